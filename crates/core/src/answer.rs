@@ -1,0 +1,221 @@
+//! What a person enters, and when that counts as an answer.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+use crate::{Kind, Question, Rejection, limits, text};
+
+/// What has been entered for one question. It is kept, but never reported as an answer.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    /// Positions in [`Question::choices`], so that equal labels stay apart.
+    pub selected: Vec<usize>,
+    /// Own words, or a number as typed.
+    pub text: String,
+    pub attachments: Vec<String>,
+}
+
+/// A draft that passed its question's rules.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Answer {
+    pub selected: Vec<usize>,
+    pub text: Option<String>,
+    pub number: Option<Number>,
+    pub attachments: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Answered(Answer),
+    Skipped,
+    Discuss,
+}
+
+/// What the person committed for one question. It reaches the asker once they submit.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub verdict: Verdict,
+    pub via: Via,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Via {
+    Terminal,
+    Browser,
+    /// `querent answer`: a script, which may be no person at all.
+    Cli,
+}
+
+impl Draft {
+    pub fn choosing(selected: Vec<usize>) -> Self {
+        Self { selected, ..Self::default() }
+    }
+
+    pub fn saying(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The selection with this option ticked if it was not, and unticked if it was.
+    pub fn toggled(&self, position: usize) -> Vec<usize> {
+        let others = self.selected.iter().copied().filter(|selected| *selected != position);
+        others.chain((!self.selected.contains(&position)).then_some(position)).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.selected.is_empty() && self.text.trim().is_empty() && self.attachments.is_empty()
+    }
+}
+
+impl Question {
+    /// Turns a draft into an answer, or says what it lacks.
+    pub fn check(&self, draft: &Draft) -> Result<Answer, Rejection> {
+        let selected = self.check_selection(&draft.selected)?;
+        let words = check_words(&draft.text)?;
+        let mut answer = Answer {
+            selected,
+            text: (!words.trim().is_empty()).then_some(words),
+            number: None,
+            attachments: draft.attachments.clone(),
+        };
+        match self.kind {
+            Kind::Single | Kind::Multi | Kind::Confirm => self.check_choice(&answer)?,
+            Kind::Number => {
+                answer.number = self.check_number(answer.text.as_deref().unwrap_or_default())?;
+                answer.text.take_if(|_| answer.number.is_some());
+            }
+            Kind::Text if answer.text.is_none() => return Err(Rejection::Empty),
+            Kind::Image if answer.attachments.is_empty() => return Err(Rejection::NoImage),
+            Kind::Text | Kind::Image => {}
+            Kind::Info => return Err(Rejection::TakesNoAnswer),
+        }
+        Ok(answer)
+    }
+
+    /// What must be typed to confirm a dangerous answer: the header, or else "yes".
+    pub fn phrase(&self) -> String {
+        let typeable = self.header.is_some() && !letters_of(&self.name()).is_empty();
+        if typeable { self.name() } else { "yes".to_owned() }
+    }
+
+    /// `typed` moved by `step` and kept in range. An empty field starts at the default.
+    pub fn nudge(&self, typed: &str, step: i64) -> String {
+        let start = || self.default_text().and_then(|text| parse_number(&text));
+        let next = match (parse_number(typed), start()) {
+            (None, _) if !typed.trim().is_empty() => return typed.to_owned(),
+            (Some(number), _) | (None, Some(number)) => add(&number, step),
+            (None, None) => self.min.clone().unwrap_or(0.into()),
+        };
+        self.nearest_in_range(&next).to_string()
+    }
+
+    pub(crate) fn is_phrase(&self, typed: &str) -> bool {
+        letters_of(typed) == letters_of(&self.phrase())
+    }
+
+    /// Whether the answer is a plain "no", which is safe without a typed confirmation.
+    pub(crate) fn is_declined_by(&self, answer: &Answer) -> bool {
+        let is_no = |position: usize| self.choices()[position].value.eq_ignore_ascii_case("no");
+        matches!(answer.selected[..], [only] if is_no(only)) && answer.text.is_none()
+    }
+
+    pub(crate) fn check_selection(&self, selected: &[usize]) -> Result<Vec<usize>, Rejection> {
+        let mut selected = selected.to_vec();
+        selected.sort_unstable();
+        selected.dedup();
+        if selected.last().is_some_and(|last| *last >= self.choices().len()) {
+            return Err(Rejection::NoSuchOption);
+        }
+        if selected.len() > 1 && self.kind != Kind::Multi {
+            return Err(Rejection::OnlyOne);
+        }
+        Ok(selected)
+    }
+
+    pub(crate) fn nearest_in_range<'a>(&'a self, number: &'a Number) -> &'a Number {
+        match (&self.min, &self.max) {
+            (Some(min), _) if compare(number, min).is_lt() => min,
+            (_, Some(max)) if compare(number, max).is_gt() => max,
+            _ => number,
+        }
+    }
+
+    fn check_choice(&self, answer: &Answer) -> Result<(), Rejection> {
+        let mut chosen = answer.selected.iter().map(|position| &self.choices()[*position]);
+        match (chosen.find(|choice| choice.requires_text), &answer.text) {
+            (Some(choice), None) => Err(Rejection::NeedsText(text::one_line(&choice.label))),
+            (None, Some(_)) if !self.allow_other => Err(Rejection::OnlyOptions),
+            (None, None) if answer.selected.is_empty() && self.kind != Kind::Multi => {
+                Err(Rejection::Empty)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The number typed, or `None` for an answer in words such as "as many as fit".
+    fn check_number(&self, typed: &str) -> Result<Option<Number>, Rejection> {
+        match parse_number(typed) {
+            Some(number) if *self.nearest_in_range(&number) == number => Ok(Some(number)),
+            Some(number) => Err(Rejection::OutOfRange(number, self.range().unwrap_or_default())),
+            None if typed.is_empty() => Err(Rejection::Empty),
+            None if self.allow_other && typed.chars().any(char::is_alphabetic) => Ok(None),
+            None => Err(Rejection::NotANumber(text::excerpt(typed))),
+        }
+    }
+}
+
+pub(crate) fn check_words(words: &str) -> Result<String, Rejection> {
+    if words.len() > limits::ANSWER_BYTES {
+        return Err(Rejection::TooLong);
+    }
+    Ok(text::clean_typed(words))
+}
+
+/// Reads a number that can be reported exactly as it was meant.
+pub(crate) fn parse_number(typed: &str) -> Option<Number> {
+    let typed: String = typed.trim().chars().map(text::half_width).collect();
+    if let Ok(whole) = typed.parse::<i64>() {
+        return Some(whole.into());
+    }
+    let number: f64 = typed.parse().ok()?;
+    let mantissa = typed.split(['e', 'E']).next()?.replace(['.', '-', '+'], "");
+    let exact = mantissa.trim_matches('0').len() <= f64::DIGITS as usize;
+    Number::from_f64(number).filter(|_| exact || number.to_string() == typed).map(tidy)
+}
+
+/// Writes 3.0 as 3.
+pub(crate) fn tidy(number: Number) -> Number {
+    match number.as_f64() {
+        Some(float) if float.fract() == 0.0 && float.abs() < 1e15 => (float as i64).into(),
+        _ => number,
+    }
+}
+
+pub(crate) fn compare(left: &Number, right: &Number) -> Ordering {
+    match (left.as_i64(), right.as_i64()) {
+        (Some(left), Some(right)) => left.cmp(&right),
+        _ => left.as_f64().partial_cmp(&right.as_f64()).unwrap_or(Ordering::Equal),
+    }
+}
+
+fn add(number: &Number, step: i64) -> Number {
+    if let Some(whole) = number.as_i64() {
+        return whole.saturating_add(step).into();
+    }
+    // Rounded to the decimals typed, so that 0.1 + 1 - 1 is 0.1 again.
+    let float = number.as_f64().unwrap_or_default();
+    let decimals = float.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    parse_number(&format!("{:.decimals$}", float + step as f64)).unwrap_or_else(|| number.clone())
+}
+
+/// Case, spacing and symbols are left out: a header may hold an emoji that nobody can type.
+fn letters_of(phrase: &str) -> String {
+    let letters = phrase.chars().map(text::half_width).filter(|c| c.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,206 @@
+//! The ledger: questions, what was entered for each, and how it ended.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::request::is_false;
+use crate::{
+    Answer, Call, Conviction, Decision, Draft, Kind, Millis, Question, Verdict, Via, When, text,
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Interview {
+    pub brief: Arc<Brief>,
+    pub entries: Vec<Entry>,
+    /// The person's note on the whole.
+    pub note: String,
+    pub state: State,
+    /// The last sign of the person on any surface; the time-out counts from here.
+    pub active_at: Millis,
+}
+
+/// What the asker set out, apart from the questions.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Brief {
+    pub title: Option<String>,
+    pub context: Option<String>,
+    /// Seconds of inactivity that end the interview.
+    pub timeout: Option<u32>,
+    pub danger_check: bool,
+    pub repairs: Vec<String>,
+}
+
+/// The person's settings that bear on the rules.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Policy {
+    pub timeout: Option<u32>,
+    pub allow_call_timeout: bool,
+    pub danger_check: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    pub question: Arc<Question>,
+    pub response: Response,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Response {
+    pub draft: Draft,
+    pub note: String,
+    pub decision: Option<Decision>,
+    /// Whether the draft was touched after the last decision.
+    #[serde(skip_serializing_if = "is_false")]
+    pub edited: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Open,
+    Submitted(Via),
+    Cancelled,
+    TimedOut,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self { timeout: None, allow_call_timeout: false, danger_check: true }
+    }
+}
+
+impl Interview {
+    pub fn new(call: Call, policy: Policy, now: Millis) -> Self {
+        let Call { request, mut repairs } = call;
+        let called_for = request.timeout.filter(|_| policy.allow_call_timeout);
+        if called_for != request.timeout {
+            repairs.push("timeout: ignored; the person's settings decide how long to wait".into());
+        }
+        let brief = Brief {
+            title: request.title,
+            context: request.context,
+            timeout: called_for.or(policy.timeout),
+            danger_check: policy.danger_check,
+            repairs,
+        };
+        let unanswered = |question| Entry { question, response: Response::default() };
+        Self {
+            brief: Arc::new(brief),
+            entries: request.questions.into_iter().map(unanswered).collect(),
+            note: String::new(),
+            state: State::Open,
+            active_at: now,
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.state == State::Open
+    }
+
+    /// The title, or else the first question, on one line.
+    pub fn name(&self) -> String {
+        let first = self.entries.first().map(|entry| &entry.question.text);
+        text::one_line(self.brief.title.as_ref().or(first).map_or("", String::as_str))
+    }
+
+    pub fn position(&self, question: &str) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.question.id == question)
+    }
+
+    /// Positions of the questions whose `when` holds, in order.
+    pub fn asked(&self) -> Vec<usize> {
+        let mut premises: HashMap<&str, &Entry> = HashMap::new();
+        let mut asked = Vec::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            let holds = |when: &When| premises.get(&*when.id).is_some_and(|it| it.meets(when));
+            if entry.question.when.as_ref().is_none_or(holds) {
+                premises.insert(&entry.question.id, entry);
+                asked.push(position);
+            }
+        }
+        asked
+    }
+
+    /// The first question after `position` that still wants a look; from the start for `None`.
+    pub fn next_open(&self, position: Option<usize>) -> Option<usize> {
+        let mut later = self.asked().into_iter().filter(|next| Some(*next) > position);
+        later.find(|next| {
+            let entry = &self.entries[*next];
+            entry.response.decision.is_none() || entry.has_unconfirmed_draft()
+        })
+    }
+
+    /// A lone question is sent without a review step.
+    pub fn is_lone(&self) -> bool {
+        self.asked().len() == 1
+    }
+
+    /// Whether "accept all" has anything to take.
+    pub fn has_open_recommendation(&self) -> bool {
+        self.asked().into_iter().any(|at| self.entries[at].open_recommendation().is_some())
+    }
+
+    /// Whether leaving now would put aside anything that the person did.
+    pub fn has_input(&self) -> bool {
+        !self.note.trim().is_empty()
+            || self.entries.iter().any(|Entry { response, .. }| {
+                response.decision.is_some()
+                    || !response.draft.is_empty()
+                    || !response.note.trim().is_empty()
+            })
+    }
+
+    /// When the inactivity countdown ends, if one runs.
+    pub fn expires_at(&self) -> Option<Millis> {
+        let seconds = self.brief.timeout.filter(|_| self.is_open())?;
+        Some(self.active_at + Millis::from(seconds) * 1000)
+    }
+}
+
+impl Entry {
+    pub fn takes_answer(&self) -> bool {
+        self.question.kind != Kind::Info
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        match &self.response.decision.as_ref()?.verdict {
+            Verdict::Answered(answer) => Some(answer),
+            Verdict::Skipped | Verdict::Discuss => None,
+        }
+    }
+
+    /// Whether something was entered that a submit would leave behind.
+    pub fn has_unconfirmed_draft(&self) -> bool {
+        let draft = &self.response.draft;
+        self.response.edited
+            && match self.answer() {
+                Some(answer) => self.question.check(draft).ok().as_ref() != Some(answer),
+                None => !draft.is_empty(),
+            }
+    }
+
+    /// What "accept all" takes here: a firm recommendation on a safe, untouched question.
+    pub fn open_recommendation(&self) -> Option<Answer> {
+        let Entry { question, response } = self;
+        let selected = question.recommended();
+        let acceptable = !selected.is_empty()
+            && !question.dangerous
+            && question.conviction != Some(Conviction::Slight)
+            && response.decision.is_none()
+            && response.draft.is_empty();
+        acceptable.then(|| question.check(&Draft::choosing(selected)).ok()).flatten()
+    }
+
+    fn meets(&self, when: &When) -> bool {
+        let Some(answer) = self.answer() else { return false };
+        if self.question.kind.has_choices() {
+            let choices = self.question.choices();
+            return answer.selected.iter().any(|chosen| when.is.contains(&choices[*chosen].value));
+        }
+        let number = answer.number.as_ref().map(ToString::to_string);
+        let given = number.as_deref().or(answer.text.as_deref()).map(str::trim);
+        when.is.iter().any(|value| Some(value.as_str()) == given)
+    }
+}

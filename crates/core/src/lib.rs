@@ -1,0 +1,26 @@
+//! The interview and its rules. Nothing here does I/O or reads a clock: time is an argument.
+//!
+//! A call is [`read`] into a [`Request`], which opens an [`Interview`]. Surfaces change that only
+//! through [`Interview::apply`], and the asker reads a [`Report`] of it.
+
+mod answer;
+mod edit;
+pub mod image;
+mod interview;
+pub mod limits;
+mod read;
+mod report;
+mod request;
+pub mod script;
+pub mod text;
+pub mod tool;
+
+pub use answer::{Answer, Decision, Draft, Verdict, Via};
+pub use edit::{Edit, Event, Rejection};
+pub use interview::{Brief, Entry, Interview, Policy, Response, State};
+pub use read::{Call, Problem, Refusal, read};
+pub use report::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
+pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When};
+
+/// A moment in milliseconds since the Unix epoch, or a span in milliseconds.
+pub type Millis = i64;

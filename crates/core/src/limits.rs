@@ -1,0 +1,10 @@
+//! Every size that Querent refuses to go past.
+
+pub const REQUEST_BYTES: usize = 2 << 20;
+pub const QUESTIONS: usize = 200;
+pub const OPTIONS: usize = 500;
+pub const NESTING: usize = 32;
+pub const ANSWER_BYTES: usize = 1 << 20;
+pub const IMAGES: usize = 12;
+pub const IMAGE_BYTES: usize = 5 << 20;
+pub const IMAGE_SIDE: usize = 4096;

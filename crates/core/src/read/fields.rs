@@ -1,0 +1,179 @@
+//! Taking typed values out of loose JSON. A method that returns `None` for a value that is there
+//! has recorded the problem.
+
+use serde_json::{Number, Value};
+
+use super::findings::{Findings, suggestion};
+use super::names::{Names, normalise};
+use super::{describe, json};
+use crate::answer::{parse_number, tidy};
+use crate::text;
+
+/// One value and where in the call it stands.
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub path: String,
+    pub value: Value,
+    pub findings: &'a Findings,
+}
+
+/// The members of an object that have not been taken yet.
+pub struct Fields<'a> {
+    path: String,
+    members: Vec<Member>,
+    findings: &'a Findings,
+}
+
+struct Member {
+    name: String,
+    key: String,
+    value: Value,
+}
+
+impl<'a> Field<'a> {
+    pub fn root(value: Value, findings: &'a Findings) -> Self {
+        Self { path: String::new(), value, findings }
+    }
+
+    pub fn problem(&self, message: impl Into<String>) {
+        self.findings.problem(&self.path, message);
+    }
+
+    pub fn repair(&self, message: &str) {
+        self.findings.repair(&self.path, message);
+    }
+
+    /// Opens JSON that was sent as a string, however many times over.
+    pub fn unwrapped(mut self) -> Option<Self> {
+        while let Value::String(text) = &self.value
+            && text.trim_start().trim_start_matches(['"', '\\']).starts_with(['[', '{', '`'])
+        {
+            self.value = json::parse(text, &self.path, self.findings)?;
+            self.repair("was JSON inside a string, and was read as JSON");
+        }
+        Some(self)
+    }
+
+    /// The items of a list. One item where a list belongs is a list of one.
+    pub fn list(self) -> Option<Vec<Self>> {
+        let Self { path, value, findings } = self.unwrapped()?;
+        let items = match value {
+            Value::Array(items) => items,
+            one => vec![one],
+        };
+        let present = items.into_iter().enumerate().filter(|(_, value)| !value.is_null());
+        let field = |(index, value)| Self { path: format!("{path}[{index}]"), value, findings };
+        Some(present.map(field).collect())
+    }
+
+    pub fn object(self, expected: &str) -> Option<Fields<'a>> {
+        let field = self.unwrapped()?;
+        let Value::Object(members) = field.value else { return field.expected(expected) };
+        let present = members.into_iter().filter(|(_, value)| !value.is_null());
+        let members = present.map(|(key, value)| Member { name: normalise(&key), key, value });
+        Some(Fields { path: field.path, members: members.collect(), findings: field.findings })
+    }
+
+    /// Cleaned and trimmed text; `None` when blank.
+    pub fn text(self) -> Option<String> {
+        self.markdown().map(|text| text.trim().to_owned())
+    }
+
+    /// Like [`Field::text`], but keeps the indentation of a first line of code.
+    pub fn markdown(self) -> Option<String> {
+        let raw = match &self.value {
+            Value::String(text) => text.replace("\r\n", "\n"),
+            Value::Number(_) | Value::Bool(_) => self.value.to_string(),
+            _ => return self.expected("text"),
+        };
+        let cleaned = text::clean(&raw);
+        if cleaned.len() < raw.len() {
+            self.repair("control characters were removed");
+        }
+        (!cleaned.trim().is_empty()).then_some(cleaned)
+    }
+
+    /// A list of names, or one name. A name may look like JSON, so a string is never opened.
+    pub fn texts(self) -> Vec<String> {
+        let items = if self.value.is_array() { self.list() } else { Some(vec![self]) };
+        items.into_iter().flatten().filter_map(Field::text).collect()
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        match &self.value {
+            Value::Bool(flag) => Some(*flag),
+            Value::String(text) if normalise(text) == "true" => Some(true),
+            Value::String(text) if normalise(text) == "false" => Some(false),
+            _ => self.expected("true or false"),
+        }
+    }
+
+    pub fn number(self) -> Option<Number> {
+        let number = match &self.value {
+            Value::Number(number) => Some(tidy(number.clone())),
+            Value::String(text) => parse_number(text),
+            _ => None,
+        };
+        number.or_else(|| self.expected("a number"))
+    }
+
+    /// The value that `table` gives for this name, or a message that lists the names.
+    pub fn one_of<T: Copy>(&self, table: &[(Names, T)]) -> Result<T, String> {
+        let name = normalise(self.value.as_str().unwrap_or_default());
+        let row = table.iter().find(|(names, _)| names.contains(&name.as_str()));
+        row.map(|(_, value)| *value).ok_or_else(|| {
+            let known: Vec<&str> = table.iter().map(|(names, _)| names[0]).collect();
+            let close = suggestion(&name, known.iter().copied());
+            format!("{} is not one of {}{close}", describe(&self.value), known.join(", "))
+        })
+    }
+
+    fn expected<T>(&self, expected: &str) -> Option<T> {
+        self.problem(format!("expected {expected}, got {}", describe(&self.value)));
+        None
+    }
+}
+
+impl<'a> Fields<'a> {
+    pub fn has(&self, names: &[&str]) -> bool {
+        self.members.iter().any(|member| names.contains(&member.name.as_str()))
+    }
+
+    /// Models that must fill every field send `""` for those they do not mean.
+    pub fn take(&mut self, names: &[&str]) -> Option<Field<'a>> {
+        let position = |name: &&str| self.members.iter().position(|member| member.name == *name);
+        let Member { key, value, .. } = self.members.remove(names.iter().find_map(position)?);
+        if value.as_str().is_some_and(|text| text.trim().is_empty()) {
+            return self.take(names);
+        }
+        Some(Field { path: self.path_of(&key), value, findings: self.findings })
+    }
+
+    pub fn path_of(&self, key: &str) -> String {
+        let plain = key.len() <= 40 && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let key = if plain { key.to_owned() } else { text::excerpt(key) };
+        if self.path.is_empty() { key } else { format!("{}.{key}", self.path) }
+    }
+
+    /// What is left, as an object again.
+    pub fn into_field(self) -> Field<'a> {
+        let members = self.members.into_iter().map(|member| (member.key, member.value));
+        Field { path: self.path, value: members.collect(), findings: self.findings }
+    }
+
+    /// Tells the model of every field that nothing took.
+    pub fn finish(self) {
+        for member in &self.members {
+            self.findings.repair(&self.path_of(&member.key), "ignored");
+        }
+    }
+}
+
+/// Whether a list item is an object, or a string that holds a whole one with one of `names`.
+/// Any other string is a label or a question, even if it looks like code.
+pub fn is_object_with(item: &Value, names: Names) -> bool {
+    let Value::String(text) = item else { return item.is_object() };
+    text.trim_start().starts_with('{')
+        && serde_json::from_str::<serde_json::Map<_, _>>(text)
+            .is_ok_and(|members| members.contains_key(names[0]))
+}

@@ -1,0 +1,116 @@
+//! What the reader has to say: problems, which refuse the call, and repairs, which do not.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+
+use super::Call;
+use crate::{Request, text, tool};
+
+/// A hostile call can hold a million faults; a model can act on this many.
+const MOST_LISTED: usize = 250;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    /// Where in the call, such as `questions[2].options[0]`. Empty for the call as a whole.
+    pub path: String,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Refusal {
+    pub problems: Vec<Problem>,
+    unlisted: usize,
+    with_field_guide: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    problems: RefCell<Capped<Problem>>,
+    repairs: RefCell<Capped<String>>,
+    nothing_to_ask: Cell<bool>,
+}
+
+#[derive(Debug)]
+struct Capped<T> {
+    listed: Vec<T>,
+    unlisted: usize,
+}
+
+impl Findings {
+    pub fn problem(&self, path: &str, message: impl Into<String>) {
+        self.problems.borrow_mut().push(Problem { path: path.into(), message: message.into() });
+    }
+
+    pub fn repair(&self, path: &str, message: &str) {
+        self.repairs.borrow_mut().push(format!("{}: {message}", place(path)));
+    }
+
+    pub fn nothing_to_ask(&self) {
+        self.problem("questions", "there is nothing to ask; give at least one question");
+        self.nothing_to_ask.set(true);
+    }
+
+    pub fn conclude(self, request: Option<Request>) -> Result<Call, Refusal> {
+        let Capped { listed: problems, unlisted } = self.problems.into_inner();
+        let Some(request) = request.filter(|_| problems.is_empty()) else {
+            return Err(Refusal {
+                problems,
+                unlisted,
+                with_field_guide: self.nothing_to_ask.get(),
+            });
+        };
+        let Capped { listed: mut repairs, unlisted } = self.repairs.into_inner();
+        repairs.extend((unlisted > 0).then(|| format!("and {unlisted} more")));
+        Ok(Call { request, repairs })
+    }
+}
+
+/// `; did you mean "…"?` when one of `known` is close to `given`.
+pub fn suggestion<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
+    const LONGEST_COMPARED: usize = 64;
+    let comparable = known.filter(|name| name.len().max(given.len()) <= LONGEST_COMPARED);
+    let scored = comparable.map(|name| (strsim::jaro_winkler(given, name), name));
+    match scored.max_by(|left, right| left.0.total_cmp(&right.0)) {
+        Some((score, name)) if score > 0.85 => format!("; did you mean {}?", text::quote(name)),
+        _ => String::new(),
+    }
+}
+
+fn place(path: &str) -> &str {
+    if path.is_empty() { "the call" } else { path }
+}
+
+impl<T> Capped<T> {
+    fn push(&mut self, item: T) {
+        if self.listed.len() < MOST_LISTED {
+            self.listed.push(item);
+        } else {
+            self.unlisted += 1;
+        }
+    }
+}
+
+impl<T> Default for Capped<T> {
+    fn default() -> Self {
+        Self { listed: Vec::new(), unlisted: 0 }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Nothing was asked. Fix this and ask again:")?;
+        for Problem { path, message } in &self.problems {
+            writeln!(f, "- {}: {message}", place(path))?;
+        }
+        if self.unlisted > 0 {
+            writeln!(f, "- and {} more", self.unlisted)?;
+        }
+        write!(f, "Example: {}", tool::EXAMPLE)?;
+        if self.with_field_guide {
+            write!(f, "\n{}", tool::FIELD_GUIDE)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,97 @@
+//! The one reader of calls. It accepts every shape with one plain meaning and refuses the rest,
+//! naming all problems at once.
+//!
+//! A dialect is rows in [`names`], not a parser of its own.
+
+mod fields;
+mod findings;
+mod json;
+mod links;
+mod names;
+mod options;
+mod question;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use self::fields::{Field, Fields};
+use self::findings::Findings;
+pub use self::findings::{Problem, Refusal};
+use crate::{Request, limits};
+
+/// A call as understood, and what was mended or ignored on the way.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Call {
+    pub request: Request,
+    pub repairs: Vec<String>,
+}
+
+pub fn read(input: &[u8]) -> Result<Call, Refusal> {
+    let findings = Findings::default();
+    let request = json::document(input, &findings)
+        .and_then(|value| request(Field::root(value, &findings).unwrapped()?));
+    findings.conclude(request)
+}
+
+fn request(root: Field<'_>) -> Option<Request> {
+    let findings = root.findings;
+    let mut request =
+        Request { title: None, context: None, wait: true, timeout: None, questions: Vec::new() };
+    let items = if root.value.is_array() {
+        Field { path: "questions".into(), ..root }.list()?
+    } else {
+        items_of(root.object("an object with \"questions\"")?, &mut request)?
+    };
+    if items.is_empty() {
+        findings.nothing_to_ask();
+        return None;
+    }
+    if items.len() > limits::QUESTIONS {
+        let message =
+            format!("{} questions; the limit is {} a call", items.len(), limits::QUESTIONS);
+        findings.problem("questions", message);
+        return None;
+    }
+    let questions = items.into_iter().filter_map(question::read).collect();
+    request.questions = links::resolve(questions, findings).into_iter().map(Arc::new).collect();
+    Some(request)
+}
+
+/// Fills in the request's own fields and returns its questions, unread.
+fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Field<'a>>> {
+    request.wait = fields.take(names::WAIT).and_then(Field::flag).unwrap_or(true);
+    request.timeout = fields.take(names::TIMEOUT).and_then(seconds);
+    for name in names::ANSWERS {
+        if let Some(field) = fields.take(&[name]) {
+            field.repair("ignored; only the person answers");
+        }
+    }
+    let questions = fields.take(names::QUESTIONS);
+    if questions.is_none() && fields.has(names::LONE_QUESTION) {
+        return Some(vec![fields.into_field()]);
+    }
+    request.title = fields.take(names::TITLE).and_then(Field::text);
+    request.context = fields.take(names::CONTEXT).and_then(Field::markdown);
+    fields.finish();
+    questions.map_or(Some(Vec::new()), Field::list)
+}
+
+fn seconds(field: Field<'_>) -> Option<u32> {
+    let seconds = field.clone().number()?.as_f64()?;
+    if seconds < 0.0 {
+        field.problem("expected seconds, 0 or more");
+    }
+    (seconds > 0.0).then(|| seconds.ceil() as u32)
+}
+
+/// What a value is, for "expected …, got …".
+fn describe(value: &Value) -> String {
+    match value {
+        Value::String(text) => crate::text::excerpt(text),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+        other => other.to_string(),
+    }
+}

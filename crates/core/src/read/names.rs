@@ -1,0 +1,67 @@
+//! What callers call things. Names are compared without case, `_`, `-` or spaces, so each is
+//! listed once, in lower case. Where a call holds two names of one row, the first wins.
+
+use crate::{Conviction, Kind, Weight};
+
+pub type Names = &'static [&'static str];
+
+pub const QUESTIONS: Names = &["questions"];
+pub const TITLE: Names = &["title"];
+pub const CONTEXT: Names = &["context", "description"];
+pub const WAIT: Names = &["wait"];
+pub const TIMEOUT: Names = &["timeout"];
+/// A call with one of these and no `questions` is itself the question.
+pub const LONE_QUESTION: Names = &["question", "prompt"];
+/// Where models fill in the person's part.
+pub const ANSWERS: Names = &["answers", "annotations"];
+
+pub const ID: Names = &["id"];
+pub const QUESTION: Names = &["question", "prompt", "text", "title"];
+pub const HEADER: Names = &["header", "label", "title"];
+pub const TYPE: Names = &["type"];
+pub const MULTIPLE: Names = &["multiselect", "multiple", "allowmultiple"];
+pub const OPTIONS: Names = &["options", "choices"];
+pub const RECOMMENDED: Names = &["recommended", "recommendation"];
+pub const DANGEROUS: Names = &["dangerous", "isdangerous"];
+pub const MIN: Names = &["min", "minimum"];
+pub const MAX: Names = &["max", "maximum"];
+pub const DEFAULT: Names = &["default"];
+pub const PLACEHOLDER: Names = &["placeholder"];
+pub const MULTILINE: Names = &["multiline"];
+pub const ALLOW_OTHER: Names = &["allowother", "allowfreeform"];
+pub const ALLOW_CHAT: Names = &["allowchat"];
+pub const CONVICTION: Names = &["conviction"];
+pub const WEIGHT: Names = &["weight"];
+pub const SECTION: Names = &["section"];
+pub const DEPENDS_ON: Names = &["dependson"];
+pub const WHEN: Names = &["when"];
+pub const IS: Names = &["is"];
+
+pub const LABEL: Names = &["label", "title", "text", "name", "option"];
+pub const VALUE: Names = &["value"];
+pub const DESCRIPTION: Names = &["description"];
+pub const PREVIEW: Names = &["preview"];
+pub const REASON: Names = &["reason", "recommendationreason"];
+pub const REQUIRES_TEXT: Names = &["requirestext"];
+
+/// Labels of an option that only repeats the built-in row for own words.
+pub const OTHER: Names = &["other", "something else"];
+pub const RECOMMENDED_SUFFIX: &str = "(recommended)";
+
+pub const KINDS: &[(Names, Kind)] = &[
+    (&["single", "selectone", "choice"], Kind::Single),
+    (&["multi", "selectmany"], Kind::Multi),
+    (&["confirm", "confirmenum", "yesno"], Kind::Confirm),
+    (&["number"], Kind::Number),
+    (&["text", "freetext"], Kind::Text),
+    (&["image"], Kind::Image),
+    (&["info"], Kind::Info),
+];
+pub const CONVICTIONS: &[(Names, Conviction)] =
+    &[(&["strong"], Conviction::Strong), (&["slight"], Conviction::Slight)];
+pub const WEIGHTS: &[(Names, Weight)] =
+    &[(&["critical"], Weight::Critical), (&["minor"], Weight::Minor)];
+
+pub fn normalise(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+}

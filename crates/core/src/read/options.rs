@@ -1,0 +1,150 @@
+//! Reading a question's type, its options and which of them it recommends.
+
+use serde_json::json;
+
+use super::fields::{Field, Fields, is_object_with};
+use super::findings::suggestion;
+use super::names;
+use crate::{Choice, Kind, Question, limits, text};
+
+pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
+    let declared = fields.take(names::TYPE).and_then(|field| {
+        let kind = field.one_of(names::KINDS).map_err(|why| field.problem(why)).ok()?;
+        Some((kind, field))
+    });
+    let multiple = fields.take(names::MULTIPLE).and_then(Field::flag).unwrap_or(false);
+    let items = fields.take(names::OPTIONS).map_or(Some(Vec::new()), items);
+    let has_options = items.as_ref().is_none_or(|items| !items.is_empty());
+    question.options = items.into_iter().flatten().filter_map(choice).collect();
+
+    let choosing = if multiple { Kind::Multi } else { Kind::Single };
+    question.kind = match declared {
+        None if has_options => choosing,
+        None if fields.has(names::MIN) || fields.has(names::MAX) => Kind::Number,
+        None => Kind::Text,
+        Some((Kind::Single | Kind::Multi, field)) if !has_options => {
+            field.repair("there are no options, so this was asked as text");
+            Kind::Text
+        }
+        Some((Kind::Single, _)) => choosing,
+        Some((Kind::Confirm, field)) if has_options && !make_yes_and_no(&mut question.options) => {
+            field.repair("it has options of its own, so this was asked as single");
+            Kind::Single
+        }
+        Some((kind, field)) if has_options && !kind.has_choices() => {
+            field.problem("this type takes no options; remove them, or use single or multi");
+            kind
+        }
+        Some((kind, _)) => kind,
+    };
+    drop_own_words_option(question);
+    if question.kind.has_choices()
+        && let Some(field) = fields.take(names::RECOMMENDED)
+    {
+        for position in named_by(field, question) {
+            question.options = question.choices().to_vec();
+            question.options[position].recommended = true;
+        }
+    }
+}
+
+/// The options that a field names. A name that fits none, or several, is reported, not guessed at.
+pub fn named_by(field: Field<'_>, question: &Question) -> Vec<usize> {
+    let position = |name: String| {
+        let found = find(question, &name);
+        let why = match found[..] {
+            [only] => return Some(only),
+            [] => not_an_option(question, &name),
+            _ => format!("{} fits more than one option", text::excerpt(&name)),
+        };
+        field.repair(&format!("ignored; {why}"));
+        None
+    };
+    field.clone().texts().into_iter().take(limits::OPTIONS).filter_map(position).collect()
+}
+
+/// Like [`Question::choices_named`], for a name as a model writes it.
+pub fn find(question: &Question, name: &str) -> Vec<usize> {
+    question.choices_named(match (question.kind, name) {
+        (Kind::Confirm, "true") => "yes",
+        (Kind::Confirm, "false") => "no",
+        _ => without_suffix(name).unwrap_or(name),
+    })
+}
+
+pub fn not_an_option(question: &Question, name: &str) -> String {
+    let values = question.choices().iter().map(|choice| choice.value.as_str());
+    format!("{} is not an option{}", text::excerpt(name), suggestion(name, values))
+}
+
+fn items(field: Field<'_>) -> Option<Vec<Field<'_>>> {
+    let (path, findings) = (field.path.clone(), field.findings);
+    let field = field.unwrapped()?;
+    if field.value.as_str().is_some_and(|text| text.contains([',', '\n', '|', ';'])) {
+        field.problem("one string could be one option or several; give a list");
+        return None;
+    }
+    let items = field.list()?;
+    if items.len() > limits::OPTIONS {
+        let message =
+            format!("{} options; the limit is {} a question", items.len(), limits::OPTIONS);
+        findings.problem(&path, message);
+        return None;
+    }
+    Some(items)
+}
+
+fn choice(mut item: Field<'_>) -> Option<Choice> {
+    if !item.value.is_array() && !is_object_with(&item.value, names::LABEL) {
+        item.value = json!({"label": item.value});
+    }
+    let findings = item.findings;
+    let mut fields = item.object("an option")?;
+    let value = fields.take(names::VALUE).and_then(Field::text);
+    let Some(label) = fields.take(names::LABEL).and_then(Field::text).or(value.clone()) else {
+        findings.problem(&fields.path_of("label"), "missing; give the option's text");
+        return None;
+    };
+    let bare = without_suffix(&label);
+    let flagged = fields.take(names::RECOMMENDED).and_then(Field::flag).unwrap_or(false);
+    let choice = Choice {
+        label: bare.unwrap_or(&label).to_owned(),
+        value: value.unwrap_or_else(|| bare.unwrap_or(&label).to_owned()),
+        description: fields.take(names::DESCRIPTION).and_then(Field::text),
+        preview: fields.take(names::PREVIEW).and_then(Field::markdown),
+        recommended: flagged || bare.is_some(),
+        reason: fields.take(names::REASON).and_then(Field::text),
+        requires_text: fields.take(names::REQUIRES_TEXT).and_then(Field::flag).unwrap_or(false),
+    };
+    fields.finish();
+    Some(choice)
+}
+
+fn without_suffix(label: &str) -> Option<&str> {
+    let start = label.len().checked_sub(names::RECOMMENDED_SUFFIX.len())?;
+    let (bare, suffix) = label.split_at_checked(start)?;
+    let bare = bare.trim_end();
+    (suffix.eq_ignore_ascii_case(names::RECOMMENDED_SUFFIX) && !bare.is_empty()).then_some(bare)
+}
+
+/// Gives a confirm's own two options the values `yes` and `no`, if that is what they say.
+fn make_yes_and_no(options: &mut [Choice]) -> bool {
+    let mut values: Vec<String> = options.iter().map(|it| it.value.to_lowercase()).collect();
+    values.sort();
+    let plain = values == ["no", "yes"];
+    if plain {
+        options.iter_mut().for_each(|choice| choice.value.make_ascii_lowercase());
+    }
+    plain
+}
+
+/// A bare "Other" would stand beside the built-in row, and choosing it would say nothing.
+fn drop_own_words_option(question: &mut Question) {
+    let is_bare_other = |choice: &Choice| {
+        names::OTHER.contains(&choice.label.to_lowercase().trim_end_matches(['.', '…']))
+            && *choice == Choice::new(&choice.label, &choice.label)
+    };
+    if question.allow_other && !question.options.iter().all(is_bare_other) {
+        question.options.retain(|choice| !is_bare_other(choice));
+    }
+}

@@ -1,0 +1,95 @@
+//! The text form of a report: one line a question, with the person's words quoted.
+
+use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
+use crate::Via;
+use crate::text::{one_line, quote};
+
+const SKIPPED: &str = "skipped";
+const DISCUSS: &str = "wants to talk about this first";
+const UNANSWERED: &str = "unanswered";
+const NOT_ASKED: &str = "not asked";
+const NONE: &str = "none of the options";
+
+impl Report {
+    /// What the model reads. `follow_up` tells it how a pending interview's answers will come.
+    pub fn to_text(&self, follow_up: &str) -> String {
+        let mut lines: Vec<String> = self.ending(follow_up).into_iter().collect();
+        for answer in &self.answers {
+            if self.status == Status::Submitted {
+                lines.push(format!("{}: {}", answer.name, answer.summary()));
+            } else if let Some(entered) = &answer.unconfirmed {
+                lines.push(format!("{}: unconfirmed draft: {}", answer.name, entered.summary()));
+            }
+        }
+        lines.extend(self.notes.iter().map(|note| format!("Note on the whole: {}", quote(note))));
+        if let Some(note) = &self.unconfirmed_note {
+            lines.push(format!("Unconfirmed note on the whole: {}", quote(note)));
+        }
+        lines.extend(self.repairs.iter().map(|repair| format!("About your call: {repair}")));
+        lines.join("\n")
+    }
+
+    fn ending(&self, follow_up: &str) -> Option<String> {
+        let id = &self.id;
+        Some(match self.status {
+            Status::Submitted if self.answers.is_empty() => "The person has read this.".to_owned(),
+            Status::Submitted => return None,
+            Status::Cancelled => {
+                "Cancelled by the person. Nothing was chosen; do not assume an answer.".to_owned()
+            }
+            Status::TimedOut => {
+                "Timed out before the person submitted. Nothing was chosen; do not assume an answer."
+                    .to_owned()
+            }
+            Status::Pending => {
+                format!("Pending (id {id}). Nothing is chosen yet; do not assume an answer. {follow_up}")
+            }
+            Status::Unavailable => format!(
+                "Unavailable (id {id}): nobody has seen these questions. Nothing was chosen; do \
+                 not assume an answer. The person can run `{}` to answer. {follow_up}",
+                self.hint.as_deref().unwrap_or_default()
+            ),
+        })
+    }
+}
+
+impl AnswerReport {
+    /// Everything after the question's name on its line.
+    pub fn summary(&self) -> String {
+        let status = match self.status {
+            AnswerStatus::Answered => None,
+            AnswerStatus::Skipped => Some(SKIPPED),
+            AnswerStatus::Discuss => Some(DISCUSS),
+            AnswerStatus::Unanswered => Some(UNANSWERED),
+            AnswerStatus::NotAsked => Some(NOT_ASKED),
+        };
+        let by_script = (self.via == Some(Via::Cli)).then_some("(via: cli)");
+        let content = self.content.summary();
+        let parts = [status, Some(content.as_str()).filter(|it| !it.is_empty()), by_script];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Content {
+    pub fn summary(&self) -> String {
+        let mut parts: Vec<String> = match self.selected.as_deref() {
+            Some([]) => vec![NONE.to_owned()],
+            selected => selected.unwrap_or_default().iter().map(Selected::summary).collect(),
+        };
+        parts.extend(self.number.iter().map(ToString::to_string));
+        parts.extend(self.text.iter().map(|text| format!("wrote {}", quote(text))));
+        parts.extend(self.attachments.iter().map(|path| format!("attached {}", quote(path))));
+        let note = self.note.as_ref().map(|note| format!(" (note: {})", quote(note)));
+        (parts.join(", ") + &note.unwrap_or_default()).trim_start().to_owned()
+    }
+}
+
+impl Selected {
+    fn summary(&self) -> String {
+        let label = one_line(&self.label);
+        let misleading = label.contains([',', '"'])
+            || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, NONE].contains(&&*label.to_lowercase());
+        let label = if misleading { quote(&label) } else { label };
+        if self.has_twin { format!("{label} (option {})", self.index) } else { label }
+    }
+}

@@ -1,0 +1,216 @@
+//! The result as the asker gets it. Serialised, this is the JSON contract.
+
+mod lines;
+
+use serde::Serialize;
+use serde_json::Number;
+
+use crate::{Answer, Draft, Entry, Interview, Kind, Question, State, Verdict, Via};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Report {
+    pub id: String,
+    pub status: Status,
+    /// For `unavailable`: what the person can run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    pub notes: Vec<String>,
+    /// A note on the whole that was written but not submitted.
+    #[serde(rename = "unconfirmedNote", skip_serializing_if = "Option::is_none")]
+    pub unconfirmed_note: Option<String>,
+    pub repairs: Vec<String>,
+    pub answers: Vec<AnswerReport>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Pending,
+    Submitted,
+    Cancelled,
+    TimedOut,
+    Unavailable,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct AnswerReport {
+    pub id: String,
+    pub question: String,
+    /// What the text form calls this question.
+    #[serde(skip)]
+    pub name: String,
+    pub status: AnswerStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<Via>,
+    #[serde(flatten)]
+    pub content: Content,
+    /// What was entered but not submitted. It is never an answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unconfirmed: Option<Content>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerStatus {
+    Answered,
+    Skipped,
+    Discuss,
+    Unanswered,
+    NotAsked,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Content {
+    /// Empty only for a `multi` answered with none of its options.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected: Option<Vec<Selected>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Selected {
+    /// Counts from 1.
+    pub index: usize,
+    pub value: String,
+    pub label: String,
+    /// Whether another option has the same label.
+    #[serde(skip)]
+    pub has_twin: bool,
+}
+
+impl Report {
+    /// What a call returns. While the person is still at work, their drafts are not in it.
+    pub fn new(id: &str, interview: &Interview) -> Self {
+        Self::build(id, interview, interview.state == State::TimedOut)
+    }
+
+    /// The interview as it stands, with what has been entered so far marked unconfirmed.
+    pub fn as_it_stands(id: &str, interview: &Interview) -> Self {
+        Self::build(id, interview, matches!(interview.state, State::Open | State::TimedOut))
+    }
+
+    /// Says of a pending interview that nobody is there to see it.
+    pub fn unavailable(self) -> Self {
+        let hint = Some(format!("querent inbox {}", self.id));
+        Self { status: Status::Unavailable, hint, ..self }
+    }
+
+    fn build(id: &str, interview: &Interview, with_unconfirmed: bool) -> Self {
+        let status = match interview.state {
+            State::Open => Status::Pending,
+            State::Submitted(_) => Status::Submitted,
+            State::Cancelled => Status::Cancelled,
+            State::TimedOut => Status::TimedOut,
+        };
+        let notes_sent = matches!(interview.state, State::Submitted(via) if via != Via::Cli);
+        let asked = interview.asked();
+        let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());
+        let answers = entries.map(|(position, entry)| {
+            let asked = asked.contains(&position);
+            let mut report = match status {
+                Status::Submitted if asked => AnswerReport::decided(entry),
+                Status::Submitted => AnswerReport::blank(entry, AnswerStatus::NotAsked),
+                _ => AnswerReport::blank(entry, AnswerStatus::Unanswered),
+            };
+            report.content.note.take_if(|_| !notes_sent);
+            report.unconfirmed = Content::entered(entry).filter(|_| with_unconfirmed && asked);
+            report
+        });
+        Self {
+            id: id.to_owned(),
+            status,
+            hint: None,
+            notes: written(&interview.note).filter(|_| notes_sent).into_iter().collect(),
+            unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
+            repairs: interview.brief.repairs.clone(),
+            answers: answers.collect(),
+        }
+    }
+}
+
+impl AnswerReport {
+    /// The entry as a submit would report it now.
+    pub fn decided(entry: &Entry) -> Self {
+        let decision = entry.response.decision.as_ref();
+        let (status, content) = match decision.map(|decision| &decision.verdict) {
+            Some(Verdict::Answered(answer)) => {
+                (AnswerStatus::Answered, Content::of(&entry.question, answer))
+            }
+            Some(Verdict::Skipped) => (AnswerStatus::Skipped, Content::default()),
+            Some(Verdict::Discuss) => (AnswerStatus::Discuss, Content::default()),
+            None => (AnswerStatus::Unanswered, Content::default()),
+        };
+        Self {
+            via: decision.map(|decision| decision.via),
+            content: Content { note: written(&entry.response.note), ..content },
+            ..Self::blank(entry, status)
+        }
+    }
+
+    fn blank(Entry { question, .. }: &Entry, status: AnswerStatus) -> Self {
+        Self {
+            id: question.id.clone(),
+            question: question.text.clone(),
+            name: question.name(),
+            status,
+            via: None,
+            content: Content::default(),
+            unconfirmed: None,
+        }
+    }
+}
+
+impl Content {
+    pub fn of_draft(question: &Question, draft: &Draft) -> Self {
+        let answer = question.check(draft).unwrap_or_else(|_| Answer {
+            selected: draft.selected.clone(),
+            text: written(&draft.text),
+            number: None,
+            attachments: draft.attachments.clone(),
+        });
+        Self::of(question, &answer)
+    }
+
+    fn of(question: &Question, answer: &Answer) -> Self {
+        let choices = question.choices();
+        let selected = answer.selected.iter().map(|position| {
+            let choice = &choices[*position];
+            Selected {
+                index: position + 1,
+                value: choice.value.clone(),
+                label: choice.label.clone(),
+                has_twin: choices.iter().filter(|other| other.label == choice.label).count() > 1,
+            }
+        });
+        let lists_options =
+            !answer.selected.is_empty() || (question.kind == Kind::Multi && answer.text.is_none());
+        Self {
+            selected: lists_options.then(|| selected.collect()),
+            text: answer.text.clone(),
+            number: answer.number.clone(),
+            note: None,
+            attachments: answer.attachments.clone(),
+        }
+    }
+
+    /// The latest thing entered for a question, committed or not.
+    fn entered(entry: &Entry) -> Option<Self> {
+        let mut content = AnswerReport::decided(entry).content;
+        if entry.has_unconfirmed_draft() {
+            let draft = Self::of_draft(&entry.question, &entry.response.draft);
+            content = Self { note: content.note, ..draft };
+        }
+        (content != Self::default()).then_some(content)
+    }
+}
+
+fn written(text: &str) -> Option<String> {
+    (!text.trim().is_empty()).then(|| text.to_owned())
+}

@@ -1,0 +1,223 @@
+//! A call as Querent understands it. Serialised, this is the native request shape.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+use crate::text;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Request {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    pub wait: bool,
+    /// Seconds of inactivity. It holds only where the person's settings allow it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+    pub questions: Vec<Arc<Question>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    #[serde(rename = "question")]
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    /// As the call gave them. [`Question::choices`] is what the person is offered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<Choice>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub dangerous: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<Preset>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub placeholder: Option<String>,
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub multiline: bool,
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub allow_other: bool,
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub allow_chat: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conviction: Option<Conviction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Weight>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub depends_on: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<When>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Single,
+    Multi,
+    Confirm,
+    Number,
+    Text,
+    Image,
+    Info,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Choice {
+    pub label: String,
+    pub value: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub recommended: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub requires_text: bool,
+}
+
+/// A question's `default`: where a surface starts. It is never an answer by itself.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Preset {
+    Number(Number),
+    /// Words, or the value of one option.
+    Text(String),
+    Values(Vec<String>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Conviction {
+    Strong,
+    Slight,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Weight {
+    Critical,
+    Minor,
+}
+
+/// Asks a question only when an earlier one was answered with one of these values.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct When {
+    pub id: String,
+    pub is: Vec<String>,
+}
+
+impl Kind {
+    pub fn has_choices(self) -> bool {
+        matches!(self, Kind::Single | Kind::Multi | Kind::Confirm)
+    }
+}
+
+impl Choice {
+    pub(crate) fn new(label: &str, value: &str) -> Self {
+        Self { label: label.to_owned(), value: value.to_owned(), ..Self::default() }
+    }
+}
+
+static YES_AND_NO: LazyLock<[Choice; 2]> =
+    LazyLock::new(|| [Choice::new("Yes", "yes"), Choice::new("No", "no")]);
+
+impl Question {
+    pub fn choices(&self) -> &[Choice] {
+        match self.kind {
+            Kind::Confirm if self.options.is_empty() => &*YES_AND_NO,
+            _ => &self.options,
+        }
+    }
+
+    /// The header, or else the text, on one line.
+    pub fn name(&self) -> String {
+        text::one_line(self.header.as_deref().unwrap_or(&self.text))
+    }
+
+    /// Positions of the recommended choices.
+    pub fn recommended(&self) -> Vec<usize> {
+        self.positions(|choice| choice.recommended)
+    }
+
+    /// Positions of the choices that `name` means: by value, else by label, else in any case.
+    pub fn choices_named(&self, name: &str) -> Vec<usize> {
+        let lowercase = name.to_lowercase();
+        let readings: [&dyn Fn(&Choice) -> bool; 3] =
+            [&|choice| choice.value == name, &|choice| choice.label == name, &|choice| {
+                choice.value.to_lowercase() == lowercase || choice.label.to_lowercase() == lowercase
+            }];
+        let mut matches = readings.into_iter().map(|reading| self.positions(reading));
+        matches.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// The choice to highlight first. A dangerous question has none.
+    pub fn first_highlight(&self) -> Option<usize> {
+        if self.dangerous {
+            return None;
+        }
+        let by_default = self.positions(|choice| self.is_default(choice));
+        Some(self.recommended().first().or(by_default.first()).copied().unwrap_or(0))
+    }
+
+    pub fn is_default(&self, choice: &Choice) -> bool {
+        match &self.default {
+            _ if self.dangerous => false,
+            Some(Preset::Text(value)) => *value == choice.value,
+            Some(Preset::Values(values)) => values.contains(&choice.value),
+            Some(Preset::Number(_)) | None => false,
+        }
+    }
+
+    /// What a text or number field offers before anything is typed.
+    pub fn default_text(&self) -> Option<String> {
+        match self.default.as_ref().filter(|_| !self.dangerous && !self.kind.has_choices())? {
+            Preset::Number(number) => Some(number.to_string()),
+            Preset::Text(text) => Some(text.clone()),
+            Preset::Values(_) => None,
+        }
+    }
+
+    /// The allowed numbers in words, such as "from 1 to 40".
+    pub fn range(&self) -> Option<String> {
+        match (&self.min, &self.max) {
+            (Some(min), Some(max)) => Some(format!("from {min} to {max}")),
+            (Some(min), None) => Some(format!("of at least {min}")),
+            (None, Some(max)) => Some(format!("of at most {max}")),
+            (None, None) => None,
+        }
+    }
+
+    fn positions(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<usize> {
+        let choices = self.choices().iter().enumerate();
+        choices.filter(|(_, choice)| wanted(choice)).map(|(position, _)| position).collect()
+    }
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_true(flag: &bool) -> bool {
+    *flag
+}
+
+pub(crate) fn is_false(flag: &bool) -> bool {
+    !flag
+}

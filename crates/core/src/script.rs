@@ -1,0 +1,60 @@
+//! Reading the VALUE of `querent answer ID QUESTION=VALUE`.
+
+use crate::answer::parse_number;
+use crate::{Draft, Kind, Question, Rejection, text};
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("{0} names more than one option; give its position instead, such as #{1}.")]
+    Ambiguous(String, usize),
+    #[error("Only one value may be in your own words, and {0} is not an option either.")]
+    TwoTexts(String),
+    #[error(transparent)]
+    Rejected(#[from] Rejection),
+}
+
+/// The draft that `values`, all given for this one question, stand for. A value names an option
+/// by value, label or `#position`; anything else is own words.
+pub fn draft(question: &Question, values: &[&str]) -> Result<Draft, Unreadable> {
+    let mut draft = Draft::default();
+    for value in values {
+        if let Some(positions) = options_named(question, value)? {
+            draft.selected.extend(positions);
+        } else if question.kind == Kind::Number && parse_number(value).is_none() {
+            return Err(Rejection::NotANumber(text::excerpt(value)).into());
+        } else if draft.text.is_empty() {
+            draft.text = (*value).to_owned();
+        } else {
+            return Err(Unreadable::TwoTexts(text::excerpt(value)));
+        }
+    }
+    Ok(draft)
+}
+
+/// The whole value is tried first, so a comma in a label never splits it.
+fn options_named(question: &Question, value: &str) -> Result<Option<Vec<usize>>, Unreadable> {
+    if let Some(position) = option_named(question, value)? {
+        return Ok(Some(vec![position]));
+    }
+    if question.kind != Kind::Multi {
+        return Ok(None);
+    }
+    value.split(',').map(|part| option_named(question, part.trim())).collect()
+}
+
+fn option_named(question: &Question, name: &str) -> Result<Option<usize>, Unreadable> {
+    let name = match (question.kind, name) {
+        (Kind::Confirm, "true" | "y") => "yes",
+        (Kind::Confirm, "false" | "n") => "no",
+        _ => name,
+    };
+    match question.choices_named(name)[..] {
+        [only] => Ok(Some(only)),
+        [first, ..] => Err(Unreadable::Ambiguous(text::excerpt(name), first + 1)),
+        [] if question.kind.has_choices() => {
+            let position = name.strip_prefix('#').and_then(|digits| digits.parse::<usize>().ok());
+            Ok(position.and_then(|position| position.checked_sub(1)))
+        }
+        [] => Ok(None),
+    }
+}

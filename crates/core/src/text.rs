@@ -1,0 +1,99 @@
+//! Making text from a model or a person safe to show.
+
+use std::str::Chars;
+
+/// Removes escape sequences, control characters and bidi overrides. Line breaks, tabs, joiners
+/// and right-to-left text stay.
+pub fn clean(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut chars = text.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '\u{1b}' => skip_escape(&mut chars),
+            '\u{9b}' => skip_control_sequence(&mut chars),
+            '\u{90}' | '\u{9d}' | '\u{9e}' | '\u{9f}' => skip_control_string(&mut chars),
+            '\n' | '\u{85}' | '\u{2028}' | '\u{2029}' => kept.push('\n'),
+            '\t' => kept.push('\t'),
+            c if is_unsafe(c) => {}
+            c => kept.push(c),
+        }
+    }
+    kept
+}
+
+/// Like [`clean`], for what a person pastes: terminals send its line breaks as carriage returns.
+pub fn clean_typed(text: &str) -> String {
+    clean(&text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Whether a terminal would act on `c`, or reorder its neighbours, instead of showing it.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Joins lines, for places where a second line could pass for something else.
+pub fn one_line(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.join(" ")
+}
+
+/// Quotes text as a JSON string, so that it stays on one line and its end is unmistakable.
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Quotes the start of untrusted text for an error message.
+pub fn excerpt(text: &str) -> String {
+    const KEPT: usize = 60;
+    let start: String = text.chars().take(KEPT).collect();
+    let ellipsis = if start.len() < text.len() { "…" } else { "" };
+    quote(&(clean(&start) + ellipsis))
+}
+
+/// "1 question", "2 questions".
+pub fn count(amount: usize, noun: &str) -> String {
+    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+}
+
+/// The ASCII twin of a full-width digit or sign, as input methods type them; else `c` itself.
+pub fn half_width(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        '\u{2212}' => '-',
+        c => c,
+    }
+}
+
+fn skip_escape(chars: &mut Chars<'_>) {
+    let mut ahead = chars.clone();
+    match ahead.next() {
+        Some('[') => skip_control_sequence(&mut ahead),
+        Some(']' | 'P' | 'X' | '^' | '_') => skip_control_string(&mut ahead),
+        Some('(' | ')' | '*' | '+' | '#' | '%') => skip_if(&mut ahead, |c| c.is_ascii_graphic()),
+        Some('0'..='~') => {}
+        _ => return,
+    }
+    *chars = ahead;
+}
+
+fn skip_control_sequence(chars: &mut Chars<'_>) {
+    let parameters = chars.as_str().bytes().take_while(|b| matches!(b, b' '..=b'?')).count();
+    *chars = chars.as_str()[parameters..].chars();
+    skip_if(chars, |c| matches!(c, '@'..='~'));
+}
+
+/// Skips to the terminator. Without one on this line, the rest is ordinary text and stays.
+fn skip_control_string(chars: &mut Chars<'_>) {
+    let mut ahead = chars.clone();
+    match ahead.find(|c| c.is_control()) {
+        Some('\u{7}' | '\u{9c}') => *chars = ahead,
+        Some('\u{1b}') if ahead.next() == Some('\\') => *chars = ahead,
+        _ => {}
+    }
+}
+
+fn skip_if(chars: &mut Chars<'_>, wanted: impl Fn(char) -> bool) {
+    if chars.clone().next().is_some_and(wanted) {
+        chars.next();
+    }
+}

@@ -1,0 +1,83 @@
+//! The tool as hosts advertise it. The small form is paid for on every request to the model.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub const EXAMPLE: &str = r#"{"questions":[{"question":"Which database?","options":[{"label":"SQLite","recommended":true},{"label":"Postgres"}]}]}"#;
+
+/// What the small schema leaves out. An empty call is answered with this.
+pub const FIELD_GUIDE: &str = "\
+On the call: title, context (Markdown), wait (false returns at once and the answers follow).
+On a question: id, header, context (Markdown), type (single, multi, confirm, number, text, image, \
+info), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
+(strong, slight), weight (critical, minor), section, when ({\"id\":\"db\",\"is\":[\"sqlite\"]}).
+On an option: value, description, preview (Markdown), recommended, reason, requiresText.";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Schema {
+    #[default]
+    Small,
+    Full,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tool {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub prompt_snippet: &'static str,
+    pub parameters: Value,
+}
+
+pub fn definition(schema: Schema) -> Tool {
+    Tool {
+        name: "ask_human",
+        description: "Ask the user for decisions or facts you cannot look up. Batch related \
+            questions. They can always write their own answer, so add no \"Other\". context and \
+            preview are Markdown. Call with {} for more fields.",
+        prompt_snippet: "Ask the user instead of guessing",
+        parameters: parameters(schema),
+    }
+}
+
+fn parameters(schema: Schema) -> Value {
+    let string = json!({"type": "string"});
+    let boolean = json!({"type": "boolean"});
+    let number = json!({"type": "number"});
+    let list = |items: &Value| json!({"type": "array", "items": items});
+    let one_of = |names: &[&str]| json!({"type": "string", "enum": names});
+    let object = |required: &[&str], mut properties: Value, more: Value| {
+        if let (Schema::Full, Some(all), Value::Object(more)) =
+            (schema, properties.as_object_mut(), more)
+        {
+            all.extend(more);
+        }
+        json!({"type": "object", "properties": properties, "required": required})
+    };
+
+    let option = object(
+        &["label"],
+        json!({"label": string, "description": string, "preview": string, "recommended": boolean}),
+        json!({"value": string, "reason": string, "requiresText": boolean}),
+    );
+    let when = object(&["id", "is"], json!({"id": string, "is": list(&string)}), Value::Null);
+    let question = object(
+        &["question"],
+        json!({
+            "question": string, "header": string, "context": string,
+            "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info"]),
+            "dangerous": boolean, "options": list(&option),
+        }),
+        json!({
+            "id": string, "min": number, "max": number, "default": string, "placeholder": string,
+            "multiline": boolean, "allowOther": boolean, "allowChat": boolean,
+            "conviction": one_of(&["strong", "slight"]), "weight": one_of(&["critical", "minor"]),
+            "section": string, "dependsOn": list(&string), "when": when,
+        }),
+    );
+    object(
+        &["questions"],
+        json!({"title": string, "wait": boolean, "questions": list(&question)}),
+        json!({"context": string, "timeout": number}),
+    )
+}

@@ -1,0 +1,172 @@
+//! One SQLite file that every process opens. No daemon owns it: an edit is one transaction,
+//! checked by the core, after which the writer wakes whoever is watching.
+
+mod asking;
+mod attachments;
+mod database;
+mod presence;
+mod rows;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use querent_core::{Edit, Interview, Millis, Rejection, Via};
+use rusqlite::Connection;
+
+use crate::database::Durability;
+use crate::presence::Hall;
+pub use crate::presence::{Presence, Role, SAFETY_POLL};
+
+pub struct Store {
+    db: Connection,
+    /// `None` for a store that lives only as long as this process.
+    folder: Option<PathBuf>,
+    hall: Hall,
+}
+
+/// One conversation of one host.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Asker {
+    pub host: String,
+    pub conversation: String,
+    pub folder: String,
+}
+
+/// An interview as it was last read from the store.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    pub id: String,
+    pub asker: Asker,
+    pub created_at: Millis,
+    pub interview: Interview,
+    number: i64,
+    revision: i64,
+    last_event: i64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no interview with the id {0}; `querent list` shows the pending ones")]
+    NotFound(String),
+    #[error(transparent)]
+    Rejected(#[from] Rejection),
+    #[error(
+        "the store was written by a newer Querent (it needs format {0}, this one knows {known}) \
+         and was left untouched; upgrade Querent",
+        known = database::FORMAT
+    )]
+    TooNew(u32),
+    #[error("cannot use the store at {}: {cause}", path.display())]
+    Unusable { path: PathBuf, cause: Box<Error> },
+    #[error("{0}")]
+    Database(#[from] rusqlite::Error),
+    #[error("a stored interview is damaged: {0}")]
+    Damaged(#[from] serde_json::Error),
+    #[error("{0}")]
+    Io(#[from] io::Error),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Store {
+    /// Opens the store in `folder`, creating and migrating it as needed.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join("querent.db");
+        let opened =
+            private_folder(folder).map_err(Error::from).and_then(|()| database::open(&path));
+        let db = opened.map_err(|cause| Error::Unusable { path, cause: Box::new(cause) })?;
+        Ok(Self { db, folder: Some(folder.to_owned()), hall: Hall::at(folder.join("presence")) })
+    }
+
+    /// A store for when the real one cannot be used. No other process sees it.
+    pub fn in_memory() -> Result<Self> {
+        Ok(Self { db: database::in_memory()?, folder: None, hall: Hall::default() })
+    }
+
+    /// Sets how long a write waits for another process's lock.
+    pub fn set_patience(&self, patience: Option<Duration>) -> Result<()> {
+        Ok(self.db.busy_timeout(patience.unwrap_or(database::PATIENCE))?)
+    }
+
+    pub fn get(&self, id: &str) -> Result<Record> {
+        let snapshot = self.db.unchecked_transaction()?;
+        rows::load(&snapshot, id)
+    }
+
+    /// Every open interview, oldest first.
+    pub fn pending(&self) -> Result<Vec<Record>> {
+        let snapshot = self.db.unchecked_transaction()?;
+        rows::load_where(&snapshot, "state = 'open'", ())
+    }
+
+    /// Brings `record` up to date, and says whether it had fallen behind.
+    pub fn refresh(&self, record: &mut Record) -> Result<bool> {
+        let behind = rows::revision(&self.db, &record.id)? != record.revision;
+        if behind {
+            *record = self.get(&record.id)?;
+        }
+        Ok(behind)
+    }
+
+    /// Applies `edits` to the interview as it now is, all or none. On an error `record` stays as
+    /// it was.
+    pub fn edit(&self, record: &mut Record, edits: &[Edit], via: Via, now: Millis) -> Result<()> {
+        let only_drafts = edits.iter().all(Edit::is_draft);
+        let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };
+        *record = database::write(&self.db, durability, |db| {
+            let current = rows::revision(db, &record.id)? == record.revision;
+            let before = if current { record.clone() } else { rows::load(db, &record.id)? };
+            apply(db, before, edits, via, now)
+        })?;
+        self.hall.ring(&record.id);
+        Ok(())
+    }
+
+    /// Announces this process for as long as the result is kept. `wake` is called from another
+    /// thread when there may be news for that role.
+    pub fn announce(&self, role: Role<'_>, wake: impl Fn() + Send + 'static) -> Presence {
+        self.hall.enter(role, Box::new(wake))
+    }
+
+    /// Whether any living process has announced itself in this role.
+    pub fn is_present(&self, role: Role<'_>) -> bool {
+        self.hall.holds(role)
+    }
+}
+
+fn apply(db: &Connection, before: Record, edits: &[Edit], via: Via, now: Millis) -> Result<Record> {
+    let mut after = before.interview.clone();
+    let mut events = Vec::new();
+    for edit in edits {
+        events.extend(after.apply(edit, via, now)?);
+    }
+    rows::update(db, before, after, &events, now)
+}
+
+/// Creates a folder that only this user can enter. Answers can be private.
+fn private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = std::fs::metadata(path)?.permissions().mode();
+        // A sticky folder, such as /tmp, is shared on purpose and is not ours to close.
+        if mode & 0o077 != 0 && mode & 0o1000 == 0 {
+            std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode & 0o700))?;
+        }
+    }
+    Ok(())
+}
+
+/// Short enough to type, with no letters that look alike.
+pub fn random_id(length: usize) -> String {
+    const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+    (0..length).map(|_| char::from(ALPHABET[fastrand::usize(..ALPHABET.len())])).collect()
+}
+
+/// SHA-256, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    use sha2::Digest;
+    sha2::Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,42 @@
+//! The pause before a new panel takes keys, so that keys meant for something else choose nothing.
+
+use querent_core::Millis;
+
+const AFTER_ANY_KEY: Millis = 300;
+const AFTER_TYPING: Millis = 1500;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Arming {
+    ready_at: Millis,
+    typing: bool,
+}
+
+impl Arming {
+    /// For a panel that comes up unasked. `typed_at` is when the person last typed elsewhere.
+    pub fn new(now: Millis, typed_at: Option<Millis>) -> Self {
+        let typing_until = typed_at.map(|at| at + AFTER_TYPING).filter(|until| *until > now);
+        let ready_at = typing_until.unwrap_or(now).max(now + AFTER_ANY_KEY);
+        Self { ready_at, typing: typing_until.is_some() }
+    }
+
+    /// For a panel that the person asked to see.
+    pub fn done() -> Self {
+        Self { ready_at: Millis::MIN, typing: false }
+    }
+
+    /// When the panel will take keys, if it does not yet.
+    pub fn ready_at(&self, now: Millis) -> Option<Millis> {
+        // The second bound keeps a clock that was set back from locking the panel.
+        (now < self.ready_at && self.ready_at <= now + AFTER_TYPING).then_some(self.ready_at)
+    }
+
+    pub fn waits_for_typing(&self, now: Millis) -> bool {
+        self.typing && self.ready_at(now).is_some()
+    }
+
+    /// Notes a key that came too early, and starts the pause again.
+    pub fn interrupt(&mut self, now: Millis, is_text: bool) {
+        self.typing |= is_text;
+        self.ready_at = now + if self.typing { AFTER_TYPING } else { AFTER_ANY_KEY };
+    }
+}

@@ -1,0 +1,144 @@
+//! Turning what is on screen into edits. Whether they are valid is for the core to say.
+
+use querent_core::{Draft, Edit, Entry, Kind, Rejection};
+
+use super::{Layer, Page, Panel, Purpose, Row};
+use crate::{Action, Declined, Desk, Tone};
+
+impl Panel {
+    /// Enter. Nothing else sends.
+    pub(super) fn commit(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
+        let Some(entry) = self.entry(desk.interview()).cloned() else {
+            match self.cursor {
+                Some(Row::Summary(position)) => {
+                    self.open(Page::Question(position), desk.interview())
+                }
+                _ => drop(self.apply(Edit::Submit, desk)),
+            }
+            return;
+        };
+        let Entry { question, response } = &entry;
+        let draft = response.draft.clone();
+        match (question.kind, self.cursor) {
+            (Kind::Info, _) => self.go_on(desk),
+            (_, Some(Row::Chat)) => {
+                if self.apply(Edit::Discuss { question: question.id.clone() }, desk) {
+                    self.go_on(desk);
+                }
+            }
+            (Kind::Image, _) if !draft.text.trim().is_empty() => self.attach_typed(desk),
+            (Kind::Number | Kind::Text, _) if draft.text.is_empty() => {
+                let text = question.default_text().unwrap_or_default();
+                self.answer(Draft { text, ..draft }, None, desk);
+            }
+            (Kind::Number | Kind::Text | Kind::Image, _) => self.answer(draft, None, desk),
+            (_, Some(Row::Words)) if draft.text.trim().is_empty() && !has_ticks(&entry) => {
+                self.start_typing(Purpose::Words, desk.interview());
+                self.notice = Some((Tone::Muted, "Type your answer first.".into()));
+            }
+            (Kind::Multi, _) if draft.is_empty() && !is_repeat => {
+                let (tick, enter) = (self.key_for(Action::Toggle), self.key_for(Action::Commit));
+                let notice =
+                    format!("Nothing is ticked: {tick} ticks, {enter} again answers \"none\".");
+                self.ask_to_repeat(Action::Commit, notice);
+            }
+            (Kind::Multi, _) => self.answer(as_shown(&entry, draft), None, desk),
+            (_, Some(Row::Words)) => {
+                self.answer(Draft { selected: Vec::new(), ..draft }, None, desk)
+            }
+            (_, Some(Row::Choice(position))) => self.choose(&entry, position, desk),
+            _ => self.notice = Some((Tone::Muted, "Move to your answer first.".into())),
+        }
+    }
+
+    fn choose(
+        &mut self,
+        Entry { question, response }: &Entry,
+        position: usize,
+        desk: &mut dyn Desk,
+    ) {
+        let mut draft = Draft { selected: vec![position], ..response.draft.clone() };
+        if !question.choices()[position].requires_text {
+            draft.text.clear();
+        } else if !matches!(self.layer, Layer::Typing(Purpose::WordsFor(_), _)) {
+            return self.start_typing(Purpose::WordsFor(position), desk.interview());
+        }
+        self.answer(draft, None, desk);
+    }
+
+    pub(super) fn answer(&mut self, draft: Draft, phrase: Option<String>, desk: &mut dyn Desk) {
+        let Some(Entry { question, .. }) = self.entry(desk.interview()).cloned() else { return };
+        let was_typed = phrase.is_some();
+        match desk.edit(Edit::Answer {
+            question: question.id.clone(),
+            draft: draft.clone(),
+            phrase,
+        }) {
+            Ok(()) => self.go_on(desk),
+            Err(Declined::Rule(Rejection::NeedsPhrase(_))) if !was_typed => {
+                self.start_typing(Purpose::Phrase(draft), desk.interview());
+            }
+            Err(Declined::Rule(Rejection::NeedsPhrase(_))) => {
+                self.complain("That is not the phrase.");
+            }
+            Err(why @ Declined::Rule(Rejection::NeedsText(_))) => {
+                let mut selected = draft.selected.into_iter();
+                if let Some(position) = selected.find(|it| question.choices()[*it].requires_text) {
+                    self.start_typing(Purpose::WordsFor(position), desk.interview());
+                }
+                self.complain(why);
+            }
+            Err(why) => self.complain(why),
+        }
+    }
+
+    fn go_on(&mut self, desk: &mut dyn Desk) {
+        if desk.interview().is_lone() {
+            self.apply(Edit::Submit, desk);
+        } else {
+            self.advance(desk.interview());
+        }
+    }
+
+    pub(super) fn toggle(&mut self, desk: &mut dyn Desk) {
+        let (Some(Entry { question, response }), Some(Row::Choice(position))) =
+            (self.entry(desk.interview()), self.cursor)
+        else {
+            return;
+        };
+        if question.kind == Kind::Multi {
+            let selected = response.draft.toggled(position);
+            self.apply(Edit::Select { question: question.id.clone(), selected }, desk);
+        }
+    }
+
+    pub(super) fn skip(&mut self, desk: &mut dyn Desk) {
+        let Some(entry) = self.entry(desk.interview()) else { return };
+        let skip = Edit::Skip { question: entry.question.id.clone() };
+        if !entry.takes_answer() || self.apply(skip, desk) {
+            self.advance(desk.interview());
+        }
+    }
+
+    pub(super) fn accept_all(&mut self, desk: &mut dyn Desk) {
+        if !desk.interview().has_open_recommendation() {
+            self.notice = Some((Tone::Muted, "No recommendation is open to accept.".into()));
+        } else if !self.apply(Edit::AcceptRecommendations, desk) {
+            return;
+        }
+        self.open(Page::Review, desk.interview());
+    }
+}
+
+fn has_ticks(Entry { question, response }: &Entry) -> bool {
+    question.kind == Kind::Multi && !response.draft.selected.is_empty()
+}
+
+/// Without the words of an option that has since been unticked, which are no longer on screen.
+fn as_shown(Entry { question, .. }: &Entry, mut draft: Draft) -> Draft {
+    let required = draft.selected.iter().any(|it| question.choices()[*it].requires_text);
+    if !question.allow_other && !required {
+        draft.text.clear();
+    }
+    draft
+}

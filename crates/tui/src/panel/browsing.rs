@@ -1,0 +1,214 @@
+//! Input while nothing is being typed: moving about, and the actions of the key table.
+
+use querent_core::{Edit, Interview, Kind, Millis, text};
+use termina::event::KeyCode;
+
+use super::{Effect, Host, Layer, Page, Panel, Purpose, Row, row_number};
+use crate::view::Target;
+use crate::{Action, Desk, Input, Tone};
+
+impl Panel {
+    pub(super) fn browse(
+        &mut self,
+        input: &Input,
+        repeated: Option<Action>,
+        desk: &mut dyn Desk,
+        now: Millis,
+    ) -> Option<Effect> {
+        self.digits.expire(now, self.cursor == Some(Row::Words));
+        let typed = input.text();
+        let action = self.action_of(input);
+        let action = action.filter(|action| typed.is_none() || self.outranks_text(*action, desk));
+        if let (None, Some(typed)) = (action, typed) {
+            self.start_text(input, &typed, desk, now);
+            return None;
+        }
+        self.digits.take();
+        let Input::Key(chord) = input else { return None };
+        match (action, chord.jump(), chord.code) {
+            (Some(action), ..) => return self.act(action, repeated, desk),
+            (None, Some(number), _) => self.jump(number, desk.interview()),
+            (None, None, KeyCode::Backspace | KeyCode::Delete | KeyCode::Home | KeyCode::End) => {
+                self.resume_words(*chord, desk);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Whether a key that also types a character, such as `/`, is a command at this moment.
+    fn outranks_text(&self, action: Action, desk: &dyn Desk) -> bool {
+        let kind = self.entry(desk.interview()).map(|entry| entry.question.kind);
+        let on_words = self.cursor == Some(Row::Words);
+        match action {
+            Action::Toggle => kind == Some(Kind::Multi) && !on_words,
+            Action::Filter => {
+                kind.is_some_and(Kind::has_choices) && !on_words && self.digits.is_empty()
+            }
+            _ => self.digits.is_empty(),
+        }
+    }
+
+    fn start_text(&mut self, input: &Input, typed: &str, desk: &mut dyn Desk, now: Millis) {
+        let key = if let Input::Key(chord) = input { chord.typed() } else { None };
+        let digit = key.filter(|c| text::half_width(*c).is_ascii_digit());
+        if let Some(digit) = digit
+            && let Some(row) = self.row_for(digit, desk.interview(), now)
+        {
+            self.digits.push(digit, now);
+            self.highlight(row);
+        } else if key == Some(' ') && !self.digits.is_empty() {
+            self.digits.push(' ', now);
+        } else if key != Some(' ') || self.has_words(desk.interview()) {
+            let words = self.digits.take() + typed;
+            self.start_words(&words, matches!(input, Input::Paste(_)), desk);
+        }
+    }
+
+    fn has_words(&self, interview: &Interview) -> bool {
+        self.cursor == Some(Row::Words)
+            && self.entry(interview).is_some_and(|entry| !entry.response.draft.text.is_empty())
+    }
+
+    fn row_for(&self, digit: char, interview: &Interview, now: Millis) -> Option<Row> {
+        if self.cursor == Some(Row::Words) && self.digits.is_empty() {
+            return None;
+        }
+        let rows = self.rows(interview);
+        self.digits.rows_meant(digit, now).find_map(|number| match self.entry(interview) {
+            Some(entry) => rows.iter().copied().find(|row| row_number(*row, entry) == Some(number)),
+            None => rows.get(number.checked_sub(1)?).copied().filter(|row| *row != Row::Submit),
+        })
+    }
+
+    /// Input over help or an expanded preview, where nothing can be chosen.
+    pub(super) fn read(&mut self, input: &Input, desk: &mut dyn Desk) -> Option<Effect> {
+        match self.action_of(input)? {
+            Action::Up => self.view.scroll_by(-1),
+            Action::Down => self.view.scroll_by(1),
+            Action::Back | Action::Commit | Action::Help | Action::Preview => {
+                self.set_layer(Layer::None);
+            }
+            action @ (Action::PageUp | Action::PageDown | Action::Cancel | Action::Hide) => {
+                return self.act(action, None, desk);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn act(
+        &mut self,
+        action: Action,
+        repeated: Option<Action>,
+        desk: &mut dyn Desk,
+    ) -> Option<Effect> {
+        let is_repeat = repeated == Some(action);
+        match action {
+            Action::Up => self.step(-1, desk),
+            Action::Down => self.step(1, desk),
+            Action::Commit => self.commit(is_repeat, desk),
+            Action::Toggle => self.toggle(desk),
+            Action::Previous => self.turn(-1, desk.interview()),
+            Action::Next => self.turn(1, desk.interview()),
+            Action::AcceptAll => self.accept_all(desk),
+            Action::Note => self.open_note(desk.interview()),
+            Action::Skip => self.skip(desk),
+            Action::Preview if self.preview(desk.interview()).is_some() => {
+                self.set_layer(Layer::Preview);
+            }
+            Action::PageUp => self.view.scroll_pages(-1),
+            Action::PageDown => self.view.scroll_pages(1),
+            Action::Filter => self.start_typing(Purpose::Filter, desk.interview()),
+            Action::Help => self.set_layer(Layer::Help),
+            Action::ExternalEditor => return self.edit_externally(desk),
+            Action::Back => self.back(is_repeat, desk),
+            Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
+            Action::Hide => return (self.host == Host::Embedded).then_some(Effect::Hide),
+            Action::Preview | Action::NewLine => {}
+        }
+        None
+    }
+
+    fn back(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
+        if !self.filter.is_empty() {
+            self.filter.clear();
+            self.view.follow_cursor();
+        } else if is_repeat || !desk.interview().has_input() {
+            self.apply(Edit::Cancel, desk);
+        } else {
+            let key = self.key_for(Action::Back);
+            self.ask_to_repeat(
+                Action::Back,
+                format!("Press {key} again to cancel and send nothing."),
+            );
+        }
+    }
+
+    pub(super) fn ask_to_repeat(&mut self, action: Action, notice: String) {
+        self.awaits_repeat = Some(action);
+        self.notice = Some((Tone::Warning, notice));
+    }
+
+    pub(super) fn step(&mut self, step: isize, desk: &mut dyn Desk) {
+        let interview = desk.interview();
+        if self.entry(interview).is_some_and(|entry| entry.question.kind == Kind::Number) {
+            return self.nudge(-step as i64, desk);
+        }
+        let rows = self.rows(interview);
+        let next = match rows.iter().position(|row| Some(*row) == self.cursor) {
+            Some(current) => current.checked_add_signed(step).and_then(|next| rows.get(next)),
+            None => rows.first(),
+        };
+        match next {
+            Some(row) => self.highlight(*row),
+            // Past the ends the arrows scroll, for keyboards without page keys.
+            None => self.view.scroll_by(step),
+        }
+    }
+
+    fn highlight(&mut self, row: Row) {
+        self.cursor = Some(row);
+        self.view.follow_cursor();
+    }
+
+    fn turn(&mut self, step: isize, interview: &Interview) {
+        let pages = pages(interview);
+        let current = pages.iter().position(|page| *page == self.page).unwrap_or(0);
+        if let Some(page) = current.checked_add_signed(step).and_then(|next| pages.get(next)) {
+            self.open(*page, interview);
+        }
+    }
+
+    pub(super) fn jump(&mut self, number: usize, interview: &Interview) {
+        let asked = interview.asked();
+        match number.checked_sub(1).map(|index| asked.get(index)) {
+            None => self.open(Page::Review, interview),
+            Some(Some(position)) => self.open(Page::Question(*position), interview),
+            Some(None) => {}
+        }
+    }
+
+    /// A click selects and never sends: it may only have been meant to focus the window.
+    pub(super) fn click(&mut self, x: usize, y: usize, desk: &mut dyn Desk) {
+        self.digits.take();
+        match self.view.target_at(x, y) {
+            Some(Target::Page(page)) => self.open(page, desk.interview()),
+            Some(Target::Row(row)) if self.rows(desk.interview()).contains(&row) => {
+                let stays = self.cursor == Some(row) && matches!(self.layer, Layer::Typing(..));
+                if !stays {
+                    self.layer = Layer::None;
+                    self.cursor = Some(row);
+                    self.toggle(desk);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Every page that can be turned to. A lone question has no review among them.
+pub(crate) fn pages(interview: &Interview) -> Vec<Page> {
+    let questions = interview.asked().into_iter().map(Page::Question);
+    questions.chain((!interview.is_lone()).then_some(Page::Review)).collect()
+}

@@ -1,0 +1,291 @@
+//! The panel's state and what input does to it. It holds only what belongs to one view, such as
+//! the cursor and the open layer; everything entered lives in the interview.
+
+mod answering;
+mod browsing;
+mod digits;
+mod typing;
+
+use querent_core::{Draft, Edit, Entry, Interview, Kind, Millis};
+
+pub(crate) use self::browsing::pages;
+use self::digits::Digits;
+use crate::editor::Editor;
+use crate::view::View;
+use crate::{Action, Arming, Desk, Input, Keymap, Tone};
+
+pub struct Panel {
+    pub(crate) keys: Keymap,
+    pub(crate) host: Host,
+    pub(crate) page: Page,
+    /// The highlighted row. A highlight is not a choice.
+    pub(crate) cursor: Option<Row>,
+    pub(crate) layer: Layer,
+    pub(crate) filter: String,
+    pub(crate) notice: Option<(Tone, String)>,
+    pub(crate) opened_at: Millis,
+    pub(crate) view: View,
+    pub arming: Arming,
+    /// What was typed before the panel took keys.
+    early_text: String,
+    digits: Digits,
+    /// The action that the last key asked to have repeated before it takes effect.
+    awaits_repeat: Option<Action>,
+}
+
+/// Who owns the terminal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Host {
+    Standalone,
+    /// An agent with a chat, which the panel can make way for.
+    Embedded,
+}
+
+/// What only the host can do.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    /// Open this text in the person's editor, and pass the result to [`Panel::edited`].
+    EditExternally(String),
+    Hide,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Page {
+    Question(usize),
+    Review,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Row {
+    Choice(usize),
+    /// "Something else…", or the field of a question without options.
+    Words,
+    Chat,
+    /// A question's line in the review.
+    Summary(usize),
+    Submit,
+}
+
+/// What lies over the page and sees keys first.
+pub(crate) enum Layer {
+    None,
+    Help,
+    Preview,
+    Typing(Purpose, Editor),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Purpose {
+    Words,
+    /// The words that this option requires.
+    WordsFor(usize),
+    Note,
+    WholeNote,
+    Filter,
+    /// Confirming this dangerous answer.
+    Phrase(Draft),
+}
+
+impl Panel {
+    pub fn new(
+        interview: &Interview,
+        keys: Keymap,
+        host: Host,
+        arming: Arming,
+        now: Millis,
+    ) -> Self {
+        let mut panel = Self {
+            keys,
+            host,
+            page: Page::Review,
+            cursor: None,
+            layer: Layer::None,
+            filter: String::new(),
+            notice: None,
+            opened_at: now,
+            view: View::default(),
+            arming,
+            early_text: String::new(),
+            digits: Digits::default(),
+            awaits_repeat: None,
+        };
+        panel.open(interview.next_open(None).map_or(Page::Review, Page::Question), interview);
+        panel
+    }
+
+    pub fn handle(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
+        self.catch_up(desk.interview());
+        if desk.interview().expires_at().is_some() {
+            self.apply(Edit::Touch, desk);
+        }
+        if self.arming.ready_at(now).is_some() {
+            return self.too_early(input, desk, now);
+        }
+        self.notice = None;
+        let repeated = self.awaits_repeat.take();
+        match (input, &self.layer) {
+            (Input::Wheel(rows), _) => self.view.scroll_by(*rows),
+            (Input::Click { x, y }, _) => self.click(*x, *y, desk),
+            (_, Layer::None) => return self.browse(input, repeated, desk, now),
+            (_, Layer::Typing(..)) => return self.type_in(input, repeated, desk),
+            (_, Layer::Help | Layer::Preview) => return self.read(input, desk),
+        }
+        None
+    }
+
+    /// When the panel will next look different without any input.
+    pub fn next_change(&self, now: Millis) -> Millis {
+        let next_second = now + 1000 - (now - self.opened_at).rem_euclid(1000);
+        self.arming.ready_at(now).map_or(next_second, |ready| ready.min(next_second))
+    }
+
+    /// Keys before arming choose nothing, but their text is kept as a draft.
+    fn too_early(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
+        if let Some(action @ (Action::Cancel | Action::Hide)) = self.action_of(input) {
+            return self.act(action, None, desk);
+        }
+        let text = input.text();
+        self.arming.interrupt(now, text.is_some());
+        let text = text?;
+        self.early_text.push_str(&text);
+        let entry = self.entry(desk.interview());
+        let notice = match entry.filter(|entry| entry.takes_answer() && entry.question.allow_other)
+        {
+            Some(Entry { question, response }) => {
+                let text = format!("{}{text}", response.draft.text);
+                self.apply(Edit::Type { question: question.id.clone(), text }, desk);
+                "What you were typing is kept here as a draft.".to_owned()
+            }
+            None => format!("You were typing: {}", self.early_text),
+        };
+        self.notice = Some((Tone::Muted, notice));
+        None
+    }
+
+    /// Leaves a question that another surface's answer has ruled out.
+    pub(crate) fn catch_up(&mut self, interview: &Interview) {
+        if let Page::Question(position) = self.page
+            && !interview.asked().contains(&position)
+        {
+            self.advance(interview);
+        }
+    }
+
+    fn open(&mut self, page: Page, interview: &Interview) {
+        self.page = page;
+        self.layer = Layer::None;
+        self.filter.clear();
+        self.digits = Digits::default();
+        self.view.turn_page();
+        self.cursor = match self.entry(interview) {
+            Some(entry) => first_row(entry),
+            // Enter must not send while something typed would be left behind.
+            None => {
+                let mut asked = interview.asked().into_iter();
+                let unconfirmed = asked.find(|at| interview.entries[*at].has_unconfirmed_draft());
+                Some(unconfirmed.map_or(Row::Submit, Row::Summary))
+            }
+        };
+    }
+
+    fn advance(&mut self, interview: &Interview) {
+        let next = self.position().and_then(|position| interview.next_open(Some(position)));
+        self.open(next.map_or(Page::Review, Page::Question), interview);
+    }
+
+    fn set_layer(&mut self, layer: Layer) {
+        let covers_page = |layer: &Layer| matches!(layer, Layer::Help | Layer::Preview);
+        if covers_page(&self.layer) || covers_page(&layer) {
+            self.view.turn_page();
+        }
+        if !covers_page(&layer) {
+            self.view.follow_cursor();
+        }
+        self.layer = layer;
+    }
+
+    /// Sends an edit, and shows the reason if it is declined.
+    fn apply(&mut self, edit: Edit, desk: &mut dyn Desk) -> bool {
+        desk.edit(edit).map_err(|why| self.complain(why)).is_ok()
+    }
+
+    fn complain(&mut self, why: impl ToString) {
+        self.notice = Some((Tone::Error, why.to_string()));
+    }
+
+    fn action_of(&self, input: &Input) -> Option<Action> {
+        let Input::Key(chord) = input else { return None };
+        self.keys.action(*chord)
+    }
+
+    pub(crate) fn key_for(&self, action: Action) -> String {
+        self.keys.label(action).unwrap_or_default()
+    }
+
+    pub(crate) fn position(&self) -> Option<usize> {
+        match self.page {
+            Page::Question(position) => Some(position),
+            Page::Review => None,
+        }
+    }
+
+    pub(crate) fn entry<'a>(&self, interview: &'a Interview) -> Option<&'a Entry> {
+        interview.entries.get(self.position()?)
+    }
+
+    /// The rows of this page that the cursor can be on, from the top.
+    pub(crate) fn rows(&self, interview: &Interview) -> Vec<Row> {
+        let Some(Entry { question, .. }) = self.entry(interview) else {
+            let asked = interview.asked().into_iter();
+            let answerable = asked.filter(|position| interview.entries[*position].takes_answer());
+            return answerable.map(Row::Summary).chain([Row::Submit]).collect();
+        };
+        match question.kind {
+            Kind::Info => Vec::new(),
+            Kind::Number | Kind::Text | Kind::Image => vec![Row::Words],
+            Kind::Single | Kind::Multi | Kind::Confirm => {
+                let filter = self.filter.trim().to_lowercase();
+                let fits =
+                    |text: &String| filter.is_empty() || text.to_lowercase().contains(&filter);
+                let choices = question.choices().iter().enumerate();
+                let shown =
+                    choices.filter(|(_, it)| fits(&it.label) || it.description.iter().any(fits));
+                let mut rows: Vec<Row> = shown.map(|(position, _)| Row::Choice(position)).collect();
+                rows.extend(question.allow_other.then_some(Row::Words));
+                rows.extend(question.allow_chat.then_some(Row::Chat));
+                rows
+            }
+        }
+    }
+
+    /// The preview of the highlighted option, with that option's position.
+    pub(crate) fn preview<'a>(&self, interview: &'a Interview) -> Option<(usize, &'a str)> {
+        let Some(Row::Choice(position)) = self.cursor else { return None };
+        Some((position, self.entry(interview)?.question.choices()[position].preview.as_deref()?))
+    }
+}
+
+/// The number that a row goes by. Filtering does not change it.
+pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usize> {
+    match row {
+        _ if !question.kind.has_choices() => None,
+        Row::Choice(position) => Some(position + 1),
+        Row::Words => Some(question.choices().len() + 1),
+        Row::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
+        Row::Summary(_) | Row::Submit => None,
+    }
+}
+
+/// Where the person left off, or else where the question suggests.
+fn first_row(entry: &Entry) -> Option<Row> {
+    let Entry { question, response } = entry;
+    if !question.kind.has_choices() {
+        return entry.takes_answer().then_some(Row::Words);
+    }
+    let has_words = question.allow_other && !response.draft.text.trim().is_empty();
+    match response.draft.selected.first() {
+        Some(selected) => Some(Row::Choice(*selected)),
+        None if has_words => Some(Row::Words),
+        None => question.first_highlight().map(Row::Choice),
+    }
+}

@@ -1,0 +1,203 @@
+//! Numbered prompts and typed lines, with no escape codes or redrawing.
+
+use querent_core::{Entry, Interview, Kind, text};
+
+use super::{Move, Step, Walk, describe, describe_choice, summaries};
+use crate::Desk;
+
+const HELP: &str = "\
+/skip        skip this question
+/note TEXT   a note on this question; in the review, on the whole
+/chat        ask to talk about this question first
+/accept      take every open recommendation
+/back /next  the previous or next question
+/review      go to the review
+/cancel      send nothing
+End a line with \\ to go on to another line.";
+
+pub struct Plain {
+    walk: Walk,
+    /// The step whose text was last printed. A retry prints only what changed.
+    printed: Option<Step>,
+    /// Lines that ended in a backslash.
+    continued: String,
+}
+
+impl Plain {
+    pub fn new(interview: &Interview) -> Self {
+        Self { walk: Walk::new(interview), printed: None, continued: String::new() }
+    }
+
+    /// What to print before reading the next line.
+    pub fn prompt(&mut self, interview: &Interview) -> String {
+        if !self.continued.is_empty() {
+            return "> ".to_owned();
+        }
+        let mut lines: Vec<String> = self.walk.remark.take().into_iter().collect();
+        let is_new = self.printed.replace(self.walk.step.clone()).as_ref() != Some(&self.walk.step);
+        match &self.walk.step {
+            Step::Question(position) if is_new => lines.extend(question(interview, *position)),
+            Step::Review if is_new => lines.extend(review(interview)),
+            _ => {}
+        }
+        lines.push(self.instruction(interview));
+        format!("{}\n> ", lines.join("\n"))
+    }
+
+    /// Whether `line` would be taken as the person's own words.
+    pub fn takes_as_words(&self, line: &str, interview: &Interview) -> bool {
+        let entry = self.walk.position().map(|position| &interview.entries[position]);
+        let is_prose =
+            entry.is_some_and(|it| !matches!(it.question.kind, Kind::Number | Kind::Image));
+        let is_phrase = matches!(self.walk.step, Step::Phrase(..));
+        is_prose && !is_phrase && matches!(self.interpret(line, interview), Ok(Move::Write(_)))
+    }
+
+    pub fn reply(&mut self, line: &str, desk: &mut dyn Desk) {
+        let line = text::clean(line);
+        if let Some(start) = line.strip_suffix('\\') {
+            self.continued.extend([start, "\n"]);
+            return;
+        }
+        let whole = std::mem::take(&mut self.continued) + &line;
+        match self.interpret(&whole, desk.interview()) {
+            Ok(next) => self.walk.make(next, desk),
+            Err(remark) => self.walk.remark = Some(remark),
+        }
+    }
+
+    fn instruction(&self, interview: &Interview) -> String {
+        let Some(position) = self.walk.position() else {
+            return "Press Enter to submit, or type a question's number to change it.".into();
+        };
+        let Entry { question, response } = &interview.entries[position];
+        let what = match (&self.walk.step, question.kind) {
+            (Step::Phrase(..), _) => {
+                return format!(
+                    "This is dangerous. Type \"{}\" to confirm, or /back.",
+                    question.phrase()
+                );
+            }
+            (Step::Words(..) | Step::Note(_), _) | (_, Kind::Text) => "Type your answer",
+            (_, Kind::Info) => return "Press Enter to go on.".into(),
+            (_, Kind::Number) => "Type a number",
+            (_, Kind::Image) if response.draft.attachments.is_empty() => "Type an image's path",
+            (_, Kind::Image) => "Attached. Press Enter to go on, or type another path",
+            (_, Kind::Multi) => "Type one or more numbers, such as 1 3, or \"none\"",
+            _ if question.allow_other => "Type a number, or your own words",
+            _ => "Type a number",
+        };
+        format!("{what}. /help lists commands.")
+    }
+
+    fn interpret(&self, line: &str, interview: &Interview) -> Result<Move, String> {
+        let position = self.walk.position();
+        let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        Ok(match (word, &self.walk.step) {
+            ("/help" | "?", _) if rest.is_empty() => return Err(HELP.into()),
+            ("/note", _) if rest.is_empty() => return Err("Write the note after /note.".into()),
+            ("/note", _) => {
+                let about = position.filter(|at| interview.entries[*at].takes_answer());
+                Move::Note(about, rest.to_owned())
+            }
+            ("/skip", _) if position.is_some() => Move::Skip,
+            ("/chat", _) if position.is_some() => Move::Discuss,
+            ("/accept", _) => Move::AcceptAll,
+            ("/back", Step::Question(_) | Step::Review) => Move::Previous,
+            ("/back", _) => Move::Go(self.walk.home()),
+            ("/next", _) => Move::Next,
+            ("/review", _) => Move::Go(Step::Review),
+            ("/cancel", _) => Move::Cancel,
+            (_, Step::Review) => in_review(line.trim(), interview)?,
+            (_, Step::Question(position)) => {
+                on_question(line, *position, &interview.entries[*position])?
+            }
+            ("", _) => return Err("Nothing is entered yet.".into()),
+            _ => Move::Write(line.to_owned()),
+        })
+    }
+}
+
+fn question(interview: &Interview, position: usize) -> Vec<String> {
+    let question = &interview.entries[position].question;
+    let mut lines = vec![String::new()];
+    lines.extend(describe(interview, position));
+    let mut rows: Vec<String> = Vec::new();
+    for choice in question.choices() {
+        let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{it}"));
+        let row = describe_choice(question, choice) + &preview.unwrap_or_default();
+        // Indented, so that a line of the model's cannot pass for another option.
+        rows.push(row.trim_end().replace('\n', "\n     "));
+    }
+    if question.kind.has_choices() {
+        rows.extend(question.allow_other.then(|| "Something else".into()));
+        rows.extend(question.allow_chat.then(|| "Chat about this".into()));
+    }
+    lines.extend((1..).zip(rows).map(|(number, row)| format!("  {number}. {row}")));
+    lines
+}
+
+fn review(interview: &Interview) -> Vec<String> {
+    let rows =
+        (1..).zip(summaries(interview)).map(|(number, (_, row))| format!("  {number}. {row}"));
+    [String::new(), "Review".to_owned()].into_iter().chain(rows).collect()
+}
+
+fn in_review(line: &str, interview: &Interview) -> Result<Move, String> {
+    if ["", "y", "yes", "submit", "/submit"].contains(&line.to_lowercase().as_str()) {
+        return Ok(Move::Submit);
+    }
+    let rows = summaries(interview);
+    let row = numbers(line).and_then(|numbers| rows.get(numbers.first()?.checked_sub(1)?));
+    row.map(|(position, _)| Move::Go(Step::Question(*position)))
+        .ok_or_else(|| "Nothing was sent. /note TEXT adds a note, and /cancel cancels.".into())
+}
+
+/// An empty line keeps what the person already gave, and never takes a default.
+fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, String> {
+    let Entry { question, response } = entry;
+    let count = question.choices().len();
+    if line.trim().is_empty() {
+        let draft = response.draft.clone();
+        return match response.decision {
+            _ if entry.has_unconfirmed_draft() => Ok(Move::Choose(draft.selected, draft.text)),
+            None if entry.takes_answer() => Err("Nothing is chosen. /skip skips this.".into()),
+            _ => Ok(Move::Next),
+        };
+    }
+    if !question.kind.has_choices() {
+        return Ok(Move::Write(line.to_owned()));
+    }
+    let Some(numbers) = numbers(line) else {
+        let name = match (question.kind, line.trim()) {
+            (Kind::Confirm, "y" | "Y") => "yes",
+            (Kind::Confirm, "n" | "N") => "no",
+            (_, name) => name,
+        };
+        return Ok(match question.choices_named(name)[..] {
+            [only] => Move::Choose(vec![only], String::new()),
+            _ if question.kind == Kind::Multi && name == "none" => {
+                Move::Choose(Vec::new(), String::new())
+            }
+            _ => Move::Write(line.to_owned()),
+        });
+    };
+    let words = question.allow_other.then_some(count + 1);
+    let chat = question.allow_chat.then_some(words.unwrap_or(count) + 1);
+    let (options, extras): (Vec<usize>, Vec<usize>) =
+        numbers.iter().partition(|it| (1..=count).contains(*it));
+    let selected: Vec<usize> = options.into_iter().map(|number| number - 1).collect();
+    match extras[..] {
+        [] => Ok(Move::Choose(selected, String::new())),
+        [only] if Some(only) == words => Ok(Move::Go(Step::Words(position, selected))),
+        [only] if Some(only) == chat && selected.is_empty() => Ok(Move::Discuss),
+        _ => Err(format!("The options are 1 to {count}.")),
+    }
+}
+
+/// The numbers on a line that holds nothing else.
+fn numbers(line: &str) -> Option<Vec<usize>> {
+    let line: String = line.chars().map(text::half_width).collect();
+    let parts = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty());
+    parts.map(|part| part.parse().ok()).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+}

@@ -1,0 +1,186 @@
+//! Drawing the panel: a bar, a body that scrolls, a notice and hints.
+
+mod bar;
+mod help;
+mod hints;
+mod options;
+mod question;
+mod review;
+mod sheet;
+mod window;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use querent_core::{Interview, Millis};
+
+pub use self::bar::clock;
+use self::sheet::Sheet;
+use self::window::Window;
+use crate::line::{Line, Tone};
+use crate::panel::{Layer, Page, Row};
+use crate::{Action, Desk, Panel, markdown};
+
+/// The cells that the panel may use. It takes fewer rows when it needs fewer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+/// What one frame leaves for the next, and for the mouse.
+#[derive(Default)]
+pub(crate) struct View {
+    window: Window,
+    targets: Vec<(usize, Range<usize>, Target)>,
+    /// The most rows that this page has needed, so that the panel does not jump as previews change.
+    tallest: usize,
+    size: Option<Size>,
+    rendered: HashMap<(Source, usize), Vec<Line>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Target {
+    Page(Page),
+    Row(Row),
+}
+
+/// Which Markdown of the current page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Source {
+    Introduction,
+    Context,
+    Preview(usize),
+}
+
+/// The rows given to each part. As the screen shrinks, the gap goes first, then the hints make
+/// way for a notice, then the bar goes, and the body last.
+struct Heights {
+    bar: usize,
+    body: usize,
+    gap: usize,
+    notice: usize,
+    hints: usize,
+}
+
+impl Heights {
+    fn share(height: usize, notice: usize) -> Self {
+        const USABLE_BODY: usize = 3;
+        let notice = notice.min(height / 3).max(usize::from(notice > 0 && height > 1));
+        let bar = usize::from(height > USABLE_BODY + 1);
+        let spare = height - bar - notice;
+        let hints = usize::from(if notice > 0 { spare > USABLE_BODY } else { spare > 1 });
+        let gap = usize::from(spare - hints > USABLE_BODY + 2);
+        Self { bar, body: spare - hints - gap, gap, notice, hints }
+    }
+}
+
+impl View {
+    pub fn turn_page(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn follow_cursor(&mut self) {
+        self.window.follow_focus();
+    }
+
+    pub fn scroll_by(&mut self, rows: isize) {
+        self.window.scroll_by(rows);
+    }
+
+    pub fn scroll_pages(&mut self, pages: isize) {
+        self.window.scroll_pages(pages);
+    }
+
+    pub fn target_at(&self, x: usize, y: usize) -> Option<Target> {
+        let hit = self.targets.iter().find(|(row, columns, _)| *row == y && columns.contains(&x));
+        hit.map(|(.., target)| *target)
+    }
+
+    fn markdown(&mut self, which: Source, source: &str, cells: usize) -> Vec<Line> {
+        self.rendered
+            .entry((which, cells))
+            .or_insert_with(|| markdown::render(source, cells))
+            .clone()
+    }
+}
+
+impl Panel {
+    /// The next frame: at most `size.height` lines, none wider than `size.width`.
+    pub fn draw(&mut self, desk: &dyn Desk, size: Size, now: Millis) -> Vec<Line> {
+        let interview = desk.interview();
+        self.catch_up(interview);
+        if self.view.size.replace(size) != Some(size) {
+            self.view.tallest = 0;
+            self.view.rendered.clear();
+        }
+        let margin = Line::blank(usize::from(size.width >= 20));
+        let inner = size.width - 2 * margin.width();
+        let notice = self.notices(desk, inner, now);
+        let heights = Heights::share(size.height, notice.len());
+        let bar = bar::lay_out(self, interview, size.width, now);
+
+        let mut frame = Vec::new();
+        self.view.targets.clear();
+        if heights.bar > 0 {
+            let tabs =
+                bar.tabs.iter().map(|(columns, page)| (0, columns.clone(), Target::Page(*page)));
+            self.view.targets.extend(tabs);
+            frame.push(bar.line.clone());
+        }
+        let sheet = self.sheet(interview, inner - bar.ledger_width(), heights.body, &bar);
+        self.view.tallest = self.view.tallest.max(sheet.lines.len()).max(bar.ledger.len());
+        let shown = self.view.window.show(&sheet, self.view.tallest.min(heights.body));
+        let more = shown.more().map(|more| {
+            let key = self.key_for(if shown.below > 0 { Action::PageDown } else { Action::PageUp });
+            Line::new(format!("{more} · {key}"), Tone::Muted)
+        });
+        let mut body = shown.rows;
+        if heights.gap > 0 {
+            body.insert(shown.fold, (more.clone().unwrap_or_default(), None));
+        }
+        let mut ledger = bar.ledger_window(self.page, body.len() - heights.gap).into_iter();
+        for (line, row) in body {
+            let (lead, page) = ledger.next().unwrap_or((Line::blank(bar.ledger_width()), None));
+            let lead = margin.clone().join(lead);
+            let (y, split) = (frame.len(), lead.width());
+            self.view.targets.extend(page.map(|page| (y, 0..split, Target::Page(page))));
+            let columns = split..split + sheet.row_width;
+            self.view.targets.extend(row.map(|row| (y, columns, Target::Row(row))));
+            frame.push(lead.join(line));
+        }
+        let hints = hints::line(self, interview, more.filter(|_| heights.gap == 0), inner);
+        let footer =
+            notice.into_iter().take(heights.notice).chain((heights.hints > 0).then_some(hints));
+        frame.extend(footer.map(|line| margin.clone().join(line)));
+        frame.into_iter().map(|line| line.clip(size.width)).collect()
+    }
+
+    fn sheet(&mut self, interview: &Interview, cells: usize, rows: usize, bar: &bar::Bar) -> Sheet {
+        let mut sheet = Sheet::new(cells);
+        match (&self.layer, self.preview(interview), self.entry(interview)) {
+            (Layer::Help, ..) => help::write(self, &mut sheet),
+            (Layer::Preview, Some((position, source)), Some(entry)) => {
+                let label = &entry.question.choices()[position].label;
+                sheet.headline(Line::new(label, Tone::Text.bold()));
+                sheet.extend(self.view.markdown(Source::Preview(position), source, cells));
+            }
+            (.., Some(entry)) => {
+                question::introduce(self, interview, bar, &mut sheet);
+                question::write(self, interview, entry, rows, &mut sheet);
+            }
+            (.., None) => review::write(self, interview, &mut sheet),
+        }
+        sheet
+    }
+
+    fn notices(&self, desk: &dyn Desk, cells: usize, now: Millis) -> Vec<Line> {
+        let waiting = (Tone::Warning, "Waiting for you to stop typing…".to_owned());
+        let waiting = self.arming.waits_for_typing(now).then_some(waiting);
+        let passing =
+            waiting.or(self.notice.clone()).or_else(|| question::verdict(self, desk.interview()));
+        let lasting = desk.warning().map(|warning| (Tone::Warning, warning.to_owned()));
+        let notices = passing.into_iter().chain(lasting);
+        notices.flat_map(|(tone, text)| Line::new(text, tone).wrap(cells)).collect()
+    }
+}

@@ -1,0 +1,134 @@
+//! The page of one question.
+
+use querent_core::{Entry, Interview, Kind, Question, Rejection, Verdict, Weight};
+
+use super::bar::{Bar, TAB_CELLS};
+use super::sheet::{Sheet, field, pointer, waiting_field};
+use super::{Source, options};
+use crate::Panel;
+use crate::editor::Editor;
+use crate::line::{Line, Tone, width};
+use crate::panel::{Layer, Purpose, Row};
+
+/// The interview's own title and context open its first page.
+pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, sheet: &mut Sheet) {
+    if panel.position() != Some(0) {
+        return;
+    }
+    if let Some(title) = interview.brief.title.as_ref().filter(|_| !bar.shows_title) {
+        sheet.paragraph(Line::new(title, Tone::Muted));
+    }
+    if let Some(context) = &interview.brief.context {
+        sheet.extend(panel.view.markdown(Source::Introduction, context, sheet.cells));
+        sheet.gap();
+    }
+}
+
+pub fn write(
+    panel: &mut Panel,
+    interview: &Interview,
+    entry: &Entry,
+    rows: usize,
+    sheet: &mut Sheet,
+) {
+    let Entry { question, response } = entry;
+    // A tab shortens a long header, so it is given in full here.
+    if let Some(header) = question.header.as_ref().filter(|header| width(header) > TAB_CELLS) {
+        sheet.paragraph(Line::new(header, Tone::Muted));
+    }
+    sheet.headline(headline(entry));
+    if let Some(context) = &question.context {
+        sheet.extend(panel.view.markdown(Source::Context, context, sheet.cells));
+    }
+    if entry.takes_answer() && rows >= 8 {
+        sheet.gap();
+    }
+    match question.kind {
+        Kind::Single | Kind::Multi | Kind::Confirm => {
+            options::write(panel, interview, entry, rows, sheet)
+        }
+        Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, sheet),
+        Kind::Info => {}
+    }
+    sheet.labelled("Note", &response.note, panel.editor_for(&Purpose::Note));
+    if let Some(editor) = panel.editor_for(&Purpose::WholeNote) {
+        sheet.labelled("Note on the whole", "", Some(editor));
+    }
+    if let Layer::Typing(Purpose::Phrase(_), editor) = &mut panel.layer {
+        sheet.gap();
+        let request = Line::new("To confirm, type ", Tone::Error);
+        sheet.paragraph(request.and(question.phrase(), Tone::Error.bold()));
+        sheet.extend(field(pointer(true), "", Some(editor), "", sheet.cells));
+    }
+}
+
+/// What is wrong with a number, or unusual about it, while it is still being typed.
+pub fn verdict(panel: &Panel, interview: &Interview) -> Option<(Tone, String)> {
+    let Entry { question, response } = panel.entry(interview)?;
+    if question.kind != Kind::Number {
+        return None;
+    }
+    match question.check(&response.draft) {
+        Err(why @ Rejection::OutOfRange(..)) => Some((Tone::Error, why.to_string())),
+        Ok(answer) if answer.number.is_none() => {
+            Some((Tone::Muted, "Not a number: this goes as your own words.".into()))
+        }
+        _ => None,
+    }
+}
+
+fn headline(Entry { question, response }: &Entry) -> Line {
+    let mut line =
+        Line::new(if question.dangerous { "Dangerous: " } else { "" }, Tone::Error.bold());
+    line = match question.weight {
+        Some(Weight::Minor) => line.and(&question.text, Tone::Text).and("  minor", Tone::Muted),
+        Some(Weight::Critical) => {
+            line.and(&question.text, Tone::Text.bold()).and("  critical", Tone::Warning)
+        }
+        None => line.and(&question.text, Tone::Text.bold()),
+    };
+    match response.decision.as_ref().map(|decision| &decision.verdict) {
+        Some(Verdict::Skipped) => line.and("  skipped", Tone::Muted),
+        _ => line,
+    }
+}
+
+fn write_field(panel: &mut Panel, Entry { question, response }: &Entry, sheet: &mut Sheet) {
+    for path in &response.draft.attachments {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        sheet.extend(Line::new(name, Tone::Text).hang(Line::new("✓ ", Tone::Success), sheet.cells));
+    }
+    let (text, placeholder) = (&response.draft.text, placeholder(question));
+    let lines = if matches!(panel.layer, Layer::None) {
+        waiting_field(pointer(true), text, &placeholder, sheet.cells)
+    } else {
+        let editor = panel.editor_for(&Purpose::Words);
+        field(pointer(editor.is_some()), text, editor, &placeholder, sheet.cells)
+    };
+    sheet.row(Row::Words, lines, true);
+    if let Some(range) = question.range() {
+        let range = Line::new(format!("A number {range}"), Tone::Muted);
+        sheet.extend(range.hang(Line::blank(2), sheet.cells));
+    }
+}
+
+fn placeholder(question: &Question) -> String {
+    let default = question.default_text().map(|text| format!("{text} (default)"));
+    default.or(question.placeholder.clone()).unwrap_or_else(|| {
+        let prompt = match question.kind {
+            Kind::Number => "Type a number",
+            Kind::Image => "Type, paste or drop an image's path",
+            _ => "Type your answer",
+        };
+        prompt.to_owned()
+    })
+}
+
+impl Panel {
+    pub(super) fn editor_for(&mut self, wanted: &Purpose) -> Option<&mut Editor> {
+        match &mut self.layer {
+            Layer::Typing(purpose, editor) if purpose == wanted => Some(editor),
+            _ => None,
+        }
+    }
+}
