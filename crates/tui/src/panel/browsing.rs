@@ -123,6 +123,7 @@ impl Panel {
             Action::Help => self.set_layer(Layer::Help),
             Action::ExternalEditor => return self.edit_externally(desk),
             Action::Back => self.back(is_repeat, desk),
+            Action::Cancel if self.host == Host::Inbox => return Some(Effect::Hide),
             Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
             Action::Hide => return (self.host == Host::Embedded).then_some(Effect::Hide),
             Action::Preview | Action::NewLine => {}

@@ -37,6 +37,8 @@ pub struct Panel {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Host {
     Standalone,
+    /// A place where many agents' questions come up. Leaving it cancels none of them.
+    Inbox,
     /// An agent with a chat, which the panel can make way for.
     Embedded,
 }
@@ -46,6 +48,7 @@ pub enum Host {
 pub enum Effect {
     /// Open this text in the person's editor, and pass the result to [`Panel::edited`].
     EditExternally(String),
+    /// Take the panel away and leave the interview open.
     Hide,
 }
 

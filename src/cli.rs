@@ -1,0 +1,127 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+const EXIT_CODES: &str = "Exit codes: 0 submitted, 1 failure, 2 bad input, 3 cancelled, \
+4 timed out or still pending, 5 unavailable.";
+
+/// Where coding agents ask and people answer.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Ask the questions in a JSON file and print the answers
+    #[command(after_help = EXIT_CODES)]
+    Ask {
+        /// The request; - reads standard input
+        file: PathBuf,
+        #[command(flatten)]
+        options: AskOptions,
+    },
+    /// Ask an example
+    Demo(AskOptions),
+    /// Print a request as it is understood, without asking it
+    Check {
+        /// The request; - reads standard input
+        file: PathBuf,
+    },
+    /// Wait for an interview to end and print its result
+    #[command(after_help = EXIT_CODES)]
+    Wait {
+        id: String,
+        /// Give up after this long and print the pending result
+        #[arg(long, value_name = "SECS", value_parser = seconds)]
+        max_wait: Option<f64>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print an interview as it stands
+    Show {
+        id: String,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// List the pending interviews
+    List(Format),
+    /// Submit answers from a script; they are marked "via: cli"
+    Answer {
+        id: String,
+        /// A question's id, and an option's value, label or #position, or your own words
+        #[arg(required = true, value_name = "QUESTION=VALUE")]
+        answers: Vec<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Answer every agent's questions in this terminal (the default command)
+    Inbox {
+        /// Answer only this interview, reopening it if it was cancelled or timed out
+        id: Option<String>,
+    },
+    /// Print the ask_human tool's definition
+    Schema {
+        /// Advertise every field
+        #[arg(long)]
+        full: bool,
+    },
+    /// Let this project's .querent.toml, as it now reads, set guarded settings
+    Trust {
+        /// The file, if not the one that applies here
+        file: Option<PathBuf>,
+    },
+    /// Add Querent to an agent
+    Install { host: HostName },
+    /// Take Querent out of an agent
+    Uninstall { host: HostName },
+    /// The pi extension's private door
+    #[command(hide = true)]
+    Bridge,
+}
+
+#[derive(Args)]
+pub struct AskOptions {
+    /// Where to ask
+    #[arg(long)]
+    pub ui: Option<Ui>,
+    /// End after this long without activity; 0 waits without limit
+    #[arg(long, value_name = "SECS")]
+    pub timeout: Option<u32>,
+    /// Print the pending result at once; `querent wait ID` collects the answers
+    #[arg(long)]
+    pub no_wait: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(ValueEnum, Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ui {
+    /// The panel, in this terminal
+    Terminal,
+    /// Numbered prompts, for screen readers and dumb terminals
+    Plain,
+    /// Wait for `querent inbox` in another terminal
+    Inbox,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum HostName {
+    Pi,
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..1e9).contains(seconds));
+    seconds.ok_or_else(|| "expected seconds, 0 or more".into())
+}

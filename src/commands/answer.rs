@@ -1,0 +1,79 @@
+//! `querent answer`
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use querent_core::{Draft, Edit, Interview, Kind, Question, Report, Via, script, text};
+use querent_store::Store;
+
+use crate::cli::Format;
+use crate::exit::bad_input;
+use crate::{console, folders, images, now};
+
+pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
+    let store = folders::open_store()?;
+    let mut record = store.get(id)?;
+    let (mut edits, mut problems) = (Vec::new(), Vec::new());
+    // Tried on a copy first, to name every question that is wrong and not only the first.
+    let mut trial = record.interview.clone();
+    for (position, values) in by_question(pairs, &record.interview)? {
+        let question = &record.interview.entries[position].question;
+        let tried = edits_for(question, &values, id, &store).and_then(|own| {
+            for edit in own.iter().filter(|_| record.interview.is_open()) {
+                trial.apply(edit, Via::Cli, now())?;
+            }
+            Ok(own)
+        });
+        match tried {
+            Ok(own) => edits.extend(own),
+            Err(why) => problems.push(format!("- {}: {why}", question.id)),
+        }
+    }
+    if !problems.is_empty() {
+        return Err(bad_input(format!("nothing was submitted:\n{}", problems.join("\n"))));
+    }
+    edits.push(Edit::Submit);
+    store.edit(&mut record, &edits, Via::Cli, now())?;
+    console::print_report(&Report::new(id, &record.interview), format)
+}
+
+/// The values given for each question, in the interview's order so that `when` can be met.
+fn by_question<'a>(
+    pairs: &'a [String],
+    interview: &Interview,
+) -> Result<BTreeMap<usize, Vec<&'a str>>> {
+    let mut values: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    for pair in pairs {
+        let mut splits = pair.match_indices('=').map(|(at, _)| (&pair[..at], &pair[at + 1..]));
+        let found = splits.find_map(|(id, value)| Some((interview.position(id)?, value)));
+        let (position, value) = found.ok_or_else(|| {
+            let ids: Vec<&str> =
+                interview.entries.iter().map(|it| it.question.id.as_str()).collect();
+            let pair = text::excerpt(pair);
+            bad_input(format!("{pair} is not QUESTION=VALUE; the questions are {}", ids.join(", ")))
+        })?;
+        values.entry(position).or_default().push(value);
+    }
+    Ok(values)
+}
+
+fn edits_for(
+    question: &Question,
+    values: &[&str],
+    interview: &str,
+    store: &Store,
+) -> Result<Vec<Edit>> {
+    let mut draft = Draft::default();
+    if question.kind == Kind::Image {
+        for paths in values {
+            let kept = images::keep(paths, &folders::current()?, interview, store);
+            draft.attachments.extend(kept.map_err(anyhow::Error::msg)?);
+        }
+    } else {
+        draft = script::draft(question, values)?;
+    }
+    let attach = |path: &String| Edit::Attach { question: question.id.clone(), path: path.clone() };
+    let mut edits: Vec<Edit> = draft.attachments.iter().map(attach).collect();
+    edits.push(Edit::Answer { question: question.id.clone(), draft, phrase: None });
+    Ok(edits)
+}

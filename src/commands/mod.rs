@@ -1,0 +1,74 @@
+//! One function for each command.
+
+mod answer;
+mod ask;
+mod inbox;
+mod list;
+mod wait;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use querent_core::tool::{self, Schema};
+use querent_core::{Call, limits};
+
+use crate::cli::{Command, HostName};
+use crate::exit::{Exit, bad_input};
+use crate::hosts::pi;
+use crate::settings::{self, Settings};
+use crate::{console, folders};
+
+const DEMO: &[u8] = include_bytes!("../../examples/project-setup.json");
+
+pub fn run(command: Option<Command>) -> Result<Exit> {
+    match command.unwrap_or(Command::Inbox { id: None }) {
+        Command::Ask { file, options } => {
+            return ask::run(read_call(&file)?, &options, file == Path::new("-"));
+        }
+        Command::Demo(options) => return ask::run(querent_core::read(DEMO)?, &options, false),
+        Command::Wait { id, max_wait, format } => return wait::run(&id, max_wait, format),
+        Command::Inbox { id } => return inbox::run(id.as_deref()),
+        Command::Check { file } => console::print_json(&read_call(&file)?)?,
+        Command::Show { id, format } => list::show(&id, format)?,
+        Command::List(format) => list::run(format)?,
+        Command::Answer { id, answers, format } => answer::run(&id, &answers, format)?,
+        Command::Schema { full } => {
+            let schema = if full { Schema::Full } else { load_settings()?.schema };
+            console::print_json(&tool::definition(schema))?;
+        }
+        Command::Trust { file } => trust(file)?,
+        Command::Install { host: HostName::Pi } => pi::install(load_settings()?.schema)?,
+        Command::Uninstall { host: HostName::Pi } => pi::uninstall()?,
+        Command::Bridge => pi::bridge()?,
+    }
+    Ok(Exit::Success)
+}
+
+fn load_settings() -> Result<Settings> {
+    let (settings, problems) = settings::load(&folders::current()?);
+    problems.iter().for_each(|problem| console::warn(problem));
+    Ok(settings)
+}
+
+fn read_call(file: &Path) -> Result<Call> {
+    let unreadable = |error| bad_input(format!("cannot read {}: {error}", file.display()));
+    let source: Box<dyn Read> = if file == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(file).map_err(unreadable)?)
+    };
+    // One byte past the limit is enough for the reader to refuse it.
+    let mut bytes = Vec::new();
+    source.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(querent_core::read(&bytes)?)
+}
+
+fn trust(file: Option<PathBuf>) -> Result<()> {
+    let file = file.or(settings::project_file(&folders::current()?));
+    let file = file.ok_or_else(|| bad_input("there is no .querent.toml here to trust"))?;
+    let guarded = settings::trust::trust(&file)?;
+    console::tell(&format!("Trusted {} until it changes.", file.display()));
+    guarded.iter().for_each(|setting| console::tell(&format!("  It sets {setting}")));
+    Ok(())
+}

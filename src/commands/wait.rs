@@ -1,0 +1,49 @@
+//! `querent wait`
+
+use anyhow::Result;
+use querent_core::Millis;
+
+use super::{ask, load_settings};
+use crate::cli::Format;
+use crate::exit::Exit;
+use crate::session::Session;
+use crate::surfaces::{Event, Events, Parting};
+use crate::{console, folders, now};
+
+pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
+    let deadline = max_wait.map(|seconds| now() + (seconds * 1000.0) as Millis);
+    let events = Events::listen()?;
+    let store = folders::open_store()?;
+    let record = store.get(id)?;
+    let mut session = Session::collect(store, record, &load_settings()?, events.waker());
+    until(&mut session, &events, deadline, |_| false)?;
+
+    let report = session.report();
+    console::print_report(&report, format)?;
+    // Looking at another host's interview must not keep the answers from that host.
+    if session.record().asker.host == ask::HOST {
+        session.mark_delivered();
+    }
+    Ok(report.status.into())
+}
+
+/// Waits until the interview ends, the deadline passes or `gives_up`.
+pub fn until(
+    session: &mut Session,
+    events: &Events,
+    deadline: Option<Millis>,
+    gives_up: impl Fn(&Session) -> bool,
+) -> Result<Parting> {
+    loop {
+        // Judged before the tick, so that a submit just before the inbox closed is not missed.
+        let is_over = deadline.is_some_and(|deadline| deadline <= now()) || gives_up(session);
+        session.tick();
+        if is_over || !session.is_open() {
+            return Ok(Parting::Left);
+        }
+        let due = session.next_tick().min(deadline.unwrap_or(Millis::MAX));
+        if let Some(Event::Interrupt) = events.next(due)? {
+            return Ok(Parting::Interrupted);
+        }
+    }
+}

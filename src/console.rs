@@ -1,0 +1,37 @@
+//! Printing: results to standard output, everything else to standard error.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use querent_core::{Report, text};
+use serde::Serialize;
+
+use crate::cli::Format;
+
+pub fn print(result: &str) -> Result<()> {
+    writeln!(io::stdout(), "{result}").context("cannot write to standard output")
+}
+
+pub fn print_json(result: &impl Serialize) -> Result<()> {
+    print(&serde_json::to_string_pretty(result)?)
+}
+
+pub fn print_report(report: &Report, format: Format) -> Result<()> {
+    if format.json {
+        return print_json(report);
+    }
+    print(&report.to_text(&format!("`querent wait {}` collects the answers.", report.id)))
+}
+
+/// Cleaned, because messages quote file names and settings that a stranger may have written.
+pub fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", text::clean(message));
+}
+
+pub fn warn(message: &str) {
+    tell(&format!("querent: {message}"));
+}
+
+pub fn wants_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}

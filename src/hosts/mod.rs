@@ -1,0 +1,3 @@
+//! The agents that Querent lives inside.
+
+pub mod pi;

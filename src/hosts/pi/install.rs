@@ -1,0 +1,79 @@
+//! Writing the embedded extension where pi finds it, and taking it away.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use querent_core::tool::{self, Schema};
+use serde_json::{Value, json};
+
+use super::protocol;
+use crate::{console, folders};
+
+const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/extension.mjs"));
+const PACKAGE: &str = "querent-pi";
+const MANIFEST: &str = "package.json";
+/// pi loads `.mjs` without transpiling, but finds it only through a manifest.
+const ENTRY: &str = "querent.mjs";
+
+pub fn install(schema: Schema) -> Result<()> {
+    let folder = folder()?;
+    let binary = std::env::current_exe().context("cannot tell where this program is")?;
+    let setup = json!({
+        "binary": binary.to_str().context("this program's path is not UTF-8")?,
+        "protocol": protocol::VERSION,
+        "tool": tool::definition(schema),
+    });
+    let manifest = json!({
+        "name": PACKAGE,
+        "version": env!("CARGO_PKG_VERSION"),
+        "type": "module",
+        "pi": {"extensions": [format!("./{ENTRY}")]},
+    });
+    fs::create_dir_all(&folder)
+        .and_then(|()| replace(&folder, MANIFEST, &format!("{manifest:#}\n")))
+        .and_then(|()| replace(&folder, ENTRY, &format!("const QUERENT = {setup};\n{BUNDLE}")))
+        .with_context(|| format!("cannot write to {}", folder.display()))?;
+    console::tell(&format!("Installed in {}. Start pi, or run /reload in it.", folder.display()));
+    Ok(())
+}
+
+pub fn uninstall() -> Result<()> {
+    let folder = folder()?;
+    if !folder.join(MANIFEST).exists() {
+        console::tell(&format!("Querent is not installed in {}.", folder.display()));
+        return Ok(());
+    }
+    for file in [ENTRY, MANIFEST].map(|name| folder.join(name)).iter().filter(|it| it.exists()) {
+        fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+    }
+    // Fails, rightly, if the person keeps something else there.
+    let _ = fs::remove_dir(&folder);
+    console::tell(&format!("Removed from {}.", folder.display()));
+    Ok(())
+}
+
+/// The extension's folder, unless it holds somebody else's extension.
+fn folder() -> Result<PathBuf> {
+    let agent = folders::from_env("PI_CODING_AGENT_DIR");
+    let agent = agent.or_else(|| Some(std::env::home_dir()?.join(".pi").join("agent")));
+    let folder =
+        agent.context("no home folder; set PI_CODING_AGENT_DIR")?.join("extensions/querent");
+    let manifest = fs::read(folder.join(MANIFEST)).ok();
+    let manifest: Option<Value> = manifest.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let is_ours = manifest.is_some_and(|manifest| manifest["name"] == PACKAGE);
+    let is_taken = [MANIFEST, "index.ts", "index.js"].iter().any(|name| folder.join(name).exists());
+    if is_taken && !is_ours {
+        bail!("{} holds another extension, and was left alone", folder.display());
+    }
+    Ok(folder)
+}
+
+/// A pi that starts meanwhile sees the old file or the new one, never half.
+fn replace(folder: &Path, name: &str, contents: &str) -> std::io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(contents.as_bytes())?;
+    file.persist(folder.join(name))?;
+    Ok(())
+}

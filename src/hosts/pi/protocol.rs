@@ -1,0 +1,217 @@
+//! What the extension and the bridge say to each other, one JSON object a line. It is private:
+//! raise [`VERSION`] with any change, and an older extension is told to reinstall.
+
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ToBridge {
+    /// Always first. `calls` are those that pi is waiting on, so a restarted bridge rejoins them.
+    Hello {
+        protocol: u32,
+        conversation: String,
+        folder: String,
+        mode: Mode,
+        calls: Vec<ToolCall>,
+    },
+    Ask {
+        call: ToolCall,
+    },
+    Abort {
+        call: u32,
+    },
+    /// The model has the result of this interview.
+    Delivered {
+        id: String,
+    },
+    View {
+        view: View,
+    },
+    Input {
+        data: String,
+    },
+    Click {
+        x: u16,
+        y: u16,
+    },
+    Wheel {
+        rows: i16,
+    },
+    /// The person typed in the chat editor this long ago. `count` rises each time.
+    Typed {
+        ago: u32,
+        count: u32,
+    },
+    /// The person sent a chat message, which `interrupts` if it waits behind a call.
+    Chat {
+        interrupts: bool,
+    },
+    Toggle,
+    Edited {
+        text: Option<String>,
+        error: Option<String>,
+    },
+    /// What the dialog with this number returned; nothing if it was dismissed.
+    Reply {
+        dialog: u32,
+        value: Option<String>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum FromBridge {
+    /// The call is being asked; for its row in the transcript.
+    Asking {
+        call: u32,
+        details: Details,
+    },
+    Returned {
+        call: u32,
+        text: String,
+        is_error: bool,
+        details: Details,
+    },
+    /// A result that no call is waiting for. If it `wakes`, the model should act on it now.
+    Message {
+        text: String,
+        wakes: bool,
+        details: Details,
+    },
+    /// Show the panel. `typed` is the last count seen, which tells a stale frame.
+    Frame {
+        lines: Vec<String>,
+        title: String,
+        armed: bool,
+        typed: u32,
+    },
+    /// Show only this line. Any of `keys` toggles the panel.
+    Aside {
+        line: String,
+        keys: Vec<String>,
+    },
+    Pick {
+        dialog: u32,
+        title: String,
+        rows: Vec<String>,
+    },
+    Write {
+        dialog: u32,
+        title: String,
+        text: String,
+        multiline: bool,
+    },
+    /// Show nothing.
+    Clear,
+    Edit {
+        text: String,
+        command: Vec<String>,
+    },
+    Notice {
+        text: String,
+    },
+    /// Nothing is open or undelivered, so the bridge may be stopped.
+    Idle,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    Panel,
+    Dialogs,
+    Headless,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ToolCall {
+    pub number: u32,
+    /// The model's arguments as JSON text, untouched.
+    pub arguments: String,
+    /// Whether a chat message is already waiting behind this call.
+    pub interrupted: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct View {
+    pub width: u16,
+    pub height: u16,
+    pub theme: Theme,
+}
+
+/// The escape codes of pi's theme.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Theme {
+    pub muted: String,
+    pub border: String,
+    pub accent: String,
+    pub success: String,
+    pub warning: String,
+    pub error: String,
+    pub code: String,
+    pub caret: (String, String),
+}
+
+/// What the transcript shows of a call. pi keeps it in the session, so fields are only added.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Details {
+    /// The interview, if this is its ending and should be acknowledged.
+    pub ended: Option<String>,
+    pub title: String,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Row {
+    pub mark: Mark,
+    pub label: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Mark {
+    Answered,
+    Other,
+    Problem,
+}
+
+#[cfg(test)]
+mod tests {
+    use ts_rs::{Config, TS};
+
+    use super::*;
+
+    #[test]
+    fn the_typescript_types_are_current() {
+        let declarations = [
+            ToBridge::decl,
+            FromBridge::decl,
+            Mode::decl,
+            ToolCall::decl,
+            View::decl,
+            Theme::decl,
+            Details::decl,
+            Row::decl,
+            Mark::decl,
+        ];
+        let types = declarations.map(|declare| format!("\nexport {}\n", declare(&Config::new())));
+        let expected = "// Generated from src/hosts/pi/protocol.rs by its test.\n".to_owned()
+            + &types.concat();
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/pi/src/protocol.generated.ts");
+        if std::fs::read_to_string(path).ok().as_ref() != Some(&expected) {
+            std::fs::write(path, expected).unwrap();
+            panic!("{path} was out of date and has been rewritten; raise VERSION if it changed");
+        }
+    }
+}

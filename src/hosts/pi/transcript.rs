@@ -1,0 +1,66 @@
+//! The compact rows that stand for a call in pi's transcript.
+
+use querent_core::{AnswerStatus, Refusal, Report, Status, text};
+use querent_tui::Desk;
+
+use super::protocol::{Details, Mark, Row};
+use crate::session::Session;
+
+pub fn asking(session: &Session) -> Details {
+    let interview = session.interview();
+    let count = interview.entries.len();
+    let title = match &interview.brief.title {
+        None if count > 1 => text::count(count, "question"),
+        _ => interview.name(),
+    };
+    Details { ended: None, title, rows: Vec::new() }
+}
+
+pub fn result(session: &Session, report: &Report) -> Details {
+    let Details { title, .. } = asking(session);
+    let kept = if session.interview().has_input() && session.warning().is_none() {
+        format!("; `querent inbox {}` reopens what you entered", report.id)
+    } else {
+        String::new()
+    };
+    let rows = match report.status {
+        Status::Submitted => answers(report, &title),
+        Status::Cancelled => vec![remark(Mark::Other, format!("Cancelled{kept}"))],
+        Status::TimedOut => vec![remark(Mark::Other, format!("Timed out{kept}"))],
+        Status::Pending => vec![remark(Mark::Other, "Left open; the answers will follow".into())],
+        Status::Unavailable => vec![remark(Mark::Problem, "Nobody was there to ask".into())],
+    };
+    Details { ended: (!session.is_open()).then(|| report.id.clone()), title, rows }
+}
+
+pub fn failure(error: &anyhow::Error) -> Details {
+    let rows = match error.downcast_ref::<Refusal>() {
+        Some(refusal) => refusal
+            .problems
+            .iter()
+            .map(|problem| Row {
+                mark: Mark::Problem,
+                label: problem.path.clone(),
+                text: problem.message.clone(),
+            })
+            .collect(),
+        None => vec![remark(Mark::Problem, text::clean(&format!("{error:#}")))],
+    };
+    Details { ended: None, title: "not asked".into(), rows }
+}
+
+fn answers(report: &Report, title: &str) -> Vec<Row> {
+    let asked = report.answers.iter().filter(|answer| answer.status != AnswerStatus::NotAsked);
+    let answers = asked.map(|answer| Row {
+        mark: if answer.status == AnswerStatus::Answered { Mark::Answered } else { Mark::Other },
+        label: if answer.name == title { String::new() } else { answer.name.clone() },
+        text: answer.summary(),
+    });
+    let note =
+        |note: &String| Row { mark: Mark::Other, label: "Note".into(), text: text::quote(note) };
+    answers.chain(report.notes.iter().map(note)).collect()
+}
+
+fn remark(mark: Mark, text: String) -> Row {
+    Row { mark, label: String::new(), text }
+}

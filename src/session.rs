@@ -1,0 +1,246 @@
+//! One process's hold on one interview. It saves decisions at once and drafts shortly after,
+//! follows other surfaces, and runs the time-out.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use querent_core::{Edit, Interview, Millis, Report, Via};
+use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store};
+use querent_tui::{Declined, Desk};
+
+use crate::settings::Settings;
+use crate::{folders, images, now};
+
+/// Once a write has failed, keys must not wait on the store again.
+const PATIENCE_IN_TROUBLE: Duration = Duration::from_millis(20);
+const RETRY: Millis = 1000;
+
+pub struct Session {
+    store: Store,
+    saved: Record,
+    /// `saved` with `unsaved` applied: what the person sees.
+    shown: Interview,
+    unsaved: Vec<Edit>,
+    save_at: Option<Millis>,
+    debounce: Millis,
+    trouble: Option<String>,
+    /// Why the store is one that only this process has.
+    stand_in: Option<String>,
+    /// Whether this process hands the result to the asker, and so can do without the store.
+    is_asker: bool,
+    ended_elsewhere: bool,
+    _presence: Presence,
+}
+
+pub trait Wake: Fn() + Clone + Send + 'static {}
+impl<T: Fn() + Clone + Send + 'static> Wake for T {}
+
+impl Session {
+    /// Starts or joins the interview for a call. With `asks_itself`, this process has a surface
+    /// and goes on even if the store cannot be used.
+    pub fn ask(
+        asker: &Asker,
+        interview: Interview,
+        asks_itself: bool,
+        settings: &Settings,
+        wake: impl Wake,
+    ) -> Result<Self> {
+        let start = |store: Store| {
+            let (record, presence) = store.ask(asker, interview.clone(), wake.clone())?;
+            anyhow::Ok(Self::new(store, record, presence, true, settings))
+        };
+        match folders::open_store().and_then(start) {
+            Err(error) if asks_itself => {
+                let mut session = start(Store::in_memory()?)?;
+                session.stand_in = Some(not_saving(&error));
+                Ok(session)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Waits for an interview that was asked earlier.
+    pub fn collect(store: Store, record: Record, settings: &Settings, wake: impl Wake) -> Self {
+        let presence = store.announce(Role::Asker(&record.id), wake);
+        Self::new(store, record, presence, true, settings)
+    }
+
+    /// Shows another process's interview to the person.
+    pub fn view(store: Store, record: Record, settings: &Settings, wake: impl Wake) -> Self {
+        let presence = store.announce(Role::Viewer(&record.id), wake);
+        Self::new(store, record, presence, false, settings)
+    }
+
+    fn new(
+        store: Store,
+        saved: Record,
+        presence: Presence,
+        is_asker: bool,
+        settings: &Settings,
+    ) -> Self {
+        let mut session = Self {
+            store,
+            shown: saved.interview.clone(),
+            saved,
+            unsaved: Vec::new(),
+            save_at: None,
+            debounce: settings.debounce_ms.into(),
+            trouble: None,
+            stand_in: None,
+            is_asker,
+            ended_elsewhere: false,
+            _presence: presence,
+        };
+        // A change made before the presence was announced rang no bell.
+        session.refresh();
+        session
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.saved
+    }
+
+    pub fn id(&self) -> &str {
+        &self.saved.id
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.shown.is_open()
+    }
+
+    pub fn ended_elsewhere(&self) -> bool {
+        self.ended_elsewhere
+    }
+
+    pub fn report(&self) -> Report {
+        Report::new(self.id(), &self.shown)
+    }
+
+    /// Whether the person has a surface open, in another process, where they would see this.
+    pub fn is_attended(&self) -> bool {
+        self.store.is_present(Role::Inbox) || self.store.is_present(Role::Viewer(self.id()))
+    }
+
+    /// Notes that the asker has the result. If this fails, it is only delivered once more.
+    pub fn mark_delivered(&self) {
+        let _ = self.store.mark_delivered(&self.saved);
+    }
+
+    /// Takes in other surfaces' changes and does whatever has fallen due.
+    pub fn tick(&mut self) {
+        self.refresh();
+        if self.save_at.is_some_and(|due| due <= now()) {
+            self.save_drafts();
+        }
+        if self.shown.expires_at().is_some_and(|end| end <= now()) {
+            let _ = self.edit(Edit::Expire);
+        }
+    }
+
+    /// When [`Session::tick`] should next run if nothing wakes the process before.
+    pub fn next_tick(&self) -> Millis {
+        let now = now();
+        let expiry = self.shown.expires_at().map(|end| if end > now { end } else { now + RETRY });
+        let poll = now + SAFETY_POLL.as_millis() as Millis;
+        self.save_at.into_iter().chain(expiry).fold(poll, Millis::min)
+    }
+
+    /// Keeps the time-out from running. It writes at most once a second, since a write wakes this
+    /// process again.
+    pub fn hold_countdown(&mut self) {
+        if self.shown.expires_at().is_some() && now() - self.shown.active_at >= 1000 {
+            let _ = self.edit(Edit::Touch);
+        }
+    }
+
+    pub fn save_drafts(&mut self) {
+        if !self.unsaved.is_empty() && matches!(self.save(None), Err(Error::Rejected(_))) {
+            self.refresh();
+        }
+    }
+
+    fn refresh(&mut self) {
+        if self.store.refresh(&mut self.saved).unwrap_or(false) {
+            let typed_at = self.shown.active_at.max(self.saved.interview.active_at);
+            let mut shown = self.saved.interview.clone();
+            self.unsaved.retain(|edit| shown.apply(edit, Via::Terminal, typed_at).is_ok());
+            self.save_at.take_if(|_| self.unsaved.is_empty());
+            self.ended_elsewhere |= self.shown.is_open() && !shown.is_open();
+            self.shown = shown;
+        }
+    }
+
+    /// Writes everything unsaved, and then `edit`, in one transaction.
+    fn save(&mut self, edit: Option<&Edit>) -> Result<(), Error> {
+        let edits: Vec<Edit> = self.unsaved.iter().chain(edit).cloned().collect();
+        let outcome = self.store.edit(&mut self.saved, &edits, Via::Terminal, now());
+        match &outcome {
+            Ok(()) => {
+                self.shown = self.saved.interview.clone();
+                self.unsaved.clear();
+                (self.save_at, self.trouble) = (None, None);
+            }
+            Err(Error::Rejected(_)) => self.save_at = self.save_at.map(|_| now() + RETRY),
+            Err(error) => {
+                (self.save_at, self.trouble) = (Some(now() + RETRY), Some(not_saving(error)))
+            }
+        }
+        let _ = self.store.set_patience(self.trouble.as_ref().map(|_| PATIENCE_IN_TROUBLE));
+        outcome
+    }
+
+    /// Shows an edit now and leaves it to be saved later.
+    fn defer(&mut self, edit: Edit) -> Result<(), Declined> {
+        self.shown.apply(&edit, Via::Terminal, now())?;
+        while self.unsaved.pop_if(|earlier| edit.replaces(earlier)).is_some() {}
+        self.unsaved.push(edit);
+        // Counted from the first unsaved key and halved, so that the write ends within the promise.
+        self.save_at.get_or_insert(now() + self.debounce / 2);
+        Ok(())
+    }
+}
+
+impl Desk for Session {
+    fn interview(&self) -> &Interview {
+        &self.shown
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<(), Declined> {
+        if edit.is_draft() {
+            return self.defer(edit);
+        }
+        match self.save(Some(&edit)) {
+            Ok(()) => Ok(()),
+            Err(Error::Rejected(why)) => {
+                self.refresh();
+                Err(why.into())
+            }
+            Err(_) if self.is_asker => self.defer(edit),
+            Err(error) => Err(Declined::Failure(format!("Not saved, so not taken: {error}."))),
+        }
+    }
+
+    fn attach(&mut self, question: &str, paths: &str) -> Result<(), Declined> {
+        let here = folders::current().ok().filter(|_| !self.is_asker);
+        let folder = here.as_deref().unwrap_or(Path::new(&self.saved.asker.folder));
+        let kept =
+            images::keep(paths, folder, self.id(), &self.store).map_err(Declined::Failure)?;
+        kept.into_iter()
+            .try_for_each(|path| self.edit(Edit::Attach { question: question.into(), path }))
+    }
+
+    fn warning(&self) -> Option<&str> {
+        self.stand_in.as_deref().or(self.trouble.as_deref())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.save_drafts();
+    }
+}
+
+fn not_saving(cause: &dyn std::fmt::Display) -> String {
+    format!("Drafts are not being saved: {cause}.")
+}
