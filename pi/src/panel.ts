@@ -128,7 +128,7 @@ export function viewOf(
     height: Math.max(3, rows - chromeRows - transcriptRows),
     theme: {
       muted: theme.getFgAnsi("muted"),
-      border: theme.getFgAnsi("border"),
+      border: theme.getFgAnsi("borderMuted"),
       accent: theme.getFgAnsi("accent"),
       success: theme.getFgAnsi("success"),
       warning: theme.getFgAnsi("warning"),

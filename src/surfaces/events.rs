@@ -1,5 +1,6 @@
 //! Everything that can wake a command, on one channel.
 
+use std::io::{BufRead, BufReader, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -49,6 +50,17 @@ impl Events {
     pub fn waker(&self) -> impl Wake + use<> {
         let sender = self.sender();
         move || drop(sender.send(Event::Wake))
+    }
+
+    /// Sends each line of `input` as an event, and its end as an interrupt.
+    pub fn forward_lines(&self, input: impl Read + Send + 'static) {
+        let sender = self.sender();
+        std::thread::spawn(move || {
+            for line in BufReader::new(input).split(b'\n').map_while(Result::ok) {
+                let _ = sender.send(Event::Line(String::from_utf8_lossy(&line).into_owned()));
+            }
+            let _ = sender.send(Event::Interrupt);
+        });
     }
 
     /// The next event, or `None` at `deadline`. A signal to end comes as an error.

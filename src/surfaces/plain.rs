@@ -1,7 +1,7 @@
 //! Plain prompts on standard error, answered line by line.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
 use querent_core::Millis;
@@ -34,13 +34,7 @@ impl PlainSurface {
         let is_terminal = stdin_is_spent || io::stdin().is_terminal();
         let surface = Self { terminal: keyboard().ok().filter(|_| is_terminal), said_idle: false };
         surface.forget_typed_ahead();
-        let sender = events.sender();
-        std::thread::spawn(move || {
-            for line in BufReader::new(input).split(b'\n').map_while(Result::ok) {
-                let _ = sender.send(Event::Line(String::from_utf8_lossy(&line).into_owned()));
-            }
-            let _ = sender.send(Event::Interrupt);
-        });
+        events.forward_lines(input);
         Ok(surface)
     }
 

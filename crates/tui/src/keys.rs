@@ -60,7 +60,7 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Action::Help, "help", &["?", "f1"], "these keys"),
     bind(Action::NewLine, "new_line", &["shift+enter", "alt+enter", "ctrl+j"], "new line"),
     bind(Action::ExternalEditor, "editor", &["ctrl+g"], "write in $EDITOR"),
-    bind(Action::Back, "back", &["esc"], "close this, keeping its text; at the top, cancel"),
+    bind(Action::Back, "back", &["esc"], "close, keeping the text; at the top, cancel"),
     bind(Action::Cancel, "cancel", &["ctrl+c", "ctrl+d"], "cancel"),
     bind(Action::Hide, "hide", &["ctrl+alt+g"], "hide, to read or chat; again, show"),
 ];

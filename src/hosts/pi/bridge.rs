@@ -1,33 +1,31 @@
 //! `querent bridge`: one conversation's queue of interviews, for as long as any is outstanding.
 //! It ends with its standard input, so it cannot outlive pi.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::path::Path;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use querent_core::{Edit, Interview, Report, Status};
-use querent_store::{Asker, SAFETY_POLL};
+use querent_core::{Edit, Interview, Millis, Report, Status};
+use querent_store::Asker;
 use querent_tui::{Desk, Input, decode};
 
 use super::protocol::{self, FromBridge, Mode, ToBridge, ToolCall};
 use super::stage::Stage;
 use super::transcript;
-use crate::session::{Session, Wake};
+use crate::session::Session;
 use crate::settings::{self, Settings};
-use crate::surfaces::editor;
+use crate::surfaces::{Event, Events, editor};
 use crate::{folders, now};
 
 const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
+const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
+    Nothing was chosen; do not assume an answer.";
 
-enum Event {
-    Line(String),
-    Wake,
-    End,
-}
+/// pi aborts the run before it quits, and a call cannot tell the two apart. An abort cancels the
+/// interview only if pi is still there after this long.
+const QUIT_GRACE: Millis = 500;
 
-struct Bridge {
+struct Bridge<'a> {
     asker: Asker,
     mode: Mode,
     settings: Settings,
@@ -35,8 +33,10 @@ struct Bridge {
     queue: Vec<Open>,
     /// Ended, and sent to the extension, which has yet to confirm that the model has them.
     unconfirmed: Vec<Session>,
+    /// Those whose run was aborted, each with the time at which it is cancelled.
+    aborted: Vec<(Millis, Session)>,
     stage: Stage,
-    events: Sender<Event>,
+    events: &'a Events,
     outbox: Vec<FromBridge>,
 }
 
@@ -47,22 +47,14 @@ struct Open {
 }
 
 pub fn run() -> Result<()> {
-    let (sender, events) = channel();
-    let lines = sender.clone();
-    std::thread::spawn(move || {
-        io::stdin()
-            .lock()
-            .lines()
-            .map_while(Result::ok)
-            .for_each(|it| drop(lines.send(Event::Line(it))));
-        let _ = lines.send(Event::End);
-    });
-    let Event::Line(hello) = events.recv()? else { return Ok(()) };
-    Bridge::greet(&hello, sender)?.serve(&events)
+    let events = Events::listen()?;
+    events.forward_lines(io::stdin());
+    let Some(Event::Line(hello)) = events.next(Millis::MAX)? else { return Ok(()) };
+    Bridge::greet(&hello, &events)?.serve()
 }
 
-impl Bridge {
-    fn greet(hello: &str, events: Sender<Event>) -> Result<Self> {
+impl<'a> Bridge<'a> {
+    fn greet(hello: &str, events: &'a Events) -> Result<Self> {
         let Ok(ToBridge::Hello { protocol: protocol::VERSION, conversation, folder, mode, calls }) =
             serde_json::from_str(hello)
         else {
@@ -76,6 +68,7 @@ impl Bridge {
             settings: Settings::default(),
             queue: Vec::new(),
             unconfirmed: Vec::new(),
+            aborted: Vec::new(),
             stage: Stage::new(mode),
             events,
             outbox: Vec::new(),
@@ -89,25 +82,24 @@ impl Bridge {
         Ok(bridge)
     }
 
-    fn serve(mut self, events: &Receiver<Event>) -> Result<()> {
-        let mut patience = Duration::ZERO;
+    fn serve(mut self) -> Result<()> {
+        let mut due = now();
         loop {
             // Everything that has arrived is handled before one frame is drawn.
-            for event in events.recv_timeout(patience).into_iter().chain(events.try_iter()) {
+            while let Some(event) = self.events.next(std::mem::take(&mut due))? {
                 match event {
                     Event::Line(line) => {
                         self.handle(serde_json::from_str(&line).context("bad message")?)
                     }
-                    Event::Wake => {}
-                    Event::End => return Ok(()),
+                    Event::Interrupt => return Ok(()),
+                    _ => {}
                 }
             }
             self.settle();
             self.flush()?;
             let ticks = self.queue.iter().map(|open| open.session.next_tick());
-            let due = ticks.chain(self.stage.next_change()).min();
-            patience =
-                due.map_or(SAFETY_POLL, |due| Duration::from_millis((due - now()).max(0) as u64));
+            let cancels = self.aborted.iter().map(|(at, _)| *at);
+            due = ticks.chain(cancels).chain(self.stage.next_change()).min().unwrap_or(Millis::MAX);
         }
     }
 
@@ -115,11 +107,7 @@ impl Bridge {
         let head = self.queue.first_mut().map(|open| &mut open.session);
         match (message, head) {
             (ToBridge::Ask { call }, _) => self.ask(call),
-            (ToBridge::Abort { call }, _) => {
-                for open in self.queue.iter_mut().filter(|open| open.calls.contains(&call)) {
-                    let _ = open.session.edit(Edit::Cancel);
-                }
-            }
+            (ToBridge::Abort { call }, _) => self.abort(call),
             (ToBridge::Delivered { id }, _) => {
                 self.unconfirmed
                     .extract_if(.., |it| it.id() == id)
@@ -158,7 +146,30 @@ impl Bridge {
         }
     }
 
+    fn abort(&mut self, call: u32) {
+        let waited_on = |open: &mut Open| open.calls.contains(&call) && open.session.is_open();
+        for Open { session, calls } in self.queue.extract_if(.., waited_on) {
+            self.outbox.extend(calls.into_iter().map(|call| FromBridge::Returned {
+                call,
+                text: STOPPED.to_owned(),
+                is_error: false,
+                details: transcript::stopped(&session),
+            }));
+            self.aborted.push((now() + QUIT_GRACE, session));
+        }
+    }
+
+    fn cancel_aborted(&mut self, due_by: Millis) {
+        for (_, mut session) in self.aborted.extract_if(.., |(at, _)| *at <= due_by) {
+            // Declined if it was submitted elsewhere meanwhile; then the answers follow as a message.
+            if session.edit(Edit::Cancel).is_err() {
+                self.queue.push(Open { session, calls: Vec::new() });
+            }
+        }
+    }
+
     fn ask(&mut self, call: ToolCall) {
+        self.cancel_aborted(Millis::MAX);
         if let Err(error) = self.try_ask(&call) {
             let (text, details) = (format!("{error:#}"), transcript::failure(&error));
             self.outbox.push(FromBridge::Returned {
@@ -177,7 +188,7 @@ impl Bridge {
         let interview = Interview::new(read, self.settings.policy, now());
         let has_surface = self.mode != Mode::Headless;
         let session =
-            Session::ask(&self.asker, interview, has_surface, &self.settings, self.waker())?;
+            Session::ask(&self.asker, interview, has_surface, &self.settings, self.events.waker())?;
         self.outbox
             .push(FromBridge::Asking { call: call.number, details: transcript::asking(&session) });
 
@@ -202,7 +213,8 @@ impl Bridge {
         for record in folders::open_store()?.outstanding(&self.asker)? {
             if self.queue.iter().all(|open| open.session.id() != record.id) {
                 let store = folders::open_store()?;
-                let mut session = Session::collect(store, record, &self.settings, self.waker());
+                let mut session =
+                    Session::collect(store, record, &self.settings, self.events.waker());
                 let _ = session.edit(Edit::Touch);
                 self.queue.push(Open { session, calls: Vec::new() });
             }
@@ -213,6 +225,7 @@ impl Bridge {
 
     /// Brings every interview up to date, and hands over those that have ended.
     fn settle(&mut self) {
+        self.cancel_aborted(now());
         for (place, open) in self.queue.iter_mut().enumerate() {
             let is_alone = self.mode == Mode::Headless && !open.session.is_attended();
             // Nobody is inactive on a question that is queued out of sight, or open in their editor.
@@ -242,8 +255,9 @@ impl Bridge {
     fn flush(&mut self) -> Result<()> {
         let head = self.queue.first().map(|open| &open.session);
         let picture = self.stage.update(head, &self.settings);
-        let idle =
-            (self.queue.is_empty() && self.unconfirmed.is_empty()).then_some(FromBridge::Idle);
+        let is_idle =
+            self.queue.is_empty() && self.unconfirmed.is_empty() && self.aborted.is_empty();
+        let idle = is_idle.then_some(FromBridge::Idle);
         let mut lines = Vec::new();
         for message in picture.into_iter().chain(self.outbox.drain(..)).chain(idle) {
             serde_json::to_writer(&mut lines, &message)?;
@@ -259,11 +273,6 @@ impl Bridge {
         let notice =
             |problem: String| FromBridge::Notice { text: querent_core::text::clean(&problem) };
         self.outbox.extend(problems.into_iter().map(notice));
-    }
-
-    fn waker(&self) -> impl Wake + use<> {
-        let events = self.events.clone();
-        move || drop(events.send(Event::Wake))
     }
 }
 

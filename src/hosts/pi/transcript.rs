@@ -33,6 +33,10 @@ pub fn result(session: &Session, report: &Report) -> Details {
     Details { ended: (!session.is_open()).then(|| report.id.clone()), title, rows }
 }
 
+pub fn stopped(session: &Session) -> Details {
+    Details { rows: vec![remark(Mark::Other, "Stopped".into())], ..asking(session) }
+}
+
 pub fn failure(error: &anyhow::Error) -> Details {
     let rows = match error.downcast_ref::<Refusal>() {
         Some(refusal) => refusal

@@ -6,7 +6,7 @@ use crate::line::{Line, Tone};
 use crate::panel::Host;
 use crate::{Action, Panel, editor};
 
-const KEY_COLUMN: usize = 22;
+const KEY_COLUMN: usize = 28;
 
 const UNBOUND: &[(&str, &str)] = &[
     ("any letter", "answer in your own words"),
@@ -29,7 +29,7 @@ pub fn write(panel: &Panel, sheet: &mut Sheet) {
 }
 
 fn entry(keys: &str, meaning: &str, sheet: &mut Sheet) {
-    let column = if sheet.cells >= 3 * KEY_COLUMN { KEY_COLUMN } else { 0 };
+    let column = if sheet.cells >= KEY_COLUMN + 44 { KEY_COLUMN } else { 0 };
     let keys = Line::new(format!("{keys:column$}  "), Tone::Accent);
     sheet.paragraph(keys.and(meaning, Tone::Text));
 }

@@ -18,7 +18,7 @@ pub use self::bar::clock;
 use self::sheet::Sheet;
 use self::window::Window;
 use crate::line::{Line, Tone};
-use crate::panel::{Layer, Page, Row};
+use crate::panel::{Host, Layer, Page, Row};
 use crate::{Action, Desk, Panel, markdown};
 
 /// The cells that the panel may use. It takes fewer rows when it needs fewer.
@@ -117,7 +117,9 @@ impl Panel {
         let margin = Line::blank(usize::from(size.width >= 20));
         let inner = size.width - 2 * margin.width();
         let notice = self.notices(desk, inner, now);
-        let heights = Heights::share(size.height, notice.len());
+        // Sets the hints apart from the footer that an agent draws right under them.
+        let has_base = self.host == Host::Embedded && size.height >= 14;
+        let heights = Heights::share(size.height - usize::from(has_base), notice.len());
         let bar = bar::lay_out(self, interview, size.width, now);
 
         let mut frame = Vec::new();
@@ -153,6 +155,7 @@ impl Panel {
         let footer =
             notice.into_iter().take(heights.notice).chain((heights.hints > 0).then_some(hints));
         frame.extend(footer.map(|line| margin.clone().join(line)));
+        frame.extend(has_base.then(|| Line::new("─".repeat(size.width), Tone::Border)));
         frame.into_iter().map(|line| line.clip(size.width)).collect()
     }
 

@@ -40,7 +40,7 @@ pub fn write(
     if let Some(context) = &question.context {
         sheet.extend(panel.view.markdown(Source::Context, context, sheet.cells));
     }
-    if entry.takes_answer() && rows >= 8 {
+    if entry.takes_answer() && panel.view.size.is_some_and(|size| size.height > 10) {
         sheet.gap();
     }
     match question.kind {
@@ -65,7 +65,7 @@ pub fn write(
 /// What is wrong with a number, or unusual about it, while it is still being typed.
 pub fn verdict(panel: &Panel, interview: &Interview) -> Option<(Tone, String)> {
     let Entry { question, response } = panel.entry(interview)?;
-    if question.kind != Kind::Number {
+    if question.kind != Kind::Number || matches!(panel.layer, Layer::Help) {
         return None;
     }
     match question.check(&response.draft) {

@@ -1,0 +1,235 @@
+//! The reader. `calls.jsonl` holds model-written calls, each with its right reading.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use querent_core::tool::{self, Schema};
+use querent_core::{Kind, limits, read, text};
+use serde_json::{Value, json};
+
+fn understood(call: Value) -> Value {
+    serde_json::to_value(read(call.to_string().as_bytes()).unwrap()).unwrap()
+}
+
+fn refusal(call: impl ToString) -> String {
+    read(call.to_string().as_bytes()).unwrap_err().to_string()
+}
+
+#[test]
+fn sample_calls_read_as_stated() {
+    for line in include_str!("calls.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let (name, file) = (&case["name"], case["file"].as_str().unwrap());
+        if let Some(named) = case["refusal_names"].as_str() {
+            let refusal = read(file.as_bytes()).unwrap_err();
+            let mut said = refusal.problems.iter().map(|it| format!("{} {}", it.path, it.message));
+            assert!(said.any(|problem| problem.contains(named)), "{name}: {refusal}");
+            continue;
+        }
+        let call = read(file.as_bytes()).unwrap_or_else(|refusal| panic!("{name}: {refusal}"));
+        let reading = call.request.questions.iter().map(|question| {
+            let mut seen = json!({"type": question.kind, "question": question.text});
+            if matches!(question.kind, Kind::Single | Kind::Multi) {
+                let options = question.options.iter();
+                seen["options"] = options.clone().map(|it| it.label.clone()).collect();
+                seen["recommended"] =
+                    options.filter(|it| it.recommended).map(|it| it.label.clone()).collect();
+            }
+            seen
+        });
+        assert_eq!(reading.collect::<Value>(), case["reads"], "{name}");
+    }
+}
+
+#[test]
+fn ids_types_and_values_are_filled_in_and_a_plain_call_needs_no_repair() {
+    let call = understood(json!({"questions": [
+        {"question": "A?", "options": ["x"]}, {"question": "B?", "id": "q3"}, {"question": "C?"},
+    ]}));
+    let expected = json!([
+        {"id": "q1", "type": "single", "question": "A?", "options": [{"label": "x", "value": "x"}]},
+        {"id": "q3", "type": "text", "question": "B?"},
+        {"id": "q4", "type": "text", "question": "C?"},
+    ]);
+    assert_eq!(call, json!({"request": {"wait": true, "questions": expected}, "repairs": []}));
+}
+
+#[test]
+fn json_in_a_string_is_read_at_every_level() {
+    let option = json!({"label": "x"}).to_string();
+    let question = json!({"question": "A?", "options": json!([option]).to_string()}).to_string();
+    let call = json!(json!({"questions": json!([question]).to_string()}).to_string());
+    assert_eq!(understood(call)["request"]["questions"][0]["options"][0]["label"], "x");
+}
+
+#[test]
+fn labels_that_look_like_json_stay_labels() {
+    let labels = ["[]", "{\"a\": 1}", "[x] done", "`null`"];
+    let call = understood(json!({"question": "Which default?", "options": labels}));
+    let options = call["request"]["questions"][0]["options"].as_array().unwrap();
+    assert_eq!(options.iter().map(|it| it["label"].as_str().unwrap()).collect::<Vec<_>>(), labels);
+}
+
+#[test]
+fn a_refusal_names_every_problem_by_path_with_an_example() {
+    let said = refusal(json!({"questions": [
+        {"options": ["a", {"description": "no label"}]},
+        {"question": "B?", "type": "mulit", "dangerous": "very"},
+        {"question": "C?", "when": {"id": "nope", "is": "a"}, "dependsOn": ["q9"]},
+        {"question": "D?", "when": {"id": "q1", "is": ["b"]}, "options": "x, y"},
+    ]}));
+    for expected in [
+        "questions[0].question: missing",
+        "questions[0].options[1].label: missing",
+        "did you mean \"multi\"?",
+        "questions[1].dangerous: expected true or false, got \"very\"",
+        "questions[2].when: no question has the id \"nope\"",
+        "questions[2].dependsOn: no question has the id \"q9\"",
+        "questions[3].when: \"b\" is not an option",
+        "questions[3].options: one string could be one option or several",
+        tool::EXAMPLE,
+    ] {
+        assert!(said.contains(expected), "{expected} is not in:\n{said}");
+    }
+    assert!(read(tool::EXAMPLE.as_bytes()).is_ok());
+}
+
+#[test]
+fn circles_and_forward_conditions_are_refused() {
+    let said = refusal(json!({"questions": [
+        {"question": "A?", "dependsOn": "q2", "when": {"id": "q2", "is": "x"}},
+        {"question": "B?", "dependsOn": "q1"},
+    ]}));
+    assert!(said.contains("questions[0].when: must name a question that comes earlier"));
+    assert!(said.contains("questions[1].dependsOn: leads into a circle"));
+}
+
+#[test]
+fn an_empty_call_gets_the_field_guide() {
+    for empty in ["{}", "", "{\"questions\": []}"] {
+        assert!(refusal(empty).contains(tool::FIELD_GUIDE), "{empty}");
+    }
+}
+
+#[test]
+fn answers_that_the_model_filled_in_are_ignored_and_it_is_told() {
+    let call = understood(json!({
+        "questions": [{"question": "Go?", "type": "confirm", "answer": "yes"}], "answers": {"q1": "yes"},
+    }));
+    let expected = ["answers: ignored; only the person answers", "questions[0].answer: ignored"];
+    assert_eq!(call["repairs"], json!(expected));
+}
+
+#[test]
+fn each_limit_is_refused_by_name_and_not_before() {
+    let questions = |count| json!({"questions": vec!["Why?"; count]});
+    let options = |count| json!({"question": "Which?", "options": vec!["x"; count]});
+    let nested = |depth: usize| {
+        format!(
+            r#"{{"questions":["Why?"],"x":{}{}}}"#,
+            "[".repeat(depth - 1),
+            "]".repeat(depth - 1)
+        )
+    };
+    understood(questions(limits::QUESTIONS));
+    understood(options(limits::OPTIONS));
+    assert!(read(nested(limits::NESTING).as_bytes()).is_ok());
+    assert!(refusal(questions(limits::QUESTIONS + 1)).contains("the limit is 200 a call"));
+    assert!(refusal(options(limits::OPTIONS + 1)).contains("the limit is 500 a question"));
+    assert!(refusal(nested(limits::NESTING + 1)).contains("nesting limit of 32"));
+    assert!(refusal(nested(100_000)).contains("nesting limit of 32"));
+    assert!(refusal(format!("// slip\n{}", nested(100_000))).contains("Nothing was asked"));
+    assert!(refusal(json!({"question": "x".repeat(limits::REQUEST_BYTES)})).contains("2 MiB"));
+}
+
+#[test]
+fn cleaning_keeps_joiners_right_to_left_text_and_line_breaks() {
+    let kept = "👨‍👩‍👧 می‌خواهم שלום\u{200f}\n\tnext";
+    assert_eq!(text::clean(kept), kept);
+    let hostile =
+        "a\x1b[2Jb\x1b]8;;http://x\x1b\\c\u{9b}31md\u{202e}e\u{2066}f\x07\x1b(0g\x1b]unended";
+    assert_eq!(text::clean(hostile), "abcdefgunended");
+}
+
+#[test]
+fn the_tool_is_small_and_plain() {
+    let small = serde_json::to_string(&tool::definition(Schema::Small)).unwrap();
+    assert!(small.len() <= 1100, "{} bytes", small.len());
+    let full = serde_json::to_string(&tool::definition(Schema::Full)).unwrap();
+    assert!(full.contains("requiresText") && !small.contains("requiresText"));
+    for keyword in ["$ref", "anyOf", "oneOf", "maxLength", "maxItems"] {
+        assert!(!full.contains(keyword));
+    }
+}
+
+/// JSON made mostly of the reader's own words, so that it gets past the first check.
+fn loose_json() -> impl Strategy<Value = Value> {
+    const WORDS: &[&str] = &[
+        "questions",
+        "question",
+        "options",
+        "label",
+        "value",
+        "type",
+        "id",
+        "when",
+        "is",
+        "min",
+        "max",
+        "default",
+        "recommended",
+        "header",
+        "confirm",
+        "multi",
+        "number",
+        "yes",
+        "no",
+        "q1",
+        "Other",
+    ];
+    let word = || prop::sample::select(WORDS).prop_map(String::from);
+    let leaf = prop_oneof![
+        4 => word().prop_map(Value::from),
+        1 => ".{0,8}".prop_map(Value::from),
+        1 => any::<i8>().prop_map(Value::from),
+        1 => any::<bool>().prop_map(Value::from),
+        1 => Just(Value::Null),
+    ];
+    let value = leaf.prop_recursive(3, 24, 4, move |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+            prop::collection::vec((word(), inner), 0..4).prop_map(Value::from_iter),
+        ]
+    });
+    let question = prop::collection::vec((word(), value), 0..4).prop_map(|members| {
+        [("question".into(), json!("Why?"))].into_iter().chain(members).collect::<Value>()
+    });
+    prop::collection::vec(question, 1..3).prop_map(|questions| json!({"questions": questions}))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn what_is_understood_reads_back_the_same(call in loose_json()) {
+        match read(call.to_string().as_bytes()) {
+            Ok(first) => {
+                let second = read(&serde_json::to_vec(&first.request).unwrap()).unwrap();
+                prop_assert_eq!(second.request, first.request);
+            }
+            Err(refusal) => prop_assert!(!refusal.problems.is_empty()),
+        }
+    }
+
+    #[test]
+    fn a_cut_off_call_is_never_completed(call in loose_json(), cut in any::<prop::sample::Index>()) {
+        let whole = call.to_string();
+        prop_assert!(read(&whole.as_bytes()[..cut.index(whole.len())]).is_err());
+    }
+
+    #[test]
+    fn cleaned_text_holds_nothing_that_a_terminal_acts_on(raw in "(\\PC|\\p{Cc}|\x1b[\\[\\]P]|\u{202e}){0,30}") {
+        let cleaned = text::clean(&raw);
+        prop_assert!(!cleaned.chars().any(|c| text::is_unsafe(c) && c != '\n' && c != '\t'));
+        prop_assert_eq!(text::clean(&cleaned), cleaned);
+    }
+}

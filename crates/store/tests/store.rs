@@ -1,0 +1,158 @@
+//! The store on disk, through separate connections as separate processes would use it.
+
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use querent_core::{Draft, Edit, Interview, Policy, Rejection, State, Via, read};
+use querent_store::{Asker, Error, Presence, Record, Role, Store};
+use tempfile::{TempDir, tempdir};
+
+fn asker(conversation: &str, folder: &str) -> Asker {
+    Asker { host: "test".into(), conversation: conversation.into(), folder: folder.into() }
+}
+
+fn ask(store: &Store, asker: &Asker) -> (Record, Presence) {
+    let call = read(br#"["A?", "B?", "C?", "D?"]"#).unwrap();
+    store.ask(asker, Interview::new(call, Policy::default(), 0), || {}).unwrap()
+}
+
+fn say(question: &str, text: &str) -> Edit {
+    Edit::Answer { question: question.into(), draft: Draft::saying(text), phrase: None }
+}
+
+fn fresh() -> (TempDir, Store) {
+    let folder = tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    (folder, store)
+}
+
+fn sql(folder: &TempDir, statements: &str) {
+    let db = rusqlite::Connection::open(folder.path().join("querent.db")).unwrap();
+    db.execute_batch(statements).unwrap();
+}
+
+#[test]
+fn surfaces_editing_at_once_lose_nothing_and_the_first_submit_wins() {
+    let (folder, store) = fresh();
+    let (record, _waiting) = ask(&store, &asker("a", "/p"));
+    std::thread::scope(|threads| {
+        for question in ["q1", "q2", "q3", "q4"] {
+            let (mut record, store) = (record.clone(), Store::open(folder.path()).unwrap());
+            threads.spawn(move || {
+                for round in 0..20 {
+                    let typed = Edit::Type {
+                        question: question.into(),
+                        text: format!("{question} {round}"),
+                    };
+                    store.edit(&mut record, &[typed], Via::Terminal, 0).unwrap();
+                }
+            });
+        }
+    });
+    let (mut first, mut second) = (record.clone(), record);
+    store.edit(&mut first, &[Edit::Submit], Via::Browser, 0).unwrap();
+    let drafts = first.interview.entries.iter().map(|entry| entry.response.draft.text.as_str());
+    assert_eq!(drafts.collect::<Vec<_>>(), ["q1 19", "q2 19", "q3 19", "q4 19"]);
+    let late = store.edit(&mut second, &[say("q1", "late"), Edit::Submit], Via::Terminal, 0);
+    assert!(matches!(late, Err(Error::Rejected(Rejection::AlreadySubmitted))));
+    assert_eq!(store.get(&first.id).unwrap(), first);
+    assert_eq!(first.interview.state, State::Submitted(Via::Browser));
+}
+
+#[test]
+fn agents_starting_together_on_a_new_store_all_get_in() {
+    let folder = tempdir().unwrap();
+    let held: Vec<_> = std::thread::scope(|threads| {
+        let start =
+            |n: usize| ask(&Store::open(folder.path()).unwrap(), &asker(&n.to_string(), "/p"));
+        let started: Vec<_> = (0..8).map(|n| threads.spawn(move || start(n))).collect();
+        started.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    assert_eq!(Store::open(folder.path()).unwrap().pending().unwrap().len(), held.len());
+}
+
+#[test]
+fn a_repeated_call_joins_then_collects_then_asks_anew() {
+    let (_folder, store) = fresh();
+    let own = asker("a", "/p");
+    let (mut record, _) = ask(&store, &own);
+    assert_eq!(ask(&store, &own).0.id, record.id);
+    store.edit(&mut record, &[say("q1", "secret"), Edit::Submit], Via::Terminal, 0).unwrap();
+
+    assert_ne!(ask(&store, &asker("stranger", "/p")).0.id, record.id);
+    assert_eq!(ask(&store, &own).0, record);
+    assert_eq!(store.outstanding(&own).unwrap(), [record.clone()]);
+    store.mark_delivered(&record).unwrap();
+    assert_eq!(store.outstanding(&own).unwrap(), []);
+    assert_ne!(ask(&store, &own).0.id, record.id);
+}
+
+#[test]
+fn only_an_abandoned_interview_from_the_same_folder_is_taken_over() {
+    let (_folder, store) = fresh();
+    let (mut record, waiting) = ask(&store, &asker("a", "/p"));
+    store.edit(&mut record, &[say("q1", "kept")], Via::Terminal, 0).unwrap();
+    let (beside, _also_waiting) = ask(&store, &asker("b", "/p"));
+    assert_ne!(beside.id, record.id);
+    drop(waiting);
+    assert_ne!(ask(&store, &asker("c", "/elsewhere")).0.id, record.id);
+
+    let (taken, _) = ask(&store, &asker("d", "/p"));
+    assert_eq!(taken.id, record.id);
+    let response = &taken.interview.entries[0].response;
+    assert_eq!((response.draft.text.as_str(), &response.decision), ("kept", &None));
+    assert_eq!(store.outstanding(&asker("a", "/p")).unwrap(), []);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_writer_wakes_its_readers() {
+    let (folder, store) = fresh();
+    let (mut record, _) = ask(&store, &asker("a", "/p"));
+    let (ring, rung) = channel();
+    let reader = Store::open(folder.path()).unwrap();
+    let viewing = reader.announce(Role::Viewer(&record.id), move || ring.send(()).unwrap());
+    store.edit(&mut record, &[Edit::Cancel], Via::Terminal, 0).unwrap();
+    rung.recv_timeout(Duration::from_secs(30)).unwrap();
+    assert!(store.is_present(Role::Viewer(&record.id)));
+    drop(viewing);
+    assert!(!store.is_present(Role::Viewer(&record.id)));
+}
+
+#[test]
+fn a_store_too_new_is_refused_and_left_untouched() {
+    let (folder, store) = fresh();
+    let (mut record, _) = ask(&store, &asker("a", "/p"));
+    sql(&folder, "PRAGMA user_version = 999");
+    let contents =
+        || ["querent.db", "querent.db-wal"].map(|it| std::fs::read(folder.path().join(it)).ok());
+    let before = contents();
+    let running = store.edit(&mut record, &[Edit::Cancel], Via::Terminal, 0);
+    assert!(matches!(running, Err(Error::TooNew(999))));
+    drop(store);
+    let opening = Store::open(folder.path()).err().unwrap();
+    assert!(opening.to_string().contains("newer Querent"), "{opening}");
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn a_newer_store_that_only_added_is_still_used() {
+    let (folder, _) = fresh();
+    sql(
+        &folder,
+        "ALTER TABLE interviews ADD COLUMN later TEXT; INSERT INTO migrations VALUES (999)",
+    );
+    let store = Store::open(folder.path()).unwrap();
+    let (record, _) = ask(&store, &asker("a", "/p"));
+    assert_eq!(store.get(&record.id).unwrap(), record);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_folder_is_the_users_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let parent = tempdir().unwrap();
+    let folder = parent.path().join("new/querent");
+    Store::open(&folder).unwrap();
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+}

@@ -1,0 +1,117 @@
+//! The panel through its front door: a request, a size and raw terminal input go in; the screen
+//! and the result come out.
+
+mod answering;
+mod reading;
+mod screens;
+mod typing;
+
+use querent_core::{Edit, Interview, Millis, Policy, Report, Via};
+use querent_tui::{Arming, Declined, Desk, Effect, Host, Input, Keymap, Line, Panel, Size, decode};
+use serde_json::Value;
+
+pub const UP: &str = "\x1b[A";
+pub const DOWN: &str = "\x1b[B";
+pub const LEFT: &str = "\x1b[D";
+pub const ESC: &str = "\x1b";
+pub const PAGE_DOWN: &str = "\x1b[6~";
+pub const CTRL_A: &str = "\x01";
+pub const CTRL_N: &str = "\x0e";
+pub const CTRL_P: &str = "\x10";
+pub const CTRL_S: &str = "\x13";
+
+pub struct Paper(pub Interview);
+
+impl Desk for Paper {
+    fn interview(&self) -> &Interview {
+        &self.0
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<(), Declined> {
+        Ok(self.0.apply(&edit, Via::Terminal, 0).map(drop)?)
+    }
+
+    fn attach(&mut self, question: &str, path: &str) -> Result<(), Declined> {
+        self.edit(Edit::Attach { question: question.into(), path: path.into() })
+    }
+
+    fn warning(&self) -> Option<&str> {
+        None
+    }
+}
+
+pub struct Person {
+    pub paper: Paper,
+    pub panel: Panel,
+    pub size: Size,
+    pub now: Millis,
+    pub effect: Option<Effect>,
+}
+
+pub fn ask(request: Value) -> Person {
+    ask_with(request, Keymap::default(), Arming::done())
+}
+
+pub fn ask_with(request: Value, keys: Keymap, arming: Arming) -> Person {
+    let call = querent_core::read(request.to_string().as_bytes()).unwrap();
+    let paper = Paper(Interview::new(call, Policy::default(), 0));
+    let panel = Panel::new(&paper.0, keys, Host::Standalone, arming, 0);
+    Person { paper, panel, size: Size { width: 80, height: 24 }, now: 0, effect: None }
+}
+
+impl Person {
+    pub fn at(mut self, width: usize, height: usize) -> Self {
+        self.size = Size { width, height };
+        self
+    }
+
+    pub fn send(&mut self, data: &str) -> &mut Self {
+        for input in decode(data) {
+            self.input(&input);
+        }
+        self
+    }
+
+    pub fn input(&mut self, input: &Input) -> &mut Self {
+        self.frame();
+        self.effect = self.panel.handle(input, &mut self.paper, self.now);
+        self
+    }
+
+    pub fn pause(&mut self, span: Millis) -> &mut Self {
+        self.now += span;
+        self
+    }
+
+    pub fn click(&mut self, text: &str) -> &mut Self {
+        let lines: Vec<String> = self.frame().iter().map(Line::text).collect();
+        let (y, line) = lines.iter().enumerate().find(|(_, line)| line.contains(text)).unwrap();
+        let x = line[..line.find(text).unwrap()].chars().count();
+        self.input(&Input::Click { x, y })
+    }
+
+    pub fn frame(&mut self) -> Vec<Line> {
+        self.panel.draw(&self.paper, self.size, self.now)
+    }
+
+    pub fn screen(&mut self) -> String {
+        self.frame().iter().map(|line| line.text().trim_end().to_owned() + "\n").collect()
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        let screen = self.screen();
+        assert!(screen.contains(text), "{text:?} is not on:\n{screen}");
+        self
+    }
+
+    #[track_caller]
+    pub fn is_still_asked(&mut self) -> &mut Self {
+        assert!(self.paper.0.is_open(), "{}", self.result());
+        self
+    }
+
+    pub fn result(&self) -> String {
+        Report::new("id", &self.paper.0).to_text("")
+    }
+}

@@ -1,0 +1,325 @@
+//! The panel inside real pi.
+
+use nix::sys::signal::{SIGKILL, SIGTERM};
+use serde_json::json;
+
+use crate::support::*;
+
+const TOGGLE: &str = "\x1b\x07";
+
+fn ends(pid: u32) {
+    eventually(
+        || format!("process {pid} to end"),
+        || processes().iter().all(|it| it.0 != pid).then_some(()),
+    );
+}
+
+#[test]
+fn the_person_answers_under_the_conversation_in_both_screen_modes() {
+    for mode in ["fullscreen", "regular"] {
+        let pi = Pi::new();
+        let terminal = pi.start(&["--tui-mode", mode, "go"], (100, 30));
+        let turn = pi.model.turn();
+        assert_eq!(terminal.bridges(), [0; 0], "nothing runs before the first question");
+        turn.ask(&[&two_questions()]);
+        terminal
+            .armed("❯ 2. Green")
+            .sees("Some thoughts first.")
+            .send("\r")
+            .sees("Type your answer");
+        terminal.send("\x1b[200~two\nlines\x1b[201~\r").sees("Ready to send").send("\r");
+        assert_eq!(
+            pi.model.turn().finish(),
+            ["Which colour?: Green\nWhy that one?: wrote \"two\\nlines\""]
+        );
+        terminal
+            .sees("Understood.")
+            .sees("ask 2 questions")
+            .sees("✓ Which colour?: Green")
+            .has_no_bridge();
+        assert!(!terminal.screen().contains("Ready to send"));
+    }
+}
+
+#[test]
+fn the_tool_adds_little_to_a_request_and_four_recommendations_take_two_keys() {
+    let pi = Pi::new();
+    let bare = pi.start(&["--no-extensions", "go"], (100, 30));
+    let without = pi.model.turn().request.to_string().len();
+    drop(bare);
+    let terminal = pi.start(&["go"], (100, 30));
+    let turn = pi.model.turn();
+    let added = turn.request.to_string().len() - without;
+    assert!((500..=1150).contains(&added), "{added} bytes");
+
+    let question =
+        json!({"question": "Q?", "options": [{"label": "a"}, {"label": "b", "recommended": true}]});
+    turn.ask(&[&json!({"questions": vec![question; 4]})]);
+    terminal.armed("1 of 4").send(CTRL_A).send("\r");
+    assert_eq!(pi.model.turn().finish(), [["Q?: b"; 4].join("\n")]);
+}
+
+#[test]
+fn typing_as_the_panel_opens_stays_in_the_chat_and_chooses_nothing() {
+    let pi = Pi::new();
+    let terminal = pi.start(&["go"], (100, 30));
+    let turn = pi.model.turn();
+    terminal.send("add").sees("add");
+    turn.ask(&[&colour()]);
+    terminal.sees("opens when you stop typing").send(" 2 tests\r");
+    let news = pi.model.turn().finish();
+    assert!(news[0].starts_with("Pending") && news[1] == "add 2 tests", "{news:?}");
+    terminal.sees("❯ 2. Green").send("3\r");
+    assert!(pi.model.turn().finish()[0].ends_with("Which colour?: Blue"));
+}
+
+#[test]
+fn half_a_chat_message_is_still_there_after_the_questions() {
+    let pi = Pi::new();
+    let terminal = pi.start(&["go"], (100, 30));
+    let turn = pi.model.turn();
+    terminal.send("half a message").sees("half a message");
+    turn.ask(&[&colour()]);
+    terminal.armed("❯ 2. Green").send("\r");
+    assert_eq!(pi.model.turn().finish(), ["Which colour?: Green"]);
+    terminal.sees("Understood.").sees("half a message");
+}
+
+#[test]
+fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_model() {
+    let pi = Pi::new();
+    let mut killed = pi.asking(&[&two_questions()]);
+    killed.armed("Which colour?").send("3\rit is ca").sees("it is ca");
+    let bridge = killed.bridge();
+    kill(killed.pid(), SIGKILL);
+    killed.ends();
+    ends(bridge);
+
+    let resumed = pi.start(&["-c"], (100, 30));
+    resumed
+        .armed("❯ it is ca")
+        .sees("✓ Which colour?")
+        .send("lm\r")
+        .sees("Ready to send")
+        .send("\r");
+    let news = pi.model.turn().finish();
+    assert!(
+        news.last().unwrap().ends_with("Which colour?: Blue\nWhy that one?: wrote \"it is calm\""),
+        "{news:?}"
+    );
+    resumed.sees("Understood.").has_no_bridge();
+    drop(resumed);
+
+    let again = pi.start(&["-c"], (100, 30));
+    again.armed("Understood.").has_no_bridge();
+    assert!(pi.model.is_left_alone(), "answers are delivered once");
+}
+
+#[test]
+fn answers_given_while_pi_was_away_are_delivered_when_it_returns() {
+    let pi = Pi::new();
+    let mut quit = pi.asking(&[&colour()]);
+    let bridge = quit.sees("Which colour?").bridge();
+    kill(quit.pid(), SIGTERM);
+    quit.ends();
+    ends(bridge);
+    assert_eq!(pi.home.run(&["answer", &pi.home.pending_id(), "colour=Red"]).code, 0);
+    let _resumed = pi.start(&["-c"], (100, 30));
+    assert!(pi.model.turn().finish().last().unwrap().ends_with("Which colour?: Red (via: cli)"));
+}
+
+#[test]
+fn two_hundred_lines_are_read_to_the_end_at_40x12() {
+    let description: Vec<String> = (1..=200).map(|n| format!("line{n}.")).collect();
+    let call = json!({"questions": [{"question": "Which?", "options": [{"label": "Long", "description": description.join("\n")}, {"label": "Short"}]}]});
+    for mode in ["fullscreen", "regular"] {
+        let pi = Pi::new();
+        let terminal = pi.start(&["--tui-mode", mode, "go"], (40, 12));
+        pi.model.turn().ask(&[&call]);
+        let seen = terminal.armed("line1.").read_on_to("line200.");
+        description.iter().for_each(|line| assert!(seen.contains(line), "{line} in {mode}"));
+        terminal.sees("Which?").sees("❯ 1. Long").sees("enter choose").send("2\r");
+        assert_eq!(pi.model.turn().finish(), ["Which?: Short"]);
+    }
+}
+
+#[test]
+fn calls_that_others_refuse_are_asked_the_first_time() {
+    let questions = json!([{"question": "Which pier?", "header": "Thirteen char", "options": ["A", "B", "C", "D", "E"]}]);
+    let pi = Pi::new();
+    let terminal =
+        pi.asking(&[&json!({"questions": questions.to_string(), "answers": {"q1": "A"}})]);
+    terminal.armed("5. E").send("5\r");
+    let news = pi.model.turn().finish();
+    assert!(
+        news[0].starts_with("Thirteen char: E\n") && news[0].contains("answers: ignored"),
+        "{news:?}"
+    );
+}
+
+#[test]
+fn a_refused_call_tells_the_model_every_problem() {
+    let pi = Pi::new();
+    let terminal = pi
+        .asking(&[&json!({"questions": [{}, {"question": "N?", "min": 9, "max": 2}]}), &json!({})]);
+    let news = pi.model.turn().finish();
+    assert!(
+        news[0].contains("questions[0].question") && news[0].contains("questions[1].min"),
+        "{news:?}"
+    );
+    assert!(news[1].contains("allowOther"));
+    terminal.sees("✗ questions[1].min").has_no_bridge();
+}
+
+#[test]
+fn escape_codes_never_reach_the_terminal_and_no_script_or_resize_ends_pi() {
+    let scripts = "漢字 👨‍👩‍👧 🇯🇵 ｶﾞｷﾞ क्षत्रिय বাংলা தமிழ் น้ำ မြန်မာ שלום ❤️ ".repeat(6);
+    let call = json!({"title": "T\x1b]0;owned\x07", "questions": [{
+        "question": "Wh\x1b[2Jich?", "context": scripts, "options": ["Cle\x1b[3J\x1b[41mar", "Ke\u{202e}ep"],
+    }]});
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&call]);
+    terminal.armed("1. Clear").sees("2. Keep").sees("Some thoughts first.");
+    for width in [41, 23, 12, 100] {
+        pause(150);
+        terminal.resize(width, 30);
+    }
+    terminal.sees(&"─".repeat(70)).send("\r");
+    assert!(pi.model.turn().finish()[0].starts_with("Which?: Clear\n"));
+    let written = terminal.sees("Understood.").written();
+    assert!(["owned", "\x1b[41m", "\u{202e}"].iter().all(|code| !written.contains(code)));
+}
+
+#[test]
+fn a_hidden_panel_lets_a_chat_message_through_and_the_answers_follow() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&colour(), &json!({"questions": ["Sibling?"]})]);
+    terminal
+        .armed("Which colour?")
+        .send("te")
+        .sees("4. te")
+        .send(TOGGLE)
+        .sees("1 question waiting");
+    terminal
+        .send(TOGGLE)
+        .sees("4. te")
+        .send(TOGGLE)
+        .sees("1 question waiting")
+        .send("what is teal?\r");
+    let news = pi.model.turn().finish();
+    assert!(news[0].starts_with("Pending") && news.last().unwrap() == "what is teal?", "{news:?}");
+    terminal.sees("Understood.").send("/questions\r").sees("4. te").send("al\r");
+    assert!(pi.model.turn().finish()[0].ends_with("Which colour?: wrote \"teal\""));
+    terminal.sees("✓ wrote \"teal\"").sees("Sibling?");
+}
+
+#[test]
+fn calls_queue_in_order_whether_they_wait_or_not() {
+    let pi = Pi::new();
+    let calls = [
+        json!({"questions": ["First?"], "wait": false}),
+        json!({"questions": ["Second?"]}),
+        json!({"questions": ["Third?"]}),
+    ];
+    let terminal = pi.asking(&calls.iter().collect::<Vec<_>>());
+    for (question, answer) in [("First?", "one\r"), ("Second?", "two\r"), ("Third?", "three\r")] {
+        terminal.until(question, |screen| screen.lines().any(|line| line.trim() == question));
+        terminal.armed("Type your answer").send(answer);
+    }
+    let news = pi.model.turn().finish();
+    assert!(
+        news[0].starts_with("Pending") && news[3].ends_with("First?: wrote \"one\""),
+        "{news:?}"
+    );
+    assert_eq!(news[1..3], ["Second?: wrote \"two\"", "Third?: wrote \"three\""]);
+}
+
+#[test]
+fn escape_cancels_and_an_abort_does_too_leaving_no_process() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&colour()]);
+    terminal.armed("Which colour?").send(ESC);
+    let turn = pi.model.turn();
+    assert!(turn.news()[0].starts_with("Cancelled"));
+    turn.ask(&[&json!({"questions": ["Again?"]})]);
+    terminal.armed("Type your answer").send(TOGGLE).sees("1 question waiting").send(ESC);
+    terminal.until("no questions", |screen| !screen.contains("question waiting")).has_no_bridge();
+    assert!(pi.home.pending().is_empty());
+}
+
+#[test]
+fn a_reload_and_a_quit_keep_the_questions_and_leave_no_process() {
+    let pi = Pi::new();
+    let mut terminal = pi.asking(&[&json!({"questions": ["Later?"], "wait": false})]);
+    pi.model.turn().finish();
+    let first = terminal.sees("Understood.").armed("Type your answer").bridge();
+    terminal.send("kept").send(TOGGLE).sees("1 question waiting").send("/reload\r");
+    ends(first);
+    let second = terminal.armed("❯ kept").bridge();
+    terminal.send(TOGGLE).sees("1 question waiting").send("/quit\r");
+    terminal.ends();
+    ends(second);
+    assert_eq!(pi.home.pending()[0]["askerWaiting"], false);
+}
+
+#[test]
+fn quitting_during_a_call_leaves_the_interview_open() {
+    let pi = Pi::new();
+    let mut terminal = pi.asking(&[&colour()]);
+    let bridge = terminal.armed("Which colour?").bridge();
+    terminal.send(TOGGLE).sees("1 question waiting").send("/quit\r");
+    terminal.ends();
+    ends(bridge);
+    assert_eq!(pi.home.pending().len(), 1);
+}
+
+#[test]
+fn a_killed_bridge_restarts_with_the_drafts() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&json!({"questions": ["Why?"]})]);
+    terminal.armed("Type your answer").send("it is ca");
+    pi.home.stored("it is ca");
+    let first = terminal.bridge();
+    kill(first, SIGKILL);
+    eventually(
+        || "another bridge".into(),
+        || terminal.bridges().into_iter().find(|pid| *pid != first),
+    );
+    pause(300);
+    terminal.armed("❯ it is ca").send("lm\r");
+    assert_eq!(pi.model.turn().finish(), ["Why?: wrote \"it is calm\""]);
+}
+
+#[test]
+fn a_missing_binary_or_an_old_extension_gives_a_clear_error() {
+    for (written, instead) in
+        [(env!("CARGO_BIN_EXE_querent"), "/no/such/querent"), ("\"protocol\":", "\"protocol\":999")]
+    {
+        let pi = Pi::new();
+        let entry = "~/.pi/agent/extensions/querent/querent.mjs";
+        pi.home.write(
+            entry,
+            std::fs::read_to_string(pi.home.path(entry)).unwrap().replacen(written, instead, 1),
+        );
+        let terminal = pi.asking(&[&colour()]);
+        let said = &pi.model.turn().finish()[0];
+        assert!(
+            said.contains("`querent install pi`") && said.contains("Nothing was chosen"),
+            "{said}"
+        );
+        terminal.sees("Understood.");
+    }
+}
+
+#[test]
+fn the_mouse_the_caret_and_the_editor_work_inside_pi() {
+    let home = Home::new().with("EDITOR", "sh edit.sh");
+    home.write("edit.sh", "echo in the editor; read line; echo \"$line\" >>\"$1\"");
+    let pi = Pi::within(home);
+    let terminal = pi.asking(&[&colour()]);
+    terminal.armed("Which colour?").click("Blue").sees("❯ 3. Blue").send("日本").sees("4. 日本");
+    let row = terminal.screen().lines().position(|line| line.contains("4. 日本")).unwrap() as u16;
+    terminal.until("the caret", |_| terminal.look(|screen| screen.cursor_position() == (row, 10)));
+    terminal.send(CTRL_G).sees("in the editor").send("語\n").sees("4. 日本語").send("\r");
+    assert_eq!(pi.model.turn().finish(), ["Which colour?: wrote \"日本語\""]);
+}

@@ -1,0 +1,120 @@
+//! pi without its own screen: RPC, print and JSON modes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Child;
+use std::sync::mpsc::{Receiver, channel};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+struct Client {
+    pi: Child,
+    dialogs: Receiver<Value>,
+}
+
+impl Client {
+    fn asking(pi: &Pi, call: &Value) -> Self {
+        let mut child = pi.command(&["--mode", "rpc"]).spawn().unwrap();
+        let (sender, dialogs) = channel();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let events = lines.map(|line| serde_json::from_str::<Value>(&line).unwrap());
+        let requests = events.filter(|event| event["type"] == "extension_ui_request");
+        std::thread::spawn(move || requests.for_each(|request| drop(sender.send(request))));
+        let mut client = Self { pi: child, dialogs };
+        client.send(json!({"type": "prompt", "message": "go"}));
+        pi.model.turn().ask(&[call]);
+        client
+    }
+
+    fn send(&mut self, command: Value) {
+        writeln!(self.pi.stdin.as_ref().unwrap(), "{command}").unwrap();
+    }
+
+    fn dialog(&self, titled: &str) -> Value {
+        let dialog = eventually(|| titled.into(), || self.dialogs.try_recv().ok());
+        assert!(dialog["title"].as_str().unwrap().contains(titled), "{dialog}");
+        dialog
+    }
+
+    /// Picks the row that holds `reply`, or writes it.
+    fn reply(&mut self, titled: &str, reply: &str) -> &mut Self {
+        let dialog = self.dialog(titled);
+        let value = dialog["options"].as_array().map_or(json!(reply), |rows| {
+            rows.iter().find(|row| row.as_str().unwrap().contains(reply)).expect(reply).clone()
+        });
+        self.send(json!({"type": "extension_ui_response", "id": dialog["id"], "value": value}));
+        self
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = self.pi.kill().and_then(|()| self.pi.wait());
+    }
+}
+
+#[test]
+fn rpc_mode_asks_through_pis_dialogs() {
+    let pi = Pi::new();
+    let call = json!({"questions": [
+        colour(),
+        {"question": "Toppings?", "type": "multi", "options": ["Ham", "Ham", "Egg"]},
+        {"question": "N?", "type": "number", "max": 5},
+        {"question": "Drop?", "type": "confirm", "dangerous": true},
+    ]});
+    let mut client = Client::asking(&pi, &call);
+    client
+        .reply("Which colour?", "Add a note")
+        .reply("Note:", "bright")
+        .reply("Note kept", "Green (recommended)");
+    client
+        .reply("Toppings?", "2. [ ] Ham")
+        .reply("Toppings?", "Something else")
+        .reply("Your answer", "kale");
+    client.reply("N?", "Answer").reply("Your number", "6").reply("out of range", "5");
+    client.reply("Dangerous", "Yes").reply("Type \"yes\"", "yes").reply("Review", "Submit");
+    let expected = "Which colour?: Green (note: \"bright\")\nToppings?: Ham (option 2), wrote \"kale\"\nN?: 5\nDrop?: Yes";
+    assert_eq!(pi.model.turn().finish(), [expected]);
+}
+
+#[test]
+fn a_dismissed_dialog_cancels() {
+    let pi = Pi::new();
+    let mut client = Client::asking(&pi, &colour());
+    let id = client.dialog("Which colour?")["id"].clone();
+    client.send(json!({"type": "extension_ui_response", "id": id, "cancelled": true}));
+    assert!(pi.model.turn().finish()[0].starts_with("Cancelled"));
+}
+
+fn headless(pi: &Pi, mode: &[&str]) -> Child {
+    let mut child = pi.command(mode).arg("go").spawn().unwrap();
+    drop(child.stdin.take());
+    pi.model.turn().ask(&[&colour()]);
+    child
+}
+
+#[test]
+fn print_and_json_modes_are_unavailable_at_once_when_nobody_is_there() {
+    for mode in [&["-p"][..], &["--mode", "json"]] {
+        let pi = Pi::new();
+        let child = headless(&pi, mode);
+        let said = &pi.model.turn().finish()[0];
+        assert!(
+            said.starts_with("Unavailable")
+                && said.contains(&format!("querent inbox {}", pi.home.pending_id()))
+        );
+        assert_eq!(Output::of(child).code, 0);
+    }
+}
+
+#[test]
+fn print_mode_waits_while_an_inbox_is_open() {
+    let pi = Pi::new();
+    let inbox = pi.home.shell("exec \"$0\" inbox", (100, 24));
+    inbox.sees("No questions are waiting");
+    let child = headless(&pi, &["-p"]);
+    inbox.armed("Which colour?").sees("  pi  ").send("\r");
+    assert_eq!(pi.model.turn().finish(), ["Which colour?: Green"]);
+    assert_eq!(Output::of(child).out, "Understood.\n");
+}

@@ -1,0 +1,68 @@
+//! `--ui plain`.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn plain(request: &Value, lines: &str) -> Output {
+    let home = Home::new();
+    home.write("request.json", request.to_string());
+    home.write("a b.gif", IMAGE);
+    home.feed(&["ask", "request.json", "--ui", "plain"], lines)
+}
+
+#[test]
+fn every_kind_of_question_is_answered_by_lines() {
+    let request = json!([
+        {"question": "Read me", "type": "info"},
+        colour(),
+        {"question": "Toppings?", "type": "multi", "options": ["Ham", "Egg"]},
+        {"question": "N?", "type": "number", "max": 5},
+        "Why?",
+        {"question": "Drop?", "header": "Wipe", "type": "confirm", "dangerous": true},
+        {"question": "Shot?", "type": "image"},
+        "More?",
+    ]);
+    let lines = "\n/note bright\n9\n１\n1 2 3\nkale\n6\n5\none\\\ntwo\nyes\nyes\nwipe\na b.gif\n\n/skip\n1\n3\n/review\n/note bye\n\n";
+    let asked = plain(&request, lines);
+    let said: Vec<&str> = asked.out.lines().collect();
+    let expected = [
+        "Which colour?: Blue (note: \"bright\")",
+        "Toppings?: Ham, Egg, wrote \"kale\"",
+        "N?: 5",
+        r#"Why?: wrote "one\ntwo""#,
+        "Wipe: Yes",
+    ];
+    assert_eq!(said[..5], expected, "{}", asked.err);
+    assert!(said[5].starts_with("Shot?: attached") && said[5].ends_with("a-b.gif\""));
+    assert_eq!(said[6..], ["More?: skipped", "Note on the whole: \"bye\""]);
+    for heard in
+        ["2. Green (recommended)", "The options are 1 to 3", "6 is out of range", "not the phrase"]
+    {
+        assert!(asked.err.contains(heard), "{heard} is not in:\n{}", asked.err);
+    }
+    assert!(!asked.err.contains('\x1b'));
+}
+
+#[test]
+fn the_end_of_input_cancels_wherever_it_comes() {
+    for lines in ["", "\n\n\n", "2\n", "2\nbecause\n"] {
+        let asked = plain(&two_questions(), lines);
+        assert_eq!(asked.code, 3, "{lines:?}");
+        assert_eq!(
+            asked.out,
+            "Cancelled by the person. Nothing was chosen; do not assume an answer.\n"
+        );
+    }
+}
+
+#[test]
+fn a_dumb_terminal_gets_plain_prompts_and_a_paste_stays_one_answer() {
+    let home = Home::new().with("TERM", "dumb");
+    let mut terminal = home.ask(&json!(["Why?", colour()]), "");
+    terminal.sees("Type your answer").send("first\n1\nthird\n");
+    terminal.sees("1. Red").send("3\n").sees("Press Enter to submit").send("\n");
+    assert_eq!(terminal.ends(), 0);
+    assert_eq!(home.result(), "Why?: wrote \"first\\n1\\nthird\"\nWhich colour?: Blue");
+    assert!(!terminal.written().contains('\x1b'));
+}

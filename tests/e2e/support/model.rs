@@ -1,0 +1,87 @@
+//! A model on loopback that says what the test tells it to, when the test tells it to.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use serde_json::{Value, json};
+
+use super::eventually;
+
+pub struct Model(TcpListener);
+
+/// One request from the agent, not yet replied to.
+pub struct Turn {
+    pub request: Value,
+    stream: TcpStream,
+}
+
+impl Model {
+    pub fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        Self(listener)
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}/v1", self.0.local_addr().unwrap())
+    }
+
+    #[track_caller]
+    pub fn turn(&self) -> Turn {
+        let (stream, _) = eventually(|| "a request to the model".into(), || self.0.accept().ok());
+        stream.set_nonblocking(false).unwrap();
+        let mut reader = BufReader::new(&stream);
+        let headers =
+            reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+        let lengths = headers
+            .filter_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+        let mut body = vec![0; lengths.last().unwrap()];
+        reader.read_exact(&mut body).unwrap();
+        Turn { request: serde_json::from_slice(&body).unwrap(), stream }
+    }
+
+    pub fn is_left_alone(&self) -> bool {
+        self.0.accept().is_err()
+    }
+}
+
+impl Turn {
+    /// The text of every message since the model last spoke.
+    pub fn news(&self) -> Vec<String> {
+        let messages = self.request["messages"].as_array().unwrap();
+        let start =
+            messages.iter().rposition(|it| it["role"] == "assistant").map_or(1, |at| at + 1);
+        let text = |message: &Value| match &message["content"] {
+            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+            other => other.as_str().unwrap().to_owned(),
+        };
+        messages[start..].iter().map(text).collect()
+    }
+
+    pub fn ask(self, calls: &[&Value]) {
+        let depth = self.request["messages"].as_array().unwrap().len();
+        let calls = calls.iter().enumerate().map(|(index, arguments)| {
+            let function = json!({"name": "ask_human", "arguments": arguments.to_string()});
+            json!({"index": index, "id": format!("call{depth}x{index}"), "type": "function", "function": function})
+        });
+        self.reply(
+            json!({"content": "Some thoughts first.", "tool_calls": calls.collect::<Value>()}),
+            "tool_calls",
+        );
+    }
+
+    /// Ends the turn, and returns what the model had been told.
+    pub fn finish(self) -> Vec<String> {
+        let news = self.news();
+        self.reply(json!({"content": "Understood."}), "stop");
+        news
+    }
+
+    fn reply(mut self, delta: Value, reason: &str) {
+        let chunk =
+            json!({"id": "x", "choices": [{"index": 0, "delta": delta, "finish_reason": reason}]});
+        let head =
+            "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n";
+        write!(self.stream, "{head}data: {chunk}\n\ndata: [DONE]\n\n").unwrap();
+    }
+}

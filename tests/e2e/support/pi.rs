@@ -1,0 +1,66 @@
+//! Real pi, with Querent installed and the scripted model configured.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::model::Model;
+use super::{Home, Pty, eventually, processes};
+
+const CLI: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/.bin/pi");
+
+pub struct Pi {
+    pub home: Home,
+    pub model: Model,
+}
+
+impl Pi {
+    pub fn new() -> Self {
+        Self::within(Home::new())
+    }
+
+    pub fn within(home: Home) -> Self {
+        assert!(std::fs::exists(CLI).unwrap(), "pi is not installed; scripts/test does that");
+        let model = Model::new();
+        let provider = json!({"api": "openai-completions", "baseUrl": model.url(), "apiKey": "none", "models": [{"id": "script"}]});
+        home.write(
+            "~/.pi/agent/models.json",
+            json!({"providers": {"scripted": provider}}).to_string(),
+        );
+        let settings =
+            json!({"defaultProvider": "scripted", "defaultModel": "script", "quietStartup": true});
+        home.write("~/.pi/agent/settings.json", settings.to_string());
+        assert_eq!(home.run(&["install", "pi"]).code, 0);
+        Self { home, model }
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        self.home.command(CLI, args)
+    }
+
+    pub fn start(&self, args: &[&str], size: (u16, u16)) -> Pty {
+        Pty::start(self.command(args), size)
+    }
+
+    /// Starts pi on a prompt to which the model replies with these calls.
+    pub fn asking(&self, calls: &[&Value]) -> Pty {
+        let terminal = self.start(&["go"], (100, 30));
+        self.model.turn().ask(calls);
+        terminal
+    }
+}
+
+impl Pty {
+    pub fn bridges(&self) -> Vec<u32> {
+        let children = processes().into_iter().filter(|(_, parent, _)| *parent == self.pid());
+        children.filter(|(.., line)| line.ends_with(" bridge")).map(|(pid, ..)| pid).collect()
+    }
+
+    pub fn bridge(&self) -> u32 {
+        eventually(|| "a bridge".into(), || self.bridges().pop())
+    }
+
+    pub fn has_no_bridge(&self) -> &Self {
+        eventually(|| "the bridge to end".into(), || self.bridges().is_empty().then_some(self))
+    }
+}

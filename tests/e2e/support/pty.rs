@@ -1,0 +1,165 @@
+//! A program in a pseudo-terminal, and the screen that a person would see.
+
+use std::io::{Read, Write};
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use super::{eventually, kill, pause};
+
+/// Longer than the panel's pause before it takes keys.
+const ARMING: u64 = 500;
+
+pub struct Pty {
+    master: Box<dyn MasterPty>,
+    child: Box<dyn Child>,
+    keyboard: Arc<Mutex<Box<dyn Write + Send>>>,
+    display: Arc<Mutex<Display>>,
+    modes_at_start: String,
+}
+
+struct Display {
+    parser: vt100::Parser,
+    bytes: Vec<u8>,
+    closed: bool,
+}
+
+impl Pty {
+    pub fn start(command: Command, (cols, rows): (u16, u16)) -> Self {
+        let pair =
+            native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let modes_at_start = format!("{:?}", pair.master.get_termios());
+        let mut builder = CommandBuilder::new(command.get_program());
+        builder.args(command.get_args());
+        builder.cwd(command.get_current_dir().unwrap());
+        builder.env_clear();
+        command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
+        let child = pair.slave.spawn_command(builder).unwrap();
+
+        let keyboard = Arc::new(Mutex::new(pair.master.take_writer().unwrap()));
+        let parser = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
+        let display = Arc::new(Mutex::new(Display { parser, bytes: Vec::new(), closed: false }));
+        let (mut output, replies, shown) =
+            (pair.master.try_clone_reader().unwrap(), keyboard.clone(), display.clone());
+        std::thread::spawn(move || {
+            let mut chunk = [0; 8192];
+            while let Ok(length @ 1..) = output.read(&mut chunk) {
+                let mut shown = shown.lock().unwrap();
+                shown.parser.process(&chunk[..length]);
+                shown.bytes.extend(&chunk[..length]);
+                if chunk[..length].windows(4).any(|bytes| bytes == b"\x1b[6n") {
+                    let (row, column) = shown.parser.screen().cursor_position();
+                    let reply = format!("\x1b[{};{}R", row + 1, column + 1);
+                    let _ = replies.lock().unwrap().write_all(reply.as_bytes());
+                }
+            }
+            shown.lock().unwrap().closed = true;
+        });
+        Self { master: pair.master, child, keyboard, display, modes_at_start }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    pub fn send(&self, keys: &str) -> &Self {
+        self.keyboard.lock().unwrap().write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub fn click(&self, text: &str) -> &Self {
+        let screen = self.sees(text).screen();
+        let (y, line) =
+            screen.lines().enumerate().filter(|(_, it)| it.contains(text)).last().unwrap();
+        let x = line[..line.find(text).unwrap()].chars().count();
+        self.send(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", x + 1, y + 1))
+    }
+
+    pub fn resize(&self, cols: u16, rows: u16) -> &Self {
+        self.display
+            .lock()
+            .unwrap()
+            .parser
+            .screen_mut()
+            .set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self
+    }
+
+    pub fn look<T>(&self, at: impl FnOnce(&vt100::Screen) -> T) -> T {
+        at(self.display.lock().unwrap().parser.screen())
+    }
+
+    pub fn screen(&self) -> String {
+        self.look(|screen| screen.rows(0, screen.size().1.get()).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// Every byte that the program has written.
+    pub fn written(&self) -> String {
+        String::from_utf8_lossy(&self.display.lock().unwrap().bytes).into_owned()
+    }
+
+    #[track_caller]
+    pub fn until(&self, what: &str, holds: impl Fn(&str) -> bool) -> &Self {
+        eventually(
+            || format!("{what} on:\n{}", self.screen()),
+            || holds(&self.screen()).then_some(self),
+        )
+    }
+
+    #[track_caller]
+    pub fn sees(&self, text: &str) -> &Self {
+        self.until(text, |screen| screen.contains(text))
+    }
+
+    /// Waits for a panel that shows `text` to take keys.
+    #[track_caller]
+    pub fn armed(&self, text: &str) -> &Self {
+        self.sees(text);
+        pause(ARMING);
+        self
+    }
+
+    /// Pages down to the end, and returns all that came by.
+    pub fn read_on_to(&self, last: &str) -> String {
+        let mut seen = self.screen();
+        while !seen.contains(last) {
+            let body =
+                |screen: &str| screen.lines().filter(|it| !it.contains('─')).collect::<String>();
+            let before = body(&self.screen());
+            self.send(super::PAGE_DOWN).until("the next page", |screen| body(screen) != before);
+            pause(10);
+            seen += &self.screen();
+        }
+        seen
+    }
+
+    /// Waits for the end and returns the exit code.
+    #[track_caller]
+    pub fn ends(&mut self) -> u32 {
+        let closed = || self.display.lock().unwrap().closed.then_some(());
+        eventually(|| format!("the end of:\n{}", self.screen()), closed);
+        self.child.wait().unwrap().exit_code()
+    }
+
+    pub fn is_restored(&self) -> bool {
+        let kitty_pushes = self.written().matches("\x1b[>1u").count();
+        format!("{:?}", self.master.get_termios()) == self.modes_at_start
+            && self.written().matches("\x1b[<u").count() == kitty_pushes
+            && self.look(|screen| {
+                !screen.hide_cursor()
+                    && !screen.bracketed_paste()
+                    && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+            })
+    }
+}
+
+impl Drop for Pty {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            kill(self.pid(), nix::sys::signal::SIGKILL);
+            let _ = self.child.wait();
+        }
+    }
+}
