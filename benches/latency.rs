@@ -26,7 +26,8 @@ fn report(name: &str, times: impl Iterator<Item = Duration>) {
 }
 
 fn keys(name: &str, terminal: &Pty) {
-    let mut typed = String::from("zq");
+    // New each time, because earlier text may still be on screen.
+    let mut typed = format!("z{}", name.len());
     terminal.send(&typed).sees(&typed);
     let press = |_| {
         pause(40);
@@ -39,6 +40,7 @@ fn keys(name: &str, terminal: &Pty) {
 
 fn first_reply(asks: bool) -> Duration {
     let pi = Pi::new();
+    pi.home.run(&["list"]);
     let terminal = pi.start(if asks { &["go"] } else { &["--no-extensions", "go"] }, (100, 30));
     let turn = pi.model.turn();
     pause(500);

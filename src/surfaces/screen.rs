@@ -154,3 +154,33 @@ fn enter_raw_mode(_: &mut PlatformTerminal) -> io::Result<()> {
 fn enter_raw_mode(terminal: &mut PlatformTerminal) -> io::Result<()> {
     terminal.enter_raw_mode()
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    /// No input makes the binary panic, so the test runs itself in a pty and panics there.
+    #[test]
+    fn a_panic_restores_the_terminal_before_its_message() {
+        if std::env::var_os("PANIC_IN_PTY").is_some() {
+            let _screen = Screen::open(true, Arc::default()).unwrap();
+            panic!("on purpose");
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes = pty.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_restores", "--nocapture"]);
+        command.env("PANIC_IN_PTY", "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut written = String::new();
+        pty.master.try_clone_reader().unwrap().read_to_string(&mut written).unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert!(written.find(ALL_OFF).unwrap() < written.find("on purpose\r\n").unwrap());
+        assert_eq!(pty.master.get_termios(), modes);
+    }
+}
