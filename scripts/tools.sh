@@ -19,7 +19,24 @@ if ! node_runs_pi; then
   node_runs_pi
 fi
 
-if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
-  npm ci --ignore-scripts --no-audit --no-fund
-  cp package-lock.json node_modules/.installed-lock.json
-fi
+for folder in . crates/web; do
+  if ! cmp -s $folder/package-lock.json $folder/node_modules/.installed-lock.json; then
+    npm ci --prefix $folder --ignore-scripts --no-audit --no-fund
+    cp $folder/package-lock.json $folder/node_modules/.installed-lock.json
+  fi
+done
+
+# Sets CHROMIUM, unless it is set. This is the one thing installed outside the checkout.
+find_chromium() {
+  local name
+  for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome \
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'; do
+    CHROMIUM=$(command -v "$name") && export CHROMIUM && return
+  done
+  echo "The browser tests need Chromium; installing it with apt. Set CHROMIUM to use another." >&2
+  local as_root=sudo
+  [ "$(id -u)" != 0 ] || as_root=
+  $as_root apt-get update -qq
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq chromium
+  CHROMIUM=$(command -v chromium) && export CHROMIUM
+}

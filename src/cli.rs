@@ -64,6 +64,21 @@ pub enum Command {
         /// Answer only this interview, reopening it if it was cancelled or timed out
         id: Option<String>,
     },
+    /// Open the browser form, at an interview or at the inbox
+    Open {
+        id: Option<String>,
+        /// Print the link instead; it lets whoever holds it answer
+        #[arg(long)]
+        print: bool,
+    },
+    /// Run the form's server in the foreground; otherwise it starts when needed
+    Serve {
+        /// Listen on this loopback port and no other
+        #[arg(long)]
+        port: Option<u16>,
+        #[arg(long, hide = true)]
+        on_demand: bool,
+    },
     /// Print the ask_human tool's definition
     Schema {
         /// Advertise every field
@@ -82,6 +97,12 @@ pub enum Command {
     /// The pi extension's private door
     #[command(hide = true)]
     Bridge,
+    /// Opens the link on standard input
+    #[command(hide = true)]
+    Window {
+        #[arg(long)]
+        always: bool,
+    },
 }
 
 #[derive(Args)]
@@ -110,6 +131,8 @@ pub struct Format {
 pub enum Ui {
     /// The panel, in this terminal
     Terminal,
+    /// The form, in a browser
+    Browser,
     /// Numbered prompts, for screen readers and dumb terminals
     Plain,
     /// Wait for `querent inbox` in another terminal

@@ -1,6 +1,6 @@
 //! Printing: results to standard output, everything else to standard error.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use querent_core::{Report, text};
@@ -20,12 +20,26 @@ pub fn print_report(report: &Report, format: Format) -> Result<()> {
     if format.json {
         return print_json(report);
     }
-    print(&report.to_text(&format!("`querent wait {}` collects the answers.", report.id)))
+    print(&report.to_text(&how_to_collect(&report.id)))
+}
+
+pub fn how_to_collect(id: &str) -> String {
+    format!("`querent wait {id}` collects the answers.")
 }
 
 /// Cleaned, because messages quote file names and settings that a stranger may have written.
 pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", text::clean(message));
+}
+
+/// A link holds the token, so only a terminal gets it: a pipe may lead to a model.
+pub fn tell_link(link: &str, id: Option<&str>) {
+    if io::stderr().is_terminal() {
+        tell(&format!("The form is at {link}"));
+    } else {
+        let id = id.map(|id| format!(" {id}")).unwrap_or_default();
+        tell(&format!("The person can run `querent open{id}` to get to the form."));
+    }
 }
 
 pub fn warn(message: &str) {

@@ -9,8 +9,8 @@ use querent_core::{Edit, Interview, Millis, Report, Via};
 use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store};
 use querent_tui::{Declined, Desk};
 
-use crate::settings::Settings;
-use crate::{folders, images, now};
+use crate::settings::{Settings, Web};
+use crate::{browser, folders, now};
 
 /// Once a write has failed, keys must not wait on the store again.
 const PATIENCE_IN_TROUBLE: Duration = Duration::from_millis(20);
@@ -30,6 +30,8 @@ pub struct Session {
     /// Whether this process hands the result to the asker, and so can do without the store.
     is_asker: bool,
     ended_elsewhere: bool,
+    /// Set once the form was opened for this interview: its server is restarted if it dies.
+    serving: Option<Web>,
     _presence: Presence,
 }
 
@@ -90,6 +92,7 @@ impl Session {
             stand_in: None,
             is_asker,
             ended_elsewhere: false,
+            serving: None,
             _presence: presence,
         };
         // A change made before the presence was announced rang no bell.
@@ -123,13 +126,31 @@ impl Session {
     }
 
     /// Notes that the asker has the result. If this fails, it is only delivered once more.
-    pub fn mark_delivered(&self) {
+    pub fn mark_delivered(&mut self) {
+        // An ending that is saved only afterwards would count as unread.
+        let _ = self.store.set_patience(None);
+        self.save_drafts();
         let _ = self.store.mark_delivered(&self.saved);
+    }
+
+    pub fn keep_serving(&mut self, web: &Web) {
+        self.serving = Some(web.clone());
+    }
+
+    /// Opens the form, and returns what to tell the person.
+    pub fn open_in_browser(&mut self, web: &Web) -> String {
+        if self.stand_in.is_some() {
+            return "The form needs the store, which cannot be used.".into();
+        }
+        self.save_drafts();
+        self.keep_serving(web);
+        browser::open_from_panel(self.id(), web)
     }
 
     /// Takes in other surfaces' changes and does whatever has fallen due.
     pub fn tick(&mut self) {
         self.refresh();
+        self.serving.iter().filter(|_| self.is_open()).for_each(browser::revive);
         if self.save_at.is_some_and(|due| due <= now()) {
             self.save_drafts();
         }
@@ -151,6 +172,7 @@ impl Session {
     pub fn hold_countdown(&mut self) {
         if self.shown.expires_at().is_some() && now() - self.shown.active_at >= 1000 {
             let _ = self.edit(Edit::Touch);
+            self.save_drafts();
         }
     }
 
@@ -221,13 +243,15 @@ impl Desk for Session {
         }
     }
 
-    fn attach(&mut self, question: &str, paths: &str) -> Result<(), Declined> {
+    fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, Declined> {
         let here = folders::current().ok().filter(|_| !self.is_asker);
         let folder = here.as_deref().unwrap_or(Path::new(&self.saved.asker.folder));
-        let kept =
-            images::keep(paths, folder, self.id(), &self.store).map_err(Declined::Failure)?;
-        kept.into_iter()
-            .try_for_each(|path| self.edit(Edit::Attach { question: question.into(), path }))
+        let mut remarks = Vec::new();
+        for kept in self.store.keep_files(self.id(), paths, folder).map_err(Declined::Failure)? {
+            self.edit(Edit::Attach { question: question.into(), path: kept.path })?;
+            remarks.extend(kept.remark);
+        }
+        Ok((!remarks.is_empty()).then(|| remarks.join(" ")))
     }
 
     fn warning(&self) -> Option<&str> {

@@ -5,7 +5,8 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { Bridge } from "./bridge.ts";
 import { Dialogs } from "./dialogs.ts";
-import type { Details, FromBridge, Mode, ToBridge, ToolCall } from "./protocol.generated.ts";
+import { hasAsked, unstartedCalls } from "./history.ts";
+import type { Details, FromBridge, Image, Mode, ToBridge, ToolCall } from "./protocol.generated.ts";
 import { Screen } from "./screen.ts";
 import { setup } from "./setup.ts";
 
@@ -14,6 +15,7 @@ export const MESSAGE_TYPE = "querent-answers";
 /** A bridge that keeps dying is given up on after this many deaths in this time. */
 const MOST_DEATHS = 3;
 const DEATH_WINDOW_MS = 10_000;
+const ABORT_PATIENCE_MS = 2000;
 
 export type Result = AgentToolResult<Details | undefined>;
 type Message = Extract<FromBridge, { type: "message" }>;
@@ -48,17 +50,9 @@ export class Conversation {
 
   /** Brings back open questions and unread answers, if this session ever asked anything. */
   resume(): void {
-    const hasAsked = this.ctx.sessionManager
-      .getEntries()
-      .some(
-        (entry) =>
-          entry.type === "message" &&
-          entry.message.role === "assistant" &&
-          entry.message.content.some(
-            (part) => part.type === "toolCall" && part.name === setup.tool.name,
-          ),
-      );
-    if (hasAsked && !this.bridge) this.start();
+    const session = this.ctx.sessionManager;
+    if (!this.bridge && hasAsked(session.getEntries()))
+      this.start(unstartedCalls(session.getBranch()));
   }
 
   async ask(
@@ -67,7 +61,11 @@ export class Conversation {
     update: Waiting["update"],
   ): Promise<Result> {
     const call = { number: ++this.callCount, arguments: args, interrupted: this.interrupted };
-    const abort = (): void => this.bridge?.send({ type: "abort", call: call.number });
+    const abort = (): void => {
+      this.bridge?.send({ type: "abort", call: call.number });
+      // pi's abort waits for this call, so it must end even if the bridge hangs.
+      setTimeout(() => this.fail(call.number, "The run was stopped."), ABORT_PATIENCE_MS).unref();
+    };
     const result = new Promise<Result>((resolve) => {
       this.waiting.set(call.number, { call, update, resolve });
     });
@@ -113,7 +111,7 @@ export class Conversation {
     await this.stopBridge();
   }
 
-  private start(): void {
+  private start(unstarted: string[] = []): void {
     try {
       this.bridge = new Bridge({
         message: (message) => this.receive(message),
@@ -130,6 +128,7 @@ export class Conversation {
       folder: this.ctx.cwd,
       mode: this.mode,
       calls: [...this.waiting.values()].map(({ call }) => call),
+      unstarted,
     });
     this.surface.connected();
   }
@@ -140,11 +139,9 @@ export class Conversation {
         this.waiting.get(message.call)?.update(message.details);
         break;
       case "returned": {
-        const { text, details, isError } = message;
+        const { details, isError } = message;
         if (details.ended) this.inFlight.set(details.ended, undefined);
-        this.waiting
-          .get(message.call)
-          ?.resolve({ content: [{ type: "text", text }], details, isError });
+        this.waiting.get(message.call)?.resolve({ content: contentOf(message), details, isError });
         this.waiting.delete(message.call);
         break;
       }
@@ -153,7 +150,7 @@ export class Conversation {
         if (!this.inFlight.has(message.details.ended ?? "")) this.post(message);
         break;
       case "notice":
-        this.ctx.ui.notify(`Querent: ${message.text}`, "warning");
+        this.ctx.ui.notify(`Querent: ${message.text}`, message.warns ? "warning" : "info");
         break;
       case "idle":
         if (this.waiting.size === 0) void this.stopBridge();
@@ -164,11 +161,11 @@ export class Conversation {
   }
 
   private post(message: Message): void {
-    const { text, details, wakes } = message;
+    const { details, wakes } = message;
     const joinsRun = !this.ctx.isIdle();
     if (details.ended) this.inFlight.set(details.ended, message);
     this.pi.sendMessage(
-      { customType: MESSAGE_TYPE, content: text, display: true, details },
+      { customType: MESSAGE_TYPE, content: contentOf(message), display: true, details },
       { deliverAs: "steer", triggerTurn: wakes || joinsRun },
     );
     // Otherwise pi has appended it already, and tells extensions nothing.
@@ -190,11 +187,14 @@ export class Conversation {
   }
 
   private failCalls(why: string): void {
+    for (const call of [...this.waiting.keys()]) this.fail(call, why);
+  }
+
+  private fail(call: number, why: string): void {
     const text = `${why} Nothing was chosen; do not assume an answer.`;
-    for (const { resolve } of this.waiting.values()) {
-      resolve({ content: [{ type: "text", text }], details: undefined, isError: true });
-    }
-    this.waiting.clear();
+    const content = contentOf({ text, images: [] });
+    this.waiting.get(call)?.resolve({ content, details: undefined, isError: true });
+    this.waiting.delete(call);
   }
 
   private async stopBridge(): Promise<void> {
@@ -202,4 +202,8 @@ export class Conversation {
     this.bridge = undefined;
     await bridge?.stop();
   }
+}
+
+function contentOf({ text, images }: { text: string; images: Image[] }): Result["content"] {
+  return [{ type: "text", text }, ...images.map((image) => ({ type: "image" as const, ...image }))];
 }

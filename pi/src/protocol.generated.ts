@@ -1,8 +1,12 @@
 // Generated from src/hosts/pi/protocol.rs by its test.
 
-export type ToBridge = { "type": "hello", protocol: number, conversation: string, folder: string, mode: Mode, calls: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", id: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
+export type ToBridge = { "type": "hello", protocol: number, conversation: string, folder: string, mode: Mode, calls: Array<ToolCall>, 
+/**
+ * The arguments of calls that an earlier pi died before running.
+ */
+unstarted: Array<string>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", id: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
 
-export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, isError: boolean, details: Details, } | { "type": "message", text: string, wakes: boolean, details: Details, } | { "type": "frame", lines: Array<string>, title: string, armed: boolean, typed: number, } | { "type": "aside", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", text: string, } | { "type": "idle" };
+export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, images: Array<Image>, isError: boolean, details: Details, } | { "type": "message", text: string, images: Array<Image>, wakes: boolean, details: Details, } | { "type": "frame", lines: Array<string>, title: string, armed: boolean, typed: number, } | { "type": "aside", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -19,6 +23,12 @@ interrupted: boolean, };
 export type View = { width: number, height: number, theme: Theme, };
 
 export type Theme = { muted: string, border: string, accent: string, success: string, warning: string, error: string, code: string, caret: [string, string], };
+
+export type Image = { 
+/**
+ * In Base64.
+ */
+data: string, mimeType: string, };
 
 export type Details = { 
 /**

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use querent_core::{Draft, Edit, Interview, Kind, Question, Report, Via, script, text};
-use querent_store::Store;
+use querent_store::{Kept, Store};
 
 use crate::cli::Format;
 use crate::exit::bad_input;
-use crate::{console, folders, images, now};
+use crate::{console, folders, now};
 
 pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
     let store = folders::open_store()?;
@@ -50,7 +50,10 @@ fn by_question<'a>(
             let ids: Vec<&str> =
                 interview.entries.iter().map(|it| it.question.id.as_str()).collect();
             let pair = text::excerpt(pair);
-            bad_input(format!("{pair} is not QUESTION=VALUE; the questions are {}", ids.join(", ")))
+            bad_input(format!(
+                "{pair} does not start with a question's id and =; the ids are {}",
+                ids.join(", ")
+            ))
         })?;
         values.entry(position).or_default().push(value);
     }
@@ -66,11 +69,20 @@ fn edits_for(
     let mut draft = Draft::default();
     if question.kind == Kind::Image {
         for paths in values {
-            let kept = images::keep(paths, &folders::current()?, interview, store);
-            draft.attachments.extend(kept.map_err(anyhow::Error::msg)?);
+            let kept = store.keep_files(interview, paths, &folders::current()?);
+            for Kept { path, remark } in kept.map_err(anyhow::Error::msg)? {
+                remark.inspect(|remark| console::warn(remark));
+                draft.attachments.push(path);
+            }
         }
     } else {
         draft = script::draft(question, values)?;
+        if question.kind.has_choices() && draft.selected.is_empty() && !draft.text.is_empty() {
+            console::warn(&format!(
+                "{} is no option, so it counts as own words",
+                text::excerpt(&draft.text)
+            ));
+        }
     }
     let attach = |path: &String| Edit::Attach { question: question.id.clone(), path: path.clone() };
     let mut edits: Vec<Edit> = draft.attachments.iter().map(attach).collect();

@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 use querent_core::{Call, Edit, Interview, Status};
-use querent_store::{Asker, random_id};
+use querent_store::random_id;
 use querent_tui::{Desk, Host};
 
 use super::{load_settings, wait};
+use crate::browser::{self, Window};
 use crate::cli::{AskOptions, Ui};
 use crate::exit::Exit;
 use crate::session::Session;
+use crate::settings::Settings;
 use crate::surfaces::{self, Events, Parting};
-use crate::{console, folders, now};
+use crate::{console, folders, hosts, now};
 
 pub const HOST: &str = "shell";
 
@@ -22,26 +24,27 @@ pub fn run(call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result<Exi
         settings.policy.allow_call_timeout = false;
     }
     let waits = call.request.wait && !options.no_wait;
-    let events = Events::listen()?;
-    let ui = match settings.ui {
-        Some(Ui::Inbox) => None,
+    // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
+    let reads_stdin = options.ui == Some(Ui::Plain) && !stdin_is_spent;
+    let own_ui = match settings.ui {
+        Some(Ui::Inbox | Ui::Browser) => None,
         _ if !waits => None,
-        // Only the flag reads prompts from a pipe: a setting would swallow an agent's empty input.
         _ if options.ui == Some(Ui::Plain) => options.ui,
         preferred => surfaces::usable_here(preferred),
     };
+    let events = Events::listen()?;
+    let asker = hosts::asker(HOST, conversation(), &folders::current()?);
     let interview = Interview::new(call, settings.policy, now());
-    let mut session = Session::ask(&asker()?, interview, ui.is_some(), &settings, events.waker())?;
+    let mut session = Session::ask(&asker, interview, own_ui.is_some(), &settings, events.waker())?;
 
-    let surface = ui.filter(|_| session.is_open());
-    let surface =
-        surface.map(|ui| surfaces::open(ui, Host::Standalone, stdin_is_spent, &settings, &events));
-    let surface =
-        surface.and_then(|opened| opened.map_err(|why| console::warn(&format!("{why:#}"))).ok());
+    let surface = own_ui.filter(|_| session.is_open()).and_then(|ui| {
+        let opened = surfaces::open(ui, Host::Standalone, reads_stdin, &settings, &events);
+        opened.map_err(|why| console::warn(&format!("{why:#}"))).ok()
+    });
     let parting = match surface {
         Some(mut surface) => surface.attend(&mut session, &events)?,
-        None if !waits || !session.is_open() => Parting::Left,
-        None => wait_elsewhere(&mut session, settings.ui == Some(Ui::Inbox), &events)?,
+        None if session.is_open() => ask_elsewhere(&mut session, waits, &settings, &events)?,
+        None => Parting::Left,
     };
     if parting == Parting::Interrupted {
         let _ = session.edit(Edit::Cancel);
@@ -51,26 +54,49 @@ pub fn run(call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result<Exi
         report if waits && report.status == Status::Pending => report.unavailable(),
         report => report,
     };
+    if own_ui.is_some() && session.ended_elsewhere() {
+        console::tell(&surfaces::ending(&session));
+    }
     console::print_report(&report, options.format)?;
     session.mark_delivered();
-    surfaces::mention_reopening(&session);
+    surfaces::mention_leftovers(&session);
     Ok(if waits { report.status.into() } else { Exit::Success })
 }
 
-/// Waits while the person has a surface open, or in any case if the inbox was asked for.
-fn wait_elsewhere(session: &mut Session, regardless: bool, events: &Events) -> Result<Parting> {
-    if regardless || session.is_attended() {
+/// Waits while the person has a surface open or one is opening, or in any case if one was asked for.
+fn ask_elsewhere(
+    session: &mut Session,
+    waits: bool,
+    settings: &Settings,
+    events: &Events,
+) -> Result<Parting> {
+    let was_asked_for = matches!(settings.ui, Some(Ui::Inbox | Ui::Browser));
+    let falls_back = waits && !was_asked_for && !session.is_attended() && browser::has_desktop();
+    let mut patient_until = now();
+    if settings.ui == Some(Ui::Browser) || falls_back {
+        match browser::open(Some(session.id()), Window::IfNoneIsOpen, &settings.web) {
+            Ok(way_in) => {
+                console::tell_link(&way_in.link, Some(session.id()));
+                way_in.advice.iter().for_each(|line| console::tell(line));
+                session.keep_serving(&settings.web);
+                patient_until += browser::OPENING;
+            }
+            Err(error) if falls_back => console::warn(&format!("{error:#}")),
+            Err(error) => return Err(error),
+        }
+    } else if waits && (was_asked_for || session.is_attended()) {
         console::tell(&format!("Waiting for an answer in `querent inbox {}`.", session.id()));
     }
-    wait::until(session, events, None, |session| !regardless && !session.is_attended())
+    if !waits {
+        return Ok(Parting::Left);
+    }
+    wait::until(session, events, None, |session| {
+        !was_asked_for && now() >= patient_until && !session.is_attended()
+    })
 }
 
 /// A shell has no conversations, so each run is its own asker unless it is given a name.
-fn asker() -> Result<Asker> {
+fn conversation() -> String {
     let named = std::env::var("QUERENT_ASKER").ok().filter(|name| !name.is_empty());
-    Ok(Asker {
-        host: HOST.to_owned(),
-        conversation: named.unwrap_or_else(|| random_id(16)),
-        folder: folders::current()?.to_string_lossy().into_owned(),
-    })
+    named.unwrap_or_else(|| random_id(16))
 }

@@ -1,7 +1,7 @@
 //! `querent inbox`: answering other processes' questions in this terminal.
 
 use anyhow::Result;
-use querent_core::{Edit, Millis, State, Via};
+use querent_core::{Edit, Millis, Via};
 use querent_store::{Role, SAFETY_POLL};
 use querent_tui::{Desk, Host};
 
@@ -32,7 +32,7 @@ fn answer_one(id: &str, ui: Ui, settings: &Settings, events: &Events) -> Result<
     if parting == Parting::Interrupted {
         let _ = session.edit(Edit::Cancel);
     }
-    console::tell(&ending(&session));
+    console::tell(&surfaces::ending(&session));
     Ok(session.report().status.into())
 }
 
@@ -54,7 +54,7 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
                 };
                 surface.say(&list::heading(record, awaited.is_some()))?;
                 let parting = surface.attend(&mut session, events)?;
-                surface.say(&ending(&session))?;
+                surface.say(&surfaces::ending(&session))?;
                 parting
             }
         };
@@ -69,15 +69,4 @@ fn take_up(id: &str, greeting: Edit, settings: &Settings, events: &Events) -> Re
     let mut record = store.get(id)?;
     store.edit(&mut record, &[greeting], Via::Terminal, now())?;
     Ok(Session::view(store, record, settings, events.waker()))
-}
-
-fn ending(session: &Session) -> String {
-    let how = match session.interview().state {
-        State::Submitted(_) if session.ended_elsewhere() => "Already submitted elsewhere",
-        State::Submitted(_) => "Sent",
-        State::Cancelled => "Cancelled",
-        State::TimedOut => "Timed out",
-        State::Open => "Left open",
-    };
-    format!("{how}: {}", session.interview().name())
 }

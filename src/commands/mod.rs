@@ -6,17 +6,18 @@ mod inbox;
 mod list;
 mod wait;
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use querent_core::tool::{self, Schema};
 use querent_core::{Call, limits};
 
+use crate::browser::{self, Window};
 use crate::cli::{Command, HostName};
 use crate::exit::{Exit, bad_input};
 use crate::hosts::pi;
-use crate::settings::{self, Settings};
+use crate::settings::{self, Settings, Web};
 use crate::{console, folders};
 
 const DEMO: &[u8] = include_bytes!("../../examples/project-setup.json");
@@ -33,6 +34,12 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Show { id, format } => list::show(&id, format)?,
         Command::List(format) => list::run(format)?,
         Command::Answer { id, answers, format } => answer::run(&id, &answers, format)?,
+        Command::Open { id, print } => open(id.as_deref(), print)?,
+        Command::Serve { port, on_demand } => {
+            let web = load_settings()?.web;
+            browser::serve(&Web { port: port.or(web.port), ..web }, on_demand)?;
+        }
+        Command::Window { always } => browser::window(always)?,
         Command::Schema { full } => {
             let schema = if full { Schema::Full } else { load_settings()?.schema };
             console::print_json(&tool::definition(schema))?;
@@ -46,7 +53,7 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
 }
 
 fn load_settings() -> Result<Settings> {
-    let (settings, problems) = settings::load(&folders::current()?);
+    let (settings, problems) = settings::load(Some(&folders::current()?));
     problems.iter().for_each(|problem| console::warn(problem));
     Ok(settings)
 }
@@ -62,6 +69,23 @@ fn read_call(file: &Path) -> Result<Call> {
     let mut bytes = Vec::new();
     source.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(querent_core::read(&bytes)?)
+}
+
+fn open(id: Option<&str>, print: bool) -> Result<()> {
+    if let Some(id) = id {
+        folders::open_store()?.get(id)?;
+    }
+    let window = if print { Window::Never } else { Window::Always };
+    let way_in = browser::open(id, window, &load_settings()?.web)?;
+    if print {
+        console::print(&way_in.link)?;
+    } else if std::io::stderr().is_terminal() {
+        console::tell_link(&way_in.link, id);
+    } else if !way_in.has_window {
+        console::tell("No window can be opened here; `querent open --print` gives the link.");
+    }
+    way_in.advice.iter().for_each(|line| console::tell(line));
+    Ok(())
 }
 
 fn trust(file: Option<PathBuf>) -> Result<()> {

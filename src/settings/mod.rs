@@ -3,6 +3,7 @@
 
 mod table;
 pub mod trust;
+mod web;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use querent_core::tool::Schema;
 use querent_tui::Keymap;
 use toml::{Table, Value};
 
+pub use self::web::{Web, appearance};
 use crate::cli::Ui;
 use crate::folders;
 
@@ -27,6 +29,7 @@ pub struct Settings {
     pub mouse: bool,
     pub schema: Schema,
     pub ui: Option<Ui>,
+    pub web: Web,
 }
 
 impl Default for Settings {
@@ -39,17 +42,20 @@ impl Default for Settings {
             mouse: true,
             schema: Schema::Small,
             ui: None,
+            web: Web::default(),
         }
     }
 }
 
 /// The settings that hold in `folder`, and a line for each thing that could not be used.
-pub fn load(folder: &Path) -> (Settings, Vec<String>) {
+pub fn load(folder: Option<&Path>) -> (Settings, Vec<String>) {
     let (mut settings, mut problems) = (Settings::default(), Vec::new());
     let own = folders::config().ok().map(|config| (config.join("config.toml"), true));
-    for (path, is_own) in own.into_iter().chain(project_file(folder).map(|path| (path, false))) {
+    for (path, is_own) in
+        own.into_iter().chain(folder.and_then(project_file).map(|path| (path, false)))
+    {
         let found = match read(&path) {
-            Ok(text) => settings.apply(&text, is_own || trust::is_trusted(&path, &text)),
+            Ok(text) => settings.apply(&text, &path, is_own || trust::is_trusted(&path, &text)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             Err(error) => vec![format!("not read: {error}")],
         };
@@ -72,14 +78,14 @@ pub fn read(path: &Path) -> io::Result<String> {
 }
 
 impl Settings {
-    fn apply(&mut self, text: &str, trusted: bool) -> Vec<String> {
+    fn apply(&mut self, text: &str, file: &Path, trusted: bool) -> Vec<String> {
         let values = match named_values(text) {
             Ok(values) => values,
             Err(problem) => return vec![problem],
         };
         let set = |(name, value): (String, Value)| {
             let outcome = if trusted || !table::is_guarded(&name, &value) {
-                table::set(self, &name, &value)
+                table::set(self, &name, &value, file)
             } else {
                 Err("a project may set this only after you run `querent trust`".into())
             };

@@ -1,13 +1,17 @@
 //! Every setting: its name, what it takes, and whether a stranger's file may set it.
 
-use clap::ValueEnum;
+use std::path::{Path, PathBuf};
+
 use querent_core::tool::Schema;
+use querent_store::paths;
+use querent_web::{Mode, Theme};
 use toml::Value;
 
 use super::Settings;
 use crate::cli::Ui;
 
-pub fn set(settings: &mut Settings, name: &str, value: &Value) -> Result<(), String> {
+pub fn set(settings: &mut Settings, name: &str, value: &Value, file: &Path) -> Result<(), String> {
+    let web = &mut settings.web;
     match name {
         "allow_call_timeout" => settings.policy.allow_call_timeout = flag(value)?,
         "danger_check" => settings.policy.danger_check = flag(value)?,
@@ -15,17 +19,32 @@ pub fn set(settings: &mut Settings, name: &str, value: &Value) -> Result<(), Str
         "editor" => settings.editor = Some(text(value)?.to_owned()),
         "mouse" => settings.mouse = flag(value)?,
         "schema" => {
-            settings.schema = match value.as_str() {
-                Some("small") => Schema::Small,
-                Some("full") => Schema::Full,
-                _ => return Err(r#"expected "small" or "full""#.into()),
-            };
+            settings.schema = one_of(value, &[("small", Schema::Small), ("full", Schema::Full)])?
         }
         "timeout" => settings.policy.timeout = Some(whole(value, u32::MAX)?).filter(|it| *it > 0),
         "ui" => {
-            let ui = value.as_str().and_then(|name| Ui::from_str(name, false).ok());
-            settings.ui = Some(ui.ok_or(r#"expected "terminal", "plain" or "inbox""#)?);
+            let names = [
+                ("terminal", Ui::Terminal),
+                ("browser", Ui::Browser),
+                ("plain", Ui::Plain),
+                ("inbox", Ui::Inbox),
+            ];
+            settings.ui = Some(one_of(value, &names)?);
         }
+        "web.dark_css" => web.dark_css = Some(path(value, file)?),
+        "web.idle" => web.idle = whole(value, u32::MAX)?.max(1),
+        "web.light_css" => web.light_css = Some(path(value, file)?),
+        "web.mode" => {
+            web.mode = one_of(
+                value,
+                &[("auto", Mode::Auto), ("dark", Mode::Dark), ("light", Mode::Light)],
+            )?
+        }
+        "web.port" => web.port = whole(value, u16::MAX.into())?.try_into().ok(),
+        "web.theme" => {
+            web.theme = one_of(value, &[("default", Theme::Default), ("tufte", Theme::Tufte)])?
+        }
+        "web.toggle_key" => web.toggle_key = text(value)?.to_lowercase(),
         _ => {
             let action = name.strip_prefix("keys.").ok_or("there is no such setting")?;
             let keys = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -35,10 +54,10 @@ pub fn set(settings: &mut Settings, name: &str, value: &Value) -> Result<(), Str
     Ok(())
 }
 
-/// Whether this needs trust: it runs something, lowers a guard, or changes what a key does.
+/// Whether this needs trust: it names a command, path or port, lowers a guard, or moves a key.
 pub fn is_guarded(name: &str, value: &Value) -> bool {
     match name {
-        "editor" => true,
+        "editor" | "web.port" | "web.light_css" | "web.dark_css" | "web.toggle_key" => true,
         "danger_check" => value.as_bool() == Some(false),
         _ => name.starts_with("keys."),
     }
@@ -50,6 +69,19 @@ fn flag(value: &Value) -> Result<bool, String> {
 
 fn text(value: &Value) -> Result<&str, String> {
     value.as_str().ok_or_else(|| "expected text in quotes".into())
+}
+
+/// A relative path starts at the file that names it.
+fn path(value: &Value, file: &Path) -> Result<PathBuf, String> {
+    Ok(file.with_file_name("").join(paths::expand(text(value)?.as_ref())))
+}
+
+fn one_of<T: Copy>(value: &Value, names: &[(&str, T)]) -> Result<T, String> {
+    let found = names.iter().find(|(name, _)| Some(*name) == value.as_str());
+    found.map(|(_, meaning)| *meaning).ok_or_else(|| {
+        let quoted: Vec<String> = names.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        format!("expected one of {}", quoted.join(", "))
+    })
 }
 
 fn whole(value: &Value, most: u32) -> Result<u32, String> {

@@ -14,7 +14,7 @@ use crate::now;
 use crate::session::Wake;
 
 pub enum Event {
-    /// The store may have changed.
+    /// The store or the size of the terminal may have changed.
     Wake,
     Terminal(Vec<termina::Event>),
     Line(String),
@@ -86,12 +86,14 @@ impl Events {
     #[cfg(unix)]
     fn forward_signals(&self) -> Result<()> {
         use signal_hook::consts::signal::*;
-        let caught = [SIGINT, SIGTSTP, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2];
+        let caught =
+            [SIGWINCH, SIGINT, SIGTSTP, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2];
         let mut signals = signal_hook::iterator::Signals::new(caught)?;
         let (sender, raw, lent) = (self.sender(), self.raw.clone(), self.lent.clone());
         std::thread::spawn(move || {
             for signal in &mut signals {
                 match signal {
+                    SIGWINCH => drop(sender.send(Event::Wake)),
                     SIGINT | SIGQUIT if lent.load(Ordering::SeqCst) => {}
                     SIGINT => drop(sender.send(Event::Interrupt)),
                     SIGTSTP if raw.load(Ordering::SeqCst) => drop(sender.send(Event::Suspend)),

@@ -2,6 +2,7 @@
 
 pub mod editor;
 mod events;
+mod keyboard;
 mod panel;
 mod plain;
 mod screen;
@@ -9,7 +10,7 @@ mod screen;
 use std::io::{IsTerminal, stderr};
 
 use anyhow::Result;
-use querent_core::{Millis, State};
+use querent_core::{Millis, State, Via};
 use querent_tui::{Desk, Host};
 
 pub use self::events::{Event, Events};
@@ -48,21 +49,38 @@ pub fn usable_here(preferred: Option<Ui>) -> Option<Ui> {
 pub fn open(
     ui: Ui,
     host: Host,
-    stdin_is_spent: bool,
+    reads_stdin: bool,
     settings: &Settings,
     events: &Events,
 ) -> Result<Box<dyn Surface>> {
     Ok(match ui {
-        Ui::Plain => Box::new(plain::PlainSurface::open(stdin_is_spent, events)?),
+        Ui::Plain => Box::new(plain::PlainSurface::open(reads_stdin, events)?),
         _ => Box::new(panel::PanelSurface::open(host, settings, events)?),
     })
 }
 
-/// Tells the person how to get back what they had entered in an interview that was not sent.
-pub fn mention_reopening(session: &Session) {
+/// How an interview that was on screen ended, in a line for the person.
+pub fn ending(session: &Session) -> String {
+    let how = match (session.interview().state, session.ended_elsewhere()) {
+        (State::Submitted(Via::Browser), _) => "Submitted in the browser",
+        (State::Submitted(Via::Cli), _) => "Submitted by a script",
+        (State::Submitted(Via::Terminal), true) => "Submitted in another terminal",
+        (State::Submitted(Via::Terminal), false) => "Sent",
+        (State::Cancelled, true) => "Cancelled elsewhere",
+        (State::Cancelled, false) => "Cancelled",
+        (State::TimedOut, _) => "Timed out",
+        (State::Open, _) => "Left open",
+    };
+    format!("{how}: {}", session.interview().name())
+}
+
+/// Tells the person what became of things that they entered and that were not sent, or not saved.
+pub fn mention_leftovers(session: &Session) {
     let interview = session.interview();
     let unsent = matches!(interview.state, State::Cancelled | State::TimedOut);
-    if unsent && interview.has_input() && session.warning().is_none() {
+    if let Some(warning) = session.warning() {
+        console::warn(warning);
+    } else if unsent && interview.has_input() {
         console::tell(&format!(
             "What you entered is kept: `querent inbox {}` reopens it.",
             session.id()

@@ -1,12 +1,12 @@
 //! The panel in a terminal of its own.
 
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use querent_core::Millis;
 use querent_tui::{Action, Arming, Desk, Effect, Host, Input, Line, Panel, Tone};
-use termina::EventReader;
+
 use termina::escape::csi::{Csi, Cursor};
 
 use super::events::{self, Event, Events};
@@ -34,9 +34,9 @@ impl PanelSurface {
         let screen = Screen::open(settings.mouse, events.raw_flag());
         let screen = screen.context("cannot use the terminal")?;
         let (read_on, may_read) = channel();
-        let (reader, sender) = (screen.reader(), events.sender());
+        let (mut keyboard, sender) = (screen.keyboard()?, events.sender());
         std::thread::spawn(move || {
-            while let Ok(batch) = read_batch(&reader) {
+            while let Ok(batch) = keyboard.read() {
                 if sender.send(Event::Terminal(batch)).is_err() || may_read.recv().is_err() {
                     return;
                 }
@@ -110,9 +110,13 @@ impl Surface for PanelSurface {
                     Some(Effect::EditExternally(text)) => {
                         session.save_drafts();
                         self.screen.give_back()?;
-                        let outcome = events.while_lent(|| editor::edit(&text, &self.settings));
+                        let outcome =
+                            events.while_lent(|| edit_in_time(&text, &self.settings, session));
                         self.screen.take()?;
                         panel.edited(outcome, session);
+                    }
+                    Some(Effect::OpenBrowser) => {
+                        panel.tell(session.open_in_browser(&self.settings.web))
                     }
                     None if session.is_open() => {}
                     None => break,
@@ -136,11 +140,16 @@ impl Surface for PanelSurface {
     }
 }
 
-/// Waits for one event and adds those that came with it, so that a burst is drawn once.
-fn read_batch(reader: &EventReader) -> std::io::Result<Vec<termina::Event>> {
-    let mut batch = vec![reader.read(|_| true)?];
-    while batch.len() < 4096 && reader.poll(Some(Duration::ZERO), |_| true)? {
-        batch.push(reader.read(|_| true)?);
-    }
-    Ok(batch)
+/// Runs the editor, and meanwhile keeps the time-out from ending the interview.
+fn edit_in_time(text: &str, settings: &Settings, session: &mut Session) -> Result<String, String> {
+    let (done, outcome) = channel();
+    std::thread::scope(|threads| {
+        threads.spawn(move || done.send(editor::edit(text, settings)));
+        loop {
+            match outcome.recv_timeout(Duration::from_millis(250)) {
+                Err(RecvTimeoutError::Timeout) => session.hold_countdown(),
+                outcome => return outcome.map_err(|error| error.to_string())?,
+            }
+        }
+    })
 }

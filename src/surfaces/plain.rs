@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
 use querent_core::Millis;
-use querent_tui::Desk;
 use querent_tui::prompts::plain::Plain;
+use querent_tui::{Arming, Desk};
 
 use super::events::{Event, Events};
 use super::{IDLE, Parting, Surface};
@@ -19,20 +19,21 @@ const PASTE_GAP: Millis = 15;
 pub struct PlainSurface {
     /// The input, if it is a terminal and not a pipe.
     terminal: Option<File>,
+    has_spoken: bool,
     said_idle: bool,
 }
 
 impl PlainSurface {
-    pub fn open(stdin_is_spent: bool, events: &Events) -> Result<Self> {
+    pub fn open(reads_stdin: bool, events: &Events) -> Result<Self> {
         let keyboard = || File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" });
-        let input: Box<dyn Read + Send> = match stdin_is_spent {
-            true => Box::new(
-                keyboard().context("the request took standard input, and there is no terminal")?,
-            ),
-            false => Box::new(io::stdin()),
+        let reads_stdin = reads_stdin || io::stdin().is_terminal();
+        let input: Box<dyn Read + Send> = match reads_stdin {
+            true => Box::new(io::stdin()),
+            false => Box::new(keyboard().context("there is no terminal to read answers from")?),
         };
-        let is_terminal = stdin_is_spent || io::stdin().is_terminal();
-        let surface = Self { terminal: keyboard().ok().filter(|_| is_terminal), said_idle: false };
+        let is_terminal = !reads_stdin || io::stdin().is_terminal();
+        let terminal = keyboard().ok().filter(|_| is_terminal);
+        let surface = Self { terminal, has_spoken: false, said_idle: false };
         surface.forget_typed_ahead();
         events.forward_lines(input);
         Ok(surface)
@@ -49,7 +50,17 @@ impl PlainSurface {
 
 impl Surface for PlainSurface {
     fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting> {
-        if std::mem::take(&mut self.said_idle) {
+        self.said_idle = false;
+        // In the inbox, lines meant for the last interview must not answer this one.
+        if std::mem::replace(&mut self.has_spoken, true) {
+            let mut arming = Arming::new(now(), None);
+            while let Some(ready) = arming.ready_at(now()) {
+                match events.next(ready)? {
+                    Some(Event::Line(_)) => arming.interrupt(now(), false),
+                    Some(Event::Interrupt) => return Ok(Parting::Interrupted),
+                    _ => {}
+                }
+            }
             self.forget_typed_ahead();
         }
         let mut prompts = Plain::new(session.interview());
@@ -87,6 +98,7 @@ impl Surface for PlainSurface {
     }
 
     fn idle(&mut self, events: &Events, deadline: Millis) -> Result<Parting> {
+        self.has_spoken = true;
         if !std::mem::replace(&mut self.said_idle, true) {
             console::tell(IDLE);
         }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use querent_tui::{Line, Palette, Size};
-use termina::{EventReader, PlatformTerminal, Terminal};
+use termina::{PlatformTerminal, Terminal};
 
+use super::keyboard::Keyboard;
 use crate::console;
 
 /// Bracketed paste, unambiguous kitty keys, and no wrapping at the right edge.
@@ -42,8 +43,8 @@ impl Screen {
         Ok(screen)
     }
 
-    pub fn reader(&self) -> EventReader {
-        self.terminal.event_reader()
+    pub fn keyboard(&self) -> io::Result<Keyboard> {
+        Keyboard::open(&self.terminal)
     }
 
     pub fn size(&self) -> Size {

@@ -102,18 +102,20 @@ fn a_script_is_refused_dangerous_and_invalid_answers_all_at_once() {
         {"question": "N?", "type": "number", "max": 5},
         {"question": "Which?", "options": ["a", "a"]},
         "Why?",
+        {"question": "Any?", "type": "multi", "options": ["a"]},
     ]));
-    let refused = home.run(&["answer", &id, "q1=yes", "q2=6", "q3=a", "q4=fine"]);
+    let refused = home.run(&["answer", &id, "q1=yes", "q2=6", "q3=a", "q4=fine", "q5="]);
     assert_eq!(refused.code, 2);
     for cause in [
         "q1: A dangerous question needs a person",
+        "q5: Nothing is entered",
         "q2: 6 is out of range",
         "q3: \"a\" names more than one",
     ] {
         assert!(refused.err.contains(cause), "{refused:?}");
     }
     assert!(!home.run(&["show", &id]).out.contains("fine"));
-    assert!(home.run(&["answer", &id, "q9=x"]).err.contains("the questions are q1, q2, q3, q4"));
+    assert!(home.run(&["answer", &id, "q9=x"]).err.contains("the ids are q1, q2, q3, q4"));
 }
 
 #[test]

@@ -323,3 +323,55 @@ fn the_mouse_the_caret_and_the_editor_work_inside_pi() {
     terminal.send(CTRL_G).sees("in the editor").send("語\n").sees("4. 日本語").send("\r");
     assert_eq!(pi.model.turn().finish(), ["Which colour?: wrote \"日本語\""]);
 }
+
+#[test]
+fn a_cancel_while_pi_was_away_is_told_with_the_next_prompt() {
+    let pi = Pi::new();
+    let mut killed = pi.asking(&[&colour()]);
+    let bridge = killed.sees("Which colour?").bridge();
+    kill(killed.pid(), SIGKILL);
+    killed.ends();
+    ends(bridge);
+    pi.home.shell("exec \"$0\" inbox", (80, 24)).armed("Which colour?").send(ESC).sees("Cancelled");
+    let resumed = pi.start(&["-c"], (100, 30));
+    resumed.sees("– Cancelled").has_no_bridge().send("so?\r");
+    assert!(pi.model.turn().finish().iter().any(|it| it.contains("Cancelled by the person")));
+}
+
+#[test]
+fn the_model_sees_an_attached_image_itself() {
+    let pi = Pi::new();
+    pi.home.write("shot.gif", IMAGE);
+    let terminal = pi.asking(&[&json!({"question": "Shot?", "type": "image"})]);
+    terminal.armed("drop an image").send("shot.gif\r").sees("✓ shot.gif").send("\r");
+    let turn = pi.model.turn();
+    assert!(turn.news()[0].starts_with("Shot?: attached"));
+    assert!(turn.request.to_string().contains("data:image/"), "{:?}", turn.news());
+}
+
+#[test]
+fn a_call_that_was_still_queued_at_a_kill_comes_back_too() {
+    let pi = Pi::new();
+    let mut killed = pi.asking(&[&colour(), &json!({"questions": ["Queued?"]})]);
+    let bridge = killed.sees("Which colour?").bridge();
+    kill(killed.pid(), SIGKILL);
+    killed.ends();
+    ends(bridge);
+    let resumed = pi.start(&["-c"], (100, 30));
+    resumed.armed("❯ 2. Green").send("\r");
+    assert!(pi.model.turn().finish().last().unwrap().ends_with("Which colour?: Green"));
+    resumed.armed("Type your answer").send("yes\r");
+    assert!(pi.model.turn().finish()[0].ends_with("Queued?: wrote \"yes\""));
+}
+
+#[test]
+fn the_link_to_the_form_is_shown_to_the_person_and_never_to_the_model() {
+    let pi = Pi::new();
+    pi.home.write("~/querent/config.toml", "web.port = 0");
+    let terminal = pi.asking(&[&colour()]);
+    terminal.armed("Which colour?").send("\x0f").sees("/#token=").sees("ssh -L");
+    let token = std::fs::read_to_string(pi.home.path("~/querent/web/token")).unwrap();
+    pi.home.run(&["answer", &pi.home.pending_id(), "colour=Red"]);
+    assert!(!pi.model.turn().request.to_string().contains(&token));
+    terminal.sees("Submitted by a script").has_no_bridge();
+}

@@ -66,3 +66,35 @@ fn a_dumb_terminal_gets_plain_prompts_and_a_paste_stays_one_answer() {
     assert_eq!(home.result(), "Why?: wrote \"first\\n1\\nthird\"\nWhich colour?: Blue");
     assert!(!terminal.written().contains('\x1b'));
 }
+
+#[test]
+fn a_line_with_two_meanings_is_never_guessed_at() {
+    let asked = plain(&json!({"question": "Size?", "options": ["2", "4", "8"]}), "2\n=2\n");
+    assert!(
+        asked.err.contains("Type #2 for row 2, or =2") && asked.out == "Size?: 2\n",
+        "{asked:?}"
+    );
+    assert_eq!(
+        plain(&json!(["Why?"]), "/cancel is broken\n").out,
+        "Why?: wrote \"/cancel is broken\"\n"
+    );
+}
+
+#[test]
+fn without_the_flag_a_pipe_is_not_the_person() {
+    let home = Home::new().with("TERM", "dumb");
+    home.write("request.json", colour().to_string());
+    let mut terminal = home.shell("echo 1 | \"$0\" ask request.json >result", (80, 24));
+    terminal.sees("Type a number").send("3\n");
+    assert_eq!((terminal.ends(), home.result().as_str()), (0, "Which colour?: Blue"));
+}
+
+#[test]
+fn lines_meant_for_one_interview_do_not_answer_the_next() {
+    let home = Home::new().with("TERM", "dumb");
+    home.leave_pending(&colour());
+    home.leave_pending(&json!({"question": "Ship?", "type": "confirm"}));
+    let terminal = home.shell("exec \"$0\" inbox", (80, 40));
+    terminal.sees("1. Red").send("1\n1\n").armed("1. Yes");
+    assert_eq!(home.pending().len(), 1);
+}

@@ -116,7 +116,7 @@ fn moving_about_holds_off_the_time_out_which_then_lists_what_was_entered() {
     let mut terminal = home.ask(&colour(), "--timeout 3");
     terminal.armed(" left");
     for _ in 0..16 {
-        terminal.send("1");
+        terminal.send("\x1b[A");
         pause(250);
     }
     terminal.send(DOWN).send("teal").sees("teal");
@@ -138,7 +138,7 @@ fn two_terminals_show_each_others_edits_and_the_first_submit_wins() {
     other.sees("✓ Which colour?").send(" so\r").sees("Ready to send");
     asker.sees("because so").send("\t").sees("Ready to send").send("\r");
     assert_eq!((asker.ends(), other.ends()), (0, 0));
-    other.sees("Already submitted elsewhere");
+    other.sees("Submitted in another terminal");
     assert_eq!(home.result(), "Which colour?: Blue\nWhy that one?: wrote \"because so\"");
 }
 
@@ -254,4 +254,25 @@ fn a_store_locked_for_a_while_loses_nothing() {
         (terminal.ends(), home.result().as_str()),
         (0, "Which colour?: Green\nWhy that one?: wrote \"it is calm\"")
     );
+}
+
+#[test]
+fn writing_in_the_editor_holds_off_the_askers_time_out() {
+    let home = Home::new().with("EDITOR", "sh edit.sh");
+    home.write("edit.sh", "sleep 5; echo slowly >\"$1\"");
+    home.write("request.json", "[\"Why?\"]");
+    let asker = home.start(&["ask", "request.json", "--ui", "inbox", "--timeout", "4"]);
+    let inbox = home.shell(&format!("exec \"$0\" inbox {}", home.pending_id()), (80, 24));
+    inbox.armed("Type your answer").send(CTRL_G).sees("slowly").send("\r");
+    assert_eq!(Output::of(asker).out, "Why?: wrote \"slowly\"\n");
+}
+
+#[test]
+fn a_very_large_paste_comes_back_whole() {
+    let home = Home::new();
+    let mut terminal = home.ask(&json!(["Why?"]), "");
+    let pasted = "a line of the log\n".repeat(30_000) + "the end";
+    terminal.armed("Why?").send(&format!("\x1b[200~{pasted}\x1b[201~")).sees("the end").send("\r");
+    assert_eq!(terminal.ends(), 0);
+    assert!(home.result() == format!("Why?: wrote {}", json!(pasted)));
 }

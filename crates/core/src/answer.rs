@@ -9,6 +9,7 @@ use crate::{Kind, Question, Rejection, limits, text};
 
 /// What has been entered for one question. It is kept, but never reported as an answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Draft {
     /// Positions in [`Question::choices`], so that equal labels stay apart.
@@ -16,6 +17,15 @@ pub struct Draft {
     /// Own words, or a number as typed.
     pub text: String,
     pub attachments: Vec<String>,
+    pub clarifications: Vec<Clarification>,
+}
+
+/// A short note on one option. It is sent only if that option is chosen.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Clarification {
+    pub option: usize,
+    pub text: String,
 }
 
 /// A draft that passed its question's rules.
@@ -27,6 +37,7 @@ pub struct Answer {
     pub text: Option<String>,
     pub number: Option<Number>,
     pub attachments: Vec<String>,
+    pub clarifications: Vec<Clarification>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,6 +56,7 @@ pub struct Decision {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Via {
     Terminal,
@@ -68,6 +80,11 @@ impl Draft {
         others.chain((!self.selected.contains(&position)).then_some(position)).collect()
     }
 
+    pub fn clarification(&self, option: usize) -> Option<&str> {
+        let found = self.clarifications.iter().find(|it| it.option == option);
+        found.map(|it| it.text.as_str()).filter(|text| !text.trim().is_empty())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.selected.is_empty() && self.text.trim().is_empty() && self.attachments.is_empty()
     }
@@ -78,13 +95,24 @@ impl Question {
     pub fn check(&self, draft: &Draft) -> Result<Answer, Rejection> {
         let selected = self.check_selection(&draft.selected)?;
         let words = check_words(&draft.text)?;
+        let mut clarifications = Vec::new();
+        for option in selected.iter().copied() {
+            if let Some(text) = draft.clarification(option) {
+                clarifications.push(Clarification { option, text: check_words(text)? });
+            }
+        }
         let mut answer = Answer {
             selected,
+            clarifications,
             text: (!words.trim().is_empty()).then_some(words),
             number: None,
             attachments: draft.attachments.clone(),
         };
+        let is_only_images =
+            answer.selected.is_empty() && answer.text.is_none() && !answer.attachments.is_empty();
         match self.kind {
+            Kind::Info => return Err(Rejection::TakesNoAnswer),
+            _ if is_only_images => {}
             Kind::Single | Kind::Multi | Kind::Confirm => self.check_choice(&answer)?,
             Kind::Number => {
                 answer.number = self.check_number(answer.text.as_deref().unwrap_or_default())?;
@@ -93,9 +121,29 @@ impl Question {
             Kind::Text if answer.text.is_none() => return Err(Rejection::Empty),
             Kind::Image if answer.attachments.is_empty() => return Err(Rejection::NoImage),
             Kind::Text | Kind::Image => {}
-            Kind::Info => return Err(Rejection::TakesNoAnswer),
         }
         Ok(answer)
+    }
+
+    /// Whether one of these options needs words with it.
+    pub fn requires_text(&self, selected: &[usize]) -> bool {
+        selected.iter().filter_map(|at| self.choices().get(*at)).any(|choice| choice.requires_text)
+    }
+
+    /// The draft without words that were typed and then passed over, such as "Something else"
+    /// when an option was chosen in its place.
+    pub fn as_meant(&self, mut draft: Draft) -> Draft {
+        let words_count = match self.kind {
+            _ if self.requires_text(&draft.selected) => true,
+            Kind::Single | Kind::Confirm => draft.selected.is_empty() && self.allow_other,
+            Kind::Multi => self.allow_other,
+            Kind::Number | Kind::Text | Kind::Info => true,
+            Kind::Image => false,
+        };
+        if !words_count {
+            draft.text.clear();
+        }
+        draft
     }
 
     /// What must be typed to confirm a dangerous answer: the header, or else "yes".

@@ -5,12 +5,15 @@ use serde_json::Number;
 
 use crate::answer::check_words;
 use crate::{
-    Decision, Draft, Entry, Interview, Kind, Millis, Response, State, Verdict, Via, limits, text,
+    Clarification, Decision, Draft, Entry, Interview, Kind, Millis, Response, Stance, State,
+    Verdict, Via, limits, text,
 };
 
 /// One change. Each touches a single field of a single question where it can, so that two
 /// surfaces editing at once do not overwrite each other.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "edit", rename_all = "camelCase")]
 pub enum Edit {
     Type {
         question: String,
@@ -19,6 +22,16 @@ pub enum Edit {
     Select {
         question: String,
         selected: Vec<usize>,
+    },
+    Clarify {
+        question: String,
+        option: usize,
+        text: String,
+    },
+    /// Moves a number by `step`, within its range.
+    Nudge {
+        question: String,
+        step: i64,
     },
     Attach {
         question: String,
@@ -45,6 +58,17 @@ pub enum Edit {
     Discuss {
         question: String,
     },
+    /// Makes the decision what a form shows for this question, which may be none.
+    Fill {
+        question: String,
+        stance: Stance,
+        draft: Draft,
+        phrase: Option<String>,
+    },
+    /// Takes a decision back, and keeps its draft.
+    Undecide {
+        question: String,
+    },
     AcceptRecommendations,
     /// The person is there; the time-out starts again.
     Touch,
@@ -62,6 +86,7 @@ pub enum Edit {
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
     Decided { question: String, decision: Decision },
+    Undecided { question: String },
     Submitted { via: Via },
     Cancelled,
     TimedOut,
@@ -113,7 +138,33 @@ pub enum Rejection {
 impl Edit {
     /// Whether this may wait a moment before it is saved.
     pub fn is_draft(&self) -> bool {
-        matches!(self, Edit::Type { .. } | Edit::Select { .. } | Edit::Note { .. } | Edit::Touch)
+        matches!(
+            self,
+            Edit::Type { .. }
+                | Edit::Select { .. }
+                | Edit::Clarify { .. }
+                | Edit::Nudge { .. }
+                | Edit::Note { .. }
+                | Edit::Touch
+        )
+    }
+
+    pub fn question(&self) -> Option<&str> {
+        match self {
+            Edit::Type { question, .. }
+            | Edit::Select { question, .. }
+            | Edit::Clarify { question, .. }
+            | Edit::Nudge { question, .. }
+            | Edit::Attach { question, .. }
+            | Edit::Detach { question, .. }
+            | Edit::Answer { question, .. }
+            | Edit::Skip { question }
+            | Edit::Discuss { question }
+            | Edit::Fill { question, .. }
+            | Edit::Undecide { question } => Some(question),
+            Edit::Note { question, .. } => question.as_deref(),
+            _ => None,
+        }
     }
 
     /// Whether applying this after `earlier` leaves no trace of `earlier`.
@@ -149,6 +200,20 @@ impl Interview {
                 let selected = entry.question.check_selection(selected)?;
                 entry.revise(|draft| draft.selected = selected)
             }
+            Edit::Clarify { question, option, text } => {
+                let clarification = Clarification { option: *option, text: check_words(text)? };
+                let entry = self.entry_mut(question)?;
+                entry.question.check_selection(&[*option])?;
+                entry.revise(|draft| {
+                    draft.clarifications.retain(|it| it.option != *option);
+                    draft.clarifications.push(clarification);
+                })
+            }
+            Edit::Nudge { question, step } => {
+                let entry = self.entry_mut(question)?;
+                let text = entry.question.nudge(&entry.response.draft.text, *step);
+                entry.revise(|draft| draft.text = text)
+            }
             Edit::Attach { question, path } => self.attach(question, path)?,
             Edit::Detach { question, path } => {
                 self.entry_mut(question)?.revise(|draft| draft.attachments.retain(|it| it != path))
@@ -171,6 +236,19 @@ impl Interview {
                 entry if entry.question.allow_chat => vec![entry.decide(Verdict::Discuss, via)],
                 _ => return Err(Rejection::NoChat),
             },
+            Edit::Fill { question, stance, draft, phrase } => {
+                let edit = self.decidable(question, via)?.edit_to(*stance, draft, phrase);
+                return self.apply(&edit, via, now);
+            }
+            Edit::Undecide { question } => {
+                let Response { decision, edited, .. } = &mut self.entry_mut(question)?.response;
+                *edited = true;
+                decision
+                    .take()
+                    .map(|_| Event::Undecided { question: question.clone() })
+                    .into_iter()
+                    .collect()
+            }
             Edit::AcceptRecommendations => self.accept_recommendations(via),
             Edit::Touch => Vec::new(),
             Edit::Submit => {
@@ -225,8 +303,7 @@ impl Interview {
     }
 
     fn attach(&mut self, question: &str, path: &str) -> Result<Vec<Event>, Rejection> {
-        let drafts = self.entries.iter().map(|entry| &entry.response.draft);
-        let attached: usize = drafts.map(|draft| draft.attachments.len()).sum();
+        let attached = self.attachments().count();
         let entry = self.entry_mut(question)?;
         if entry.response.draft.attachments.iter().any(|it| it == path) {
             return Ok(Vec::new());
@@ -277,6 +354,31 @@ impl Interview {
 }
 
 impl Entry {
+    /// The edit that leads to what a form shows. A decision that already says so stays as it is,
+    /// with the surface that it was made on and the confirmation that it was given.
+    fn edit_to(&self, stance: Stance, draft: &Draft, phrase: &Option<String>) -> Edit {
+        let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
+        let (verdict, edit) = match stance {
+            Stance::Open if draft.is_empty() && self.response.decision.is_none() => {
+                return Edit::Touch;
+            }
+            Stance::Open if draft.is_empty() => return Edit::Undecide { question },
+            Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question }),
+            Stance::Discuss => (Some(Verdict::Discuss), Edit::Discuss { question }),
+            Stance::Open | Stance::NoOption => (
+                self.question.check(&draft).ok().map(Verdict::Answered),
+                Edit::Answer { question, draft, phrase: phrase.clone() },
+            ),
+        };
+        let decided = self.response.decision.as_ref().map(|decision| &decision.verdict);
+        let stands = verdict.is_some() && verdict.as_ref() == decided;
+        if stands && (!self.response.edited || self.answer().is_some() && stance == Stance::Open) {
+            Edit::Touch
+        } else {
+            edit
+        }
+    }
+
     fn revise(&mut self, change: impl FnOnce(&mut Draft)) -> Vec<Event> {
         let Response { draft, edited, .. } = &mut self.response;
         change(draft);

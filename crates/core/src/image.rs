@@ -14,15 +14,26 @@ pub enum Unfit {
     Pixels(usize, usize),
 }
 
-/// Checks an image against the limits and returns its usual file extension.
-pub fn check(bytes: &[u8]) -> Result<&'static str, Unfit> {
-    let extension = match imagesize::image_type(bytes) {
-        Ok(ImageType::Png) => "png",
-        Ok(ImageType::Jpeg) => "jpg",
-        Ok(ImageType::Gif) => "gif",
-        Ok(ImageType::Webp) => "webp",
-        _ => return Err(Unfit::Format),
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Format {
+    pub extension: &'static str,
+    pub media_type: &'static str,
+}
+
+pub fn format_of(bytes: &[u8]) -> Option<Format> {
+    let (extension, media_type) = match imagesize::image_type(bytes).ok()? {
+        ImageType::Png => ("png", "image/png"),
+        ImageType::Jpeg => ("jpg", "image/jpeg"),
+        ImageType::Gif => ("gif", "image/gif"),
+        ImageType::Webp => ("webp", "image/webp"),
+        _ => return None,
     };
+    Some(Format { extension, media_type })
+}
+
+/// Checks an image against the limits of an attachment.
+pub fn check(bytes: &[u8]) -> Result<Format, Unfit> {
+    let format = format_of(bytes).ok_or(Unfit::Format)?;
     if bytes.len() > limits::IMAGE_BYTES {
         return Err(Unfit::Bytes);
     }
@@ -30,5 +41,5 @@ pub fn check(bytes: &[u8]) -> Result<&'static str, Unfit> {
     if size.width.max(size.height) > limits::IMAGE_SIDE {
         return Err(Unfit::Pixels(size.width, size.height));
     }
-    Ok(extension)
+    Ok(format)
 }

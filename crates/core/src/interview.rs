@@ -152,6 +152,10 @@ impl Interview {
             })
     }
 
+    pub fn attachments(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().flat_map(|entry| &entry.response.draft.attachments)
+    }
+
     /// When the inactivity countdown ends, if one runs.
     pub fn expires_at(&self) -> Option<Millis> {
         let seconds = self.brief.timeout.filter(|_| self.is_open())?;

@@ -5,6 +5,8 @@
 
 mod answer;
 mod edit;
+mod fence;
+mod form;
 pub mod image;
 mod interview;
 pub mod limits;
@@ -15,8 +17,10 @@ pub mod script;
 pub mod text;
 pub mod tool;
 
-pub use answer::{Answer, Decision, Draft, Verdict, Via};
+pub use answer::{Answer, Clarification, Decision, Draft, Verdict, Via};
 pub use edit::{Edit, Event, Rejection};
+pub use fence::Fence;
+pub use form::{Field, Stance};
 pub use interview::{Brief, Entry, Interview, Policy, Response, State};
 pub use read::{Call, Problem, Refusal, read};
 pub use report::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};

@@ -8,3 +8,5 @@ pub const ANSWER_BYTES: usize = 1 << 20;
 pub const IMAGES: usize = 12;
 pub const IMAGE_BYTES: usize = 5 << 20;
 pub const IMAGE_SIDE: usize = 4096;
+/// The largest file that is taken in to be scaled down.
+pub const UPLOAD_BYTES: usize = 32 << 20;

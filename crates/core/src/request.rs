@@ -64,6 +64,7 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Single,
@@ -103,6 +104,7 @@ pub enum Preset {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Conviction {
     Strong,
@@ -110,6 +112,7 @@ pub enum Conviction {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Weight {
     Critical,
@@ -158,7 +161,11 @@ impl Question {
 
     /// Positions of the choices that `name` means: by value, else by label, else in any case.
     pub fn choices_named(&self, name: &str) -> Vec<usize> {
-        let lowercase = name.to_lowercase();
+        let lowercase = match (self.kind, name.to_lowercase().as_str()) {
+            (Kind::Confirm, "true" | "y") => "yes".to_owned(),
+            (Kind::Confirm, "false" | "n") => "no".to_owned(),
+            (_, other) => other.to_owned(),
+        };
         let readings: [&dyn Fn(&Choice) -> bool; 3] =
             [&|choice| choice.value == name, &|choice| choice.label == name, &|choice| {
                 choice.value.to_lowercase() == lowercase || choice.label.to_lowercase() == lowercase
@@ -172,8 +179,12 @@ impl Question {
         if self.dangerous {
             return None;
         }
-        let by_default = self.positions(|choice| self.is_default(choice));
+        let by_default = self.default_choices();
         Some(self.recommended().first().or(by_default.first()).copied().unwrap_or(0))
+    }
+
+    pub(crate) fn default_choices(&self) -> Vec<usize> {
+        self.positions(|choice| self.is_default(choice))
     }
 
     pub fn is_default(&self, choice: &Choice) -> bool {

@@ -18,7 +18,10 @@ pub enum Unreadable {
 pub fn draft(question: &Question, values: &[&str]) -> Result<Draft, Unreadable> {
     let mut draft = Draft::default();
     for value in values {
-        if let Some(positions) = options_named(question, value)? {
+        // Most likely a shell variable that was not set.
+        if value.trim().is_empty() {
+            return Err(Rejection::Empty.into());
+        } else if let Some(positions) = options_named(question, value)? {
             draft.selected.extend(positions);
         } else if question.kind == Kind::Number && parse_number(value).is_none() {
             return Err(Rejection::NotANumber(text::excerpt(value)).into());
@@ -39,15 +42,13 @@ fn options_named(question: &Question, value: &str) -> Result<Option<Vec<usize>>,
     if question.kind != Kind::Multi {
         return Ok(None);
     }
+    if value == "none" {
+        return Ok(Some(Vec::new()));
+    }
     value.split(',').map(|part| option_named(question, part.trim())).collect()
 }
 
 fn option_named(question: &Question, name: &str) -> Result<Option<usize>, Unreadable> {
-    let name = match (question.kind, name) {
-        (Kind::Confirm, "true" | "y") => "yes",
-        (Kind::Confirm, "false" | "n") => "no",
-        _ => name,
-    };
     match question.choices_named(name)[..] {
         [only] => Ok(Some(only)),
         [first, ..] => Err(Unreadable::Ambiguous(text::excerpt(name), first + 1)),

@@ -11,7 +11,8 @@ On the call: title, context (Markdown), wait (false returns at once and the answ
 On a question: id, header, context (Markdown), type (single, multi, confirm, number, text, image, \
 info), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
 (strong, slight), weight (critical, minor), section, when ({\"id\":\"db\",\"is\":[\"sqlite\"]}).
-On an option: value, description, preview (Markdown), recommended, reason, requiresText.";
+On an option: value, description, preview (Markdown), recommended, reason, requiresText.
+In Markdown, fences named diff, mermaid, chart (Chart.js JSON), svg and html are drawn.";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Schema {

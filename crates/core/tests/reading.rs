@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::tool::{self, Schema};
-use querent_core::{Kind, limits, read, text};
+use querent_core::{Fence, Kind, limits, read, text};
 use serde_json::{Value, json};
 
 fn understood(call: Value) -> Value {
@@ -159,6 +159,21 @@ fn the_tool_is_small_and_plain() {
     for keyword in ["$ref", "anyOf", "oneOf", "maxLength", "maxItems"] {
         assert!(!full.contains(keyword));
     }
+}
+
+#[test]
+fn content_and_media_become_fences_that_their_source_cannot_close() {
+    let call = understood(json!({"question": "Q?", "context": "Intro",
+        "content": {"source": "a\n~~~\nb", "lang": "ts", "file": "a b.ts", "highlights": [1, 3]},
+        "media": [{"type": "table", "table": {"headers": ["A|B"], "rows": [[1, null]], "highlights": [0]}}, {"type": "image"}],
+    }));
+    let expected = "Intro\n\n~~~~ts file='a b.ts' highlights='1,3'\na\n~~~\nb\n~~~~\n\n\
+        ~~~table highlights=1\n| A\\|B |  |\n| --- | --- |\n| 1 |  |\n~~~";
+    assert_eq!(call["request"]["questions"][0]["context"], expected);
+    assert_eq!(call["repairs"], json!(["media[1]: ignored; it holds nothing to show"]));
+
+    let fence = Fence::parse("TS {2,4-9} title=\"A b\" file=x.ts");
+    assert_eq!((fence.highlights(5), fence.heading()), (vec![2, 4, 5], Some("A b · x.ts".into())));
 }
 
 /// JSON made mostly of the reader's own words, so that it gets past the first check.

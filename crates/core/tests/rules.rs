@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::{
-    AnswerStatus, Draft, Edit, Interview, Policy, Rejection, Report, State, Status, Via, limits,
-    read,
+    AnswerStatus, Draft, Edit, Interview, Policy, Rejection, Report, Stance, State, Status, Via,
+    limits, read,
 };
 use serde_json::{Value, json};
 
@@ -195,6 +195,49 @@ fn answers_and_images_have_limits() {
     };
     assert!((0..limits::IMAGES).all(|n| attach(n).is_ok()));
     assert_eq!(attach(limits::IMAGES), Err(Rejection::TooManyImages));
+}
+
+#[test]
+fn a_form_sends_what_it_shows_and_keeps_a_decision_that_already_says_so() {
+    let mut interview = open(json!([
+        {"question": "Drop?", "type": "confirm", "dangerous": true},
+        {"question": "Which?", "options": ["a", "b"]},
+        "Why?",
+    ]));
+    let confirmed = Edit::Answer {
+        question: "q1".into(),
+        draft: Draft::choosing(vec![0]),
+        phrase: Some("yes".into()),
+    };
+    let edits = [
+        confirmed,
+        Edit::Type { question: "q2".into(), text: "passed over".into() },
+        Edit::Clarify { question: "q2".into(), option: 0, text: "not chosen".into() },
+        Edit::Clarify { question: "q2".into(), option: 1, text: "for now".into() },
+        Edit::Select { question: "q2".into(), selected: vec![1] },
+        answer("q3", &[], "erased afterwards"),
+        Edit::Type { question: "q3".into(), text: String::new() },
+    ];
+    edits.into_iter().for_each(|edit| apply(&mut interview, edit).unwrap());
+    for (number, field) in (1..).zip(interview.form()) {
+        assert_eq!((field.stance, &field.phrase), (Stance::Open, &None));
+        let fill = Edit::Fill {
+            question: format!("q{number}"),
+            stance: field.stance,
+            draft: field.draft,
+            phrase: None,
+        };
+        interview.apply(&fill, Via::Browser, 0).unwrap();
+    }
+    let report = submit(interview, []);
+    assert_eq!(
+        report.to_text(""),
+        "Drop?: Yes\nWhich?: b (clarified: \"for now\")\nWhy?: unanswered"
+    );
+    assert_eq!(
+        [report.answers[0].via, report.answers[1].via],
+        [Some(Via::Terminal), Some(Via::Browser)]
+    );
 }
 
 fn any_edit() -> impl Strategy<Value = Edit> {

@@ -4,6 +4,8 @@ CREATE TABLE interviews (
     host         TEXT NOT NULL,
     conversation TEXT NOT NULL,
     folder       TEXT NOT NULL,
+    machine      TEXT NOT NULL,
+    branch       TEXT,
     fingerprint  TEXT NOT NULL,                      -- equal for a repeated call
     brief        TEXT NOT NULL,                      -- JSON
     note         TEXT NOT NULL DEFAULT '',

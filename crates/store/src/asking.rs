@@ -6,9 +6,9 @@ use rusqlite::{Connection, params};
 use crate::database::{self, Durability};
 use crate::{Asker, Presence, Record, Result, Role, Store, apply, digest, rows};
 
-/// Still open, or submitted and not read yet.
-const OUTSTANDING: &str = "host = ?1 AND conversation = ?2
-    AND (state = 'open' OR (state = 'submitted' AND cursor < last_event))";
+/// An asker's own: still open, or ended and not read yet.
+const OUTSTANDING: &str =
+    "host = ?1 AND conversation = ?2 AND (state = 'open' OR cursor < last_event)";
 
 impl Store {
     /// Finds or starts the interview for a call, and announces that its asker is waiting.
@@ -24,7 +24,9 @@ impl Store {
         let fingerprint = fingerprint(&interview)?;
         let (record, presence) = database::write(&self.db, Durability::Crash, |db| {
             let own = params![asker.host, asker.conversation, fingerprint];
-            let own = rows::load_where(db, &format!("{OUTSTANDING} AND fingerprint = ?3"), own)?;
+            let joinable =
+                format!("{OUTSTANDING} AND fingerprint = ?3 AND state IN ('open', 'submitted')");
+            let own = rows::load_where(db, &joinable, own)?;
             let record = match own.into_iter().next() {
                 Some(record) if record.interview.is_open() => {
                     rejoin(db, record, asker, interview, Edit::Touch)?
@@ -52,10 +54,11 @@ impl Store {
     /// Moves the asker's cursor past everything in `record`, once it has truly been handed over.
     pub fn mark_delivered(&self, record: &Record) -> Result<()> {
         database::write(&self.db, Durability::Crash, |db| {
-            let advance = "UPDATE interviews SET cursor = max(cursor, ?) WHERE number = ?";
-            db.execute(advance, [record.last_event, record.number])?;
-            Ok(())
-        })
+            let advance = "UPDATE interviews SET cursor = max(cursor, ?), revision = revision + 1 WHERE number = ?";
+            Ok(db.execute(advance, [record.last_event, record.number])?)
+        })?;
+        self.hall.ring(&record.id);
+        Ok(())
     }
 
     fn abandoned_twin(

@@ -4,16 +4,18 @@
 mod asking;
 mod attachments;
 mod database;
+pub mod paths;
 mod presence;
 mod rows;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use querent_core::{Edit, Interview, Millis, Rejection, Via};
 use rusqlite::Connection;
 
+pub use crate::attachments::{Kept, read_image};
 use crate::database::Durability;
 use crate::presence::Hall;
 pub use crate::presence::{Presence, Role, SAFETY_POLL};
@@ -31,6 +33,8 @@ pub struct Asker {
     pub host: String,
     pub conversation: String,
     pub folder: String,
+    pub machine: String,
+    pub branch: Option<String>,
 }
 
 /// An interview as it was last read from the store.
@@ -40,9 +44,11 @@ pub struct Record {
     pub asker: Asker,
     pub created_at: Millis,
     pub interview: Interview,
+    /// Rises with every change.
+    pub revision: i64,
     number: i64,
-    revision: i64,
     last_event: i64,
+    cursor: i64,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +74,13 @@ pub enum Error {
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Record {
+    /// Whether the asker has been handed this interview's ending.
+    pub fn is_delivered(&self) -> bool {
+        !self.interview.is_open() && self.cursor >= self.last_event
+    }
+}
 
 impl Store {
     /// Opens the store in `folder`, creating and migrating it as needed.
@@ -145,7 +158,7 @@ fn apply(db: &Connection, before: Record, edits: &[Edit], via: Via, now: Millis)
 }
 
 /// Creates a folder that only this user can enter. Answers can be private.
-fn private_folder(path: &Path) -> io::Result<()> {
+pub fn private_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path)?;
     #[cfg(unix)]
     {
@@ -157,6 +170,10 @@ fn private_folder(path: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
 }
 
 /// Short enough to type, with no letters that look alike.

@@ -38,11 +38,12 @@ pub fn insert(
         id = crate::random_id(6);
     }
     let (brief, created_at) = (to_string(&interview.brief)?, interview.active_at);
+    let Asker { host, conversation, folder, machine, branch } = asker;
     db.execute(
         "INSERT INTO interviews
-             (id, host, conversation, folder, fingerprint, brief, created_at, active_at)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
-        params![id, asker.host, asker.conversation, asker.folder, fingerprint, brief, created_at],
+             (id, host, conversation, folder, fingerprint, brief, created_at, active_at, machine, branch)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9)",
+        params![id, host, conversation, folder, fingerprint, brief, created_at, machine, branch],
     )?;
     let number = db.last_insert_rowid();
     let mut add =
@@ -51,7 +52,7 @@ pub fn insert(
         add.execute(params![number, position, to_string(&entry.question)?])?;
     }
     let asker = asker.clone();
-    Ok(Record { id, asker, created_at, interview, number, revision: 0, last_event: 0 })
+    Ok(Record { id, asker, created_at, interview, number, revision: 0, last_event: 0, cursor: 0 })
 }
 
 /// Writes what differs between `record` and `after`, and logs the events that led there.
@@ -110,6 +111,8 @@ fn record(db: &Connection, row: &Row<'_>) -> Result<Record> {
             host: text("host")?,
             conversation: text("conversation")?,
             folder: text("folder")?,
+            machine: text("machine")?,
+            branch: row.get("branch")?,
         },
         created_at: row.get("created_at")?,
         interview: Interview {
@@ -122,6 +125,7 @@ fn record(db: &Connection, row: &Row<'_>) -> Result<Record> {
         number,
         revision: row.get("revision")?,
         last_event: row.get("last_event")?,
+        cursor: row.get("cursor")?,
     })
 }
 

@@ -8,7 +8,13 @@ use querent_store::{Asker, Error, Presence, Record, Role, Store};
 use tempfile::{TempDir, tempdir};
 
 fn asker(conversation: &str, folder: &str) -> Asker {
-    Asker { host: "test".into(), conversation: conversation.into(), folder: folder.into() }
+    Asker {
+        host: "test".into(),
+        conversation: conversation.into(),
+        folder: folder.into(),
+        machine: "here".into(),
+        branch: None,
+    }
 }
 
 fn ask(store: &Store, asker: &Asker) -> (Record, Presence) {

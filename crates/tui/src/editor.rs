@@ -64,6 +64,14 @@ impl Editor {
         self.now = Version { text: text.to_owned(), caret: text.len() };
     }
 
+    /// Takes on text that was written elsewhere, leaving the caret where it is if it can.
+    pub fn adopt(&mut self, text: &str) {
+        let caret =
+            Some(self.now.caret).filter(|at| *at < self.text().len() && text.is_char_boundary(*at));
+        self.replace(text);
+        self.now.caret = caret.unwrap_or(text.len());
+    }
+
     /// Runs one of the usual editing chords, and says whether this was one.
     pub fn chord(&mut self, Chord { code, modifiers }: Chord) -> bool {
         use KeyCode::{Backspace, Char, Delete, End, Home, Left, Right};

@@ -32,8 +32,8 @@ pub trait Desk {
     /// Returns once the edit is safe: saved, or for a draft, about to be.
     fn edit(&mut self, edit: Edit) -> Result<(), Declined>;
 
-    /// Attaches the images at the typed, pasted or dropped paths.
-    fn attach(&mut self, question: &str, paths: &str) -> Result<(), Declined>;
+    /// Attaches the images at the typed, pasted or dropped paths, and says if any was changed.
+    fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, Declined>;
 
     /// Something the person must know for as long as it lasts, such as unsaved drafts.
     fn warning(&self) -> Option<&str>;

@@ -1,14 +1,20 @@
 //! GitHub Markdown as wrapped, styled lines.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use querent_core::text;
+use querent_core::{Fence, text};
 
 use crate::line::{Line, Style, Tone};
 
+const DEEPEST_FENCE: usize = 3;
+
 pub fn render(source: &str, cells: usize) -> Vec<Line> {
+    render_within(source, cells, 0)
+}
+
+fn render_within(source: &str, cells: usize, depth: usize) -> Vec<Line> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut page = Page { cells, ..Page::default() };
+    let mut page = Page { cells, depth, ..Page::default() };
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
         page.event(event, &source[range.end..]);
     }
@@ -28,7 +34,9 @@ struct Page {
     /// The next number of each open list; `None` for bullets.
     lists: Vec<Option<u64>>,
     targets: Vec<String>,
-    code: Option<String>,
+    fence: Fence,
+    /// How many Markdown fences this is inside of.
+    depth: usize,
     table: Vec<Vec<Line>>,
     gap_is_due: bool,
 }
@@ -89,10 +97,10 @@ impl Page {
             }
             Tag::CodeBlock(kind) => {
                 self.flush();
-                self.code = Some(match kind {
-                    CodeBlockKind::Fenced(info) => info.into_string(),
-                    CodeBlockKind::Indented => String::new(),
-                });
+                self.fence = match kind {
+                    CodeBlockKind::Fenced(info) => Fence::parse(&text::clean(&info)),
+                    CodeBlockKind::Indented => Fence::default(),
+                };
             }
             Tag::TableHead | Tag::TableRow => self.table.push(Vec::new()),
             Tag::Table(_) | Tag::HtmlBlock | Tag::Paragraph => self.flush(),
@@ -154,16 +162,23 @@ impl Page {
     }
 
     fn end_code(&mut self) {
-        let is_diff = self.code.take().is_some_and(|info| info.starts_with("diff"));
-        for source in std::mem::take(&mut self.inline).text().lines() {
-            let tone = match source.chars().next() {
-                Some('+') if is_diff => Tone::Success,
-                Some('-') if is_diff => Tone::Error,
-                _ if is_diff => Tone::Muted,
-                _ => Tone::Code,
-            };
-            Line::new(source, tone).wrap(self.room()).into_iter().for_each(|line| self.emit(line));
+        let (fence, source) =
+            (std::mem::take(&mut self.fence), std::mem::take(&mut self.inline).text());
+        let room = self.room();
+        let aside = |text: Option<&str>| text.map(|text| Line::new(text, Tone::Muted).wrap(room));
+        let mut lines = aside(fence.heading().as_deref()).unwrap_or_default();
+        if fence.holds_markdown() && self.depth < DEEPEST_FENCE {
+            lines.extend(render_within(&source, room, self.depth + 1));
+        } else if fence.language == "image" {
+            let place = Some(source.trim()).filter(|source| !source.starts_with("data:"));
+            let words: Vec<&str> =
+                ["Image:"].into_iter().chain(fence.get("alt")).chain(place).collect();
+            lines.extend(Line::new(words.join(" "), Tone::Text).wrap(room));
+        } else {
+            lines.extend(source.lines().flat_map(|line| code(line, &fence).wrap(room)));
         }
+        lines.extend(aside(fence.get("caption")).unwrap_or_default());
+        lines.into_iter().for_each(|line| self.emit(line));
         self.gap_is_due = true;
     }
 
@@ -209,6 +224,16 @@ impl Page {
     fn room(&self) -> usize {
         self.cells - self.shown_margins().iter().map(|margin| margin.rest.width()).sum::<usize>()
     }
+}
+
+fn code(line: &str, fence: &Fence) -> Line {
+    let tone = match line.chars().next() {
+        _ if fence.language != "diff" => Tone::Code,
+        Some('+') => Tone::Success,
+        Some('-') => Tone::Error,
+        _ => Tone::Muted,
+    };
+    Line::new(line, tone)
 }
 
 /// Columns where they fit, and otherwise one "heading: cell" line for each cell.

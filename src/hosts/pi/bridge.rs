@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use querent_core::{Edit, Interview, Millis, Report, Status};
-use querent_store::Asker;
+use querent_core::{Call, Edit, Interview, Millis, Report, Status};
+use querent_store::{Asker, Role};
 use querent_tui::{Desk, Input, decode};
 
 use super::protocol::{self, FromBridge, Mode, ToBridge, ToolCall};
@@ -14,8 +14,8 @@ use super::stage::Stage;
 use super::transcript;
 use crate::session::Session;
 use crate::settings::{self, Settings};
-use crate::surfaces::{Event, Events, editor};
-use crate::{folders, now};
+use crate::surfaces::{self, Event, Events, editor};
+use crate::{console, folders, hosts, now};
 
 const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
 const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
@@ -55,15 +55,21 @@ pub fn run() -> Result<()> {
 
 impl<'a> Bridge<'a> {
     fn greet(hello: &str, events: &'a Events) -> Result<Self> {
-        let Ok(ToBridge::Hello { protocol: protocol::VERSION, conversation, folder, mode, calls }) =
-            serde_json::from_str(hello)
+        let Ok(ToBridge::Hello {
+            protocol: protocol::VERSION,
+            conversation,
+            folder,
+            mode,
+            calls,
+            unstarted,
+        }) = serde_json::from_str(hello)
         else {
             bail!(
                 "the pi extension is from another version; run `querent install pi`, then /reload"
             );
         };
         let mut bridge = Self {
-            asker: Asker { host: "pi".into(), conversation, folder },
+            asker: hosts::asker("pi", conversation, folder.as_ref()),
             mode,
             settings: Settings::default(),
             queue: Vec::new(),
@@ -77,6 +83,9 @@ impl<'a> Bridge<'a> {
             bridge.load_settings();
         }
         calls.into_iter().for_each(|call| bridge.ask(call));
+        for arguments in unstarted {
+            let _ = querent_core::read(arguments.as_bytes()).map(|call| bridge.enqueue(call));
+        }
         // A store that cannot be read has nothing to resume, and the panel says so when asked.
         let _ = bridge.resume();
         Ok(bridge)
@@ -111,7 +120,7 @@ impl<'a> Bridge<'a> {
             (ToBridge::Delivered { id }, _) => {
                 self.unconfirmed
                     .extract_if(.., |it| it.id() == id)
-                    .for_each(|it| it.mark_delivered());
+                    .for_each(|mut it| it.mark_delivered());
             }
             (ToBridge::Chat { interrupts }, _) => {
                 self.stage.message_sent();
@@ -152,6 +161,7 @@ impl<'a> Bridge<'a> {
             self.outbox.extend(calls.into_iter().map(|call| FromBridge::Returned {
                 call,
                 text: STOPPED.to_owned(),
+                images: Vec::new(),
                 is_error: false,
                 details: transcript::stopped(&session),
             }));
@@ -162,8 +172,9 @@ impl<'a> Bridge<'a> {
     fn cancel_aborted(&mut self, due_by: Millis) {
         for (_, mut session) in self.aborted.extract_if(.., |(at, _)| *at <= due_by) {
             // Declined if it was submitted elsewhere meanwhile; then the answers follow as a message.
-            if session.edit(Edit::Cancel).is_err() {
-                self.queue.push(Open { session, calls: Vec::new() });
+            match session.edit(Edit::Cancel) {
+                Ok(()) => session.mark_delivered(),
+                Err(_) => self.queue.push(Open { session, calls: Vec::new() }),
             }
         }
     }
@@ -175,6 +186,7 @@ impl<'a> Bridge<'a> {
             self.outbox.push(FromBridge::Returned {
                 call: call.number,
                 text,
+                images: Vec::new(),
                 is_error: true,
                 details,
             });
@@ -185,19 +197,12 @@ impl<'a> Bridge<'a> {
         self.load_settings();
         let read = querent_core::read(call.arguments.as_bytes())?;
         let waits = read.request.wait && !call.interrupted;
-        let interview = Interview::new(read, self.settings.policy, now());
-        let has_surface = self.mode != Mode::Headless;
-        let session =
-            Session::ask(&self.asker, interview, has_surface, &self.settings, self.events.waker())?;
-        self.outbox
-            .push(FromBridge::Asking { call: call.number, details: transcript::asking(&session) });
-
-        let joined = self.queue.iter().position(|open| open.session.id() == session.id());
-        let place = joined.unwrap_or_else(|| {
-            self.queue.push(Open { session, calls: Vec::new() });
-            self.queue.len() - 1
-        });
+        let place = self.enqueue(read)?;
         let open = &mut self.queue[place];
+        self.outbox.push(FromBridge::Asking {
+            call: call.number,
+            details: transcript::asking(&open.session),
+        });
         open.calls.push(call.number);
         if !waits && open.session.is_open() {
             self.outbox.extend(open.release(&open.session.report()));
@@ -208,10 +213,26 @@ impl<'a> Bridge<'a> {
         Ok(())
     }
 
+    /// The place in the queue of this call's interview, which a repeated call already has.
+    fn enqueue(&mut self, call: Call) -> Result<usize> {
+        let interview = Interview::new(call, self.settings.policy, now());
+        let has_surface = self.mode != Mode::Headless;
+        let session =
+            Session::ask(&self.asker, interview, has_surface, &self.settings, self.events.waker())?;
+        let joined = self.queue.iter().position(|open| open.session.id() == session.id());
+        Ok(joined.unwrap_or_else(|| {
+            self.queue.push(Open { session, calls: Vec::new() });
+            self.queue.len() - 1
+        }))
+    }
+
     /// Picks up what this conversation left open, or never read, before it last ended.
     fn resume(&mut self) -> Result<()> {
-        for record in folders::open_store()?.outstanding(&self.asker)? {
-            if self.queue.iter().all(|open| open.session.id() != record.id) {
+        let store = folders::open_store()?;
+        for record in store.outstanding(&self.asker)? {
+            // One that is waited for belongs to a call here, or to another pi on this session.
+            let is_queued = self.queue.iter().any(|open| open.session.id() == record.id);
+            if !is_queued && !store.is_present(Role::Asker(&record.id)) {
                 let store = folders::open_store()?;
                 let mut session =
                     Session::collect(store, record, &self.settings, self.events.waker());
@@ -237,12 +258,21 @@ impl<'a> Bridge<'a> {
                 self.outbox.extend(open.release(&open.session.report().unavailable()));
             }
         }
-        for mut open in self.queue.extract_if(.., |open| !open.session.is_open()) {
+        // What is being written in an editor must still find its interview when it is saved.
+        let first = usize::from(self.stage.is_in_editor()).min(self.queue.len());
+        for mut open in self.queue.extract_if(first.., |open| !open.session.is_open()) {
             let report = open.session.report();
+            if open.session.ended_elsewhere() && self.mode != Mode::Headless {
+                self.outbox.push(FromBridge::Notice {
+                    text: surfaces::ending(&open.session),
+                    warns: false,
+                });
+            }
             if open.calls.is_empty() {
                 let heading = format!("About your earlier ask_human call (id {}):", report.id);
                 self.outbox.push(FromBridge::Message {
                     text: format!("{heading}\n{}", report.to_text(FOLLOW_UP)),
+                    images: transcript::images(&report),
                     wakes: report.status == Status::Submitted && self.mode != Mode::Headless,
                     details: transcript::result(&open.session, &report),
                 });
@@ -268,10 +298,12 @@ impl<'a> Bridge<'a> {
 
     /// Read for each call, so that a change holds from the next question.
     fn load_settings(&mut self) {
-        let (settings, problems) = settings::load(Path::new(&self.asker.folder));
+        let (settings, problems) = settings::load(Some(Path::new(&self.asker.folder)));
         self.settings = settings;
-        let notice =
-            |problem: String| FromBridge::Notice { text: querent_core::text::clean(&problem) };
+        let notice = |problem: String| FromBridge::Notice {
+            text: querent_core::text::clean(&problem),
+            warns: true,
+        };
         self.outbox.extend(problems.into_iter().map(notice));
     }
 }
@@ -279,9 +311,15 @@ impl<'a> Bridge<'a> {
 impl Open {
     /// Lets every waiting call return with this report.
     fn release(&mut self, report: &Report) -> Vec<FromBridge> {
+        // With nobody there, the run is likely over before any answer comes.
+        let text = match report.status {
+            Status::Unavailable => report.to_text(&console::how_to_collect(&report.id)),
+            _ => report.to_text(FOLLOW_UP),
+        };
         let returned = |call| FromBridge::Returned {
             call,
-            text: report.to_text(FOLLOW_UP),
+            text: text.clone(),
+            images: transcript::images(report),
             is_error: false,
             details: transcript::result(&self.session, report),
         };

@@ -1,8 +1,8 @@
 //! Writing the embedded extension where pi finds it, and taking it away.
 
 use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use querent_core::tool::{self, Schema};
@@ -19,7 +19,7 @@ const ENTRY: &str = "querent.mjs";
 
 pub fn install(schema: Schema) -> Result<()> {
     let folder = folder()?;
-    let binary = std::env::current_exe().context("cannot tell where this program is")?;
+    let binary = folders::binary()?;
     let setup = json!({
         "binary": binary.to_str().context("this program's path is not UTF-8")?,
         "protocol": protocol::VERSION,
@@ -32,8 +32,10 @@ pub fn install(schema: Schema) -> Result<()> {
         "pi": {"extensions": [format!("./{ENTRY}")]},
     });
     fs::create_dir_all(&folder)
-        .and_then(|()| replace(&folder, MANIFEST, &format!("{manifest:#}\n")))
-        .and_then(|()| replace(&folder, ENTRY, &format!("const QUERENT = {setup};\n{BUNDLE}")))
+        .and_then(|()| folders::replace(&folder, MANIFEST, &format!("{manifest:#}\n")))
+        .and_then(|()| {
+            folders::replace(&folder, ENTRY, &format!("const QUERENT = {setup};\n{BUNDLE}"))
+        })
         .with_context(|| format!("cannot write to {}", folder.display()))?;
     console::tell(&format!("Installed in {}. Start pi, or run /reload in it.", folder.display()));
     Ok(())
@@ -56,10 +58,7 @@ pub fn uninstall() -> Result<()> {
 
 /// The extension's folder, unless it holds somebody else's extension.
 fn folder() -> Result<PathBuf> {
-    let agent = folders::from_env("PI_CODING_AGENT_DIR");
-    let agent = agent.or_else(|| Some(std::env::home_dir()?.join(".pi").join("agent")));
-    let folder =
-        agent.context("no home folder; set PI_CODING_AGENT_DIR")?.join("extensions/querent");
+    let folder = folders::pi_agent()?.join("extensions").join("querent");
     let manifest = fs::read(folder.join(MANIFEST)).ok();
     let manifest: Option<Value> = manifest.and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let is_ours = manifest.is_some_and(|manifest| manifest["name"] == PACKAGE);
@@ -68,12 +67,4 @@ fn folder() -> Result<PathBuf> {
         bail!("{} holds another extension, and was left alone", folder.display());
     }
     Ok(folder)
-}
-
-/// A pi that starts meanwhile sees the old file or the new one, never half.
-fn replace(folder: &Path, name: &str, contents: &str) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(contents.as_bytes())?;
-    file.persist(folder.join(name))?;
-    Ok(())
 }

@@ -16,6 +16,8 @@ pub enum ToBridge {
         folder: String,
         mode: Mode,
         calls: Vec<ToolCall>,
+        /// The arguments of calls that an earlier pi died before running.
+        unstarted: Vec<String>,
     },
     Ask {
         call: ToolCall,
@@ -73,12 +75,14 @@ pub enum FromBridge {
     Returned {
         call: u32,
         text: String,
+        images: Vec<Image>,
         is_error: bool,
         details: Details,
     },
     /// A result that no call is waiting for. If it `wakes`, the model should act on it now.
     Message {
         text: String,
+        images: Vec<Image>,
         wakes: bool,
         details: Details,
     },
@@ -112,6 +116,7 @@ pub enum FromBridge {
         command: Vec<String>,
     },
     Notice {
+        warns: bool,
         text: String,
     },
     /// Nothing is open or undelivered, so the bridge may be stopped.
@@ -159,6 +164,16 @@ pub struct Theme {
     pub caret: (String, String),
 }
 
+/// An attachment, which the model gets to see and not only to read the path of.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    /// In Base64.
+    pub data: String,
+    pub mime_type: String,
+}
+
 /// What the transcript shows of a call. pi keeps it in the session, so fields are only added.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -201,6 +216,7 @@ mod tests {
             ToolCall::decl,
             View::decl,
             Theme::decl,
+            Image::decl,
             Details::decl,
             Row::decl,
             Mark::decl,

@@ -82,6 +82,7 @@ impl Stage {
         let panel = self.panel_for(session).filter(|_| is_shown && session.is_open())?;
         match panel.handle(input, session, now())? {
             Effect::Hide => self.hidden = true,
+            Effect::OpenBrowser => panel.tell(session.open_in_browser(&settings.web)),
             Effect::EditExternally(text) => {
                 self.in_editor = true;
                 return Some(FromBridge::Edit { text, command: editor::command(settings) });

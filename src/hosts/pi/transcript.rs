@@ -1,9 +1,10 @@
-//! The compact rows that stand for a call in pi's transcript.
+//! What a call leaves in pi's transcript beside its text: compact rows, and images.
 
-use querent_core::{AnswerStatus, Refusal, Report, Status, text};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use querent_core::{AnswerStatus, Refusal, Report, Status, image, text};
 use querent_tui::Desk;
 
-use super::protocol::{Details, Mark, Row};
+use super::protocol::{Details, Image, Mark, Row};
 use crate::session::Session;
 
 pub fn asking(session: &Session) -> Details {
@@ -51,6 +52,16 @@ pub fn failure(error: &anyhow::Error) -> Details {
         None => vec![remark(Mark::Problem, text::clean(&format!("{error:#}")))],
     };
     Details { ended: None, title: "not asked".into(), rows }
+}
+
+/// An image that cannot be read any more is still named by its path in the text.
+pub fn images(report: &Report) -> Vec<Image> {
+    let load = |path: &String| {
+        let bytes = querent_store::read_image(path.as_ref()).ok()?;
+        let mime_type = image::check(&bytes).ok()?.media_type.to_owned();
+        Some(Image { data: BASE64_STANDARD.encode(bytes), mime_type })
+    };
+    report.answers.iter().flat_map(|answer| &answer.content.attachments).filter_map(load).collect()
 }
 
 fn answers(report: &Report, title: &str) -> Vec<Row> {

@@ -22,7 +22,7 @@ impl Pi {
     pub fn within(home: Home) -> Self {
         assert!(std::fs::exists(CLI).unwrap(), "pi is not installed; scripts/test does that");
         let model = Model::new();
-        let provider = json!({"api": "openai-completions", "baseUrl": model.url(), "apiKey": "none", "models": [{"id": "script"}]});
+        let provider = json!({"api": "openai-completions", "baseUrl": model.url(), "apiKey": "none", "models": [{"id": "script", "input": ["text", "image"]}]});
         home.write(
             "~/.pi/agent/models.json",
             json!({"providers": {"scripted": provider}}).to_string(),

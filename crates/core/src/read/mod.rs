@@ -3,6 +3,7 @@
 //!
 //! A dialect is rows in [`names`], not a parser of its own.
 
+mod content;
 mod fields;
 mod findings;
 mod json;

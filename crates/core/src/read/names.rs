@@ -44,6 +44,25 @@ pub const PREVIEW: Names = &["preview"];
 pub const REASON: Names = &["reason", "recommendationreason"];
 pub const REQUIRES_TEXT: Names = &["requirestext"];
 
+pub const CONTENT: Names = &["content"];
+pub const MEDIA: Names = &["media"];
+pub const SOURCE: Names = &["source", "content"];
+pub const LANGUAGE: Names = &["lang", "language"];
+pub const HEADERS: Names = &["headers"];
+pub const ROWS: Names = &["rows"];
+/// Each kind of media, and the field that carries it.
+pub const MEDIA_KINDS: &[(&str, &str)] = &[
+    ("image", "src"),
+    ("table", "table"),
+    ("chart", "chart"),
+    ("mermaid", "mermaid"),
+    ("html", "html"),
+    ("svg", "svg"),
+];
+/// As a fence spells them.
+pub const BLOCK_ATTRIBUTES: Names =
+    &["title", "file", "lines", "highlights", "showSource", "alt", "caption", "position"];
+
 /// Labels of an option that only repeats the built-in row for own words.
 pub const OTHER: Names = &["other", "something else"];
 pub const RECOMMENDED_SUFFIX: &str = "(recommended)";

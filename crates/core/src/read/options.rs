@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::fields::{Field, Fields, is_object_with};
 use super::findings::suggestion;
-use super::names;
+use super::{content, names};
 use crate::{Choice, Kind, Question, limits, text};
 
 pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
@@ -65,11 +65,7 @@ pub fn named_by(field: Field<'_>, question: &Question) -> Vec<usize> {
 
 /// Like [`Question::choices_named`], for a name as a model writes it.
 pub fn find(question: &Question, name: &str) -> Vec<usize> {
-    question.choices_named(match (question.kind, name) {
-        (Kind::Confirm, "true") => "yes",
-        (Kind::Confirm, "false") => "no",
-        _ => without_suffix(name).unwrap_or(name),
-    })
+    question.choices_named(without_suffix(name).unwrap_or(name))
 }
 
 pub fn not_an_option(question: &Question, name: &str) -> String {
@@ -111,7 +107,10 @@ fn choice(mut item: Field<'_>) -> Option<Choice> {
         label: bare.unwrap_or(&label).to_owned(),
         value: value.unwrap_or_else(|| bare.unwrap_or(&label).to_owned()),
         description: fields.take(names::DESCRIPTION).and_then(Field::text),
-        preview: fields.take(names::PREVIEW).and_then(Field::markdown),
+        preview: content::append(
+            fields.take(names::PREVIEW).and_then(Field::markdown),
+            &mut fields,
+        ),
         recommended: flagged || bare.is_some(),
         reason: fields.take(names::REASON).and_then(Field::text),
         requires_text: fields.take(names::REQUIRES_TEXT).and_then(Field::flag).unwrap_or(false),

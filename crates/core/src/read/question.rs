@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::fields::{Field, Fields, is_object_with};
 use super::names::{self, Names};
-use super::options;
+use super::{content, options};
 use crate::answer::compare;
 use crate::{Kind, Preset, Question, When};
 
@@ -35,7 +35,10 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         header,
         kind: Kind::Text,
         text,
-        context: fields.take(names::CONTEXT).and_then(Field::markdown),
+        context: content::append(
+            fields.take(names::CONTEXT).and_then(Field::markdown),
+            &mut fields,
+        ),
         options: Vec::new(),
         dangerous: fields.take(names::DANGEROUS).and_then(Field::flag).unwrap_or(false),
         min: None,

@@ -45,7 +45,7 @@ impl Report {
                 format!("Pending (id {id}). Nothing is chosen yet; do not assume an answer. {follow_up}")
             }
             Status::Unavailable => format!(
-                "Unavailable (id {id}): nobody has seen these questions. Nothing was chosen; do \
+                "Unavailable (id {id}): nobody is there to answer. Nothing was chosen; do \
                  not assume an answer. The person can run `{}` to answer. {follow_up}",
                 self.hint.as_deref().unwrap_or_default()
             ),
@@ -90,6 +90,8 @@ impl Selected {
         let misleading = label.contains([',', '"'])
             || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, NONE].contains(&&*label.to_lowercase());
         let label = if misleading { quote(&label) } else { label };
-        if self.has_twin { format!("{label} (option {})", self.index) } else { label }
+        let index = self.has_twin.then(|| format!(" (option {})", self.index));
+        let note = self.note.as_ref().map(|note| format!(" (clarified: {})", quote(note)));
+        [Some(label), index, note].into_iter().flatten().collect()
     }
 }

@@ -23,6 +23,7 @@ pub struct Report {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Pending,
@@ -80,9 +81,23 @@ pub struct Selected {
     pub index: usize,
     pub value: String,
     pub label: String,
+    /// The person's clarification of this option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// Whether another option has the same label.
     #[serde(skip)]
     pub has_twin: bool,
+}
+
+impl From<State> for Status {
+    fn from(state: State) -> Self {
+        match state {
+            State::Open => Status::Pending,
+            State::Submitted(_) => Status::Submitted,
+            State::Cancelled => Status::Cancelled,
+            State::TimedOut => Status::TimedOut,
+        }
+    }
 }
 
 impl Report {
@@ -103,12 +118,7 @@ impl Report {
     }
 
     fn build(id: &str, interview: &Interview, with_unconfirmed: bool) -> Self {
-        let status = match interview.state {
-            State::Open => Status::Pending,
-            State::Submitted(_) => Status::Submitted,
-            State::Cancelled => Status::Cancelled,
-            State::TimedOut => Status::TimedOut,
-        };
+        let status = Status::from(interview.state);
         let notes_sent = matches!(interview.state, State::Submitted(via) if via != Via::Cli);
         let asked = interview.asked();
         let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());
@@ -174,6 +184,7 @@ impl Content {
             text: written(&draft.text),
             number: None,
             attachments: draft.attachments.clone(),
+            clarifications: draft.clarifications.clone(),
         });
         Self::of(question, &answer)
     }
@@ -186,11 +197,18 @@ impl Content {
                 index: position + 1,
                 value: choice.value.clone(),
                 label: choice.label.clone(),
+                note: answer
+                    .clarifications
+                    .iter()
+                    .find(|it| it.option == *position)
+                    .and_then(|it| written(&it.text)),
                 has_twin: choices.iter().filter(|other| other.label == choice.label).count() > 1,
             }
         });
-        let lists_options =
-            !answer.selected.is_empty() || (question.kind == Kind::Multi && answer.text.is_none());
+        let lists_options = !answer.selected.is_empty()
+            || (question.kind == Kind::Multi
+                && answer.text.is_none()
+                && answer.attachments.is_empty());
         Self {
             selected: lists_options.then(|| selected.collect()),
             text: answer.text.clone(),

@@ -42,7 +42,12 @@ impl Panel {
                     format!("Nothing is ticked: {tick} ticks, {enter} again answers \"none\".");
                 self.ask_to_repeat(Action::Commit, notice);
             }
-            (Kind::Multi, _) => self.answer(as_shown(&entry, draft), None, desk),
+            (Kind::Multi, _) => self.answer(question.as_meant(draft), None, desk),
+            (Kind::Confirm, Some(Row::Words))
+                if let [named] = question.choices_named(draft.text.trim())[..] =>
+            {
+                self.choose(&entry, named, desk);
+            }
             (_, Some(Row::Words)) => {
                 self.answer(Draft { selected: Vec::new(), ..draft }, None, desk)
             }
@@ -57,10 +62,10 @@ impl Panel {
         position: usize,
         desk: &mut dyn Desk,
     ) {
-        let mut draft = Draft { selected: vec![position], ..response.draft.clone() };
-        if !question.choices()[position].requires_text {
-            draft.text.clear();
-        } else if !matches!(self.layer, Layer::Typing(Purpose::WordsFor(_), _)) {
+        let draft = question.as_meant(Draft { selected: vec![position], ..response.draft.clone() });
+        if question.requires_text(&draft.selected)
+            && !matches!(self.layer, Layer::Typing(Purpose::WordsFor(_), _))
+        {
             return self.start_typing(Purpose::WordsFor(position), desk.interview());
         }
         self.answer(draft, None, desk);
@@ -132,13 +137,4 @@ impl Panel {
 
 fn has_ticks(Entry { question, response }: &Entry) -> bool {
     question.kind == Kind::Multi && !response.draft.selected.is_empty()
-}
-
-/// Without the words of an option that has since been unticked, which are no longer on screen.
-fn as_shown(Entry { question, .. }: &Entry, mut draft: Draft) -> Draft {
-    let required = draft.selected.iter().any(|it| question.choices()[*it].requires_text);
-    if !question.allow_other && !required {
-        draft.text.clear();
-    }
-    draft
 }

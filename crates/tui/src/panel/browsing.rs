@@ -23,7 +23,13 @@ impl Panel {
             self.start_text(input, &typed, desk, now);
             return None;
         }
-        self.digits.take();
+        if action == Some(Action::Toggle) && self.digits.is_in_movement(now) && !self.digits.ticked
+        {
+            self.digits.push(' ', now);
+            self.digits.ticked = true;
+        } else {
+            self.digits.take();
+        }
         let Input::Key(chord) = input else { return None };
         match (action, chord.jump(), chord.code) {
             (Some(action), ..) => return self.act(action, repeated, desk),
@@ -52,6 +58,11 @@ impl Panel {
     fn start_text(&mut self, input: &Input, typed: &str, desk: &mut dyn Desk, now: Millis) {
         let key = if let Input::Key(chord) = input { chord.typed() } else { None };
         let digit = key.filter(|c| text::half_width(*c).is_ascii_digit());
+        if self.digits.ticked && key.is_some_and(char::is_alphabetic) {
+            self.toggle(desk);
+        } else if self.digits.ticked {
+            self.digits.take();
+        }
         if let Some(digit) = digit
             && let Some(row) = self.row_for(digit, desk.interview(), now)
         {
@@ -121,6 +132,7 @@ impl Panel {
             Action::PageDown => self.view.scroll_pages(1),
             Action::Filter => self.start_typing(Purpose::Filter, desk.interview()),
             Action::Help => self.set_layer(Layer::Help),
+            Action::Browser => return Some(Effect::OpenBrowser),
             Action::ExternalEditor => return self.edit_externally(desk),
             Action::Back => self.back(is_repeat, desk),
             Action::Cancel if self.host == Host::Inbox => return Some(Effect::Hide),

@@ -13,6 +13,8 @@ const ONE_NUMBER: Millis = 1000;
 pub struct Digits {
     typed: String,
     at: Millis,
+    /// Whether the space after them ticked a box, which is undone if a word follows at once.
+    pub ticked: bool,
 }
 
 impl Digits {
@@ -24,8 +26,8 @@ impl Digits {
     /// Forgets digits that are too old to begin an answer. One that went to "Something else…" has
     /// done its job as soon as the person pauses.
     pub fn expire(&mut self, now: Millis, on_words_row: bool) {
-        if now - self.at > if on_words_row { ONE_MOVEMENT } else { JUST_BEFORE } {
-            self.typed.clear();
+        if now - self.at > if on_words_row || self.ticked { ONE_MOVEMENT } else { JUST_BEFORE } {
+            self.take();
         }
     }
 
@@ -34,6 +36,7 @@ impl Digits {
     }
 
     pub fn take(&mut self) -> String {
+        self.ticked = false;
         std::mem::take(&mut self.typed)
     }
 
@@ -42,6 +45,12 @@ impl Digits {
         let recent = if now - self.at <= ONE_NUMBER { self.typed.as_str() } else { "" };
         let joined: String = recent.chars().chain([digit]).map(text::half_width).collect();
         let alone = text::half_width(digit).to_string();
-        [joined, alone].into_iter().filter_map(|number| number.parse().ok())
+        // "12" in one movement is a number, and must not end on row 2 if there is no row 12.
+        let alone = Some(alone).filter(|_| !self.is_in_movement(now));
+        [Some(joined), alone].into_iter().flatten().filter_map(|number| number.parse().ok())
+    }
+
+    pub fn is_in_movement(&self, now: Millis) -> bool {
+        !self.is_empty() && now - self.at <= ONE_MOVEMENT
     }
 }

@@ -10,6 +10,7 @@ use querent_core::{Draft, Edit, Entry, Interview, Kind, Millis};
 
 pub(crate) use self::browsing::pages;
 use self::digits::Digits;
+use crate::arming::Hold;
 use crate::editor::Editor;
 use crate::view::View;
 use crate::{Action, Arming, Desk, Input, Keymap, Tone};
@@ -29,6 +30,9 @@ pub struct Panel {
     /// What was typed before the panel took keys.
     early_text: String,
     digits: Digits,
+    enter: Hold,
+    /// The drafts that the review has shown as not confirmed.
+    left_behind: Vec<usize>,
     /// The action that the last key asked to have repeated before it takes effect.
     awaits_repeat: Option<Action>,
 }
@@ -48,6 +52,8 @@ pub enum Host {
 pub enum Effect {
     /// Open this text in the person's editor, and pass the result to [`Panel::edited`].
     EditExternally(String),
+    /// Open the form, and [`Panel::tell`] the person how that went.
+    OpenBrowser,
     /// Take the panel away and leave the interview open.
     Hide,
 }
@@ -110,6 +116,8 @@ impl Panel {
             arming,
             early_text: String::new(),
             digits: Digits::default(),
+            enter: Hold::default(),
+            left_behind: Vec::new(),
             awaits_repeat: None,
         };
         panel.open(interview.next_open(None).map_or(Page::Review, Page::Question), interview);
@@ -124,6 +132,11 @@ impl Panel {
         if self.arming.ready_at(now).is_some() {
             return self.too_early(input, desk, now);
         }
+        if self.action_of(input) != Some(Action::Commit) {
+            self.enter = Hold::default();
+        } else if self.enter.is_repeat(now) {
+            return None;
+        }
         self.notice = None;
         let repeated = self.awaits_repeat.take();
         match (input, &self.layer) {
@@ -131,9 +144,18 @@ impl Panel {
             (Input::Click { x, y }, _) => self.click(*x, *y, desk),
             (_, Layer::None) => return self.browse(input, repeated, desk, now),
             (_, Layer::Typing(..)) => return self.type_in(input, repeated, desk),
+            // Somebody who goes on typing meant words, not help.
+            (_, Layer::Help) if input.text().is_some() && self.action_of(input).is_none() => {
+                self.set_layer(Layer::None);
+                return self.browse(input, None, desk, now);
+            }
             (_, Layer::Help | Layer::Preview) => return self.read(input, desk),
         }
         None
+    }
+
+    pub fn tell(&mut self, news: String) {
+        self.notice = Some((Tone::Text, news));
     }
 
     /// When the panel will next look different without any input.
@@ -165,13 +187,29 @@ impl Panel {
         None
     }
 
-    /// Leaves a question that another surface's answer has ruled out.
+    /// Follows what other surfaces have done.
     pub(crate) fn catch_up(&mut self, interview: &Interview) {
         if let Page::Question(position) = self.page
             && !interview.asked().contains(&position)
         {
             self.advance(interview);
         }
+        self.adopt_stored_text(interview);
+        if self.page == Page::Review {
+            self.stop_at_new_drafts(interview);
+        }
+    }
+
+    /// Enter must not send while something entered would be left behind unnoticed.
+    fn stop_at_new_drafts(&mut self, interview: &Interview) {
+        let mut unconfirmed = interview.asked();
+        unconfirmed.retain(|at| interview.entries[*at].has_unconfirmed_draft());
+        if let Some(new) = unconfirmed.iter().find(|at| !self.left_behind.contains(at)) {
+            self.cursor = Some(Row::Summary(*new));
+        } else if self.cursor.is_none_or(|row| !self.rows(interview).contains(&row)) {
+            self.cursor = Some(Row::Submit);
+        }
+        self.left_behind = unconfirmed;
     }
 
     fn open(&mut self, page: Page, interview: &Interview) {
@@ -180,15 +218,8 @@ impl Panel {
         self.filter.clear();
         self.digits = Digits::default();
         self.view.turn_page();
-        self.cursor = match self.entry(interview) {
-            Some(entry) => first_row(entry),
-            // Enter must not send while something typed would be left behind.
-            None => {
-                let mut asked = interview.asked().into_iter();
-                let unconfirmed = asked.find(|at| interview.entries[*at].has_unconfirmed_draft());
-                Some(unconfirmed.map_or(Row::Submit, Row::Summary))
-            }
-        };
+        self.left_behind.clear();
+        self.cursor = self.entry(interview).and_then(first_row);
     }
 
     fn advance(&mut self, interview: &Interview) {
@@ -286,7 +317,10 @@ fn first_row(entry: &Entry) -> Option<Row> {
         return entry.takes_answer().then_some(Row::Words);
     }
     let has_words = question.allow_other && !response.draft.text.trim().is_empty();
-    match response.draft.selected.first() {
+    let selected = &response.draft.selected;
+    let is_revising = has_words && response.edited && !question.requires_text(selected);
+    match selected.first() {
+        _ if is_revising => Some(Row::Words),
         Some(selected) => Some(Row::Choice(*selected)),
         None if has_words => Some(Row::Words),
         None => question.first_highlight().map(Row::Choice),

@@ -9,21 +9,36 @@ use crate::{Action, Chord, Desk, Input, Tone};
 
 impl Panel {
     pub(super) fn start_typing(&mut self, purpose: Purpose, interview: &Interview) {
-        let response = self.entry(interview).map(|entry| &entry.response);
-        let text = match purpose {
-            Purpose::Words | Purpose::WordsFor(_) => response.map_or("", |it| &it.draft.text),
-            Purpose::Note => response.map_or("", |it| &it.note),
-            Purpose::WholeNote => &interview.note,
-            Purpose::Filter => &self.filter,
-            Purpose::Phrase(_) => "",
-        };
-        let editor = Editor::new(text);
+        let own = if purpose == Purpose::Filter { &self.filter } else { "" };
+        let editor = Editor::new(self.stored_text(&purpose, interview).unwrap_or(own));
         match purpose {
             Purpose::Words => self.cursor = Some(Row::Words),
             Purpose::WordsFor(position) => self.cursor = Some(Row::Choice(position)),
             _ => {}
         }
         self.set_layer(Layer::Typing(purpose, editor));
+    }
+
+    fn stored_text<'a>(&self, purpose: &Purpose, interview: &'a Interview) -> Option<&'a str> {
+        match purpose {
+            Purpose::Words | Purpose::WordsFor(_) => {
+                Some(&self.entry(interview)?.response.draft.text)
+            }
+            Purpose::Note => Some(&self.entry(interview)?.response.note),
+            Purpose::WholeNote => Some(&interview.note),
+            Purpose::Filter | Purpose::Phrase(_) => None,
+        }
+    }
+
+    /// Shows what another surface wrote in the open field, since that is what Enter would send.
+    pub(super) fn adopt_stored_text(&mut self, interview: &Interview) {
+        let Layer::Typing(purpose, _) = &self.layer else { return };
+        if let (Some(stored), Layer::Typing(_, editor)) =
+            (self.stored_text(purpose, interview), &mut self.layer)
+            && stored != editor.text()
+        {
+            editor.adopt(stored);
+        }
     }
 
     /// Opens the field that text typed on this page belongs in.
@@ -97,15 +112,18 @@ impl Panel {
         let Input::Key(chord) = input else { return None };
         let mut was_editing_chord = false;
         self.change_text(desk, |editor| was_editing_chord = editor.chord(*chord));
+        let has_matches = matches!(self.rows(desk.interview()).first(), Some(Row::Choice(_)));
         let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         if was_editing_chord {
             return None;
         }
         match (self.keys.action(*chord), purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, desk.interview()),
-            (Some(Action::Back), Purpose::Filter) => {
-                self.filter.clear();
-                self.set_layer(Layer::None);
+            // A "filter" that fits nothing was an answer that began with a slash, such as a path.
+            (Some(Action::Commit), Purpose::Filter) if !has_matches => {
+                let words =
+                    format!("{}{}", self.key_for(Action::Filter), std::mem::take(&mut self.filter));
+                self.start_words(&words, false, desk);
             }
             (Some(Action::Back), _)
             | (Some(Action::Commit), Purpose::Note | Purpose::WholeNote | Purpose::Filter) => {
@@ -138,8 +156,8 @@ impl Panel {
         let has_choices =
             self.entry(desk.interview()).is_some_and(|it| it.question.kind.has_choices());
         match purpose {
-            Purpose::Words | Purpose::WordsFor(_) if has_choices => self.layer = Layer::None,
-            Purpose::Words | Purpose::WordsFor(_) | Purpose::Filter => {}
+            Purpose::Words | Purpose::WordsFor(_) if !has_choices => {}
+            Purpose::Words | Purpose::WordsFor(_) | Purpose::Filter => self.layer = Layer::None,
             Purpose::Note | Purpose::WholeNote | Purpose::Phrase(_) => {
                 return self.view.scroll_by(step);
             }
@@ -174,11 +192,15 @@ impl Panel {
             return;
         };
         match desk.attach(&question.id, &response.draft.text) {
-            Ok(()) => {
+            Ok(remark) => {
+                self.notice = remark.map(|remark| (Tone::Warning, remark));
                 self.apply(Edit::Type { question: question.id.clone(), text: String::new() }, desk);
                 self.set_layer(Layer::None);
             }
-            Err(why) => self.complain(why),
+            Err(why) => self.complain(format!(
+                "{why} Words can go in a note ({}).",
+                self.key_for(Action::Note)
+            )),
         }
     }
 

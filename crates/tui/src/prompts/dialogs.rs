@@ -2,7 +2,7 @@
 
 use querent_core::{Entry, Interview, Kind, text};
 
-use super::{Move, Step, Walk, describe, describe_choice, summaries};
+use super::{Move, Step, Walk, describe, describe_choice, summaries, unmarked};
 use crate::Desk;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -87,7 +87,7 @@ impl Dialogs {
 fn previews(entry: &Entry) -> impl Iterator<Item = String> {
     let choices = entry.question.choices().iter();
     choices.filter_map(|choice| {
-        Some(format!("Preview of {}:\n{}", choice.label, choice.preview.as_ref()?))
+        Some(format!("Preview of {}:\n{}", choice.label, unmarked(choice.preview.as_ref()?)))
     })
 }
 

@@ -9,7 +9,7 @@ use querent_core::{
     Weight,
 };
 
-use crate::{Declined, Desk};
+use crate::{Declined, Desk, Line, markdown};
 
 /// A way through an interview, and where it stands.
 pub struct Walk {
@@ -125,7 +125,7 @@ impl Walk {
             (Step::Note(about), _) => self.try_move(Move::Note(about, text), desk),
             (_, Some(Entry { question, .. })) if question.kind == Kind::Image => {
                 self.step = self.home();
-                desk.attach(&question.id, &text)
+                desk.attach(&question.id, &text).map(|remark| self.remark = remark)
             }
             (Step::Words(_, selected), _) => self.try_move(Move::Choose(selected, text), desk),
             (_, Some(entry)) if entry.takes_answer() => {
@@ -184,7 +184,8 @@ fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let asked = interview.asked();
     let mut lines = Vec::new();
     if position == 0 {
-        lines.extend(interview.brief.title.iter().chain(&interview.brief.context).cloned());
+        lines.extend(interview.brief.title.clone());
+        lines.extend(interview.brief.context.as_deref().map(unmarked));
     }
     let place = asked.iter().position(|at| *at == position).filter(|_| asked.len() > 1);
     let place = place.map(|at| format!("Question {} of {}", at + 1, asked.len()));
@@ -194,7 +195,7 @@ fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let heading = heading.into_iter().flatten().collect::<Vec<_>>().join(", ");
     lines.extend((!heading.is_empty()).then_some(heading));
     lines.push(format!("{}{}", if question.dangerous { "Dangerous: " } else { "" }, question.text));
-    lines.extend(question.context.clone());
+    lines.extend(question.context.as_deref().map(unmarked));
     lines.extend(question.range().map(|range| format!("A number {range}.")));
     lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
     if response.decision.is_some() {
@@ -205,6 +206,13 @@ fn describe(interview: &Interview, position: usize) -> Vec<String> {
         lines.push(format!("Not confirmed yet: {}", draft.summary()));
     }
     lines
+}
+
+/// Markdown without its marks, which a screen reader would read out.
+fn unmarked(source: &str) -> String {
+    let lines = markdown::render(source, 100).iter().map(Line::text).collect::<Vec<_>>();
+    let spoken = lines.iter().filter(|line| !line.starts_with('─')).map(|line| line.trim_end());
+    spoken.collect::<Vec<_>>().join("\n")
 }
 
 fn describe_choice(question: &Question, choice: &Choice) -> String {

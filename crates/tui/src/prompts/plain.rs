@@ -2,7 +2,7 @@
 
 use querent_core::{Entry, Interview, Kind, text};
 
-use super::{Move, Step, Walk, describe, describe_choice, summaries};
+use super::{Move, Step, Walk, describe, describe_choice, summaries, unmarked};
 use crate::Desk;
 
 const HELP: &str = "\
@@ -50,7 +50,10 @@ impl Plain {
         let is_prose =
             entry.is_some_and(|it| !matches!(it.question.kind, Kind::Number | Kind::Image));
         let is_phrase = matches!(self.walk.step, Step::Phrase(..));
-        is_prose && !is_phrase && matches!(self.interpret(line, interview), Ok(Move::Write(_)))
+        match self.interpret(line, interview) {
+            Ok(Move::Write(_)) => is_prose && !is_phrase,
+            other => matches!(other, Ok(Move::Note(..))),
+        }
     }
 
     pub fn reply(&mut self, line: &str, desk: &mut dyn Desk) {
@@ -92,14 +95,14 @@ impl Plain {
 
     fn interpret(&self, line: &str, interview: &Interview) -> Result<Move, String> {
         let position = self.walk.position();
-        let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
-        Ok(match (word, &self.walk.step) {
-            ("/help" | "?", _) if rest.is_empty() => return Err(HELP.into()),
-            ("/note", _) if rest.is_empty() => return Err("Write the note after /note.".into()),
-            ("/note", _) => {
-                let about = position.filter(|at| interview.entries[*at].takes_answer());
-                Move::Note(about, rest.to_owned())
-            }
+        let about = position.filter(|at| interview.entries[*at].takes_answer());
+        if let Some(note) = line.trim_start().strip_prefix("/note ") {
+            return Ok(Move::Note(about, note.to_owned()));
+        }
+        // Any other command is the whole line, so "/cancel is the broken route" is an answer.
+        Ok(match (line.trim(), &self.walk.step) {
+            ("/help" | "?", _) => return Err(HELP.into()),
+            ("/note", _) => return Err("Write the note after /note.".into()),
             ("/skip", _) if position.is_some() => Move::Skip,
             ("/chat", _) if position.is_some() => Move::Discuss,
             ("/accept", _) => Move::AcceptAll,
@@ -124,7 +127,7 @@ fn question(interview: &Interview, position: usize) -> Vec<String> {
     lines.extend(describe(interview, position));
     let mut rows: Vec<String> = Vec::new();
     for choice in question.choices() {
-        let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{it}"));
+        let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{}", unmarked(it)));
         let row = describe_choice(question, choice) + &preview.unwrap_or_default();
         // Indented, so that a line of the model's cannot pass for another option.
         rows.push(row.trim_end().replace('\n', "\n     "));
@@ -169,12 +172,9 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, Strin
         return Ok(Move::Write(line.to_owned()));
     }
     let Some(numbers) = numbers(line) else {
-        let name = match (question.kind, line.trim()) {
-            (Kind::Confirm, "y" | "Y") => "yes",
-            (Kind::Confirm, "n" | "N") => "no",
-            (_, name) => name,
-        };
-        return Ok(match question.choices_named(name)[..] {
+        let name = line.trim();
+        let named = name.strip_prefix('=').unwrap_or(name);
+        return Ok(match question.choices_named(named)[..] {
             [only] => Move::Choose(vec![only], String::new()),
             _ if question.kind == Kind::Multi && name == "none" => {
                 Move::Choose(Vec::new(), String::new())
@@ -182,6 +182,15 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, Strin
             _ => Move::Write(line.to_owned()),
         });
     };
+    let rows = count + usize::from(question.allow_other) + usize::from(question.allow_chat);
+    if let ([number], [labelled]) = (&numbers[..], &question.choices_named(line.trim())[..]) {
+        if *number == labelled + 1 || !(1..=rows).contains(number) {
+            return Ok(Move::Choose(vec![*labelled], String::new()));
+        }
+        return Err(format!(
+            "Type #{number} for row {number}, or ={number} for the option called {number}."
+        ));
+    }
     let words = question.allow_other.then_some(count + 1);
     let chat = question.allow_chat.then_some(words.unwrap_or(count) + 1);
     let (options, extras): (Vec<usize>, Vec<usize>) =
@@ -199,5 +208,8 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, Strin
 fn numbers(line: &str) -> Option<Vec<usize>> {
     let line: String = line.chars().map(text::half_width).collect();
     let parts = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty());
-    parts.map(|part| part.parse().ok()).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+    parts
+        .map(|part| part.trim_start_matches('#').parse().ok())
+        .collect::<Option<Vec<_>>>()
+        .filter(|all| !all.is_empty())
 }

@@ -76,7 +76,7 @@ fn typing(panel: &Panel, interview: &Interview, purpose: &Purpose) -> Vec<Hint> 
         }
         Purpose::Note => vec![(Action::Commit, "keep note"), (Action::Note, "note on the whole")],
         Purpose::WholeNote => vec![(Action::Commit, "keep note")],
-        Purpose::Filter => return vec![(Action::Commit, "keep filter"), (Action::Back, "clear")],
+        Purpose::Filter => return vec![(Action::Down, "to the list"), (Action::Back, "back")],
         Purpose::Phrase(_) => vec![(Action::Commit, "confirm")],
     };
     if panel.takes_new_lines(interview) {

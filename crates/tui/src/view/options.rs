@@ -123,6 +123,11 @@ fn choice(
     for detail in choice.description.iter().chain(&reason) {
         lines.extend(Line::new(detail, Tone::Muted).hang(indent.clone(), cells));
     }
+    if let Some(text) = response.draft.clarification(position) {
+        lines.extend(
+            Line::new(text, Tone::Text).hang(indent.clone().and("Clarified: ", Tone::Muted), cells),
+        );
+    }
     let editor = panel.editor_for(&Purpose::WordsFor(position));
     let has_words = response.draft.selected.contains(&position) && !response.draft.text.is_empty();
     if choice.requires_text && (editor.is_some() || has_words) {
@@ -152,7 +157,7 @@ fn own_words(panel: &mut Panel, entry: &Entry, lead: Line, cells: usize) -> Vec<
 }
 
 fn words_belong_to_option(Entry { question, response }: &Entry) -> bool {
-    response.draft.selected.iter().any(|position| question.choices()[*position].requires_text)
+    question.requires_text(&response.draft.selected)
 }
 
 fn tick(chosen: bool) -> Line {

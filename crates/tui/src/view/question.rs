@@ -1,10 +1,10 @@
 //! The page of one question.
 
-use querent_core::{Entry, Interview, Kind, Question, Rejection, Verdict, Weight};
+use querent_core::{Content, Entry, Interview, Kind, Question, Rejection, Verdict, Weight, text};
 
 use super::bar::{Bar, TAB_CELLS};
 use super::sheet::{Sheet, field, pointer, waiting_field};
-use super::{Source, options};
+use super::{Source, options, review};
 use crate::Panel;
 use crate::editor::Editor;
 use crate::line::{Line, Tone, width};
@@ -54,9 +54,13 @@ pub fn write(
     if let Some(editor) = panel.editor_for(&Purpose::WholeNote) {
         sheet.labelled("Note on the whole", "", Some(editor));
     }
-    if let Layer::Typing(Purpose::Phrase(_), editor) = &mut panel.layer {
+    if let Layer::Typing(Purpose::Phrase(draft), editor) = &mut panel.layer {
         sheet.gap();
-        let request = Line::new("To confirm, type ", Tone::Error);
+        // Named here, because on a short screen the chosen row has scrolled away.
+        let answer = text::one_line(&review::spoken(&Content::of_draft(question, draft)));
+        let answer = Line::new(answer, Tone::Text.bold()).shorten(sheet.cells / 2);
+        let request =
+            Line::new("To confirm ", Tone::Error).join(answer).and(", type ", Tone::Error);
         sheet.paragraph(request.and(question.phrase(), Tone::Error.bold()));
         sheet.extend(field(pointer(true), "", Some(editor), "", sheet.cells));
     }

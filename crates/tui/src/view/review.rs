@@ -68,8 +68,11 @@ fn summary(entry: &Entry, highlighted: bool, column: Option<usize>, cells: usize
 }
 
 /// An answer as the person would say it, without the quoting that the model gets.
-fn spoken(content: &Content) -> String {
-    let labels = content.selected.iter().flatten().map(|selected| selected.label.clone());
+pub fn spoken(content: &Content) -> String {
+    let labels = content.selected.iter().flatten().map(|selected| match &selected.note {
+        Some(note) => format!("{} ({note})", selected.label),
+        None => selected.label.clone(),
+    });
     let number = content.number.iter().map(ToString::to_string);
     let words = content.text.iter().map(|text| format!("“{text}”"));
     let images = content.attachments.len();

@@ -101,7 +101,14 @@ fn equal_labels_are_ticked_apart() {
 #[test]
 fn ticks_own_words_and_notes_all_come_back() {
     let mut person = ask(toppings());
-    person.send(" 3 olives").send(CTRL_N).send("no salt").send(CTRL_N).send("thanks\r\r");
+    person
+        .send(" 3 ")
+        .pause(600)
+        .send("olives")
+        .send(CTRL_N)
+        .send("no salt")
+        .send(CTRL_N)
+        .send("thanks\r\r");
     let expected =
         "Toppings?: Ham, Kale, wrote \"olives\" (note: \"no salt\")\nNote on the whole: \"thanks\"";
     assert_eq!(person.result(), expected);
@@ -167,7 +174,7 @@ fn a_dangerous_question_highlights_nothing_and_needs_its_phrase() {
     assert!(!person.sees("Dangerous").screen().contains('❯'));
     person
         .send("\r1\r")
-        .sees("To confirm, type Wipe DB")
+        .sees("To confirm Yes, type Wipe DB")
         .send("\ryes\r")
         .sees("not the phrase")
         .is_still_asked();
@@ -204,8 +211,9 @@ fn a_long_list_is_filtered_and_reached_by_number() {
     let piers = json!({"question": "Pier?", "options": (1..=30).map(|n| format!("Pier {n}")).collect::<Vec<_>>()});
     assert_eq!(ask(piers.clone()).send("27\r").result(), "Pier?: Pier 27");
     let mut person = ask(piers);
-    person.send("/r 2").sees("Filter (11 of 30)").send(DOWN).send("\r").is_still_asked();
+    person.send("/r 2").sees("Filter (11 of 30)").send(DOWN);
     assert_eq!(person.send("\r").result(), "Pier?: Pier 20");
+    assert_eq!(ask(toppings()).send("/a").send(DOWN).send(" \r").result(), "Toppings?: Kale");
 }
 
 #[test]
@@ -216,4 +224,42 @@ fn rebinding_changes_dispatch_hints_and_help() {
     let mut person = ask_with(colour(), keys, Arming::done());
     person.sees("ctrl+t note").send("?").sees("ctrl+t  ").send(ESC).send(CTRL_N).send("\x14hi\r\r");
     assert_eq!(person.result(), "Colour?: Green (note: \"hi\")");
+}
+
+#[test]
+fn a_held_enter_does_not_run_through_to_a_submit() {
+    let mut person = ask(json!(vec![colour(); 3]));
+    person.send("\r").pause(500).send("\r");
+    for _ in 0..20 {
+        person.pause(33).send("\r");
+    }
+    person.is_still_asked().sees("3 of 3");
+}
+
+#[test]
+fn a_typed_number_is_not_taken_for_rows() {
+    let sizes = json!({"question": "Size?", "options": ["4", "8", "16"]});
+    assert_eq!(ask(sizes.clone()).send("12\r").result(), "Size?: wrote \"12\"");
+    assert_eq!(ask(sizes).send("1").pause(500).send("2\r").result(), "Size?: 8");
+    assert_eq!(ask(toppings()).send("2 eggs\r").result(), "Toppings?: wrote \"2 eggs\"");
+    assert_eq!(ask(toppings()).send("2 3 \r").result(), "Toppings?: Egg, Kale");
+}
+
+#[test]
+fn a_revision_in_words_is_where_the_cursor_returns_to() {
+    let mut person = ask(json!([colour(), colour()]));
+    person.send("\r\r\x1b1").send("no, teal").send("\x1b0").send("\r\r\r");
+    assert_eq!(person.result(), "Colour?: wrote \"no, teal\"\nColour?: Green");
+}
+
+#[test]
+fn what_another_surface_changes_is_shown_before_enter_can_send_it() {
+    let mut person = ask(json!(["Why?", colour()]));
+    person
+        .send("keep")
+        .paper
+        .edit(Edit::Type { question: "q1".into(), text: "drop".into() })
+        .unwrap();
+    person.sees("❯ drop").send("\r\r").sees("❯ Submit").paper.edit(Edit::TakeOver).unwrap();
+    person.send("\r").is_still_asked();
 }

@@ -31,8 +31,8 @@ impl Desk for Paper {
         Ok(self.0.apply(&edit, Via::Terminal, 0).map(drop)?)
     }
 
-    fn attach(&mut self, question: &str, path: &str) -> Result<(), Declined> {
-        self.edit(Edit::Attach { question: question.into(), path: path.into() })
+    fn attach(&mut self, question: &str, path: &str) -> Result<Option<String>, Declined> {
+        self.edit(Edit::Attach { question: question.into(), path: path.into() }).map(|()| None)
     }
 
     fn warning(&self) -> Option<&str> {

@@ -107,3 +107,10 @@ fn a_default_can_be_edited() {
     let mut person = ask(json!({"question": "Name?", "default": "main"}));
     assert_eq!(person.sees("main (default)").send("\x7fl\r").result(), "Name?: wrote \"mail\"");
 }
+
+#[test]
+fn words_that_begin_like_a_command_are_not_swallowed() {
+    assert_eq!(ask(colour()).send("/usr/bin\r\r").result(), "Colour?: wrote \"/usr/bin\"");
+    assert_eq!(written(&["?why"]), "why");
+    assert_eq!(ask(json!({"question": "Go?", "type": "confirm"})).send("n\r").result(), "Go?: No");
+}

@@ -1,0 +1,92 @@
+//! Reading `content` and `media` objects as fenced Markdown, the one form of rich content.
+
+use serde_json::Value;
+
+use super::fields::{Field, Fields};
+use super::names;
+use crate::{Fence, text};
+
+/// `markdown` followed by the blocks in `fields`.
+pub fn append(markdown: Option<String>, fields: &mut Fields<'_>) -> Option<String> {
+    let mut parts: Vec<String> = markdown.into_iter().collect();
+    for names in [names::CONTENT, names::MEDIA] {
+        match fields.take(names) {
+            Some(field) if field.value.is_string() => parts.extend(field.markdown()),
+            field => {
+                parts.extend(field.and_then(Field::list).into_iter().flatten().filter_map(block))
+            }
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join("\n\n"))
+}
+
+fn block(field: Field<'_>) -> Option<String> {
+    let mut fields = field.clone().object("a block with \"source\", or with a media \"type\"")?;
+    let mut fence = Fence::default();
+    let declared = fields.take(names::TYPE).and_then(Field::text).map(|kind| kind.to_lowercase());
+    let carrier = names::MEDIA_KINDS.iter().find(|(_, key)| fields.has(&[key]));
+    let source = match carrier {
+        Some(("table", key)) => table(fields.take(&[key])?, &mut fence),
+        Some(("chart", key)) => fields.take(&[key]).map(|chart| match chart.value {
+            Value::String(json) => text::clean(&json),
+            config => text::clean(&format!("{config:#}")),
+        }),
+        Some((_, key)) => fields.take(&[key]).and_then(Field::markdown),
+        None => fields.take(names::SOURCE).and_then(Field::markdown),
+    };
+    let language = fields.take(names::LANGUAGE).and_then(Field::text);
+    fence.language = carrier
+        .map(|(kind, _)| (*kind).to_owned())
+        .or(language.clone())
+        .or(declared)
+        .unwrap_or_default();
+    for name in names::BLOCK_ATTRIBUTES {
+        let values = fields.take(&[&name.to_lowercase()]).map(Field::texts).unwrap_or_default();
+        fence.attributes.extend((!values.is_empty()).then(|| ((*name).into(), values.join(","))));
+    }
+    // As a `lang` these name the language of code to read, not something to draw.
+    if language.is_some_and(|it| ["html", "svg"].contains(&it.as_str())) && !fence.shows_source() {
+        fence.attributes.push(("showSource".into(), "true".into()));
+    }
+    fields.finish();
+    if source.is_none() {
+        field.repair("ignored; it holds nothing to show");
+    }
+    Some(fence.around(&source?))
+}
+
+fn table(field: Field<'_>, fence: &mut Fence) -> Option<String> {
+    let mut fields = field.object("a table with \"headers\" and \"rows\"")?;
+    let cells = |row: Field<'_>| match row.value {
+        Value::Array(cells) => cells.iter().map(cell).collect(),
+        one => vec![cell(&one)],
+    };
+    let mut headers: Vec<String> = fields.take(names::HEADERS).map(cells).unwrap_or_default();
+    let rows = fields.take(names::ROWS).and_then(Field::list).unwrap_or_default();
+    let rows: Vec<Vec<String>> = rows.into_iter().map(cells).collect();
+    // A table counts its marked rows from 0, and a fence from 1.
+    let marked = fields.take(&["highlights"]).map(Field::texts).unwrap_or_default();
+    let marked = marked.iter().filter_map(|row| row.parse::<u32>().ok());
+    let marked: Vec<String> = marked.map(|row| (u64::from(row) + 1).to_string()).collect();
+    fence.attributes.extend((!marked.is_empty()).then(|| ("highlights".into(), marked.join(","))));
+    fields.finish();
+
+    let columns = rows.iter().map(Vec::len).chain([headers.len()]).max().filter(|it| *it > 0)?;
+    headers.resize(columns, String::new());
+    let all = [headers, vec!["---".into(); columns]].into_iter().chain(rows);
+    Some(all.map(|row| format!("| {} |\n", row.join(" | "))).collect())
+}
+
+/// A cell's text, escaped so that Markdown leaves it as it is.
+fn cell(value: &Value) -> String {
+    let written = match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    };
+    let mut escaped = String::new();
+    for c in text::one_line(&text::clean(&written)).chars() {
+        escaped.extend(r"\|*_`[]<>&~".contains(c).then_some('\\').into_iter().chain([c]));
+    }
+    escaped
+}

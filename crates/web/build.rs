@@ -1,0 +1,3 @@
+fn main() {
+    querent_bundle::bundle("ui");
+}

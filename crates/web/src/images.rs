@@ -1,0 +1,86 @@
+//! Images in and out. What goes out is named by id, and only if its bytes are an image.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use querent_core::image::{Unfit, format_of};
+use querent_core::{Edit, Rejection, text};
+use querent_store::{Error, Kept, Record, Store, paths, read_image};
+use serde::Deserialize;
+
+use crate::blocks::{Reader, image_id};
+use crate::routes::{Failure, Shared, apply_each};
+use crate::wire::{Outcome, Paper};
+
+#[derive(Deserialize)]
+pub struct Target {
+    question: String,
+    name: Option<String>,
+}
+
+pub async fn upload(
+    State(server): Shared,
+    Path(id): Path<String>,
+    Query(target): Query<Target>,
+    bytes: Bytes,
+) -> Result<Json<Outcome>, Failure> {
+    let name = text::clean(target.name.as_deref().unwrap_or("image"));
+    let keep = move |store: &Store, record: &Record| {
+        Ok(vec![store.keep_image(&record.id, &name, &bytes)?])
+    };
+    server.with_store(move |store| attach(store, &id, &target.question, keep)).await
+}
+
+pub async fn attach_paths(
+    State(server): Shared,
+    Path(id): Path<String>,
+    Query(target): Query<Target>,
+    typed: String,
+) -> Result<Json<Outcome>, Failure> {
+    let keep = move |store: &Store, record: &Record| {
+        store.keep_files(&record.id, &typed, record.asker.folder.as_ref())
+    };
+    server.with_store(move |store| attach(store, &id, &target.question, keep)).await
+}
+
+fn attach(
+    store: &Store,
+    id: &str,
+    question: &str,
+    keep: impl FnOnce(&Store, &Record) -> Result<Vec<Kept>, String>,
+) -> Result<Json<Outcome>, Failure> {
+    let record = store.get(id)?;
+    if !record.interview.is_open() {
+        return Err(Error::from(Rejection::Closed).into());
+    }
+    let kept =
+        keep(store, &record).map_err(|why| Failure(StatusCode::UNPROCESSABLE_ENTITY, why))?;
+    let attach =
+        |kept: &Kept| Edit::Attach { question: question.to_owned(), path: kept.path.clone() };
+    let edits: Vec<Edit> = kept.iter().map(attach).collect();
+    apply_each(store, record, &edits, kept.into_iter().filter_map(|kept| kept.remark).collect())
+}
+
+/// An image that this interview shows or has attached.
+pub async fn file(
+    State(server): Shared,
+    Path((id, image)): Path<(String, String)>,
+) -> Result<Response, Failure> {
+    let missing = |why: String| Failure(StatusCode::NOT_FOUND, why);
+    let read = move |store: &Store| {
+        let (record, mut reader) = (store.get(&id)?, Reader::default());
+        Paper::of(&record, &mut reader);
+        let mut named = reader.image_paths.iter().chain(record.interview.attachments());
+        let path = named.find(|path| image_id(path) == image);
+        let path = path.and_then(|path| paths::find(path, record.asker.folder.as_ref()));
+        let path = path.ok_or_else(|| missing("There is no such file.".into()))?;
+        let bytes =
+            read_image(&path).map_err(|error| missing(format!("Cannot read it: {error}.")))?;
+        let format =
+            format_of(&bytes).ok_or_else(|| missing(format!("The file {}.", Unfit::Format)))?;
+        Ok(([(header::CONTENT_TYPE, format.media_type)], bytes).into_response())
+    };
+    server.with_store(read).await
+}

@@ -1,0 +1,69 @@
+//! The browser form and its server. One server shows every agent's interviews; it holds no data
+//! of its own, so it can be killed or replaced at any moment.
+
+mod assets;
+mod attendance;
+mod blocks;
+mod guard;
+mod images;
+mod routes;
+mod wire;
+
+use std::io;
+use std::net::TcpListener;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use querent_store::Store;
+
+use crate::attendance::Attendance;
+pub use crate::guard::secret;
+pub use crate::wire::{Appearance, Mode, Theme};
+
+pub struct Config {
+    pub token: String,
+    /// Names this binary. An open page reloads when it changes.
+    pub build: String,
+    /// Stop after this long with no page open and no asker waiting.
+    pub idle: Option<Duration>,
+    /// Asked several times a second; the server stops when it turns false.
+    pub is_wanted: fn() -> bool,
+    /// The look for an interview asked from this folder, or for the empty inbox.
+    pub appearance: fn(Option<&Path>) -> Appearance,
+}
+
+struct Server {
+    config: Config,
+    store: Mutex<Store>,
+    attendance: Attendance,
+}
+
+/// Serves until the server is idle or no longer wanted.
+pub fn serve(listener: TcpListener, store: Store, config: Config) -> io::Result<()> {
+    let server =
+        Arc::new(Server { config, store: Mutex::new(store), attendance: Attendance::new() });
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        // A small frame of the event stream must not wait for a second one.
+        let listener =
+            axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        tokio::select! {
+            outcome = axum::serve(listener, routes::all(server.clone())) => outcome,
+            () = attendance::until_unneeded(&server) => Ok(()),
+        }
+    })
+}
+
+impl Server {
+    /// Runs store work off the event loop, since it may wait for a lock or the disk.
+    async fn with_store<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Store) -> T + Send + 'static,
+    ) -> T {
+        let server = self.clone();
+        let run = move || work(&server.store.lock().unwrap_or_else(PoisonError::into_inner));
+        tokio::task::spawn_blocking(run).await.expect("store work does not panic")
+    }
+}

@@ -1,0 +1,31 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+
+const ui = process.argv[2];
+const fonts = "node_modules/@fontsource/instrument-serif/files/instrument-serif-latin-400";
+
+buildSync({
+  entryPoints: { form: join(ui, "src/main.tsx"), frame: join(ui, "src/content/inside-frame.ts") },
+  outdir: ".",
+  nodePaths: [resolve("node_modules")],
+  external: ["*.woff2"],
+  tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
+  bundle: true,
+  minify: true,
+  target: "es2022",
+});
+
+const served = {
+  "form.js": "form.js",
+  "form.css": "form.css",
+  "chart.js": "node_modules/chart.js/dist/chart.umd.min.js",
+  "mermaid.js": "node_modules/mermaid/dist/mermaid.min.js",
+  "serif.woff2": `${fonts}-normal.woff2`,
+  "serif-italic.woff2": `${fonts}-italic.woff2`,
+  "icon.svg": join(ui, "icon.svg"),
+};
+for (const [name, source] of Object.entries(served)) {
+  writeFileSync(`${name}.gz`, gzipSync(readFileSync(source), { level: 9 }));
+}

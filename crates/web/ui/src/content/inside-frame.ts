@@ -1,0 +1,35 @@
+/** Runs inside the sandboxed frame. Its policy lets no other script run there. */
+
+import type { Filling, Report } from "./frame.tsx";
+
+/** These could load, connect or navigate in ways that the policy does not cover. */
+const UNWANTED =
+  "script, link, meta, base, iframe, frame, object, embed, set, animate[attributeName*=href]";
+
+function report(message: Report): void {
+  parent.postMessage(message, "*");
+}
+
+function fill({ source = "", image }: Filling): void {
+  // A template's content is inert: nothing in it loads while it is cleaned.
+  const template = document.createElement("template");
+  template.innerHTML = source;
+  for (const element of template.content.querySelectorAll(UNWANTED)) element.remove();
+  for (const link of template.content.querySelectorAll("a, area")) {
+    for (const name of ["href", "xlink:href", "ping"]) link.removeAttribute(name);
+  }
+  if (image) {
+    const picture = Object.assign(new Image(), { src: image.url, alt: image.alt });
+    picture.onerror = () => report({ failed: true });
+    template.content.append(picture);
+  }
+  const style = document.createElement("style");
+  style.textContent =
+    "body{margin:12px;font:14px/1.5 system-ui,sans-serif;color:#1c1f24}img,svg{max-width:100%}";
+  document.head.append(style);
+  document.body.replaceChildren(template.content);
+  const page = document.documentElement;
+  new ResizeObserver(() => report({ height: Math.ceil(page.offsetHeight) })).observe(page);
+}
+
+addEventListener("message", ({ source, data }) => source === parent && fill(data));

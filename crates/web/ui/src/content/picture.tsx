@@ -1,0 +1,70 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useContext, useEffect } from "preact/hooks";
+import { request } from "../api.ts";
+import type { ImageSource } from "../wire.generated.ts";
+import { Broken } from "./code.tsx";
+import { Frame } from "./frame.tsx";
+import { Interview } from "./nodes.tsx";
+
+const NOT_AN_IMAGE = "it is not an image that the browser can read";
+
+interface Loaded {
+  url?: string;
+  error?: unknown;
+}
+
+export function Picture({ source, alt }: { source: ImageSource; alt: string }): VNode {
+  const isAllowed = useSignal(false);
+  const failed = useSignal(false);
+  const stored = useStoredImage(source.from === "file" ? source.id : undefined);
+  const fail = (): void => {
+    failed.value = true;
+  };
+  const written =
+    source.from === "file" ? source.name : source.from === "data" ? source.uri : source.url;
+  if (stored.error || failed.value) {
+    return (
+      <Broken what="image" error={stored.error ?? NOT_AN_IMAGE} source={written.slice(0, 300)} />
+    );
+  }
+  if (source.from !== "remote") {
+    const url = source.from === "data" ? source.uri : stored.url;
+    return url ? <img src={url} alt={alt} onError={fail} /> : <span class="hint">{alt}</span>;
+  }
+  if (isAllowed.value) return <Frame image={{ url: source.url, alt }} onFailure={fail} />;
+  // Loading it would tell another machine that the page is open, and whatever the address holds.
+  const allow = (): void => {
+    isAllowed.value = true;
+  };
+  return (
+    <button type="button" class="remote" onClick={allow}>
+      <b>Load {alt ? `“${alt}”` : "this image"}</b> <span>{source.url}</span>
+    </button>
+  );
+}
+
+/** An `img` cannot send the token, so the bytes are fetched first. */
+export function useStoredImage(id: string | undefined): Loaded {
+  const interview = useContext(Interview);
+  return useObjectUrl(id, async () =>
+    (await request(`interviews/${interview}/images/${id}`)).blob(),
+  );
+}
+
+/** A URL for the blob that `make` gives, made again when `key` changes. */
+export function useObjectUrl(key: string | undefined, make: () => Promise<Blob>): Loaded {
+  const loaded = useSignal<Loaded>({});
+  useEffect(() => {
+    if (key === undefined) return;
+    const made = make().then(
+      (blob): Loaded => ({ url: URL.createObjectURL(blob) }),
+      (error): Loaded => ({ error }),
+    );
+    void made.then((outcome) => {
+      loaded.value = outcome;
+    });
+    return () => void made.then(({ url }) => url && URL.revokeObjectURL(url));
+  }, [key]);
+  return loaded.value;
+}

@@ -1,0 +1,212 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useId } from "preact/hooks";
+import { Nodes } from "../content/nodes.tsx";
+import { type Item, isUnanswered, type Sheet } from "../sheet.ts";
+import type { Node, Position, Stance } from "../wire.generated.ts";
+import { Attachments, attachAll } from "./attachments.tsx";
+import { Choices } from "./choices.tsx";
+import { TextBox } from "./text-box.tsx";
+
+export interface ItemProps {
+  sheet: Sheet;
+  item: Item;
+}
+
+export function QuestionCard(props: ItemProps & { number: number; opensSection: boolean }): VNode {
+  const { sheet, item, number } = props;
+  const { card, field } = item;
+  const heading = useId();
+  const isDropTarget = useSignal(false);
+  const takesAnswer = card.kind !== "info";
+  const at = (position: Position): Node[] =>
+    card.context.filter((node) => (node.kind === "figure" ? node.position : "above") === position);
+  const take = (event: Event, data: DataTransfer | null): void => {
+    isDropTarget.value = false;
+    if (!takesAnswer || !data?.files.length) return;
+    event.preventDefault();
+    void attachAll(sheet, item, data.files);
+  };
+  const classes = [
+    "card",
+    card.kind,
+    card.weight,
+    field.stance,
+    card.dangerous && "dangerous",
+    isDropTarget.value && "drop",
+  ];
+  return (
+    <>
+      {props.opensSection && card.section && <p class="section">{card.section}</p>}
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the Image button does what a drop does */}
+      <div
+        class={classes.filter(Boolean).join(" ")}
+        onDragOver={({ dataTransfer }) => {
+          isDropTarget.value = takesAnswer && dataTransfer?.types.includes("Files") === true;
+        }}
+        onDragLeave={() => {
+          isDropTarget.value = false;
+        }}
+        onDrop={(event) => take(event, event.dataTransfer)}
+        onPaste={(event) =>
+          event.clipboardData?.types.includes("text/plain") || take(event, event.clipboardData)
+        }
+      >
+        <p class="eyebrow">
+          {number > 0 && <span class="number">{number}</span>}
+          {card.header && <span dir="auto">{card.header}</span>}
+          {card.weight === "critical" && <span class="badge critical">Critical</span>}
+          {card.dangerous && <span class="badge danger">Dangerous</span>}
+          {card.kind === "multi" && <span class="hint">Choose any</span>}
+        </p>
+        <h2 id={heading} dir="auto">
+          {card.text}
+        </h2>
+        <div class="body">
+          <div>
+            <Nodes nodes={at("above")} />
+            {card.choices.length > 0 ? (
+              <Choices sheet={sheet} item={item} labelledBy={heading} />
+            ) : (
+              <Words {...props} />
+            )}
+            <Nodes nodes={at("below")} />
+          </div>
+          <Nodes nodes={at("side")} />
+        </div>
+        {takesAnswer && <Extras sheet={sheet} item={item} />}
+      </div>
+    </>
+  );
+}
+
+function Words({ sheet, item }: ItemProps): VNode | null {
+  const { card, field } = item;
+  const isNumber = card.kind === "number";
+  if (!isNumber && card.kind !== "text") return null;
+  const question = card.id;
+  return (
+    <div class="words">
+      <TextBox
+        label={card.text}
+        value={field.draft.text}
+        placeholder={card.placeholder ?? (isNumber ? "A number" : "Your answer")}
+        multiline={card.multiline && !isNumber}
+        isStop
+        onText={(text) => sheet.edit({ edit: "type", question, text })}
+        onDone={() => sheet.settle(question)}
+        onNudge={isNumber ? (step) => sheet.edit({ edit: "nudge", question, step }) : undefined}
+      />
+      {card.range && <span class="hint">{card.range}</span>}
+    </div>
+  );
+}
+
+/** What any question can have beside its answer: a confirmation, images, a note, a way out. */
+function Extras({ sheet, item }: ItemProps): VNode {
+  const { card, field } = item;
+  const question = card.id;
+  const opened = useSignal<"note" | "image" | undefined>(undefined);
+  const remark =
+    sheet.remarks.value[question] ?? (field.problem && { text: field.problem, isProblem: true });
+  const stanceButton = (stance: Stance, label: string): VNode => (
+    <button
+      type="button"
+      class="quiet"
+      aria-pressed={field.stance === stance}
+      onClick={() => {
+        if (field.stance === stance) return sheet.edit({ edit: "undecide", question });
+        if (stance === "noOption") clear();
+        sheet.settle(question, stance);
+      }}
+    >
+      {label}
+    </button>
+  );
+  const clear = (): void => {
+    sheet.edit({ edit: "select", question, selected: [] });
+    sheet.edit({ edit: "undecide", question });
+  };
+  const opener = (part: "note" | "image", label: string): VNode => (
+    <button
+      type="button"
+      class="quiet"
+      aria-expanded={opened.value === part}
+      onClick={() => {
+        opened.value = opened.value === part ? undefined : part;
+      }}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <>
+      {card.dangerous && <Confirmation sheet={sheet} item={item} />}
+      <Attachments
+        sheet={sheet}
+        item={item}
+        isOpen={card.kind === "image" || opened.value === "image"}
+      />
+      {(field.note || opened.value === "note") && (
+        <div class="note">
+          <TextBox
+            label={`Note on ${card.name}`}
+            placeholder="A note for the agent"
+            value={field.note}
+            takesFocus={opened.value === "note"}
+            onText={(text) => {
+              opened.value = "note";
+              sheet.edit({ edit: "note", question, text });
+            }}
+          />
+        </div>
+      )}
+      <div role="status">
+        {remark && <p class={remark.isProblem ? "problem" : "hint"}>{remark.text}</p>}
+      </div>
+      <div class="actions">
+        {opener("note", "Note")}
+        {card.kind !== "image" && opener("image", "Image")}
+        {card.allowChat && stanceButton("discuss", "Chat about this")}
+        {card.kind === "multi" && !field.draft.text && stanceButton("noOption", "None of these")}
+        {stanceButton("skipped", "Skip")}
+        {field.draft.selected.length > 0 && field.stance === "open" && (
+          <button type="button" class="quiet" onClick={clear}>
+            Clear
+          </button>
+        )}
+        <span class="standing">{standing(item)}</span>
+      </div>
+    </>
+  );
+}
+
+function Confirmation({ sheet, item: { card, field } }: ItemProps): VNode | null {
+  const typed = sheet.phrases.value[card.id] ?? "";
+  if (field.phrase === null) return null;
+  return (
+    <div class="confirmation">
+      <p>
+        To confirm, type <b>{field.phrase}</b>
+      </p>
+      <TextBox
+        label={`To confirm, type ${field.phrase}`}
+        value={typed}
+        isStop
+        isOwed
+        onText={(text) => {
+          sheet.phrases.value = { ...sheet.phrases.value, [card.id]: text };
+        }}
+        onDone={() => sheet.settle(card.id)}
+      />
+    </div>
+  );
+}
+
+function standing(item: Item): string {
+  const { stance, preselected, problem, phrase } = item.field;
+  if (stance === "skipped") return "Skipped";
+  if (stance === "discuss") return "To chat about";
+  if (preselected) return "Preselected";
+  return isUnanswered(item) || problem || phrase ? "" : "✓ Answered";
+}

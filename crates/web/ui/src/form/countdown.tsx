@@ -1,0 +1,64 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { serverNow } from "../inbox.ts";
+import type { Sheet } from "../sheet.ts";
+import { Dialog } from "./dialog.tsx";
+
+const LONGEST_WARNING_MS = 30_000;
+const TOUCH_EVERY_MS = 1000;
+
+/** The time left without activity. The question whether to stay comes while there is still some. */
+export function Countdown({ sheet }: { sheet: Sheet }): VNode {
+  const now = useSignal(serverNow());
+  const { expiresAt, timeout } = sheet.progress.value;
+  const total = (timeout ?? 0) * 1000;
+  const left = Math.min(Math.max((expiresAt ?? 0) - now.value, 0), total);
+  const warns = left < Math.min(total / 3, LONGEST_WARNING_MS);
+
+  useEffect(() => {
+    const timer = setInterval(() => {
+      now.value = serverNow();
+    }, 250);
+    return () => clearInterval(timer);
+  }, []);
+  useEffect(() => {
+    if (left === 0) void sheet.act({ edit: "expire" });
+  }, [left === 0]);
+  useEffect(() => {
+    // Moving towards one of the dialog's buttons must not take the dialog away.
+    if (warns) return;
+    const listening = new AbortController();
+    let touchedAt = 0;
+    const touch = (): void => {
+      if (Date.now() - touchedAt < TOUCH_EVERY_MS || sheet.trouble.value) return;
+      touchedAt = Date.now();
+      sheet.edit({ edit: "touch" });
+    };
+    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+      addEventListener(type, touch, { passive: true, signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, [sheet, warns]);
+
+  const seconds = Math.ceil(left / 1000);
+  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return (
+    <>
+      <span class="pill" role="timer">
+        {clock} left
+      </span>
+      {warns && (
+        <Dialog
+          title="Still there?"
+          stay="Stay"
+          go="Close"
+          onStay={() => sheet.edit({ edit: "touch" })}
+          onGo={() => sheet.act({ edit: "cancel" })}
+        >
+          <p>These questions time out in {clock}, with nothing chosen. What you entered is kept.</p>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+/** Moving about the form by keyboard. What the arrows visit is marked `data-stop`. */
+
+const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+
+export const MOD = IS_MAC ? "⌘" : "Ctrl";
+
+/** Safari sends the Enter that ends a conversion after the composition, with only this code. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+export function hasMod(event: KeyboardEvent): boolean {
+  return IS_MAC ? event.metaKey : event.ctrlKey;
+}
+
+export function isCharacter(event: KeyboardEvent): boolean {
+  return [...event.key].length === 1 && !event.ctrlKey && !event.metaKey;
+}
+
+/** For a chord written as in `mod+shift+l`. */
+export function matchesChord(event: KeyboardEvent, chord: string): boolean {
+  const parts = chord.split("+");
+  const holds = (...names: string[]): boolean => names.some((name) => parts.includes(name));
+  return (
+    event.key?.toLowerCase() === parts.at(-1) &&
+    event.shiftKey === holds("shift") &&
+    event.altKey === holds("alt", "option") &&
+    event.ctrlKey === (holds("ctrl") || (holds("mod") && !IS_MAC)) &&
+    event.metaKey === (holds("meta", "cmd") || (holds("mod") && IS_MAC))
+  );
+}
+
+export function chordLabel(chord: string): string {
+  const named = (part: string): string =>
+    part === "mod" ? MOD : part.charAt(0).toUpperCase() + part.slice(1);
+  return chord.split("+").map(named).join("+");
+}
+
+/** Goes to the next or the previous question; after the last comes the submit button. */
+export function turn(step: 1 | -1, from: Element | null = document.activeElement): void {
+  const cards = [...document.querySelectorAll(".card:has([data-stop]), .closing")];
+  const current = cards.findIndex((card) => card.contains(from));
+  enter(cards[current < 0 ? 0 : current + step]);
+}
+
+export function enter(card: Element | null | undefined, scrolls = true): void {
+  const wanted = ["[data-owed]", "[data-stop][aria-checked=true]", "[data-start]", "[data-stop]"];
+  const target = wanted.map((selector) => card?.querySelector<HTMLElement>(selector)).find(Boolean);
+  if (scrolls) card?.scrollIntoView({ block: "nearest" });
+  target?.focus({ preventScroll: !scrolls });
+}
+
+/** Goes on from a question, unless it still wants words or a confirmation. */
+export function goOn(from: Element): void {
+  const owed = from.closest(".card")?.querySelector<HTMLElement>("[data-owed]");
+  if (owed && owed !== from) owed.focus();
+  else turn(1, from);
+}
+
+export function navigate(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key] as
+    | 1
+    | -1
+    | undefined;
+  const isSideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
+  if (!step || event.shiftKey || event.altKey || isSideways !== hasMod(event)) return;
+  if (
+    target instanceof HTMLTextAreaElement &&
+    target.selectionStart !== (step < 0 ? 0 : target.value.length)
+  ) {
+    return;
+  }
+  if (isSideways) {
+    turn(step);
+  } else {
+    const stops = [...document.querySelectorAll<HTMLElement>("[data-stop]")];
+    const next = stops.includes(target) ? stops[stops.indexOf(target) + step] : undefined;
+    if (!next) return;
+    next.focus();
+  }
+  event.preventDefault();
+}

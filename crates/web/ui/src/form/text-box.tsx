@@ -1,0 +1,84 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { goOn, hasMod, isComposing } from "./keyboard.ts";
+
+/** For this long after a key, the person here outranks another surface on the same field. */
+const TYPING_MS = 1000;
+
+interface Props {
+  label: string;
+  value: string;
+  placeholder?: string;
+  /** Whether Enter makes a new line. Otherwise it goes on, and Shift+Enter does. */
+  multiline?: boolean;
+  /** Whether the arrows stop here, and whether the question cannot be left without it. */
+  isStop?: boolean;
+  isOwed?: boolean;
+  takesFocus?: boolean;
+  onText(text: string): void;
+  onDone?(): void;
+  onEnter?(box: HTMLTextAreaElement): void;
+  onNudge?(step: number): void;
+}
+
+/** A text field that grows with its text, and that other surfaces' edits do not disturb. */
+export function TextBox(props: Props): VNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const typedAt = useRef(0);
+  const { value, onText, onNudge } = props;
+
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element) return;
+    if (element.value !== value && Date.now() - typedAt.current < TYPING_MS) {
+      typedAt.current = 0;
+      onText(element.value);
+    } else if (element.value !== value) {
+      const caret =
+        element.selectionStart < element.value.length ? element.selectionStart : value.length;
+      element.value = value;
+      element.setSelectionRange(caret, caret);
+    }
+    if (!CSS.supports("field-sizing", "content")) {
+      element.style.height = "auto";
+      element.style.height = `${element.scrollHeight + 2}px`;
+    }
+  }, [value]);
+  useLayoutEffect(() => {
+    if (props.takesFocus) box.current?.focus();
+  }, [props.takesFocus]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (isComposing(event) || hasMod(event) || event.shiftKey || !box.current) return;
+    const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (step && onNudge) {
+      typedAt.current = 0;
+      onNudge(step);
+    } else if (event.key === "Enter" && !props.multiline) {
+      typedAt.current = 0;
+      if (!event.repeat) (props.onEnter ?? goOn)(box.current);
+    } else return;
+    event.preventDefault();
+  };
+  return (
+    <textarea
+      ref={box}
+      class={props.multiline ? "multiline" : undefined}
+      rows={1}
+      dir="auto"
+      aria-label={props.label}
+      placeholder={props.placeholder}
+      data-stop={props.isStop || undefined}
+      data-owed={props.isOwed || undefined}
+      onKeyDown={onKeyDown}
+      onInput={({ currentTarget }) => {
+        typedAt.current = Date.now();
+        onText(currentTarget.value);
+      }}
+      onBlur={() => {
+        typedAt.current = 0;
+        props.onDone?.();
+      }}
+    />
+  );
+}

@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { start } from "./inbox.ts";
+import { App } from "./shell/app.tsx";
+import "./styles/themes.css";
+import "./styles/shell.css";
+import "./styles/form.css";
+import "./styles/content.css";
+
+start();
+render(<App />, document.body.appendChild(document.createElement("div")));

@@ -1,0 +1,124 @@
+import { useSignalEffect } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { Form } from "../form/form.tsx";
+import { matchesChord } from "../form/keyboard.ts";
+import { connection, endingOf, pending, sheet, show, toast } from "../inbox.ts";
+import type { Sheet } from "../sheet.ts";
+import { appearance, toggleMode } from "../theme.ts";
+import { TopBar } from "./top-bar.tsx";
+
+const TOAST_MS = 8000;
+
+export function App(): VNode {
+  useSignalEffect(() => {
+    const count = pending.value.length;
+    const name = sheet.value?.progress.value.summary.name;
+    document.title = `${count > 0 ? `(${count}) ` : ""}${name ? `${name} · ` : ""}Querent`;
+  });
+  useEffect(() => {
+    addEventListener("keydown", (event) => {
+      if (!matchesChord(event, appearance.value?.toggleKey ?? "")) return;
+      event.preventDefault();
+      toggleMode();
+    });
+    // A file dropped beside a question would replace the page.
+    for (const type of ["dragover", "drop"])
+      addEventListener(type, (event) => event.preventDefault());
+  }, []);
+  return (
+    <>
+      <TopBar />
+      <main>
+        <Toast />
+        {appearance.value?.problems.map((problem) => (
+          <p key={problem} class="banner">
+            {problem}
+          </p>
+        ))}
+        <Page />
+      </main>
+    </>
+  );
+}
+
+function Page(): VNode | null {
+  const current = sheet.value;
+  if (connection.value === "refused") {
+    return (
+      <Notice title="This page needs its link">
+        <p>
+          Run <code>querent open</code> in a terminal to get it.
+        </p>
+      </Notice>
+    );
+  }
+  if (current?.progress.value.status === "pending")
+    return <Form key={current.id} sheet={current} />;
+  if (current) return <Ending sheet={current} />;
+  if (connection.value === "away") {
+    return (
+      <Notice title="The server is away">
+        <p>
+          This page reconnects by itself. <code>querent open</code> starts the server.
+        </p>
+      </Notice>
+    );
+  }
+  if (connection.value === "connecting" || pending.value.length > 0) return null;
+  return (
+    <Notice title="No questions are waiting">
+      <p>Leave this open, and every agent's questions come up here.</p>
+    </Notice>
+  );
+}
+
+function Ending({ sheet }: { sheet: Sheet }): VNode {
+  const progress = sheet.progress.value;
+  const [title, detail] = endingOf(progress);
+  const isSubmitted = progress.status === "submitted";
+  return (
+    <Notice title={title} isDone={isSubmitted}>
+      <p>{detail}</p>
+      {!isSubmitted && (
+        <button type="button" class="button" onClick={() => sheet.act({ edit: "reopen" })}>
+          Reopen
+        </button>
+      )}
+    </Notice>
+  );
+}
+
+function Notice(props: { title: string; isDone?: boolean; children: ComponentChildren }): VNode {
+  return (
+    <div class={props.isDone ? "notice done" : "notice"} role="status">
+      <h1>{props.title}</h1>
+      {props.children}
+    </div>
+  );
+}
+
+function Toast(): VNode {
+  useSignalEffect(() => {
+    if (!toast.value) return;
+    const timer = setTimeout(() => {
+      toast.value = undefined;
+    }, TOAST_MS);
+    return () => clearTimeout(timer);
+  });
+  const { text, id } = toast.value ?? {};
+  return (
+    <div role="status">
+      {text && (
+        <div class="toast">
+          <span>{text}</span>
+          {id && (
+            <button type="button" class="button" onClick={() => show(id)}>
+              Switch
+            </button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { Countdown } from "../form/countdown.tsx";
+import { dismiss, pending, sheet, show } from "../inbox.ts";
+import { mode, toggleMode } from "../theme.ts";
+import type { Summary } from "../wire.generated.ts";
+
+export function TopBar(): VNode {
+  const current = sheet.value;
+  const progress = current?.progress.value;
+  const other = mode.value === "dark" ? "light" : "dark";
+  return (
+    <header class="top-bar">
+      {progress ? (
+        <Origin summary={progress.summary} />
+      ) : (
+        <p class="origin">
+          <b>Querent</b>
+        </p>
+      )}
+      {current && progress?.expiresAt && <Countdown sheet={current} />}
+      <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />
+      <button
+        type="button"
+        class="quiet mode"
+        aria-label={`Switch to ${other} mode`}
+        onClick={toggleMode}
+      />
+    </header>
+  );
+}
+
+function Origin({ summary }: { summary: Summary }): VNode {
+  const { agent, project, folder, branch, machine, id } = summary;
+  return (
+    <p class="origin">
+      <b>{agent}</b>
+      <span title={folder}>{project}</span>
+      {branch && <span title="Branch">{branch}</span>}
+      <span title="Machine">{machine}</span>
+      <span title="Interview">{id}</span>
+    </p>
+  );
+}
+
+function Switcher({ others }: { others: Summary[] }): VNode | null {
+  const menu = useRef<HTMLDivElement>(null);
+  if (others.length === 0) return null;
+  const switchTo = (id: string): void => {
+    menu.current?.hidePopover();
+    show(id);
+  };
+  return (
+    <>
+      <button type="button" class="pill accent" popovertarget="switcher">
+        {others.length} more waiting
+      </button>
+      <div id="switcher" popover="auto" ref={menu}>
+        <ul>
+          {others.map((summary) => (
+            <li key={summary.id}>
+              <button type="button" class="entry" onClick={() => switchTo(summary.id)}>
+                <span>{summary.name}</span>
+                <small>
+                  {[summary.agent, summary.project, summary.branch, summary.machine, summary.id]
+                    .filter(Boolean)
+                    .join(" · ")}
+                  {!summary.awaited && <em> · not waiting</em>}
+                </small>
+              </button>
+              {!summary.awaited && (
+                <button type="button" class="quiet" onClick={() => dismiss(summary)}>
+                  Dismiss
+                </button>
+              )}
+            </li>
+          ))}
+        </ul>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+// Generated from crates/web/src/wire.rs by its test.
+
+export type Update = { build: string, now: number, inbox: Array<Summary>, 
+/**
+ * The interview that the page is showing.
+ */
+progress: Progress | null, };
+
+export type Summary = { id: string, name: string, agent: string, machine: string, project: string, folder: string, branch: string | null, 
+/**
+ * Whether its asker is still there.
+ */
+awaited: boolean, };
+
+export type Paper = { title: string | null, context: Array<Node>, cards: Array<Card>, };
+
+export type Card = { id: string, kind: Kind, name: string, header: string | null, section: string | null, text: string, context: Array<Node>, choices: Array<Choice>, dangerous: boolean, range: string | null, placeholder: string | null, multiline: boolean, allowOther: boolean, allowChat: boolean, conviction: Conviction | null, weight: Weight | null, };
+
+export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, };
+
+export type Progress = { summary: Summary, revision: number, status: Status, via: Via | null, delivered: boolean, timeout: number | null, expiresAt: number | null, note: string, fields: Array<Field>, 
+/**
+ * The id of each attachment, by its path.
+ */
+images: { [key in string]: string }, };
+
+export type Outcome = { progress: Progress, problems: Array<Problem>, remarks: Array<string>, };
+
+export type Problem = { question: string | null, message: string, };
+
+export type Appearance = { theme: Theme, mode: Mode, toggleKey: string, lightCss: string, darkCss: string, 
+/**
+ * Style sheets that could not be read.
+ */
+problems: Array<string>, };
+
+export type Theme = "default" | "tufte";
+
+export type Mode = "auto" | "dark" | "light";
+
+export type Node = { "kind": "text", text: string, } | { "kind": "element", tag: string, children: Array<Node>, } | { "kind": "list", start: number | null, children: Array<Node>, } | { "kind": "link", href: string, children: Array<Node>, } | { "kind": "image", source: ImageSource, alt: string, } | { "kind": "figure", heading: string | null, caption: string | null, position: Position, body: Node, } | { "kind": "code", language: string, source: string, first: number | null, marked: Array<number>, } | { "kind": "markdown", children: Array<Node>, marked: Array<number>, } | { "kind": "diagram", source: string, } | { "kind": "chart", source: string, } | { "kind": "markup", source: string, };
+
+export type ImageSource = { "from": "file", id: string, name: string, } | { "from": "data", uri: string, } | { "from": "remote", url: string, };
+
+export type Position = "above" | "below" | "side";
+
+export type Edit = { "edit": "type", question: string, text: string, } | { "edit": "select", question: string, selected: Array<number>, } | { "edit": "clarify", question: string, option: number, text: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, } | { "edit": "discuss", question: string, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "acceptRecommendations" } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+
+export type Field = { 
+/**
+ * Whether its `when` would hold if the form were submitted as shown.
+ */
+asked: boolean, stance: Stance, draft: Draft, 
+/**
+ * Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
+ */
+preselected: boolean, note: string, 
+/**
+ * Why it could not be submitted as shown.
+ */
+problem: string | null, 
+/**
+ * What must be typed before it can be submitted.
+ */
+phrase: string | null, };
+
+export type Stance = "open" | "noOption" | "skipped" | "discuss";
+
+export type Draft = { 
+/**
+ * Positions in [`Question::choices`], so that equal labels stay apart.
+ */
+selected: Array<number>, 
+/**
+ * Own words, or a number as typed.
+ */
+text: string, attachments: Array<string>, clarifications: Array<Clarification>, };
+
+export type Clarification = { option: number, text: string, };
+
+export type Kind = "single" | "multi" | "confirm" | "number" | "text" | "image" | "info";
+
+export type Conviction = "strong" | "slight";
+
+export type Weight = "critical" | "minor";
+
+export type Status = "pending" | "submitted" | "cancelled" | "timed_out" | "unavailable";
+
+export type Via = "terminal" | "browser" | "cli";

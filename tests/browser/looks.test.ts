@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { COLOUR, eventually, home, RICH } from "./support.ts";
+
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+
+async function faults(page) {
+  await page.evaluate(AXE);
+  // A frame holds the model's own markup, which is not ours to answer for.
+  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));
+  return violations.map(
+    ({ id, nodes }) =>
+      `${id}: ${nodes.map((it) => `${it.target} ${it.failureSummary}`).join(", ")}`,
+  );
+}
+
+for (const theme of ["default", "tufte"]) {
+  test(`axe reports nothing and nothing overflows in the ${theme} theme`, async (t) => {
+    const h = await home(t, `web.theme = "${theme}"`);
+    const more = [
+      { question: "Drop?", type: "confirm", dangerous: true },
+      { question: "N?", type: "number", max: 1 },
+    ];
+    const asker = await h.ask(
+      { ...RICH, questions: [...RICH.questions, ...more] },
+      "--timeout",
+      "600",
+    );
+    await h.ask(COLOUR);
+    for (const [colorScheme, width] of [
+      ["light", 1200],
+      ["dark", 360],
+    ]) {
+      const page = await h.open(asker.id, { colorScheme, viewport: { width, height: 800 } });
+      await page.getByRole("radio", { name: "Yes" }).click();
+      await page.getByLabel("N?", { exact: true }).fill("5");
+      await page.sees("out of range");
+      await page.getByAltText("A diagram").waitFor();
+      assert.deepEqual(await page.evaluate(() => ({ ...document.documentElement.dataset })), {
+        theme,
+        mode: colorScheme,
+      });
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      assert.deepEqual(await faults(page), []);
+      await page.getByRole("button", { name: "1 more waiting" }).click();
+      assert.deepEqual(await faults(page), []);
+      await page.keys("Escape", "Escape");
+      await page.getByRole("dialog").waitFor();
+      assert.deepEqual(await faults(page), []);
+    }
+  });
+}
+
+test("the empty inbox and the ending pass axe too", async (t) => {
+  const h = await home(t);
+  const page = await h.open();
+  await page.sees("No questions are waiting");
+  assert.deepEqual(await faults(page), []);
+  const asker = await h.ask(COLOUR);
+  await page.sees("Which colour?");
+  h.run("answer", asker.id, "colour=Red");
+  await page.sees("Submitted by a script");
+  assert.deepEqual(await faults(page), []);
+});
+
+test("a person's style sheets apply by mode, and the toggle key's choice lasts", async (t) => {
+  const h = await home(
+    t,
+    'web.mode = "dark"\nweb.dark_css = "night.css"\nweb.light_css = "~/day.css"\nweb.toggle_key = "alt+t"',
+  );
+  h.write("~/querent/night.css", ":root { --bg-body: rgb(1, 2, 3); }");
+  h.write("~/day.css", ":root { --bg-body: rgb(251, 252, 253); }");
+  h.write(".querent.toml", 'web.dark_css = "/etc/passwd"');
+  const page = await h.open((await h.ask(COLOUR)).id, { colorScheme: "light" });
+  const backgroundIs = (colour) =>
+    eventually(() =>
+      page.evaluate((it) => getComputedStyle(document.body).backgroundColor === it, colour),
+    );
+  await backgroundIs("rgb(1, 2, 3)");
+  await page.sees("Alt+T");
+  await page.keys("Alt+t");
+  await backgroundIs("rgb(251, 252, 253)");
+  await page.reload();
+  await backgroundIs("rgb(251, 252, 253)");
+});
+
+test("a form without a diagram or chart loads at most 60 KB of script and style", async (t) => {
+  const h = await home(t);
+  const page = await h.open((await h.ask({ ...COLOUR, context: "```rust\nfn main() {}\n```" })).id);
+  await page.locator("[data-token=keyword]").waitFor();
+  const loaded = page.asked.filter((it) => ["script", "stylesheet"].includes(it.resourceType()));
+  const sizes = await Promise.all(loaded.map(async (it) => (await it.sizes()).responseBodySize));
+  const bytes = sizes.reduce((all, size) => all + size);
+  t.diagnostic(`${bytes} bytes`);
+  assert(bytes > 10_000 && bytes <= 60_000, `${bytes} bytes`);
+});
