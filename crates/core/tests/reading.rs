@@ -176,6 +176,61 @@ fn content_and_media_become_fences_that_their_source_cannot_close() {
     assert_eq!((fence.highlights(5), fence.heading()), (vec![2, 4, 5], Some("A b · x.ts".into())));
 }
 
+#[test]
+fn wrappers_and_lists_in_disguise_are_opened() {
+    let plain = understood(json!({"questions": [{"question": "A?", "options": ["x", "y"]}]}));
+    let question = json!({"Question": "A?", "options": [], "choices": {"0": "x", "1": "y"}, "multi_select": "no"});
+    for call in [
+        json!({"name": "ask_human", "arguments": json!({"questions": question}).to_string()}),
+        json!({"input": {"params": {"questions": {"items": [question]}}}}),
+        json!({"question": "A?</parameter>\n<parameter name=\"options\">[\"x\", \"y\"]</parameter>"}),
+    ] {
+        let read = understood(call);
+        assert_eq!(read["request"], plain["request"]);
+        assert_ne!(read["repairs"], json!([]));
+    }
+    let utf16: Vec<u8> = "\u{feff}[\"Größe?\"]".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(&utf16).unwrap().request.questions[0].text, "Größe?");
+}
+
+#[test]
+fn escapes_are_mended_only_where_code_or_a_path_cannot_be_meant() {
+    let text =
+        |written: &str| understood(json!([written]))["request"]["questions"][0]["question"].clone();
+    assert_eq!(text(r"Which caf\u00e9?"), "Which café?");
+    assert_eq!(text(r#"Say "hi"?\n\nPick one."#), "Say \"hi\"?\n\nPick one.");
+    for kept in [
+        r"Write \u00e9 or not?",
+        r"Split on \n?",
+        r"Use C:\new\u1234?",
+        r"Use src\uface\bin?",
+        r"Split on `\n\n`?",
+        "Is `a</question><parameter name=\"b\">c` valid?",
+    ] {
+        assert_eq!(text(kept), kept);
+    }
+    let code = r#"print("a\n\nb")"#;
+    let call = understood(json!({"question": "Q?", "options": [{"label": "a", "preview": code}]}));
+    assert_eq!(call["request"]["questions"][0]["options"][0]["preview"], code);
+}
+
+#[test]
+fn other_tools_own_shapes_need_no_repair_and_keep_their_units() {
+    let option = json!({"title": "a", "preview": {"type": "mermaid", "content": "graph LR"}});
+    let lone = understood(
+        json!({"question": "Q?", "options": [option], "allowComment": true, "displayMode": "inline", "timeout": 120000}),
+    );
+    assert_eq!((&lone["request"]["timeout"], &lone["repairs"]), (&json!(120), &json!([])));
+    assert_eq!(
+        lone["request"]["questions"][0]["options"][0]["preview"],
+        "~~~mermaid\ngraph LR\n~~~"
+    );
+    let listed = understood(
+        json!({"questions": ["Q?"], "autoResolutionMs": 90000, "converge": false, "metadata": {"source": "x"}}),
+    );
+    assert_eq!((&listed["request"]["timeout"], &listed["repairs"]), (&json!(90), &json!([])));
+}
+
 /// JSON made mostly of the reader's own words, so that it gets past the first check.
 fn loose_json() -> impl Strategy<Value = Value> {
     const WORDS: &[&str] = &[

@@ -3,15 +3,19 @@
 use serde_json::Value;
 
 use super::fields::{Field, Fields};
-use super::names;
+use super::names::{self, Names};
 use crate::{Fence, text};
 
-/// `markdown` followed by the blocks in `fields`.
-pub fn append(markdown: Option<String>, fields: &mut Fields<'_>) -> Option<String> {
+/// `markdown` followed by the blocks that `fields` holds under each of `carriers`.
+pub fn append(
+    markdown: Option<String>,
+    carriers: &[Names],
+    fields: &mut Fields<'_>,
+) -> Option<String> {
     let mut parts: Vec<String> = markdown.into_iter().collect();
-    for names in [names::CONTENT, names::MEDIA] {
+    for names in carriers {
         match fields.take(names) {
-            Some(field) if field.value.is_string() => parts.extend(field.markdown()),
+            Some(field) if field.value.is_string() => parts.extend(field.code()),
             field => {
                 parts.extend(field.and_then(Field::list).into_iter().flatten().filter_map(block))
             }
@@ -31,8 +35,8 @@ fn block(field: Field<'_>) -> Option<String> {
             Value::String(json) => text::clean(&json),
             config => text::clean(&format!("{config:#}")),
         }),
-        Some((_, key)) => fields.take(&[key]).and_then(Field::markdown),
-        None => fields.take(names::SOURCE).and_then(Field::markdown),
+        Some((_, key)) => fields.take(&[key]).and_then(Field::code),
+        None => fields.take(names::SOURCE).and_then(Field::code),
     };
     let language = fields.take(names::LANGUAGE).and_then(Field::text);
     fence.language = carrier

@@ -4,10 +4,10 @@
 use serde_json::{Number, Value};
 
 use super::findings::{Findings, suggestion};
-use super::names::{Names, normalise};
-use super::{describe, json};
+use super::names::{self, Names, normalise};
+use super::{describe, json, slips};
 use crate::answer::{parse_number, tidy};
-use crate::text;
+use crate::{limits, text};
 
 /// One value and where in the call it stands.
 #[derive(Clone)]
@@ -54,11 +54,31 @@ impl<'a> Field<'a> {
         Some(self)
     }
 
+    /// Goes inside an object that holds nothing but one of `wrappers`, and perhaps a tool's name.
+    pub fn inside(self, wrappers: Names) -> Option<Self> {
+        let mut field = self.unwrapped()?;
+        // Strings can hold JSON within JSON, so the document's own nesting limit is not enough.
+        for _ in 0..limits::NESTING {
+            let Value::Object(members) = &mut field.value else { break };
+            let mut others = members.iter_mut().filter(|(key, _)| *key != "name");
+            let inner = match (others.next(), others.next()) {
+                (Some((key, inner)), None) if wrappers.contains(&normalise(key).as_str()) => {
+                    inner.take()
+                }
+                _ => break,
+            };
+            field.repair("was wrapped in another object, and was taken out of it");
+            field = Self { value: inner, ..field }.unwrapped()?;
+        }
+        Some(field)
+    }
+
     /// The items of a list. One item where a list belongs is a list of one.
     pub fn list(self) -> Option<Vec<Self>> {
-        let Self { path, value, findings } = self.unwrapped()?;
+        let Self { path, value, findings } = self.inside(names::LIST_WRAPPERS)?;
         let items = match value {
             Value::Array(items) => items,
+            Value::Object(members) if is_counted(&members) => members.into_values().collect(),
             one => vec![one],
         };
         let present = items.into_iter().enumerate().filter(|(_, value)| !value.is_null());
@@ -69,9 +89,21 @@ impl<'a> Field<'a> {
     pub fn object(self, expected: &str) -> Option<Fields<'a>> {
         let field = self.unwrapped()?;
         let Value::Object(members) = field.value else { return field.expected(expected) };
-        let present = members.into_iter().filter(|(_, value)| !value.is_null());
-        let members = present.map(|(key, value)| Member { name: normalise(&key), key, value });
-        Some(Fields { path: field.path, members: members.collect(), findings: field.findings })
+        let mut fields = Fields { path: field.path, members: Vec::new(), findings: field.findings };
+        for (key, value) in members {
+            match value.as_str().and_then(|text| slips::leaked(&key, text)) {
+                Some((own, following)) => {
+                    fields.findings.repair(
+                        &fields.path_of(&key),
+                        "held the markup of further fields, which were split off",
+                    );
+                    fields.add(key, own.into());
+                    following.into_iter().for_each(|(key, value)| fields.add(key, value));
+                }
+                None => fields.add(key, value),
+            }
+        }
+        Some(fields)
     }
 
     /// Cleaned and trimmed text; `None` when blank.
@@ -79,8 +111,17 @@ impl<'a> Field<'a> {
         self.markdown().map(|text| text.trim().to_owned())
     }
 
-    /// Like [`Field::text`], but keeps the indentation of a first line of code.
-    pub fn markdown(self) -> Option<String> {
+    /// Like [`Field::text`], but keeps the indentation of a first line.
+    pub fn markdown(mut self) -> Option<String> {
+        if let Some(meant) = self.value.as_str().and_then(slips::unescaped) {
+            self.repair("was escaped twice, and was unescaped");
+            self.value = meant.into();
+        }
+        self.code()
+    }
+
+    /// Text in which every backslash is meant.
+    pub fn code(self) -> Option<String> {
         let raw = match &self.value {
             Value::String(text) => text.replace("\r\n", "\n"),
             Value::Number(_) | Value::Bool(_) => self.value.to_string(),
@@ -100,10 +141,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn flag(self) -> Option<bool> {
-        match &self.value {
-            Value::Bool(flag) => Some(*flag),
-            Value::String(text) if normalise(text) == "true" => Some(true),
-            Value::String(text) if normalise(text) == "false" => Some(false),
+        let written = self.value.as_str().map_or_else(|| self.value.to_string(), normalise);
+        match written.as_str() {
+            "true" | "yes" | "1" => Some(true),
+            "false" | "no" | "0" => Some(false),
             _ => self.expected("true or false"),
         }
     }
@@ -139,13 +180,22 @@ impl<'a> Fields<'a> {
         self.members.iter().any(|member| names.contains(&member.name.as_str()))
     }
 
-    /// Models that must fill every field send `""` for those they do not mean.
+    /// Models that must fill every field send null, `""` or `[]` for those they do not mean.
+    fn add(&mut self, key: String, value: Value) {
+        let name = normalise(&key);
+        let is_blank = match &value {
+            Value::String(text) => text.trim().is_empty(),
+            Value::Array(items) => items.is_empty(),
+            other => other.is_null(),
+        };
+        if !is_blank && !names::IRRELEVANT.contains(&name.as_str()) {
+            self.members.push(Member { name, key, value });
+        }
+    }
+
     pub fn take(&mut self, names: &[&str]) -> Option<Field<'a>> {
         let position = |name: &&str| self.members.iter().position(|member| member.name == *name);
         let Member { key, value, .. } = self.members.remove(names.iter().find_map(position)?);
-        if value.as_str().is_some_and(|text| text.trim().is_empty()) {
-            return self.take(names);
-        }
         Some(Field { path: self.path_of(&key), value, findings: self.findings })
     }
 
@@ -176,4 +226,12 @@ pub fn is_object_with(item: &Value, names: Names) -> bool {
     text.trim_start().starts_with('{')
         && serde_json::from_str::<serde_json::Map<_, _>>(text)
             .is_ok_and(|members| members.contains_key(names[0]))
+}
+
+/// Whether an object is a list in disguise, with the keys 0, 1, 2, … or 1, 2, 3, ….
+fn is_counted(members: &serde_json::Map<String, Value>) -> bool {
+    let counts_from = |first: usize| {
+        !members.is_empty() && members.keys().zip(first..).all(|(key, n)| *key == n.to_string())
+    };
+    counts_from(0) || counts_from(1)
 }

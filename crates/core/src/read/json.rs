@@ -26,7 +26,12 @@ pub fn document(input: &[u8], findings: &Findings) -> Option<Value> {
         findings.problem("", "larger than the limit of 2 MiB a request");
         return None;
     }
-    match str::from_utf8(input).map(|text| text.trim_start_matches('\u{feff}')) {
+    let widened = from_utf16(input);
+    match widened
+        .as_deref()
+        .map_or_else(|| str::from_utf8(input), Ok)
+        .map(|text| text.trim_start_matches('\u{feff}'))
+    {
         Ok(text) if text.trim().is_empty() => findings.nothing_to_ask(),
         Ok(text) => return parse(text, "", findings),
         Err(error) => {
@@ -53,6 +58,17 @@ pub fn parse(text: &str, path: &str, findings: &Findings) -> Option<Value> {
         Err(message) => findings.problem(path, message),
     }
     None
+}
+
+/// Windows PowerShell writes UTF-16, with a byte order mark.
+fn from_utf16(input: &[u8]) -> Option<String> {
+    let unit = match input {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return None,
+    };
+    let (pairs, _) = input.as_chunks();
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
 
 fn explain(error: &serde_json::Error) -> String {

@@ -11,6 +11,7 @@ mod links;
 mod names;
 mod options;
 mod question;
+mod slips;
 
 use std::sync::Arc;
 
@@ -32,7 +33,7 @@ pub struct Call {
 pub fn read(input: &[u8]) -> Result<Call, Refusal> {
     let findings = Findings::default();
     let request = json::document(input, &findings)
-        .and_then(|value| request(Field::root(value, &findings).unwrapped()?));
+        .and_then(|value| request(Field::root(value, &findings).inside(names::CALL_WRAPPERS)?));
     findings.conclude(request)
 }
 
@@ -63,14 +64,21 @@ fn request(root: Field<'_>) -> Option<Request> {
 /// Fills in the request's own fields and returns its questions, unread.
 fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Field<'a>>> {
     request.wait = fields.take(names::WAIT).and_then(Field::flag).unwrap_or(true);
-    request.timeout = fields.take(names::TIMEOUT).and_then(seconds);
+    let questions = fields.take(names::QUESTIONS);
+    let is_lone = questions.is_none() && fields.has(names::LONE_QUESTION);
+    // The tool whose calls are one bare question counts its time-out in milliseconds.
+    let per_second = if is_lone { 1000.0 } else { 1.0 };
+    let timeout = fields.take(names::TIMEOUT).and_then(|field| seconds(field, per_second));
+    request.timeout = timeout.or_else(|| seconds(fields.take(names::TIMEOUT_MS)?, 1000.0));
+    if let Some(field) = fields.take(names::CONVERGE).filter(|it| it.clone().flag() == Some(true)) {
+        field.repair("ignored");
+    }
     for name in names::ANSWERS {
         if let Some(field) = fields.take(&[name]) {
             field.repair("ignored; only the person answers");
         }
     }
-    let questions = fields.take(names::QUESTIONS);
-    if questions.is_none() && fields.has(names::LONE_QUESTION) {
+    if is_lone {
         return Some(vec![fields.into_field()]);
     }
     request.title = fields.take(names::TITLE).and_then(Field::text);
@@ -79,10 +87,10 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
     questions.map_or(Some(Vec::new()), Field::list)
 }
 
-fn seconds(field: Field<'_>) -> Option<u32> {
-    let seconds = field.clone().number()?.as_f64()?;
+fn seconds(field: Field<'_>, per_second: f64) -> Option<u32> {
+    let seconds = field.clone().number()?.as_f64()? / per_second;
     if seconds < 0.0 {
-        field.problem("expected seconds, 0 or more");
+        field.problem("expected a time of 0 or more");
     }
     (seconds > 0.0).then(|| seconds.ceil() as u32)
 }

@@ -5,11 +5,20 @@ use crate::{Conviction, Kind, Weight};
 
 pub type Names = &'static [&'static str];
 
+/// What a whole call, or a list, is sometimes wrapped in.
+pub const CALL_WRAPPERS: Names =
+    &["arguments", "input", "parameters", "params", "args", "request", "toolinput"];
+pub const LIST_WRAPPERS: Names = &["item", "items"];
+/// Fields of other tools that say nothing about what is asked, and so are dropped without remark.
+pub const IRRELEVANT: Names = &["metadata", "displaymode", "allowcomment"];
+
 pub const QUESTIONS: Names = &["questions"];
 pub const TITLE: Names = &["title"];
 pub const CONTEXT: Names = &["context", "description"];
 pub const WAIT: Names = &["wait"];
 pub const TIMEOUT: Names = &["timeout"];
+pub const TIMEOUT_MS: Names = &["autoresolutionms", "timeoutms"];
+pub const CONVERGE: Names = &["converge"];
 /// A call with one of these and no `questions` is itself the question.
 pub const LONE_QUESTION: Names = &["question", "prompt"];
 /// Where models fill in the person's part.
@@ -28,7 +37,7 @@ pub const MAX: Names = &["max", "maximum"];
 pub const DEFAULT: Names = &["default"];
 pub const PLACEHOLDER: Names = &["placeholder"];
 pub const MULTILINE: Names = &["multiline"];
-pub const ALLOW_OTHER: Names = &["allowother", "allowfreeform"];
+pub const ALLOW_OTHER: Names = &["allowother", "allowfreeform", "allowcustom", "custom"];
 pub const ALLOW_CHAT: Names = &["allowchat"];
 pub const CONVICTION: Names = &["conviction"];
 pub const WEIGHT: Names = &["weight"];
@@ -68,11 +77,14 @@ pub const OTHER: Names = &["other", "something else"];
 pub const RECOMMENDED_SUFFIX: &str = "(recommended)";
 
 pub const KINDS: &[(Names, Kind)] = &[
-    (&["single", "selectone", "choice"], Kind::Single),
-    (&["multi", "selectmany"], Kind::Multi),
-    (&["confirm", "confirmenum", "yesno"], Kind::Confirm),
-    (&["number"], Kind::Number),
-    (&["text", "freetext"], Kind::Text),
+    (
+        &["single", "selectone", "choice", "select", "singleselect", "singlechoice", "radio"],
+        Kind::Single,
+    ),
+    (&["multi", "selectmany", "multiselect", "multiple", "checkbox", "checkboxes"], Kind::Multi),
+    (&["confirm", "confirmenum", "yesno", "boolean", "bool"], Kind::Confirm),
+    (&["number", "numeric", "integer"], Kind::Number),
+    (&["text", "freetext", "freeform", "string", "input", "textarea"], Kind::Text),
     (&["image"], Kind::Image),
     (&["info"], Kind::Info),
 ];

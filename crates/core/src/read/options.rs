@@ -108,7 +108,8 @@ fn choice(mut item: Field<'_>) -> Option<Choice> {
         value: value.unwrap_or_else(|| bare.unwrap_or(&label).to_owned()),
         description: fields.take(names::DESCRIPTION).and_then(Field::text),
         preview: content::append(
-            fields.take(names::PREVIEW).and_then(Field::markdown),
+            None,
+            &[names::PREVIEW, names::CONTENT, names::MEDIA],
             &mut fields,
         ),
         recommended: flagged || bare.is_some(),

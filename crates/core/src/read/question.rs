@@ -37,6 +37,7 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         text,
         context: content::append(
             fields.take(names::CONTEXT).and_then(Field::markdown),
+            &[names::CONTENT, names::MEDIA],
             &mut fields,
         ),
         options: Vec::new(),
@@ -94,7 +95,7 @@ fn read_range(fields: &mut Fields<'_>, question: &mut Question) {
 
 fn default(field: Field<'_>, question: &Question) -> Option<Preset> {
     let mut values = match question.kind {
-        Kind::Text => return field.markdown().map(Preset::Text),
+        Kind::Text => return field.code().map(Preset::Text),
         Kind::Number => {
             let number = field.clone().number()?;
             if *question.nearest_in_range(&number) == number {

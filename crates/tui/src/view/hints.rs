@@ -60,9 +60,9 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
             entry.is_some_and(|it| it.question.choices().len() >= LONG_LIST),
         ),
         (Action::Note, "note", true),
+        (Action::Hide, "hide", panel.host == Host::Embedded),
         (Action::Preview, "expand", panel.preview(interview).is_some()),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer)),
-        (Action::Hide, "hide", panel.host == Host::Embedded),
         (Action::Help, "keys", true),
     ];
     hints.extend(optional.into_iter().filter(|hint| hint.2).map(|hint| (hint.0, hint.1)));

@@ -1,0 +1,46 @@
+//! Two slips that models make inside strings. Each is mended only on evidence that code or a path
+//! would not give.
+
+use serde_json::Value;
+
+/// Text whose escapes were escaped once too often, as it was meant.
+pub fn unescaped(text: &str) -> Option<String> {
+    if !text.is_ascii() || text.contains(['`', '\n']) {
+        return None;
+    }
+    // One escape that stands alone, as in "write \u00e9", is being talked about.
+    let joins_a_word = |(at, _): (usize, &str)| {
+        let after = text.get(at + r"\u0000".len()..).unwrap_or_default();
+        text[..at].ends_with(char::is_alphanumeric)
+            || after.starts_with(|c: char| c.is_alphabetic() || c == '\\')
+    };
+    if !text.contains(r"\n\n") && !text.match_indices(r"\u").any(joins_a_word) {
+        return None;
+    }
+    let quoted = format!("\"{}\"", text.replace("\\\"", "\"").replace('"', "\\\""));
+    let meant: String = serde_json::from_str(&quoted).ok()?;
+    // A backslash that is left, or one that began `\bin` or `\temp`, shows a path.
+    let is_path = meant.contains(['\\', '\t', '\u{8}', '\u{c}']) || text.contains(r":\");
+    (!is_path).then_some(meant)
+}
+
+/// Splits a value into which the model's own tool-call markup has run, as in
+/// `Ship it?</question><parameter name="choices">[…]`: the true value, and the fields after it.
+pub fn leaked(key: &str, text: &str) -> Option<(String, Vec<(String, Value)>)> {
+    const OPENING: &str = "<parameter name=\"";
+    let without_closing = |part: &str, name: &str| {
+        let part = part.trim_end();
+        let closed = part.strip_suffix(&format!("</{name}>")).or(part.strip_suffix("</parameter>"));
+        closed.map(|part| part.trim().to_owned())
+    };
+    let mut parts = text.split(OPENING);
+    let own =
+        without_closing(parts.next()?, key).filter(|own| own.matches('`').count() % 2 == 0)?;
+    let field = |part: &str| {
+        let (name, value) = part.split_once("\">")?;
+        let value = without_closing(value, name).unwrap_or_else(|| value.trim().to_owned());
+        Some((name.to_owned(), Value::String(value)))
+    };
+    let fields: Vec<_> = parts.map(field).collect::<Option<_>>()?;
+    (!fields.is_empty() && !own.contains("<parameter")).then_some((own, fields))
+}
