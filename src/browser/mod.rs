@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use querent_core::Millis;
 
 pub use self::desktop::has_desktop;
-pub use self::server::{revive, serve};
+pub use self::server::{is_serving, revive, serve};
 pub use self::window::run as window;
 use crate::folders;
 use crate::settings::Web;

@@ -39,6 +39,10 @@ pub fn ensure(web: &Web) -> Result<u16> {
     }
 }
 
+pub fn is_serving() -> bool {
+    running().is_ok_and(|server| server.is_some())
+}
+
 /// Starts the server again if it has died, so that an open page can reconnect.
 pub fn revive(web: &Web) {
     if let Ok(None) = running() {

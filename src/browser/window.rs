@@ -4,15 +4,20 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use querent_core::Millis;
 use querent_store::Role;
 use serde_json::json;
 
 use super::{OPENING, detached, has_desktop, lock_file};
 use crate::{folders, now};
+
+/// How long a closing page can still count as open.
+const CLOSING: Millis = 5000;
 
 /// The link goes through a pipe, because other users can read a command line.
 pub fn start(link: &str, always: bool) -> Result<()> {
@@ -27,27 +32,41 @@ pub fn start(link: &str, always: bool) -> Result<()> {
 pub fn run(always: bool) -> Result<()> {
     let link = io::read_to_string(io::stdin())?.trim().to_owned();
     let store = folders::open_store()?;
+    let is_attended = || store.is_present(Role::Inbox);
     // Held until the page connects, so that agents asking together open one window between them.
     let opening = lock_file("window.lock")?;
-    if (opening.try_lock().is_err() || store.is_present(Role::Inbox)) && !always {
+    let is_first = opening.try_lock().is_ok();
+    // A page that has just had its last answer may be closing as the next question comes.
+    if !always && (!is_first || !within(CLOSING, || !is_attended())) {
         return Ok(());
     }
-    let glimpse =
+    let mut glimpse =
         glimpse_program().filter(|_| has_desktop()).and_then(|it| open_glimpse(it, &link));
-    if glimpse.is_none() {
-        webbrowser::open(&link)?;
+    if let Some(window) = &mut glimpse {
+        within(OPENING, || is_attended() || window.try_wait().is_ok_and(|end| end.is_some()));
     }
-    let deadline = now() + OPENING;
-    while !store.is_present(Role::Inbox) && now() < deadline && folders::data()?.exists() {
-        std::thread::sleep(Duration::from_millis(100));
+    if glimpse.is_none() || !is_attended() {
+        webbrowser::open(&link)?;
+        within(OPENING, is_attended);
     }
     drop(opening);
     if let Some(mut window) = glimpse {
         let _kept_open = window.stdin.take();
-        window.stdout.take().map(|mut said| io::copy(&mut said, &mut io::sink())).transpose()?;
         window.wait()?;
     }
     Ok(())
+}
+
+/// Whether `holds` comes true in this time. It gives up early if the store has been removed.
+fn within(span: Millis, mut holds: impl FnMut() -> bool) -> bool {
+    let deadline = now() + span;
+    while now() < deadline && folders::data().is_ok_and(|folder| folder.exists()) {
+        if holds() {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    false
 }
 
 /// Where `pi install npm:glimpseui` puts it, unless the environment says otherwise.
@@ -66,8 +85,15 @@ fn open_glimpse(program: PathBuf, link: &str) -> Option<Child> {
     let mut command = Command::new(program);
     command.args(["--width", "920", "--height", "820", "--title", "Querent", "--auto-close"]);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
-    let mut said = BufReader::new(child.stdout.as_mut()?).lines().map_while(Result::ok);
-    said.find(|line| line.contains("\"ready\""))?;
+    let said = BufReader::new(child.stdout.take()?).lines().map_while(Result::ok);
+    let (tell, ready) = channel();
+    std::thread::spawn(move || {
+        said.filter(|line| line.contains("\"ready\"")).for_each(|_| _ = tell.send(()))
+    });
+    if ready.recv_timeout(Duration::from_secs(10)).is_err() {
+        let _ = child.kill();
+        return None;
+    }
     let page = format!("<script>location.replace({})</script>", json!(link));
     writeln!(
         child.stdin.as_mut()?,

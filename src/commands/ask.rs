@@ -71,7 +71,9 @@ fn ask_elsewhere(
     events: &Events,
 ) -> Result<Parting> {
     let was_asked_for = matches!(settings.ui, Some(Ui::Inbox | Ui::Browser));
-    let falls_back = waits && !was_asked_for && !session.is_attended() && browser::has_desktop();
+    // An open page is not relied on, since it may be about to close.
+    let needs_form = || !session.is_attended() || browser::is_serving();
+    let falls_back = waits && !was_asked_for && browser::has_desktop() && needs_form();
     let mut patient_until = now();
     if settings.ui == Some(Ui::Browser) || falls_back {
         match browser::open(Some(session.id()), Window::IfNoneIsOpen, &settings.web) {

@@ -249,9 +249,10 @@ test("keys meant for something else send nothing", async (t) => {
 test("activity resets the countdown, which asks before it ends and then chooses nothing", async (t) => {
   const h = await home(t);
   const page = await h.open();
-  const asker = await h.ask({ ...COLOUR, recommended: "Red" }, "--timeout", "6");
+  const asker = await h.ask([{ ...COLOUR, recommended: "Red" }, "Why?"], "--timeout", "12");
+  await page.getByRole("textbox", { name: "Why?" }).fill("the focus stays here");
   await page.getByRole("timer").waitFor();
-  for (let x = 0; x < 35; x++) {
+  for (let x = 0; x < 65; x++) {
     await page.mouse.move(x, 100);
     await pause(200);
   }
@@ -261,4 +262,87 @@ test("activity resets the countdown, which asks before it ends and then chooses 
   await page.sees("Timed out");
   assert.equal(await asker.ended, 4);
   assert(!asker.out.includes("Red"));
+});
+
+test("a typed confirmation holds for one answer, and “none” needs it too", async (t) => {
+  const h = await home(t);
+  const danger = {
+    question: "Wipe which?",
+    header: "Wipe",
+    dangerous: true,
+    options: ["staging", "production"],
+  };
+  const asker = await h.ask([
+    { ...danger, id: "constructor" },
+    { ...danger, type: "multi" },
+  ]);
+  const page = await h.open(asker.id);
+  const phrase = page.getByLabel("To confirm, type Wipe");
+  await page.getByRole("radio", { name: "staging" }).click();
+  await phrase.fill("Wipe");
+  await page.keys("Enter");
+  await phrase.waitFor({ state: "detached" });
+  await page.getByRole("radio", { name: "production" }).click();
+  assert.equal(await phrase.inputValue(), "");
+  await phrase.fill("Wipe");
+  await page.keys("Enter");
+  await phrase.waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "None of these" }).click();
+  await phrase.fill("Wipe");
+  await page.keys("Enter", "Control+Enter");
+  assert.equal(await asker.result(), "Wipe: production\nWipe: none of the options");
+});
+
+test("words left over from an unticked option do not count as an answer", async (t) => {
+  const h = await home(t);
+  const options = [{ label: "A team", requiresText: true }];
+  const page = await h.open(
+    (await h.ask({ question: "Who?", type: "multi", allowOther: false, options })).id,
+  );
+  await page.getByRole("checkbox").click();
+  await page.getByLabel("Details of A team").fill("ops");
+  await page.sees("1 of 1 answered");
+  await page.getByRole("checkbox").click();
+  await page.sees("0 of 1 answered");
+});
+
+test("typed words land where they were meant, and none is dropped at a submit", async (t) => {
+  const h = await home(t);
+  h.write("a.png", png(2, 2));
+  const asker = await h.ask([
+    COLOUR,
+    { question: "Why red?", when: { id: "colour", is: "Red" } },
+    { question: "Size?", options: ["S", "L"], recommended: "L", allowOther: false },
+    { question: "Drop?", header: "Wipe DB", type: "confirm", dangerous: true },
+    { question: "Shot?", type: "image" },
+  ]);
+  const page = await h.open(asker.id);
+  await page.keyboard.type("\nbecause warm");
+  await page.focusIs("Why red?");
+  await page.getByRole("radio", { name: "S", exact: true }).focus();
+  await page.keyboard.type("no not that");
+  await page.getByRole("radio", { name: "Yes" }).click();
+  await page.sees("To confirm");
+  await page.keyboard.type("Wipe DB");
+  await page.getByLabel("Path of an image").fill("a.png");
+  await page.keys("Control+Enter");
+  const lines = (await asker.result()).split("\n");
+  assert.deepEqual(lines.slice(0, 4), [
+    "Which colour?: Red",
+    'Why red?: wrote "because warm"',
+    'Size?: L (note: "no not that")',
+    "Wipe DB: Yes",
+  ]);
+  assert.match(lines[4], /attached/);
+});
+
+test("words that another surface's submit left behind stay on screen", async (t) => {
+  const h = await home(t);
+  const asker = await h.ask([COLOUR, "Why?"]);
+  const page = await h.open(asker.id);
+  await page.getByRole("textbox", { name: "Why?" }).fill("half a thought");
+  await eventually(() => h.run("show", asker.id).includes("half a thought"));
+  h.run("answer", asker.id, "colour=Red");
+  await page.sees("This was entered and not sent");
+  assert.equal(await page.locator("blockquote").innerText(), "half a thought");
 });

@@ -31,7 +31,7 @@ test("a reload and a killed server lose nothing, and the page says what is saved
   await why.fill("it is calm");
   await page.sees("Your changes are kept in this browser.");
   await page.getByRole("button", { name: "Submit" }).click();
-  await page.sees("Not sent.");
+  await page.sees("Not sent,");
   await page.close();
 
   const again = await page.context().newPage();
@@ -103,6 +103,9 @@ test("three agents share one port and one window, which closes after the last", 
     ![first, second, third].some(({ out, err }) => (out + err).includes("token")),
     "a pipe never gets the link",
   );
+
+  await h.ask(["And one more, just as the window closes?"]);
+  await eventually(() => opened().length === 2);
 });
 
 test("an interview whose asker has gone is marked and can be dismissed", async (t) => {
@@ -205,4 +208,53 @@ test("Glimpse is used where it is installed, and kept open by its pipe", async (
   assert.equal(await asker.result(), "Which colour?: Red");
   await pause(100);
   assert(!existsSync(h.path("~/dropped")) && opened().length === 0);
+});
+
+test("if Glimpse does not come up, the browser does", async (t) => {
+  const h = await home(t);
+  const opened = withBrowser(h);
+  h.env.GLIMPSE_BINARY_PATH = h.write("~/glimpse", '#!/bin/sh\necho \'{"type":"ready"}\'\n', 0o755);
+  await h.ask(COLOUR);
+  await eventually(() => opened().length === 1);
+});
+
+test("passing through a field commits nothing, and a submit sends what was on screen", async (t) => {
+  const h = await home(t);
+  const panel = await h.askInTerminal(["Why?", COLOUR]);
+  panel.send("half a thou\t");
+  await eventually(() => h.run("show", panel.id).includes("half a thou"));
+  const page = await h.open(panel.id);
+  await page.getByRole("radio", { name: "Green" }).click();
+  await panel.sees("Green\x1b[32m ✓");
+  assert(!/✓ \S*Why/.test(panel.out));
+
+  const held = Promise.withResolvers();
+  await page.route("**/edits", (route) => held.promise.then(() => route.continue()));
+  await page.getByLabel("Note on the whole").fill("slow");
+  await page.keys("Control+Enter");
+  panel.send("3\r");
+  await page.getByRole("radio", { name: "Blue", checked: true }).waitFor();
+  held.resolve();
+  await panel.ended;
+  assert.match(h.run("show", panel.id), /Which colour\?: Green/);
+});
+
+test("text kept by two tabs goes after newer text, and over none", async (t) => {
+  const h = await home(t);
+  const { id } = JSON.parse(h.run("ask", h.write("r.json", '["Why?"]'), "--no-wait", "--json"));
+  const first = await h.open(id);
+  const second = await first.context().newPage();
+  await second.goto(h.link(id));
+  const box = (page) => page.getByRole("textbox", { name: "Why?" });
+  await box(second).waitFor();
+  process.kill(h.server().pid, "SIGKILL");
+  await box(first).fill("one");
+  await box(second).fill("two");
+  await Promise.all([first.close(), second.close()]);
+
+  await box(await h.open(id)).fill("newer");
+  await eventually(() => h.run("show", id).includes("newer"));
+  const again = await first.context().newPage();
+  await again.goto(h.link(id));
+  assert.deepEqual((await box(again).inputValue()).split("\n").sort(), ["newer", "one", "two"]);
 });

@@ -124,7 +124,7 @@ test("script in every field and kind of media stays inert, and only a click load
     { type: "svg", svg: `<svg><script>${run}</script><image href="${far}/svg"/></svg>` },
     {
       type: "mermaid",
-      mermaid: `graph LR\n A["<img src='${far}/mermaid' onerror=${run}>"] --> B\n click B call eval("${run}")`,
+      mermaid: `graph LR\n A["<img src='${far}/mermaid' onerror=${run}>"] --> B\n  click B "javascript:${run}"`,
     },
     {
       type: "chart",
@@ -170,7 +170,7 @@ test("script in every field and kind of media stays inert, and only a click load
   page.on("console", (message) => said.push(message.text()));
   await page.goto(h.link(asker.id));
   await page.locator("summary", { hasText: "Data" }).click();
-  await page.locator("img[alt^='A diagram'], .broken").first().waitFor();
+  await page.getByAltText("A diagram").waitFor();
   await page.getByPlaceholder("Anything else").fill(evil);
   await page.getByText("link", { exact: true }).first().click();
   for (const text of ["follow", "post"])

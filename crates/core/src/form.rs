@@ -10,6 +10,8 @@ use crate::{Draft, Edit, Entry, Interview, Kind, Rejection, State, Verdict, Via}
 pub struct Field {
     /// Whether its `when` would hold if the form were submitted as shown.
     pub asked: bool,
+    /// Whether a submit would report something for it, once any problem is mended.
+    pub answered: bool,
     pub stance: Stance,
     pub draft: Draft,
     /// Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
@@ -41,6 +43,7 @@ impl Interview {
                 entry.preselection().filter(|_| !matches!(self.state, State::Submitted(_)));
             let mut field = Field {
                 asked: trial.asked().contains(&position),
+                answered: false,
                 stance: entry.stance(),
                 preselected: suggestion.is_some(),
                 draft: suggestion.unwrap_or_else(|| entry.response.draft.clone()),
@@ -65,9 +68,24 @@ impl Interview {
                 }
                 Err(why) => field.problem = Some(why.to_string()),
             }
+            field.answered =
+                field.problem.is_some() || trial.entries[position].response.decision.is_some();
             field
         };
         self.entries.iter().enumerate().map(field).collect()
+    }
+
+    /// The words that a submit from outside the form left behind.
+    pub fn left_unsent(&self) -> impl Iterator<Item = &str> {
+        let by = |via| self.state == State::Submitted(via);
+        let drafts = self.entries.iter().filter(move |entry| {
+            (by(Via::Terminal) || by(Via::Cli)) && entry.has_unconfirmed_draft()
+        });
+        let notes = self.entries.iter().map(|entry| &entry.response.note).chain([&self.note]);
+        let words = drafts
+            .map(|entry| &entry.response.draft.text)
+            .chain(notes.filter(move |_| by(Via::Cli)));
+        words.map(String::as_str).filter(|text| !text.trim().is_empty())
     }
 }
 

@@ -97,6 +97,11 @@ impl Store {
         Ok(Self { db: database::in_memory()?, folder: None, hall: Hall::default() })
     }
 
+    /// A second connection to the same store.
+    pub fn another(&self) -> Result<Self> {
+        self.folder.as_deref().map_or_else(Self::in_memory, Self::open)
+    }
+
     /// Sets how long a write waits for another process's lock.
     pub fn set_patience(&self, patience: Option<Duration>) -> Result<()> {
         Ok(self.db.busy_timeout(patience.unwrap_or(database::PATIENCE))?)

@@ -30,7 +30,7 @@ pub async fn upload(
     let keep = move |store: &Store, record: &Record| {
         Ok(vec![store.keep_image(&record.id, &name, &bytes)?])
     };
-    server.with_store(move |store| attach(store, &id, &target.question, keep)).await
+    server.with_own_store(move |store| attach(store, &id, &target.question, keep)).await
 }
 
 pub async fn attach_paths(
@@ -42,7 +42,7 @@ pub async fn attach_paths(
     let keep = move |store: &Store, record: &Record| {
         store.keep_files(&record.id, &typed, record.asker.folder.as_ref())
     };
-    server.with_store(move |store| attach(store, &id, &target.question, keep)).await
+    server.with_own_store(move |store| attach(store, &id, &target.question, keep)).await
 }
 
 fn attach(
@@ -82,5 +82,5 @@ pub async fn file(
             format_of(&bytes).ok_or_else(|| missing(format!("The file {}.", Unfit::Format)))?;
         Ok(([(header::CONTENT_TYPE, format.media_type)], bytes).into_response())
     };
-    server.with_store(read).await
+    server.with_own_store(read).await
 }

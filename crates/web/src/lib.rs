@@ -19,6 +19,7 @@ use querent_store::Store;
 
 use crate::attendance::Attendance;
 pub use crate::guard::secret;
+use crate::routes::Failure;
 pub use crate::wire::{Appearance, Mode, Theme};
 
 pub struct Config {
@@ -65,5 +66,14 @@ impl Server {
         let server = self.clone();
         let run = move || work(&server.store.lock().unwrap_or_else(PoisonError::into_inner));
         tokio::task::spawn_blocking(run).await.expect("store work does not panic")
+    }
+
+    /// For slow work, such as scaling an image, which must not hold up other pages' drafts.
+    async fn with_own_store<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Store) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let store = self.with_store(Store::another).await?;
+        tokio::task::spawn_blocking(move || work(&store)).await.expect("store work does not panic")
     }
 }

@@ -72,7 +72,10 @@ async fn events(State(server): Shared, Query(About { id }): Query<About>) -> Res
 
 fn update(store: &Store, id: Option<String>, build: String) -> Result<Update, Error> {
     let inbox = store.pending()?.iter().map(|record| Summary::of(record, store)).collect();
-    let shown = id.and_then(|id| store.get(&id).ok());
+    let shown = match id.map(|id| store.get(&id)) {
+        Some(Err(Error::NotFound(_))) => None,
+        other => other.transpose()?,
+    };
     Ok(Update { build, now: now(), inbox, progress: shown.map(|it| Progress::of(&it, store)) })
 }
 
@@ -144,8 +147,19 @@ pub fn apply_each(
 
 /// A page attaches only through the image routes, which check the file.
 fn refuse_foreign(edits: &[Edit]) -> Result<(), Failure> {
-    if edits.iter().any(|edit| matches!(edit, Edit::Attach { .. } | Edit::TakeOver | Edit::Submit))
-    {
+    let is_a_pages = |edit: &Edit| {
+        edit.is_draft()
+            || matches!(
+                edit,
+                Edit::Fill { .. }
+                    | Edit::Undecide { .. }
+                    | Edit::Detach { .. }
+                    | Edit::Cancel
+                    | Edit::Reopen
+                    | Edit::Expire
+            )
+    };
+    if !edits.iter().all(is_a_pages) {
         return Err(Failure(StatusCode::BAD_REQUEST, "A page cannot make that edit.".into()));
     }
     Ok(())

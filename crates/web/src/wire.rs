@@ -56,6 +56,8 @@ pub struct Card {
     context: Vec<Node>,
     choices: Vec<Choice>,
     dangerous: bool,
+    /// What a dangerous answer needs typed, unless the person has turned that off.
+    phrase: Option<String>,
 
     range: Option<String>,
     placeholder: Option<String>,
@@ -92,6 +94,8 @@ pub struct Progress {
     expires_at: Option<Millis>,
     note: String,
     fields: Vec<Field>,
+    /// Words that a submit from elsewhere left behind.
+    unsent: Vec<String>,
     /// The id of each attachment, by its path.
     images: BTreeMap<String, String>,
 }
@@ -167,14 +171,14 @@ impl Paper {
             cards: interview
                 .entries
                 .iter()
-                .map(|entry| Card::of(&entry.question, reader))
+                .map(|entry| Card::of(&entry.question, interview.brief.danger_check, reader))
                 .collect(),
         }
     }
 }
 
 impl Card {
-    fn of(question: &Question, reader: &mut Reader) -> Self {
+    fn of(question: &Question, danger_check: bool, reader: &mut Reader) -> Self {
         let choices = question.choices().iter().map(|choice| Choice {
             label: choice.label.clone(),
             description: choice.description.clone(),
@@ -193,6 +197,7 @@ impl Card {
             choices: choices.collect(),
             context: reader.read(question.context.as_ref()),
             dangerous: question.dangerous,
+            phrase: (question.dangerous && danger_check).then(|| question.phrase()),
             range: question.range(),
             placeholder: question.placeholder.clone(),
             multiline: question.multiline,
@@ -217,6 +222,7 @@ impl Progress {
             expires_at: interview.expires_at(),
             note: interview.note.clone(),
             fields: interview.form(),
+            unsent: interview.left_unsent().map(String::from).collect(),
             images: interview.attachments().map(|path| (path.clone(), image_id(path))).collect(),
         }
     }

@@ -150,7 +150,8 @@ function moveOn(): void {
   leaving = undefined;
   const ended = sheet.value?.progress.value;
   const following = next();
-  if (!ended || ended.status === "pending") return;
+  // Words that were not sent stay in sight, to be copied.
+  if (!ended || ended.status === "pending" || ended.unsent.length > 0) return;
   if (following) {
     show(following.id);
     toast.value = { text: `${ended.summary.name}: ${endingOf(ended).join(". ")}` };

@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { post, Refused, reasonOf } from "./api.ts";
-import { Outbox, overlay } from "./outbox.ts";
+import { Outbox } from "./outbox.ts";
+import { overlay, replacedBy } from "./overlay.ts";
 import type { Card, Edit, Field, Outcome, Paper, Progress, Stance } from "./wire.generated.ts";
 
 /** The statuses with which the server says that sending the same again cannot help. */
@@ -19,20 +20,24 @@ export class Sheet {
   readonly progress: ReadonlySignal<Progress>;
   /** The questions on screen. */
   readonly items: ReadonlySignal<Item[]>;
-  readonly phrases = signal<Record<string, string>>({});
-  /** What the server last said about each question; about the whole under "". */
-  readonly remarks = signal<Record<string, { text: string; isProblem: boolean }>>({});
+  /** What the server last said about each question; about the whole under null. */
+  readonly remarks = signal(new Map<string | null, { text: string; isProblem: boolean }>());
+  /** Image paths that are typed and not attached yet. */
+  readonly paths = signal(new Map<string, string>());
   /** Why edits are not reaching the store. */
   readonly trouble = signal<string | undefined>(undefined);
   private readonly stored: Signal<Progress>;
+  /** Each typed confirmation, with the draft that it was typed for. */
+  private readonly phrases = signal(new Map<string, { typed: string; draft: string }>());
   private flushing: Promise<void> | undefined;
 
   constructor(paper: Paper, progress: Progress) {
     this.id = progress.summary.id;
     this.paper = paper;
-    this.outbox = new Outbox(this.id);
+
     this.stored = signal(progress);
     const ids = paper.cards.map(({ id }) => id);
+    this.outbox = new Outbox(this.id, (edit) => replacedBy(edit, this.stored.value, ids));
     this.progress = computed(() => overlay(this.stored.value, ids, this.outbox.edits.value));
     this.items = computed(() =>
       paper.cards.flatMap((card, position) => {
@@ -40,6 +45,7 @@ export class Sheet {
         return field?.asked ? [{ card, field }] : [];
       }),
     );
+    this.outbox.restore((edit) => replacedBy(edit, this.progress.value, ids));
   }
 
   receive(progress: Progress): void {
@@ -69,6 +75,19 @@ export class Sheet {
     if (item && (stance || !item.field.preselected)) this.edit(this.fill(item, stance));
   }
 
+  /** A confirmation holds for the answer that it was typed for, and for no other. */
+  phrase({ card, field }: Item): string {
+    const phrase = this.phrases.value.get(card.id);
+    return phrase?.draft === JSON.stringify(field.draft) ? phrase.typed : "";
+  }
+
+  setPhrase({ card, field }: Item, typed: string): void {
+    this.phrases.value = new Map(this.phrases.value).set(card.id, {
+      typed,
+      draft: JSON.stringify(field.draft),
+    });
+  }
+
   /** Resolves when the outbox is empty, or cannot be emptied now. */
   flush(): Promise<void> {
     this.flushing ??= this.drain().finally(() => {
@@ -83,14 +102,17 @@ export class Sheet {
     await this.call(null, "edits", [edit]);
   }
 
+  /** Sends what was on screen when the person asked, whatever other surfaces do meanwhile. */
   async submit(): Promise<void> {
-    const seen = this.items.value.map(({ card }) => card.id);
+    // Only the server knows what a nudge comes to.
+    if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
+    const seen = new Map(this.items.value.map((item) => [item.card.id, item]));
     await this.flush();
-    const items = this.items.value;
-    this.remarks.value = {};
+    const items = this.items.value.map(({ card }) => seen.get(card.id));
+    this.remarks.value = new Map();
     if (this.outbox.edits.value.length > 0) {
-      this.remark(null, `Not sent. ${this.trouble.value ?? ""} Submit again when it is back.`);
-    } else if (items.some(({ card }) => !seen.includes(card.id))) {
+      this.remark(null, "Not sent, because your changes could not be saved then. Submit again.");
+    } else if (!items.every((item) => item !== undefined)) {
       this.remark(null, "Not sent: another question has come up.");
     } else {
       const answerable = items.filter(({ card }) => card.kind !== "info");
@@ -100,6 +122,20 @@ export class Sheet {
         answerable.map((item) => this.fill(item)),
       );
     }
+  }
+
+  setPath(question: string, path: string): void {
+    this.paths.value = new Map(this.paths.value).set(question, path);
+  }
+
+  /** Attaches every path that was typed, and says whether all were images. */
+  async attachPaths(): Promise<boolean> {
+    for (const item of this.items.value) {
+      const path = this.paths.value.get(item.card.id)?.trim();
+      if (path && !(await this.attach(item, path))) return false;
+      if (path) this.setPath(item.card.id, "");
+    }
+    return true;
   }
 
   /** Attaches a file, or the files at typed paths, and says whether that worked. */
@@ -114,22 +150,22 @@ export class Sheet {
     return worked;
   }
 
-  private fill({ card, field }: Item, stance: Stance = field.stance): Edit {
-    const phrase = this.phrases.value[card.id] ?? null;
-    return { edit: "fill", question: card.id, stance, draft: field.draft, phrase };
+  private fill(item: Item, stance: Stance = item.field.stance): Edit {
+    const phrase = this.phrase(item) || null;
+    return { edit: "fill", question: item.card.id, stance, draft: item.field.draft, phrase };
   }
 
   private async drain(): Promise<void> {
-    const send = (edits: Edit[]): Promise<Outcome | undefined> =>
-      post<Outcome>(`interviews/${this.id}/edits`, edits).catch((error) => {
+    const send = async (edits: Edit[]): Promise<void> => {
+      try {
+        this.take(null, await post<Outcome>(`interviews/${this.id}/edits`, edits));
+      } catch (error) {
         if (!(error instanceof Refused && FINAL.includes(error.status))) throw error;
         this.remark(null, `Not saved. ${error.message}`);
-        return undefined;
-      });
-    try {
-      while (this.outbox.edits.value.length > 0) {
-        await this.outbox.send(send, (outcome) => outcome && this.take(null, outcome));
       }
+    };
+    try {
+      while (this.outbox.edits.value.length > 0) await this.outbox.send(send);
       this.trouble.value = undefined;
     } catch (error) {
       this.trouble.value = reasonOf(error);
@@ -161,14 +197,16 @@ export class Sheet {
   }
 
   private remark(question: string | null, text: string | undefined, isProblem = true): void {
-    const { [question ?? ""]: earlier, ...others } = this.remarks.value;
-    if (text) this.remarks.value = { ...others, [question ?? ""]: { text, isProblem } };
-    else if (earlier) this.remarks.value = others;
+    const remarks = new Map(this.remarks.value);
+    if (text) remarks.set(question, { text, isProblem });
+    if (text || remarks.delete(question)) this.remarks.value = remarks;
   }
 }
 
-/** Whether a submit would report nothing for this question. */
-export function isUnanswered({ card, field: { stance, draft } }: Item): boolean {
-  const isEmpty = draft.selected.length + draft.attachments.length === 0 && !draft.text.trim();
-  return card.kind !== "info" && stance === "open" && isEmpty;
+export function isUnanswered({ card, field }: Item): boolean {
+  return card.kind !== "info" && !field.answered;
+}
+
+export function isReady({ field }: Item): boolean {
+  return field.answered && !field.problem && !field.phrase;
 }

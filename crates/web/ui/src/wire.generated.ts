@@ -14,11 +14,19 @@ awaited: boolean, };
 
 export type Paper = { title: string | null, context: Array<Node>, cards: Array<Card>, };
 
-export type Card = { id: string, kind: Kind, name: string, header: string | null, section: string | null, text: string, context: Array<Node>, choices: Array<Choice>, dangerous: boolean, range: string | null, placeholder: string | null, multiline: boolean, allowOther: boolean, allowChat: boolean, conviction: Conviction | null, weight: Weight | null, };
+export type Card = { id: string, kind: Kind, name: string, header: string | null, section: string | null, text: string, context: Array<Node>, choices: Array<Choice>, dangerous: boolean, 
+/**
+ * What a dangerous answer needs typed, unless the person has turned that off.
+ */
+phrase: string | null, range: string | null, placeholder: string | null, multiline: boolean, allowOther: boolean, allowChat: boolean, conviction: Conviction | null, weight: Weight | null, };
 
 export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, };
 
 export type Progress = { summary: Summary, revision: number, status: Status, via: Via | null, delivered: boolean, timeout: number | null, expiresAt: number | null, note: string, fields: Array<Field>, 
+/**
+ * Words that a submit from elsewhere left behind.
+ */
+unsent: Array<string>, 
 /**
  * The id of each attachment, by its path.
  */
@@ -50,7 +58,11 @@ export type Field = {
 /**
  * Whether its `when` would hold if the form were submitted as shown.
  */
-asked: boolean, stance: Stance, draft: Draft, 
+asked: boolean, 
+/**
+ * Whether a submit would report something for it, once any problem is mended.
+ */
+answered: boolean, stance: Stance, draft: Draft, 
 /**
  * Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
  */

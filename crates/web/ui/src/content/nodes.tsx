@@ -9,7 +9,7 @@ import { Picture } from "./picture.tsx";
 /** The id of the interview that the content belongs to. */
 export const Interview = createContext("");
 
-/** A model's content. It is built as elements and text, and never parsed as markup in this page. */
+/** A model's content. It is built as elements and text, and not from markup. */
 export function Nodes({ nodes }: { nodes: Node[] }): VNode | null {
   return nodes.length > 0 ? (
     <div class="content" dir="auto">

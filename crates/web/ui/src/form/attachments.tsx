@@ -1,4 +1,3 @@
-import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { useStoredImage } from "../content/picture.tsx";
@@ -15,11 +14,12 @@ export async function attachAll(sheet: Sheet, item: Item, files: FileList): Prom
 
 export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boolean }): VNode {
   const picker = useRef<HTMLInputElement>(null);
-  const path = useSignal("");
+
   const { card, field } = item;
-  const attachPath = async (box: HTMLTextAreaElement): Promise<void> => {
-    if (!path.value.trim()) goOn(box);
-    else if (await sheet.attach(item, path.value)) path.value = "";
+  const path = sheet.paths.value.get(card.id) ?? "";
+  const attachPath = (box: HTMLTextAreaElement): void => {
+    if (path.trim()) void sheet.attachPaths();
+    else goOn(box);
   };
   return (
     <>
@@ -30,7 +30,7 @@ export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boole
           ))}
         </ul>
       )}
-      {isOpen && (
+      {(isOpen || path) && (
         <div class="dropzone">
           <p>
             Drop or paste an image, or{" "}
@@ -41,12 +41,10 @@ export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boole
           <TextBox
             label={`Path of an image for ${card.name}`}
             placeholder="…or type its path and press Enter"
-            value={path.value}
+            value={path}
             isStop
             onEnter={attachPath}
-            onText={(text) => {
-              path.value = text;
-            }}
+            onText={(text) => sheet.setPath(card.id, text)}
           />
           <input
             ref={picker}

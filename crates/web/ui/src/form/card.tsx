@@ -1,8 +1,8 @@
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useMemo } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
-import { type Item, isUnanswered, type Sheet } from "../sheet.ts";
+import { type Item, isReady, isUnanswered, type Sheet } from "../sheet.ts";
 import type { Node, Position, Stance } from "../wire.generated.ts";
 import { Attachments, attachAll } from "./attachments.tsx";
 import { Choices } from "./choices.tsx";
@@ -13,11 +13,26 @@ export interface ItemProps {
   item: Item;
 }
 
-export function QuestionCard(props: ItemProps & { number: number; opensSection: boolean }): VNode {
+/** What can be opened under a question. */
+type Part = "note" | "image" | "confirmNone";
+
+type CardProps = ItemProps & { number: number; opensSection: boolean };
+
+/** Every key brings a new state of the whole form, of which most cards' part is the same. */
+export function QuestionCard(props: CardProps): VNode {
+  const { item, number, opensSection } = props;
+  return useMemo(() => <Card {...props} />, [JSON.stringify(item.field), number, opensSection]);
+}
+
+function Card(props: CardProps): VNode {
   const { sheet, item, number } = props;
   const { card, field } = item;
   const heading = useId();
   const isDropTarget = useSignal(false);
+  const opened = useSignal<Part | undefined>(undefined);
+  const openNote = (): void => {
+    opened.value = "note";
+  };
   const takesAnswer = card.kind !== "info";
   const at = (position: Position): Node[] =>
     card.context.filter((node) => (node.kind === "figure" ? node.position : "above") === position);
@@ -66,7 +81,7 @@ export function QuestionCard(props: ItemProps & { number: number; opensSection: 
           <div>
             <Nodes nodes={at("above")} />
             {card.choices.length > 0 ? (
-              <Choices sheet={sheet} item={item} labelledBy={heading} />
+              <Choices sheet={sheet} item={item} labelledBy={heading} onNote={openNote} />
             ) : (
               <Words {...props} />
             )}
@@ -74,7 +89,7 @@ export function QuestionCard(props: ItemProps & { number: number; opensSection: 
           </div>
           <Nodes nodes={at("side")} />
         </div>
-        {takesAnswer && <Extras sheet={sheet} item={item} />}
+        {takesAnswer && <Extras sheet={sheet} item={item} opened={opened} />}
       </div>
     </>
   );
@@ -103,12 +118,13 @@ function Words({ sheet, item }: ItemProps): VNode | null {
 }
 
 /** What any question can have beside its answer: a confirmation, images, a note, a way out. */
-function Extras({ sheet, item }: ItemProps): VNode {
+function Extras({ sheet, item, opened }: ItemProps & { opened: Signal<Part | undefined> }): VNode {
   const { card, field } = item;
   const question = card.id;
-  const opened = useSignal<"note" | "image" | undefined>(undefined);
+
   const remark =
-    sheet.remarks.value[question] ?? (field.problem && { text: field.problem, isProblem: true });
+    sheet.remarks.value.get(question) ??
+    (field.problem && { text: field.problem, isProblem: true });
   const stanceButton = (stance: Stance, label: string): VNode => (
     <button
       type="button"
@@ -117,7 +133,8 @@ function Extras({ sheet, item }: ItemProps): VNode {
       onClick={() => {
         if (field.stance === stance) return sheet.edit({ edit: "undecide", question });
         if (stance === "noOption") clear();
-        sheet.settle(question, stance);
+        if (stance === "noOption" && card.phrase) opened.value = "confirmNone";
+        else sheet.settle(question, stance);
       }}
     >
       {label}
@@ -141,7 +158,10 @@ function Extras({ sheet, item }: ItemProps): VNode {
   );
   return (
     <>
-      {card.dangerous && <Confirmation sheet={sheet} item={item} />}
+      {field.phrase && <Confirmation sheet={sheet} item={item} phrase={field.phrase} />}
+      {card.phrase && opened.value === "confirmNone" && isUnanswered(item) && (
+        <Confirmation sheet={sheet} item={item} phrase={card.phrase} stance="noOption" />
+      )}
       <Attachments
         sheet={sheet}
         item={item}
@@ -168,7 +188,9 @@ function Extras({ sheet, item }: ItemProps): VNode {
         {opener("note", "Note")}
         {card.kind !== "image" && opener("image", "Image")}
         {card.allowChat && stanceButton("discuss", "Chat about this")}
-        {card.kind === "multi" && !field.draft.text && stanceButton("noOption", "None of these")}
+        {card.kind === "multi" &&
+          !(card.allowOther && field.draft.text) &&
+          stanceButton("noOption", "None of these")}
         {stanceButton("skipped", "Skip")}
         {field.draft.selected.length > 0 && field.stance === "open" && (
           <button type="button" class="quiet" onClick={clear}>
@@ -181,32 +203,29 @@ function Extras({ sheet, item }: ItemProps): VNode {
   );
 }
 
-function Confirmation({ sheet, item: { card, field } }: ItemProps): VNode | null {
-  const typed = sheet.phrases.value[card.id] ?? "";
-  if (field.phrase === null) return null;
+function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): VNode {
+  const { sheet, item, phrase, stance } = props;
   return (
     <div class="confirmation">
       <p>
-        To confirm, type <b>{field.phrase}</b>
+        To confirm{stance && " “none of these”"}, type <b>{phrase}</b>
       </p>
       <TextBox
-        label={`To confirm, type ${field.phrase}`}
-        value={typed}
+        label={`To confirm, type ${phrase}`}
+        value={sheet.phrase(item)}
         isStop
         isOwed
-        onText={(text) => {
-          sheet.phrases.value = { ...sheet.phrases.value, [card.id]: text };
-        }}
-        onDone={() => sheet.settle(card.id)}
+        onText={(typed) => sheet.setPhrase(item, typed)}
+        onDone={() => sheet.settle(item.card.id, stance)}
       />
     </div>
   );
 }
 
 function standing(item: Item): string {
-  const { stance, preselected, problem, phrase } = item.field;
+  const { stance, preselected } = item.field;
   if (stance === "skipped") return "Skipped";
   if (stance === "discuss") return "To chat about";
   if (preselected) return "Preselected";
-  return isUnanswered(item) || problem || phrase ? "" : "✓ Answered";
+  return isReady(item) ? "✓ Answered" : "";
 }

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+
 import { Nodes } from "../content/nodes.tsx";
 import type { Choice } from "../wire.generated.ts";
 import type { ItemProps } from "./card.tsx";
-import { goOn, hasMod, isCharacter, isComposing } from "./keyboard.ts";
+import { fieldFor, goOn, goOnWhen, hasMod, isCharacter, isComposing } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
 
 /** From this many options on, there is a filter. */
@@ -13,11 +13,12 @@ const LONG_LIST = 10;
 const ADVICE = { strong: "Strongly recommended", slight: "Slightly recommended" };
 
 /** The options are buttons and not inputs, so that an arrow highlights one without choosing it. */
-export function Choices({ sheet, item, labelledBy }: ItemProps & { labelledBy: string }): VNode {
+export function Choices(props: ItemProps & { labelledBy: string; onNote(): void }): VNode {
+  const { sheet, item, labelledBy } = props;
   const { card, field } = item;
   const question = card.id;
   const filter = useSignal("");
-  const ownWords = useRef<HTMLDivElement>(null);
+
   const { selected, text } = field.draft;
   const isMulti = card.kind === "multi";
   const wordsAreForOption = selected.some((at) => card.choices[at]?.requiresText);
@@ -28,11 +29,16 @@ export function Choices({ sheet, item, labelledBy }: ItemProps & { labelledBy: s
   const fits = ({ label, description }: Choice): boolean =>
     `${label}\n${description ?? ""}`.toLowerCase().includes(wanted);
 
-  // As in the panel, a letter starts an answer in the person's own words.
+  // As in the panel, a letter starts the person's own words, or a note where those are not taken.
   const redirect = (event: KeyboardEvent): void => {
-    const isOnOption = event.target instanceof HTMLButtonElement;
-    if (isOnOption && isCharacter(event) && event.key !== " ")
-      ownWords.current?.querySelector("textarea")?.focus();
+    if (!(event.target instanceof HTMLButtonElement) || !isCharacter(event) || event.key === " ")
+      return;
+    const box = fieldFor(event.target);
+    box?.focus();
+    if (box) return;
+    event.preventDefault();
+    sheet.edit({ edit: "note", question, text: field.note + event.key });
+    props.onNote();
   };
   return (
     <>
@@ -62,7 +68,7 @@ export function Choices({ sheet, item, labelledBy }: ItemProps & { labelledBy: s
             ),
         )}
         {card.allowOther && !wordsAreForOption && (
-          <div class={isOwnChosen ? "option own chosen" : "option own"} ref={ownWords}>
+          <div class={isOwnChosen ? "option own chosen" : "option own"}>
             <span class="mark" />
             <TextBox
               label={`Your own answer to ${card.name}`}
@@ -105,15 +111,14 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
     });
     sheet.settle(question);
   };
-  const onKeyDown = async (event: KeyboardEvent): Promise<void> => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" || isMulti || hasMod(event) || isComposing(event) || event.repeat)
       return;
     event.preventDefault();
-    const button = event.currentTarget as HTMLElement;
+
     choose();
     // Where to go next depends on what this answer brings up.
-    await sheet.flush();
-    requestAnimationFrame(() => document.activeElement === button && goOn(button));
+    void goOnWhen(sheet.flush(), event.currentTarget as Element);
   };
   return (
     <div class={isChosen ? "option chosen" : "option"}>
@@ -121,6 +126,7 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
       <button
         type="button"
         role={isMulti ? "checkbox" : "radio"}
+        dir="auto"
         aria-checked={isChosen}
         data-stop
         data-start={(choice.recommended && !card.dangerous) || undefined}
@@ -128,7 +134,7 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
         onKeyDown={onKeyDown}
       >
         <span class="mark" />
-        <span dir="auto">
+        <span>
           <span class="label">{choice.label}</span>{" "}
           {choice.recommended && (
             <span class={card.conviction === "slight" ? "badge" : "badge advice"}>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { serverNow } from "../inbox.ts";
+import { connection, serverNow } from "../inbox.ts";
 import type { Sheet } from "../sheet.ts";
 import { Dialog } from "./dialog.tsx";
 
@@ -14,7 +14,9 @@ export function Countdown({ sheet }: { sheet: Sheet }): VNode {
   const { expiresAt, timeout } = sheet.progress.value;
   const total = (timeout ?? 0) * 1000;
   const left = Math.min(Math.max((expiresAt ?? 0) - now.value, 0), total);
-  const warns = left < Math.min(total / 3, LONGEST_WARNING_MS);
+  // While the server is away activity cannot be told to it, and a dialog would only be in the way.
+  const isLive = connection.value === "live" && !sheet.trouble.value;
+  const warns = isLive && left < Math.min(total / 3, LONGEST_WARNING_MS);
 
   useEffect(() => {
     const timer = setInterval(() => {
@@ -23,15 +25,15 @@ export function Countdown({ sheet }: { sheet: Sheet }): VNode {
     return () => clearInterval(timer);
   }, []);
   useEffect(() => {
-    if (left === 0) void sheet.act({ edit: "expire" });
-  }, [left === 0]);
+    if (left === 0 && isLive) void sheet.act({ edit: "expire" });
+  }, [left === 0, isLive]);
   useEffect(() => {
     // Moving towards one of the dialog's buttons must not take the dialog away.
     if (warns) return;
     const listening = new AbortController();
     let touchedAt = 0;
     const touch = (): void => {
-      if (Date.now() - touchedAt < TOUCH_EVERY_MS || sheet.trouble.value) return;
+      if (Date.now() - touchedAt < TOUCH_EVERY_MS) return;
       touchedAt = Date.now();
       sheet.edit({ edit: "touch" });
     };

@@ -2,14 +2,16 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Interview, Nodes } from "../content/nodes.tsx";
-import { connection, dismiss } from "../inbox.ts";
-import { isUnanswered, type Sheet } from "../sheet.ts";
+import { connection } from "../inbox.ts";
+import { isReady, isUnanswered, type Sheet } from "../sheet.ts";
 import { appearance } from "../theme.ts";
 import { useArming } from "./arming.ts";
 import { QuestionCard } from "./card.tsx";
 import { Dialog } from "./dialog.tsx";
 import { chordLabel, enter, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
+
+const MOST_NAMED = 8;
 
 export function Form({ sheet }: { sheet: Sheet }): VNode {
   const asking = useSignal<"partial" | "cancel" | undefined>(undefined);
@@ -26,10 +28,11 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   const submit = async (): Promise<void> => {
     close();
     await sheet.submit();
-    requestAnimationFrame(() => enter(document.querySelector(".card:has(.problem)")));
+    showProblem();
   };
-  const trySubmit = (): void => {
-    if (sheet.items.value.some(isUnanswered) && asking.value !== "partial")
+  const trySubmit = async (): Promise<void> => {
+    if (!(await sheet.attachPaths())) showProblem();
+    else if (sheet.items.value.some(isUnanswered) && asking.value !== "partial")
       asking.value = "partial";
     else void submit();
   };
@@ -54,7 +57,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
         (!isCovered || asking.value === "partial")
       ) {
         event.preventDefault();
-        trySubmit();
+        void trySubmit();
       } else if (event.key === "Escape" && (!isCovered || asking.value === "cancel")) {
         event.preventDefault();
         (isCovered ? cancel : askToCancel)();
@@ -71,8 +74,8 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
       {!summary.awaited && (
         <p class="banner">
           <span>The agent is not waiting right now. Your answers are kept for it.</span>
-          <button type="button" class="button" onClick={() => dismiss(summary)}>
-            Dismiss
+          <button type="button" class="button" onClick={askToCancel}>
+            Dismiss the questions
           </button>
         </p>
       )}
@@ -104,7 +107,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
       <div class="closing">
         <Status
           sheet={sheet}
-          answered={answerable.length - unanswered.length}
+          answered={answerable.filter(isReady).length}
           total={answerable.length}
         />
         <Shortcuts />
@@ -124,9 +127,10 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
           onGo={submit}
         >
           <ul>
-            {unanswered.map(({ card }) => (
+            {unanswered.slice(0, MOST_NAMED).map(({ card }) => (
               <li key={card.id}>{card.name}</li>
             ))}
+            {unanswered.length > MOST_NAMED && <li>and {unanswered.length - MOST_NAMED} more</li>}
           </ul>
         </Dialog>
       )}
@@ -147,6 +151,10 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   );
 }
 
+function showProblem(): void {
+  requestAnimationFrame(() => enter(document.querySelector(".card:has(.problem)")));
+}
+
 function Status({
   sheet,
   answered,
@@ -161,8 +169,8 @@ function Status({
     sheet.trouble.value ?? (connection.value === "away" ? "The server cannot be reached." : "");
   const place = sheet.outbox.isKept.value ? "in this browser" : "only while this page is open";
   const keeping = isUnsaved ? `Your changes are kept ${place}.` : "Your changes so far are saved.";
-  const problem = sheet.remarks.value[""]?.text;
-  const warning = [problem ?? trouble, trouble && keeping].filter(Boolean).join(" ");
+  const problem = sheet.remarks.value.get(null)?.text;
+  const warning = [problem, trouble, trouble && keeping].filter(Boolean).join(" ");
   return (
     <>
       <p class="warning" role="alert">

@@ -57,6 +57,37 @@ export function goOn(from: Element): void {
   else turn(1, from);
 }
 
+/** The field that a letter typed on one of this question's options belongs in. */
+export function fieldFor(option: Element): HTMLElement | undefined {
+  const card = option.closest(".card");
+  return (
+    card?.querySelector<HTMLElement>("[data-owed]") ??
+    card?.querySelector<HTMLElement>(".own textarea") ??
+    undefined
+  );
+}
+
+/** Goes on once `ready` has shown where to. What is typed meanwhile is meant for there. */
+export async function goOnWhen(ready: Promise<void>, from: Element): Promise<void> {
+  let typed = "";
+  const hold = (event: KeyboardEvent): void => {
+    if (!isCharacter(event) && (event.key !== "Enter" || hasMod(event))) return;
+    if (isCharacter(event)) typed += event.key;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("keydown", hold, true);
+  await Promise.race([ready, new Promise((impatient) => setTimeout(impatient, 1000))]);
+  await new Promise(requestAnimationFrame);
+  removeEventListener("keydown", hold, true);
+  if (document.activeElement === from) goOn(from);
+  if (!typed.trim()) return;
+  const here = document.activeElement;
+  const field = here instanceof HTMLTextAreaElement ? here : here && fieldFor(here);
+  (field ?? document.querySelector<HTMLElement>("main > textarea"))?.focus();
+  document.execCommand("insertText", false, typed);
+}
+
 export function navigate(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key] as

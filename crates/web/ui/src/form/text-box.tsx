@@ -25,6 +25,8 @@ interface Props {
 export function TextBox(props: Props): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const typedAt = useRef(0);
+  // Passing through a field must not commit what another surface has only drafted there.
+  const wasChanged = useRef(false);
   const { value, onText, onNudge } = props;
 
   useLayoutEffect(() => {
@@ -53,9 +55,11 @@ export function TextBox(props: Props): VNode {
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (step && onNudge) {
       typedAt.current = 0;
+      wasChanged.current = true;
       onNudge(step);
     } else if (event.key === "Enter" && !props.multiline) {
       typedAt.current = 0;
+      wasChanged.current = true;
       if (!event.repeat) (props.onEnter ?? goOn)(box.current);
     } else return;
     event.preventDefault();
@@ -72,12 +76,16 @@ export function TextBox(props: Props): VNode {
       data-owed={props.isOwed || undefined}
       onKeyDown={onKeyDown}
       onInput={({ currentTarget }) => {
+        wasChanged.current = true;
         typedAt.current = Date.now();
         onText(currentTarget.value);
       }}
       onBlur={() => {
         typedAt.current = 0;
-        props.onDone?.();
+        // A dialog taking the focus is not the person leaving, nor a sign of them.
+        if (document.querySelector("dialog[open]")) return;
+        if (wasChanged.current) props.onDone?.();
+        wasChanged.current = false;
       }}
     />
   );

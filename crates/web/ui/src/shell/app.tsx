@@ -14,7 +14,9 @@ export function App(): VNode {
   useSignalEffect(() => {
     const count = pending.value.length;
     const name = sheet.value?.progress.value.summary.name;
-    document.title = `${count > 0 ? `(${count}) ` : ""}${name ? `${name} · ` : ""}Querent`;
+    const title = `${count > 0 ? `(${count}) ` : ""}${name ? `${name} · ` : ""}Querent`;
+    // Any change to the document ends an undo step in the field being typed in.
+    if (document.title !== title) document.title = title;
   });
   useEffect(() => {
     addEventListener("keydown", (event) => {
@@ -80,6 +82,16 @@ function Ending({ sheet }: { sheet: Sheet }): VNode {
   return (
     <Notice title={title} isDone={isSubmitted}>
       <p>{detail}</p>
+      {progress.unsent.length > 0 && (
+        <div class="unsent">
+          <p>This was entered and not sent:</p>
+          {progress.unsent.map((text) => (
+            <blockquote key={text} dir="auto">
+              {text}
+            </blockquote>
+          ))}
+        </div>
+      )}
       {!isSubmitted && (
         <button type="button" class="button" onClick={() => sheet.act({ edit: "reopen" })}>
           Reopen
