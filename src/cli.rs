@@ -101,7 +101,7 @@ pub enum Command {
     #[command(hide = true)]
     Window {
         #[arg(long)]
-        always: bool,
+        if_unseen: Option<String>,
     },
 }
 

@@ -44,7 +44,7 @@ pub fn open(id: Option<&str>, window: Window, web: &Web) -> Result<WayIn> {
     // Editors that work over SSH set BROWSER to a helper that opens it on the person's side.
     if wanted && (has_desktop() || std::env::var_os("BROWSER").is_some_and(|it| !it.is_empty())) {
         let closes = if id.is_some() { "&closes" } else { "" };
-        window::start(&format!("{link}{closes}"), window == Window::Always)?;
+        window::start(&format!("{link}{closes}"), id.filter(|_| window == Window::IfNoneIsOpen))?;
     }
     let advice = server::port_remark(port, web).into_iter().chain(desktop::advice(port));
     Ok(WayIn { link, advice: advice.collect(), has_window: wanted && has_desktop() })

@@ -20,8 +20,9 @@ use crate::{folders, now};
 const CLOSING: Millis = 5000;
 
 /// The link goes through a pipe, because other users can read a command line.
-pub fn start(link: &str, always: bool) -> Result<()> {
-    let mut command = detached(if always { &["window", "--always"] } else { &["window"] })?;
+pub fn start(link: &str, if_unseen: Option<&str>) -> Result<()> {
+    let mut command = detached(&["window"])?;
+    command.args(if_unseen.map(|id| format!("--if-unseen={id}")));
     let mut child = command.stdin(Stdio::piped()).spawn().context("cannot open a window")?;
     // It may rightly have ended already.
     let _ = child.stdin.take().map(|mut pipe| writeln!(pipe, "{link}"));
@@ -29,15 +30,20 @@ pub fn start(link: &str, always: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn run(always: bool) -> Result<()> {
+/// With `if_unseen`, opens only if that interview is open and the person has no inbox.
+pub fn run(if_unseen: Option<&str>) -> Result<()> {
     let link = io::read_to_string(io::stdin())?.trim().to_owned();
     let store = folders::open_store()?;
     let is_attended = || store.is_present(Role::Inbox);
+    if let Some(id) = if_unseen {
+        // A page that has just had its last answer may be closing as this question comes.
+        if !within(CLOSING, || !is_attended()) || !store.get(id)?.interview.is_open() {
+            return Ok(());
+        }
+    }
     // Held until the page connects, so that agents asking together open one window between them.
     let opening = lock_file("window.lock")?;
-    let is_first = opening.try_lock().is_ok();
-    // A page that has just had its last answer may be closing as the next question comes.
-    if !always && (!is_first || !within(CLOSING, || !is_attended())) {
+    if (opening.try_lock().is_err() || is_attended()) && if_unseen.is_some() {
         return Ok(());
     }
     let mut glimpse =

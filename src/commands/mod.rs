@@ -39,7 +39,7 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
             let web = load_settings()?.web;
             browser::serve(&Web { port: port.or(web.port), ..web }, on_demand)?;
         }
-        Command::Window { always } => browser::window(always)?,
+        Command::Window { if_unseen } => browser::window(if_unseen.as_deref())?,
         Command::Schema { full } => {
             let schema = if full { Schema::Full } else { load_settings()?.schema };
             console::print_json(&tool::definition(schema))?;

@@ -104,8 +104,8 @@ test("three agents share one port and one window, which closes after the last", 
     "a pipe never gets the link",
   );
 
-  await h.ask(["And one more, just as the window closes?"]);
-  await eventually(() => opened().length === 2);
+  const { id } = await h.ask(["And one more, just as the window closes?"]);
+  assert((await eventually(() => opened()[1])).includes(`id=${id}`));
 });
 
 test("an interview whose asker has gone is marked and can be dismissed", async (t) => {

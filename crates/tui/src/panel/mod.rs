@@ -80,6 +80,8 @@ pub(crate) enum Layer {
     None,
     Help,
     Preview,
+    /// News that is too long for a notice on this screen.
+    News(String),
     Typing(Purpose, Editor),
 }
 
@@ -149,13 +151,17 @@ impl Panel {
                 self.set_layer(Layer::None);
                 return self.browse(input, None, desk, now);
             }
-            (_, Layer::Help | Layer::Preview) => return self.read(input, desk),
+            (_, Layer::Help | Layer::Preview | Layer::News(_)) => return self.read(input, desk),
         }
         None
     }
 
     pub fn tell(&mut self, news: String) {
-        self.notice = Some((Tone::Text, news));
+        if self.view.fits_notice(&news) {
+            self.notice = Some((Tone::Text, news));
+        } else {
+            self.set_layer(Layer::News(news));
+        }
     }
 
     /// When the panel will next look different without any input.
@@ -228,7 +234,8 @@ impl Panel {
     }
 
     fn set_layer(&mut self, layer: Layer) {
-        let covers_page = |layer: &Layer| matches!(layer, Layer::Help | Layer::Preview);
+        let covers_page =
+            |layer: &Layer| matches!(layer, Layer::Help | Layer::Preview | Layer::News(_));
         if covers_page(&self.layer) || covers_page(&layer) {
             self.view.turn_page();
         }

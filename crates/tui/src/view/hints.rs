@@ -15,7 +15,7 @@ type Hint = (Action, &'static str);
 pub fn line(panel: &Panel, interview: &Interview, more: Option<Line>, cells: usize) -> Line {
     let hints = match &panel.layer {
         Layer::None => browsing(panel, interview),
-        Layer::Help | Layer::Preview => vec![(Action::Back, "close")],
+        Layer::Help | Layer::Preview | Layer::News(_) => vec![(Action::Back, "close")],
         Layer::Typing(purpose, _) => typing(panel, interview, purpose),
     };
     let piece = |(action, meaning): Hint| {

@@ -92,6 +92,13 @@ impl View {
         self.window.scroll_pages(pages);
     }
 
+    pub fn fits_notice(&self, text: &str) -> bool {
+        self.size.is_none_or(|Size { width, height }| {
+            let rows = Line::new(text, Tone::Text).wrap(width.saturating_sub(2)).len();
+            Heights::share(height, rows + 1).notice > rows
+        })
+    }
+
     pub fn target_at(&self, x: usize, y: usize) -> Option<Target> {
         let hit = self.targets.iter().find(|(row, columns, _)| *row == y && columns.contains(&x));
         hit.map(|(.., target)| *target)
@@ -163,6 +170,7 @@ impl Panel {
         let mut sheet = Sheet::new(cells);
         match (&self.layer, self.preview(interview), self.entry(interview)) {
             (Layer::Help, ..) => help::write(self, &mut sheet),
+            (Layer::News(news), ..) => sheet.paragraph(Line::new(news, Tone::Text)),
             (Layer::Preview, Some((position, source)), Some(entry)) => {
                 let label = &entry.question.choices()[position].label;
                 sheet.headline(Line::new(label, Tone::Text.bold()));

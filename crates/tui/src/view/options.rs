@@ -30,8 +30,9 @@ pub fn write(
         lines.map(|line| Line::new("│ ", Tone::Border).join(line)).collect::<Vec<_>>()
     });
     if let (Some(preview), Some(cursor)) = (preview, list.cursor.clone()) {
-        // In a list too long for the screen, the preview travels with the cursor.
-        let travels = list.lines.len() + 2 > rows;
+        // In a long list the preview travels with the cursor. Below a row it pushes the others
+        // away, so there the list must be much longer than the screen.
+        let travels = list.lines.len() + 2 > if side_by_side { rows } else { 2 * rows };
         let start = match (side_by_side, travels) {
             (true, true) => cursor.start,
             (true, false) => 0,

@@ -66,6 +66,16 @@ fn an_entity_cannot_smuggle_in_an_escape_code() {
     }
 }
 
+#[test]
+fn a_link_is_never_cut_short_by_a_small_screen() {
+    let mut person = ask(json!(["Why?"])).at(40, 8);
+    person
+        .sees("Why?")
+        .panel
+        .tell(format!("http://127.0.0.1/#{}end\nForward the port.", "a".repeat(70)));
+    person.sees("aend").sees("Forward the port.").send(ESC).is_still_asked().sees("Why?");
+}
+
 const KEYS: &[&str] = &[
     UP, DOWN, LEFT, ESC, PAGE_DOWN, CTRL_A, CTRL_N, CTRL_P, CTRL_S, "\r", "\r", "\t", "\n", " ",
     "/", "?", "1", "2", "\x7f", "\x17", "\x1a", "\x0b", "\x1b0", "\x1b3", "\x1b[5~", "\x1b[H",
