@@ -30,8 +30,9 @@ pub struct Session {
     /// Whether this process hands the result to the asker, and so can do without the store.
     is_asker: bool,
     ended_elsewhere: bool,
-    /// Set once the form was opened for this interview: its server is restarted if it dies.
-    serving: Option<Web>,
+    /// Set once the form was opened for this interview, with when to look next whether its server
+    /// has died.
+    serving: Option<(Web, Millis)>,
     _presence: Presence,
 }
 
@@ -134,7 +135,7 @@ impl Session {
     }
 
     pub fn keep_serving(&mut self, web: &Web) {
-        self.serving = Some(web.clone());
+        self.serving = Some((web.clone(), now() + RETRY));
     }
 
     /// Opens the form, and returns what to tell the person.
@@ -150,7 +151,14 @@ impl Session {
     /// Takes in other surfaces' changes and does whatever has fallen due.
     pub fn tick(&mut self) {
         self.refresh();
-        self.serving.iter().filter(|_| self.is_open()).for_each(browser::revive);
+        // Not on every tick, since every key makes one.
+        if let Some((web, due)) = &mut self.serving
+            && self.shown.is_open()
+            && *due <= now()
+        {
+            browser::revive(web);
+            *due = now() + RETRY;
+        }
         if self.save_at.is_some_and(|due| due <= now()) {
             self.save_drafts();
         }

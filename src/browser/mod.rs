@@ -60,9 +60,14 @@ pub fn open_from_panel(id: &str, web: &Web) -> String {
     }
 }
 
-/// The folder of the token and the locks, which only this user can enter.
+/// Where the token and the locks are.
+fn location() -> Result<PathBuf> {
+    Ok(folders::data()?.join("web"))
+}
+
+/// That folder, created so that only this user can enter it.
 fn folder() -> Result<PathBuf> {
-    let folder = folders::data()?.join("web");
+    let folder = location()?;
     querent_store::private_folder(&folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
     Ok(folder)

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{desktop, detached, folder, lock_file};
+use super::{desktop, detached, folder, location, lock_file};
 use crate::settings::{self, Web};
 use crate::{console, folders};
 
@@ -175,7 +175,7 @@ fn token() -> Result<String> {
 
 impl Notice {
     fn read() -> Option<Self> {
-        serde_json::from_slice(&fs::read(folders::data().ok()?.join("web").join(NOTICE)).ok()?).ok()
+        serde_json::from_slice(&fs::read(location().ok()?.join(NOTICE)).ok()?).ok()
     }
 
     /// A server that the person started by hand is never replaced.

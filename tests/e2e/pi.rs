@@ -1,6 +1,6 @@
 //! The panel inside real pi.
 
-use nix::sys::signal::{SIGKILL, SIGTERM};
+use nix::sys::signal::{SIGKILL, SIGTERM, Signal};
 use serde_json::json;
 
 use crate::support::*;
@@ -12,6 +12,14 @@ fn ends(pid: u32) {
         || format!("process {pid} to end"),
         || processes().iter().all(|it| it.0 != pid).then_some(()),
     );
+}
+
+/// Signals pi, and waits until it and its bridge are both gone.
+fn end_with(signal: Signal, pi: &mut Pty) {
+    let bridge = pi.bridge();
+    kill(pi.pid(), signal);
+    pi.ends();
+    ends(bridge);
 }
 
 #[test]
@@ -90,10 +98,7 @@ fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_mod
     let pi = Pi::new();
     let mut killed = pi.asking(&[&two_questions()]);
     killed.armed("Which colour?").send("3\rit is ca").sees("it is ca");
-    let bridge = killed.bridge();
-    kill(killed.pid(), SIGKILL);
-    killed.ends();
-    ends(bridge);
+    end_with(SIGKILL, &mut killed);
 
     let resumed = pi.start(&["-c"], (100, 30));
     resumed
@@ -119,10 +124,8 @@ fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_mod
 fn answers_given_while_pi_was_away_are_delivered_when_it_returns() {
     let pi = Pi::new();
     let mut quit = pi.asking(&[&colour()]);
-    let bridge = quit.sees("Which colour?").bridge();
-    kill(quit.pid(), SIGTERM);
-    quit.ends();
-    ends(bridge);
+    quit.sees("Which colour?");
+    end_with(SIGTERM, &mut quit);
     assert_eq!(pi.home.run(&["answer", &pi.home.pending_id(), "colour=Red"]).code, 0);
     let _resumed = pi.start(&["-c"], (100, 30));
     assert!(pi.model.turn().finish().last().unwrap().ends_with("Which colour?: Red (via: cli)"));
@@ -328,10 +331,8 @@ fn the_mouse_the_caret_and_the_editor_work_inside_pi() {
 fn a_cancel_while_pi_was_away_is_told_with_the_next_prompt() {
     let pi = Pi::new();
     let mut killed = pi.asking(&[&colour()]);
-    let bridge = killed.sees("Which colour?").bridge();
-    kill(killed.pid(), SIGKILL);
-    killed.ends();
-    ends(bridge);
+    killed.sees("Which colour?");
+    end_with(SIGKILL, &mut killed);
     pi.home.shell("exec \"$0\" inbox", (80, 24)).armed("Which colour?").send(ESC).sees("Cancelled");
     let resumed = pi.start(&["-c"], (100, 30));
     resumed.sees("– Cancelled").has_no_bridge().send("so?\r");
@@ -353,10 +354,8 @@ fn the_model_sees_an_attached_image_itself() {
 fn a_call_that_was_still_queued_at_a_kill_comes_back_too() {
     let pi = Pi::new();
     let mut killed = pi.asking(&[&colour(), &json!({"questions": ["Queued?"]})]);
-    let bridge = killed.sees("Which colour?").bridge();
-    kill(killed.pid(), SIGKILL);
-    killed.ends();
-    ends(bridge);
+    killed.sees("Which colour?");
+    end_with(SIGKILL, &mut killed);
     let resumed = pi.start(&["-c"], (100, 30));
     resumed.armed("❯ 2. Green").send("\r");
     assert!(pi.model.turn().finish().last().unwrap().ends_with("Which colour?: Green"));

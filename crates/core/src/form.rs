@@ -42,7 +42,7 @@ impl Interview {
             let suggestion =
                 entry.preselection().filter(|_| !matches!(self.state, State::Submitted(_)));
             let mut field = Field {
-                asked: trial.asked().contains(&position),
+                asked: false,
                 answered: false,
                 stance: entry.stance(),
                 preselected: suggestion.is_some(),
@@ -72,7 +72,9 @@ impl Interview {
                 field.problem.is_some() || trial.entries[position].response.decision.is_some();
             field
         };
-        self.entries.iter().enumerate().map(field).collect()
+        let mut fields: Vec<Field> = self.entries.iter().enumerate().map(field).collect();
+        trial.asked().into_iter().for_each(|position| fields[position].asked = true);
+        fields
     }
 
     /// The words that a submit from outside the form left behind.

@@ -40,22 +40,23 @@ impl Store {
 
     /// Keeps an image with its interview, scaled down if it is past the limits.
     pub fn keep_image(&self, interview: &str, name: &str, bytes: &[u8]) -> Result<Kept, String> {
-        let (fitted, remark);
-        let (bytes, format) = match check(bytes) {
-            Ok(format) => {
-                remark = None;
-                (bytes, format)
-            }
-            Err(unfit) => {
-                fitted = shrink(bytes, &unfit).ok_or_else(|| format!("{name} {unfit}."))?;
-                remark =
-                    Some(format!("{name} was too large, and was scaled down to {}.", fitted.2));
-                (&fitted.0[..], fitted.1)
-            }
+        let keep = |bytes: &[u8], format, remark| {
+            let path = self.write_copy(interview, name, format, bytes);
+            let path = path.map_err(|error| format!("Cannot keep {name}: {error}."))?;
+            Ok(Kept { path: path.to_string_lossy().into_owned(), remark })
         };
-        let path = self.write_copy(interview, name, format, bytes);
-        let path = path.map_err(|error| format!("Cannot keep {name}: {error}."))?;
-        Ok(Kept { path: path.to_string_lossy().into_owned(), remark })
+        match check(bytes) {
+            Ok(format) => keep(bytes, format, None),
+            Err(unfit) => {
+                let (smaller, format, size) =
+                    shrink(bytes, &unfit).ok_or_else(|| format!("{name} {unfit}."))?;
+                keep(
+                    &smaller,
+                    format,
+                    Some(format!("{name} was too large, and was scaled down to {size}.")),
+                )
+            }
+        }
     }
 
     fn write_copy(

@@ -112,11 +112,11 @@ impl Panel {
         let Input::Key(chord) = input else { return None };
         let mut was_editing_chord = false;
         self.change_text(desk, |editor| was_editing_chord = editor.chord(*chord));
-        let has_matches = matches!(self.rows(desk.interview()).first(), Some(Row::Choice(_)));
-        let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         if was_editing_chord {
             return None;
         }
+        let has_matches = matches!(self.rows(desk.interview()).first(), Some(Row::Choice(_)));
+        let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         match (self.keys.action(*chord), purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, desk.interview()),
             // A "filter" that fits nothing was an answer that began with a slash, such as a path.
