@@ -4,6 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands::export;
+use crate::hosts::{claude, mcp};
+use crate::setup::{self, doctor};
+
 const EXIT_CODES: &str = "Exit codes: 0 submitted, 1 failure, 2 bad input, 3 cancelled, \
 4 timed out or still pending, 5 unavailable.";
 
@@ -91,9 +95,19 @@ pub enum Command {
         file: Option<PathBuf>,
     },
     /// Add Querent to an agent
-    Install { host: HostName },
+    Install(setup::Options),
     /// Take Querent out of an agent
-    Uninstall { host: HostName },
+    Uninstall(setup::Options),
+    /// Check the store, the port, the browser, notifications and each agent
+    Doctor(doctor::Options),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Save an interview as a page that reads anywhere and can be asked again
+    Export(export::Options),
+    /// Serve MCP on standard input and output
+    Mcp(mcp::Options),
+    /// Answer an agent's own question tool from the inbox
+    Hook(claude::Options),
     /// The pi extension's private door
     #[command(hide = true)]
     Bridge,
@@ -139,12 +153,7 @@ pub enum Ui {
     Inbox,
 }
 
-#[derive(ValueEnum, Clone, Copy)]
-pub enum HostName {
-    Pi,
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..1e9).contains(seconds));
     seconds.ok_or_else(|| "expected seconds, 0 or more".into())
 }

@@ -7,9 +7,10 @@ mod console;
 mod exit;
 mod folders;
 mod hosts;
-
 mod session;
 mod settings;
+mod setup;
+mod snapshots;
 mod surfaces;
 
 use std::process::ExitCode;

@@ -10,6 +10,7 @@ use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store};
 use querent_tui::{Declined, Desk};
 
 use crate::settings::{Settings, Web};
+use crate::snapshots::Snapshots;
 use crate::{browser, folders, now};
 
 /// Once a write has failed, keys must not wait on the store again.
@@ -30,6 +31,7 @@ pub struct Session {
     /// Whether this process hands the result to the asker, and so can do without the store.
     is_asker: bool,
     ended_elsewhere: bool,
+    snapshots: Snapshots,
     /// Set once the form was opened for this interview, with when to look next whether its server
     /// has died.
     serving: Option<(Web, Millis)>,
@@ -93,6 +95,7 @@ impl Session {
             stand_in: None,
             is_asker,
             ended_elsewhere: false,
+            snapshots: settings.snapshots.clone(),
             serving: None,
             _presence: presence,
         };
@@ -132,6 +135,7 @@ impl Session {
         let _ = self.store.set_patience(None);
         self.save_drafts();
         let _ = self.store.mark_delivered(&self.saved);
+        self.snapshots.keep_if_due(&self.store, &self.saved);
     }
 
     pub fn keep_serving(&mut self, web: &Web) {

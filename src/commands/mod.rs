@@ -2,6 +2,7 @@
 
 mod answer;
 mod ask;
+pub mod export;
 mod inbox;
 mod list;
 mod wait;
@@ -14,11 +15,12 @@ use querent_core::tool::{self, Schema};
 use querent_core::{Call, limits};
 
 use crate::browser::{self, Window};
-use crate::cli::{Command, HostName};
+use crate::cli::Command;
 use crate::exit::{Exit, bad_input};
-use crate::hosts::pi;
+use crate::hosts::{claude, mcp, pi};
 use crate::settings::{self, Settings, Web};
-use crate::{console, folders};
+use crate::setup::{self, doctor};
+use crate::{console, folders, snapshots};
 
 const DEMO: &[u8] = include_bytes!("../../examples/project-setup.json");
 
@@ -45,8 +47,13 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
             console::print_json(&tool::definition(schema))?;
         }
         Command::Trust { file } => trust(file)?,
-        Command::Install { host: HostName::Pi } => pi::install(load_settings()?.schema)?,
-        Command::Uninstall { host: HostName::Pi } => pi::uninstall()?,
+        Command::Install(options) => setup::install(&options, &load_settings()?)?,
+        Command::Uninstall(options) => setup::uninstall(&options)?,
+        Command::Doctor(options) => return doctor::run(&options),
+        Command::Completions { shell } => setup::completions(shell)?,
+        Command::Export(options) => export::run(&options, &load_settings()?)?,
+        Command::Mcp(options) => mcp::serve(&options)?,
+        Command::Hook(options) => claude::hook(&options),
         Command::Bridge => pi::bridge()?,
     }
     Ok(Exit::Success)
@@ -59,6 +66,9 @@ fn load_settings() -> Result<Settings> {
 }
 
 fn read_call(file: &Path) -> Result<Call> {
+    if snapshots::is_snapshot(file) {
+        return snapshots::revive(file);
+    }
     let unreadable = |error| bad_input(format!("cannot read {}: {error}", file.display()));
     let source: Box<dyn Read> = if file == Path::new("-") {
         Box::new(std::io::stdin())

@@ -1,5 +1,7 @@
 //! The agents that Querent lives inside.
 
+pub mod claude;
+pub mod mcp;
 pub mod pi;
 
 use std::fs;

@@ -16,6 +16,7 @@ use toml::{Table, Value};
 pub use self::web::{Web, appearance};
 use crate::cli::Ui;
 use crate::folders;
+use crate::snapshots::Snapshots;
 
 const PROJECT_FILE: &str = ".querent.toml";
 const LARGEST_FILE: u64 = 1 << 20;
@@ -28,6 +29,7 @@ pub struct Settings {
     pub keys: Keymap,
     pub mouse: bool,
     pub schema: Schema,
+    pub snapshots: Snapshots,
     pub ui: Option<Ui>,
     pub web: Web,
 }
@@ -41,6 +43,7 @@ impl Default for Settings {
             keys: Keymap::default(),
             mouse: true,
             schema: Schema::Small,
+            snapshots: Snapshots::default(),
             ui: None,
             web: Web::default(),
         }

@@ -9,6 +9,7 @@ use toml::Value;
 
 use super::Settings;
 use crate::cli::Ui;
+use crate::snapshots::OnSubmit;
 
 pub fn set(settings: &mut Settings, name: &str, value: &Value, file: &Path) -> Result<(), String> {
     let web = &mut settings.web;
@@ -20,6 +21,16 @@ pub fn set(settings: &mut Settings, name: &str, value: &Value, file: &Path) -> R
         "mouse" => settings.mouse = flag(value)?,
         "schema" => {
             settings.schema = one_of(value, &[("small", Schema::Small), ("full", Schema::Full)])?
+        }
+        "snapshots.folder" => settings.snapshots.folder = path(value, file)?,
+        "snapshots.recovery_folder" => settings.snapshots.recovery_folder = path(value, file)?,
+        "snapshots.on_submit" => {
+            let names = [
+                ("form", OnSubmit::Form),
+                ("always", OnSubmit::Always),
+                ("never", OnSubmit::Never),
+            ];
+            settings.snapshots.on_submit = one_of(value, &names)?;
         }
         "timeout" => settings.policy.timeout = Some(whole(value, u32::MAX)?).filter(|it| *it > 0),
         "ui" => {
@@ -59,7 +70,7 @@ pub fn is_guarded(name: &str, value: &Value) -> bool {
     match name {
         "editor" | "web.port" | "web.light_css" | "web.dark_css" | "web.toggle_key" => true,
         "danger_check" => value.as_bool() == Some(false),
-        _ => name.starts_with("keys."),
+        _ => name.starts_with("keys.") || name.ends_with("folder"),
     }
 }
 

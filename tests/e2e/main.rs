@@ -2,10 +2,20 @@
 //! Only the model is scripted.
 #![cfg(unix)]
 
+mod alerts;
 mod commands;
+mod drop_in;
+mod hook;
+mod inbox;
+mod install;
+mod live;
+mod mcp;
+mod memory;
 mod pi;
 mod pi_modes;
 mod plain;
+mod rich;
 mod settings;
+mod snapshots;
 mod support;
 mod terminal;

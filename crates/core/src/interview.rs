@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::request::is_false;
 use crate::{
-    Answer, Call, Conviction, Decision, Draft, Kind, Millis, Question, Verdict, Via, When, text,
+    Answer, Call, Conviction, Decision, Draft, Format, Kind, Millis, Question, Verdict, Via, When,
+    text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -30,6 +31,8 @@ pub struct Brief {
     pub timeout: Option<u32>,
     pub danger_check: bool,
     pub repairs: Vec<String>,
+    #[serde(default)]
+    pub format: Format,
 }
 
 /// The person's settings that bear on the rules.
@@ -55,6 +58,18 @@ pub struct Response {
     /// Whether the draft was touched after the last decision.
     #[serde(skip_serializing_if = "is_false")]
     pub edited: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub insights: Vec<Insight>,
+}
+
+/// What the person asked a model about one option, and its reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Insight {
+    pub option: usize,
+    pub prompt: String,
+    /// Markdown, and as untrusted as any model's text.
+    pub reply: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,7 +88,7 @@ impl Default for Policy {
 
 impl Interview {
     pub fn new(call: Call, policy: Policy, now: Millis) -> Self {
-        let Call { request, mut repairs } = call;
+        let Call { request, mut repairs, format, saved, saved_note } = call;
         let called_for = request.timeout.filter(|_| policy.allow_call_timeout);
         if called_for != request.timeout {
             repairs.push("timeout: ignored; the person's settings decide how long to wait".into());
@@ -84,12 +99,18 @@ impl Interview {
             timeout: called_for.or(policy.timeout),
             danger_check: policy.danger_check,
             repairs,
+            format,
         };
-        let unanswered = |question| Entry { question, response: Response::default() };
+        let mut saved = saved.into_iter();
+        let unanswered = |question| {
+            let response = saved.next().unwrap_or_default();
+            let edited = !response.draft.is_empty();
+            Entry { question, response: Response { decision: None, edited, ..response } }
+        };
         Self {
             brief: Arc::new(brief),
             entries: request.questions.into_iter().map(unanswered).collect(),
-            note: String::new(),
+            note: saved_note,
             state: State::Open,
             active_at: now,
         }

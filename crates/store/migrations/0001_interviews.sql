@@ -36,3 +36,11 @@ CREATE TABLE events (
 ) STRICT;
 
 CREATE INDEX events_by_interview ON events (interview, number);
+
+-- Files that Querent wrote by itself outside the store's folder. They go when the interview does.
+CREATE TABLE copies (
+    interview INTEGER NOT NULL REFERENCES interviews ON DELETE CASCADE,
+    kind      TEXT NOT NULL,                         -- snapshot, recovery
+    path      TEXT NOT NULL,
+    PRIMARY KEY (interview, kind)
+) STRICT;

@@ -3,6 +3,7 @@
 
 mod asking;
 mod attachments;
+mod copies;
 mod database;
 pub mod paths;
 mod presence;
@@ -16,6 +17,7 @@ use querent_core::{Edit, Interview, Millis, Rejection, Via};
 use rusqlite::Connection;
 
 pub use crate::attachments::{Kept, read_image};
+pub use crate::copies::Copy;
 use crate::database::Durability;
 use crate::presence::Hall;
 pub use crate::presence::{Presence, Role, SAFETY_POLL};

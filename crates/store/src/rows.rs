@@ -41,15 +41,21 @@ pub fn insert(
     let Asker { host, conversation, folder, machine, branch } = asker;
     db.execute(
         "INSERT INTO interviews
-             (id, host, conversation, folder, fingerprint, brief, created_at, active_at, machine, branch)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9)",
-        params![id, host, conversation, folder, fingerprint, brief, created_at, machine, branch],
+             (id, host, conversation, folder, fingerprint, brief, created_at, active_at, machine, branch, note)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10)",
+        params![id, host, conversation, folder, fingerprint, brief, created_at, machine, branch, interview.note],
     )?;
     let number = db.last_insert_rowid();
-    let mut add =
-        db.prepare("INSERT INTO entries (interview, position, question) VALUES (?, ?, ?)")?;
+    let mut add = db.prepare(
+        "INSERT INTO entries (interview, position, question, response) VALUES (?, ?, ?, ?)",
+    )?;
     for (position, entry) in (0..).zip(&interview.entries) {
-        add.execute(params![number, position, to_string(&entry.question)?])?;
+        add.execute(params![
+            number,
+            position,
+            to_string(&entry.question)?,
+            to_string(&entry.response)?
+        ])?;
     }
     let asker = asker.clone();
     Ok(Record { id, asker, created_at, interview, number, revision: 0, last_event: 0, cursor: 0 })

@@ -80,7 +80,14 @@ impl Default for Keymap {
     }
 }
 
+/// The names that `keys.preset` takes. The first is the default.
+pub const PRESETS: [&str; 3] = ["querent", "pi-questionnaire", "pi-grill"];
+
 impl Keymap {
+    pub fn preset(name: &str) -> Option<Self> {
+        PRESETS.contains(&name).then(Self::default)
+    }
+
     /// Gives the action of this name these keys and no others, taking them from other actions.
     pub fn rebind(&mut self, name: &str, keys: &[&str]) -> Result<(), String> {
         let Some(binding) = BINDINGS.iter().find(|binding| binding.name == name) else {

@@ -6,6 +6,7 @@
 mod ansi;
 mod arming;
 mod editor;
+pub mod inbox;
 mod input;
 mod keys;
 mod line;
@@ -20,7 +21,7 @@ use querent_core::{Edit, Interview, Rejection};
 pub use ansi::Palette;
 pub use arming::Arming;
 pub use input::{Chord, Input, decode};
-pub use keys::{Action, Keymap};
+pub use keys::{Action, Keymap, PRESETS};
 pub use line::{Line, Tone};
 pub use panel::{Effect, Host, Panel};
 pub use view::{Size, clock};

@@ -5,7 +5,7 @@ mod pty;
 
 use std::time::{Duration, Instant};
 
-pub use home::{Home, Output};
+pub use home::{BINARY, Home, Output};
 pub use pi::Pi;
 pub use pty::Pty;
 use serde_json::{Value, json};

@@ -59,9 +59,13 @@ impl Turn {
     }
 
     pub fn ask(self, calls: &[&Value]) {
+        self.call("ask_human", calls);
+    }
+
+    pub fn call(self, tool: &str, calls: &[&Value]) {
         let depth = self.request["messages"].as_array().unwrap().len();
         let calls = calls.iter().enumerate().map(|(index, arguments)| {
-            let function = json!({"name": "ask_human", "arguments": arguments.to_string()});
+            let function = json!({"name": tool, "arguments": arguments.to_string()});
             json!({"index": index, "id": format!("call{depth}x{index}"), "type": "function", "function": function})
         });
         self.reply(

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use super::Call;
-use crate::{Request, text, tool};
+use crate::{Format, Request, text, tool};
 
 /// A hostile call can hold a million faults; a model can act on this many.
 const MOST_LISTED: usize = 250;
@@ -61,7 +61,13 @@ impl Findings {
         };
         let Capped { listed: mut repairs, unlisted } = self.repairs.into_inner();
         repairs.extend((unlisted > 0).then(|| format!("and {unlisted} more")));
-        Ok(Call { request, repairs })
+        Ok(Call {
+            request,
+            repairs,
+            format: Format::Native,
+            saved: Vec::new(),
+            saved_note: String::new(),
+        })
     }
 }
 

@@ -21,13 +21,21 @@ use serde_json::Value;
 use self::fields::{Field, Fields};
 use self::findings::Findings;
 pub use self::findings::{Problem, Refusal};
-use crate::{Request, limits};
+use crate::{Format, Request, Response, limits};
 
 /// A call as understood, and what was mended or ignored on the way.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Call {
     pub request: Request,
     pub repairs: Vec<String>,
+    /// The shape that the caller wants its result in.
+    #[serde(skip)]
+    pub format: Format,
+    /// What a saved interview had entered, by question. It comes back as unsent drafts.
+    #[serde(skip)]
+    pub saved: Vec<Response>,
+    #[serde(skip)]
+    pub saved_note: String,
 }
 
 pub fn read(input: &[u8]) -> Result<Call, Refusal> {

@@ -8,6 +8,9 @@ const SKIPPED: &str = "skipped";
 const DISCUSS: &str = "wants to talk about this first";
 const UNANSWERED: &str = "unanswered";
 const NOT_ASKED: &str = "not asked";
+const WAITING: &str = "waits for its premises";
+const STALE: &str = "needs another look, because a premise changed; it was:";
+const WITHDRAWN: &str = "withdrawn";
 const NONE: &str = "none of the options";
 
 impl Report {
@@ -62,6 +65,9 @@ impl AnswerReport {
             AnswerStatus::Discuss => Some(DISCUSS),
             AnswerStatus::Unanswered => Some(UNANSWERED),
             AnswerStatus::NotAsked => Some(NOT_ASKED),
+            AnswerStatus::Waiting => Some(WAITING),
+            AnswerStatus::Stale => Some(STALE),
+            AnswerStatus::Withdrawn => Some(WITHDRAWN),
         };
         let by_script = (self.via == Some(Via::Cli)).then_some("(via: cli)");
         let content = self.content.summary();

@@ -58,6 +58,11 @@ pub enum AnswerStatus {
     Discuss,
     Unanswered,
     NotAsked,
+    /// In a live interview: its premises are not settled yet.
+    Waiting,
+    /// In a live interview: answered, but a premise has changed since.
+    Stale,
+    Withdrawn,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]

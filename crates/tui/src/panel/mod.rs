@@ -27,6 +27,8 @@ pub struct Panel {
     pub(crate) opened_at: Millis,
     pub(crate) view: View,
     pub arming: Arming,
+    /// How many options show before the list scrolls, if fewer than would fit.
+    pub most_options: Option<usize>,
     /// What was typed before the panel took keys.
     early_text: String,
     digits: Digits,
@@ -116,6 +118,7 @@ impl Panel {
             opened_at: now,
             view: View::default(),
             arming,
+            most_options: None,
             early_text: String::new(),
             digits: Digits::default(),
             enter: Hold::default(),

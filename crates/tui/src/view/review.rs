@@ -52,7 +52,7 @@ fn summary(entry: &Entry, highlighted: bool, column: Option<usize>, cells: usize
         AnswerStatus::Answered => Line::new(spoken(&report.content), Tone::Text),
         AnswerStatus::Discuss => Line::new("chat about this", Tone::Text),
         AnswerStatus::Skipped => Line::new("skipped", Tone::Muted),
-        AnswerStatus::Unanswered | AnswerStatus::NotAsked => Line::new("unanswered", Tone::Warning),
+        _ => Line::new("unanswered", Tone::Warning),
     };
     if entry.has_unconfirmed_draft() {
         let draft = spoken(&Content::of_draft(&entry.question, &entry.response.draft));

@@ -5,26 +5,23 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use querent_core::tool::{self, Schema};
+
 use serde_json::{Value, json};
 
-use super::protocol;
+use crate::hosts::pi;
+use crate::settings::Settings;
 use crate::{console, folders};
 
-const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/extension.mjs"));
 const PACKAGE: &str = "querent-pi";
 const MANIFEST: &str = "package.json";
 /// pi loads `.mjs` without transpiling, but finds it only through a manifest.
 const ENTRY: &str = "querent.mjs";
 
-pub fn install(schema: Schema) -> Result<()> {
+pub fn install(settings: &Settings) -> Result<()> {
     let folder = folder()?;
     let binary = folders::binary()?;
-    let setup = json!({
-        "binary": binary.to_str().context("this program's path is not UTF-8")?,
-        "protocol": protocol::VERSION,
-        "tool": tool::definition(schema),
-    });
+    let extension =
+        pi::extension(binary.to_str().context("this program's path is not UTF-8")?, settings);
     let manifest = json!({
         "name": PACKAGE,
         "version": env!("CARGO_PKG_VERSION"),
@@ -33,9 +30,7 @@ pub fn install(schema: Schema) -> Result<()> {
     });
     fs::create_dir_all(&folder)
         .and_then(|()| folders::replace(&folder, MANIFEST, &format!("{manifest:#}\n")))
-        .and_then(|()| {
-            folders::replace(&folder, ENTRY, &format!("const QUERENT = {setup};\n{BUNDLE}"))
-        })
+        .and_then(|()| folders::replace(&folder, ENTRY, &extension))
         .with_context(|| format!("cannot write to {}", folder.display()))?;
     console::tell(&format!("Installed in {}. Start pi, or run /reload in it.", folder.display()));
     Ok(())
