@@ -26,6 +26,24 @@ for folder in . crates/web; do
   fi
 done
 
+# Puts MCP's Python client in target/tools/python, with a Python from conda-forge if the system's
+# is too old or, as on Debian without python3-venv, cannot make a virtual environment.
+install_python_client() {
+  local place=$tools/python wanted=tests/clients/requirements.txt conda
+  ! cmp -s $wanted "$place/installed.txt" || return 0
+  rm -rf "$place"
+  if python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
+    python3 -m venv "$place"
+  elif conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    "$conda" create --yes --quiet --prefix "$place" --channel conda-forge python=3.12 pip
+  else
+    echo "The MCP tests need Python 3.10 or newer with venv (Debian: python3-venv), or conda." >&2
+    return 1
+  fi
+  "$place/bin/python" -m pip install --quiet --disable-pip-version-check --requirement $wanted
+  cp $wanted "$place/installed.txt"
+}
+
 # Sets CHROMIUM, unless it is set. This is the one thing installed outside the checkout.
 find_chromium() {
   local name

@@ -1,9 +1,192 @@
-//! `querent hook claude`
+//! `querent hook claude`: Claude Code's own `AskUserQuestion`, answered from the inbox.
+//!
+//! Printing nothing and exiting 0 hands the question back to Claude Code's dialog, so that is how
+//! everything ends but a person's answers.
+
+use std::collections::HashSet;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use querent_core::text::quote;
+use querent_core::{
+    AnswerReport, AnswerStatus, Content, Edit, Interview, Millis, Question, Selected, State, Via,
+};
+use querent_store::{Role, random_id};
+use querent_tui::Desk;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::session::Session;
+use crate::surfaces::{Event, Events};
+use crate::{console, folders, hosts, now, settings};
+
+const EVENT: &str = "PreToolUse";
+const TOOL: &str = "AskUserQuestion";
+
+/// An inbox that closes rings no bell, and the person is on their way back to Claude Code.
+const GLANCE: Millis = 200;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The agent whose hook this is
     #[arg(value_parser = ["claude"])]
     host: String,
 }
 
-pub fn hook(_options: &Options) {}
+#[derive(Deserialize)]
+struct Input {
+    hook_event_name: String,
+    tool_name: String,
+    tool_input: Map<String, Value>,
+    cwd: Option<PathBuf>,
+}
+
+/// A question in Claude Code's own words, which its answer has to repeat exactly.
+#[derive(Deserialize)]
+struct Asked {
+    question: String,
+    #[serde(default)]
+    options: Vec<Value>,
+}
+
+/// An interview that leaves the inbox when the hook ends, however it ends. Its drafts are kept.
+struct Visit(Session);
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        let _ = self.0.edit(Edit::Cancel);
+        self.0.mark_delivered();
+    }
+}
+
+pub fn hook(options: &Options) {
+    panic::set_hook(Box::new(|_| {}));
+    let _ = panic::catch_unwind(AssertUnwindSafe(|| answer(&options.host)));
+}
+
+fn answer(host: &str) -> Result<()> {
+    let events = Events::listen()?;
+    let Input { hook_event_name, tool_name, mut tool_input, cwd } = read_input(&events)?;
+    ensure!(hook_event_name == EVENT && tool_name == TOOL, "not ours to answer");
+    ensure!(folders::open_store()?.is_present(Role::Inbox), "no inbox is open");
+
+    let questions = tool_input.get("questions").context("no questions")?;
+    let asked = Vec::<Asked>::deserialize(questions)?;
+    let texts: HashSet<_> = asked.iter().map(|it| &it.question).collect();
+    ensure!(texts.len() == asked.len(), "answers go by a question's text, and two are equal");
+    let call = querent_core::read(json!({"questions": questions}).to_string().as_bytes())?;
+
+    let folder = cwd.map_or_else(folders::current, Ok)?;
+    let (settings, _) = settings::load(Some(&folder));
+    // Its own conversation: Claude Code's dialog may have settled an earlier, equal question.
+    let asker = hosts::asker(host, random_id(16), &folder);
+    let interview = Interview::new(call, settings.policy, now());
+    let mut visit = Visit(Session::ask(&asker, interview, false, &settings, events.waker())?);
+    wait_while_attended(&mut visit.0, &events)?;
+
+    tool_input.extend(replies(&asked, &visit.0)?);
+    let output =
+        json!({"hookEventName": EVENT, "permissionDecision": "allow", "updatedInput": tool_input});
+    console::print(&json!({"hookSpecificOutput": output}).to_string())
+}
+
+/// Through `events`, so that a signal ends the reading too.
+fn read_input(events: &Events) -> Result<Input> {
+    events.forward_lines(std::io::stdin());
+    let mut text = String::new();
+    loop {
+        match events.next(Millis::MAX)? {
+            Some(Event::Line(line)) => text += &line,
+            Some(Event::Interrupt) => return Ok(serde_json::from_str(&text)?),
+            _ => {}
+        }
+    }
+}
+
+fn wait_while_attended(session: &mut Session, events: &Events) -> Result<()> {
+    while session.is_open() {
+        if let Some(Event::Interrupt) = events.next(now() + GLANCE)? {
+            bail!("interrupted");
+        }
+        if session.is_attended() {
+            session.tick();
+        } else if session.edit(Edit::Cancel).is_err() {
+            // It was submitted just before the inbox closed.
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The `answers` and `annotations` of the tool's input, in place of any that the model wrote.
+fn replies(asked: &[Asked], session: &Session) -> Result<[(String, Value); 2]> {
+    let (interview, report) = (session.interview(), session.report());
+    let by_person = matches!(interview.state, State::Submitted(via) if via != Via::Cli)
+        && report.answers.iter().all(|it| it.via != Some(Via::Cli));
+    ensure!(by_person && report.answers.len() == asked.len(), "the person did not submit");
+    let says_something =
+        |it: &AnswerReport| it.status == AnswerStatus::Discuss || it.content != Content::default();
+    ensure!(report.answers.iter().any(says_something) || !report.notes.is_empty(), "all skipped");
+
+    let (mut answers, mut annotations) = (Map::new(), Map::new());
+    let mut on_the_whole = report.notes.iter().map(|it| format!("On all the questions: {it}"));
+    for ((asked, entry), answer) in asked.iter().zip(&interview.entries).zip(&report.answers) {
+        let selected = answer.content.selected.as_deref().unwrap_or_default();
+        let own = |chosen, field| asked.field(&entry.question, chosen, field);
+        let labels: Vec<&str> =
+            selected.iter().map(|it| own(it, "label").unwrap_or(&it.label)).collect();
+        answers.insert(asked.question.clone(), words(answer, &labels).into());
+
+        let mut annotation = Map::new();
+        let notes: Vec<_> = notes(&answer.content, &labels).chain(&mut on_the_whole).collect();
+        if !notes.is_empty() {
+            annotation.insert("notes".into(), notes.join("\n").into());
+        }
+        if let [only] = selected
+            && let Some(preview) = own(only, "preview")
+        {
+            annotation.insert("preview".into(), preview.into());
+        }
+        if !annotation.is_empty() {
+            annotations.insert(asked.question.clone(), annotation.into());
+        }
+    }
+    Ok([("answers".into(), answers.into()), ("annotations".into(), annotations.into())])
+}
+
+impl Asked {
+    /// A field of the chosen option as it was written, such as a label with its "(Recommended)".
+    fn field(&self, read: &Question, chosen: &Selected, name: &str) -> Option<&str> {
+        // The reader drops a bare "Other", and positions then differ.
+        let options = Some(&self.options).filter(|it| it.len() == read.options.len())?;
+        options.get(chosen.index - 1)?[name].as_str()
+    }
+}
+
+/// An answer is one string. Brackets mark what is neither a label nor the person's own words.
+fn words(answer: &AnswerReport, labels: &[&str]) -> String {
+    let Content { text, number, attachments, .. } = &answer.content;
+    let own = text.clone().or(number.as_ref().map(ToString::to_string));
+    let parts: Vec<&str> = labels.iter().copied().chain(own.as_deref()).collect();
+    match answer.status {
+        AnswerStatus::Answered if !parts.is_empty() => return parts.join(", "),
+        AnswerStatus::Answered if attachments.is_empty() => "(none of the options)",
+        AnswerStatus::Answered => "(an image; its path is in the notes)",
+        AnswerStatus::Discuss => "(not decided: the user wants to talk about this first)",
+        _ => "(skipped: nothing was chosen; do not assume an answer)",
+    }
+    .to_owned()
+}
+
+/// The person's note, and whatever the one string cannot hold.
+fn notes(content: &Content, labels: &[&str]) -> impl Iterator<Item = String> {
+    let is_joined = labels.len() + usize::from(content.text.is_some()) > 1;
+    let is_blurred = is_joined && labels.iter().any(|label| label.contains(','));
+    let exact = is_blurred.then(|| format!("Options chosen: {}", json!(labels)));
+    let selected = content.selected.iter().flatten().zip(labels);
+    let clarified = selected
+        .filter_map(|(it, label)| Some(format!("On {}: {}", quote(label), it.note.as_ref()?)));
+    let attached = content.attachments.iter().map(|path| format!("Attached image: {path}"));
+    content.note.clone().into_iter().chain(exact).chain(clarified).chain(attached)
+}

@@ -1,1 +1,183 @@
-//! hook
+//! `querent hook claude`
+
+use std::io::Write;
+use std::process::Child;
+
+use nix::sys::signal::Signal;
+use querent_core::{Draft, Edit, State, Via};
+use querent_store::{Role, Store, now};
+use serde_json::{Value, json};
+
+use crate::support::{Home, Output, Pty, eventually, kill};
+
+/// A person with `querent inbox` open.
+struct Attended {
+    inbox: Option<Pty>,
+    store: Store,
+    home: Home,
+}
+
+impl Attended {
+    fn new() -> Self {
+        let home = Home::new();
+        let store = Store::open(&home.path("~/querent")).unwrap();
+        let inbox = Some(home.shell("exec \"$0\" inbox", (80, 24)));
+        eventually(|| "the inbox".into(), || store.is_present(Role::Inbox).then_some(()));
+        Self { inbox, store, home }
+    }
+
+    fn hook(&self, input: &Value) -> (Child, String) {
+        let mut hook = self.home.start(&["hook", "claude"]);
+        hook.stdin.take().unwrap().write_all(format!("{input:#}").as_bytes()).unwrap();
+        (hook, self.home.pending_id())
+    }
+
+    /// Sends edits as the form does.
+    fn edit(&self, id: &str, edits: &[Edit]) {
+        self.store.edit(&mut self.store.get(id).unwrap(), edits, Via::Browser, now()).unwrap();
+    }
+}
+
+fn question(text: &str) -> Value {
+    let options = json!([
+        {"label": "SQLite (Recommended)", "description": "One file", "preview": "app.db"},
+        {"label": "Postgres, managed", "description": "A server"},
+    ]);
+    json!({"question": text, "header": "Store", "options": options, "multiSelect": false})
+}
+
+fn call(questions: &[Value]) -> Value {
+    let input = json!({"questions": questions});
+    json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": input})
+}
+
+fn answer(question: &str, draft: Draft) -> Edit {
+    Edit::Answer { question: question.into(), draft, phrase: None }
+}
+
+#[track_caller]
+fn assert_silent(output: Output) {
+    assert_eq!((output.code, &*output.out, &*output.err), (0, "", ""));
+}
+
+#[test]
+fn the_persons_choice_comes_back_in_claude_codes_own_words() {
+    let person = Attended::new();
+    let mut input = call(&[question("Which store? ")]);
+    input["cwd"] = json!(person.home.path("~/querent"));
+    input["tool_input"]["metadata"] = json!({"source": "plan"});
+    input["tool_input"]["answers"] = json!({"Which store? ": "Postgres, managed", "More?": "Yes"});
+    let (hook, id) = person.hook(&input);
+    let listed = &person.home.pending()[0];
+    assert_eq!((&listed["host"], &listed["folder"]), (&json!("claude"), &input["cwd"]));
+
+    let panel = person.home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    panel.armed("Which store?").send("\r");
+    let mut updated = input["tool_input"].clone();
+    updated["answers"] = json!({"Which store? ": "SQLite (Recommended)"});
+    updated["annotations"] = json!({"Which store? ": {"preview": "app.db"}});
+    let output = json!({"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": updated});
+    assert_eq!(Output::of(hook).json(), json!({"hookSpecificOutput": output}));
+    assert!(person.store.get(&id).unwrap().is_delivered());
+}
+
+#[test]
+fn every_kind_of_answer_has_its_string_and_its_notes() {
+    let person = Attended::new();
+    let mut questions = ["Ticks", "Words", "Image", "Skip", "Chat"].map(question);
+    questions[0]["multiSelect"] = json!(true);
+    let (hook, id) = person.hook(&call(&questions));
+    let image = Draft { attachments: vec!["/a.png".into()], ..Draft::default() };
+    person.edit(
+        &id,
+        &[
+            answer("q1", Draft { selected: vec![0, 1], ..Draft::saying("Redis") }),
+            answer("q2", Draft::saying("flat\nfiles")),
+            Edit::Note { question: Some("q2".into()), text: "for now".into() },
+            Edit::Attach { question: "q3".into(), path: "/a.png".into() },
+            answer("q3", image),
+            Edit::Skip { question: "q4".into() },
+            Edit::Discuss { question: "q5".into() },
+            Edit::Note { question: None, text: "be quick".into() },
+            Edit::Submit,
+        ],
+    );
+    let updated = &Output::of(hook).json()["hookSpecificOutput"]["updatedInput"];
+    let answers = json!({
+        "Ticks": "SQLite (Recommended), Postgres, managed, Redis",
+        "Words": "flat\nfiles",
+        "Image": "(an image; its path is in the notes)",
+        "Skip": "(skipped: nothing was chosen; do not assume an answer)",
+        "Chat": "(not decided: the user wants to talk about this first)",
+    });
+    let ticks = r#"Options chosen: ["SQLite (Recommended)","Postgres, managed"]"#;
+    let annotations = json!({
+        "Ticks": {"notes": format!("{ticks}\nOn all the questions: be quick")},
+        "Words": {"notes": "for now"},
+        "Image": {"notes": "Attached image: /a.png"},
+    });
+    assert_eq!((&updated["answers"], &updated["annotations"]), (&answers, &annotations));
+}
+
+#[test]
+fn what_is_not_its_to_answer_is_left_alone() {
+    let input = call(&[question("Which?")]);
+    let unattended = Home::new();
+    assert_silent(unattended.feed(&["hook", "claude"], &input.to_string()));
+    assert!(unattended.pending().is_empty());
+    let broken = Home::new();
+    broken.write("~/querent", "a file, where the store's folder should be");
+    assert_silent(broken.feed(&["hook", "claude"], &input.to_string()));
+
+    let person = Attended::new();
+    for other in [
+        input.to_string().replace("AskUserQuestion", "Bash"),
+        input.to_string().replace("PreToolUse", "PostToolUse"),
+        call(&[]).to_string(),
+        call(&[question("Same"), question("Same")]).to_string(),
+        "{\"tool_name\":".to_owned(),
+        String::new(),
+    ] {
+        assert_silent(person.home.feed(&["hook", "claude"], &other));
+    }
+    assert!(person.home.pending().is_empty());
+}
+
+#[test]
+fn only_a_persons_answers_allow_the_call() {
+    let person = Attended::new();
+    let input = call(&[question("One"), question("Two")]);
+    let chosen = answer("q1", Draft::choosing(vec![0]));
+    for edits in [
+        vec![chosen.clone(), Edit::Cancel],
+        vec![Edit::Skip { question: "q1".into() }, Edit::Submit],
+        vec![Edit::Submit],
+    ] {
+        let (hook, id) = person.hook(&input);
+        person.edit(&id, &edits);
+        assert_silent(Output::of(hook));
+    }
+    let (hook, id) = person.hook(&input);
+    person.edit(&id, &[chosen]);
+    assert_eq!(person.home.run(&["answer", &id, "q2=SQLite"]).code, 0);
+    assert_silent(Output::of(hook));
+}
+
+#[test]
+fn a_signal_or_a_closed_inbox_takes_the_question_back_and_keeps_its_drafts() {
+    let mut person = Attended::new();
+    for signal in [Some(Signal::SIGTERM), Some(Signal::SIGINT), Some(Signal::SIGHUP), None] {
+        let (hook, id) = person.hook(&call(&[question("Which?")]));
+        person.edit(&id, &[Edit::Type { question: "q1".into(), text: "half a".into() }]);
+        match signal {
+            Some(signal) => kill(hook.id(), signal),
+            None => person.inbox = None,
+        }
+        assert_silent(Output::of(hook));
+        let left = person.store.get(&id).unwrap().interview;
+        assert_eq!(
+            (left.state, &*left.entries[0].response.draft.text),
+            (State::Cancelled, "half a")
+        );
+    }
+}
