@@ -18,6 +18,10 @@ pub struct Draft {
     pub text: String,
     pub attachments: Vec<String>,
     pub clarifications: Vec<Clarification>,
+    /// Rises when the question is reworded, so that an answer to the old wording is declined.
+    #[serde(skip_serializing_if = "is_first")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+    pub edition: u32,
 }
 
 /// A short note on one option. It is sent only if that option is chosen.
@@ -216,6 +220,10 @@ impl Question {
             None => Err(Rejection::NotANumber(text::excerpt(typed))),
         }
     }
+}
+
+fn is_first(edition: &u32) -> bool {
+    *edition == 0
 }
 
 pub(crate) fn check_words(words: &str) -> Result<String, Rejection> {

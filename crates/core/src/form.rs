@@ -117,7 +117,7 @@ impl Entry {
             selected: question.default_choices(),
             ..Draft::saying(question.default_text().unwrap_or_default())
         };
-        Some(recommended.unwrap_or_else(default))
+        Some(Draft { edition: response.draft.edition, ..recommended.unwrap_or_else(default) })
             .filter(|draft| !draft.is_empty() && question.check(draft).is_ok())
     }
 }

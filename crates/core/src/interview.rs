@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::live::{Live, Marks};
 use crate::request::is_false;
 use crate::{
-    Answer, Call, Conviction, Decision, Draft, Format, Kind, Millis, Question, Verdict, Via, When,
-    text,
+    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Format, Kind, Millis, Precedent,
+    Question, Verdict, Via, When, text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +21,10 @@ pub struct Interview {
     pub state: State,
     /// The last sign of the person on any surface; the time-out counts from here.
     pub active_at: Millis,
+    /// Set for an interview whose answers are delivered as they are made.
+    pub live: Option<Live>,
+    /// How its questions were last answered in this project, by id. They are only ever shown.
+    pub precedents: Arc<HashMap<String, Precedent>>,
 }
 
 /// What the asker set out, apart from the questions.
@@ -60,6 +65,11 @@ pub struct Response {
     pub edited: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub insights: Vec<Insight>,
+    /// The question as its asker put it, while a model's rewording stands in its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<Arc<Question>>,
+    #[serde(flatten)]
+    pub marks: Marks,
 }
 
 /// What the person asked a model about one option, and its reply.
@@ -105,7 +115,10 @@ impl Interview {
         let unanswered = |question| {
             let response = saved.next().unwrap_or_default();
             let edited = !response.draft.is_empty();
-            Entry { question, response: Response { decision: None, edited, ..response } }
+            Entry {
+                question,
+                response: Response { decision: None, edited, marks: Marks::default(), ..response },
+            }
         };
         Self {
             brief: Arc::new(brief),
@@ -113,6 +126,8 @@ impl Interview {
             note: saved_note,
             state: State::Open,
             active_at: now,
+            live: (!request.wait).then(Live::default),
+            precedents: Arc::default(),
         }
     }
 
@@ -130,8 +145,15 @@ impl Interview {
         self.entries.iter().position(|entry| entry.question.id == question)
     }
 
-    /// Positions of the questions whose `when` holds, in order.
+    /// Positions of the questions that can be answered now, in order: their `when` holds, and in a
+    /// live interview they are not withdrawn and wait for nothing.
     pub fn asked(&self) -> Vec<usize> {
+        if self.is_live() {
+            use AnswerStatus::{NotAsked, Waiting, Withdrawn};
+            let standings = self.standings().into_iter().enumerate();
+            let asked = standings.filter(|(_, it)| !matches!(it, NotAsked | Waiting | Withdrawn));
+            return asked.map(|(position, _)| position).collect();
+        }
         let mut premises: HashMap<&str, &Entry> = HashMap::new();
         let mut asked = Vec::new();
         for (position, entry) in self.entries.iter().enumerate() {
@@ -145,7 +167,12 @@ impl Interview {
     }
 
     /// The first question after `position` that still wants a look; from the start for `None`.
+    /// A live interview has no end to arrive at, so there the search goes round.
     pub fn next_open(&self, position: Option<usize>) -> Option<usize> {
+        if self.is_live() {
+            let open = self.open_questions();
+            return open.iter().find(|next| Some(**next) > position).or(open.first()).copied();
+        }
         let mut later = self.asked().into_iter().filter(|next| Some(*next) > position);
         later.find(|next| {
             let entry = &self.entries[*next];
@@ -155,7 +182,7 @@ impl Interview {
 
     /// A lone question is sent without a review step.
     pub fn is_lone(&self) -> bool {
-        self.asked().len() == 1
+        !self.is_live() && self.asked().len() == 1
     }
 
     /// Whether "accept all" has anything to take.
@@ -179,7 +206,7 @@ impl Interview {
 
     /// When the inactivity countdown ends, if one runs.
     pub fn expires_at(&self) -> Option<Millis> {
-        let seconds = self.brief.timeout.filter(|_| self.is_open())?;
+        let seconds = self.brief.timeout.filter(|_| self.wants_person())?;
         Some(self.active_at + Millis::from(seconds) * 1000)
     }
 }
@@ -187,6 +214,11 @@ impl Interview {
 impl Entry {
     pub fn takes_answer(&self) -> bool {
         self.question.kind != Kind::Info
+    }
+
+    /// The question in its asker's words.
+    pub fn as_asked(&self) -> &Question {
+        self.response.original.as_ref().unwrap_or(&self.question)
     }
 
     pub fn answer(&self) -> Option<&Answer> {
@@ -218,7 +250,7 @@ impl Entry {
         acceptable.then(|| question.check(&Draft::choosing(selected)).ok()).flatten()
     }
 
-    fn meets(&self, when: &When) -> bool {
+    pub(crate) fn meets(&self, when: &When) -> bool {
         let Some(answer) = self.answer() else { return false };
         if self.question.kind.has_choices() {
             let choices = self.question.choices();

@@ -2,8 +2,12 @@
 
 pub const REQUEST_BYTES: usize = 2 << 20;
 pub const QUESTIONS: usize = 200;
+/// Over all the calls of a live interview.
+pub const LIVE_QUESTIONS: usize = 2000;
 pub const OPTIONS: usize = 500;
 pub const NESTING: usize = 32;
+/// A state file to import.
+pub const STATE_BYTES: usize = 16 << 20;
 pub const ANSWER_BYTES: usize = 1 << 20;
 pub const IMAGES: usize = 12;
 pub const IMAGE_BYTES: usize = 5 << 20;

@@ -7,7 +7,7 @@ use serde_json::Number;
 
 use crate::text;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Request {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
@@ -17,12 +17,30 @@ pub struct Request {
     /// Seconds of inactivity. It holds only where the person's settings allow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u32>,
+    /// In a call that adds to an interview, an id may be empty until [`crate::Interview::amend`].
     pub questions: Vec<Arc<Question>>,
+    /// The id of the live interview that this call adds to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interview: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub withdraw: Vec<Withdrawal>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub converge: bool,
+    /// The plan's body, which ends a live interview.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Withdrawal {
+    pub id: String,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Question {
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<String>,
@@ -91,6 +109,9 @@ pub struct Choice {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub requires_text: bool,
+    /// Whether a model added it when the person asked for more options.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub generated: bool,
 }
 
 /// A question's `default`: where a surface starts. It is never an answer by itself.
@@ -142,6 +163,30 @@ static YES_AND_NO: LazyLock<[Choice; 2]> =
     LazyLock::new(|| [Choice::new("Yes", "yes"), Choice::new("No", "no")]);
 
 impl Question {
+    pub(crate) fn new(id: String, kind: Kind, text: String) -> Self {
+        Self {
+            id,
+            header: None,
+            kind,
+            text,
+            context: None,
+            options: Vec::new(),
+            dangerous: false,
+            min: None,
+            max: None,
+            default: None,
+            placeholder: None,
+            multiline: true,
+            allow_other: true,
+            allow_chat: true,
+            conviction: None,
+            weight: None,
+            section: None,
+            depends_on: Vec::new(),
+            when: None,
+        }
+    }
+
     pub fn choices(&self) -> &[Choice] {
         match self.kind {
             Kind::Confirm if self.options.is_empty() => &*YES_AND_NO,
@@ -152,6 +197,11 @@ impl Question {
     /// The header, or else the text, on one line.
     pub fn name(&self) -> String {
         text::one_line(self.header.as_deref().unwrap_or(&self.text))
+    }
+
+    /// The ids of the questions that this one is decided on top of.
+    pub fn premises(&self) -> impl Iterator<Item = &String> {
+        self.depends_on.iter().chain(self.when.as_ref().map(|when| &when.id))
     }
 
     /// Positions of the recommended choices.

@@ -50,6 +50,20 @@ pub fn excerpt(text: &str) -> String {
     quote(&(clean(&start) + ellipsis))
 }
 
+/// One line of text, escaped so that Markdown shows it as it is.
+pub fn literal_markdown(line: &str) -> String {
+    let escaped = |c| r"\|*_`[]<>&~".contains(c).then_some('\\').into_iter().chain([c]);
+    line.chars().flat_map(escaped).collect()
+}
+
+/// Lower-case words joined by dashes, for a file's name, in at most `longest` characters.
+pub fn slug(text: &str, longest: usize) -> String {
+    let lowercase = text.to_lowercase();
+    let words = lowercase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = words.collect::<Vec<_>>().join("-").chars().take(longest).collect();
+    joined.trim_end_matches('-').to_owned()
+}
+
 /// "1 question", "2 questions".
 pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })

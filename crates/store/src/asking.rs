@@ -1,14 +1,10 @@
-//! The asker's side: which interview a call belongs to, and what the asker has yet to read.
+//! The asker's side: which interview a call belongs to.
 
 use querent_core::{Edit, Interview, Via};
 use rusqlite::{Connection, params};
 
-use crate::database::{self, Durability};
-use crate::{Asker, Presence, Record, Result, Role, Store, apply, digest, rows};
-
-/// An asker's own: still open, or ended and not read yet.
-const OUTSTANDING: &str =
-    "host = ?1 AND conversation = ?2 AND (state = 'open' OR cursor < last_event)";
+use crate::database::Durability;
+use crate::{Asker, Presence, Record, Result, Role, Store, apply, digest, readers, rows};
 
 impl Store {
     /// Finds or starts the interview for a call, and announces that its asker is waiting.
@@ -22,11 +18,13 @@ impl Store {
         wake: impl Fn() + Send + 'static,
     ) -> Result<(Record, Presence)> {
         let fingerprint = fingerprint(&interview)?;
-        let (record, presence) = database::write(&self.db, Durability::Crash, |db| {
-            let own = params![asker.host, asker.conversation, fingerprint];
-            let joinable =
-                format!("{OUTSTANDING} AND fingerprint = ?3 AND state IN ('open', 'submitted')");
-            let own = rows::load_where(db, &joinable, own)?;
+        let mut presence = Presence::default();
+        let record = self.change(Durability::Crash, |db| {
+            let joinable = "fingerprint = ? AND host = ? AND conversation = ?
+                AND (state = 'open' AND NOT resting
+                    OR state IN ('open', 'submitted') AND cursor < last_event)";
+            let own =
+                rows::load_where(db, joinable, [&fingerprint, &asker.host, &asker.conversation])?;
             let record = match own.into_iter().next() {
                 Some(record) if record.interview.is_open() => {
                     rejoin(db, record, asker, interview, Edit::Touch)?
@@ -38,27 +36,10 @@ impl Store {
                 },
             };
             // Announced under the write lock, so that no twin can find it abandoned.
-            let presence = self.announce(Role::Asker(&record.id), wake);
-            Ok((record, presence))
+            presence = self.announce(Role::Asker(&record.id), wake);
+            Ok(record)
         })?;
-        self.hall.ring(&record.id);
         Ok((record, presence))
-    }
-
-    /// What an asker that comes back should pick up, oldest first.
-    pub fn outstanding(&self, asker: &Asker) -> Result<Vec<Record>> {
-        let snapshot = self.db.unchecked_transaction()?;
-        rows::load_where(&snapshot, OUTSTANDING, [&asker.host, &asker.conversation])
-    }
-
-    /// Moves the asker's cursor past everything in `record`, once it has truly been handed over.
-    pub fn mark_delivered(&self, record: &Record) -> Result<()> {
-        database::write(&self.db, Durability::Crash, |db| {
-            let advance = "UPDATE interviews SET cursor = max(cursor, ?), revision = revision + 1 WHERE number = ?";
-            Ok(db.execute(advance, [record.last_event, record.number])?)
-        })?;
-        self.hall.ring(&record.id);
-        Ok(())
     }
 
     fn abandoned_twin(
@@ -67,7 +48,9 @@ impl Store {
         asker: &Asker,
         fingerprint: &str,
     ) -> Result<Option<Record>> {
-        let condition = "state = 'open' AND folder = ? AND fingerprint = ?";
+        // What a live interview has delivered stays decided.
+        let condition =
+            "+state = 'open' AND folder = ? AND fingerprint = ? AND (live IS NULL OR cursor = 0)";
         let twins = rows::load_where(db, condition, [&asker.folder, fingerprint])?;
         Ok(twins.into_iter().find(|twin| !self.is_present(Role::Asker(&twin.id))))
     }
@@ -81,17 +64,18 @@ fn rejoin(
     call: Interview,
     edit: Edit,
 ) -> Result<Record> {
-    db.execute(
-        "UPDATE interviews SET host = ?, conversation = ?, brief = ? WHERE number = ?",
-        params![asker.host, asker.conversation, serde_json::to_string(&call.brief)?, record.number],
-    )?;
-    record.asker = asker.clone();
+    if edit == Edit::TakeOver {
+        db.execute("DELETE FROM readers WHERE interview = ?", [record.number])?;
+    }
+    readers::hand_over(db, &mut record, asker)?;
+    let brief = serde_json::to_string(&call.brief)?;
+    db.execute("UPDATE interviews SET brief = ? WHERE number = ?", params![brief, record.number])?;
     record.interview.brief = call.brief;
     apply(db, record, &[edit], Via::Terminal, call.active_at)
 }
 
 /// Equal for calls that show the person the same thing, however they were spelled.
-fn fingerprint(Interview { brief, entries, .. }: &Interview) -> Result<String> {
+fn fingerprint(Interview { brief, entries, live, .. }: &Interview) -> Result<String> {
     let questions: Vec<_> = entries.iter().map(|entry| &entry.question).collect();
-    Ok(digest(&serde_json::to_vec(&(&brief.title, &brief.context, questions))?))
+    Ok(digest(&serde_json::to_vec(&(&brief.title, &brief.context, live.is_some(), questions))?))
 }

@@ -3,24 +3,38 @@
 
 mod asking;
 mod attachments;
+pub mod clock;
 mod copies;
 mod database;
+mod errands;
+mod forget;
+mod live;
+mod memory;
+mod mirror;
 pub mod paths;
 mod presence;
+mod readers;
 mod rows;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
-use querent_core::{Edit, Interview, Millis, Rejection, Via};
+use querent_core::{Edit, Interview, Millis, Refusal, Rejection, Via};
 use rusqlite::Connection;
 
 pub use crate::attachments::{Kept, read_image};
+pub use crate::clock::now;
 pub use crate::copies::Copy;
 use crate::database::Durability;
+pub use crate::errands::Reply;
+pub use crate::forget::{Forgotten, Scope};
+pub use crate::memory::Remembered;
 use crate::presence::Hall;
 pub use crate::presence::{Presence, Role, SAFETY_POLL};
+pub use crate::readers::Logged;
+
+const DAY: Millis = 24 * 60 * 60 * 1000;
 
 pub struct Store {
     db: Connection,
@@ -44,6 +58,8 @@ pub struct Asker {
 pub struct Record {
     pub id: String,
     pub asker: Asker,
+    /// The root of the asker's repository, or else its folder.
+    pub project: String,
     pub created_at: Millis,
     pub interview: Interview,
     /// Rises with every change.
@@ -59,6 +75,10 @@ pub enum Error {
     NotFound(String),
     #[error(transparent)]
     Rejected(#[from] Rejection),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("cannot save the plan in {}: {cause}; the interview is still open", folder.display())]
+    Plan { folder: PathBuf, cause: io::Error },
     #[error(
         "the store was written by a newer Querent (it needs format {0}, this one knows {known}) \
          and was left untouched; upgrade Querent",
@@ -78,6 +98,11 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Record {
+    /// The number of the last event that this record reflects.
+    pub fn last_event(&self) -> i64 {
+        self.last_event
+    }
+
     /// Whether the asker has been handed this interview's ending.
     pub fn is_delivered(&self) -> bool {
         !self.interview.is_open() && self.cursor >= self.last_event
@@ -114,10 +139,18 @@ impl Store {
         rows::load(&snapshot, id)
     }
 
-    /// Every open interview, oldest first.
+    /// Fails only if there is no such interview, however damaged it may be.
+    pub fn ensure_exists(&self, id: &str) -> Result<()> {
+        rows::revision(&self.db, id).map(drop)
+    }
+
+    /// Every open interview, oldest first, but for live ones that have rested for a day.
     pub fn pending(&self) -> Result<Vec<Record>> {
         let snapshot = self.db.unchecked_transaction()?;
-        rows::load_where(&snapshot, "state = 'open'", ())
+        let condition = "number IN (
+            SELECT number FROM interviews WHERE state = 'open' AND resting = 0 UNION ALL
+            SELECT number FROM interviews WHERE state = 'open' AND resting = 1 AND active_at > ?)";
+        rows::load_where(&snapshot, condition, [now() - DAY])
     }
 
     /// Brings `record` up to date, and says whether it had fallen behind.
@@ -134,12 +167,8 @@ impl Store {
     pub fn edit(&self, record: &mut Record, edits: &[Edit], via: Via, now: Millis) -> Result<()> {
         let only_drafts = edits.iter().all(Edit::is_draft);
         let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };
-        *record = database::write(&self.db, durability, |db| {
-            let current = rows::revision(db, &record.id)? == record.revision;
-            let before = if current { record.clone() } else { rows::load(db, &record.id)? };
-            apply(db, before, edits, via, now)
-        })?;
-        self.hall.ring(&record.id);
+        *record =
+            self.change(durability, |db| apply(db, rows::current(db, record)?, edits, via, now))?;
         Ok(())
     }
 
@@ -152,6 +181,24 @@ impl Store {
     /// Whether any living process has announced itself in this role.
     pub fn is_present(&self, role: Role<'_>) -> bool {
         self.hall.holds(role)
+    }
+
+    /// Runs a change to one interview as a transaction, and wakes whoever is watching it.
+    fn change(
+        &self,
+        durability: Durability,
+        change: impl FnOnce(&Connection) -> Result<Record>,
+    ) -> Result<Record> {
+        let record = database::write(&self.db, durability, |db| {
+            let record = change(db)?;
+            // Mirrors hold no drafts, so they are spared a rewrite for every few keys.
+            if matches!(durability, Durability::PowerCut) || record.revision == 1 {
+                self.mirror(&record);
+            }
+            Ok(record)
+        })?;
+        self.hall.ring(&record.id);
+        Ok(record)
     }
 }
 
@@ -177,10 +224,6 @@ pub fn private_folder(path: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn now() -> Millis {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
 }
 
 /// Short enough to type, with no letters that look alike.

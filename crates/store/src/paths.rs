@@ -27,6 +27,12 @@ pub fn find(written: &str, folder: &Path) -> Option<PathBuf> {
     candidates.into_iter().find(|candidate| candidate.is_file())
 }
 
+/// The root of the repository that `folder` is in, or else the folder itself.
+pub fn project_of(folder: &Path) -> String {
+    let root = folder.ancestors().find(|it| it.join(".git").exists());
+    root.unwrap_or(folder).to_string_lossy().into_owned()
+}
+
 /// Replaces a leading `~` with the home folder.
 pub fn expand(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {

@@ -25,6 +25,12 @@ pub enum Role<'a> {
     Viewer(&'a str),
     /// Shows the person whatever arrives.
     Inbox,
+    /// Lends its agent's models to the interview with this id.
+    Lender(&'a str),
+    /// Waits for the reply to an errand of the interview with this id.
+    Borrower(&'a str),
+    /// Reads the events of the interview with this id, and neither asked it nor shows it.
+    Follower(&'a str),
 }
 
 type Wake = Box<dyn Fn() + Send>;
@@ -34,6 +40,7 @@ type Wake = Box<dyn Fn() + Send>;
 pub struct Hall(Option<PathBuf>);
 
 /// An announcement, withdrawn when dropped.
+#[derive(Default)]
 pub struct Presence {
     _held: Option<Held>,
 }
@@ -50,6 +57,9 @@ impl Role<'_> {
             Role::Asker(id) => format!("asker-{id}-"),
             Role::Viewer(id) => format!("viewer-{id}-"),
             Role::Inbox => "inbox-".to_owned(),
+            Role::Lender(id) => format!("lender-{id}-"),
+            Role::Borrower(id) => format!("borrower-{id}-"),
+            Role::Follower(id) => format!("follower-{id}-"),
         }
     }
 }
@@ -69,7 +79,15 @@ impl Hall {
 
     /// Wakes everyone who cares about this interview.
     pub fn ring(&self, id: &str) {
-        for path in self.living(&[Role::Asker(id), Role::Viewer(id), Role::Inbox]) {
+        self.wake(&[Role::Asker(id), Role::Viewer(id), Role::Follower(id), Role::Inbox]);
+    }
+
+    pub fn ring_errands(&self, id: &str) {
+        self.wake(&[Role::Lender(id), Role::Borrower(id)]);
+    }
+
+    fn wake(&self, roles: &[Role<'_>]) {
+        for path in self.living(roles) {
             bell::ring(&path.with_extension(BELL));
         }
     }

@@ -88,9 +88,5 @@ fn cell(value: &Value) -> String {
         Value::Null => String::new(),
         other => other.to_string(),
     };
-    let mut escaped = String::new();
-    for c in text::one_line(&text::clean(&written)).chars() {
-        escaped.extend(r"\|*_`[]<>&~".contains(c).then_some('\\').into_iter().chain([c]));
-    }
-    escaped
+    text::literal_markdown(&text::one_line(&text::clean(&written)))
 }

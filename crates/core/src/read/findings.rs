@@ -50,15 +50,21 @@ impl Findings {
         self.nothing_to_ask.set(true);
     }
 
+    /// An error if there was any problem.
+    pub fn refusal(&self) -> Result<(), Refusal> {
+        let Capped { listed: problems, unlisted } = self.problems.take();
+        if problems.is_empty() {
+            return Ok(());
+        }
+        Err(Refusal { problems, unlisted, with_field_guide: self.nothing_to_ask.get() })
+    }
+
     pub fn conclude(self, request: Option<Request>) -> Result<Call, Refusal> {
-        let Capped { listed: problems, unlisted } = self.problems.into_inner();
-        let Some(request) = request.filter(|_| problems.is_empty()) else {
-            return Err(Refusal {
-                problems,
-                unlisted,
-                with_field_guide: self.nothing_to_ask.get(),
-            });
-        };
+        if request.is_none() && self.problems.borrow().listed.is_empty() {
+            self.nothing_to_ask();
+        }
+        self.refusal()?;
+        let request = request.unwrap_or_default();
         let Capped { listed: mut repairs, unlisted } = self.repairs.into_inner();
         repairs.extend((unlisted > 0).then(|| format!("and {unlisted} more")));
         Ok(Call {

@@ -31,7 +31,9 @@ pub fn resolve(mut items: Vec<Unlinked>, findings: &Findings) -> Vec<Question> {
             },
         }
     }
-    for item in in_a_circle(&items, &positions) {
+    for item in
+        in_a_circle(&items, &positions).into_iter().filter(|it| !it.question.depends_on.is_empty())
+    {
         findings.problem(&format!("{}.dependsOn", item.path), "leads into a circle");
     }
     items.into_iter().map(|item| item.question).collect()
@@ -85,7 +87,7 @@ fn in_a_circle<'a>(items: &'a [Unlinked], known: &HashMap<String, usize>) -> Vec
     loop {
         let before = left.len();
         left.retain(|Unlinked { question, .. }| {
-            let mut premises = question.depends_on.iter().filter(|id| known.contains_key(*id));
+            let mut premises = question.premises().filter(|id| known.contains_key(*id));
             let waits = premises.any(|id| !settled.contains(id.as_str()));
             if !waits {
                 settled.insert(&question.id);

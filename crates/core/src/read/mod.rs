@@ -7,7 +7,8 @@ mod content;
 mod fields;
 mod findings;
 mod json;
-mod links;
+pub(crate) mod links;
+mod live;
 mod names;
 mod options;
 mod question;
@@ -19,8 +20,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::fields::{Field, Fields};
-use self::findings::Findings;
+pub(crate) use self::findings::{Findings, suggestion};
 pub use self::findings::{Problem, Refusal};
+pub(crate) use self::question::Unlinked;
 use crate::{Format, Request, Response, limits};
 
 /// A call as understood, and what was mended or ignored on the way.
@@ -39,22 +41,40 @@ pub struct Call {
 }
 
 pub fn read(input: &[u8]) -> Result<Call, Refusal> {
+    read_within(input, None)
+}
+
+/// Like [`read`], for a tool whose calls add to this live interview unless they name another.
+pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, Refusal> {
     let findings = Findings::default();
-    let request = json::document(input, &findings)
-        .and_then(|value| request(Field::root(value, &findings).inside(names::CALL_WRAPPERS)?));
+    let request = json::document(input, &findings).and_then(|value| {
+        request(Field::root(value, &findings).inside(names::CALL_WRAPPERS)?, interview)
+    });
     findings.conclude(request)
 }
 
-fn request(root: Field<'_>) -> Option<Request> {
+/// JSON with the slips that a call may have.
+pub(crate) fn loose_json(text: &str) -> Option<Value> {
+    json::document(text.as_bytes(), &Findings::default())
+}
+
+fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
     let findings = root.findings;
-    let mut request =
-        Request { title: None, context: None, wait: true, timeout: None, questions: Vec::new() };
+    let mut request = Request {
+        wait: interview.is_none(),
+        interview: interview.map(String::from),
+        ..Request::default()
+    };
     let items = if root.value.is_array() {
         Field { path: "questions".into(), ..root }.list()?
     } else {
         items_of(root.object("an object with \"questions\"")?, &mut request)?
     };
-    if items.is_empty() {
+    if items.is_empty()
+        && request.withdraw.is_empty()
+        && !request.converge
+        && request.plan.is_none()
+    {
         findings.nothing_to_ask();
         return None;
     }
@@ -64,23 +84,25 @@ fn request(root: Field<'_>) -> Option<Request> {
         findings.problem("questions", message);
         return None;
     }
-    let questions = items.into_iter().filter_map(question::read).collect();
-    request.questions = links::resolve(questions, findings).into_iter().map(Arc::new).collect();
+    let items: Vec<Unlinked> = items.into_iter().filter_map(question::read).collect();
+    let questions = match request.interview {
+        // Their ids and premises can only be settled against the interview as it then is.
+        Some(_) => items.into_iter().map(|item| item.question).collect(),
+        None => links::resolve(items, findings),
+    };
+    request.questions = questions.into_iter().map(Arc::new).collect();
     Some(request)
 }
 
 /// Fills in the request's own fields and returns its questions, unread.
 fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Field<'a>>> {
-    request.wait = fields.take(names::WAIT).and_then(Field::flag).unwrap_or(true);
+    live::read(&mut fields, request);
     let questions = fields.take(names::QUESTIONS);
     let is_lone = questions.is_none() && fields.has(names::LONE_QUESTION);
     // The tool whose calls are one bare question counts its time-out in milliseconds.
     let per_second = if is_lone { 1000.0 } else { 1.0 };
     let timeout = fields.take(names::TIMEOUT).and_then(|field| seconds(field, per_second));
     request.timeout = timeout.or_else(|| seconds(fields.take(names::TIMEOUT_MS)?, 1000.0));
-    if let Some(field) = fields.take(names::CONVERGE).filter(|it| it.clone().flag() == Some(true)) {
-        field.repair("ignored");
-    }
     for name in names::ANSWERS {
         if let Some(field) = fields.take(&[name]) {
             field.repair("ignored; only the person answers");

@@ -19,6 +19,9 @@ pub const WAIT: Names = &["wait"];
 pub const TIMEOUT: Names = &["timeout"];
 pub const TIMEOUT_MS: Names = &["autoresolutionms", "timeoutms"];
 pub const CONVERGE: Names = &["converge"];
+pub const INTERVIEW: Names = &["interview", "interviewid"];
+pub const WITHDRAW: Names = &["withdraw"];
+pub const PLAN: Names = &["plan"];
 /// A call with one of these and no `questions` is itself the question.
 pub const LONE_QUESTION: Names = &["question", "prompt"];
 /// Where models fill in the person's part.

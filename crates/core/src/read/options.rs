@@ -46,6 +46,11 @@ pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
             question.options[position].recommended = true;
         }
     }
+    if let Some(first) = question.options.iter_mut().find(|it| it.recommended)
+        && let Some(field) = fields.take(names::REASON)
+    {
+        first.reason = first.reason.take().or(field.text());
+    }
 }
 
 /// The options that a field names. A name that fits none, or several, is reported, not guessed at.
@@ -115,6 +120,7 @@ fn choice(mut item: Field<'_>) -> Option<Choice> {
         recommended: flagged || bare.is_some(),
         reason: fields.take(names::REASON).and_then(Field::text),
         requires_text: fields.take(names::REQUIRES_TEXT).and_then(Field::flag).unwrap_or(false),
+        generated: false,
     };
     fields.finish();
     Some(choice)

@@ -2,6 +2,7 @@
 
 use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
 use crate::Via;
+use crate::live::CONFIRMED;
 use crate::text::{one_line, quote};
 
 const SKIPPED: &str = "skipped";
@@ -12,13 +13,25 @@ const WAITING: &str = "waits for its premises";
 const STALE: &str = "needs another look, because a premise changed; it was:";
 const WITHDRAWN: &str = "withdrawn";
 const NONE: &str = "none of the options";
+const ONLY_THESE: &str = "Only what is listed as chosen was chosen; assume no other answer.";
 
 impl Report {
     /// What the model reads. `follow_up` tells it how a pending interview's answers will come.
     pub fn to_text(&self, follow_up: &str) -> String {
         let mut lines: Vec<String> = self.ending(follow_up).into_iter().collect();
         for answer in &self.answers {
-            if self.status == Status::Submitted {
+            if self.is_live {
+                let draft = answer
+                    .unconfirmed
+                    .as_ref()
+                    .map(|it| format!("; unconfirmed draft: {}", it.summary()));
+                lines.push(format!(
+                    "{}: {}{}",
+                    answer.name,
+                    answer.summary(),
+                    draft.unwrap_or_default()
+                ));
+            } else if self.status == Status::Submitted {
                 lines.push(format!("{}: {}", answer.name, answer.summary()));
             } else if let Some(entered) = &answer.unconfirmed {
                 lines.push(format!("{}: unconfirmed draft: {}", answer.name, entered.summary()));
@@ -35,6 +48,11 @@ impl Report {
     fn ending(&self, follow_up: &str) -> Option<String> {
         let id = &self.id;
         Some(match self.status {
+_ if let Some(path) = &self.plan => format!("The plan is saved at {}.", quote(path)),
+Status::Pending if self.converged => format!("Pending (id {id}). {CONFIRMED}"),
+Status::Pending if self.is_live => format!("Pending (id {id}), and live. {ONLY_THESE} {follow_up}"),
+Status::Cancelled if self.is_live => format!("Cancelled by the person. {ONLY_THESE}"),
+Status::TimedOut if self.is_live => format!("Timed out. {ONLY_THESE}"),
             Status::Submitted if self.answers.is_empty() => "The person has read this.".to_owned(),
             Status::Submitted => return None,
             Status::Cancelled => {
@@ -71,7 +89,14 @@ impl AnswerReport {
         };
         let by_script = (self.via == Some(Via::Cli)).then_some("(via: cli)");
         let content = self.content.summary();
-        let parts = [status, Some(content.as_str()).filter(|it| !it.is_empty()), by_script];
+        let reworded = self
+            .asked_as
+            .as_ref()
+            .filter(|_| self.via.is_some())
+            .map(|text| format!("(the person had it reworded to {})", quote(text)));
+        let reason = self.reason.as_ref().map(|reason| format!("({})", one_line(reason)));
+        let content = Some(content.as_str()).filter(|it| !it.is_empty());
+        let parts = [status, reason.as_deref(), content, reworded.as_deref(), by_script];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 }
@@ -94,10 +119,15 @@ impl Selected {
     fn summary(&self) -> String {
         let label = one_line(&self.label);
         let misleading = label.contains([',', '"'])
-            || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, NONE].contains(&&*label.to_lowercase());
+            || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, WAITING, WITHDRAWN, NONE]
+                .contains(&&*label.to_lowercase());
         let label = if misleading { quote(&label) } else { label };
         let index = self.has_twin.then(|| format!(" (option {})", self.index));
         let note = self.note.as_ref().map(|note| format!(" (clarified: {})", quote(note)));
-        [Some(label), index, note].into_iter().flatten().collect()
+        let origin = match &self.original_label {
+            _ if self.generated => Some(" (not one of yours: a model generated it)".to_owned()),
+            original => original.as_ref().map(|label| format!(" (reworded from {})", quote(label))),
+        };
+        [Some(label), index, origin, note].into_iter().flatten().collect()
     }
 }

@@ -5,7 +5,9 @@ mod lines;
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::{Answer, Draft, Entry, Interview, Kind, Question, State, Verdict, Via};
+use crate::live::{Closing, Marks};
+use crate::request::is_false;
+use crate::{Answer, Draft, Entry, Interview, Kind, Question, Response, State, Verdict, Via};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Report {
@@ -20,6 +22,14 @@ pub struct Report {
     pub unconfirmed_note: Option<String>,
     pub repairs: Vec<String>,
     pub answers: Vec<AnswerReport>,
+    /// In a live interview: whether the person has confirmed that the plan may be written.
+    #[serde(skip_serializing_if = "is_false")]
+    pub converged: bool,
+    /// Where the plan that ended a live interview was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
+    #[serde(rename = "live", skip_serializing_if = "is_false")]
+    pub is_live: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -48,9 +58,16 @@ pub struct AnswerReport {
     /// What was entered but not submitted. It is never an answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unconfirmed: Option<Content>,
+    /// The wording that the person saw, if they had a model rewrite the question.
+    #[serde(rename = "askedAs", skip_serializing_if = "Option::is_none")]
+    pub asked_as: Option<String>,
+    /// Why the asker withdrew it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AnswerStatus {
     Answered,
@@ -89,6 +106,12 @@ pub struct Selected {
     /// The person's clarification of this option.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// Whether a model added this option when the person asked for more.
+    #[serde(skip_serializing_if = "is_false")]
+    pub generated: bool,
+    /// The label that the asker gave, if a model has rewritten it.
+    #[serde(rename = "originalLabel", skip_serializing_if = "Option::is_none")]
+    pub original_label: Option<String>,
     /// Whether another option has the same label.
     #[serde(skip)]
     pub has_twin: bool,
@@ -125,27 +148,39 @@ impl Report {
     fn build(id: &str, interview: &Interview, with_unconfirmed: bool) -> Self {
         let status = Status::from(interview.state);
         let notes_sent = matches!(interview.state, State::Submitted(via) if via != Via::Cli);
-        let asked = interview.asked();
+        let (asked, standings) = (interview.asked(), interview.standings());
         let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());
         let answers = entries.map(|(position, entry)| {
-            let asked = asked.contains(&position);
+            let is_asked = asked.binary_search(&position).is_ok();
+            if interview.is_live() {
+                let unconfirmed = Content::unsent(entry).filter(|_| with_unconfirmed && is_asked);
+                return AnswerReport {
+                    unconfirmed,
+                    ..AnswerReport::standing(entry, standings[position])
+                };
+            }
             let mut report = match status {
-                Status::Submitted if asked => AnswerReport::decided(entry),
+                Status::Submitted if is_asked => AnswerReport::decided(entry),
                 Status::Submitted => AnswerReport::blank(entry, AnswerStatus::NotAsked),
                 _ => AnswerReport::blank(entry, AnswerStatus::Unanswered),
             };
             report.content.note.take_if(|_| !notes_sent);
-            report.unconfirmed = Content::entered(entry).filter(|_| with_unconfirmed && asked);
+            report.unconfirmed = Content::entered(entry).filter(|_| with_unconfirmed && is_asked);
             report
         });
+        let live = interview.live.as_ref();
+        let sent_notes = live.iter().flat_map(|live| live.notes.iter().cloned());
         Self {
             id: id.to_owned(),
             status,
             hint: None,
-            notes: written(&interview.note).filter(|_| notes_sent).into_iter().collect(),
+            notes: sent_notes.chain(written(&interview.note).filter(|_| notes_sent)).collect(),
             unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
             repairs: interview.brief.repairs.clone(),
             answers: answers.collect(),
+            converged: interview.closing() == Closing::Confirmed,
+            plan: live.and_then(|live| live.plan.clone()),
+            is_live: live.is_some(),
         }
     }
 }
@@ -156,7 +191,7 @@ impl AnswerReport {
         let decision = entry.response.decision.as_ref();
         let (status, content) = match decision.map(|decision| &decision.verdict) {
             Some(Verdict::Answered(answer)) => {
-                (AnswerStatus::Answered, Content::of(&entry.question, answer))
+                (AnswerStatus::Answered, Content::of(&entry.question, entry.as_asked(), answer))
             }
             Some(Verdict::Skipped) => (AnswerStatus::Skipped, Content::default()),
             Some(Verdict::Discuss) => (AnswerStatus::Discuss, Content::default()),
@@ -169,7 +204,22 @@ impl AnswerReport {
         }
     }
 
-    fn blank(Entry { question, .. }: &Entry, status: AnswerStatus) -> Self {
+    /// An entry of a live interview, with only what the person has sent.
+    pub fn standing(entry: &Entry, status: AnswerStatus) -> Self {
+        let Marks { sent_note, remark, .. } = &entry.response.marks;
+        let mut report = match status {
+            AnswerStatus::Waiting | AnswerStatus::NotAsked | AnswerStatus::Withdrawn => {
+                Self::blank(entry, status)
+            }
+            _ => Self { status, ..Self::decided(entry) },
+        };
+        report.content.note = written(sent_note);
+        report.reason = remark.clone().filter(|_| status == AnswerStatus::Withdrawn);
+        report
+    }
+
+    fn blank(entry: &Entry, status: AnswerStatus) -> Self {
+        let question = entry.as_asked();
         Self {
             id: question.id.clone(),
             question: question.text.clone(),
@@ -178,6 +228,8 @@ impl AnswerReport {
             via: None,
             content: Content::default(),
             unconfirmed: None,
+            asked_as: Some(entry.question.text.clone()).filter(|shown| *shown != question.text),
+            reason: None,
         }
     }
 }
@@ -191,10 +243,10 @@ impl Content {
             attachments: draft.attachments.clone(),
             clarifications: draft.clarifications.clone(),
         });
-        Self::of(question, &answer)
+        Self::of(question, question, &answer)
     }
 
-    fn of(question: &Question, answer: &Answer) -> Self {
+    fn of(question: &Question, as_asked: &Question, answer: &Answer) -> Self {
         let choices = question.choices();
         let selected = answer.selected.iter().map(|position| {
             let choice = &choices[*position];
@@ -207,6 +259,12 @@ impl Content {
                     .iter()
                     .find(|it| it.option == *position)
                     .and_then(|it| written(&it.text)),
+                generated: choice.generated,
+                original_label: as_asked
+                    .choices()
+                    .get(*position)
+                    .map(|it| it.label.clone())
+                    .filter(|label| *label != choice.label),
                 has_twin: choices.iter().filter(|other| other.label == choice.label).count() > 1,
             }
         });
@@ -221,6 +279,14 @@ impl Content {
             note: None,
             attachments: answer.attachments.clone(),
         }
+    }
+
+    /// What was entered in a live interview since the question was last sent.
+    fn unsent(entry: &Entry) -> Option<Self> {
+        let Response { draft, note, marks, .. } = &entry.response;
+        let draft = entry.has_unconfirmed_draft().then(|| Self::of_draft(&entry.question, draft));
+        let note = written(note).filter(|note| *note != marks.sent_note);
+        Some(Self { note, ..draft.unwrap_or_default() }).filter(|it| *it != Self::default())
     }
 
     /// The latest thing entered for a question, committed or not.

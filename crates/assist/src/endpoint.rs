@@ -1,0 +1,145 @@
+//! An OpenAI-compatible endpoint: one streamed chat completion.
+
+use std::io::{BufRead, BufReader, Read};
+use std::time::Duration;
+
+use querent_core::assist::Prompt;
+use querent_core::{limits, text};
+use serde_json::{Value, json};
+use ureq::Agent;
+
+use crate::{Assist, Listener};
+
+/// Every few characters of a reply come wrapped in a JSON object.
+const STREAM_BYTES: u64 = 64 * limits::ANSWER_BYTES as u64;
+const CUT: &str = "The model's reply was cut off, so nothing was changed.";
+
+pub struct Endpoint<'a> {
+    url: String,
+    model: &'a str,
+    key: Option<String>,
+    time_limit: Duration,
+}
+
+impl<'a> Endpoint<'a> {
+    pub fn of(assist: &'a Assist) -> Result<Self, String> {
+        let (Some(base), Some(model)) = (&assist.base_url, &assist.model) else {
+            return Err("No model is set up: set assist.base_url and assist.model.".into());
+        };
+        let key = assist.api_key_env.as_ref().map(|name| {
+            let key = std::env::var(name).ok().filter(|key| !key.trim().is_empty());
+            key.map(|key| key.trim().to_owned())
+                .ok_or("The variable that assist.api_key_env names is not set.")
+        });
+        let url = format!("{}/chat/completions", base.trim_end_matches('/'));
+        Ok(Self { url, model, key: key.transpose()?, time_limit: assist.time_limit })
+    }
+
+    pub fn complete(
+        &self,
+        prompt: &Prompt,
+        model: Option<&str>,
+        listener: Listener<'_>,
+    ) -> Result<String, String> {
+        // Servers quote the key that they refuse, and what they say goes to a page.
+        let hide_key = |said: &str| match &self.key {
+            Some(key) => said.replace(key, "[key]"),
+            None => said.to_owned(),
+        };
+        let reply = self.request(prompt, model, &mut |so_far| listener(&hide_key(so_far)));
+        reply.map(|text| hide_key(&text)).map_err(|why| shortened(&hide_key(&why)))
+    }
+
+    fn request(
+        &self,
+        prompt: &Prompt,
+        model: Option<&str>,
+        listener: Listener<'_>,
+    ) -> Result<String, String> {
+        let system = json!({"role": "system", "content": prompt.system});
+        let messages = [system].into_iter().chain(prompt.messages.iter().map(|it| json!(it)));
+        let body = json!({
+            "model": model.unwrap_or(self.model),
+            "messages": messages.collect::<Value>(),
+            "stream": true,
+        });
+        let mut request = self.agent().post(&self.url).content_type("application/json");
+        if let Some(key) = &self.key {
+            request = request.header("authorization", format!("Bearer {key}"));
+        }
+        let response = request.send(body.to_string());
+        let response =
+            response.map_err(|error| format!("The model cannot be reached: {error}."))?;
+        let (status, body) = (response.status(), response.into_body());
+        let is_stream = body.mime_type() == Some("text/event-stream");
+        let reader = BufReader::new(body.into_reader().take(STREAM_BYTES));
+        if status.is_success() && is_stream {
+            return read_stream(reader, listener);
+        }
+        let whole: Value = serde_json::from_reader(reader).unwrap_or_default();
+        let said = complaint(&whole).map(|said| format!(": {said}")).unwrap_or_else(|| ".".into());
+        match (status.as_u16(), &whole["choices"][0]) {
+            (200, choice) if choice["finish_reason"] == "length" => Err(CUT.into()),
+            (200, choice) if let Some(text) = choice["message"]["content"].as_str() => {
+                Ok(text.into())
+            }
+            (200, _) => Err(format!("The endpoint's reply is not a chat completion{said}")),
+            (429, _) => {
+                Err(format!("The model is busy or over its quota (429). Try again later{said}"))
+            }
+            (code @ (401 | 403), _) => Err(format!("The endpoint refused the key ({code}).")),
+            (code, _) => Err(format!("The endpoint answered with an error ({code}){said}")),
+        }
+    }
+
+    fn agent(&self) -> Agent {
+        let host = self.url.parse::<ureq::http::Uri>().ok();
+        let host = host.as_ref().and_then(|url| url.host());
+        let is_local = host.is_some_and(|it| ["localhost", "127.0.0.1", "[::1]"].contains(&it));
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
+            .timeout_global(Some(self.time_limit));
+        #[cfg(feature = "https")]
+        #[expect(deprecated, reason = "the other provider adds minutes of C to every build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        config.build().into()
+    }
+}
+
+/// A stream that ends without saying so was cut.
+fn read_stream(reader: impl BufRead, listener: Listener<'_>) -> Result<String, String> {
+    let mut text = String::new();
+    for line in reader.lines() {
+        let line = line.map_err(|_| CUT)?;
+        if let Some(data) = line.strip_prefix("data:").map(str::trim) {
+            if data == "[DONE]" {
+                return Ok(text);
+            }
+            let chunk: Value = serde_json::from_str(data).map_err(|_| CUT)?;
+            if let Some(said) = complaint(&chunk) {
+                return Err(format!("The model stopped with an error: {said}"));
+            }
+            let choice = &chunk["choices"][0];
+            text += choice["delta"]["content"].as_str().unwrap_or_default();
+            match choice["finish_reason"].as_str() {
+                Some("length" | "content_filter" | "error") => break,
+                Some("") | None => {}
+                Some(_) => return Ok(text),
+            }
+        }
+        if !listener(&text) {
+            break;
+        }
+    }
+    Err(CUT.into())
+}
+
+fn complaint(body: &Value) -> Option<&str> {
+    body["error"]["message"].as_str().or(body["error"].as_str())
+}
+
+fn shortened(message: &str) -> String {
+    text::one_line(&text::clean(message)).chars().take(300).collect()
+}

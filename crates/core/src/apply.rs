@@ -1,0 +1,256 @@
+//! The only way a surface changes an interview: [`Interview::apply`].
+
+use crate::answer::check_words;
+use crate::{
+    Clarification, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Rejection,
+    Response, Stance, State, Verdict, Via, limits, text,
+};
+
+impl Interview {
+    /// Applies an edit whole, or rejects it and changes nothing.
+    pub fn apply(&mut self, edit: &Edit, via: Via, now: Millis) -> Result<Vec<Event>, Rejection> {
+        match self.state {
+            State::Submitted(_) => return Err(Rejection::AlreadySubmitted),
+            // A draft typed as another surface closed the interview is kept for its reopening.
+            State::Cancelled | State::TimedOut if *edit != Edit::Reopen && !edit.is_draft() => {
+                return Err(Rejection::Closed);
+            }
+            _ => {}
+        }
+        let earlier = self.verdict_about(edit);
+        let mut events = match edit {
+            Edit::Type { question, text } => {
+                let text = check_words(text)?;
+                self.entry_mut(question)?.revise(|draft| draft.text = text)
+            }
+            Edit::Select { question, selected } => {
+                let entry = self.entry_mut(question)?;
+                let selected = entry.question.check_selection(selected)?;
+                entry.revise(|draft| draft.selected = selected)
+            }
+            Edit::Clarify { question, option, text } => {
+                let clarification = Clarification { option: *option, text: check_words(text)? };
+                let entry = self.entry_mut(question)?;
+                entry.question.check_selection(&[*option])?;
+                entry.revise(|draft| {
+                    draft.clarifications.retain(|it| it.option != *option);
+                    draft.clarifications.push(clarification);
+                })
+            }
+            Edit::Nudge { question, step } => {
+                let entry = self.entry_mut(question)?;
+                let text = entry.question.nudge(&entry.response.draft.text, *step);
+                entry.revise(|draft| draft.text = text)
+            }
+            Edit::Attach { question, path } => self.attach(question, path)?,
+            Edit::Detach { question, path } => {
+                self.entry_mut(question)?.revise(|draft| draft.attachments.retain(|it| it != path))
+            }
+            Edit::Note { question, text } => {
+                let text = check_words(text)?;
+                match question {
+                    Some(question) => self.entry_mut(question)?.response.note = text,
+                    None => self.note = text,
+                }
+                Vec::new()
+            }
+            Edit::Answer { question, draft, phrase } => {
+                vec![self.answer(question, draft, phrase.as_deref(), via)?]
+            }
+            Edit::Skip { question } => {
+                vec![self.decidable(question, via)?.decide(Verdict::Skipped, via)]
+            }
+            Edit::Discuss { question } => match self.decidable(question, via)? {
+                entry if entry.question.allow_chat => vec![entry.decide(Verdict::Discuss, via)],
+                _ => return Err(Rejection::NoChat),
+            },
+            Edit::Fill { question, stance, draft, phrase } => {
+                let edit = self.decidable(question, via)?.edit_to(*stance, draft, phrase);
+                return self.apply(&edit, via, now);
+            }
+            Edit::Undecide { question } => {
+                let Response { decision, edited, .. } = &mut self.entry_mut(question)?.response;
+                *edited = true;
+                decision
+                    .take()
+                    .map(|_| Event::Undecided { question: question.clone() })
+                    .into_iter()
+                    .collect()
+            }
+            Edit::SendNote { question } => self.send_note(question.as_deref())?,
+            Edit::Acknowledge { question } => {
+                let position = self.position(question).ok_or_else(|| no_such(question))?;
+                self.entries[position].response.marks.read = true;
+                Vec::new()
+            }
+            Edit::Unword { question } => self.unword(question)?,
+            Edit::Help { question, help } => self.take_help(question, help)?,
+            Edit::AcceptRecommendations => self.accept_recommendations(via),
+            Edit::Touch => Vec::new(),
+            Edit::Submit => {
+                // A script must not send what a person entered and has yet to submit.
+                if via == Via::Cli && !self.is_live() {
+                    self.undo_decisions(|decision| decision.via != Via::Cli);
+                }
+                self.enter(State::Submitted(via), Event::Submitted { via })
+            }
+            Edit::Cancel => self.enter(State::Cancelled, Event::Cancelled),
+            Edit::Expire if self.expires_at().is_some_and(|end| now >= end) => {
+                self.enter(State::TimedOut, Event::TimedOut)
+            }
+            Edit::Expire => return Ok(Vec::new()),
+            Edit::Reopen if self.is_open() => Vec::new(),
+            Edit::Reopen => self.enter(State::Open, Event::Reopened),
+            Edit::TakeOver => {
+                self.undo_decisions(|_| true);
+                vec![Event::TakenOver]
+            }
+        };
+        if self.is_live() {
+            self.follow_up(&mut events, earlier);
+        }
+        self.active_at = now;
+        Ok(events)
+    }
+
+    fn enter(&mut self, state: State, event: Event) -> Vec<Event> {
+        self.state = state;
+        vec![event]
+    }
+
+    fn answer(
+        &mut self,
+        question: &str,
+        draft: &Draft,
+        phrase: Option<&str>,
+        via: Via,
+    ) -> Result<Event, Rejection> {
+        let danger_check = self.brief.danger_check;
+        let entry = self.decidable(question, via)?;
+        if draft.edition != entry.response.draft.edition && via != Via::Cli {
+            return Err(Rejection::Reworded);
+        }
+        let question = &entry.question;
+        let answer = question.check(draft)?;
+        if answer.attachments.iter().any(|path| !entry.response.draft.attachments.contains(path)) {
+            return Err(Rejection::NoImage);
+        }
+        let confirmed = phrase.is_some_and(|typed| question.is_phrase(typed));
+        if question.dangerous && danger_check && !confirmed && !question.is_declined_by(&answer) {
+            return Err(Rejection::NeedsPhrase(question.phrase()));
+        }
+        // Words that were typed and then passed over stay in the draft.
+        if !draft.text.trim().is_empty() {
+            entry.response.draft.text = text::clean_typed(&draft.text);
+        }
+        Ok(entry.decide(Verdict::Answered(answer), via))
+    }
+
+    fn attach(&mut self, question: &str, path: &str) -> Result<Vec<Event>, Rejection> {
+        let attached = self.attachments().count();
+        let entry = self.entry_mut(question)?;
+        if entry.response.draft.attachments.iter().any(|it| it == path) {
+            return Ok(Vec::new());
+        }
+        if attached >= limits::IMAGES {
+            return Err(Rejection::TooManyImages);
+        }
+        Ok(entry.revise(|draft| draft.attachments.push(path.to_owned())))
+    }
+
+    /// One at a time, because an accepted answer can bring up a later question.
+    fn accept_recommendations(&mut self, via: Via) -> Vec<Event> {
+        let mut events = Vec::new();
+        while let Some((position, answer)) = self
+            .asked()
+            .into_iter()
+            .find_map(|position| Some((position, self.entries[position].open_recommendation()?)))
+        {
+            events.push(self.entries[position].decide(Verdict::Answered(answer), via));
+        }
+        events
+    }
+
+    fn undo_decisions(&mut self, unwanted: impl Fn(&Decision) -> bool) {
+        for Entry { response, .. } in &mut self.entries {
+            response.edited |= response.decision.take_if(|decision| unwanted(decision)).is_some();
+            response.marks.stale &= response.decision.is_some();
+        }
+    }
+
+    pub(crate) fn entry_mut(&mut self, question: &str) -> Result<&mut Entry, Rejection> {
+        let entry = self.entries.iter_mut().find(|entry| entry.question.id == question);
+        match entry.ok_or_else(|| no_such(question))? {
+            entry if entry.question.kind == Kind::Info => Err(Rejection::TakesNoAnswer),
+            entry => Ok(entry),
+        }
+    }
+
+    fn decidable(&mut self, question: &str, via: Via) -> Result<&mut Entry, Rejection> {
+        let obstacle = self.position(question).and_then(|position| self.obstacle(position));
+        match self.entry_mut(question)? {
+            entry if entry.question.dangerous && via == Via::Cli => {
+                Err(Rejection::DangerousFromScript)
+            }
+            entry => obstacle.map_or(Ok(entry), Err),
+        }
+    }
+
+    /// Why this question cannot be answered now.
+    pub fn obstacle(&self, position: usize) -> Option<Rejection> {
+        if self.is_live() {
+            return self.live_obstacle(position);
+        }
+        let is_ruled_out =
+            self.entries[position].question.when.is_some() && !self.asked().contains(&position);
+        is_ruled_out.then_some(Rejection::NotAsked)
+    }
+}
+
+fn no_such(question: &str) -> Rejection {
+    Rejection::NoSuchQuestion(text::excerpt(question))
+}
+
+impl Entry {
+    /// The edit that leads to what a form shows. A decision that already says so stays as it is,
+    /// with the surface that it was made on and the confirmation that it was given.
+    fn edit_to(&self, stance: Stance, draft: &Draft, phrase: &Option<String>) -> Edit {
+        let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
+        let (verdict, edit) = match stance {
+            Stance::Open if draft.is_empty() && self.response.decision.is_none() => {
+                return Edit::Touch;
+            }
+            Stance::Open if draft.is_empty() => return Edit::Undecide { question },
+            Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question }),
+            Stance::Discuss => (Some(Verdict::Discuss), Edit::Discuss { question }),
+            Stance::Open | Stance::NoOption => (
+                self.question.check(&draft).ok().map(Verdict::Answered),
+                Edit::Answer { question, draft, phrase: phrase.clone() },
+            ),
+        };
+        let decided = self.response.decision.as_ref().map(|decision| &decision.verdict);
+        let stands = verdict.is_some() && verdict.as_ref() == decided && !self.response.marks.stale;
+        if stands && (!self.response.edited || self.answer().is_some() && stance == Stance::Open) {
+            Edit::Touch
+        } else {
+            edit
+        }
+    }
+
+    fn revise(&mut self, change: impl FnOnce(&mut Draft)) -> Vec<Event> {
+        let Response { draft, edited, .. } = &mut self.response;
+        change(draft);
+        *edited = true;
+        Vec::new()
+    }
+
+    fn decide(&mut self, verdict: Verdict, via: Via) -> Event {
+        if let Verdict::Answered(answer) = &verdict {
+            self.response.draft.selected.clone_from(&answer.selected);
+        }
+        let decision = Decision { verdict, via };
+        self.response.decision = Some(decision.clone());
+        self.response.edited = false;
+        Event::Decided { question: self.question.id.clone(), decision }
+    }
+}

@@ -1,0 +1,94 @@
+//! Reading a model's reply. It is as untrusted as a call, and goes through the same reader.
+
+use serde_json::{Value, json};
+
+use super::prompts::marker;
+use super::{Change, Help, Task};
+use crate::read::loose_json;
+use crate::{Choice, Edit, Entry, Insight, Question, read, text};
+
+/// More than this in one reply is a model running on.
+const MOST_NEW_OPTIONS: usize = 10;
+
+impl Task {
+    /// The edit that a whole reply comes to, or a sentence for the person. `entry` is the one that
+    /// the prompt was made from.
+    pub fn read_reply(&self, entry: &Entry, reply: &str) -> Result<Edit, String> {
+        let reply = without_reasoning(reply).trim();
+        let change = match self {
+            _ if reply.is_empty() => return Err("The model's reply was empty.".into()),
+            Task::More => Change::More(more(reply)?),
+            Task::Review => review(&entry.question, reply)?,
+            Task::Ask { option, prompt } => Change::Insight(Insight {
+                option: *option,
+                prompt: prompt.trim().to_owned(),
+                reply: text::clean_typed(reply),
+            }),
+        };
+        let help = Help { edition: entry.response.draft.edition, change };
+        Ok(Edit::Help { question: entry.question.id.clone(), help })
+    }
+}
+
+fn more(reply: &str) -> Result<Vec<Choice>, String> {
+    let options = question_in(reply, "?")?.options.into_iter().take(MOST_NEW_OPTIONS);
+    // The recommendation stays the asker's, so that "accept all" never takes a generated option.
+    let generated = |Choice { label, description, preview, .. }| Choice {
+        value: label.clone(),
+        label,
+        description,
+        preview,
+        generated: true,
+        ..Choice::default()
+    };
+    Ok(options.map(generated).collect())
+}
+
+/// An option is rewritten only if the reply says beyond doubt which one it means.
+fn review(question: &Question, reply: &str) -> Result<Change, String> {
+    let reviewed = question_in(reply, &question.text)?;
+    let rewrite = |(position, old): (usize, &Choice)| {
+        let mut named = reviewed.options.iter().filter(|new| new.value == marker(position));
+        let (new, None) = (named.next()?, named.next()) else { return None };
+        Some(Choice {
+            label: if new.label == new.value { old.label.clone() } else { new.label.clone() },
+            description: new.description.clone().or(old.description.clone()),
+            preview: new.preview.clone().or(old.preview.clone()),
+            ..old.clone()
+        })
+    };
+    let rewritten: Vec<Option<Choice>> = question.options.iter().enumerate().map(rewrite).collect();
+    if rewritten.iter().all(Option::is_none) {
+        return Err("The model's review did not keep the options, so nothing was changed.".into());
+    }
+    let options = rewritten.into_iter().zip(&question.options);
+    let options: Vec<Choice> =
+        options.map(|(new, old)| new.unwrap_or_else(|| old.clone())).collect();
+    if reviewed.text == question.text && options == question.options {
+        return Err("The model found nothing to improve.".into());
+    }
+    Ok(Change::Review { text: reviewed.text, options })
+}
+
+/// The reply as a question with options. It may be a bare list of them, and have words around it.
+fn question_in(reply: &str, unchanged_text: &str) -> Result<Question, String> {
+    let unreadable = || "The model's reply could not be read, so nothing was changed.".to_owned();
+    let span = reply.find(['{', '[']).zip(reply.rfind(['}', ']']));
+    let json = span.and_then(|(start, end)| reply.get(start..=end)).ok_or_else(unreadable)?;
+    let (text, options) = match loose_json(json).ok_or_else(unreadable)? {
+        Value::Object(mut members) => (members.remove("question"), members.remove("options")),
+        list => (None, Some(list)),
+    };
+    let call = json!({"question": text.unwrap_or(unchanged_text.into()), "options": options});
+    let call = read(call.to_string().as_bytes()).map_err(|_| unreadable())?;
+    let question = call.request.questions.first().filter(|question| !question.options.is_empty());
+    question.map(|question| Question::clone(question)).ok_or_else(unreadable)
+}
+
+/// Local models often think aloud first.
+fn without_reasoning(reply: &str) -> &str {
+    match reply.trim_start().strip_prefix("<think>") {
+        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer),
+        None => reply,
+    }
+}

@@ -1,0 +1,208 @@
+//! What the agent can do to a live interview: add, replace and withdraw questions, and converge.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Closing, Marks};
+use crate::read::{Findings, Unlinked, links, suggestion};
+use crate::{
+    Entry, Event, Interview, Millis, Question, Refusal, Request, Response, State, limits, text,
+};
+
+impl Interview {
+    /// Applies a later call whole, or refuses it and changes nothing. Returns the events, and the
+    /// ids that the call's questions have. A plan is only checked; [`Interview::finish`] ends with it.
+    pub fn amend(
+        &mut self,
+        request: &Request,
+        now: Millis,
+    ) -> Result<(Vec<Event>, Vec<String>), Refusal> {
+        let findings = Findings::default();
+        if let Some(why) = self.why_not_amendable() {
+            findings.problem("interview", why);
+        }
+        findings.refusal()?;
+
+        let mut next = Interview { active_at: now, ..self.clone() };
+        let (questions, places) = next.merge(&request.questions, &findings);
+        let mut events = next.withdraw_all(request, &places, &findings);
+        for (index, place) in places.iter().copied().enumerate() {
+            let question = questions[place].clone();
+            let reason = request.withdraw.iter().find(|it| it.id == question.id);
+            match next.put(place, question, reason.map(|it| it.reason.clone())) {
+                Ok(event) => events.extend(event),
+                Err(why) => findings.problem(&format!("questions[{index}].id"), why),
+            }
+        }
+        if events.iter().any(|event| matches!(event, Event::Added { .. } | Event::Replaced { .. }))
+        {
+            next.live.iter_mut().for_each(|live| live.final_question = None);
+            events.extend(next.drop_confirmation("More questions came up."));
+        }
+        if request.converge && request.plan.is_none() {
+            events.extend(next.converge(places.last().copied(), &findings));
+        }
+        if request.plan.is_some() && next.closing() != Closing::Confirmed {
+            let why = "the person has not confirmed; once nothing is open, send \"converge\": true \
+                and wait for their answer";
+            findings.problem("plan", why);
+        }
+        findings.refusal()?;
+        *self = next;
+        Ok((events, places.into_iter().map(|at| self.entries[at].question.id.clone()).collect()))
+    }
+
+    fn why_not_amendable(&self) -> Option<String> {
+        Some(match (&self.live, self.state) {
+            (None, _) => "it is not live; start one with \"wait\": false".into(),
+            (Some(live), _) if let Some(path) = &live.plan => {
+                format!("it has ended, and its plan is at {}", text::quote(path))
+            }
+            (_, State::Open) => return None,
+            (_, State::TimedOut) => "it has timed out".into(),
+            (_, State::Submitted(_) | State::Cancelled) => "the person has closed it".into(),
+        })
+    }
+
+    /// Every question as it would then be, linked, and the place of each of `new` among them.
+    fn merge(&self, new: &[Arc<Question>], findings: &Findings) -> (Vec<Question>, Vec<usize>) {
+        let known = |entry: &Entry| Unlinked {
+            path: format!("the earlier question {}", text::excerpt(&entry.question.id)),
+            question: Question::clone(&entry.question),
+        };
+        let mut items: Vec<Unlinked> = self.entries.iter().map(known).collect();
+        let mut places = Vec::new();
+        for (index, question) in new.iter().enumerate() {
+            let mut item = Unlinked {
+                path: format!("questions[{index}]"),
+                question: Question::clone(question),
+            };
+            match self.place_of(question).filter(|place| !places.contains(place)) {
+                Some(place) => {
+                    item.question.id.clone_from(&items[place].question.id);
+                    items[place] = item;
+                    places.push(place);
+                }
+                None => {
+                    places.push(items.len());
+                    items.push(item);
+                }
+            }
+        }
+        if items.len() > limits::LIVE_QUESTIONS {
+            let why = format!("the limit is {} an interview", limits::LIVE_QUESTIONS);
+            findings.problem("questions", why);
+        }
+        (links::resolve(items, findings), places)
+    }
+
+    /// The entry that a question stands for: the one with its id, or for a retried call without
+    /// ids, its unanswered twin.
+    fn place_of(&self, question: &Question) -> Option<usize> {
+        if !question.id.is_empty() {
+            return self.position(&question.id);
+        }
+        self.entries.iter().position(|entry| {
+            let (twin, response) = (entry.as_asked(), &entry.response);
+            let anonymous = Question { id: String::new(), ..without_help(twin) };
+            response.decision.is_none() && !response.marks.withdrawn && anonymous == *question
+        })
+    }
+
+    /// A withdrawal beside a question of the same id only gives the reason for replacing it.
+    fn withdraw_all(
+        &mut self,
+        request: &Request,
+        replaced: &[usize],
+        findings: &Findings,
+    ) -> Vec<Event> {
+        let mut events = Vec::new();
+        for (index, withdrawal) in request.withdraw.iter().enumerate() {
+            let path = format!("withdraw[{index}].id");
+            match self.position(&withdrawal.id) {
+                Some(position) if replaced.contains(&position) => {}
+                Some(position) if Some(position) == self.confirmation() => {
+                    events.extend(self.drop_confirmation(&withdrawal.reason));
+                }
+                Some(position) => events.extend(self.withdraw(position, &withdrawal.reason)),
+                None => {
+                    let ids = self.entries.iter().map(|entry| entry.question.id.as_str());
+                    let (id, close) =
+                        (text::excerpt(&withdrawal.id), suggestion(&withdrawal.id, ids));
+                    findings.problem(&path, format!("no question has the id {id}{close}"));
+                }
+            }
+        }
+        events
+    }
+
+    pub(super) fn withdraw(&mut self, position: usize, reason: &str) -> Vec<Event> {
+        let entry = &mut self.entries[position];
+        if std::mem::replace(&mut entry.response.marks.withdrawn, true) {
+            return Vec::new();
+        }
+        entry.response.marks.remark = Some(reason.to_owned());
+        let question = entry.question.id.clone();
+        let mut events = vec![Event::Withdrawn { question, reason: reason.to_owned() }];
+        if entry.answer().is_some() && !entry.response.marks.ours {
+            events.extend(self.unsettle(position));
+        }
+        events
+    }
+
+    fn put(
+        &mut self,
+        place: usize,
+        question: Question,
+        reason: Option<String>,
+    ) -> Result<Option<Event>, String> {
+        let id = question.id.clone();
+        let Some(entry) = self.entries.get_mut(place) else {
+            self.entries
+                .push(Entry { question: Arc::new(question), response: Response::default() });
+            return Ok(Some(Event::Added { question: id }));
+        };
+        if without_help(entry.as_asked()) == question && !entry.response.marks.withdrawn {
+            return Ok(None);
+        }
+        if entry.answer().is_some() || entry.response.marks.ours {
+            return Err(format!(
+                "{} is answered, so it cannot be reworded; withdraw it and ask under a new id",
+                text::excerpt(&id)
+            ));
+        }
+        // Words and notes stay. Positions meant options that are gone.
+        let Response { mut draft, note, marks, .. } = std::mem::take(&mut entry.response);
+        (draft.selected, draft.clarifications) = Default::default();
+        draft.edition += 1;
+        let marks =
+            Marks { remark: reason.clone(), sent_note: marks.sent_note, ..Marks::default() };
+        let response =
+            Response { edited: !draft.is_empty(), draft, note, marks, ..Response::default() };
+        *entry = Entry { question: Arc::new(question), response };
+        Ok(Some(Event::Replaced { question: id, reason }))
+    }
+
+    fn converge(&mut self, final_question: Option<usize>, findings: &Findings) -> Vec<Event> {
+        let last: HashSet<usize> = final_question.into_iter().chain(self.confirmation()).collect();
+        let open: Vec<&str> = self
+            .blockers(&self.standings())
+            .filter(|position| !last.contains(position))
+            .map(|position| self.entries[position].question.id.as_str())
+            .collect();
+        if !open.is_empty() {
+            let why = format!("still open: {}; wait for them or withdraw them", open.join(", "));
+            findings.problem("converge", text::one_line(&why));
+            return Vec::new();
+        }
+        let Some(position) = final_question else { return self.ask_to_confirm() };
+        let id = self.entries[position].question.id.clone();
+        self.live.iter_mut().for_each(|live| live.final_question = Some(id.clone()));
+        Vec::new()
+    }
+}
+
+fn without_help(question: &Question) -> Question {
+    let options = question.options.iter().filter(|choice| !choice.generated).cloned().collect();
+    Question { options, ..question.clone() }
+}

@@ -1,0 +1,119 @@
+//! How a live interview comes to its plan: the agent converges, and the person confirms.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Marks;
+use crate::{AnswerStatus, Entry, Event, Interview, Kind, Question, Response, State, text};
+
+pub const CONVERGE_KEYWORDS: [&str; 5] = ["confirm", "converge", "yes", "确认", "生成"];
+
+pub const CONFIRMED: &str = "The person confirmed: write the plan now, and send its Markdown as \
+    \"plan\". Use only headings that you have content for. Querent saves the file and appends the \
+    transcript, so write neither yourself.";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Closing {
+    /// The confirmation has not been asked for, or has no answer that stands.
+    NotYet,
+    Declined,
+    Confirmed,
+}
+
+impl Interview {
+    pub fn closing(&self) -> Closing {
+        let Some(position) = self.confirmation() else { return Closing::NotYet };
+        let standings = self.standings();
+        match standings[position] {
+            AnswerStatus::Answered | AnswerStatus::Skipped if !self.says_go_on(position) => {
+                Closing::Declined
+            }
+            AnswerStatus::Answered if self.blockers(&standings).next().is_none() => {
+                Closing::Confirmed
+            }
+            _ => Closing::NotYet,
+        }
+    }
+
+    /// Ends a confirmed interview with the plan that was saved at `path`.
+    pub fn finish(&mut self, path: String) -> Vec<Event> {
+        let decision =
+            self.confirmation().and_then(|at| self.entries[at].response.decision.clone());
+        let (Some(live), Some(decision)) = (&mut self.live, decision) else { return Vec::new() };
+        live.plan = Some(path.clone());
+        self.state = State::Submitted(decision.via);
+        vec![Event::Planned { path }]
+    }
+
+    pub(super) fn confirmation(&self) -> Option<usize> {
+        self.position(self.live.as_ref()?.confirmation.as_ref()?)
+    }
+
+    /// Whether the whole answer is a converge keyword: "do not confirm" is none.
+    pub(super) fn says_go_on(&self, position: usize) -> bool {
+        let entry = &self.entries[position];
+        let (Some(live), Some(answer)) = (&self.live, entry.answer()) else { return false };
+        let said = match (&answer.selected[..], &answer.text) {
+            ([only], _) if entry.response.marks.ours => return *only == 0,
+            ([only], None) => {
+                let choice = &entry.as_asked().choices().get(*only);
+                choice.iter().flat_map(|choice| [&choice.value, &choice.label]).collect()
+            }
+            ([], Some(text)) => vec![text],
+            _ => Vec::new(),
+        };
+        said.into_iter().any(|words| live.keywords.iter().any(|it| bare(it) == bare(words)))
+    }
+
+    /// A keyword in answer to the agent's final question brings up the confirmation.
+    pub(super) fn hear_final_answer(&mut self, position: usize) -> Vec<Event> {
+        let id = &self.entries[position].question.id;
+        match self.live.as_ref().and_then(|live| live.final_question.as_ref()) {
+            Some(last) if last == id && self.says_go_on(position) => self.ask_to_confirm(),
+            Some(last) if last == id => self.drop_confirmation("The final answer changed."),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn ask_to_confirm(&mut self) -> Vec<Event> {
+        if let Some(position) = self.confirmation() {
+            let is_declined = !self.says_go_on(position);
+            let Entry { question, response } = &mut self.entries[position];
+            let taken_back = response.decision.take_if(|_| is_declined);
+            return taken_back.map(|_| added(question)).into_iter().collect();
+        }
+        let ids = (1..).map(|n| if n == 1 { "converge".into() } else { format!("converge{n}") });
+        let id = ids.into_iter().find(|id| self.position(id).is_none()).unwrap_or_default();
+        let question = Question {
+            header: Some("Plan".into()),
+            section: Some("Plan".into()),
+            context: Some("The plan is saved with every question, answer and note.".into()),
+            allow_chat: false,
+            ..Question::new(id.clone(), Kind::Confirm, "Nothing is open. Write the plan?".into())
+        };
+        let event = added(&question);
+        let marks = Marks { ours: true, ..Marks::default() };
+        let response = Response { marks, ..Response::default() };
+        self.entries.push(Entry { question: Arc::new(question), response });
+        self.live.iter_mut().for_each(|live| live.confirmation = Some(id.clone()));
+        vec![event]
+    }
+
+    pub(super) fn drop_confirmation(&mut self, reason: &str) -> Vec<Event> {
+        let Some(position) = self.confirmation() else { return Vec::new() };
+        self.live.iter_mut().for_each(|live| live.confirmation = None);
+        self.withdraw(position, reason)
+    }
+}
+
+fn added(question: &Question) -> Event {
+    Event::Added { question: question.id.clone() }
+}
+
+fn bare(words: &str) -> String {
+    let words: String = words.chars().map(text::half_width).collect();
+    words.trim().trim_end_matches(['.', '!', '。']).to_lowercase()
+}

@@ -1,0 +1,175 @@
+//! Live interviews: the agent goes on working and adds questions, and each answer is delivered as
+//! it is made.
+
+mod amend;
+mod closing;
+pub mod grill_state;
+mod news;
+mod plan;
+mod premises;
+mod prompt;
+mod trail;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::closing::{CONFIRMED, CONVERGE_KEYWORDS, Closing};
+pub use self::news::{News, Note, outlook, receipt};
+pub use self::plan::{plan_document, plan_name};
+pub use self::prompt::{Door, interviewing_prompt};
+pub use self::trail::describe;
+use crate::request::is_false;
+use crate::{
+    Brief, Edit, Event, Format, Interview, Millis, Policy, Rejection, State, Verdict, Via, text,
+};
+
+/// What a live interview holds beyond its questions.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Live {
+    /// What a design interview is about.
+    pub idea: Option<String>,
+    /// The notes on the whole that the person has sent.
+    pub notes: Vec<String>,
+    /// The answers to the final question that mean "go on to the plan".
+    pub keywords: Vec<String>,
+    /// The id of the question that the agent sent with `converge`.
+    pub final_question: Option<String>,
+    /// The id of Querent's own question, whether to write the plan.
+    pub confirmation: Option<String>,
+    /// Where the plan was saved.
+    pub plan: Option<String>,
+}
+
+/// What a live interview records of one question, beside its decision.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Marks {
+    /// A premise has changed since it was decided.
+    #[serde(skip_serializing_if = "is_false")]
+    pub stale: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub withdrawn: bool,
+    /// The agent's reason for withdrawing or replacing it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+    /// The note as the agent has it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub sent_note: String,
+    /// For an `info`: the person has gone past it.
+    #[serde(skip_serializing_if = "is_false")]
+    pub read: bool,
+    /// Querent asked this, and not the agent.
+    #[serde(skip_serializing_if = "is_false")]
+    pub ours: bool,
+}
+
+impl Default for Live {
+    fn default() -> Self {
+        Self {
+            idea: None,
+            notes: Vec::new(),
+            keywords: CONVERGE_KEYWORDS.map(String::from).into(),
+            final_question: None,
+            confirmation: None,
+            plan: None,
+        }
+    }
+}
+
+impl Interview {
+    /// A design interview about an idea, with no questions yet.
+    pub fn about(idea: &str, format: Format, policy: Policy, now: Millis) -> Self {
+        let idea = text::clean_typed(idea.trim());
+        let brief = Brief {
+            title: Some(text::one_line(&idea)),
+            context: None,
+            timeout: None,
+            danger_check: policy.danger_check,
+            repairs: Vec::new(),
+            format,
+        };
+        Self {
+            brief: Arc::new(brief),
+            entries: Vec::new(),
+            note: String::new(),
+            state: State::Open,
+            active_at: now,
+            live: Some(Live { idea: Some(idea), ..Live::default() }),
+            precedents: Arc::default(),
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
+    pub fn idea(&self) -> Option<&str> {
+        self.live.as_ref()?.idea.as_deref()
+    }
+
+    /// Whether anything is there for the person to do. A live interview rests between questions.
+    pub fn wants_person(&self) -> bool {
+        self.is_open() && (!self.is_live() || !self.open_questions().is_empty())
+    }
+
+    /// Takes a design interview up again, however it ended. A new plan needs a new confirmation.
+    pub fn resume(&mut self, now: Millis) -> Vec<Event> {
+        self.active_at = now;
+        if let Some(live) = self.live.as_mut().filter(|live| live.plan.is_some()) {
+            (live.plan, live.final_question, live.confirmation) = (None, None, None);
+        }
+        let was_open = std::mem::replace(&mut self.state, State::Open) == State::Open;
+        if was_open { Vec::new() } else { vec![Event::Reopened] }
+    }
+
+    pub(crate) fn send_note(&mut self, question: Option<&str>) -> Result<Vec<Event>, Rejection> {
+        let text = match (question, &mut self.live) {
+            (_, None) => return Ok(Vec::new()),
+            (None, Some(_)) if self.note.trim().is_empty() => return Ok(Vec::new()),
+            (None, Some(live)) => {
+                live.notes.push(self.note.clone());
+                std::mem::take(&mut self.note)
+            }
+            (Some(question), Some(_)) => {
+                let response = &mut self.entry_mut(question)?.response;
+                if response.marks.sent_note.trim() == response.note.trim() {
+                    return Ok(Vec::new());
+                }
+                response.marks.sent_note.clone_from(&response.note);
+                response.note.clone()
+            }
+        };
+        Ok(vec![Event::Noted { question: question.map(String::from), text }])
+    }
+
+    /// What stood decided for the question that this edit is about.
+    pub(crate) fn verdict_about(&self, edit: &Edit) -> Option<Verdict> {
+        let question = edit.question().filter(|_| self.is_live() && !edit.is_draft())?;
+        let decision = self.entries[self.position(question)?].response.decision.as_ref();
+        decision.map(|decision| decision.verdict.clone())
+    }
+
+    /// Adds what the decisions among `events` lead to. `earlier` is what they replaced.
+    pub(crate) fn follow_up(&mut self, events: &mut Vec<Event>, earlier: Option<Verdict>) {
+        for event in events.clone() {
+            let (question, decision) = match event {
+                Event::Decided { question, decision } => (question, Some(decision)),
+                Event::Undecided { question } => (question, None),
+                _ => continue,
+            };
+            let Some(position) = self.position(&question) else { continue };
+            let response = &mut self.entries[position].response;
+            response.marks.stale = false;
+            // A script must not send a note that the person is still writing.
+            if decision.as_ref().is_some_and(|decision| decision.via != Via::Cli) {
+                response.marks.sent_note.clone_from(&response.note);
+            }
+            if decision.map(|decision| decision.verdict) != earlier {
+                events.extend(self.unsettle(position));
+            }
+            events.extend(self.hear_final_answer(position));
+        }
+    }
+}

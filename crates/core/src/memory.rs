@@ -1,0 +1,63 @@
+//! Which answers count as remembered decisions, and how one shows when its question comes again.
+
+use crate::{AnswerReport, AnswerStatus, Choice, Content, Interview, Question, State, Via, text};
+
+/// How a question was last answered in the same project. It is shown, and never chosen.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Precedent {
+    /// The person's local date, as `2026-01-20`.
+    pub date: String,
+    pub content: Content,
+}
+
+impl Precedent {
+    pub fn chose(&self, choice: &Choice) -> bool {
+        self.content.selected.iter().flatten().any(|it| it.label == choice.label)
+    }
+
+    /// Whether marking the chosen options tells all of it, so that it needs no line of its own.
+    pub fn fits_beside_options(&self, question: &Question) -> bool {
+        let Content { selected, text, number, .. } = &self.content;
+        let is_offered = |label| question.choices().iter().any(|choice| choice.label == label);
+        let selected = selected.as_deref().unwrap_or_default();
+        text.is_none()
+            && number.is_none()
+            && !selected.is_empty()
+            && selected.iter().all(|it| is_offered(it.label.as_str()))
+    }
+}
+
+impl Question {
+    /// Equal for questions that differ only in case, spacing or closing punctuation.
+    pub fn gist(&self) -> String {
+        let words: Vec<&str> = self.text.split_whitespace().collect();
+        let text: String = words.join(" ").chars().map(text::half_width).collect();
+        text.trim_end_matches(['?', '.', ':', '!', '。', ' ']).to_lowercase()
+    }
+}
+
+impl Interview {
+    /// The answers that the person has sent, with their positions. A script's are not decisions.
+    pub fn decisions(&self) -> Vec<(usize, AnswerReport)> {
+        let sent: Vec<(usize, AnswerReport)> = match self.state {
+            _ if self.is_live() => {
+                let standings = self.standings().into_iter().enumerate();
+                let theirs = standings.filter(|(at, _)| !self.entries[*at].response.marks.ours);
+                theirs.map(|(at, it)| (at, AnswerReport::standing(&self.entries[at], it))).collect()
+            }
+            State::Submitted(_) => {
+                let asked = self.asked().into_iter();
+                asked.map(|at| (at, AnswerReport::decided(&self.entries[at]))).collect()
+            }
+            _ => Vec::new(),
+        };
+        let is_decision = |(_, report): &(usize, AnswerReport)| {
+            report.status == AnswerStatus::Answered && report.via != Some(Via::Cli)
+        };
+        sent.into_iter().filter(is_decision).collect()
+    }
+
+    pub fn precedent(&self, question: &Question) -> Option<&Precedent> {
+        self.precedents.get(&question.id)
+    }
+}

@@ -1,0 +1,60 @@
+//! What the rules say when they decline an edit.
+
+use serde_json::Number;
+
+use crate::limits;
+
+/// Why an edit was not applied, in words for the person.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Rejection {
+    #[error("These questions were already submitted.")]
+    AlreadySubmitted,
+    #[error("These questions were cancelled or timed out.")]
+    Closed,
+    #[error("There is no question {0}.")]
+    NoSuchQuestion(String),
+    #[error("An earlier answer rules this question out.")]
+    NotAsked,
+    #[error("This is information, and takes no answer.")]
+    TakesNoAnswer,
+    #[error("There is no such option.")]
+    NoSuchOption,
+    #[error("Choose only one option.")]
+    OnlyOne,
+    #[error("This question takes only the options shown.")]
+    OnlyOptions,
+    #[error("This question does not offer a chat.")]
+    NoChat,
+    #[error("Nothing is entered yet.")]
+    Empty,
+    #[error("{0} needs a few words from you.")]
+    NeedsText(String),
+    #[error("{0} is not a number.")]
+    NotANumber(String),
+    #[error("{0} is out of range: enter a number {1}.")]
+    OutOfRange(Number, String),
+    #[error("No image is attached yet.")]
+    NoImage,
+    #[error("An interview carries at most {} images.", limits::IMAGES)]
+    TooManyImages,
+    #[error("An answer holds at most 1 MiB of text.")]
+    TooLong,
+    #[error("This is dangerous. Type \"{0}\" to confirm.")]
+    NeedsPhrase(String),
+    #[error("A dangerous question needs a person, and cannot be answered from a script.")]
+    DangerousFromScript,
+    #[error("This question waits for {0}.")]
+    Waiting(String),
+    #[error("This question was withdrawn.")]
+    Withdrawn,
+    #[error("This question has just been reworded. Read it again.")]
+    Reworded,
+    #[error("Only a choice among options gets this help.")]
+    NoHelp,
+    #[error("A dangerous question is never rewritten.")]
+    DangerousRewrite,
+    #[error("The agent already has your answer to this wording, so it stays.")]
+    AlreadyDelivered,
+    #[error("The model had no new options to offer.")]
+    NothingNew,
+}

@@ -1,0 +1,108 @@
+//! What a model's reply may do to a question, and what the asker then learns.
+
+use querent_core::assist::{Message, Task};
+use querent_core::{Draft, Edit, Interview, Policy, Rejection, Report, Via, read};
+use serde_json::{Value, json};
+
+const REVIEW: &str = r#"{"question": "Where should the data live?", "options": [
+    {"value": "o2", "label": "PostgreSQL", "recommended": true}, {"value": "o1", "label": "SQLite", "description": "One file"}]}"#;
+
+fn open(extra: Value) -> Interview {
+    let mut call = json!({"id": "db", "question": "db?", "options": ["SQLite", "pg"], "recommended": "SQLite"});
+    call.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    Interview::new(read(call.to_string().as_bytes()).unwrap(), Policy::default(), 0)
+}
+
+fn apply(interview: &mut Interview, edit: Edit) -> Result<(), String> {
+    interview.apply(&edit, Via::Terminal, 0).map(drop).map_err(|why| why.to_string())
+}
+
+fn help(interview: &mut Interview, task: Task, reply: &str) -> Result<(), String> {
+    let edit = task.read_reply(&interview.entries[0], reply)?;
+    apply(interview, edit)
+}
+
+fn choose(interview: &mut Interview, option: usize) {
+    let draft = Draft { selected: vec![option], ..interview.entries[0].response.draft.clone() };
+    apply(interview, Edit::Answer { question: "db".into(), draft, phrase: None }).unwrap();
+}
+
+fn labels(interview: &Interview) -> Vec<&str> {
+    interview.entries[0].question.options.iter().map(|it| it.label.as_str()).collect()
+}
+
+fn sent(mut interview: Interview) -> String {
+    apply(&mut interview, Edit::Submit).unwrap();
+    Report::new("id", &interview).to_text("")
+}
+
+#[test]
+fn more_options_are_new_clean_and_never_recommended() {
+    let mut interview = open(json!({}));
+    let reply = "<think>[hm]</think>Sure!\n```json\n[\"sqlite\", {label: 'Duck\\u001b[2JDB (Recommended)', content: {source: 'a', lang: 'sql'}}, \"duckdb\", \"Other\",]\n```";
+    help(&mut interview, Task::More, reply).unwrap();
+    assert_eq!(labels(&interview), ["SQLite", "pg", "DuckDB"]);
+    assert_eq!(interview.entries[0].question.recommended(), [0]);
+    assert_eq!(interview.entries[0].question.options[2].preview.as_deref(), Some("~~~sql\na\n~~~"));
+    choose(&mut interview, 2);
+    assert_eq!(sent(interview), "db?: DuckDB (not one of yours: a model generated it)");
+}
+
+#[test]
+fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
+    let mut interview = open(json!({}));
+    apply(&mut interview, Edit::Note { question: Some("db".into()), text: "cheap".into() })
+        .unwrap();
+    choose(&mut interview, 1);
+    help(&mut interview, Task::Review, REVIEW).unwrap();
+    let entry = &interview.entries[0];
+    assert_eq!((&entry.response.draft.selected[..], entry.answer()), (&[1][..], None));
+    assert_eq!(entry.question.recommended(), [0]);
+    choose(&mut interview, 1);
+    assert_eq!(
+        sent(interview.clone()),
+        r#"db?: PostgreSQL (reworded from "pg") (note: "cheap") (the person had it reworded to "Where should the data live?")"#
+    );
+    help(&mut interview, Task::More, r#"["Files"]"#).unwrap();
+    apply(&mut interview, Edit::Unword { question: "db".into() }).unwrap();
+    assert_eq!(labels(&interview), ["SQLite", "pg", "Files"]);
+    choose(&mut interview, 1);
+    assert_eq!(sent(interview), r#"db?: pg (note: "cheap")"#);
+}
+
+#[test]
+fn nonsense_and_forbidden_help_change_nothing() {
+    let cut = &REVIEW[..REVIEW.len() - 30];
+    let unkept = r#"{"question": "Else?", "options": ["x", "y"]}"#;
+    for (extra, task, reply, why) in [
+        (json!({}), Task::More, "I cannot help.", "could not be read"),
+        (json!({}), Task::More, r#"["pg"]"#, "no new options"),
+        (json!({}), Task::More, " ", "empty"),
+        (json!({}), Task::Review, cut, "could not be read"),
+        (json!({}), Task::Review, unkept, "did not keep"),
+        (json!({"dangerous": true}), Task::Review, REVIEW, "never rewritten"),
+        (json!({"dangerous": true}), Task::More, r#"["x"]"#, "never rewritten"),
+    ] {
+        let mut interview = open(extra);
+        let before = interview.clone();
+        let outcome = help(&mut interview, task, reply).unwrap_err();
+        assert!(outcome.contains(why), "{outcome}");
+        assert_eq!(interview, before);
+    }
+    let mut live = open(json!({"wait": false}));
+    choose(&mut live, 0);
+    assert_eq!(live.allows(&Task::Review, 0), Err(Rejection::AlreadyDelivered));
+}
+
+#[test]
+fn a_follow_up_carries_its_own_thread_and_none_of_the_persons_drafts() {
+    let mut interview = open(json!({}));
+    let ask = |option, prompt: &str| Task::Ask { option, prompt: prompt.into() };
+    apply(&mut interview, Edit::Type { question: "db".into(), text: "private".into() }).unwrap();
+    help(&mut interview, ask(1, "Why?"), "It scales.").unwrap();
+    help(&mut interview, ask(0, "And this?"), "It is small.").unwrap();
+    let prompt = ask(1, "How far?").prompt(&interview, 0).unwrap();
+    let rest = [Message::Assistant("It scales.".into()), Message::User("How far?".into())];
+    assert_eq!(prompt.messages[1..], rest);
+    assert!(!json!(prompt).to_string().contains("private"));
+}

@@ -1,0 +1,32 @@
+//! The time, and dates as the person's own calendar has them.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use querent_core::Millis;
+
+pub fn now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+}
+
+/// As `2026-01-20`.
+pub fn date(at: Millis) -> String {
+    TimeZone::system().to_datetime(moment(at)).date().to_string()
+}
+
+/// When the day that is written as `2026-01-20` begins.
+pub fn start_of(date: &str) -> Option<Millis> {
+    let day = Date::strptime("%Y-%m-%d", date).ok()?;
+    Some(day.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().as_millisecond())
+}
+
+/// In RFC 3339.
+pub fn timestamp(at: Millis) -> String {
+    format!("{:.3}", moment(at))
+}
+
+fn moment(at: Millis) -> Timestamp {
+    Timestamp::from_millisecond(at).unwrap_or_default()
+}
