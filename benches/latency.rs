@@ -6,6 +6,7 @@ mod support;
 
 use std::time::{Duration, Instant};
 
+use serde_json::{Value, json};
 use support::{Home, Pi, Pty, colour, pause};
 
 const RUNS: usize = 9;
@@ -53,6 +54,21 @@ fn first_reply(asks: bool) -> Duration {
     time_until(&terminal, if asks { "2. Green" } else { "Understood." }, started)
 }
 
+fn large_requests() -> [(&'static str, Value); 3] {
+    let question = |n| json!({"question": format!("Which for {n}?"), "options": ["This", "That"]});
+    let option = |n| json!({"label": format!("Port {n}"), "description": "A harbour with a quay"});
+    let diff: String = (1..=5000).map(|n| format!("+let line_{n} = {n};\n")).collect();
+    let context = format!("```diff\n{diff}```");
+    [
+        ("200 questions", (1..=200).map(question).collect()),
+        (
+            "500 options",
+            json!({"question": "Which?", "options": Value::from_iter((1..=500).map(option))}),
+        ),
+        ("5,000-line diff", json!({"question": "Which?", "context": context, "options": ["This"]})),
+    ]
+}
+
 fn main() {
     report("pi: reply to text on screen, bare", (0..RUNS).map(|_| first_reply(false)));
     report("pi: first call to question on screen", (0..RUNS).map(|_| first_reply(true)));
@@ -73,4 +89,13 @@ fn main() {
     };
     report("querent ask: launch to first frame", (0..RUNS).map(launch));
     keys("querent ask: key to screen", home.ask(&colour(), "").armed("2. Green"));
+    for (name, request) in large_requests() {
+        let started = Instant::now();
+        let terminal = home.ask(&request, "");
+        report(
+            &format!("{name}: first frame"),
+            [time_until(&terminal, "Which", started)].into_iter(),
+        );
+        keys(&format!("{name}: key to screen"), terminal.armed("Which"));
+    }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use querent_core::{Edit, Interview, Millis, Report, Via};
-use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store};
+use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store, paths};
 use querent_tui::{Declined, Desk};
 
 use crate::settings::{Settings, Web};
@@ -268,6 +268,11 @@ impl Desk for Session {
 
     fn warning(&self) -> Option<&str> {
         self.stand_in.as_deref().or(self.trouble.as_deref())
+    }
+
+    fn image_size(&self, path: &str) -> Option<(usize, usize)> {
+        let size = imagesize::size(paths::find(path, self.saved.asker.folder.as_ref())?).ok()?;
+        Some((size.width, size.height))
     }
 }
 

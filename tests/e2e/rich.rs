@@ -1,1 +1,60 @@
-//! rich
+//! Rich content in a real terminal, in real pi and in plain prompts.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn request() -> Value {
+    let chart = json!({"type": "bar", "data": {"labels": ["Alerts"], "datasets": [{"label": "Requests", "data": [31]}]}});
+    let context = format!(
+        "```mermaid\ngraph LR\nGateway --> Tides\n```\n```chart\n{chart}\n```\n![Dot](dot.gif)"
+    );
+    let code = "```rust {2}\nlet wait = \"soon\";\nretry(wait);\n```";
+    json!({"question": "Retry?", "context": context, "options": [{"label": "Later", "preview": code}, "Never"]})
+}
+
+/// Waits, with no key pressed, for the diagram and for the colours of the code.
+fn sees_it_drawn(terminal: &Pty) {
+    terminal.sees("│ Gateway ").sees("███ 31").until("colours", |screen| {
+        let Some((y, line)) = screen.lines().enumerate().find(|(_, it)| it.contains("let wait"))
+        else {
+            return false;
+        };
+        let colour = |text| {
+            let x = line[..line.find(text).unwrap()].chars().count();
+            terminal.look(|it| it.cell(y as u16, x as u16).unwrap().fgcolor())
+        };
+        colour("let") != colour("wait") && colour("soon") != colour("let")
+    });
+}
+
+#[test]
+fn diagrams_and_colours_arrive_by_themselves_in_a_terminal() {
+    let home = Home::new();
+    home.write("dot.gif", IMAGE);
+    let mut terminal = home.ask(&request(), "");
+    sees_it_drawn(terminal.armed("Retry?").sees("Dot (dot.gif, 1×1)"));
+    terminal.send("\r");
+    assert_eq!(terminal.ends(), 0);
+    assert!(terminal.is_restored());
+}
+
+#[test]
+fn and_inside_pi() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&request()]);
+    sees_it_drawn(terminal.armed("❯ 1. Later"));
+    terminal.send("\x10").sees("esc close").send("\x10").sees("enter choose").send("\r");
+    assert_eq!(pi.model.turn().finish(), ["Retry?: Later"]);
+}
+
+#[test]
+fn plain_prompts_hold_words_and_no_drawing() {
+    let home = Home::new();
+    let terminal = home.ask(&request(), "--ui plain");
+    let heard = terminal.sees("Never").written();
+    for words in ["Gateway --> Tides", "Alerts\r\nRequests: 31", "Marked: retry(wait);"] {
+        assert!(heard.contains(words), "{words} is not in {heard}");
+    }
+    assert!(!heard.contains(|c| ('\u{2500}'..='\u{28ff}').contains(&c)), "{heard}");
+}

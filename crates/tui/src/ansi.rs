@@ -27,6 +27,8 @@ impl Palette {
             (Tone::Warning, 35),
             (Tone::Error, 31),
             (Tone::Code, 36),
+            (Tone::Keyword, 35),
+            (Tone::Constant, 36),
         ];
         let tones = codes.map(|(tone, code)| (tone, format!("\x1b[{code}m"))).into();
         Self { tones, ..Self::default() }
@@ -35,7 +37,9 @@ impl Palette {
     pub fn paint(&self, line: &Line) -> String {
         let mut out = String::new();
         for Span { text, style } in &line.spans {
-            let mut codes = self.tones.get(&style.tone).cloned().unwrap_or_default();
+            let colour =
+                self.tones.get(&style.tone).or_else(|| self.tones.get(&style.tone.fallback()));
+            let mut codes = colour.cloned().unwrap_or_default();
             let attributes = [
                 (style.bold, "\x1b[1m"),
                 (style.italic, "\x1b[3m"),

@@ -24,6 +24,12 @@ pub enum Action {
     Back,
     Cancel,
     Hide,
+    Review,
+    Tenth,
+    Choose,
+    Ledger,
+    SwapNote,
+    WholeNote,
 }
 
 pub(crate) struct Binding {
@@ -48,13 +54,19 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Action::Up, "up", &["up"], "move up, or raise a number"),
     bind(Action::Down, "down", &["down"], "move down, or lower a number"),
     bind(Action::Commit, "commit", &["enter"], "answer and go on"),
+    bind(Action::Choose, "choose", &[], "answer and go on, but never submit the review"),
     bind(Action::Toggle, "toggle", &["space"], "tick or untick"),
     bind(Action::Previous, "previous", &["left", "shift+tab"], "previous question"),
     bind(Action::Next, "next", &["right", "tab"], "next question"),
+    bind(Action::Tenth, "tenth", &[], "go to question 10"),
+    bind(Action::Review, "review", &["alt+0", "ctrl+0"], "go to the review"),
+    bind(Action::Ledger, "ledger", &[], "between the questions and the answers"),
     bind(Action::AcceptAll, "accept_all", &["ctrl+a"], "take the open recommendations"),
     bind(Action::Note, "note", &["ctrl+n"], "note on this question; again, on the whole"),
+    bind(Action::SwapNote, "swap_note", &[], "to this question's note, or back"),
+    bind(Action::WholeNote, "whole_note", &[], "note on the whole"),
     bind(Action::Skip, "skip", &["ctrl+s"], "skip this question"),
-    bind(Action::Preview, "preview", &["ctrl+p"], "expand the preview"),
+    bind(Action::Preview, "preview", &["ctrl+p"], "expand the preview or the context"),
     bind(Action::PageUp, "page_up", &["pageup"], "scroll up"),
     bind(Action::PageDown, "page_down", &["pagedown"], "scroll down"),
     bind(Action::Filter, "filter", &["/"], "filter the options"),
@@ -68,24 +80,65 @@ pub(crate) const BINDINGS: &[Binding] = &[
 ];
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Keymap(Vec<(Chord, Action)>);
+pub struct Keymap {
+    bound: Vec<(Chord, Action)>,
+    /// Whether a digit chooses its row at once, and does not only go to it.
+    pub(crate) digits_choose: bool,
+}
 
 impl Default for Keymap {
     fn default() -> Self {
-        let bound = BINDINGS.iter().flat_map(|binding| {
-            let chords = binding.defaults.iter().filter_map(|key| key.parse().ok());
-            chords.map(|chord| (chord, binding.action))
-        });
-        Self(bound.collect())
+        let bound = BINDINGS.iter().flat_map(|binding| parsed(binding.action, binding.defaults));
+        Self { bound: bound.collect(), digits_choose: false }
     }
+}
+
+fn parsed(action: Action, keys: &[&str]) -> impl Iterator<Item = (Chord, Action)> {
+    keys.iter().filter_map(move |key| Some((key.parse().ok()?, action)))
 }
 
 /// The names that `keys.preset` takes. The first is the default.
 pub const PRESETS: [&str; 3] = ["querent", "pi-questionnaire", "pi-grill"];
 
+/// These come before an action's default keys, and are taken from any other action.
+type Preset = &'static [(Action, &'static [&'static str])];
+
+const PI_QUESTIONNAIRE: Preset = &[
+    (Action::SwapNote, &["tab", "n"]),
+    (Action::Previous, &["["]),
+    (Action::Next, &["]"]),
+    (Action::Review, &["0"]),
+    (Action::Preview, &["e"]),
+    (Action::Browser, &["o"]),
+];
+
+const PI_GRILL: Preset = &[
+    (Action::Up, &["up", "k"]),
+    (Action::Down, &["down", "j"]),
+    (Action::Previous, &["left", "h"]),
+    (Action::Next, &["alt+right"]),
+    (Action::Choose, &["right", "l"]),
+    (Action::Ledger, &["tab", "shift+tab"]),
+    (Action::Tenth, &["ctrl+0"]),
+    (Action::WholeNote, &["ctrl+n"]),
+    (Action::Note, &["alt+n"]),
+    (Action::Back, &["esc", "q"]),
+];
+
 impl Keymap {
     pub fn preset(name: &str) -> Option<Self> {
-        PRESETS.contains(&name).then(Self::default)
+        let (preset, digits_choose): (Preset, _) = match name {
+            "querent" => (&[], false),
+            "pi-questionnaire" => (PI_QUESTIONNAIRE, true),
+            "pi-grill" => (PI_GRILL, false),
+            _ => return None,
+        };
+        let mut bound: Vec<_> =
+            preset.iter().flat_map(|(action, keys)| parsed(*action, keys)).collect();
+        let mut defaults = Self::default().bound;
+        defaults.retain(|(chord, _)| bound.iter().all(|(taken, _)| taken != chord));
+        bound.extend(defaults);
+        Some(Self { bound, digits_choose })
     }
 
     /// Gives the action of this name these keys and no others, taking them from other actions.
@@ -95,7 +148,7 @@ impl Keymap {
             return Err(format!("there is no such action; there are {}", names.join(", ")));
         };
         let chords = keys.iter().map(|key| key.parse()).collect::<Result<Vec<Chord>, _>>()?;
-        let mut bound = self.0.clone();
+        let mut bound = self.bound.clone();
         bound.retain(|(chord, action)| *action != binding.action && !chords.contains(chord));
         bound.extend(chords.into_iter().map(|chord| (chord, binding.action)));
         for (needed, purpose) in [(Action::Commit, "answer"), (Action::Cancel, "cancel")] {
@@ -103,16 +156,25 @@ impl Keymap {
                 return Err(format!("this would leave no key to {purpose} with while typing"));
             }
         }
-        self.0 = bound;
+        self.bound = bound;
         Ok(())
     }
 
     pub fn chords(&self, action: Action) -> impl Iterator<Item = Chord> {
-        self.0.iter().filter(move |(_, bound)| *bound == action).map(|(chord, _)| *chord)
+        self.bound.iter().filter(move |(_, bound)| *bound == action).map(|(chord, _)| *chord)
+    }
+
+    pub(crate) fn is_bound(&self, action: Action) -> bool {
+        self.chords(action).next().is_some()
+    }
+
+    /// Whether some letters are commands, so that own words need their field opened first.
+    pub(crate) fn has_letters(&self) -> bool {
+        self.bound.iter().any(|(chord, _)| chord.typed().is_some_and(char::is_alphabetic))
     }
 
     pub(crate) fn action(&self, chord: Chord) -> Option<Action> {
-        self.0.iter().find(|(bound, _)| *bound == chord).map(|(_, action)| *action)
+        self.bound.iter().find(|(bound, _)| *bound == chord).map(|(_, action)| *action)
     }
 
     /// The key that hints show for an action. Not every terminal can tell Shift+Enter from Enter,

@@ -5,12 +5,12 @@
 
 mod ansi;
 mod arming;
+mod content;
 mod editor;
 pub mod inbox;
 mod input;
 mod keys;
 mod line;
-mod markdown;
 mod panel;
 pub mod prompts;
 mod view;
@@ -38,6 +38,9 @@ pub trait Desk {
 
     /// Something the person must know for as long as it lasts, such as unsaved drafts.
     fn warning(&self) -> Option<&str>;
+
+    /// The width and height of the image file that a question names, if it can be read.
+    fn image_size(&self, path: &str) -> Option<(usize, usize)>;
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -20,6 +20,14 @@ pub enum Tone {
     Warning,
     Error,
     Code,
+    Keyword,
+    String,
+    Constant,
+    Comment,
+    Function,
+    Type,
+    Added,
+    Removed,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -45,6 +53,19 @@ pub struct Line {
 }
 
 impl Tone {
+    /// What it looks like in a theme that has no colour for it.
+    pub(crate) fn fallback(self) -> Tone {
+        match self {
+            Tone::Keyword => Tone::Accent,
+            Tone::String | Tone::Added => Tone::Success,
+            Tone::Constant => Tone::Warning,
+            Tone::Comment => Tone::Muted,
+            Tone::Function | Tone::Type => Tone::Code,
+            Tone::Removed => Tone::Error,
+            tone => tone,
+        }
+    }
+
     pub(crate) fn bold(self) -> Style {
         Style { bold: true, ..self.into() }
     }
@@ -111,6 +132,28 @@ impl Line {
             start = end;
         }
         part
+    }
+
+    pub(crate) fn trim_end(self) -> Line {
+        self.slice(0..self.text().trim_end().len())
+    }
+
+    pub(crate) fn emboldened(mut self) -> Line {
+        self.spans.iter_mut().for_each(|span| span.style.bold = true);
+        self
+    }
+
+    /// Without its first `cells`. Half of a wide character leaves a space.
+    pub(crate) fn skip(self, cells: usize) -> Line {
+        let text = self.text();
+        let mut passed = 0;
+        for (at, grapheme) in text.grapheme_indices(true) {
+            if passed >= cells {
+                return Line::blank(passed - cells).join(self.slice(at..text.len()));
+            }
+            passed += grapheme_width(grapheme);
+        }
+        Line::default()
     }
 
     /// At most `cells` wide.

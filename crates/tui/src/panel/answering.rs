@@ -32,6 +32,7 @@ impl Panel {
                 self.answer(Draft { text, ..draft }, None, desk);
             }
             (Kind::Number | Kind::Text | Kind::Image, _) => self.answer(draft, None, desk),
+            _ if self.opens_words(&entry) => self.start_typing(Purpose::Words, desk.interview()),
             (_, Some(Row::Words)) if draft.text.trim().is_empty() && !has_ticks(&entry) => {
                 self.start_typing(Purpose::Words, desk.interview());
                 self.notice = Some((Tone::Muted, "Type your answer first.".into()));
@@ -53,6 +54,24 @@ impl Panel {
             }
             (_, Some(Row::Choice(position))) => self.choose(&entry, position, desk),
             _ => self.notice = Some((Tone::Muted, "Move to your answer first.".into())),
+        }
+    }
+
+    /// Where letters are commands, Enter on an empty "Something else…" opens its field.
+    pub(crate) fn opens_words(&self, entry: &Entry) -> bool {
+        self.keys.has_letters()
+            && self.cursor == Some(Row::Words)
+            && matches!(self.layer, Layer::None)
+            && entry.response.draft.text.trim().is_empty()
+    }
+
+    /// A digit, where it chooses its row at once.
+    pub(super) fn choose_row(&mut self, row: Row, desk: &mut dyn Desk) {
+        self.highlight(row);
+        match (self.entry(desk.interview()).map(|entry| entry.question.kind), row) {
+            (_, Row::Words) => self.start_typing(Purpose::Words, desk.interview()),
+            (Some(Kind::Multi), Row::Choice(_)) => self.toggle(desk),
+            _ => self.commit(false, desk),
         }
     }
 

@@ -19,6 +19,16 @@ impl Panel {
         let typed = input.text();
         let action = self.action_of(input);
         let action = action.filter(|action| typed.is_none() || self.outranks_text(*action, desk));
+        if self.in_ledger && self.browse_ledger(action, desk.interview()) {
+            return None;
+        }
+        // A letter is too easily pressed to cancel at once, whatever has been entered.
+        if let (Some(Action::Back), Some(key), None) = (action, &typed, repeated)
+            && self.filter.is_empty()
+        {
+            self.ask_to_cancel_again(key);
+            return None;
+        }
         if let (None, Some(typed)) = (action, typed) {
             self.start_text(input, &typed, desk, now);
             return None;
@@ -42,6 +52,23 @@ impl Panel {
         None
     }
 
+    /// Says whether the ledger took the key. Any that it does not take leaves it.
+    fn browse_ledger(&mut self, action: Option<Action>, interview: &Interview) -> bool {
+        match action {
+            Some(Action::Up | Action::Previous) => self.turn(-1, interview),
+            Some(Action::Down | Action::Next) => self.turn(1, interview),
+            Some(Action::Help | Action::Hide) => return false,
+            _ => {
+                self.in_ledger = false;
+                return matches!(
+                    action,
+                    Some(Action::Ledger | Action::Commit | Action::Choose | Action::Back)
+                );
+            }
+        }
+        true
+    }
+
     /// Whether a key that also types a character, such as `/`, is a command at this moment.
     fn outranks_text(&self, action: Action, desk: &dyn Desk) -> bool {
         let kind = self.entry(desk.interview()).map(|entry| entry.question.kind);
@@ -51,7 +78,8 @@ impl Panel {
             Action::Filter => {
                 kind.is_some_and(Kind::has_choices) && !on_words && self.digits.is_empty()
             }
-            _ => self.digits.is_empty(),
+            Action::Help => self.digits.is_empty(),
+            _ => self.in_ledger || !self.is_field,
         }
     }
 
@@ -66,6 +94,9 @@ impl Panel {
         if let Some(digit) = digit
             && let Some(row) = self.row_for(digit, desk.interview(), now)
         {
+            if self.keys.digits_choose {
+                return self.choose_row(row, desk);
+            }
             self.digits.push(digit, now);
             self.highlight(row);
         } else if key == Some(' ') && !self.digits.is_empty() {
@@ -82,7 +113,7 @@ impl Panel {
     }
 
     fn row_for(&self, digit: char, interview: &Interview, now: Millis) -> Option<Row> {
-        if self.cursor == Some(Row::Words) && self.digits.is_empty() {
+        if self.cursor == Some(Row::Words) && self.digits.is_empty() && !self.keys.has_letters() {
             return None;
         }
         let rows = self.rows(interview);
@@ -90,22 +121,6 @@ impl Panel {
             Some(entry) => rows.iter().copied().find(|row| row_number(*row, entry) == Some(number)),
             None => rows.get(number.checked_sub(1)?).copied().filter(|row| *row != Row::Submit),
         })
-    }
-
-    /// Input over help or an expanded preview, where nothing can be chosen.
-    pub(super) fn read(&mut self, input: &Input, desk: &mut dyn Desk) -> Option<Effect> {
-        match self.action_of(input)? {
-            Action::Up => self.view.scroll_by(-1),
-            Action::Down => self.view.scroll_by(1),
-            Action::Back | Action::Commit | Action::Help | Action::Preview => {
-                self.set_layer(Layer::None);
-            }
-            action @ (Action::PageUp | Action::PageDown | Action::Cancel | Action::Hide) => {
-                return self.act(action, None, desk);
-            }
-            _ => {}
-        }
-        None
     }
 
     pub(super) fn act(
@@ -123,11 +138,22 @@ impl Panel {
             Action::Previous => self.turn(-1, desk.interview()),
             Action::Next => self.turn(1, desk.interview()),
             Action::AcceptAll => self.accept_all(desk),
-            Action::Note => self.open_note(desk.interview()),
             Action::Skip => self.skip(desk),
-            Action::Preview if self.preview(desk.interview()).is_some() => {
-                self.set_layer(Layer::Preview);
+            Action::Preview => self.expand(desk.interview()),
+            Action::Choose if self.cursor != Some(Row::Submit) => self.commit(false, desk),
+            Action::Review => self.open(Page::Review, desk.interview()),
+            Action::Tenth => self.jump(10, desk.interview()),
+            Action::Ledger => {
+                self.set_layer(Layer::None);
+                self.in_ledger = !desk.interview().is_lone();
             }
+            Action::SwapNote
+                if matches!(self.layer, Layer::Typing(Purpose::Note | Purpose::WholeNote, _)) =>
+            {
+                self.set_layer(Layer::None)
+            }
+            Action::Note | Action::SwapNote => self.open_note(desk.interview()),
+            Action::WholeNote => self.start_typing(Purpose::WholeNote, desk.interview()),
             Action::PageUp => self.view.scroll_pages(-1),
             Action::PageDown => self.view.scroll_pages(1),
             Action::Filter => self.start_typing(Purpose::Filter, desk.interview()),
@@ -138,7 +164,7 @@ impl Panel {
             Action::Cancel if self.host == Host::Inbox => return Some(Effect::Hide),
             Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
             Action::Hide => return (self.host == Host::Embedded).then_some(Effect::Hide),
-            Action::Preview | Action::NewLine => {}
+            Action::Choose | Action::NewLine => {}
         }
         None
     }
@@ -150,12 +176,12 @@ impl Panel {
         } else if is_repeat || !desk.interview().has_input() {
             self.apply(Edit::Cancel, desk);
         } else {
-            let key = self.key_for(Action::Back);
-            self.ask_to_repeat(
-                Action::Back,
-                format!("Press {key} again to cancel and send nothing."),
-            );
+            self.ask_to_cancel_again(&self.key_for(Action::Back));
         }
+    }
+
+    fn ask_to_cancel_again(&mut self, key: &str) {
+        self.ask_to_repeat(Action::Back, format!("Press {key} again to cancel and send nothing."));
     }
 
     pub(super) fn ask_to_repeat(&mut self, action: Action, notice: String) {
@@ -180,7 +206,7 @@ impl Panel {
         }
     }
 
-    fn highlight(&mut self, row: Row) {
+    pub(super) fn highlight(&mut self, row: Row) {
         self.cursor = Some(row);
         self.view.follow_cursor();
     }
@@ -195,16 +221,15 @@ impl Panel {
 
     pub(super) fn jump(&mut self, number: usize, interview: &Interview) {
         let asked = interview.asked();
-        match number.checked_sub(1).map(|index| asked.get(index)) {
-            None => self.open(Page::Review, interview),
-            Some(Some(position)) => self.open(Page::Question(*position), interview),
-            Some(None) => {}
+        if let Some(position) = number.checked_sub(1).and_then(|index| asked.get(index)) {
+            self.open(Page::Question(*position), interview);
         }
     }
 
     /// A click selects and never sends: it may only have been meant to focus the window.
     pub(super) fn click(&mut self, x: usize, y: usize, desk: &mut dyn Desk) {
         self.digits.take();
+        self.in_ledger = false;
         match self.view.target_at(x, y) {
             Some(Target::Page(page)) => self.open(page, desk.interview()),
             Some(Target::Row(row)) if self.rows(desk.interview()).contains(&row) => {

@@ -4,6 +4,7 @@
 mod answering;
 mod browsing;
 mod digits;
+mod reading;
 mod typing;
 
 use querent_core::{Draft, Edit, Entry, Interview, Kind, Millis};
@@ -11,9 +12,13 @@ use querent_core::{Draft, Edit, Entry, Interview, Kind, Millis};
 pub(crate) use self::browsing::pages;
 use self::digits::Digits;
 use crate::arming::Hold;
+use crate::content::Documents;
 use crate::editor::Editor;
 use crate::view::View;
 use crate::{Action, Arming, Desk, Input, Keymap, Tone};
+
+/// How often to look whether a thread has finished something that is on screen.
+const CONTENT_POLL: Millis = 20;
 
 pub struct Panel {
     pub(crate) keys: Keymap,
@@ -26,6 +31,13 @@ pub struct Panel {
     pub(crate) notice: Option<(Tone, String)>,
     pub(crate) opened_at: Millis,
     pub(crate) view: View,
+    pub(crate) documents: Documents,
+    /// Whether the page, as last drawn, was too narrow for a block of its context.
+    pub(crate) context_is_cut: bool,
+    /// Whether up and down go from question to question.
+    pub(crate) in_ledger: bool,
+    /// Whether the page is one of a field, where every letter is text.
+    is_field: bool,
     pub arming: Arming,
     /// How many options show before the list scrolls, if fewer than would fit.
     pub most_options: Option<usize>,
@@ -81,10 +93,22 @@ pub(crate) enum Row {
 pub(crate) enum Layer {
     None,
     Help,
-    Preview,
+    Expanded(Subject),
     /// News that is too long for a notice on this screen.
     News(String),
     Typing(Purpose, Editor),
+}
+
+impl Layer {
+    pub(crate) fn covers_page(&self) -> bool {
+        matches!(self, Layer::Help | Layer::Expanded(_) | Layer::News(_))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Preview,
+    Context,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -117,6 +141,10 @@ impl Panel {
             notice: None,
             opened_at: now,
             view: View::default(),
+            documents: Documents::default(),
+            context_is_cut: false,
+            in_ledger: false,
+            is_field: false,
             arming,
             most_options: None,
             early_text: String::new(),
@@ -137,7 +165,11 @@ impl Panel {
         if self.arming.ready_at(now).is_some() {
             return self.too_early(input, desk, now);
         }
-        if self.action_of(input) != Some(Action::Commit) {
+        let answers = match self.action_of(input) {
+            Some(Action::Choose) => matches!(self.layer, Layer::None),
+            action => action == Some(Action::Commit),
+        };
+        if !answers {
             self.enter = Hold::default();
         } else if self.enter.is_repeat(now) {
             return None;
@@ -154,7 +186,9 @@ impl Panel {
                 self.set_layer(Layer::None);
                 return self.browse(input, None, desk, now);
             }
-            (_, Layer::Help | Layer::Preview | Layer::News(_)) => return self.read(input, desk),
+            (_, Layer::Help | Layer::Expanded(_) | Layer::News(_)) => {
+                return self.read(input, desk);
+            }
         }
         None
     }
@@ -170,7 +204,8 @@ impl Panel {
     /// When the panel will next look different without any input.
     pub fn next_change(&self, now: Millis) -> Millis {
         let next_second = now + 1000 - (now - self.opened_at).rem_euclid(1000);
-        self.arming.ready_at(now).map_or(next_second, |ready| ready.min(next_second))
+        let content = self.documents.is_awaited().then_some(now + CONTENT_POLL);
+        self.arming.ready_at(now).into_iter().chain(content).fold(next_second, Millis::min)
     }
 
     /// Keys before arming choose nothing, but their text is kept as a draft.
@@ -228,6 +263,10 @@ impl Panel {
         self.digits = Digits::default();
         self.view.turn_page();
         self.left_behind.clear();
+        self.context_is_cut = false;
+        self.is_field = self
+            .entry(interview)
+            .is_some_and(|it| it.takes_answer() && !it.question.kind.has_choices());
         self.cursor = self.entry(interview).and_then(first_row);
     }
 
@@ -237,12 +276,10 @@ impl Panel {
     }
 
     fn set_layer(&mut self, layer: Layer) {
-        let covers_page =
-            |layer: &Layer| matches!(layer, Layer::Help | Layer::Preview | Layer::News(_));
-        if covers_page(&self.layer) || covers_page(&layer) {
+        if self.layer.covers_page() || layer.covers_page() {
             self.view.turn_page();
         }
-        if !covers_page(&layer) {
+        if !layer.covers_page() {
             self.view.follow_cursor();
         }
         self.layer = layer;
@@ -263,7 +300,15 @@ impl Panel {
     }
 
     pub(crate) fn key_for(&self, action: Action) -> String {
-        self.keys.label(action).unwrap_or_default()
+        self.label(action).unwrap_or_default()
+    }
+
+    /// A key that does this on this page. In a field that cannot be a letter.
+    pub(crate) fn label(&self, action: Action) -> Option<String> {
+        if self.is_field && !matches!(action, Action::Help | Action::NewLine) {
+            return self.keys.chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
+        }
+        self.keys.label(action)
     }
 
     pub(crate) fn position(&self) -> Option<usize> {

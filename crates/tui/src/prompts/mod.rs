@@ -9,7 +9,8 @@ use querent_core::{
     Weight,
 };
 
-use crate::{Declined, Desk, Line, markdown};
+use crate::content::spoken as unmarked;
+use crate::{Declined, Desk};
 
 /// A way through an interview, and where it stands.
 pub struct Walk {
@@ -206,13 +207,6 @@ fn describe(interview: &Interview, position: usize) -> Vec<String> {
         lines.push(format!("Not confirmed yet: {}", draft.summary()));
     }
     lines
-}
-
-/// Markdown without its marks, which a screen reader would read out.
-fn unmarked(source: &str) -> String {
-    let lines = markdown::render(source, 100).iter().map(Line::text).collect::<Vec<_>>();
-    let spoken = lines.iter().filter(|line| !line.starts_with('─')).map(|line| line.trim_end());
-    spoken.collect::<Vec<_>>().join("\n")
 }
 
 fn describe_choice(question: &Question, choice: &Choice) -> String {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use querent_core::{Entry, Interview, Millis, Verdict, text};
 
-use crate::Panel;
 use crate::line::{Line, Style, Tone, width};
-use crate::panel::{Page, pages};
+use crate::panel::{Layer, Page, pages};
+use crate::{Action, Panel};
 
 pub const TAB_CELLS: usize = 18;
 const LEDGER_CELLS: usize = TAB_CELLS + 4;
@@ -38,9 +38,11 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         named.map(|page| (tab(*page, panel, interview), *page)).collect();
 
     let mut ledger = Vec::new();
-    if tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
-        if cells >= NARROWEST_WITH_LEDGER {
-            ledger = ledger_of(std::mem::take(&mut tabs), panel.page, interview);
+    let has_room = cells >= NARROWEST_WITH_LEDGER && !matches!(panel.layer, Layer::Expanded(_));
+    let is_wanted = has_room && pages.len() > 1 && panel.keys.is_bound(Action::Ledger);
+    if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
+        if has_room {
+            ledger = ledger_of(std::mem::take(&mut tabs), panel, interview);
         }
         tabs.retain(|(_, page)| *page == panel.page);
     }
@@ -114,9 +116,10 @@ fn tab(page: Page, panel: &Panel, interview: &Interview) -> Line {
 
 fn ledger_of(
     tabs: Vec<(Line, Page)>,
-    current: Page,
+    panel: &Panel,
     interview: &Interview,
 ) -> Vec<(Line, Option<Page>)> {
+    let sign = if panel.in_ledger { "❯ " } else { "› " };
     let mut ledger = Vec::new();
     let mut section = None;
     for (tab, page) in tabs {
@@ -127,7 +130,7 @@ fn ledger_of(
         }
         section = own;
         let unmarked = Line::blank(if entry.and_then(mark).is_some() { 0 } else { 2 });
-        let pointer = Line::new(if page == current { "› " } else { "  " }, Tone::Accent);
+        let pointer = Line::new(if page == panel.page { sign } else { "  " }, Tone::Accent);
         ledger.push((pointer.join(unmarked).join(tab), Some(page)));
     }
     ledger

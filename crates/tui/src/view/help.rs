@@ -8,15 +8,16 @@ use crate::{Action, Panel, editor};
 
 const KEY_COLUMN: usize = 28;
 
-const UNBOUND: &[(&str, &str)] = &[
-    ("any letter", "answer in your own words"),
-    ("1–9", "go to that row"),
-    ("alt+1–9 alt+0", "go to that question, or the review"),
-];
-
 pub fn write(panel: &Panel, sheet: &mut Sheet) {
     sheet.headline(Line::new("Keys", Tone::Text.bold()));
-    UNBOUND.iter().for_each(|(keys, meaning)| entry(keys, meaning, sheet));
+    let letters = if panel.keys.has_letters() { "any other letter" } else { "any letter" };
+    entry(letters, "answer in your own words", sheet);
+    entry(
+        "1–9",
+        if panel.keys.digits_choose { "choose that row" } else { "go to that row" },
+        sheet,
+    );
+    entry("alt+1–9 ctrl+1–9", "go to that question", sheet);
     for binding in BINDINGS {
         let keys: Vec<String> = panel.keys.chords(binding.action).map(|it| it.label()).collect();
         if !keys.is_empty() && (binding.action != Action::Hide || panel.host == Host::Embedded) {

@@ -14,15 +14,25 @@ type Hint = (Action, &'static str);
 /// `more` says how much is scrolled out of sight, when it has no line of its own.
 pub fn line(panel: &Panel, interview: &Interview, more: Option<Line>, cells: usize) -> Line {
     let hints = match &panel.layer {
+        Layer::None if panel.in_ledger => vec![
+            (Action::Down, "question"),
+            (Action::Ledger, "to the answers"),
+            (Action::Help, "keys"),
+        ],
         Layer::None => browsing(panel, interview),
-        Layer::Help | Layer::Preview | Layer::News(_) => vec![(Action::Back, "close")],
+        Layer::Expanded(_) if panel.next_expanded(interview).is_some() => {
+            vec![(Action::Preview, "context"), (Action::Back, "close")]
+        }
+        Layer::Help | Layer::Expanded(_) | Layer::News(_) => vec![(Action::Back, "close")],
         Layer::Typing(purpose, _) => typing(panel, interview, purpose),
     };
     let piece = |(action, meaning): Hint| {
-        Some(Line::new(format!("{} {meaning}", panel.keys.label(action)?), Tone::Muted))
+        Some(Line::new(format!("{} {meaning}", panel.label(action)?), Tone::Muted))
     };
+    let pans = panel.layer.covers_page() && panel.view.window.can_pan();
+    let sideways = pans.then(|| Line::new("← → scroll", Tone::Muted));
     let mut pieces: Vec<Line> =
-        more.into_iter().chain(hints.into_iter().filter_map(piece)).collect();
+        more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect();
     let joined = |pieces: &[Line]| {
         let all = pieces.iter().cloned().reduce(|all, next| all.and(" · ", Tone::Muted).join(next));
         all.unwrap_or_default()
@@ -39,6 +49,9 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
     let mut hints = match entry.map(|entry| (entry.question.kind, entry)) {
         None if panel.cursor == Some(Row::Submit) => vec![(Action::Commit, "submit")],
         None => vec![(Action::Commit, "open")],
+        Some((kind, entry)) if kind.has_choices() && panel.opens_words(entry) => {
+            vec![(Action::Commit, "write")]
+        }
         Some((Kind::Multi, _)) => vec![(Action::Toggle, "tick"), (Action::Commit, "done")],
         Some((Kind::Single | Kind::Confirm, _)) if panel.cursor.is_none() => {
             vec![(Action::Down, "move")]
@@ -47,6 +60,8 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
         Some((Kind::Info, _)) => vec![(Action::Commit, "go on")],
         Some((_, entry)) => field(entry),
     };
+    let mut notes = [Action::SwapNote, Action::WholeNote].into_iter();
+    let note = notes.find(|action| panel.keys.is_bound(*action)).unwrap_or(Action::Note);
     let optional = [
         (Action::Back, "clear filter", !panel.filter.is_empty()),
         (
@@ -59,9 +74,10 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
             "filter",
             entry.is_some_and(|it| it.question.choices().len() >= LONG_LIST),
         ),
-        (Action::Note, "note", true),
+        (Action::Ledger, "questions", !interview.is_lone()),
+        (note, "note", true),
         (Action::Hide, "hide", panel.host == Host::Embedded),
-        (Action::Preview, "expand", panel.preview(interview).is_some()),
+        (Action::Preview, "expand", panel.preview(interview).is_some() || panel.context_is_cut),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer)),
         (Action::Help, "keys", true),
     ];

@@ -1,6 +1,7 @@
 //! Drawing the panel: a bar, a body that scrolls, a notice and hints.
 
 mod bar;
+mod content;
 mod help;
 mod hints;
 mod options;
@@ -11,15 +12,17 @@ mod window;
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use querent_core::{Interview, Millis};
 
 pub use self::bar::clock;
 use self::sheet::Sheet;
 use self::window::Window;
+use crate::content::Document;
 use crate::line::{Line, Tone};
 use crate::panel::{Host, Layer, Page, Row};
-use crate::{Action, Desk, Panel, markdown};
+use crate::{Action, Desk, Panel};
 
 /// The cells that the panel may use. It takes fewer rows when it needs fewer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,26 +34,21 @@ pub struct Size {
 /// What one frame leaves for the next, and for the mouse.
 #[derive(Default)]
 pub(crate) struct View {
-    window: Window,
+    pub window: Window,
     targets: Vec<(usize, Range<usize>, Target)>,
     /// The most rows that this page has needed, so that the panel does not jump as previews change.
     tallest: usize,
     size: Option<Size>,
-    rendered: HashMap<(Source, usize), Vec<Line>>,
+    /// Options' descriptions by width, since a long list is too much to wrap for every key.
+    wrapped: HashMap<usize, HashMap<String, Arc<Document>>>,
+    /// The first option that shows, when only some do.
+    first_option: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Target {
     Page(Page),
     Row(Row),
-}
-
-/// Which Markdown of the current page.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Source {
-    Introduction,
-    Context,
-    Preview(usize),
 }
 
 /// The rows given to each part. As the screen shrinks, the gap goes first, then the hints make
@@ -104,11 +102,13 @@ impl View {
         hit.map(|(.., target)| *target)
     }
 
-    fn markdown(&mut self, which: Source, source: &str, cells: usize) -> Vec<Line> {
-        self.rendered
-            .entry((which, cells))
-            .or_insert_with(|| markdown::render(source, cells))
-            .clone()
+    fn detail(&mut self, text: &str, cells: usize) -> Arc<Document> {
+        let wrapped = self.wrapped.entry(cells).or_default();
+        if let Some(known) = wrapped.get(text) {
+            return known.clone();
+        }
+        let document = Arc::new(Document::from(Line::new(text, Tone::Muted).wrap(cells)));
+        wrapped.entry(text.to_owned()).or_insert(document).clone()
     }
 }
 
@@ -117,9 +117,10 @@ impl Panel {
     pub fn draw(&mut self, desk: &dyn Desk, size: Size, now: Millis) -> Vec<Line> {
         let interview = desk.interview();
         self.catch_up(interview);
+        self.documents.begin_frame(desk);
         if self.view.size.replace(size) != Some(size) {
             self.view.tallest = 0;
-            self.view.rendered.clear();
+            self.view.wrapped.clear();
         }
         let margin = Line::blank(usize::from(size.width >= 20));
         let inner = size.width - 2 * margin.width();
@@ -168,15 +169,14 @@ impl Panel {
 
     fn sheet(&mut self, interview: &Interview, cells: usize, rows: usize, bar: &bar::Bar) -> Sheet {
         let mut sheet = Sheet::new(cells);
-        match (&self.layer, self.preview(interview), self.entry(interview)) {
+        match (&self.layer, self.entry(interview)) {
             (Layer::Help, ..) => help::write(self, &mut sheet),
             (Layer::News(news), ..) => sheet.paragraph(Line::new(news, Tone::Text)),
-            (Layer::Preview, Some((position, source)), Some(entry)) => {
-                let label = &entry.question.choices()[position].label;
-                sheet.headline(Line::new(label, Tone::Text.bold()));
-                sheet.extend(self.view.markdown(Source::Preview(position), source, cells));
+            (Layer::Expanded(subject), Some(entry)) => {
+                content::write_expanded(self, interview, entry, *subject, &mut sheet);
             }
             (.., Some(entry)) => {
+                self.context_is_cut = false;
                 question::introduce(self, interview, bar, &mut sheet);
                 question::write(self, interview, entry, rows, &mut sheet);
             }

@@ -1,14 +1,17 @@
 //! The list of options, with the highlighted one's preview beside or below it.
 
-use querent_core::{Conviction, Entry, Interview, Kind, Verdict};
+use std::ops::Range;
 
-use super::Source;
-use super::sheet::{Sheet, field, pointer, waiting_field};
+use querent_core::{Conviction, Entry, Interview, Kind, Question, Verdict};
+
+use super::content::{list_cells, place_preview};
+use super::sheet::{Inset, Sheet, field, pointer, waiting_field};
 use crate::Panel;
+use crate::content::Position;
 use crate::line::{Line, Style, Tone};
 use crate::panel::{Layer, Purpose, Row, row_number};
 
-const NARROWEST_SIDE_BY_SIDE: usize = 70;
+const RULE: &str = "│ ";
 const OWN_WORDS: &str = "Something else…";
 
 pub fn write(
@@ -18,78 +21,83 @@ pub fn write(
     rows: usize,
     sheet: &mut Sheet,
 ) {
-    let has_previews = entry.question.choices().iter().any(|choice| choice.preview.is_some());
-    let side_by_side = has_previews && sheet.cells >= NARROWEST_SIDE_BY_SIDE;
-    let list_cells = if side_by_side { (sheet.cells * 2 / 5).clamp(33, 56) } else { sheet.cells };
-    let mut list = list(panel, interview, entry, list_cells);
-
-    let indent = if side_by_side { list_cells + 1 } else { 2 };
-    let preview = panel.preview(interview).map(|(position, source)| {
-        let cells = sheet.cells.saturating_sub(indent + 2);
-        let lines = panel.view.markdown(Source::Preview(position), source, cells).into_iter();
-        lines.map(|line| Line::new("│ ", Tone::Border).join(line)).collect::<Vec<_>>()
-    });
-    if let (Some(preview), Some(cursor)) = (preview, list.cursor.clone()) {
-        // In a long list the preview travels with the cursor. Below a row it pushes the others
-        // away, so there the list must be much longer than the screen.
-        let travels = list.lines.len() + 2 > if side_by_side { rows } else { 2 * rows };
-        let start = match (side_by_side, travels) {
-            (true, true) => cursor.start,
-            (true, false) => 0,
-            (false, true) => cursor.end,
-            (false, false) => list.lines.len() + 1,
-        };
-        if travels {
-            let shown = preview.len().min(rows / 2);
-            list.cursor = Some(cursor.start..cursor.end.max(start + shown));
-        }
-        if !side_by_side {
-            make_room(&mut list, start, preview.len());
-        }
-        list.lines.resize(list.lines.len().max(start + preview.len()), Line::default());
-        for (line, preview) in list.lines[start..].iter_mut().zip(preview) {
-            *line = std::mem::take(line).fit(indent).join(preview);
-        }
+    let question = &entry.question;
+    let split = list_cells(sheet.cells);
+    let column = split.map_or(2, |list_cells| list_cells + 1);
+    let cells = sheet.cells.saturating_sub(column + 2);
+    let inset = |document| Inset { top: 0, column, rule: RULE, cells, document };
+    let context = question.context.as_ref().filter(|_| has_free_side(question, sheet.cells));
+    let side = panel.context_document(context, cells, &[Position::Side]);
+    let list_cells = split.filter(|_| side.is_some() || has_previews(question));
+    let mut list = list(panel, interview, entry, list_cells.unwrap_or(sheet.cells));
+    if let Some(side) = side {
+        list.inset(inset(side));
+    } else if let Some((_, source)) = panel.preview(interview) {
+        let preview = inset(panel.preview_document(source, cells));
+        place_preview(&mut list, preview, split.is_some(), rows);
     }
     sheet.append(list);
 }
 
-fn make_room(list: &mut Sheet, at: usize, lines: usize) {
-    if at < list.lines.len() {
-        list.lines.splice(at..at, vec![Line::default(); lines]);
-        for (_, range) in list.rows.iter_mut().filter(|(_, range)| range.start >= at) {
-            *range = range.start + lines..range.end + lines;
-        }
+/// Whether there is room beside the options that no preview needs.
+pub fn has_free_side(question: &Question, cells: usize) -> bool {
+    question.kind.has_choices() && !has_previews(question) && list_cells(cells).is_some()
+}
+
+fn has_previews(question: &Question) -> bool {
+    question.choices().iter().any(|choice| choice.preview.is_some())
+}
+
+/// Which of the `count` options that `rows` starts with show. It moves only to keep the cursor.
+fn shown_options(panel: &mut Panel, rows: &[Row], count: usize) -> Range<usize> {
+    let most = panel.most_options.map_or(count, |most| most.max(1).min(count));
+    let first = &mut panel.view.first_option;
+    if let Some(at) = rows[..count].iter().position(|row| Some(*row) == panel.cursor) {
+        *first = (*first).clamp((at + 1).saturating_sub(most), at);
     }
+    *first = (*first).min(count - most);
+    *first..*first + most
+}
+
+fn more_options(above: usize, below: usize) -> Line {
+    let part = |(arrow, count): (&str, usize)| (count > 0).then(|| format!("{arrow} {count} more"));
+    let parts: Vec<String> = [("↑", above), ("↓", below)].into_iter().filter_map(part).collect();
+    Line::new(parts.join(" · "), Tone::Muted)
 }
 
 fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -> Sheet {
     let mut list = Sheet::new(cells);
     let rows = panel.rows(interview);
+    let found = rows.iter().filter(|row| matches!(row, Row::Choice(_))).count();
     let filter = panel.filter.clone();
     let editor = panel.editor_for(&Purpose::Filter);
     if editor.is_some() || !filter.is_empty() {
-        let found = rows.iter().filter(|row| matches!(row, Row::Choice(_))).count();
         let lead = format!("Filter ({found} of {}): ", entry.question.choices().len());
         list.extend(field(Line::new(lead, Tone::Muted), &filter, editor, "", cells));
     }
     let digits = row_number(Row::Chat, entry).unwrap_or(0).to_string().len();
-    for row in rows {
-        let highlighted = panel.cursor == Some(row);
+    let shown = shown_options(panel, &rows, found);
+    for at in shown.clone().chain(found..rows.len()) {
+        let (row, start) = (rows[at], list.lines.len());
+        let highlighted = panel.cursor == Some(row) && !panel.in_ledger;
         let number = format!("{:>digits$}. ", row_number(row, entry).unwrap_or(0));
         let tone = if highlighted { Tone::Accent } else { Tone::Muted };
         let lead = pointer(highlighted).and(number, tone).join(tick_box(row, entry));
+        let indent = Line::blank(lead.width());
         let style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
-        let lines = match row {
-            Row::Choice(position) => choice(panel, entry, position, lead, style, cells),
-            Row::Words => own_words(panel, entry, lead, cells),
+        match row {
+            Row::Choice(position) => choice(panel, entry, position, lead, style, &mut list),
+            Row::Words => list.extend(own_words(panel, entry, lead, style, cells)),
             _ => {
                 let verdict = entry.response.decision.as_ref().map(|decision| &decision.verdict);
                 let label = Line::new("Chat about this", style);
-                label.join(tick(verdict == Some(&Verdict::Discuss))).hang(lead, cells)
+                list.extend(label.join(tick(verdict == Some(&Verdict::Discuss))).hang(lead, cells));
             }
-        };
-        list.row(row, lines, highlighted);
+        }
+        list.end_row(row, start, panel.cursor == Some(row));
+        if at + 1 == shown.end && shown.len() < found {
+            list.extend(more_options(shown.start, found - shown.end).hang(indent, cells));
+        }
     }
     list
 }
@@ -100,8 +108,9 @@ fn choice(
     position: usize,
     lead: Line,
     style: Style,
-    cells: usize,
-) -> Vec<Line> {
+    list: &mut Sheet,
+) {
+    let cells = list.cells;
     let Entry { question, response } = entry;
     let choice = &question.choices()[position];
     let indent = Line::blank(lead.width());
@@ -119,13 +128,16 @@ fn choice(
         _ if question.is_default(choice) => label.push("  default", Tone::Muted),
         _ => {}
     }
-    let mut lines = label.hang(lead, cells);
+    list.extend(label.hang(lead, cells));
     let reason = choice.reason.as_ref().map(|reason| format!("Why: {reason}"));
     for detail in choice.description.iter().chain(&reason) {
-        lines.extend(Line::new(detail, Tone::Muted).hang(indent.clone(), cells));
+        list.indented(
+            panel.view.detail(detail, cells.saturating_sub(indent.width())),
+            indent.width(),
+        );
     }
     if let Some(text) = response.draft.clarification(position) {
-        lines.extend(
+        list.extend(
             Line::new(text, Tone::Text).hang(indent.clone().and("Clarified: ", Tone::Muted), cells),
         );
     }
@@ -133,12 +145,17 @@ fn choice(
     let has_words = response.draft.selected.contains(&position) && !response.draft.text.is_empty();
     if choice.requires_text && (editor.is_some() || has_words) {
         let lead = indent.and("› ", Tone::Accent);
-        lines.extend(field(lead, &response.draft.text, editor, "Type the details", cells));
+        list.extend(field(lead, &response.draft.text, editor, "Type the details", cells));
     }
-    lines
 }
 
-fn own_words(panel: &mut Panel, entry: &Entry, lead: Line, cells: usize) -> Vec<Line> {
+fn own_words(
+    panel: &mut Panel,
+    entry: &Entry,
+    lead: Line,
+    style: Style,
+    cells: usize,
+) -> Vec<Line> {
     let is_for_option = matches!(panel.layer, Layer::Typing(Purpose::WordsFor(_), _));
     let text = if is_for_option || words_belong_to_option(entry) {
         ""
@@ -149,11 +166,14 @@ fn own_words(panel: &mut Panel, entry: &Entry, lead: Line, cells: usize) -> Vec<
     if let Some(editor) = panel.editor_for(&Purpose::Words) {
         return field(lead, text, Some(editor), placeholder, cells);
     }
-    if panel.cursor == Some(Row::Words) && matches!(panel.layer, Layer::None) {
+    if panel.cursor == Some(Row::Words)
+        && matches!(panel.layer, Layer::None)
+        && !panel.keys.has_letters()
+    {
         return waiting_field(lead, text, placeholder, cells);
     }
     let is_answer = entry.answer().is_some_and(|answer| answer.text.as_deref() == Some(text));
-    let label = Line::new(if text.is_empty() { OWN_WORDS } else { text }, Tone::Text);
+    let label = Line::new(if text.is_empty() { OWN_WORDS } else { text }, style);
     label.join(tick(is_answer && entry.question.kind != Kind::Multi)).hang(lead, cells)
 }
 

@@ -4,8 +4,9 @@ use querent_core::{Content, Entry, Interview, Kind, Question, Rejection, Verdict
 
 use super::bar::{Bar, TAB_CELLS};
 use super::sheet::{Sheet, field, pointer, waiting_field};
-use super::{Source, options, review};
+use super::{options, review};
 use crate::Panel;
+use crate::content::Position;
 use crate::editor::Editor;
 use crate::line::{Line, Tone, width};
 use crate::panel::{Layer, Purpose, Row};
@@ -18,8 +19,9 @@ pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, sheet: &mu
     if let Some(title) = interview.brief.title.as_ref().filter(|_| !bar.shows_title) {
         sheet.paragraph(Line::new(title, Tone::Muted));
     }
-    if let Some(context) = &interview.brief.context {
-        sheet.extend(panel.view.markdown(Source::Introduction, context, sheet.cells));
+    let context = interview.brief.context.as_ref();
+    if let Some(context) = panel.context_document(context, sheet.cells, Position::ALL) {
+        sheet.document(context);
         sheet.gap();
     }
 }
@@ -37,8 +39,13 @@ pub fn write(
         sheet.paragraph(Line::new(header, Tone::Muted));
     }
     sheet.headline(headline(entry));
-    if let Some(context) = &question.context {
-        sheet.extend(panel.view.markdown(Source::Context, context, sheet.cells));
+    let above: &[Position] = if options::has_free_side(question, sheet.cells) {
+        &[Position::Above]
+    } else {
+        &[Position::Above, Position::Side]
+    };
+    if let Some(context) = panel.context_document(question.context.as_ref(), sheet.cells, above) {
+        sheet.document(context);
     }
     if entry.takes_answer() && panel.view.size.is_some_and(|size| size.height > 10) {
         sheet.gap();
@@ -49,6 +56,12 @@ pub fn write(
         }
         Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, sheet),
         Kind::Info => {}
+    }
+    if let Some(below) =
+        panel.context_document(question.context.as_ref(), sheet.cells, &[Position::Below])
+    {
+        sheet.gap();
+        sheet.document(below);
     }
     sheet.labelled("Note", &response.note, panel.editor_for(&Purpose::Note));
     if let Some(editor) = panel.editor_for(&Purpose::WholeNote) {

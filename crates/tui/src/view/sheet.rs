@@ -1,7 +1,9 @@
 //! The body of a page at its full length, before a window is put on it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use crate::content::Document;
 use crate::editor::{Editor, with_caret};
 use crate::line::{Line, Tone};
 use crate::panel::Row;
@@ -11,12 +13,24 @@ pub struct Sheet {
     pub cells: usize,
     /// How far to the right a click still means a row, and not the preview beside it.
     pub row_width: usize,
+    /// Blank where only an inset goes, so that a long document costs a frame next to nothing.
     pub lines: Vec<Line>,
+    insets: Vec<Inset>,
     pub rows: Vec<(Row, Range<usize>)>,
     /// The lines of the question. The first stays in sight.
     pub headline: Option<Range<usize>>,
     /// The lines of the highlighted row. The first stays in sight.
     pub cursor: Option<Range<usize>>,
+}
+
+/// A document laid over a sheet's lines.
+pub struct Inset {
+    pub top: usize,
+    pub column: usize,
+    /// What stands at `column` before each of its lines.
+    pub rule: &'static str,
+    pub cells: usize,
+    pub document: Arc<Document>,
 }
 
 impl Sheet {
@@ -25,6 +39,7 @@ impl Sheet {
             cells,
             row_width: cells,
             lines: Vec::new(),
+            insets: Vec::new(),
             rows: Vec::new(),
             headline: None,
             cursor: None,
@@ -33,6 +48,51 @@ impl Sheet {
 
     pub fn extend(&mut self, lines: Vec<Line>) {
         self.lines.extend(lines);
+    }
+
+    pub fn document(&mut self, document: Arc<Document>) {
+        self.indented(document, 0);
+    }
+
+    pub fn indented(&mut self, document: Arc<Document>, column: usize) {
+        let cells = self.cells.saturating_sub(column);
+        self.inset(Inset { top: self.lines.len(), column, rule: "", cells, document });
+    }
+
+    /// Insets that share a line must be added from left to right.
+    pub fn inset(&mut self, inset: Inset) {
+        let length = self.lines.len().max(inset.top + inset.document.height());
+        self.lines.resize_with(length, Line::default);
+        self.insets.push(inset);
+    }
+
+    /// Moves everything from line `at` on down by `lines`.
+    pub fn make_room(&mut self, at: usize, lines: usize) {
+        if at < self.lines.len() {
+            self.lines.splice(at..at, vec![Line::default(); lines]);
+            for (_, range) in self.rows.iter_mut().filter(|(_, range)| range.start >= at) {
+                *range = range.start + lines..range.end + lines;
+            }
+            self.insets
+                .iter_mut()
+                .filter(|inset| inset.top >= at)
+                .for_each(|inset| inset.top += lines);
+        }
+    }
+
+    /// A line with its insets, those that are too wide moved left by `pan`.
+    pub fn line(&self, at: usize, pan: usize) -> Line {
+        let mut line = self.lines.get(at).cloned().unwrap_or_default();
+        for Inset { top, column, rule, cells, document } in &self.insets {
+            if let Some(part) = at.checked_sub(*top).and_then(|at| document.line(at, pan, *cells)) {
+                line = line.fit(*column).and(*rule, Tone::Border).join(part);
+            }
+        }
+        line
+    }
+
+    pub fn overhang(&self) -> usize {
+        self.insets.iter().map(|inset| inset.document.overhang()).max().unwrap_or(0)
     }
 
     pub fn paragraph(&mut self, line: Line) {
@@ -50,12 +110,18 @@ impl Sheet {
     }
 
     pub fn row(&mut self, row: Row, lines: Vec<Line>, highlighted: bool) {
-        let range = self.lines.len()..self.lines.len() + lines.len();
+        let start = self.lines.len();
+        self.extend(lines);
+        self.end_row(row, start, highlighted);
+    }
+
+    /// Makes a row of the lines from `start` on.
+    pub fn end_row(&mut self, row: Row, start: usize, highlighted: bool) {
+        let range = start..self.lines.len();
         if highlighted {
             self.cursor = Some(range.clone());
         }
         self.rows.push((row, range));
-        self.extend(lines);
     }
 
     /// Puts another sheet's lines and rows under these.
@@ -65,6 +131,8 @@ impl Sheet {
         self.cursor = other.cursor.map(shift);
         self.rows.extend(other.rows.into_iter().map(|(row, range)| (row, shift(range))));
         self.row_width = other.row_width;
+        let top = self.lines.len();
+        self.insets.extend(other.insets.into_iter().map(|it| Inset { top: top + it.top, ..it }));
         self.extend(other.lines);
     }
 

@@ -11,6 +11,10 @@ pub struct Window {
     top: usize,
     height: usize,
     follows_focus: bool,
+    /// How far wide blocks are scrolled sideways, and how far they can be.
+    pan: usize,
+    overhang: usize,
+    width: usize,
 }
 
 pub struct Shown {
@@ -36,8 +40,18 @@ impl Window {
         self.scroll_by(pages * self.height.saturating_sub(MOST_PINS + 1).max(1) as isize);
     }
 
+    /// In steps of a third of the width.
+    pub fn pan_by(&mut self, steps: isize) {
+        self.pan = self.pan.saturating_add_signed(steps * (self.width / 3).max(1) as isize);
+    }
+
+    pub fn can_pan(&self) -> bool {
+        self.overhang > 0
+    }
+
     pub fn show(&mut self, sheet: &Sheet, height: usize) -> Shown {
-        self.height = height;
+        (self.height, self.width, self.overhang) = (height, sheet.cells, sheet.overhang());
+        self.pan = self.pan.min(self.overhang);
         let focus = sheet.focus();
         if let Some(focus) = focus.as_ref().filter(|_| self.follows_focus) {
             let under_headline = focus.start.saturating_sub(usize::from(height > 1));
@@ -65,7 +79,7 @@ impl Window {
             }
         }
         let rows = lines.iter().enumerate().map(|(at, index)| {
-            let mut line = sheet.lines.get(*index).cloned().unwrap_or_default();
+            let mut line = sheet.line(*index, self.pan);
             let is_cut =
                 sheet.headline.as_ref().is_some_and(|it| it.start == *index && it.len() > 1);
             if is_cut && !(start..end).contains(&at) {

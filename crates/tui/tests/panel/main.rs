@@ -2,6 +2,8 @@
 //! and the result come out.
 
 mod answering;
+mod content;
+mod presets;
 mod reading;
 mod screens;
 mod typing;
@@ -13,6 +15,8 @@ use serde_json::Value;
 pub const UP: &str = "\x1b[A";
 pub const DOWN: &str = "\x1b[B";
 pub const LEFT: &str = "\x1b[D";
+pub const RIGHT: &str = "\x1b[C";
+pub const END: &str = "\x1b[F";
 pub const ESC: &str = "\x1b";
 pub const PAGE_DOWN: &str = "\x1b[6~";
 pub const CTRL_A: &str = "\x01";
@@ -37,6 +41,10 @@ impl Desk for Paper {
 
     fn warning(&self) -> Option<&str> {
         None
+    }
+
+    fn image_size(&self, path: &str) -> Option<(usize, usize)> {
+        (path == "shots/home.png").then_some((1280, 720))
     }
 }
 
@@ -92,6 +100,17 @@ impl Person {
 
     pub fn frame(&mut self) -> Vec<Line> {
         self.panel.draw(&self.paper, self.size, self.now)
+    }
+
+    /// Redraws, as a host would, until only the clock is left to change.
+    pub fn waits(&mut self) -> &mut Self {
+        loop {
+            self.frame();
+            if self.panel.next_change(self.now) % 1000 == 0 {
+                return self;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
     }
 
     pub fn screen(&mut self) -> String {

@@ -3,29 +3,60 @@
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use querent_core::{Fence, text};
 
+use super::figure::Figure;
+use super::studio::Studio;
+use super::table::Table;
+use super::{Document, Mode, Position, image};
 use crate::line::{Line, Style, Tone};
 
-const DEEPEST_FENCE: usize = 3;
-
-pub fn render(source: &str, cells: usize) -> Vec<Line> {
-    render_within(source, cells, 0)
-}
-
-fn render_within(source: &str, cells: usize, depth: usize) -> Vec<Line> {
+/// `depth` is how many Markdown fences this is inside of, and `marked` the rows that the innermost
+/// one marks in its tables.
+pub fn render(
+    source: &str,
+    cells: usize,
+    depth: usize,
+    marked: Vec<usize>,
+    studio: &mut Studio<'_>,
+) -> Document {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut page = Page { cells, depth, ..Page::default() };
+    let table = Table { marked, ..Table::default() };
+    let is_spoken = studio.layout.mode == Mode::Spoken;
+    let mut page = Page { cells, depth, table, is_spoken, ..Page::default() };
+    let (mut open, mut is_wanted) = (0, true);
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
-        page.event(event, &source[range.end..]);
+        if open == 0 && depth == 0 {
+            is_wanted = studio.layout.positions.contains(&position_of(&event));
+        }
+        match event {
+            Event::Start(_) => open += 1,
+            Event::End(_) => open -= 1,
+            _ => {}
+        }
+        if is_wanted {
+            page.event(event, &source[range.end..], studio);
+        }
     }
     page.flush();
-    page.lines
+    page.document
+}
+
+fn position_of(event: &Event<'_>) -> Position {
+    let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else {
+        return Position::Above;
+    };
+    match Fence::parse(info).get("position") {
+        Some("below") => Position::Below,
+        Some("side") => Position::Side,
+        _ => Position::Above,
+    }
 }
 
 #[derive(Default)]
 struct Page {
     cells: usize,
-    lines: Vec<Line>,
+    is_spoken: bool,
+    document: Document,
     /// The text of the block being read.
     inline: Line,
     styles: Vec<Style>,
@@ -34,10 +65,11 @@ struct Page {
     /// The next number of each open list; `None` for bullets.
     lists: Vec<Option<u64>>,
     targets: Vec<String>,
+    /// What stood before each open image, whose own text is read apart.
+    before_images: Vec<Line>,
     fence: Fence,
-    /// How many Markdown fences this is inside of.
     depth: usize,
-    table: Vec<Vec<Line>>,
+    table: Table,
     gap_is_due: bool,
 }
 
@@ -47,10 +79,10 @@ struct Margin {
 }
 
 impl Page {
-    fn event(&mut self, event: Event<'_>, following: &str) {
+    fn event(&mut self, event: Event<'_>, following: &str, studio: &mut Studio<'_>) {
         match event {
             Event::Start(tag) => self.start(tag),
-            Event::End(tag) => self.end(tag),
+            Event::End(tag) => self.end(tag, studio),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 self.write(&text, self.style());
             }
@@ -64,6 +96,7 @@ impl Page {
             Event::TaskListMarker(done) => {
                 self.inline.push(if done { "[x] " } else { "[ ] " }, Tone::Muted);
             }
+            Event::Rule if self.is_spoken => self.end_block(),
             Event::Rule => {
                 self.flush();
                 self.emit(Line::new("─".repeat(self.room()), Tone::Border));
@@ -79,12 +112,16 @@ impl Page {
             Tag::Emphasis => self.styles.push(Style { italic: true, ..style }),
             Tag::Strong | Tag::Heading { .. } => self.styles.push(Style { bold: true, ..style }),
             Tag::Strikethrough => self.styles.push(Style { struck: true, ..style }),
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
+            Tag::Image { dest_url, .. } => {
+                self.before_images.push(std::mem::take(&mut self.inline));
+                self.targets.push(dest_url.into_string());
+            }
+            Tag::Link { dest_url, .. } => {
                 self.styles.push(Style { underline: true, ..style });
                 self.targets.push(dest_url.into_string());
             }
             Tag::BlockQuote(_) => {
-                let rest = Line::new("│ ", Tone::Border);
+                let rest = Line::new(if self.is_spoken { "> " } else { "│ " }, Tone::Border);
                 self.open_margin(Margin { first: None, rest });
             }
             Tag::List(first) => self.lists.push(first),
@@ -102,16 +139,26 @@ impl Page {
                     CodeBlockKind::Indented => Fence::default(),
                 };
             }
-            Tag::TableHead | Tag::TableRow => self.table.push(Vec::new()),
-            Tag::Table(_) | Tag::HtmlBlock | Tag::Paragraph => self.flush(),
+            Tag::TableHead | Tag::TableRow => self.table.rows.push(Vec::new()),
+            Tag::Table(alignments) => {
+                self.flush();
+                self.table.alignments = alignments;
+            }
+            Tag::HtmlBlock | Tag::Paragraph => self.flush(),
             _ => {}
         }
     }
 
-    fn end(&mut self, tag: TagEnd) {
+    fn end(&mut self, tag: TagEnd, studio: &mut Studio<'_>) {
         match tag {
             TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => drop(self.styles.pop()),
-            TagEnd::Link | TagEnd::Image => {
+            TagEnd::Image => {
+                let before = self.before_images.pop().unwrap_or_default();
+                let place = self.targets.pop().unwrap_or_default();
+                let alt = std::mem::take(&mut self.inline);
+                self.inline = before.join(image::describe(&place, alt, studio));
+            }
+            TagEnd::Link => {
                 self.styles.pop();
                 let target = self.targets.pop().unwrap_or_default();
                 let shown = self.inline.spans.last().is_some_and(|span| span.text == target);
@@ -132,14 +179,14 @@ impl Page {
                 self.lists.pop();
                 self.gap_is_due |= self.lists.is_empty();
             }
-            TagEnd::CodeBlock => self.end_code(),
+            TagEnd::CodeBlock => self.end_code(studio),
             TagEnd::TableCell => {
                 let cell = std::mem::take(&mut self.inline);
-                self.table.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
+                self.table.rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
             }
             TagEnd::Table => {
-                let lines = table(&std::mem::take(&mut self.table), self.room());
-                lines.into_iter().for_each(|line| self.emit(line));
+                self.emit_block(self.table.lines(self.room(), studio.layout.mode), studio);
+                self.table.rows.clear();
                 self.gap_is_due = true;
             }
             _ => {}
@@ -161,25 +208,31 @@ impl Page {
         self.margins.push(margin);
     }
 
-    fn end_code(&mut self) {
+    fn end_code(&mut self, studio: &mut Studio<'_>) {
         let (fence, source) =
             (std::mem::take(&mut self.fence), std::mem::take(&mut self.inline).text());
-        let room = self.room();
-        let aside = |text: Option<&str>| text.map(|text| Line::new(text, Tone::Muted).wrap(room));
-        let mut lines = aside(fence.heading().as_deref()).unwrap_or_default();
-        if fence.holds_markdown() && self.depth < DEEPEST_FENCE {
-            lines.extend(render_within(&source, room, self.depth + 1));
-        } else if fence.language == "image" {
-            let place = Some(source.trim()).filter(|source| !source.starts_with("data:"));
-            let words: Vec<&str> =
-                ["Image:"].into_iter().chain(fence.get("alt")).chain(place).collect();
-            lines.extend(Line::new(words.join(" "), Tone::Text).wrap(room));
-        } else {
-            lines.extend(source.lines().flat_map(|line| code(line, &fence).wrap(room)));
-        }
-        lines.extend(aside(fence.get("caption")).unwrap_or_default());
-        lines.into_iter().for_each(|line| self.emit(line));
+        let figure =
+            Figure { fence: &fence, source: source.trim_end_matches('\n'), cells: self.room() };
+        figure.heading().into_iter().for_each(|line| self.emit(line));
+        self.emit_block(figure.body(self.depth, studio), studio);
+        figure.caption().into_iter().for_each(|line| self.emit(line));
         self.gap_is_due = true;
+    }
+
+    /// Lines that scroll sideways together, if any of them is too wide.
+    fn emit_block(&mut self, lines: Vec<Line>, studio: &Studio<'_>) {
+        self.pay_gap();
+        let overhang = lines.iter().map(Line::width).max().unwrap_or(0).saturating_sub(self.room());
+        let start = self.document.height();
+        lines.into_iter().for_each(|line| self.emit(line));
+        if overhang == 0 || self.depth > 0 {
+            return;
+        }
+        self.document.wide.push((start..self.document.height(), overhang));
+        if let (Mode::Fitted, Some(key)) = (studio.layout.mode, &studio.layout.expand_key) {
+            let hint = Line::new(format!("Cut off · {key} expand"), Tone::Muted);
+            hint.wrap(self.room()).into_iter().for_each(|line| self.emit(line));
+        }
     }
 
     fn end_block(&mut self) {
@@ -188,17 +241,18 @@ impl Page {
     }
 
     fn flush(&mut self) {
-        let inline = std::mem::take(&mut self.inline);
-        let length = inline.text().trim_end().len();
-        if length > 0 {
-            inline.slice(0..length).wrap(self.room()).into_iter().for_each(|line| self.emit(line));
+        let inline = std::mem::take(&mut self.inline).trim_end();
+        if !inline.spans.is_empty() {
+            inline.wrap(self.room()).into_iter().for_each(|line| self.emit(line));
         }
     }
 
     fn pay_gap(&mut self) {
         if std::mem::take(&mut self.gap_is_due) {
             let margins = self.shown_margins().iter();
-            self.lines.push(margins.fold(Line::default(), |all, it| all.join(it.rest.clone())));
+            self.document
+                .lines
+                .push(margins.fold(Line::default(), |all, it| all.join(it.rest.clone())));
         }
     }
 
@@ -208,7 +262,7 @@ impl Page {
         let margins = self.margins[hidden..].iter_mut();
         let leads =
             margins.map(|margin| margin.first.take().unwrap_or_else(|| margin.rest.clone()));
-        self.lines.push(leads.fold(Line::default(), Line::join).join(line));
+        self.document.lines.push(leads.fold(Line::default(), Line::join).join(line));
     }
 
     /// The innermost margins that leave half of the width to the text.
@@ -224,42 +278,4 @@ impl Page {
     fn room(&self) -> usize {
         self.cells - self.shown_margins().iter().map(|margin| margin.rest.width()).sum::<usize>()
     }
-}
-
-fn code(line: &str, fence: &Fence) -> Line {
-    let tone = match line.chars().next() {
-        _ if fence.language != "diff" => Tone::Code,
-        Some('+') => Tone::Success,
-        Some('-') => Tone::Error,
-        _ => Tone::Muted,
-    };
-    Line::new(line, tone)
-}
-
-/// Columns where they fit, and otherwise one "heading: cell" line for each cell.
-fn table(rows: &[Vec<Line>], cells: usize) -> Vec<Line> {
-    const GAP: usize = 2;
-    let Some((headings, body)) = rows.split_first() else { return Vec::new() };
-    let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(Line::width).max();
-    let widths: Vec<usize> = (0..headings.len()).filter_map(widest).collect();
-    let total = (widths.iter().sum::<usize>() + GAP * widths.len()).saturating_sub(GAP);
-    let heading = |cell: &Line| Line::new(cell.text(), Tone::Text.bold());
-    if total <= cells {
-        let columns = |row: Vec<Line>| {
-            let padded = row.into_iter().zip(&widths).map(|(cell, width)| cell.fit(width + GAP));
-            padded.fold(Line::default(), Line::join).clip(total)
-        };
-        let rule = Line::new("─".repeat(total), Tone::Border);
-        let top = [columns(headings.iter().map(heading).collect()), rule];
-        return top.into_iter().chain(body.iter().cloned().map(columns)).collect();
-    }
-    if body.is_empty() {
-        return headings.iter().flat_map(|cell| heading(cell).wrap(cells)).collect();
-    }
-    let record = |row: &Vec<Line>| {
-        let named = headings.iter().zip(row.clone());
-        let lines = named.map(|(name, cell)| heading(name).and(": ", Tone::Text).join(cell));
-        lines.flat_map(|line| line.wrap(cells)).collect::<Vec<_>>()
-    };
-    body.iter().map(record).collect::<Vec<_>>().join(&Line::default())
 }

@@ -1,0 +1,93 @@
+//! Where a page's Markdown goes: around the options, beside them, or over the whole panel.
+
+use std::sync::Arc;
+
+use querent_core::{Entry, Interview};
+
+use super::sheet::{Inset, Sheet};
+use crate::content::{Document, Layout, Mode, Position};
+use crate::line::{Line, Tone};
+use crate::panel::Subject;
+use crate::{Action, Panel};
+
+const NARROWEST_SIDE_BY_SIDE: usize = 70;
+
+/// The width of the list of options, if there is room for something beside it.
+pub fn list_cells(cells: usize) -> Option<usize> {
+    (cells >= NARROWEST_SIDE_BY_SIDE).then(|| (cells * 2 / 5).clamp(33, 56))
+}
+
+impl Panel {
+    pub(super) fn preview_document(&mut self, source: &str, cells: usize) -> Arc<Document> {
+        self.document(source, cells, Mode::Fitted, Position::ALL)
+    }
+
+    /// The blocks of a context that ask for these positions, if there are any.
+    pub(super) fn context_document(
+        &mut self,
+        source: Option<&String>,
+        cells: usize,
+        positions: &'static [Position],
+    ) -> Option<Arc<Document>> {
+        let source =
+            source.filter(|it| positions.contains(&Position::Above) || it.contains("position="));
+        let document = self.document(source?, cells, Mode::Fitted, positions);
+        self.context_is_cut |= document.overhang() > 0;
+        Some(document).filter(|document| document.height() > 0)
+    }
+
+    fn document(
+        &mut self,
+        source: &str,
+        cells: usize,
+        mode: Mode,
+        positions: &'static [Position],
+    ) -> Arc<Document> {
+        let (expand_key, browser_key) = (self.label(Action::Preview), self.label(Action::Browser));
+        self.documents.get(source, Layout { cells, mode, positions, expand_key, browser_key })
+    }
+}
+
+pub fn write_expanded(
+    panel: &mut Panel,
+    interview: &Interview,
+    Entry { question, .. }: &Entry,
+    subject: Subject,
+    sheet: &mut Sheet,
+) {
+    let (name, sources) = match panel.preview(interview) {
+        Some((position, source)) if subject == Subject::Preview => {
+            (&question.choices()[position].label, vec![source])
+        }
+        _ => (&question.text, panel.contexts(interview)),
+    };
+    sheet.headline(Line::new(name, Tone::Text.bold()));
+    for (nth, source) in sources.into_iter().enumerate() {
+        if nth > 0 {
+            sheet.gap();
+        }
+        sheet.document(panel.document(source, sheet.cells, Mode::Expanded, Position::ALL));
+    }
+}
+
+/// Sets the highlighted option's preview beside the list, or else below it.
+pub fn place_preview(list: &mut Sheet, preview: Inset, is_beside: bool, rows: usize) {
+    let Some(cursor) = list.cursor.clone() else { return };
+    let height = preview.document.height();
+    // In a long list the preview travels with the cursor. Below a row it pushes the others
+    // away, so there the list must be much longer than the screen.
+    let travels = list.lines.len() + 2 > if is_beside { rows } else { 2 * rows };
+    let top = match (is_beside, travels) {
+        (true, true) => cursor.start,
+        (true, false) => 0,
+        (false, true) => cursor.end,
+        (false, false) => list.lines.len() + 1,
+    };
+    if travels {
+        list.cursor = Some(cursor.start..cursor.end.max(top + height.min(rows / 2)));
+    }
+    if !is_beside {
+        list.make_room(top, height);
+    }
+    list.inset(Inset { top, ..preview });
+}
