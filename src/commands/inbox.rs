@@ -1,16 +1,16 @@
 //! `querent inbox`: answering other processes' questions in this terminal.
 
 use anyhow::Result;
-use querent_core::{Edit, Millis, Via};
-use querent_store::{Role, SAFETY_POLL};
+use querent_core::{Edit, Via};
+use querent_tui::inbox::{Choice, Item};
 use querent_tui::{Desk, Host};
 
-use super::{list, load_settings};
+use super::load_settings;
 use crate::cli::Ui;
 use crate::exit::{Exit, Stop};
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::surfaces::{self, Events, Parting};
+use crate::surfaces::{self, Events, Lobby, Parting, Visit};
 use crate::{console, folders, now};
 
 pub fn run(id: Option<&str>) -> Result<Exit> {
@@ -36,32 +36,54 @@ fn answer_one(id: &str, ui: Ui, settings: &Settings, events: &Events) -> Result<
     Ok(session.report().status.into())
 }
 
-/// Those whose asker is waiting come first, each group oldest first.
 fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
-    let store = folders::open_store()?;
-    let _attended = store.announce(Role::Inbox, events.waker());
+    let mut lobby = Lobby::open(settings.keys.clone(), events)?;
     let mut surface = surfaces::open(ui, Host::Inbox, false, settings, events)?;
     loop {
-        let pending = store.pending()?;
-        let awaited = pending.iter().find(|record| store.is_present(Role::Asker(&record.id)));
-        let parting = match awaited.or(pending.first()) {
-            None => surface.idle(events, now() + SAFETY_POLL.as_millis() as Millis)?,
-            Some(record) => {
-                // It may have ended since it was listed.
-                let mut session = match take_up(&record.id, Edit::Touch, settings, events) {
-                    Err(_) if !store.get(&record.id)?.interview.is_open() => continue,
-                    taken => taken?,
-                };
-                surface.say(&list::heading(record, awaited.is_some()))?;
-                let parting = surface.attend(&mut session, events)?;
-                surface.say(&surfaces::ending(&session))?;
-                parting
+        let (item, greeting) = match surface.choose(&mut lobby, events)? {
+            Choice::Leave => return Ok(()),
+            Choice::Open(item) => (item, Edit::Touch),
+            Choice::Dismiss(item) => (item, Edit::Cancel),
+        };
+        let dismisses = greeting == Edit::Cancel;
+        let mut rests = false;
+        let outcome = match take_up(&item.id, greeting, settings, events) {
+            Ok(_) if dismisses => dismissal(&item),
+            Ok(mut session) => {
+                match surface.visit(&mut session, Visit::new(&mut lobby, &item), events)? {
+                    Parting::Interrupted => return Ok(()),
+                    _ if !session.is_open() => surfaces::ending(&session),
+                    _ if !item.is_resting && !session.interview().wants_person() => {
+                        rests = true;
+                        format!("Answered so far: {}", item.title)
+                    }
+                    _ => {
+                        lobby.inbox.come_back(now());
+                        continue;
+                    }
+                }
+            }
+            Err(error) if has_ended(&error) => format!("Ended elsewhere: {}", item.title),
+            Err(error) => {
+                surface.say(&format!("{}: {error:#}", item.title))?;
+                // Counted as a visit, or it would come up and fail again at once.
+                lobby.inbox.enter(&item.id, now());
+                continue;
             }
         };
-        if parting == Parting::Interrupted {
-            return Ok(());
-        }
+        surface.say(&outcome)?;
+        lobby.note_change();
+        lobby.inbox.move_on(&item.id, rests, now());
     }
+}
+
+fn dismissal(Item { id, title, .. }: &Item) -> String {
+    format!("Dismissed: {title} (`querent inbox {id}` reopens it)")
+}
+
+fn has_ended(error: &anyhow::Error) -> bool {
+    use querent_store::Error::{NotFound, Rejected};
+    matches!(error.downcast_ref(), Some(NotFound(_) | Rejected(_)))
 }
 
 fn take_up(id: &str, greeting: Edit, settings: &Settings, events: &Events) -> Result<Session> {

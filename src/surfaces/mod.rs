@@ -3,6 +3,7 @@
 pub mod editor;
 mod events;
 mod keyboard;
+mod lobby;
 mod panel;
 mod plain;
 mod screen;
@@ -10,10 +11,12 @@ mod screen;
 use std::io::{IsTerminal, stderr};
 
 use anyhow::Result;
-use querent_core::{Millis, State, Via};
+use querent_core::{State, Via};
+use querent_tui::inbox::{Choice, Item};
 use querent_tui::{Desk, Host};
 
 pub use self::events::{Event, Events};
+pub use self::lobby::Lobby;
 use crate::cli::Ui;
 use crate::console;
 use crate::session::Session;
@@ -23,8 +26,16 @@ pub trait Surface {
     /// Asks until the interview ends or the person interrupts.
     fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting>;
 
-    /// Says that nothing is waiting, until the next event or `deadline`.
-    fn idle(&mut self, events: &Events, deadline: Millis) -> Result<Parting>;
+    /// Shows the inbox until the person chooses, or an interview comes up by itself.
+    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<Choice>;
+
+    /// Attends to an interview of the inbox. If it is left open, the person went back to the list.
+    fn visit(
+        &mut self,
+        session: &mut Session,
+        visit: Visit<'_>,
+        events: &Events,
+    ) -> Result<Parting>;
 
     /// Leaves a line in the terminal's history.
     fn say(&mut self, line: &str) -> Result<()>;
@@ -37,7 +48,22 @@ pub enum Parting {
     Interrupted,
 }
 
-const IDLE: &str = "No questions are waiting. New ones come up here; ctrl+c leaves.";
+/// The inbox behind an interview that is on screen.
+pub struct Visit<'a> {
+    lobby: &'a mut Lobby,
+    item: &'a Item,
+}
+
+impl<'a> Visit<'a> {
+    pub fn new(lobby: &'a mut Lobby, item: &'a Item) -> Self {
+        Self { lobby, item }
+    }
+
+    /// A live interview gives way when it runs out of questions, unless it was opened with none.
+    fn is_over(&self, session: &Session) -> bool {
+        !self.item.is_resting && !session.interview().wants_person()
+    }
+}
 
 /// The surface that suits standard error, if that is a terminal.
 pub fn usable_here(preferred: Option<Ui>) -> Option<Ui> {

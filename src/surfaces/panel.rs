@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use querent_core::Millis;
-use querent_tui::{Action, Arming, Desk, Effect, Host, Input, Line, Panel, Tone};
+use querent_tui::inbox::Choice;
+use querent_tui::{Arming, Desk, Effect, Host, Input, Line, Panel, Size, Tone};
 
 use termina::escape::csi::{Csi, Cursor};
 
 use super::events::{self, Event, Events};
 use super::screen::Screen;
-use super::{IDLE, Parting, Surface, editor};
+use super::{Lobby, Parting, Surface, Visit, editor};
 use crate::now;
 use crate::session::Session;
 use crate::settings::Settings;
@@ -91,22 +92,51 @@ impl PanelSurface {
         }
         Ok(input)
     }
-}
 
-impl Surface for PanelSurface {
-    fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting> {
-        let (keys, arming) = (self.settings.keys.clone(), Arming::new(now(), None));
+    fn catch_up(&mut self, lobby: &mut Lobby) -> Result<()> {
+        if !lobby.catch_up().is_empty() {
+            self.screen.ring()?;
+        }
+        Ok(())
+    }
+
+    /// In an inbox the panel has a banner above it, and keys that lead back to the list.
+    fn run(
+        &mut self,
+        session: &mut Session,
+        mut visit: Option<Visit<'_>>,
+        events: &Events,
+    ) -> Result<Parting> {
+        let arming = match &mut visit {
+            Some(Visit { lobby, item }) => lobby.inbox.enter(&item.id, now()),
+            None => Arming::new(now(), None),
+        };
+        let keys = self.settings.keys.clone();
         let mut panel = Panel::new(session.interview(), keys, self.host, arming, now());
-        while session.is_open() {
-            let frame = panel.draw(session, self.screen.size(), now());
+        while session.is_open() && !visit.as_ref().is_some_and(|visit| visit.is_over(session)) {
+            let Size { width, height } = self.screen.size();
+            let mut frame = Vec::new();
+            if let Some(Visit { lobby, item }) = &mut visit {
+                self.catch_up(lobby)?;
+                frame.extend((height > 1).then(|| lobby.inbox.banner(item, width)));
+            }
+            let above = frame.len();
+            frame.extend(panel.draw(session, Size { width, height: height - above }, now()));
             self.screen.show(frame)?;
             let deadline = session.next_tick().min(panel.next_change(now()));
             let Some(inputs) = self.next_inputs(events, deadline)? else {
                 return Ok(Parting::Interrupted);
             };
-            for input in inputs {
+            let inbox = visit.as_ref().map(|visit| &visit.lobby.inbox);
+            for input in inputs.into_iter().filter_map(|input| below(above, input)) {
+                if inbox.is_some_and(|inbox| inbox.is_way_back(&input, &panel)) {
+                    return Ok(Parting::Left);
+                }
                 match panel.handle(&input, session, now()) {
-                    Some(Effect::Hide) => return Ok(Parting::Interrupted),
+                    Some(Effect::Hide) => {
+                        let leaves = inbox.is_none_or(|inbox| inbox.is_way_out(&input));
+                        return Ok(if leaves { Parting::Interrupted } else { Parting::Left });
+                    }
                     Some(Effect::EditExternally(text)) => {
                         session.save_drafts();
                         self.screen.give_back()?;
@@ -126,17 +156,48 @@ impl Surface for PanelSurface {
         }
         Ok(Parting::Left)
     }
+}
 
-    fn idle(&mut self, events: &Events, deadline: Millis) -> Result<Parting> {
-        self.screen.show(vec![Line::new(IDLE, Tone::Muted).clip(self.screen.size().width)])?;
-        let inputs = self.next_inputs(events, deadline)?;
-        let mut leaving = self.settings.keys.chords(Action::Cancel).map(Input::Key);
-        let stays = inputs.is_some_and(|inputs| !leaving.any(|key| inputs.contains(&key)));
-        Ok(if stays { Parting::Left } else { Parting::Interrupted })
+impl Surface for PanelSurface {
+    fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting> {
+        self.run(session, None, events)
+    }
+
+    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<Choice> {
+        loop {
+            self.catch_up(lobby)?;
+            if let Some(item) = lobby.inbox.offer(now()) {
+                return Ok(Choice::Open(item));
+            }
+            self.screen.show(lobby.inbox.draw(self.screen.size(), now()))?;
+            let Some(inputs) = self.next_inputs(events, lobby.inbox.next_change(now()))? else {
+                return Ok(Choice::Leave);
+            };
+            if let Some(choice) = inputs.iter().find_map(|it| lobby.inbox.handle(it, now())) {
+                return Ok(choice);
+            }
+        }
+    }
+
+    fn visit(
+        &mut self,
+        session: &mut Session,
+        visit: Visit<'_>,
+        events: &Events,
+    ) -> Result<Parting> {
+        self.run(session, Some(visit), events)
     }
 
     fn say(&mut self, line: &str) -> Result<()> {
         Ok(self.screen.say(&Line::new(line, Tone::Muted))?)
+    }
+}
+
+/// The input as a panel sees it that has `rows` above it.
+fn below(rows: usize, input: Input) -> Option<Input> {
+    match input {
+        Input::Click { x, y } => Some(Input::Click { x, y: y.checked_sub(rows)? }),
+        other => Some(other),
     }
 }
 

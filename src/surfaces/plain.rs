@@ -5,11 +5,13 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
 use querent_core::Millis;
+use querent_tui::inbox::plain::{self as spoken, Numbers};
+use querent_tui::inbox::{Choice, Item};
 use querent_tui::prompts::plain::Plain;
 use querent_tui::{Arming, Desk};
 
 use super::events::{Event, Events};
-use super::{IDLE, Parting, Surface};
+use super::{Lobby, Parting, Surface, Visit};
 use crate::session::Session;
 use crate::{console, now};
 
@@ -19,8 +21,7 @@ const PASTE_GAP: Millis = 15;
 pub struct PlainSurface {
     /// The input, if it is a terminal and not a pipe.
     terminal: Option<File>,
-    has_spoken: bool,
-    said_idle: bool,
+    numbers: Numbers,
 }
 
 impl PlainSurface {
@@ -33,7 +34,7 @@ impl PlainSurface {
         };
         let is_terminal = !reads_stdin || io::stdin().is_terminal();
         let terminal = keyboard().ok().filter(|_| is_terminal);
-        let surface = Self { terminal, has_spoken: false, said_idle: false };
+        let surface = Self { terminal, numbers: Numbers::default() };
         surface.forget_typed_ahead();
         events.forward_lines(input);
         Ok(surface)
@@ -46,32 +47,44 @@ impl PlainSurface {
             let _ = nix::sys::termios::tcflush(terminal, nix::sys::termios::FlushArg::TCIFLUSH);
         }
     }
-}
 
-impl Surface for PlainSurface {
-    fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting> {
-        self.said_idle = false;
-        // In the inbox, lines meant for the last interview must not answer this one.
-        if std::mem::replace(&mut self.has_spoken, true) {
-            let mut arming = Arming::new(now(), None);
-            while let Some(ready) = arming.ready_at(now()) {
-                match events.next(ready)? {
-                    Some(Event::Line(_)) => arming.interrupt(now(), false),
-                    Some(Event::Interrupt) => return Ok(Parting::Interrupted),
-                    _ => {}
-                }
+    /// Lets lines go by that were meant for what was there before.
+    fn await_quiet(&self, mut arming: Arming, events: &Events) -> Result<Parting> {
+        while let Some(ready) = arming.ready_at(now()) {
+            match events.next(ready)? {
+                Some(Event::Line(_)) => arming.interrupt(now(), false),
+                Some(Event::Interrupt) => return Ok(Parting::Interrupted),
+                _ => {}
             }
-            self.forget_typed_ahead();
         }
+        self.forget_typed_ahead();
+        Ok(Parting::Left)
+    }
+
+    fn announce(&mut self, arrivals: Vec<Item>) {
+        arrivals.iter().for_each(|item| console::tell(&self.numbers.arrival(item, now())));
+    }
+
+    /// In an inbox, arrivals are named between questions, so that none breaks into a typed line.
+    fn run(
+        &mut self,
+        session: &mut Session,
+        mut visit: Option<Visit<'_>>,
+        events: &Events,
+    ) -> Result<Parting> {
+        let mut arrivals = Vec::new();
         let mut prompts = Plain::new(session.interview());
         let mut warned = false;
-        while session.is_open() {
+        while session.is_open() && !visit.as_ref().is_some_and(|visit| visit.is_over(session)) {
             if let Some(warning) = session.warning().filter(|_| !warned) {
                 console::warn(warning);
                 warned = true;
             }
+            self.announce(std::mem::take(&mut arrivals));
             write!(io::stderr(), "{}", prompts.prompt(session.interview()))?;
-            let mut line = match next_line(session, events)? {
+            let on_wake = || arrivals.extend(visit.iter_mut().flat_map(|it| catch_up(it.lobby)));
+            let mut line = match next_line(session, events, on_wake)? {
+                Ok(line) if visit.is_some() && line.trim() == spoken::WAY_BACK => break,
                 Ok(line) => line,
                 Err(parting) => {
                     console::tell("");
@@ -96,14 +109,54 @@ impl Surface for PlainSurface {
         }
         Ok(Parting::Left)
     }
+}
 
-    fn idle(&mut self, events: &Events, deadline: Millis) -> Result<Parting> {
-        self.has_spoken = true;
-        if !std::mem::replace(&mut self.said_idle, true) {
-            console::tell(IDLE);
+impl Surface for PlainSurface {
+    fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting> {
+        self.run(session, None, events)
+    }
+
+    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<Choice> {
+        let mut is_listed = false;
+        loop {
+            let arrivals = catch_up(lobby);
+            if let Some(item) = lobby.inbox.offer(now()) {
+                return Ok(Choice::Open(item));
+            }
+            if is_listed {
+                self.announce(arrivals);
+            } else if self.await_quiet(Arming::new(now(), None), events)? == Parting::Interrupted {
+                return Ok(Choice::Leave);
+            } else {
+                console::tell(&self.numbers.list(&lobby.inbox, now()));
+                is_listed = true;
+                // The wait may have used up a wake.
+                continue;
+            }
+            match events.next(lobby.inbox.next_change(now()))? {
+                Some(Event::Interrupt) => return Ok(Choice::Leave),
+                Some(Event::Line(line)) => match self.numbers.reply(&line, &mut lobby.inbox, now())
+                {
+                    Ok(choice) => return Ok(choice),
+                    Err(remark) => console::tell(&remark),
+                },
+                _ => {}
+            }
         }
-        let interrupted = matches!(events.next(deadline)?, Some(Event::Interrupt));
-        Ok(if interrupted { Parting::Interrupted } else { Parting::Left })
+    }
+
+    fn visit(
+        &mut self,
+        session: &mut Session,
+        visit: Visit<'_>,
+        events: &Events,
+    ) -> Result<Parting> {
+        let arming = visit.lobby.inbox.enter(&visit.item.id, now());
+        if self.await_quiet(arming, events)? == Parting::Interrupted {
+            return Ok(Parting::Interrupted);
+        }
+        console::tell(&spoken::introduce(visit.item, now()));
+        self.run(session, Some(visit), events)
     }
 
     fn say(&mut self, line: &str) -> Result<()> {
@@ -112,13 +165,29 @@ impl Surface for PlainSurface {
     }
 }
 
+/// Returns what has arrived in the inbox, and rings the bell for it.
+fn catch_up(lobby: &mut Lobby) -> Vec<Item> {
+    let arrivals = lobby.catch_up();
+    if !arrivals.is_empty() {
+        let _ = write!(io::stderr(), "\x07");
+    }
+    arrivals
+}
+
 /// The next line, or why none will come.
-fn next_line(session: &mut Session, events: &Events) -> Result<Result<String, Parting>> {
+fn next_line(
+    session: &mut Session,
+    events: &Events,
+    mut on_wake: impl FnMut(),
+) -> Result<Result<String, Parting>> {
     while session.is_open() {
         match events.next(session.next_tick())? {
             Some(Event::Line(line)) => return Ok(Ok(line)),
             Some(Event::Interrupt) => return Ok(Err(Parting::Interrupted)),
-            _ => session.tick(),
+            _ => {
+                session.tick();
+                on_wake();
+            }
         }
     }
     Ok(Err(Parting::Left))

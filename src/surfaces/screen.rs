@@ -101,6 +101,10 @@ impl Screen {
         self.send(&format!("{erase}\x1b[?7h{}\x1b[?7l\r\n", self.palette.paint(line)))
     }
 
+    pub fn ring(&mut self) -> io::Result<()> {
+        self.send("\x07")
+    }
+
     /// Asks where the cursor is, which tells where on the screen the frame has ended up.
     pub fn request_position(&mut self) -> io::Result<()> {
         self.send("\x1b[6n")

@@ -95,6 +95,6 @@ fn lines_meant_for_one_interview_do_not_answer_the_next() {
     home.leave_pending(&colour());
     home.leave_pending(&json!({"question": "Ship?", "type": "confirm"}));
     let terminal = home.shell("exec \"$0\" inbox", (80, 40));
-    terminal.sees("1. Red").send("1\n1\n").armed("1. Yes");
+    terminal.sees("2 pending").send("1\n").sees("1. Red").send("1\n1\n").armed("1. Yes");
     assert_eq!(home.pending().len(), 1);
 }

@@ -143,31 +143,6 @@ fn two_terminals_show_each_others_edits_and_the_first_submit_wins() {
 }
 
 #[test]
-fn an_open_inbox_answers_askers_in_order_and_leaving_it_cancels_nothing() {
-    let home = Home::new();
-    let mut inbox = home.shell("exec \"$0\"", (100, 24));
-    inbox.sees("No questions are waiting");
-    let askers = ["First?", "Second?", "Third?"].map(|question| {
-        let before = home.pending().len();
-        home.write(question, json!([question]).to_string());
-        let asker = home.start(&["ask", question]);
-        eventually(|| question.into(), || (home.pending().len() > before).then_some(asker.id()));
-        asker
-    });
-    inbox
-        .armed(" First?\n")
-        .send("one\r")
-        .armed(" Second?\n")
-        .send("two\r")
-        .armed(" Third?\n")
-        .send(CTRL_C);
-    assert_eq!(inbox.ends(), 0);
-    let [first, second, third] = askers.map(Output::of);
-    assert_eq!([first.out, second.out], ["First?: wrote \"one\"\n", "Second?: wrote \"two\"\n"]);
-    assert_eq!((third.code, home.pending().len()), (5, 1));
-}
-
-#[test]
 fn a_click_selects_wherever_the_panel_sits_and_never_sends() {
     let home = Home::new();
     home.write("request.json", colour().to_string());

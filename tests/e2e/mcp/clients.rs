@@ -4,21 +4,12 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::json;
 
-use crate::support::{BINARY, Home, Output, colour};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::support::{Home, Output, colour, mcp_agent};
 
 fn gets_a_late_answer(client: &str, version: &str) {
     let home = Home::new().with("QUERENT_HOME", "");
     home.write("~/.config/querent/config.toml", "ui = 'inbox'");
-    let (program, script) = match client {
-        "python" => (format!("{ROOT}/target/tools/python/bin/python"), "agent.py"),
-        _ => ("node".to_owned(), "agent.ts"),
-    };
-    let (script, request) = (format!("{ROOT}/tests/clients/{script}"), json!([colour()]));
-    let request = json!({"questions": request}).to_string();
-    let agent = home.command(&program, &[&script, client, BINARY, &request]).spawn();
-    let mut agent = agent.expect("the client is not installed; scripts/test does that");
+    let mut agent = mcp_agent(&home, client, &json!({"questions": [colour()]}));
     let mut lines = BufReader::new(agent.stdout.take().unwrap()).lines().map(Result::unwrap);
     let Some(greeting) = lines.next() else { panic!("{:?}", Output::of(agent)) };
     assert_eq!(greeting, format!("{version} ask_human wait_for_answers"));

@@ -29,6 +29,18 @@ pub fn two_questions() -> Value {
     json!({"questions": [colour(), {"id": "why", "question": "Why that one?"}]})
 }
 
+/// Starts one of the agents in `tests/clients` on a request.
+pub fn mcp_agent(home: &Home, client: &str, request: &Value) -> std::process::Child {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let (program, script) = match client {
+        "python" => (format!("{root}/target/tools/python/bin/python"), "agent.py"),
+        _ => ("node".to_owned(), "agent.ts"),
+    };
+    let script = format!("{root}/tests/clients/{script}");
+    let agent = home.command(&program, &[&script, client, BINARY, &request.to_string()]).spawn();
+    agent.expect("the client is not installed; scripts/test does that")
+}
+
 /// Polls until `probe` finds something. The limit only ends a hang; it measures nothing.
 #[track_caller]
 pub fn eventually<T>(what: impl Fn() -> String, mut probe: impl FnMut() -> Option<T>) -> T {

@@ -1,1 +1,254 @@
-//! The list of pending interviews.
+//! The inbox: every agent's pending interviews, as a list to choose from.
+//!
+//! The cursor belongs to an interview and not to a row, so nothing that arrives or leaves moves it
+//! to another unnoticed.
+
+mod item;
+pub mod plain;
+mod view;
+
+use std::collections::HashSet;
+
+use querent_core::Millis;
+use termina::event::KeyCode;
+
+pub use self::item::Item;
+use crate::panel::Layer;
+use crate::{Action, Arming, Input, Keymap, Panel};
+
+/// Somebody who has left a list alone for this long is not about to press Enter on it.
+const IDLE: Millis = 10_000;
+
+pub struct Inbox {
+    keys: Keymap,
+    /// Those whose asker is waiting come first, each group oldest first.
+    items: Vec<Item>,
+    cursor: Option<String>,
+    filter: String,
+    /// Arrivals that the person has not been to.
+    fresh: HashSet<String>,
+    /// Interviews that have been on screen, and so do not come up by themselves again.
+    visited: HashSet<String>,
+    /// The interview that the person is being asked about dismissing.
+    dismissing: Option<String>,
+    notice: Option<String>,
+    arming: Arming,
+    typed_at: Option<Millis>,
+    /// When the person was last given a list to choose from, or pressed a key in it.
+    choosing_at: Option<Millis>,
+    window: view::Window,
+}
+
+/// What the person wants done.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Choice {
+    Open(Item),
+    /// Cancel it, which keeps its drafts.
+    Dismiss(Item),
+    Leave,
+}
+
+impl Inbox {
+    pub fn new(items: Vec<Item>, keys: Keymap, now: Millis) -> Self {
+        let mut inbox = Self {
+            keys,
+            items: Vec::new(),
+            cursor: None,
+            filter: String::new(),
+            fresh: HashSet::new(),
+            visited: HashSet::new(),
+            dismissing: None,
+            notice: None,
+            arming: Arming::new(now, None),
+            typed_at: None,
+            choosing_at: None,
+            window: view::Window::default(),
+        };
+        inbox.update(items);
+        inbox.fresh.clear();
+        inbox
+    }
+
+    /// Takes what is pending now, and returns what has arrived or has questions again.
+    pub fn update(&mut self, mut items: Vec<Item>) -> Vec<Item> {
+        items.sort_by_key(|item| (item.rank(), item.asked_at));
+        let (before, after) = (asking(&self.items), asking(&items));
+        let is_new = |item: &&Item| !item.is_resting && !before.contains(&item.id);
+        let arrivals: Vec<Item> = items.iter().filter(is_new).cloned().collect();
+        self.fresh.extend(arrivals.iter().map(|item| item.id.clone()));
+        self.fresh.retain(|id| after.contains(id));
+        self.visited.retain(|id| after.contains(id));
+        self.dismissing.take_if(|id| items.iter().all(|item| item.id != *id));
+        if items.is_empty() {
+            self.filter.clear();
+        }
+        if after.is_empty() && !before.is_empty() {
+            self.choosing_at = None;
+        }
+        let row = self.row();
+        self.items = items;
+        if self.row().is_none() {
+            self.go_to(row.unwrap_or(0));
+        }
+        arrivals
+    }
+
+    /// The interview that should come up by itself now: the only one that waits, if the person is
+    /// not choosing. Ask before showing the list.
+    pub fn offer(&mut self, now: Millis) -> Option<Item> {
+        let is_idle = self.choosing_at.is_none_or(|at| now - at >= IDLE);
+        let offered = self.sole().filter(|_| is_idle).cloned();
+        if offered.is_none() && self.items.iter().any(|item| !item.is_resting) {
+            self.choosing_at.get_or_insert(now);
+        }
+        offered
+    }
+
+    /// Notes that an interview goes on screen, and says when its panel may take keys.
+    pub fn enter(&mut self, id: &str, now: Millis) -> Arming {
+        self.filter.clear();
+        self.cursor = Some(id.to_owned());
+        self.fresh.remove(id);
+        self.visited.insert(id.to_owned());
+        (self.dismissing, self.notice) = (None, None);
+        Arming::new(now, self.typed_at.take())
+    }
+
+    /// The person went back from an interview, and wants the list.
+    pub fn come_back(&mut self, now: Millis) {
+        self.choosing_at = Some(now);
+    }
+
+    /// An interview has ended, or `rests`. Keys that were meant for it must not reach the list.
+    pub fn move_on(&mut self, id: &str, rests: bool, now: Millis) {
+        let mut items = self.items.clone();
+        items.retain(|item| rests || item.id != id);
+        items.iter_mut().for_each(|item| item.is_resting |= item.id == id);
+        self.update(items);
+        self.choosing_at = None;
+        self.arming = Arming::new(now, None);
+    }
+
+    pub fn tell(&mut self, notice: String) {
+        self.notice = Some(notice);
+    }
+
+    pub fn handle(&mut self, input: &Input, now: Millis) -> Option<Choice> {
+        let (action, text) = (self.action_of(input), input.text());
+        if action == Some(Action::Cancel) {
+            return Some(Choice::Leave);
+        }
+        self.typed_at = text.as_ref().map(|_| now);
+        if self.items.is_empty() {
+            return None;
+        }
+        self.choosing_at = Some(now);
+        // Moving about is harmless, so only what could be the rest of an answer has to wait.
+        if self.arming.ready_at(now).is_some() && (text.is_some() || action == Some(Action::Commit))
+        {
+            self.arming.interrupt(now, text.is_some());
+            return None;
+        }
+        self.notice = None;
+        let dismissing = self.dismissing.take();
+        match (input, action) {
+            (Input::Wheel(rows), _) => self.step(rows.signum()),
+            (Input::Click { y, .. }, _) => self.click(*y),
+            (_, Some(Action::Up)) => self.step(-1),
+            (_, Some(Action::Down)) => self.step(1),
+            (_, Some(Action::PageUp)) => self.step(-self.window.page()),
+            (_, Some(Action::PageDown)) => self.step(self.window.page()),
+            (_, Some(Action::Commit)) => {
+                let item = self.current()?.clone();
+                let confirms = dismissing.as_ref() == Some(&item.id);
+                return Some(if confirms { Choice::Dismiss(item) } else { Choice::Open(item) });
+            }
+            (_, Some(Action::Skip)) => self.dismissing = self.current().map(|it| it.id.clone()),
+            (_, Some(Action::Back)) if dismissing.is_none() => self.refilter(String::clear),
+            (_, Some(Action::Filter)) if self.filter.is_empty() => {}
+            (Input::Key(chord), _) if text.is_none() => match chord.code {
+                KeyCode::Home => self.step(isize::MIN),
+                KeyCode::End => self.step(isize::MAX),
+                KeyCode::Backspace => self.refilter(|filter| _ = filter.pop()),
+                _ => {}
+            },
+            _ => self.refilter(|filter| filter.extend(text)),
+        }
+        None
+    }
+
+    /// Whether this input, given to the panel of an interview, asks for the list instead. There it
+    /// would cancel the interview, and in an inbox that is too easily done.
+    pub fn is_way_back(&self, input: &Input, panel: &Panel) -> bool {
+        let is_at_top = matches!(panel.layer, Layer::None) && panel.filter.is_empty();
+        match self.action_of(input) {
+            Some(Action::Back) => is_at_top,
+            action => action == Some(Action::Hide),
+        }
+    }
+
+    pub fn is_way_out(&self, input: &Input) -> bool {
+        self.action_of(input) == Some(Action::Cancel)
+    }
+
+    /// When the inbox will next look different, or make an offer, without any input.
+    pub fn next_change(&self, now: Millis) -> Millis {
+        let offer = self.sole().and(self.choosing_at).map(|at| at + IDLE).filter(|at| *at > now);
+        let ages = self.items.iter().map(|item| item.ages_at(now));
+        ages.chain(offer).min().unwrap_or(Millis::MAX)
+    }
+
+    fn sole(&self) -> Option<&Item> {
+        let sole = self.items.first().filter(|first| !first.is_resting)?;
+        if self.items.get(1).is_some_and(|second| second.rank() == sole.rank()) {
+            return None;
+        }
+        let is_free = self.dismissing.is_none() && self.filter.is_empty();
+        (is_free && !self.visited.contains(&sole.id)).then_some(sole)
+    }
+
+    fn action_of(&self, input: &Input) -> Option<Action> {
+        let Input::Key(chord) = input else { return None };
+        self.keys.action(*chord)
+    }
+
+    fn shown(&self) -> Vec<&Item> {
+        self.items.iter().filter(|item| item.matches(&self.filter)).collect()
+    }
+
+    fn row(&self) -> Option<usize> {
+        self.shown().iter().position(|item| Some(&item.id) == self.cursor.as_ref())
+    }
+
+    fn current(&self) -> Option<&Item> {
+        Some(self.shown()[self.row()?])
+    }
+
+    fn go_to(&mut self, row: usize) {
+        let shown = self.shown();
+        self.cursor = shown.get(row).or(shown.last()).map(|item| item.id.clone());
+    }
+
+    fn step(&mut self, rows: isize) {
+        self.go_to(self.row().unwrap_or(0).saturating_add_signed(rows));
+    }
+
+    fn click(&mut self, y: usize) {
+        if let Some(id) = self.window.id_at(y).filter(|id| self.items.iter().any(|it| it.id == *id))
+        {
+            self.cursor = Some(id.to_owned());
+        }
+    }
+
+    fn refilter(&mut self, change: impl FnOnce(&mut String)) {
+        change(&mut self.filter);
+        if self.row().is_none() {
+            self.go_to(0);
+        }
+    }
+}
+
+/// The ids of those that have questions.
+fn asking(items: &[Item]) -> HashSet<&String> {
+    items.iter().filter(|item| !item.is_resting).map(|item| &item.id).collect()
+}

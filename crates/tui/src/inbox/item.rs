@@ -1,0 +1,54 @@
+//! What the inbox knows of one interview.
+
+use querent_core::Millis;
+
+const MINUTE: Millis = 60_000;
+const UNITS: [(Millis, &str); 3] =
+    [(24 * 60 * MINUTE, "day"), (60 * MINUTE, "hour"), (MINUTE, "minute")];
+
+/// Each text is one clean line.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Item {
+    pub id: String,
+    pub title: String,
+    pub agent: String,
+    pub project: String,
+    /// Empty outside a repository.
+    pub branch: String,
+    pub asked_at: Millis,
+    /// Whether the asker is there to take the answers now.
+    pub is_awaited: bool,
+    pub has_input: bool,
+    /// A live interview between questions.
+    pub is_resting: bool,
+}
+
+impl Item {
+    /// Lower comes first in the list.
+    pub(super) fn rank(&self) -> (bool, bool) {
+        (self.is_resting, !self.is_awaited)
+    }
+
+    /// Why it is in no hurry.
+    pub(super) fn lull(&self) -> Option<&'static str> {
+        (!self.is_awaited).then_some("not waiting").or(self.is_resting.then_some("up to date"))
+    }
+
+    /// Whether every word of `filter` is somewhere in it.
+    pub(super) fn matches(&self, filter: &str) -> bool {
+        let fields = [&self.title, &self.agent, &self.project, &self.branch, &self.id];
+        let mut words = filter.split_whitespace().map(str::to_lowercase);
+        words.all(|word| fields.iter().any(|field| field.to_lowercase().contains(&word)))
+    }
+
+    /// In whole minutes, hours or days, so that a waiting list is seldom drawn again.
+    pub(super) fn age(&self, now: Millis) -> Option<(Millis, &'static str)> {
+        let mut counts = UNITS.iter().map(|(span, unit)| ((now - self.asked_at) / span, *unit));
+        counts.find(|(count, _)| *count > 0)
+    }
+
+    /// The next moment at which [`Item::age`] can change.
+    pub(super) fn ages_at(&self, now: Millis) -> Millis {
+        now + MINUTE - (now - self.asked_at).rem_euclid(MINUTE)
+    }
+}

@@ -1,0 +1,74 @@
+//! The inbox as numbered lines, with no escape codes or redrawing.
+
+use querent_core::{Millis, text};
+
+use super::{Choice, Inbox, Item};
+
+/// Typed in an interview, it goes back to the list.
+pub const WAY_BACK: &str = "/inbox";
+
+const HELP: &str = "Type a number to open it, /dismiss and a number, /list or /quit.";
+
+/// An interview keeps its number, and no other gets it: a list that was read out a minute ago
+/// must still hold.
+#[derive(Default)]
+pub struct Numbers(Vec<String>);
+
+impl Numbers {
+    pub fn list(&mut self, inbox: &Inbox, now: Millis) -> String {
+        if inbox.items.is_empty() {
+            return "No questions are waiting. New ones come up here; /quit leaves.".into();
+        }
+        let rows: Vec<String> = inbox.items.iter().map(|item| self.row(item, now)).collect();
+        format!("Inbox, {} pending:\n  {}\n{HELP}", rows.len(), rows.join("\n  "))
+    }
+
+    pub fn arrival(&mut self, item: &Item, now: Millis) -> String {
+        format!("New in the inbox: {}", self.row(item, now))
+    }
+
+    /// What a typed line asks for, or else what to say to it.
+    pub fn reply(&mut self, line: &str, inbox: &mut Inbox, now: Millis) -> Result<Choice, String> {
+        inbox.come_back(now);
+        let line: String = line.trim().chars().map(text::half_width).collect();
+        match (line.as_str(), line.strip_prefix("/dismiss ")) {
+            ("/quit", _) => Ok(Choice::Leave),
+            ("" | "/list", _) => Err(self.list(inbox, now)),
+            (_, Some(number)) => self.find(number, inbox).map(Choice::Dismiss),
+            (number, None) => self.find(number, inbox).map(Choice::Open),
+        }
+    }
+
+    fn find(&self, number: &str, inbox: &Inbox) -> Result<Item, String> {
+        let number: usize = number.trim().parse().map_err(|_| HELP)?;
+        let id = number.checked_sub(1).and_then(|at| self.0.get(at));
+        let item = inbox.items.iter().find(|item| Some(&item.id) == id);
+        item.cloned().ok_or_else(|| format!("Number {number} is not pending. /list says what is."))
+    }
+
+    fn row(&mut self, item: &Item, now: Millis) -> String {
+        let at = self.0.iter().position(|id| *id == item.id).unwrap_or_else(|| {
+            self.0.push(item.id.clone());
+            self.0.len() - 1
+        });
+        format!("{}. {}", at + 1, describe(item, now))
+    }
+}
+
+/// What is said as an interview comes up.
+pub fn introduce(item: &Item, now: Millis) -> String {
+    format!("{}\n{WAY_BACK} goes back to the list.", describe(item, now))
+}
+
+fn describe(item: &Item, now: Millis) -> String {
+    let Item { title, agent, project, branch, .. } = item;
+    let branch = if branch.is_empty() { String::new() } else { format!(" on {branch}") };
+    let age = match item.age(now) {
+        None => "just now".to_owned(),
+        Some((1, unit)) => format!("1 {unit} ago"),
+        Some((count, unit)) => format!("{count} {unit}s ago"),
+    };
+    let started = if item.has_input { ", started" } else { "" };
+    let lull = item.lull().map(|lull| format!(", {lull}")).unwrap_or_default();
+    format!("{title} ({agent} in {project}{branch}, {age}{started}{lull})")
+}

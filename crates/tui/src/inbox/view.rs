@@ -1,0 +1,213 @@
+//! Drawing the list, and the line above an interview that was opened from it.
+
+use querent_core::{Millis, text};
+
+use super::{Inbox, Item};
+use crate::line::{Line, Style, Tone, width};
+use crate::{Action, Size};
+
+/// On a narrower screen an interview takes two lines.
+const NARROWEST_TABLE: usize = 72;
+const GAP: &str = "  ";
+const AGE_CELLS: usize = 4;
+const NEW: &str = "new";
+
+/// The part of the list that is on screen.
+#[derive(Default)]
+pub(super) struct Window {
+    top: usize,
+    items: usize,
+    /// The interview on each line of the frame.
+    ids: Vec<Option<String>>,
+}
+
+impl Window {
+    pub fn page(&self) -> isize {
+        self.items.max(1) as isize
+    }
+
+    pub fn id_at(&self, y: usize) -> Option<&str> {
+        self.ids.get(y)?.as_deref()
+    }
+}
+
+/// The widths of a table's columns.
+struct Columns {
+    origin: [usize; 3],
+    title: usize,
+}
+
+impl Columns {
+    /// As wide as their contents, so that a wide screen does not pull a row apart.
+    fn fitting(items: &[&Item], cells: usize) -> Self {
+        let widest = |of: &dyn Fn(&Item) -> usize| items.iter().map(|it| of(it)).max().unwrap_or(0);
+        let origin = [0, 1, 2].map(|at| widest(&|it| width(origin(it)[at])).min(cells / 7));
+        let taken: usize = origin.iter().filter(|it| **it > 0).map(|it| it + GAP.len()).sum();
+        let state = widest(&|it| it.lull().unwrap_or(NEW).len());
+        let room = cells - taken - width(" ❯ ") - AGE_CELLS - GAP.len() - state - 2;
+        Self { origin, title: widest(&|it| title(it, Tone::Text.into()).width()).min(room) }
+    }
+}
+
+impl Inbox {
+    /// The next frame: at most `size.height` lines, none wider than `size.width`.
+    pub fn draw(&mut self, size: Size, now: Millis) -> Vec<Line> {
+        let inner = size.width.saturating_sub(2);
+        let indented = |line: Line| Line::blank(1).join(line);
+        let mut footer = self.notice().map_or(Vec::new(), |notice| notice.wrap(inner));
+        footer.truncate(size.height / 3);
+        footer.push(self.hints(inner));
+
+        let shown = self.shown();
+        let columns = (size.width >= NARROWEST_TABLE).then(|| Columns::fitting(&shown, size.width));
+        let lines_each = if columns.is_some() { 1 } else { 2 };
+        let room = (size.height.saturating_sub(footer.len() + 2) / lines_each).max(1);
+        let row = self.row().unwrap_or(0);
+        let top = self.window.top.clamp((row + 1).saturating_sub(room), row);
+        let top = top.min(shown.len().saturating_sub(room));
+
+        let (mut frame, mut ids) = (vec![self.bar(size.width)], vec![None]);
+        for item in shown.iter().skip(top).take(room) {
+            match &columns {
+                Some(columns) => frame.push(self.table_row(item, columns, now)),
+                None => frame.extend(self.card(item, size.width, now)),
+            }
+            ids.resize(frame.len(), Some(item.id.clone()));
+        }
+        if shown.is_empty() {
+            let empty =
+                if self.items.is_empty() { "No questions are waiting." } else { "None match." };
+            frame.push(indented(Line::new(empty, Tone::Muted)));
+        }
+        let hidden = [("↑", top), ("↓", shown.len().saturating_sub(top + room))];
+        let hidden = hidden.iter().filter(|it| it.1 > 0).map(|(way, n)| format!("{way} {n} more"));
+        frame.push(indented(Line::new(hidden.collect::<Vec<_>>().join(" · "), Tone::Muted)));
+        frame.extend(footer.into_iter().map(indented));
+        self.window = Window { top, items: room, ids };
+        frame.into_iter().take(size.height).map(|line| line.clip(size.width)).collect()
+    }
+
+    /// Who is asking, the way back, and how many others wait.
+    pub fn banner(&self, item: &Item, cells: usize) -> Line {
+        let others = self.items.iter().filter(|it| it.id != item.id && !it.is_resting).count();
+        let gone = self.items.iter().find(|it| it.id == item.id && !it.is_awaited);
+        let gone = gone.and_then(Item::lull).map(|lull| Line::new(lull, Tone::Warning));
+        let mut tally = Vec::from_iter(gone);
+        match self.fresh.iter().filter(|id| **id != item.id).count() {
+            _ if others == 0 => {}
+            0 => tally.push(Line::new(format!("{others} more"), Tone::Muted)),
+            all if all == others => tally.push(Line::new(format!("{all} {NEW}"), Tone::Accent)),
+            some => tally.push(
+                Line::new(format!("{others} more, "), Tone::Muted)
+                    .and(format!("{some} {NEW}"), Tone::Accent),
+            ),
+        }
+        let tally = Line::blank(1).join(dotted(tally));
+        let back = self.keys.label(Action::Back).unwrap_or_default();
+        let place = origin(item).into_iter().skip(1).filter(|part| !part.is_empty());
+        let who = Line::new(format!(" ‹ {back}{GAP}"), Tone::Muted)
+            .and(&item.agent, Tone::Text.bold())
+            .and(place.flat_map(|part| [GAP, part]).collect::<String>(), Tone::Muted);
+        who.fit(cells.saturating_sub(tally.width() + 1)).join(tally).clip(cells)
+    }
+
+    fn bar(&self, cells: usize) -> Line {
+        let mut line = Line::new("─ ", Tone::Border).and("Inbox", Tone::Accent.bold());
+        if !self.filter.is_empty() {
+            line.push(format!(" /{}", text::one_line(&self.filter)), Tone::Text);
+        }
+        let tally = match (self.items.len(), self.fresh.len()) {
+            (0, _) => Line::default(),
+            (all, 0) => Line::new(format!(" {all} pending "), Tone::Muted),
+            (all, new) => Line::new(format!(" {all} pending, "), Tone::Muted)
+                .and(format!("{new} {NEW} "), Tone::Accent),
+        };
+        let line = line.shorten(cells.saturating_sub(tally.width() + 3)).and(" ", Tone::Text);
+        let fill = cells.saturating_sub(line.width() + tally.width() + 1);
+        line.and("─".repeat(fill), Tone::Border).join(tally).and("─", Tone::Border)
+    }
+
+    fn table_row(&self, item: &Item, columns: &Columns, now: Millis) -> Line {
+        let mut line = self.heading(item).fit(columns.title + width(" ❯ "));
+        for (part, cells) in origin(item).into_iter().zip(columns.origin).filter(|it| it.1 > 0) {
+            line = line.and(GAP, Tone::Muted).join(Line::new(part, Tone::Muted).fit(cells));
+        }
+        line.and(" ", Tone::Muted).join(age(item, now)).join(self.state(item))
+    }
+
+    fn card(&self, item: &Item, cells: usize, now: Millis) -> [Line; 2] {
+        let ending =
+            |start: Line, end: Line| start.fit(cells.saturating_sub(end.width() + 1)).join(end);
+        let origin = Line::new(format!("   {}", origin(item).join(GAP).trim_end()), Tone::Muted);
+        [ending(self.heading(item), age(item, now)), ending(origin, self.state(item))]
+    }
+
+    fn heading(&self, item: &Item) -> Line {
+        let (pointer, style) = match self.cursor.as_ref() == Some(&item.id) {
+            true => (" ❯ ", Tone::Accent.bold()),
+            false if item.lull().is_none() => ("   ", Tone::Text.into()),
+            false => ("   ", Tone::Muted.into()),
+        };
+        Line::new(pointer, Tone::Accent).join(title(item, style))
+    }
+
+    fn state(&self, item: &Item) -> Line {
+        match item.lull() {
+            Some(lull) => Line::new(format!("{GAP}{lull}"), Tone::Muted),
+            None if self.fresh.contains(&item.id) => Line::new(format!("{GAP}{NEW}"), Tone::Accent),
+            None => Line::default(),
+        }
+    }
+
+    fn notice(&self) -> Option<Line> {
+        let dismissing = self.current().filter(|item| Some(&item.id) == self.dismissing.as_ref());
+        let question = dismissing.map(|item| match item.is_awaited {
+            true => format!("Dismiss this? {} is waiting, and will get no answers.", item.agent),
+            false => "Dismiss this? What you entered is kept.".to_owned(),
+        });
+        Some(Line::new(question.or(self.notice.clone())?, Tone::Warning))
+    }
+
+    fn hints(&self, cells: usize) -> Line {
+        let key = |action, does| Some(format!("{} {does}", self.keys.label(action)?));
+        let hints = match self.current() {
+            _ if self.dismissing.is_some() => {
+                vec![key(Action::Commit, "dismiss"), key(Action::Back, "keep")]
+            }
+            current => vec![
+                current.and(key(Action::Commit, "open")),
+                key(Action::Back, "clear filter").filter(|_| !self.filter.is_empty()),
+                current.and(key(Action::Skip, "dismiss")),
+                key(Action::Cancel, "leave"),
+                (self.items.len() > 1 && self.filter.is_empty()).then(|| "type to filter".into()),
+            ],
+        };
+        let mut hints: Vec<Line> =
+            hints.into_iter().flatten().map(|hint| Line::new(hint, Tone::Muted)).collect();
+        while hints.len() > 1 && dotted(hints.clone()).width() > cells {
+            hints.pop();
+        }
+        dotted(hints)
+    }
+}
+
+fn origin(item: &Item) -> [&str; 3] {
+    [&item.agent, &item.project, &item.branch]
+}
+
+/// With the panel's mark for what is entered and not sent.
+fn title(item: &Item, style: Style) -> Line {
+    Line::new(if item.has_input { "* " } else { "" }, Tone::Warning).and(&item.title, style)
+}
+
+fn age(item: &Item, now: Millis) -> Line {
+    let age = item.age(now).map_or("now".into(), |(count, unit)| format!("{count}{}", &unit[..1]));
+    Line::new(format!("{age:>AGE_CELLS$}"), Tone::Muted)
+}
+
+fn dotted(pieces: Vec<Line>) -> Line {
+    pieces
+        .into_iter()
+        .reduce(|all, next| all.and(" · ", Tone::Muted).join(next))
+        .unwrap_or_default()
+}

@@ -1,0 +1,109 @@
+//! The inbox, kept up to date from the store.
+//!
+//! A thread does the reading: with hundreds pending it takes longer than a key may.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use querent_core::text;
+use querent_store::{Presence, Record, Role, SAFETY_POLL, Store};
+use querent_tui::Keymap;
+use querent_tui::inbox::{Inbox, Item};
+
+use super::Events;
+use crate::{folders, now};
+
+/// The least time between readings, since every saved draft of every interview asks for one.
+const REST: Duration = Duration::from_millis(50);
+/// More than any screen shows of a title, which may be a very long first question.
+const TITLE_LENGTH: usize = 300;
+
+pub struct Lobby {
+    pub inbox: Inbox,
+    /// Each with the moment at which it was begun.
+    readings: Receiver<(Instant, querent_store::Result<Vec<Item>>)>,
+    read_again: SyncSender<()>,
+    stale_before: Instant,
+    _attended: Presence,
+}
+
+impl Lobby {
+    /// From here on askers count on the person, and open no window.
+    pub fn open(keys: Keymap, events: &Events) -> Result<Self> {
+        let store = folders::open_store()?;
+        let (read_again, asked) = sync_channel(1);
+        let bell = read_again.clone();
+        let attended = store.announce(Role::Inbox, move || _ = bell.try_send(()));
+        let mut reader = Reader { store, awaited: HashSet::new(), swept: Instant::now() };
+        let stale_before = Instant::now();
+        let inbox = Inbox::new(reader.read()?, keys, now());
+        let ((sender, readings), wake) = (channel(), events.waker());
+        std::thread::spawn(move || {
+            loop {
+                let _ = asked.recv_timeout(SAFETY_POLL);
+                if sender.send((Instant::now(), reader.read())).is_err() {
+                    return;
+                }
+                wake();
+                std::thread::sleep(REST);
+            }
+        });
+        Ok(Self { inbox, readings, read_again, stale_before, _attended: attended })
+    }
+
+    /// Takes in the latest reading, and returns what has arrived.
+    pub fn catch_up(&mut self) -> Vec<Item> {
+        match self.readings.try_iter().last().filter(|(begun, _)| *begun >= self.stale_before) {
+            Some((_, Ok(items))) => return self.inbox.update(items),
+            Some((_, Err(error))) => self.inbox.tell(format!("The list may be behind: {error}.")),
+            None => {}
+        }
+        Vec::new()
+    }
+
+    /// Keeps a reading from before this process's own change from bringing an interview back.
+    pub fn note_change(&mut self) {
+        self.stale_before = Instant::now();
+        let _ = self.read_again.try_send(());
+    }
+}
+
+struct Reader {
+    store: Store,
+    /// An asker that dies rings no bell, so these are taken to be there until the next sweep.
+    awaited: HashSet<String>,
+    swept: Instant,
+}
+
+impl Reader {
+    fn read(&mut self) -> querent_store::Result<Vec<Item>> {
+        if self.swept.elapsed() >= SAFETY_POLL {
+            self.awaited.clear();
+            self.swept = Instant::now();
+        }
+        let pending = self.store.pending()?;
+        Ok(pending.iter().map(|record| self.item(record)).collect())
+    }
+
+    fn item(&mut self, Record { id, asker, created_at, interview, .. }: &Record) -> Item {
+        if !self.awaited.contains(id) && self.store.is_present(Role::Asker(id)) {
+            self.awaited.insert(id.clone());
+        }
+        let line = |words: &str| text::one_line(&text::clean(words));
+        let project = Path::new(&asker.folder).file_name().and_then(|name| name.to_str());
+        Item {
+            id: id.clone(),
+            title: interview.name().chars().take(TITLE_LENGTH).collect(),
+            agent: line(&asker.host),
+            project: line(project.unwrap_or(&asker.folder)),
+            branch: line(asker.branch.as_deref().unwrap_or_default()),
+            asked_at: *created_at,
+            is_awaited: self.awaited.contains(id),
+            has_input: interview.has_input(),
+            is_resting: !interview.wants_person(),
+        }
+    }
+}
