@@ -1,12 +1,130 @@
 //! `querent doctor`
 
-use anyhow::{Result, bail};
+use std::io::IsTerminal;
+use std::net::{Ipv4Addr, TcpListener};
 
+use anyhow::Result;
+use clap::ValueEnum;
+use querent_core::text;
+
+use super::agents::Agent;
+use super::launch::{Launch, find_on_path};
 use crate::exit::Exit;
+use crate::settings::{self, Settings, Web};
+use crate::{browser, console, folders};
 
 #[derive(clap::Args)]
 pub struct Options {}
 
-pub fn run(_options: &Options) -> Result<Exit> {
-    bail!("nothing can be checked yet")
+enum Finding {
+    Fine(String),
+    /// It is not set up, which may be as the person wants it.
+    Off(String),
+    Broken(String),
+}
+
+use Finding::{Broken, Fine, Off};
+
+pub fn run(_: &Options) -> Result<Exit> {
+    let (settings, problems) = settings::load(Some(&folders::current()?));
+    let launch = Launch::current()?;
+    let mut findings = vec![("program".to_owned(), program(&launch))];
+    findings.extend(problems.into_iter().map(|problem| ("settings".to_owned(), Broken(problem))));
+    let checks = [("store", store()), ("port", port(&settings.web)), ("browser", window())];
+    findings.extend(checks.map(|(name, finding)| (name.to_owned(), finding)));
+    for agent in Agent::value_variants() {
+        let finding = installation(*agent, &launch, &settings);
+        findings.push((agent.name(), finding.unwrap_or_else(|why| Broken(format!("{why:#}")))));
+    }
+    findings.iter().try_for_each(|(name, finding)| console::print(&row(name, finding)))?;
+    let is_broken = findings.iter().any(|(_, finding)| matches!(finding, Broken(_)));
+    Ok(if is_broken { Exit::Failure } else { Exit::Success })
+}
+
+fn row(name: &str, finding: &Finding) -> String {
+    let (mark, colour, words) = match finding {
+        Fine(words) => ("ok ", 32, words),
+        Off(words) => ("off", 2, words),
+        Broken(words) => ("FIX", 31, words),
+    };
+    let is_coloured = std::io::stdout().is_terminal() && console::wants_colour();
+    let mark = if is_coloured { format!("\x1b[{colour}m{mark}\x1b[0m") } else { mark.into() };
+    format!("{mark}  {name:10}  {}", text::one_line(&text::clean(words)))
+}
+
+fn program(launch: &Launch) -> Finding {
+    let this = format!("{} {}", launch.program, env!("CARGO_PKG_VERSION"));
+    match find_on_path("querent") {
+        _ if launch.is_on_path => Fine(this),
+        Some(other) => Fine(format!("{this}; the one on your PATH is {}", other.display())),
+        None => Off(format!("{this} is not on your PATH, so `querent inbox` needs that path")),
+    }
+}
+
+fn store() -> Finding {
+    let check = || {
+        let store = folders::open_store()?;
+        store.check()?;
+        anyhow::Ok(format!("{}, {} pending", folders::data()?.display(), store.pending()?.len()))
+    };
+    check().map_or_else(|why| Broken(why.to_string()), Fine)
+}
+
+fn port(web: &Web) -> Finding {
+    if browser::is_serving() {
+        return Fine("the form's server is running".into());
+    }
+    let port = web.port.unwrap_or(7413);
+    match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+        Ok(_) if port == 0 => Fine("any free one".into()),
+        Ok(_) => Fine(format!("{port} is free")),
+        Err(_) if web.port.is_none() => Off(format!(
+            "{port} is taken, so the form will use another; `querent config set web.port PORT` \
+             fixes one"
+        )),
+        Err(why) => Broken(format!(
+            "cannot listen on {port}: {why}; run `querent config set web.port PORT`"
+        )),
+    }
+}
+
+fn window() -> Finding {
+    if let Some(program) = folders::from_env("BROWSER") {
+        return Fine(format!("opens with {}", program.display()));
+    }
+    if !browser::has_desktop() {
+        let ways = "use `querent inbox`, or forward the port and run `querent open --print`";
+        return Off(format!("no window can be opened here; {ways}"));
+    }
+    if cfg!(target_os = "linux") && find_on_path("xdg-settings").is_none() {
+        return Broken("no default browser can be found; install xdg-utils, or set BROWSER".into());
+    }
+    Fine("opens with the desktop's default".into())
+}
+
+fn installation(agent: Agent, launch: &Launch, settings: &Settings) -> Result<Finding> {
+    let install = format!("`querent install {}`", agent.name());
+    let (mut places, mut lacks) = (Vec::new(), false);
+    for part in agent.parts(launch, settings)? {
+        let place = part.place();
+        if !part.is_installed()? {
+            lacks |= !part.is_hook();
+        } else if part.adding()?.is_some() {
+            let why = "is for another copy of Querent, another store or other settings";
+            return Ok(Broken(format!("{place} {why}; run {install} again")));
+        } else if !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    Ok(match places.is_empty() {
+        true if agent == Agent::Pi && super::pi::is_packaged(&agent.folder()?) => {
+            Fine("installed as an npm package".into())
+        }
+        true if agent == Agent::Skill || agent.folder()?.exists() => {
+            Off(format!("not installed; {install} adds it"))
+        }
+        true => Off("not found on this machine".into()),
+        false if lacks => Broken(format!("only partly installed; run {install} again")),
+        false => Fine(places.join(", ")),
+    })
 }

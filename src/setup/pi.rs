@@ -1,65 +1,49 @@
-//! Writing the embedded extension where pi finds it, and taking it away.
+//! The embedded extension, as the files that pi and oh-my-pi find.
 
-use std::fs;
+use std::env;
+use std::path::{Path, PathBuf};
 
-use std::path::PathBuf;
+use anyhow::{Result, bail};
+use serde_json::json;
 
-use anyhow::{Context, Result, bail};
-
-use serde_json::{Value, json};
-
+use super::part::{Content, Part};
+use crate::folders;
 use crate::hosts::pi;
 use crate::settings::Settings;
-use crate::{console, folders};
 
 const PACKAGE: &str = "querent-pi";
-const MANIFEST: &str = "package.json";
 /// pi loads `.mjs` without transpiling, but finds it only through a manifest.
 const ENTRY: &str = "querent.mjs";
 
-pub fn install(settings: &Settings) -> Result<()> {
-    let folder = folder()?;
-    let binary = folders::binary()?;
-    let extension =
-        pi::extension(binary.to_str().context("this program's path is not UTF-8")?, settings);
+pub fn parts(agent: &Path, program: &str, settings: &Settings) -> Result<Vec<Part>> {
+    let folder = agent.join("extensions").join("querent");
+    if ["index.ts", "index.js"].iter().any(|name| folder.join(name).exists()) {
+        bail!("{} holds another extension, and was left alone", folder.display());
+    }
     let manifest = json!({
         "name": PACKAGE,
         "version": env!("CARGO_PKG_VERSION"),
         "type": "module",
         "pi": {"extensions": [format!("./{ENTRY}")]},
     });
-    fs::create_dir_all(&folder)
-        .and_then(|()| folders::replace(&folder, MANIFEST, &format!("{manifest:#}\n")))
-        .and_then(|()| folders::replace(&folder, ENTRY, &extension))
-        .with_context(|| format!("cannot write to {}", folder.display()))?;
-    console::tell(&format!("Installed in {}. Start pi, or run /reload in it.", folder.display()));
-    Ok(())
+    let file = |name, text, mark| Part::new(folder.join(name), Content::Whole { text, mark });
+    Ok(vec![
+        file(ENTRY, pi::extension(program, settings), "QUERENT"),
+        file("package.json", format!("{manifest:#}\n"), PACKAGE),
+    ])
 }
 
-pub fn uninstall() -> Result<()> {
-    let folder = folder()?;
-    if !folder.join(MANIFEST).exists() {
-        console::tell(&format!("Querent is not installed in {}.", folder.display()));
-        return Ok(());
-    }
-    for file in [ENTRY, MANIFEST].map(|name| folder.join(name)).iter().filter(|it| it.exists()) {
-        fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
-    }
-    // Fails, rightly, if the person keeps something else there.
-    let _ = fs::remove_dir(&folder);
-    console::tell(&format!("Removed from {}.", folder.display()));
-    Ok(())
+/// Whether `pi install` has added Querent's npm package.
+pub fn is_packaged(agent: &Path) -> bool {
+    agent.join("npm/node_modules/querent").join(ENTRY).exists()
 }
 
-/// The extension's folder, unless it holds somebody else's extension.
-fn folder() -> Result<PathBuf> {
-    let folder = folders::pi_agent()?.join("extensions").join("querent");
-    let manifest = fs::read(folder.join(MANIFEST)).ok();
-    let manifest: Option<Value> = manifest.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let is_ours = manifest.is_some_and(|manifest| manifest["name"] == PACKAGE);
-    let is_taken = [MANIFEST, "index.ts", "index.js"].iter().any(|name| folder.join(name).exists());
-    if is_taken && !is_ours {
-        bail!("{} holds another extension, and was left alone", folder.display());
+/// oh-my-pi reads pi's variable too, unless a profile is chosen.
+pub fn omp_agent(home: &Path) -> PathBuf {
+    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    let root = home.join(variable("PI_CONFIG_DIR").as_deref().unwrap_or(".omp"));
+    match variable("OMP_PROFILE").or(variable("PI_PROFILE")).filter(|name| name != "default") {
+        Some(profile) => root.join("profiles").join(profile).join("agent"),
+        None => folders::from_env("PI_CODING_AGENT_DIR").unwrap_or(root.join("agent")),
     }
-    Ok(folder)
 }

@@ -8,6 +8,7 @@ mod copies;
 mod database;
 mod errands;
 mod forget;
+mod health;
 mod live;
 mod memory;
 mod mirror;
@@ -87,12 +88,18 @@ pub enum Error {
     TooNew(u32),
     #[error("cannot use the store at {}: {cause}", path.display())]
     Unusable { path: PathBuf, cause: Box<Error> },
-    #[error("{0}")]
-    Database(#[from] rusqlite::Error),
+    #[error("{}", health::explain(.0))]
+    Database(rusqlite::Error),
     #[error("a stored interview is damaged: {0}")]
     Damaged(#[from] serde_json::Error),
     #[error("{0}")]
     Io(#[from] io::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Database(error)
+    }
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
