@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::export;
+use crate::commands::{config, export};
 use crate::hosts::{claude, mcp};
 use crate::setup::{self, doctor};
 
@@ -53,7 +54,11 @@ pub enum Command {
         format: Format,
     },
     /// List the pending interviews
-    List(Format),
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Submit answers from a script; they are marked "via: cli"
     Answer {
         id: String,
@@ -89,9 +94,11 @@ pub enum Command {
         #[arg(long)]
         full: bool,
     },
-    /// Let this project's .querent.toml, as it now reads, set guarded settings
+    /// Show each setting and where it comes from, or change one
+    Config(config::Options),
+    /// Let this project's settings files, as they now read, set guarded settings
     Trust {
-        /// The file, if not the one that applies here
+        /// One file, instead of those that apply here
         file: Option<PathBuf>,
     },
     /// Add Querent to an agent
@@ -116,6 +123,8 @@ pub enum Command {
     Window {
         #[arg(long)]
         if_unseen: Option<String>,
+        #[arg(long)]
+        application: Option<String>,
     },
 }
 
@@ -139,6 +148,9 @@ pub struct Format {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Print another tool's result; with --json, its details
+    #[arg(long = "format", value_name = "NAME", value_parser = shapes())]
+    pub shape: Option<querent_core::Format>,
 }
 
 #[derive(ValueEnum, Debug, Clone, Copy, PartialEq, Eq)]
@@ -151,6 +163,13 @@ pub enum Ui {
     Plain,
     /// Wait for `querent inbox` in another terminal
     Inbox,
+}
+
+fn shapes() -> impl TypedValueParser<Value = querent_core::Format> {
+    let known = querent_core::Format::NAMES;
+    PossibleValuesParser::new(known.map(|(name, _)| name)).map(move |given| {
+        known.iter().find(|(name, _)| *name == given).map(|(_, shape)| *shape).unwrap_or_default()
+    })
 }
 
 pub fn seconds(text: &str) -> Result<f64, String> {

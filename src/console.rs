@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use querent_core::{Report, text};
+use querent_core::formats::Outcome;
+use querent_core::{Interview, Report, text};
 use serde::Serialize;
 
 use crate::cli::Format;
@@ -16,11 +17,10 @@ pub fn print_json(result: &impl Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(result)?)
 }
 
-pub fn print_report(report: &Report, format: Format) -> Result<()> {
-    if format.json {
-        return print_json(report);
-    }
-    print(&report.to_text(&how_to_collect(&report.id)))
+pub fn print_result(report: &Report, interview: &Interview, format: Format) -> Result<()> {
+    let outcome = Outcome { report, interview, follow_up: &how_to_collect(&report.id), url: "" };
+    let shape = format.shape.unwrap_or_default();
+    if format.json { print_json(&shape.details(outcome)) } else { print(&shape.printed(outcome)) }
 }
 
 pub fn how_to_collect(id: &str) -> String {

@@ -6,6 +6,11 @@ pub fn has_desktop() -> bool {
     has_display && !is_over_ssh() && !is_wsl()
 }
 
+/// Editors that work over SSH set BROWSER to a helper that opens it on the person's side.
+pub fn can_open_window() -> bool {
+    has_desktop() || is_set(&["BROWSER"])
+}
+
 pub fn advice(port: u16) -> Option<String> {
     if has_desktop() {
         return None;

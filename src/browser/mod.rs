@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use querent_core::Millis;
 
-pub use self::desktop::has_desktop;
+pub use self::desktop::{can_open_window, has_desktop};
 pub use self::server::{is_serving, revive, serve};
 pub use self::window::run as window;
 use crate::folders;
@@ -41,10 +41,10 @@ pub fn open(id: Option<&str>, window: Window, web: &Web) -> Result<WayIn> {
     let port = server::ensure(web)?;
     let link = server::link(port, id)?;
     let wanted = window != Window::Never;
-    // Editors that work over SSH set BROWSER to a helper that opens it on the person's side.
-    if wanted && (has_desktop() || std::env::var_os("BROWSER").is_some_and(|it| !it.is_empty())) {
+    if wanted && can_open_window() {
         let closes = if id.is_some() { "&closes" } else { "" };
-        window::start(&format!("{link}{closes}"), id.filter(|_| window == Window::IfNoneIsOpen))?;
+        let if_unseen = id.filter(|_| window == Window::IfNoneIsOpen);
+        window::start(&format!("{link}{closes}"), if_unseen, web.browser.as_deref())?;
     }
     let advice = server::port_remark(port, web).into_iter().chain(desktop::advice(port));
     Ok(WayIn { link, advice: advice.collect(), has_window: wanted && has_desktop() })

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use querent_core::Millis;
-use querent_store::Role;
+use querent_store::{Role, paths};
 use serde_json::json;
 
 use super::{OPENING, detached, has_desktop, lock_file};
@@ -20,9 +20,10 @@ use crate::{folders, now};
 const CLOSING: Millis = 5000;
 
 /// The link goes through a pipe, because other users can read a command line.
-pub fn start(link: &str, if_unseen: Option<&str>) -> Result<()> {
+pub fn start(link: &str, if_unseen: Option<&str>, application: Option<&str>) -> Result<()> {
     let mut command = detached(&["window"])?;
     command.args(if_unseen.map(|id| format!("--if-unseen={id}")));
+    command.args(application.map(|name| format!("--application={name}")));
     let mut child = command.stdin(Stdio::piped()).spawn().context("cannot open a window")?;
     // It may rightly have ended already.
     let _ = child.stdin.take().map(|mut pipe| writeln!(pipe, "{link}"));
@@ -31,7 +32,7 @@ pub fn start(link: &str, if_unseen: Option<&str>) -> Result<()> {
 }
 
 /// With `if_unseen`, opens only if that interview is open and the person has no inbox.
-pub fn run(if_unseen: Option<&str>) -> Result<()> {
+pub fn run(if_unseen: Option<&str>, application: Option<&str>) -> Result<()> {
     let link = io::read_to_string(io::stdin())?.trim().to_owned();
     let store = folders::open_store()?;
     let is_attended = || store.is_present(Role::Inbox);
@@ -44,6 +45,10 @@ pub fn run(if_unseen: Option<&str>) -> Result<()> {
     // Held until the page connects, so that agents asking together open one window between them.
     let opening = lock_file("window.lock")?;
     if (opening.try_lock().is_err() || is_attended()) && if_unseen.is_some() {
+        return Ok(());
+    }
+    if application.is_some_and(|name| has_desktop() && open_in(name, &link)) {
+        within(OPENING, is_attended);
         return Ok(());
     }
     let mut glimpse =
@@ -73,6 +78,15 @@ fn within(span: Millis, mut holds: impl FnMut() -> bool) -> bool {
         std::thread::sleep(Duration::from_millis(100));
     }
     false
+}
+
+/// Whether the application could be started. macOS knows applications by name.
+fn open_in(application: &str, link: &str) -> bool {
+    if cfg!(target_os = "macos") {
+        let opened = Command::new("open").args(["-a", application, link]).status();
+        return opened.is_ok_and(|status| status.success());
+    }
+    Command::new(paths::expand(application.as_ref())).arg(link).spawn().is_ok()
 }
 
 /// Where `pi install npm:glimpseui` puts it, unless the environment says otherwise.

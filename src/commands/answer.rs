@@ -34,7 +34,7 @@ pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
     }
     edits.push(Edit::Submit);
     store.edit(&mut record, &edits, Via::Cli, now())?;
-    console::print_report(&Report::new(id, &record.interview), format)
+    console::print_result(&Report::new(id, &record.interview), &record.interview, format)
 }
 
 /// The values given for each question, in the interview's order so that `when` can be met.

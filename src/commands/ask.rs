@@ -16,13 +16,14 @@ use crate::{console, folders, hosts, now};
 
 pub const HOST: &str = "shell";
 
-pub fn run(call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
+pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
     let mut settings = load_settings()?;
     settings.ui = options.ui.or(settings.ui);
     if let Some(seconds) = options.timeout {
         settings.policy.timeout = Some(seconds).filter(|seconds| *seconds > 0);
         settings.policy.allow_call_timeout = false;
     }
+    call.format = options.format.shape.unwrap_or(call.format);
     let waits = call.request.wait && !options.no_wait;
     // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
     let reads_stdin = options.ui == Some(Ui::Plain) && !stdin_is_spent;
@@ -57,7 +58,7 @@ pub fn run(call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result<Exi
     if own_ui.is_some() && session.ended_elsewhere() {
         console::tell(&surfaces::ending(&session));
     }
-    console::print_report(&report, options.format)?;
+    console::print_result(&report, session.interview(), options.format)?;
     session.mark_delivered();
     surfaces::mention_leftovers(&session);
     Ok(if waits { report.status.into() } else { Exit::Success })

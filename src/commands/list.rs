@@ -9,11 +9,11 @@ use serde_json::json;
 use crate::cli::Format;
 use crate::{console, folders, now};
 
-pub fn run(format: Format) -> Result<()> {
+pub fn run(json: bool) -> Result<()> {
     let store = folders::open_store()?;
     let pending = store.pending()?;
     let is_awaited = |record: &Record| store.is_present(Role::Asker(&record.id));
-    if format.json {
+    if json {
         let row = |record: &Record| {
             json!({
                 "id": record.id,
@@ -43,9 +43,9 @@ pub fn run(format: Format) -> Result<()> {
 pub fn show(id: &str, format: Format) -> Result<()> {
     let interview = folders::open_store()?.get(id)?.interview;
     let report = Report::as_it_stands(id, &interview);
-    console::print_report(&report, format)?;
+    console::print_result(&report, &interview, format)?;
     let untouched = report.answers.iter().filter(|answer| answer.unconfirmed.is_none());
-    if !format.json && report.status == Status::Pending {
+    if !format.json && format.shape.is_none() && report.status == Status::Pending {
         for answer in untouched {
             console::print(&format!(
                 "{} [{}]: {}",

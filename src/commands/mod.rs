@@ -2,13 +2,14 @@
 
 mod answer;
 mod ask;
+pub mod config;
 pub mod export;
 mod inbox;
 mod list;
 mod wait;
 
 use std::io::{IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use querent_core::tool::{self, Schema};
@@ -34,19 +35,22 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Inbox { id } => return inbox::run(id.as_deref()),
         Command::Check { file } => console::print_json(&read_call(&file)?)?,
         Command::Show { id, format } => list::show(&id, format)?,
-        Command::List(format) => list::run(format)?,
+        Command::List { json } => list::run(json)?,
         Command::Answer { id, answers, format } => answer::run(&id, &answers, format)?,
         Command::Open { id, print } => open(id.as_deref(), print)?,
         Command::Serve { port, on_demand } => {
             let web = load_settings()?.web;
             browser::serve(&Web { port: port.or(web.port), ..web }, on_demand)?;
         }
-        Command::Window { if_unseen } => browser::window(if_unseen.as_deref())?,
+        Command::Window { if_unseen, application } => {
+            browser::window(if_unseen.as_deref(), application.as_deref())?
+        }
         Command::Schema { full } => {
             let schema = if full { Schema::Full } else { load_settings()?.schema };
             console::print_json(&tool::definition(schema))?;
         }
-        Command::Trust { file } => trust(file)?,
+        Command::Config(options) => config::run(&options)?,
+        Command::Trust { file } => config::trust(file)?,
         Command::Install(options) => setup::install(&options, &load_settings()?)?,
         Command::Uninstall(options) => setup::uninstall(&options)?,
         Command::Doctor(options) => return doctor::run(&options),
@@ -95,14 +99,5 @@ fn open(id: Option<&str>, print: bool) -> Result<()> {
         console::tell("No window can be opened here; `querent open --print` gives the link.");
     }
     way_in.advice.iter().for_each(|line| console::tell(line));
-    Ok(())
-}
-
-fn trust(file: Option<PathBuf>) -> Result<()> {
-    let file = file.or(settings::project_file(&folders::current()?));
-    let file = file.ok_or_else(|| bad_input("there is no .querent.toml here to trust"))?;
-    let guarded = settings::trust::trust(&file)?;
-    console::tell(&format!("Trusted {} until it changes.", file.display()));
-    guarded.iter().for_each(|setting| console::tell(&format!("  It sets {setting}")));
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use querent_core::Millis;
+use querent_tui::Desk;
 
 use super::{ask, load_settings};
 use crate::cli::Format;
@@ -19,7 +20,7 @@ pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
     until(&mut session, &events, deadline, |_| false)?;
 
     let report = session.report();
-    console::print_report(&report, format)?;
+    console::print_result(&report, session.interview(), format)?;
     // Looking at another host's interview must not keep the answers from that host.
     if session.record().asker.host == ask::HOST {
         session.mark_delivered();

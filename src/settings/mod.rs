@@ -1,47 +1,98 @@
-//! The settings, in layers: defaults, the person's `config.toml`, the project's `.querent.toml`.
-//! Flags go on top of what [`load`] returns.
+//! The settings, in layers: defaults, the replaced tools' files, the person's `config.toml`, the
+//! project's `.querent.toml`. Flags go on top of what [`load`] returns.
 
+pub mod edit;
+mod files;
+mod slot;
+mod survey;
 mod table;
 pub mod trust;
 mod web;
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
 use querent_core::Policy;
-use querent_core::tool::Schema;
-use querent_tui::Keymap;
-use toml::{Table, Value};
+use querent_core::tool::{self, Schema};
+use querent_tui::{Keymap, PRESETS};
 
+pub use self::files::{File, read};
+pub use self::survey::{Row, Survey};
 pub use self::web::{Web, appearance};
 use crate::cli::Ui;
-use crate::folders;
 use crate::snapshots::Snapshots;
-
-const PROJECT_FILE: &str = ".querent.toml";
-const LARGEST_FILE: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub policy: Policy,
+    pub alerts: Alerts,
+    pub assist: Assist,
+    pub converge_keywords: Vec<String>,
     pub debounce_ms: u32,
     pub editor: Option<String>,
+    pub interview_timeout: Option<u32>,
+    pub key_preset: &'static str,
     pub keys: Keymap,
     pub mouse: bool,
+    pub options_shown: Option<usize>,
+    pub pi_tools: Vec<&'static str>,
     pub schema: Schema,
     pub snapshots: Snapshots,
     pub ui: Option<Ui>,
     pub web: Web,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct Alerts {
+    pub bell: bool,
+    pub title: bool,
+    pub notify: bool,
+    pub notify_delay: u32,
+    pub speak: bool,
+    pub speech_command: Option<String>,
+    pub command: Option<String>,
+    pub heartbeat: bool,
+    pub heartbeat_minutes: f64,
+    pub open_browser: bool,
+    pub open_browser_from: u32,
+    pub copy_link: bool,
+    pub herdr: bool,
+}
+
+/// Which model helps with options.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Assist {
+    pub base_url: Option<String>,
+    pub model: Option<String>,
+    pub api_key_env: Option<String>,
+    pub pi_model: Option<String>,
+    pub time_limit: Duration,
+}
+
+impl Default for Assist {
+    fn default() -> Self {
+        let time_limit = Duration::from_secs(120);
+        Self { base_url: None, model: None, api_key_env: None, pi_model: None, time_limit }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             policy: Policy::default(),
+            alerts: Alerts::default(),
+            assist: Assist::default(),
+            converge_keywords: ["confirm", "converge", "yes", "确认", "生成"]
+                .map(String::from)
+                .into(),
             debounce_ms: 300,
             editor: None,
+            interview_timeout: Some(600),
+            key_preset: PRESETS[0],
             keys: Keymap::default(),
             mouse: true,
+            options_shown: None,
+            pi_tools: vec![tool::NAME],
             schema: Schema::Small,
             snapshots: Snapshots::default(),
             ui: None,
@@ -50,70 +101,28 @@ impl Default for Settings {
     }
 }
 
-/// The settings that hold in `folder`, and a line for each thing that could not be used.
-pub fn load(folder: Option<&Path>) -> (Settings, Vec<String>) {
-    let (mut settings, mut problems) = (Settings::default(), Vec::new());
-    let own = folders::config().ok().map(|config| (config.join("config.toml"), true));
-    for (path, is_own) in
-        own.into_iter().chain(folder.and_then(project_file).map(|path| (path, false)))
-    {
-        let found = match read(&path) {
-            Ok(text) => settings.apply(&text, &path, is_own || trust::is_trusted(&path, &text)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            Err(error) => vec![format!("not read: {error}")],
-        };
-        problems.extend(found.into_iter().map(|problem| format!("{}: {problem}", path.display())));
-    }
-    (settings, problems)
-}
-
-/// The nearest project file, looking no further up than the repository's root.
-pub fn project_file(folder: &Path) -> Option<PathBuf> {
-    let holds = |folder: &Path, name| folder.join(name).exists();
-    let nearest = folder.ancestors().find(|it| holds(it, PROJECT_FILE) || holds(it, ".git"))?;
-    Some(nearest.join(PROJECT_FILE)).filter(|path| path.is_file())
-}
-
-pub fn read(path: &Path) -> io::Result<String> {
-    let mut text = String::new();
-    std::fs::File::open(path)?.take(LARGEST_FILE).read_to_string(&mut text)?;
-    Ok(text)
-}
-
-impl Settings {
-    fn apply(&mut self, text: &str, file: &Path, trusted: bool) -> Vec<String> {
-        let values = match named_values(text) {
-            Ok(values) => values,
-            Err(problem) => return vec![problem],
-        };
-        let set = |(name, value): (String, Value)| {
-            let outcome = if trusted || !table::is_guarded(&name, &value) {
-                table::set(self, &name, &value, file)
-            } else {
-                Err("a project may set this only after you run `querent trust`".into())
-            };
-            outcome.err().map(|why| format!("{name} is ignored: {why}"))
-        };
-        values.into_iter().filter_map(set).collect()
-    }
-}
-
-/// Every value in a file under its dotted name.
-fn named_values(text: &str) -> Result<Vec<(String, Value)>, String> {
-    fn walk(prefix: &str, table: Table, into: &mut Vec<(String, Value)>) {
-        for (key, value) in table {
-            match value {
-                Value::Table(inner) => walk(&format!("{prefix}{key}."), inner, into),
-                value => into.push((format!("{prefix}{key}"), value)),
-            }
+impl Default for Alerts {
+    fn default() -> Self {
+        Self {
+            bell: true,
+            title: true,
+            notify: false,
+            notify_delay: 30,
+            speak: false,
+            speech_command: None,
+            command: None,
+            heartbeat: false,
+            heartbeat_minutes: 4.5,
+            open_browser: false,
+            open_browser_from: 2,
+            copy_link: true,
+            herdr: true,
         }
     }
-    let table = text.parse().map_err(|error: toml::de::Error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        let line = before.filter(|byte| *byte == b'\n').count() + 1;
-        format!("not read, because of line {line}: {}", error.message())
-    })?;
-    let mut values = Vec::new();
-    walk("", table, &mut values);
-    Ok(values)
+}
+
+/// The settings that hold in `folder`, and a line for each thing that could not be used.
+pub fn load(folder: Option<&Path>) -> (Settings, Vec<String>) {
+    let Survey { settings, problems, .. } = Survey::of(folder);
+    (settings, problems)
 }

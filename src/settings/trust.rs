@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use querent_store::digest;
 
-use super::{named_values, table};
+use super::files::{self, File};
 use crate::exit::bad_input;
 use crate::folders;
 
@@ -15,20 +15,28 @@ pub fn is_trusted(file: &Path, text: &str) -> bool {
     seal == Some(digest(text.as_bytes()))
 }
 
+/// The project's files that bear on `folder`.
+pub fn candidates(folder: &Path) -> Vec<File> {
+    let layers = files::layers(Some(folder)).into_iter();
+    layers.filter(|file| file.is_projects && file.path.is_file()).collect()
+}
+
 /// Trusts a file as it now reads, and returns the guarded settings that this lets through.
-pub fn trust(file: &Path) -> Result<Vec<String>> {
-    let about_file = |why: String| bad_input(format!("{}: {why}", file.display()));
-    let text = super::read(file).map_err(|error| about_file(error.to_string()))?;
-    let values = named_values(&text).map_err(about_file)?;
+pub fn trust(file: &File) -> Result<Vec<String>> {
+    let about_file = |why: String| bad_input(format!("{}: {why}", file.path.display()));
+    let text = files::read(&file.path).map_err(|error| about_file(error.to_string()))?;
+    let entries = file.entries(&text).map_err(about_file)?;
+    seal(&file.path, &text)?;
+    let guarded = entries.into_iter().filter(|entry| entry.is_guarded());
+    Ok(guarded.map(|entry| format!("{} = {}", entry.written, entry.value)).collect())
+}
+
+pub(super) fn seal(file: &Path, text: &str) -> Result<()> {
     let seal = seal_of(file)?;
     seal.parent()
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| fs::write(&seal, digest(text.as_bytes())))
-        .with_context(|| format!("cannot write {}", seal.display()))?;
-    let guarded = values.into_iter().filter(|(name, value)| table::is_guarded(name, value));
-    guarded
-        .map(|(name, value)| Ok(format!("{name} = {}", serde_json::to_string(&value)?)))
-        .collect()
+        .with_context(|| format!("cannot write {}", seal.display()))
 }
 
 fn seal_of(file: &Path) -> Result<PathBuf> {

@@ -6,6 +6,9 @@ use querent_web::{Appearance, Mode, Theme};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Web {
+    pub beside_panel: bool,
+    /// The application that opens the form.
+    pub browser: Option<String>,
     /// Set only if the person fixed it.
     pub port: Option<u16>,
     pub idle: u32,
@@ -19,6 +22,8 @@ pub struct Web {
 impl Default for Web {
     fn default() -> Self {
         Self {
+            beside_panel: true,
+            browser: None,
             port: None,
             idle: 300,
             theme: Theme::Default,

@@ -1,1 +1,3 @@
-//! drop_in
+//! Standing in for the replaced tools.
+
+mod formats;

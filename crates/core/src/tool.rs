@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub const NAME: &str = "ask_human";
+
 pub const EXAMPLE: &str = r#"{"questions":[{"question":"Which database?","options":[{"label":"SQLite","recommended":true},{"label":"Postgres"}]}]}"#;
 
 /// What the small schema leaves out. An empty call is answered with this.
@@ -32,7 +34,7 @@ pub struct Tool {
 
 pub fn definition(schema: Schema) -> Tool {
     Tool {
-        name: "ask_human",
+        name: NAME,
         description: "Ask the user for decisions or facts you cannot look up. Batch related \
             questions. They can always write their own answer, so add no \"Other\". context and \
             preview are Markdown. Call with {} for more fields.",

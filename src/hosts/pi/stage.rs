@@ -145,7 +145,9 @@ impl Stage {
             return Surface::Dialogs(Dialogs::new(interview), None);
         }
         let (keys, arming) = (settings.keys.clone(), Arming::new(now(), self.typed_at));
-        Surface::Panel(Box::new(Panel::new(interview, keys, Host::Embedded, arming, now())))
+        let mut panel = Panel::new(interview, keys, Host::Embedded, arming, now());
+        panel.most_options = settings.options_shown;
+        Surface::Panel(Box::new(panel))
     }
 
     fn picture(&mut self, session: &Session, settings: &Settings) -> Option<FromBridge> {

@@ -1,0 +1,137 @@
+//! What each tool advertises. The one reader takes the calls of them all.
+
+use serde_json::{Value, json};
+
+use super::Format;
+use crate::tool::{self, Schema, Tool};
+
+impl Format {
+    /// The tool whose results have this format, if it is one that the person can turn on.
+    pub fn tool(self, schema: Schema) -> Option<Tool> {
+        Some(match self {
+            Self::Native => tool::definition(schema),
+            Self::Interview => interview(),
+            Self::AskUserQuestion => ask_user_question(),
+            Self::AskUser => ask_user(),
+            Self::Questionnaire => questionnaire(),
+            Self::Grill => return None,
+        })
+    }
+
+    pub fn tool_name(self) -> Option<&'static str> {
+        self.tool(Schema::Small).map(|tool| tool.name)
+    }
+
+    pub fn tool_names() -> Vec<&'static str> {
+        Self::NAMES.iter().filter_map(|(_, format)| format.tool_name()).collect()
+    }
+}
+
+fn interview() -> Tool {
+    let theme = json!({
+        "mode": one_of(&["auto", "light", "dark"]), "name": one_of(&["default", "tufte"]),
+        "toggleHotkey": a("string"),
+    });
+    Tool {
+        name: "interview",
+        description: "Show the user a form and wait for their responses. Suits many questions, or \
+            ones that need code, diagrams or images. The document is {title?, description?, \
+            questions: [{id, type, question, context?, options?, recommended?, conviction?, \
+            weight?, content?, media?}]}. type: single, multi, text, image or info. An option is \
+            a string or {label, content?}; recommended names options. conviction: strong or \
+            slight. weight: critical or minor. content: {source, lang?, file?, lines?, \
+            highlights?, title?}. media: {type: image, src}, {type: table, table: {headers, \
+            rows}}, {type: chart, chart}, {type: mermaid, mermaid} or {type: html, html}.",
+        prompt_snippet: "Gather the user's decisions in a form",
+        parameters: object(
+            &["questions"],
+            json!({
+                "questions": told("string", "The document as JSON, or the path of a JSON file or of a saved interview's index.html"),
+                "timeout": told("number", "Seconds without activity before it gives up; usually 600"),
+                "verbose": told("boolean", "Show the user how the call was handled"),
+                "theme": object(&[], theme),
+            }),
+        ),
+    }
+}
+
+fn ask_user_question() -> Tool {
+    let kinds = one_of(&["markdown", "code", "text", "mermaid", "svg", "html"]);
+    let preview = object(&["type", "content"], json!({"type": kinds, "content": a("string")}));
+    let option = json!({"label": a("string"), "description": a("string"), "preview": preview});
+    let question = json!({
+        "id": a("string"), "header": told("string", "A word or two for its tab"),
+        "question": a("string"), "description": a("string"),
+        "type": one_of(&["select_one", "select_many", "confirm_enum", "number", "free_text"]),
+        "options": list(object(&["label"], option)),
+        "default": a("string"), "min": a("number"), "max": a("number"),
+        "placeholder": a("string"), "multiline": a("boolean"),
+        "is_dangerous": told("boolean", "The user must type a confirmation"),
+    });
+    Tool {
+        name: "AskUserQuestion",
+        description: "Ask the user a few questions and wait for the answers. select_one and \
+            select_many need options; confirm_enum without options answers affirm or decline. \
+            The user can always write their own answer, so add no \"Other\".",
+        prompt_snippet: "Ask the user to choose, confirm or fill in",
+        parameters: questions(&["header", "question", "type"], question),
+    }
+}
+
+fn ask_user() -> Tool {
+    let choice = json!({"value": a("string"), "label": a("string"), "description": a("string")});
+    let question = json!({
+        "id": a("string"), "label": told("string", "A word or two for its tab"),
+        "prompt": a("string"), "choices": list(object(&["value", "label"], choice)),
+    });
+    Tool {
+        name: "ask_user",
+        description: "Ask the user questions that each have a few choices. The user can always \
+            write their own answer instead. A canceled result holds no answer; do not assume one.",
+        prompt_snippet: "Ask the user to pick among choices",
+        parameters: questions(&["id", "prompt", "choices"], question),
+    }
+}
+
+fn questionnaire() -> Tool {
+    let option = json!({"label": a("string"), "value": a("string"), "description": a("string")});
+    let question = json!({
+        "id": a("string"), "header": told("string", "A word or two for its tab"),
+        "prompt": a("string"), "options": list(object(&["label"], option)),
+        "multiSelect": a("boolean"),
+        "recommendation": told("string", "The value of the option you recommend"),
+        "allowOther": told("boolean", "false forbids an answer in the user's own words"),
+        "allowChat": told("boolean", "false forbids asking to discuss it"),
+    });
+    Tool {
+        name: "questionnaire",
+        description: "Ask the user for the decisions you need before going on. Each question has \
+            options; the user may also write an answer, add a note or ask to discuss it.",
+        prompt_snippet: "Ask the user for decisions before going on",
+        parameters: questions(&["id", "header", "prompt", "options"], question),
+    }
+}
+
+fn questions(required: &[&str], question: Value) -> Value {
+    object(&["questions"], json!({"questions": list(object(required, question))}))
+}
+
+fn object(required: &[&str], properties: Value) -> Value {
+    json!({"type": "object", "properties": properties, "required": required})
+}
+
+fn list(items: Value) -> Value {
+    json!({"type": "array", "items": items})
+}
+
+fn one_of(names: &[&str]) -> Value {
+    json!({"type": "string", "enum": names})
+}
+
+fn a(kind: &str) -> Value {
+    json!({"type": kind})
+}
+
+fn told(kind: &str, description: &str) -> Value {
+    json!({"type": kind, "description": description})
+}

@@ -1,0 +1,92 @@
+//! `querent config` and `querent trust`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use querent_core::text;
+use serde_json::Value;
+
+use crate::exit::bad_input;
+use crate::settings::{File, Row, Survey, edit, trust};
+use crate::{console, folders};
+
+const USAGE: &str = "querent config [get] [NAME]
+       querent config [set] NAME VALUE [--project]
+       querent config unset NAME [--project]";
+
+#[derive(clap::Args)]
+#[command(override_usage = USAGE)]
+pub struct Options {
+    /// A setting's name, and a value to give it; a list is written with commas
+    #[arg(value_name = "NAME [VALUE]", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// Change the project's .querent.toml, not your config.toml
+    #[arg(long)]
+    project: bool,
+    /// Print JSON, with each setting's default, choices and meaning
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let here = folders::current()?;
+    let file = if options.project { File::projects(&here) } else { File::persons()? };
+    let words: Vec<&str> = options.words.iter().map(String::as_str).collect();
+    let (name, was_set) = match words[..] {
+        [] | ["get" | "list" | "show"] => (None, false),
+        ["get", name] | [name] => (Some(name), false),
+        ["unset", name] => (Some(name), edit::unset(&file, name).map(|()| false)?),
+        ["set", name] => return Err(bad_input(format!("give a value for {name}"))),
+        ["set", name, value] | [name, value] => {
+            (Some(name), edit::set(&file, name, value).map(|()| true)?)
+        }
+        _ => return Err(bad_input(format!("put a value with spaces in quotes\nUsage: {USAGE}"))),
+    };
+    let survey = Survey::of(Some(&here));
+    survey.problems.iter().for_each(|problem| console::warn(problem));
+    let mut rows = survey.rows();
+    rows.retain(|row| name.is_none_or(|name| row.name == name));
+    match (name, rows.first()) {
+        (None, _) if options.json => console::print_json(&rows),
+        (None, _) => print_table(&rows),
+        (Some(_), None) if was_set || words[0] == "unset" => Ok(()),
+        (Some(name), None) => Err(bad_input(format!(
+            "there is no setting {}; `querent config` lists them",
+            text::excerpt(name)
+        ))),
+        (Some(_), Some(row)) => {
+            if was_set && row.source != file.path.display().to_string() {
+                console::warn(&format!("saved, but here {} comes from {}", row.name, row.source));
+            }
+            if options.json { console::print_json(row) } else { print_table(&rows) }
+        }
+    }
+}
+
+fn print_table(rows: &[Row]) -> Result<()> {
+    const WIDEST_ALIGNED: usize = 44;
+    let assignment = |Row { name, value, .. }: &Row| match value {
+        Value::Null => format!("{name} is not set"),
+        value => format!("{name} = {value}"),
+    };
+    let widest = rows.iter().map(|row| assignment(row).len()).max().unwrap_or(0);
+    let width = widest.min(WIDEST_ALIGNED);
+    let line = |row: &Row| text::clean(&format!("{:width$}  # {}", assignment(row), row.source));
+    console::print(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn trust(named: Option<PathBuf>) -> Result<()> {
+    let files = match named {
+        Some(path) => vec![File::at(path)],
+        None => trust::candidates(&folders::current()?),
+    };
+    if files.is_empty() {
+        return Err(bad_input("there is no .querent.toml or .pi settings file here to trust"));
+    }
+    for file in files {
+        let guarded = trust::trust(&file)?;
+        console::tell(&format!("Trusted {} until it changes.", file.path.display()));
+        guarded.iter().for_each(|setting| console::tell(&format!("  It sets {setting}")));
+    }
+    Ok(())
+}
