@@ -8,10 +8,12 @@ use std::process::Stdio;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
+use querent_store::Record;
 use serde::{Deserialize, Serialize};
 
 use super::{desktop, detached, folder, location, lock_file};
 use crate::settings::{self, Web};
+use crate::snapshots::Snapshots;
 use crate::{console, folders};
 
 const USUAL_PORT: u16 = 7413;
@@ -66,6 +68,11 @@ pub fn serve(web: &Web, on_demand: bool) -> Result<()> {
         idle: on_demand.then(|| Duration::from_secs(web.idle.into())),
         is_wanted: || Notice::read().is_some_and(|notice| notice.pid == std::process::id()),
         appearance: settings::appearance,
+        keeper: querent_web::Keeper {
+            save: |record| snapshots_of(record).save(record).map_err(|why| format!("{why:#}")),
+            ended: |store, record| snapshots_of(record).keep_if_due(store, record),
+            abandoned: |store, record| snapshots_of(record).keep_for_recovery(store, record),
+        },
     };
     let notice = Notice { pid: std::process::id(), port, on_demand, build: Build::own() };
     folders::replace(&folder()?, NOTICE, &serde_json::to_string(&notice)?)?;
@@ -92,6 +99,11 @@ pub fn port_remark(port: u16, web: &Web) -> Option<String> {
     let wanted = web.port.unwrap_or(USUAL_PORT);
     (port != wanted && wanted != 0)
         .then(|| format!("The form is on port {port}, because {wanted} was not free for it."))
+}
+
+/// As the settings stand now, in the project that asked.
+fn snapshots_of(record: &Record) -> Snapshots {
+    settings::load(Some(record.asker.folder.as_ref())).0.snapshots
 }
 
 fn start(web: &Web) -> Result<u16> {

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use crate::Server;
 
 /// A reload must not look like the person leaving.
-const LINGER: Duration = Duration::from_secs(2);
+pub const LINGER: Duration = Duration::from_secs(2);
 const PULSE: Duration = Duration::from_millis(250);
 
 pub struct Attendance {

@@ -1,23 +1,35 @@
 //! Images in and out. What goes out is named by id, and only if its bytes are an image.
 
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use querent_core::image::{Unfit, format_of};
-use querent_core::{Edit, Rejection, text};
-use querent_store::{Error, Kept, Record, Store, paths, read_image};
+use querent_core::{Edit, Rejection, snapshot, text};
+use querent_store::{Error, Kept, Record, Store, digest, paths, read_image};
 use serde::Deserialize;
 
-use crate::blocks::{Reader, image_id};
 use crate::routes::{Failure, Shared, apply_each};
-use crate::wire::{Outcome, Paper};
+use crate::wire::Outcome;
+
+/// The images of the interview that was last asked about, by id, so that its Markdown is not
+/// parsed again for each.
+#[derive(Default)]
+pub struct Named(Mutex<(String, HashMap<String, String>)>);
 
 #[derive(Deserialize)]
 pub struct Target {
     question: String,
     name: Option<String>,
+}
+
+/// What the page calls the file at this path. A request can name no other file.
+pub fn image_id(path: &str) -> String {
+    digest(path.as_bytes())[..24].to_owned()
 }
 
 pub async fn upload(
@@ -69,12 +81,11 @@ pub async fn file(
     Path((id, image)): Path<(String, String)>,
 ) -> Result<Response, Failure> {
     let missing = |why: String| Failure(StatusCode::NOT_FOUND, why);
+    let shared = server.clone();
     let read = move |store: &Store| {
-        let (record, mut reader) = (store.get(&id)?, Reader::default());
-        Paper::of(&record, &mut reader);
-        let mut named = reader.image_paths.iter().chain(record.interview.attachments());
-        let path = named.find(|path| image_id(path) == image);
-        let path = path.and_then(|path| paths::find(path, record.asker.folder.as_ref()));
+        let record = store.get(&id)?;
+        let path = shared.named_images.path(&record, &image);
+        let path = path.and_then(|path| paths::find(&path, record.asker.folder.as_ref()));
         let path = path.ok_or_else(|| missing("There is no such file.".into()))?;
         let bytes =
             read_image(&path).map_err(|error| missing(format!("Cannot read it: {error}.")))?;
@@ -83,4 +94,16 @@ pub async fn file(
         Ok(([(header::CONTENT_TYPE, format.media_type)], bytes).into_response())
     };
     server.with_own_store(read).await
+}
+
+impl Named {
+    fn path(&self, record: &Record, image: &str) -> Option<String> {
+        let (interview, paths) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if *interview != record.id || !paths.contains_key(image) {
+            let named = snapshot::image_paths(&record.interview).into_iter();
+            *paths = named.map(|path| (image_id(&path), path)).collect();
+            interview.clone_from(&record.id);
+        }
+        paths.get(image).cloned()
+    }
 }

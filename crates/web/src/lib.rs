@@ -3,10 +3,11 @@
 
 mod assets;
 mod attendance;
-mod blocks;
 mod guard;
 mod images;
+mod keeping;
 mod routes;
+mod updates;
 mod wire;
 
 use std::io;
@@ -19,6 +20,9 @@ use querent_store::Store;
 
 use crate::attendance::Attendance;
 pub use crate::guard::secret;
+use crate::images::Named;
+pub use crate::keeping::Keeper;
+use crate::keeping::OnShow;
 use crate::routes::Failure;
 pub use crate::wire::{Appearance, Mode, Theme};
 
@@ -32,18 +36,26 @@ pub struct Config {
     pub is_wanted: fn() -> bool,
     /// The look for an interview asked from this folder, or for the empty inbox.
     pub appearance: fn(Option<&Path>) -> Appearance,
+    pub keeper: Keeper,
 }
 
 struct Server {
     config: Config,
     store: Mutex<Store>,
     attendance: Attendance,
+    on_show: OnShow,
+    named_images: Named,
 }
 
 /// Serves until the server is idle or no longer wanted.
 pub fn serve(listener: TcpListener, store: Store, config: Config) -> io::Result<()> {
-    let server =
-        Arc::new(Server { config, store: Mutex::new(store), attendance: Attendance::new() });
+    let server = Arc::new(Server {
+        config,
+        store: Mutex::new(store),
+        attendance: Attendance::new(),
+        on_show: OnShow::default(),
+        named_images: Named::default(),
+    });
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;

@@ -1,21 +1,18 @@
 //! The routes. Everything under `/api` needs the token.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use querent_core::{Edit, Rejection, Via, limits};
-use querent_store::{Error, Record, SAFETY_POLL, Store, now};
+use querent_core::{Edit, Rejection, Status, Via, limits};
+use querent_store::{Error, Record, Store, now};
 use serde::Deserialize;
 
-use crate::blocks::Reader;
-use crate::wire::{Appearance, Outcome, Paper, Problem, Progress, Summary, Update};
-use crate::{Server, assets, guard, images};
+use crate::wire::{Appearance, Outcome, Paper, Problem, Progress};
+use crate::{Server, assets, guard, images, keeping, updates};
 
 /// Room for several answers of the largest size.
 const BODY_BYTES: usize = 8 * limits::ANSWER_BYTES;
@@ -26,18 +23,19 @@ pub type Shared = State<Arc<Server>>;
 pub struct Failure(pub StatusCode, pub String);
 
 #[derive(Deserialize)]
-struct About {
-    id: Option<String>,
+pub struct About {
+    pub id: Option<String>,
 }
 
 pub fn all(server: Arc<Server>) -> Router {
     let upload = post(images::upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES));
     let api = Router::new()
-        .route("/events", get(events))
+        .route("/events", get(updates::stream))
         .route("/appearance", get(appearance))
         .route("/interviews/{id}", get(paper))
         .route("/interviews/{id}/edits", post(edits))
         .route("/interviews/{id}/submit", post(submit))
+        .route("/interviews/{id}/snapshots", post(keeping::save))
         .route("/interviews/{id}/images", upload)
         .route("/interviews/{id}/paths", post(images::attach_paths))
         .route("/interviews/{id}/images/{image}", get(images::file))
@@ -52,33 +50,6 @@ pub fn all(server: Arc<Server>) -> Router {
         .with_state(server)
 }
 
-/// The inbox and one interview as a JSON line: at once, on every change, and as a heartbeat.
-async fn events(State(server): Shared, Query(About { id }): Query<About>) -> Response {
-    let joining = server.clone();
-    let mut changes = server.with_store(move |store| joining.attendance.join(store)).await;
-    changes.mark_changed();
-    let lines = futures_util::stream::unfold(changes, move |mut changes| {
-        let (server, id) = (server.clone(), id.clone());
-        async move {
-            let _ = tokio::time::timeout(SAFETY_POLL, changes.changed()).await;
-            let build = server.config.build.clone();
-            let update = server.with_store(move |store| update(store, id, build)).await.ok()?;
-            let line = serde_json::to_string(&update).ok()? + "\n";
-            Some((Ok::<_, Infallible>(line), changes))
-        }
-    });
-    ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
-}
-
-fn update(store: &Store, id: Option<String>, build: String) -> Result<Update, Error> {
-    let inbox = store.pending()?.iter().map(|record| Summary::of(record, store)).collect();
-    let shown = match id.map(|id| store.get(&id)) {
-        Some(Err(Error::NotFound(_))) => None,
-        other => other.transpose()?,
-    };
-    Ok(Update { build, now: now(), inbox, progress: shown.map(|it| Progress::of(&it, store)) })
-}
-
 async fn appearance(State(server): Shared, Query(About { id }): Query<About>) -> Json<Appearance> {
     let look_for = server.config.appearance;
     let look = move |store: &Store| {
@@ -89,9 +60,7 @@ async fn appearance(State(server): Shared, Query(About { id }): Query<About>) ->
 }
 
 async fn paper(State(server): Shared, Path(id): Path<String>) -> Result<Json<Paper>, Failure> {
-    server
-        .with_store(move |store| Ok(Json(Paper::of(&store.get(&id)?, &mut Reader::default()))))
-        .await
+    server.with_store(move |store| Ok(Json(Paper::of(&store.get(&id)?)))).await
 }
 
 /// Applies each edit that the rules accept. One stale edit must not cost the others.
@@ -101,7 +70,8 @@ async fn edits(
     Json(edits): Json<Vec<Edit>>,
 ) -> Result<Json<Outcome>, Failure> {
     refuse_foreign(&edits)?;
-    server.with_store(move |store| apply_each(store, store.get(&id)?, &edits, Vec::new())).await
+    let apply = move |store: &Store| apply_each(store, store.get(&id)?, &edits, Vec::new());
+    server.with_store(apply).await.inspect(|outcome| note_if_ended(&server, outcome))
 }
 
 /// Applies what the form shows and submits it, all or nothing, naming every problem.
@@ -122,7 +92,13 @@ async fn submit(
         }
         Ok(Json(Outcome { progress: Progress::of(&record, store), problems, remarks: Vec::new() }))
     };
-    server.with_store(submit).await
+    server.with_store(submit).await.inspect(|outcome| note_if_ended(&server, outcome))
+}
+
+fn note_if_ended(server: &Arc<Server>, Outcome { progress, .. }: &Outcome) {
+    if progress.status != Status::Pending {
+        keeping::note_ending(server, progress.summary.id.clone());
+    }
 }
 
 pub fn apply_each(

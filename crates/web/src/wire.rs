@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use querent_core::snapshot::blocks::{Node, Reader};
 use querent_core::{Conviction, Field, Kind, Millis, Question, State, Status, Via, Weight, text};
 use querent_store::{Record, Role, Store};
 use serde::Serialize;
 
-use crate::blocks::{Node, Reader, image_id};
+use crate::images::image_id;
 
 /// One line of the event stream.
 #[derive(Serialize)]
@@ -20,10 +21,10 @@ pub struct Update {
     pub progress: Option<Progress>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Summary {
-    id: String,
+    pub id: String,
     name: String,
     agent: String,
     machine: String,
@@ -85,9 +86,9 @@ pub struct Choice {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Progress {
-    summary: Summary,
+    pub summary: Summary,
     revision: i64,
-    status: Status,
+    pub status: Status,
     via: Option<Via>,
     delivered: bool,
     timeout: Option<u32>,
@@ -164,7 +165,8 @@ impl Summary {
 }
 
 impl Paper {
-    pub fn of(Record { interview, .. }: &Record, reader: &mut Reader) -> Self {
+    pub fn of(Record { interview, .. }: &Record) -> Self {
+        let reader = &mut Reader::new(image_id);
         Self {
             title: interview.brief.title.clone(),
             context: reader.read(interview.brief.context.as_ref()),
@@ -230,11 +232,11 @@ impl Progress {
 
 #[cfg(test)]
 mod tests {
+    use querent_core::snapshot::blocks::{ImageSource, Position};
     use querent_core::{Clarification, Draft, Edit, Stance};
     use ts_rs::{Config, TS};
 
     use super::*;
-    use crate::blocks::{ImageSource, Position};
 
     #[test]
     fn the_typescript_types_are_current() {

@@ -12,6 +12,8 @@ export interface Toast {
   text: string;
   /** An interview to offer switching to. */
   id?: string;
+  /** A file to show in full. */
+  path?: string;
 }
 
 export const connection = signal<"connecting" | "live" | "away" | "refused">("connecting");
@@ -64,6 +66,13 @@ export async function dismiss({ id }: Summary): Promise<void> {
   await post(`interviews/${id}/edits`, [{ edit: "cancel" }]).catch((error) => {
     toast.value = { text: reasonOf(error) };
   });
+}
+
+export async function save(shown: Sheet): Promise<void> {
+  toast.value = await shown.save().then(
+    (path) => ({ text: "Saved a snapshot. Nothing was sent.", path }),
+    (error) => ({ text: `No snapshot was saved: ${reasonOf(error)}` }),
+  );
 }
 
 /** What became of an interview that has ended. It claims delivery only once the asker has read it. */

@@ -124,6 +124,14 @@ export class Sheet {
     }
   }
 
+  /** Saves a snapshot of what is on screen, and returns its path. */
+  async save(): Promise<string> {
+    await this.attachPaths();
+    await this.flush();
+    if (this.trouble.value) throw new Refused(503, this.trouble.value);
+    return post<string>(`interviews/${this.id}/snapshots`, {});
+  }
+
   setPath(question: string, path: string): void {
     this.paths.value = new Map(this.paths.value).set(question, path);
   }

@@ -9,6 +9,7 @@ import { useArming } from "./arming.ts";
 import { QuestionCard } from "./card.tsx";
 import { Dialog } from "./dialog.tsx";
 import { chordLabel, enter, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
+import { SaveButton } from "./save-button.tsx";
 import { TextBox } from "./text-box.tsx";
 
 const MOST_NAMED = 8;
@@ -111,6 +112,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
           total={answerable.length}
         />
         <Shortcuts />
+        <SaveButton sheet={sheet} />
         <button type="button" class="quiet" onClick={askToCancel}>
           Cancel
         </button>

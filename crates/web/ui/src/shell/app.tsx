@@ -118,12 +118,15 @@ function Toast(): VNode {
     }, TOAST_MS);
     return () => clearTimeout(timer);
   });
-  const { text, id } = toast.value ?? {};
+  const { text, id, path } = toast.value ?? {};
   return (
     <div role="status">
       {text && (
         <div class="toast">
-          <span>{text}</span>
+          <div>
+            <span>{text}</span>
+            {path && <code>{path}</code>}
+          </div>
           {id && (
             <button type="button" class="button" onClick={() => show(id)}>
               Switch

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { Countdown } from "../form/countdown.tsx";
+import { SaveButton } from "../form/save-button.tsx";
 import { dismiss, pending, sheet, show } from "../inbox.ts";
 import { mode, toggleMode } from "../theme.ts";
 import type { Summary } from "../wire.generated.ts";
@@ -20,6 +21,7 @@ export function TopBar(): VNode {
       )}
       {current && progress?.expiresAt && <Countdown sheet={current} />}
       <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />
+      {current && progress?.status === "pending" && <SaveButton sheet={current} />}
       <button
         type="button"
         class="quiet mode"

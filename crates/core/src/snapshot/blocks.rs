@@ -1,13 +1,17 @@
-//! Markdown as a tree for the page to build elements from. No HTML is ever sent as markup, so
-//! there is nothing to sanitise.
+//! Markdown as a tree, from which the form and snapshots build their elements. No HTML in it is
+//! ever passed on as markup, so there is nothing to sanitise.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
-use querent_core::{Fence, limits, text};
-use querent_store::digest;
 use serde::Serialize;
 
+use crate::{Fence, limits, text};
+
+/// The Markdown that every surface reads.
+pub const DIALECT: Options =
+    Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
+
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Node {
     Text {
@@ -58,7 +62,7 @@ pub enum Node {
 }
 
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "from", rename_all = "camelCase")]
 pub enum ImageSource {
     File { id: String, name: String },
@@ -68,7 +72,7 @@ pub enum ImageSource {
 
 /// Where a figure stands relative to a question's options.
 #[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Position {
     Above,
@@ -77,25 +81,23 @@ pub enum Position {
 }
 
 /// Parses Markdown, and remembers the paths of the images that it names.
-#[derive(Default)]
 pub struct Reader {
     pub image_paths: Vec<String>,
-}
-
-/// What the page calls the file at this path. A request can name no other file.
-pub fn image_id(path: &str) -> String {
-    digest(path.as_bytes())[..24].to_owned()
+    image_id: fn(&str) -> String,
 }
 
 impl Reader {
+    /// `image_id` gives what the tree calls the file at a path.
+    pub fn new(image_id: fn(&str) -> String) -> Self {
+        Self { image_paths: Vec::new(), image_id }
+    }
+
     pub fn read(&mut self, markdown: Option<&String>) -> Vec<Node> {
         markdown.map(|source| self.parse(source, 0)).unwrap_or_default()
     }
 
     fn parse(&mut self, source: &str, depth: usize) -> Vec<Node> {
-        let options =
-            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-        self.children(&mut Parser::new_ext(source, options), depth)
+        self.children(&mut Parser::new_ext(source, DIALECT), depth)
     }
 
     fn children(&mut self, events: &mut Parser<'_>, depth: usize) -> Vec<Node> {
@@ -188,7 +190,7 @@ impl Reader {
             ImageSource::Data { uri: place.to_owned() }
         } else {
             self.image_paths.push(place.to_owned());
-            ImageSource::File { id: image_id(place), name: text::clean(place) }
+            ImageSource::File { id: (self.image_id)(place), name: text::clean(place) }
         };
         Node::Image { source, alt }
     }

@@ -1,0 +1,167 @@
+//! The interview as data. pi-interview's fields say what they can; `querent` holds the drafts
+//! exactly, by position, so that equal labels and own words come back as they were.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::standing::Standing;
+use super::{Origin, images};
+use crate::{
+    AnswerStatus, Choice, Draft, Entry, Insight, Interview, Kind, Question, Report, Status,
+};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Own {
+    pub note: String,
+    /// By question id.
+    pub entered: BTreeMap<String, Entered>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entered {
+    #[serde(flatten)]
+    pub draft: Draft,
+    #[serde(default)]
+    pub note: String,
+}
+
+/// A recovery file: the questions document, with what was entered.
+pub fn recovery(interview: &Interview, origin: &Origin) -> String {
+    format!("{:#}\n", of(interview, &Report::as_it_stands(&origin.id, interview), origin))
+}
+
+/// Whether a JSON file that starts with these bytes is one of Querent's recovery files.
+pub fn is_recovery(start: &[u8]) -> bool {
+    let members = start.trim_ascii_start().strip_prefix(b"{");
+    members.is_some_and(|members| members.trim_ascii_start().starts_with(b"\"querent\""))
+}
+
+pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
+    let copy = |path: &str| origin.image(path).map(String::from);
+    let copies = |paths: &[String]| -> Vec<String> {
+        paths.iter().map(|path| copy(path).unwrap_or_else(|| path.clone())).collect()
+    };
+    let mut own = Own { note: interview.note.clone(), entered: BTreeMap::new() };
+    let (mut questions, mut answers, mut insights) = (Vec::new(), Vec::new(), Vec::new());
+    let mut keys = Map::new();
+    for entry in &interview.entries {
+        let Entry { question, response } = entry;
+        let mut moved = Question::clone(question);
+        images::move_in_question(&mut moved, &copy);
+        questions.push(question_data(&moved));
+        let Some(mut standing) = Standing::of(entry, report) else { continue };
+        if question.kind.has_choices() {
+            keys.insert(question.id.clone(), (0..question.choices().len()).map(key).collect());
+        }
+        let numbered = response.insights.iter().enumerate();
+        insights.extend(numbered.filter_map(|(at, insight)| insight_data(question, at, insight)));
+        standing.content.attachments = copies(&standing.content.attachments);
+        answers.extend(answer_data(question, &standing));
+        let draft = Draft { attachments: copies(&standing.draft.attachments), ..standing.draft };
+        if draft != Draft::default() || !response.note.is_empty() || response.decision.is_some() {
+            own.entered.insert(question.id.clone(), Entered { draft, note: response.note.clone() });
+        }
+    }
+    let mut description = interview.brief.context.clone();
+    images::move_in(&mut description, &copy);
+    without_nulls(json!({
+        "querent": own,
+        "title": interview.brief.title,
+        "description": description,
+        "questions": questions,
+        "savedAnswers": answers,
+        "savedOptionInsights": insights,
+        "optionKeysByQuestion": keys,
+        "savedAt": origin.saved_at,
+        "wasSubmitted": report.status == Status::Submitted,
+        "savedFrom": {"cwd": origin.folder, "branch": origin.branch, "sessionId": origin.id},
+    }))
+}
+
+/// The native shape, with bare labels and `recommended` wherever those say the same.
+fn question_data(question: &Question) -> Value {
+    let mut data = json!(question);
+    let label = |position: &usize| question.options[*position].label.as_str();
+    let recommended = question.recommended();
+    let by_label = recommended.iter().all(|at| question.choices_named(label(at)) == [*at]);
+    match &recommended[..] {
+        [only] if by_label && question.kind != Kind::Multi => {
+            data["recommended"] = label(only).into()
+        }
+        [_, ..] if by_label => data["recommended"] = recommended.iter().map(label).collect(),
+        _ => {}
+    }
+    for (position, choice) in question.options.iter().enumerate() {
+        let recommended = choice.recommended && by_label;
+        let bare = Choice { recommended, ..Choice::new(&choice.label, &choice.label) };
+        // A string that looks like JSON would be read as that.
+        if *choice == bare && !choice.label.starts_with(['{', '[']) {
+            data["options"][position] = choice.label.as_str().into();
+        }
+    }
+    data
+}
+
+fn answer_data(question: &Question, standing: &Standing) -> Option<Value> {
+    let Standing { status, via, content, .. } = standing;
+    if matches!(status, AnswerStatus::Unanswered | AnswerStatus::NotAsked) && content.note.is_none()
+    {
+        return None;
+    }
+    let mut values: Vec<(String, Option<String>)> =
+        content.selected.iter().flatten().map(|it| (it.label.clone(), it.note.clone())).collect();
+    let words = content.number.as_ref().map(ToString::to_string).or(content.text.clone());
+    match (words, values.first_mut()) {
+        (Some(words), Some((_, note))) if question.kind != Kind::Multi => {
+            *note = Some(note.take().map_or(words.clone(), |note| format!("{words}\n{note}")));
+        }
+        (words, _) => values.extend(words.map(|words| (words, None))),
+    }
+    let has_notes = values.iter().any(|(_, note)| note.is_some());
+    let mut values = values.into_iter().map(|(option, note)| {
+        if has_notes {
+            without_nulls(json!({"option": option, "note": note}))
+        } else {
+            option.into()
+        }
+    });
+    let attachments = Some(&content.attachments).filter(|paths| !paths.is_empty());
+    let (value, attachments) = match question.kind {
+        Kind::Image => (json!(content.attachments), None),
+        Kind::Multi => (values.collect(), attachments),
+        _ => (values.next().unwrap_or("".into()), attachments),
+    };
+    Some(without_nulls(json!({
+        "id": question.id,
+        "value": value,
+        "attachments": attachments,
+        "note": content.note,
+        "status": standing.is_confirmed.then_some(status),
+        "via": via.filter(|_| standing.is_confirmed),
+    })))
+}
+
+fn insight_data(question: &Question, number: usize, insight: &Insight) -> Option<Value> {
+    Some(json!({
+        "id": format!("{}-insight-{}", question.id, number + 1),
+        "questionId": question.id,
+        "optionKey": key(insight.option),
+        "optionText": question.choices().get(insight.option)?.label,
+        "prompt": insight.prompt,
+        "summary": insight.reply,
+    }))
+}
+
+fn key(position: usize) -> String {
+    format!("option-{}", position + 1)
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, value| !value.is_null());
+    }
+    object
+}

@@ -1,0 +1,114 @@
+//! The whole page: where it is from, how it ended, its questions by section, and its data.
+
+use std::path::Path;
+
+use super::html::Html;
+use super::standing::Standing;
+use super::{DATA_ID, Origin, card, content, data};
+use crate::{AnswerStatus, Interview, Report, State, Via};
+
+const HEAD: &str = r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+<meta http-equiv="x-dns-prefetch-control" content="off">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="Querent">
+"#;
+
+/// A self-contained page, which [`read_page`](super::read_page) turns back into a call.
+pub fn page(interview: &Interview, origin: &Origin) -> String {
+    let report = Report::as_it_stands(&origin.id, interview);
+    let standings: Vec<Option<Standing>> =
+        interview.entries.iter().map(|entry| Standing::of(entry, &report)).collect();
+    let mut html = Html::default();
+    html.markup(HEAD);
+    html.within("title", "", |html| html.text(&interview.name()));
+    html.markup(concat!("\n<style>\n", include_str!("page.css"), "</style>\n</head>\n<body>\n"));
+    html.within("main", "", |html| {
+        html.within("header", "", |html| {
+            whereabouts(html, origin);
+            html.words("h1", "", interview.brief.title.as_deref().unwrap_or("Questions"));
+            ending(html, interview.state, &standings);
+            content::markdown(html, interview.brief.context.as_ref(), origin);
+        });
+        let mut number = 0;
+        for (section, positions) in sections(interview) {
+            html.within("section", "", |html| {
+                let class = if section.is_some() { "" } else { "unseen" };
+                html.words("h2", class, section.unwrap_or("Questions"));
+                for position in positions {
+                    let standing = standings[position].as_ref();
+                    number += usize::from(standing.is_some());
+                    let answer = standing.map(|standing| (number, standing));
+                    card::write(html, &interview.entries[position], answer, origin);
+                }
+            });
+        }
+        card::note(html, "Note on the whole", &interview.note, !report.notes.is_empty());
+    });
+    html.markup("\n");
+    html.element("script", &[("type", "application/json"), ("id", DATA_ID)], |html| {
+        html.json(&data::of(interview, &report, origin));
+    });
+    html.markup("\n</body>\n</html>\n");
+    html.finish()
+}
+
+fn whereabouts(html: &mut Html, origin: &Origin) {
+    let project = Path::new(&origin.folder).file_name().and_then(|name| name.to_str());
+    let to_the_minute = origin.saved_at.get(.."2026-01-20T14:15".len());
+    let saved = to_the_minute.map(|time| format!("saved {}", time.replace('T', " ")));
+    let parts = [
+        Some(&*origin.agent),
+        project,
+        origin.branch.as_deref(),
+        Some(&origin.id),
+        saved.as_deref(),
+    ];
+    html.within("p", "origin", |html| {
+        let known = parts.into_iter().flatten().filter(|part| !part.is_empty());
+        known.for_each(|part| html.words("span", "", part));
+    });
+}
+
+fn ending(html: &mut Html, state: State, standings: &[Option<Standing>]) {
+    let asked = standings.iter().flatten();
+    let asked =
+        asked.filter(|it| !matches!(it.status, AnswerStatus::NotAsked | AnswerStatus::Withdrawn));
+    let total = asked.clone().count();
+    let answered =
+        asked.filter(|it| it.is_confirmed && it.status == AnswerStatus::Answered).count();
+    let (class, title) = match state {
+        State::Submitted(Via::Cli) => ("ending", "Submitted by a script (via: cli)."),
+        State::Submitted(_) => ("ending done", "Submitted."),
+        State::Open if answered > 0 => ("ending", "Still open."),
+        State::Open => ("ending", "Not submitted."),
+        State::Cancelled => ("ending", "Cancelled, not submitted."),
+        State::TimedOut => ("ending", "Timed out, not submitted."),
+    };
+    let detail = match state {
+        _ if total == 0 => String::new(),
+        State::Submitted(_) => format!(" {answered} of {total} answered."),
+        _ if answered > 0 => format!(" {answered} of {total} answered so far."),
+        _ => " Whatever is filled in below is a draft, and was not sent.".to_owned(),
+    };
+    html.within("p", class, |html| {
+        html.words("b", "", title);
+        html.text(&detail);
+    });
+}
+
+/// The positions in each section, in the order in which the sections first come up.
+fn sections(interview: &Interview) -> Vec<(Option<&str>, Vec<usize>)> {
+    let mut sections: Vec<(Option<&str>, Vec<usize>)> = Vec::new();
+    for (position, entry) in interview.entries.iter().enumerate() {
+        let name = entry.question.section.as_deref();
+        match sections.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, positions)) => positions.push(position),
+            None => sections.push((name, vec![position])),
+        }
+    }
+    sections
+}

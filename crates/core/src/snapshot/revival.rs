@@ -1,0 +1,225 @@
+//! Reading a snapshot or recovery file, Querent's or pi-interview's, as a call with drafts.
+//!
+//! It is a stranger's file: its questions go through the one reader, and its answers are held to
+//! the limits of anything that a person enters.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::data::{Entered, Own};
+use super::{DATA_ID, images};
+use crate::answer::check_words;
+use crate::{
+    Call, Clarification, Draft, Insight, Kind, Question, Refusal, Rejection, Response, limits, text,
+};
+
+/// A page holds a request twice over, escaped, and every answer three times.
+pub const LARGEST_FILE: usize = 64 << 20;
+
+/// Gives the full path of an image that the file names, or says what is wrong with it.
+pub type FindImage<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Damage {
+    #[error("it is larger than {} MiB", LARGEST_FILE >> 20)]
+    TooLarge,
+    #[error("it holds no saved interview (no script with the id {DATA_ID})")]
+    NoData,
+    #[error("it is cut off before the end of its data")]
+    CutOff,
+    #[error("its data is not a JSON object: {0}")]
+    NotJson(serde_json::Error),
+    #[error("its {0} is damaged: {1}")]
+    Part(&'static str, serde_json::Error),
+    #[error("its answer to {0} does not fit. {1}")]
+    Answer(String, Rejection),
+    #[error("its questions cannot be read. {0}")]
+    Questions(Refusal),
+}
+
+#[derive(Deserialize)]
+struct SavedAnswer {
+    id: String,
+    #[serde(default)]
+    value: Value,
+    attachments: Option<Vec<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct SavedInsight {
+    question_id: String,
+    option_key: String,
+    option_text: String,
+    prompt: String,
+    summary: String,
+    bullets: Option<Vec<String>>,
+    suggested_text: Option<String>,
+}
+
+pub fn read_page(page: &[u8], find_image: FindImage<'_>) -> Result<Call, Damage> {
+    let page = as_text(page)?;
+    revive(serde_json::from_str(embedded(&page)?).map_err(Damage::NotJson)?, find_image)
+}
+
+pub fn read_recovery(file: &[u8], find_image: FindImage<'_>) -> Result<Call, Damage> {
+    match serde_json::from_str(as_text(file)?.trim_start_matches('\u{feff}')) {
+        Ok(data) => revive(data, find_image),
+        // It is a questions file like any other, which someone may have edited.
+        Err(_) => crate::read(file).map_err(Damage::Questions),
+    }
+}
+
+fn as_text(file: &[u8]) -> Result<String, Damage> {
+    let fits = file.len() <= LARGEST_FILE;
+    fits.then(|| String::from_utf8_lossy(file).into_owned()).ok_or(Damage::TooLarge)
+}
+
+/// The text of the script that holds the data.
+fn embedded(page: &str) -> Result<&str, Damage> {
+    let lower = page.to_ascii_lowercase();
+    let after = |from: usize, mark: &str| Some(from + lower[from..].find(mark)? + mark.len());
+    let is_the_id = |attribute: &str| {
+        attribute.strip_prefix("id=").is_some_and(|id| id.trim_matches(['"', '\'']) == DATA_ID)
+    };
+    let mut from = 0;
+    loop {
+        let attributes = after(from, "<script").ok_or(Damage::NoData)?;
+        let start = after(attributes, ">").ok_or(Damage::CutOff)?;
+        from = after(start, "</script").ok_or(Damage::CutOff)?;
+        if lower[attributes..start - 1].split_whitespace().any(is_the_id) {
+            return Ok(&page[start..from - "</script".len()]);
+        }
+    }
+}
+
+fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Call, Damage> {
+    let mut own: Own = take(&mut data, "querent")?;
+    let answers: Vec<SavedAnswer> = take(&mut data, "savedAnswers")?;
+    let insights: Vec<SavedInsight> = take(&mut data, "savedOptionInsights")?;
+    let keys: HashMap<String, Vec<String>> = take(&mut data, "optionKeysByQuestion")?;
+    data.retain(|name, _| !["savedAt", "wasSubmitted", "savedFrom"].contains(&name.as_str()));
+    let mut call = crate::read(json!(data).to_string().as_bytes()).map_err(Damage::Questions)?;
+
+    let beside_the_file = |path: &str| find_image(path).ok();
+    images::move_in(&mut call.request.context, &beside_the_file);
+    let mut room_for_images = limits::IMAGES;
+    for question in &mut call.request.questions {
+        images::move_in_question(Arc::make_mut(question), &beside_the_file);
+        let name = text::excerpt(&question.id);
+        let theirs = || Some(answers.iter().find(|it| it.id == question.id)?.entered(question));
+        let entered = own.entered.remove(&question.id).or_else(theirs);
+        let mut response = match entered.filter(|_| question.kind != Kind::Info) {
+            Some(entered) => checked(entered, question).map_err(|why| Damage::Answer(name, why))?,
+            None => Response::default(),
+        };
+        let named = std::mem::take(&mut response.draft.attachments);
+        if named.len() > room_for_images {
+            return Err(Damage::Answer(text::excerpt(&question.id), Rejection::TooManyImages));
+        }
+        room_for_images -= named.len();
+        for path in named {
+            match find_image(&path) {
+                Ok(found) if response.draft.attachments.contains(&found) => {}
+                Ok(found) => response.draft.attachments.push(found),
+                Err(why) => call
+                    .repairs
+                    .push(format!("saved image {}: left out; it {why}", text::excerpt(&path))),
+            }
+        }
+        let keys = keys.get(&question.id).map_or(&[][..], Vec::as_slice);
+        let its_own = insights.iter().filter(|it| it.question_id == question.id);
+        response.insights = its_own.filter_map(|it| it.on_option(question, keys)).collect();
+        call.saved.push(response);
+    }
+    call.saved_note =
+        check_words(&own.note).map_err(|why| Damage::Answer("the whole".into(), why))?;
+    Ok(call)
+}
+
+fn take<T: DeserializeOwned + Default>(
+    data: &mut Map<String, Value>,
+    name: &'static str,
+) -> Result<T, Damage> {
+    let part = data.shift_remove(name).filter(|part| !part.is_null());
+    part.map_or(Ok(T::default()), serde_json::from_value).map_err(|why| Damage::Part(name, why))
+}
+
+fn checked(
+    Entered { mut draft, note }: Entered,
+    question: &Question,
+) -> Result<Response, Rejection> {
+    draft.selected = question.check_selection(&draft.selected)?;
+    draft.text = check_words(&draft.text)?;
+    for clarification in &mut draft.clarifications {
+        question.check_selection(&[clarification.option])?;
+        clarification.text = check_words(&clarification.text)?;
+    }
+    Ok(Response { draft, note: check_words(&note)?, edited: true, ..Response::default() })
+}
+
+/// The options with this label, which may have lost its "(Recommended)" to the reader.
+fn labelled<'a>(question: &'a Question, written: &str) -> impl Iterator<Item = usize> + 'a {
+    let written = text::clean(written);
+    let is_meant = move |label: &str| {
+        let rest = written.trim().strip_prefix(label).map(str::trim_start);
+        rest.is_some_and(|rest| rest.is_empty() || rest.eq_ignore_ascii_case("(recommended)"))
+    };
+    (0..question.choices().len()).filter(move |at| is_meant(&question.choices()[*at].label))
+}
+
+impl SavedAnswer {
+    /// pi-interview saves labels, and the person's own words as if they were one.
+    fn entered(&self, question: &Question) -> Entered {
+        let attachments = self.attachments.clone().unwrap_or_default();
+        let mut draft = Draft { attachments, ..Draft::default() };
+        let (mut words, mut notes) = (Vec::new(), Vec::new());
+        let values = self.value.as_array().map_or(std::slice::from_ref(&self.value), Vec::as_slice);
+        for value in values.iter().take(limits::OPTIONS + 1) {
+            let note = value["note"].as_str();
+            let written = match value.get("option").unwrap_or(value) {
+                Value::String(written) if !written.is_empty() => written.clone(),
+                Value::Number(number) => number.to_string(),
+                _ => continue,
+            };
+            match labelled(question, &written).find(|at| !draft.selected.contains(at)) {
+                Some(option) => {
+                    draft.selected.push(option);
+                    let clarification = |text: &str| Clarification { option, text: text.into() };
+                    draft.clarifications.extend(note.map(clarification));
+                }
+                None if question.kind == Kind::Image => draft.attachments.push(written),
+                None => {
+                    words.push(written);
+                    notes.extend(note);
+                }
+            }
+        }
+        Entered { draft: Draft { text: words.join("\n"), ..draft }, note: notes.join("\n") }
+    }
+}
+
+impl SavedInsight {
+    fn on_option(&self, question: &Question, keys: &[String]) -> Option<Insight> {
+        let by_key = keys.iter().position(|key| *key == self.option_key);
+        let by_label: Vec<usize> = labelled(question, &self.option_text).collect();
+        // The label comes first, since the reader may have dropped a bare "Other" from the list.
+        let option = match by_key {
+            Some(at) if by_label.contains(&at) => at,
+            _ => {
+                by_label.first().copied().or(by_key).filter(|at| *at < question.choices().len())?
+            }
+        };
+        let bullets: Vec<String> =
+            self.bullets.iter().flatten().map(|it| format!("- {it}")).collect();
+        let suggestion = self.suggested_text.as_ref().map(|text| format!("Suggested: {text}"));
+        let parts = [self.summary.clone(), bullets.join("\n"), suggestion.unwrap_or_default()];
+        let reply: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        let (prompt, reply) = (check_words(&self.prompt), check_words(&reply.join("\n\n")));
+        Some(Insight { option, prompt: prompt.ok()?, reply: reply.ok()? })
+    }
+}
