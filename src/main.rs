@@ -7,6 +7,7 @@ mod console;
 mod exit;
 mod folders;
 mod hosts;
+mod live;
 mod session;
 mod settings;
 mod setup;

@@ -16,6 +16,8 @@ use crate::{browser, folders, now};
 /// Once a write has failed, keys must not wait on the store again.
 const PATIENCE_IN_TROUBLE: Duration = Duration::from_millis(20);
 const RETRY: Millis = 1000;
+/// How soon a draft is saved while another surface is open. A paste or a fast hand still makes one write.
+const SHARING: Millis = 10;
 
 pub struct Session {
     store: Store,
@@ -24,6 +26,8 @@ pub struct Session {
     shown: Interview,
     unsaved: Vec<Edit>,
     save_at: Option<Millis>,
+    /// When to look whether another surface should see the unsaved drafts.
+    share_at: Option<Millis>,
     debounce: Millis,
     trouble: Option<String>,
     /// Why the store is one that only this process has.
@@ -77,6 +81,12 @@ impl Session {
         Self::new(store, record, presence, false, settings)
     }
 
+    /// Watches an interview, without counting as its asker or as a surface.
+    pub fn follow(store: Store, record: Record, settings: &Settings, wake: impl Wake) -> Self {
+        let presence = store.announce(Role::Follower(&record.id), wake);
+        Self::new(store, record, presence, false, settings)
+    }
+
     fn new(
         store: Store,
         saved: Record,
@@ -90,6 +100,7 @@ impl Session {
             saved,
             unsaved: Vec::new(),
             save_at: None,
+            share_at: None,
             debounce: settings.debounce_ms.into(),
             trouble: None,
             stand_in: None,
@@ -102,6 +113,10 @@ impl Session {
         // A change made before the presence was announced rang no bell.
         session.refresh();
         session
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     pub fn record(&self) -> &Record {
@@ -135,6 +150,11 @@ impl Session {
         let _ = self.store.set_patience(None);
         self.save_drafts();
         let _ = self.store.mark_delivered(&self.saved);
+        self.keep_copies();
+    }
+
+    /// Writes the snapshot or the recovery file that an ending calls for.
+    pub fn keep_copies(&self) {
         self.snapshots.keep_if_due(&self.store, &self.saved);
     }
 
@@ -163,7 +183,9 @@ impl Session {
             browser::revive(web);
             *due = now() + RETRY;
         }
-        if self.save_at.is_some_and(|due| due <= now()) {
+        let is_watched = self.share_at.take_if(|due| *due <= now()).is_some()
+            && (!self.is_asker || self.is_attended());
+        if is_watched || self.save_at.is_some_and(|due| due <= now()) {
             self.save_drafts();
         }
         if self.shown.expires_at().is_some_and(|end| end <= now()) {
@@ -176,7 +198,7 @@ impl Session {
         let now = now();
         let expiry = self.shown.expires_at().map(|end| if end > now { end } else { now + RETRY });
         let poll = now + SAFETY_POLL.as_millis() as Millis;
-        self.save_at.into_iter().chain(expiry).fold(poll, Millis::min)
+        [self.save_at, self.share_at, expiry].into_iter().flatten().fold(poll, Millis::min)
     }
 
     /// Keeps the time-out from running. It writes at most once a second, since a write wakes this
@@ -231,6 +253,9 @@ impl Session {
         self.unsaved.push(edit);
         // Counted from the first unsaved key and halved, so that the write ends within the promise.
         self.save_at.get_or_insert(now() + self.debounce / 2);
+        if self.trouble.is_none() {
+            self.share_at.get_or_insert(now() + SHARING);
+        }
         Ok(())
     }
 }

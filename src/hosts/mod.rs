@@ -7,7 +7,30 @@ pub mod pi;
 use std::fs;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use querent_core::{AnswerReport, image};
 use querent_store::Asker;
+use serde::Serialize;
+
+/// An attachment, which the model gets to see and not only to read the path of.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    /// In Base64.
+    pub data: String,
+    pub mime_type: String,
+}
+
+/// An image that cannot be read any more is still named by its path in the text.
+pub fn images(answers: &[AnswerReport]) -> Vec<Image> {
+    let load = |path: &String| {
+        let bytes = querent_store::read_image(path.as_ref()).ok()?;
+        let mime_type = image::check(&bytes).ok()?.media_type.to_owned();
+        Some(Image { data: BASE64_STANDARD.encode(bytes), mime_type })
+    };
+    answers.iter().flat_map(|answer| &answer.content.attachments).filter_map(load).collect()
+}
 
 /// One conversation of a host, with what tells the person where it is asking from.
 pub fn asker(host: &str, conversation: String, folder: &Path) -> Asker {

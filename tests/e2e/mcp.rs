@@ -1,6 +1,7 @@
 //! `querent mcp`
 
 mod clients;
+mod live;
 mod wire;
 
 use std::os::unix::fs::PermissionsExt;

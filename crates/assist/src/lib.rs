@@ -3,6 +3,7 @@
 
 mod endpoint;
 mod job;
+mod lending;
 mod relay;
 
 use std::time::Duration;
@@ -11,6 +12,7 @@ use querent_core::assist::Prompt;
 use querent_store::{Record, Role, Store};
 
 pub use crate::job::{Job, Progress};
+pub use crate::lending::Catalogue;
 pub use crate::relay::Errand;
 
 /// The settings under `assist`.
@@ -48,7 +50,7 @@ impl Assist {
 
     /// The models that the person can choose among, the usual one first. Any other name may work.
     pub fn models(&self, store: &Store, record: &Record) -> Vec<String> {
-        let lent = relay::models(store, record);
+        let lent = relay::models(store, record, self.pi_model.clone());
         lent.unwrap_or_else(|| self.model.iter().cloned().collect())
     }
 

@@ -25,14 +25,15 @@ pub enum Errand {
         usual: Option<String>,
     },
     /// The reply names the agent's models, one a line.
-    Models,
+    Models { usual: Option<String> },
 }
 
-pub fn models(store: &Store, record: &Record) -> Option<Vec<String>> {
+pub fn models(store: &Store, record: &Record, usual: Option<String>) -> Option<Vec<String>> {
     let started = Instant::now();
     let lent = store.is_present(Role::Lender(&record.id));
-    let names =
-        lent.then(|| send(store, record, &Errand::Models, &mut |_| started.elapsed() < LISTING));
+    let names = lent.then(|| {
+        send(store, record, &Errand::Models { usual }, &mut |_| started.elapsed() < LISTING)
+    });
     Some(names?.ok()?.lines().map(querent_core::text::clean).collect())
 }
 

@@ -14,7 +14,10 @@ On a question: id, header, context (Markdown), type (single, multi, confirm, num
 info), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
 (strong, slight), weight (critical, minor), section, when ({\"id\":\"db\",\"is\":[\"sqlite\"]}).
 On an option: value, description, preview (Markdown), recommended, reason, requiresText.
-In Markdown, fences named diff, mermaid, chart (Chart.js JSON), svg and html are drawn.";
+In Markdown, fences named diff, mermaid, chart (Chart.js JSON), svg and html are drawn.
+wait: false starts a live interview. Later calls name it in interview and take questions (with \
+dependsOn: [id]), withdraw ([{id, reason}]), converge (true asks to confirm) and plan (Markdown; ends it).
+Past decisions, also those lost from your context: run `querent log WORDS`.";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Schema {
@@ -64,6 +67,8 @@ fn parameters(schema: Schema) -> Value {
         json!({"value": string, "reason": string, "requiresText": boolean}),
     );
     let when = object(&["id", "is"], json!({"id": string, "is": list(&string)}), Value::Null);
+    let withdrawal =
+        object(&["id", "reason"], json!({"id": string, "reason": string}), Value::Null);
     let question = object(
         &["question"],
         json!({
@@ -81,6 +86,9 @@ fn parameters(schema: Schema) -> Value {
     object(
         &["questions"],
         json!({"title": string, "wait": boolean, "questions": list(&question)}),
-        json!({"context": string, "timeout": number}),
+        json!({
+            "context": string, "timeout": number, "interview": string, "converge": boolean,
+            "withdraw": list(&withdrawal), "plan": string,
+        }),
     )
 }

@@ -49,7 +49,9 @@ impl Take {
 
     fn news(&mut self) -> Vec<String> {
         let news = News::from_log(&self.0, &std::mem::take(&mut self.1));
-        news.iter().map(|(_, news)| news.to_text("id", &self.0)).collect()
+        news.iter()
+            .map(|(_, news)| News::all_to_text(std::slice::from_ref(news), "id", &self.0))
+            .collect()
     }
 }
 

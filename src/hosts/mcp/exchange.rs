@@ -3,25 +3,29 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Result, anyhow, bail};
-use querent_core::{Interview, Millis, text};
+use querent_core::live::{Door, interviewing_prompt};
+use querent_core::{Format, Millis, text};
 use querent_store::{Asker, Error, Record, Store};
+use querent_tui::Desk;
 use tokio::sync::oneshot;
 
 use super::client::{Client, USUAL_WAIT};
 use super::conversation::{self, Seats};
-use super::held::{Held, Waiter};
+use super::handover::Handovers;
+use super::held::{Held, Waiter, Wants};
 use super::protocol::CallId;
 use super::tools::{self, Outcome, Tool};
+use crate::live::grill::{Earlier, Grill};
+use crate::live::{self, Bookmark, Feed};
 use crate::session::Session;
 use crate::settings::{self, Settings};
 use crate::surfaces::{Event, Events};
 use crate::{console, folders, now};
 
-/// A cancellation may cross a result in the pipes, and then the client throws the result away.
-const CROSSING: Millis = 500;
-
 pub enum Message {
     Call(Call, oneshot::Sender<Outcome>),
+    /// The person wants to be interviewed about this idea. The reply is the model's prompt.
+    Grill(Client, String, oneshot::Sender<Result<String>>),
     /// This call's result has been written out.
     Sent(CallId),
     Cancelled(CallId),
@@ -50,15 +54,8 @@ pub struct Exchange<'a> {
     messages: Receiver<Message>,
     seats: Seats,
     held: Vec<Held>,
-    handovers: Vec<Handover>,
+    handovers: Handovers,
     has_input: bool,
-}
-
-/// An ending on its way to the model. Its session is as it was when the result was made.
-struct Handover {
-    session: Session,
-    /// The calls that carry it, each with when it was written out.
-    calls: Vec<(CallId, Option<Millis>)>,
 }
 
 impl Mailbox {
@@ -76,7 +73,7 @@ impl<'a> Exchange<'a> {
             messages,
             seats: Seats::default(),
             held: Vec::new(),
-            handovers: Vec::new(),
+            handovers: Handovers::default(),
             has_input: true,
         };
         (exchange, Mailbox { messages: sender, bell: events.sender() })
@@ -85,7 +82,7 @@ impl<'a> Exchange<'a> {
     pub fn run(mut self) -> Result<()> {
         loop {
             let ticks = self.held.iter().map(Held::next_tick);
-            let due = ticks.chain(self.handovers.iter().filter_map(Handover::certain_at)).min();
+            let due = ticks.chain(self.handovers.next_certain()).min();
             let mut end = match self.events.next(due.unwrap_or(Millis::MAX)) {
                 Ok(Some(Event::Interrupt)) => Some(Ok(())),
                 Ok(_) => None,
@@ -94,65 +91,82 @@ impl<'a> Exchange<'a> {
             while let Ok(message) = self.messages.try_recv() {
                 match message {
                     Message::Call(call, reply) => self.take(call, reply),
-                    Message::Sent(id) if self.has_input => {
-                        self.handovers.iter_mut().for_each(|it| it.sent(&id))
+                    Message::Grill(client, idea, reply) => {
+                        drop(reply.send(self.grill(&client, &idea)))
                     }
-                    Message::Sent(id) | Message::Cancelled(id) => {
-                        self.handovers.retain_mut(|it| it.goes_on_without(&id))
-                    }
+                    Message::Sent(id) if self.has_input => self.handovers.sent(&id),
+                    Message::Sent(id) | Message::Cancelled(id) => self.handovers.lost(&id),
                     Message::InputEnded => self.has_input = false,
                     Message::Ended(outcome) => end = Some(outcome),
                 }
             }
             if let Some(outcome) = end {
-                self.confirm(Millis::MAX);
+                self.handovers.confirm(Millis::MAX);
                 return outcome;
             }
-            self.confirm(now());
+            self.handovers.confirm(now());
             self.settle();
         }
     }
 
     fn take(&mut self, call: Call, reply: oneshot::Sender<Outcome>) {
         // A cancellation would have come before this call, which may ask the same thing anew.
-        self.confirm(Millis::MAX);
+        self.handovers.confirm(Millis::MAX);
         let started = now();
-        let (held, is_waiting) = match self.interview_for(&call) {
+        let (held, wants) = match self.interview_for(&call) {
             Ok(found) => found,
             Err(error) => return drop(reply.send(Outcome::failure(&error))),
         };
-        let deadline = started + if is_waiting { call.max_wait } else { 0 };
+        let deadline = started + call.max_wait;
         // After `unavailable` the person needs a while to come, and the model must not spin.
         let alone_until = started + if call.tool == Tool::Wait { USUAL_WAIT } else { 0 };
-        held.waiters.push(Waiter { id: call.id, reply, deadline, alone_until, is_waiting });
+        held.waiters.push(Waiter { id: call.id, reply, deadline, alone_until, wants });
     }
 
-    /// The interview that a call starts, repeats or names, and whether the call waits for it.
-    fn interview_for(&mut self, call: &Call) -> Result<(&mut Held, bool)> {
+    /// The interview that a call starts, repeats or names, and what the call is to return.
+    fn interview_for(&mut self, call: &Call) -> Result<(&mut Held, Wants)> {
         let asker = self.seats.asker(&call.client)?;
         let settings = load_settings(&asker);
         let wake = self.events.waker();
-        let (session, is_waiting) = match call.tool {
+        let (session, receipt) = match call.tool {
             Tool::Ask => {
                 let read = querent_core::read(call.arguments.as_bytes())?;
-                let is_waiting = read.request.wait;
-                let interview = Interview::new(read, settings.policy, now());
-                (Session::ask(&asker, interview, false, &settings, wake)?, is_waiting)
+                live::take(read, &asker, false, &settings, wake)?
             }
             Tool::Wait => {
                 let store = folders::open_store()?;
                 let record = named(&store, &asker, &call.arguments)?;
-                (Session::collect(store, record, &settings, wake), true)
+                (Session::collect(store, record, &settings, wake), None)
             }
+        };
+        let is_own = conversation::continues(&asker, &session.record().asker);
+        let reader = if is_own { &session.record().asker } else { &asker };
+        let feed = session.interview().is_live().then(|| Feed::open(&session, reader));
+        let wants = match (receipt, feed.transpose()?) {
+            (Some(receipt), _) => Wants::Receipt(receipt),
+            (None, Some(feed)) => Wants::News(feed),
+            (None, None) => Wants::Ending,
         };
         let joined = self.held.iter().position(|held| held.session.id() == session.id());
         let place = joined.unwrap_or_else(|| {
-            let is_own = conversation::continues(&asker, &session.record().asker);
             self.held.push(Held::new(session, is_own));
             self.held.len() - 1
         });
+        self.held[place].session.tick();
         self.held[place].reach_person(&settings);
-        Ok((&mut self.held[place], is_waiting))
+        Ok((&mut self.held[place], wants))
+    }
+
+    /// MCP gives a prompt no way to ask back, so an earlier interview is always carried on.
+    fn grill(&mut self, client: &Client, idea: &str) -> Result<String> {
+        let (asker, store) = (self.seats.asker(client)?, folders::open_store()?);
+        let grill = Grill::about(idea, Format::Native, (&store, &asker), &load_settings(&asker))?;
+        let remark = match &grill.earlier {
+            Some(Earlier::Corrupt(why)) => format!("\n\nFirst tell me this: {why}"),
+            _ => String::new(),
+        };
+        let record = grill.resume()?;
+        Ok(interviewing_prompt(&record.id, &record.interview, Door::Mcp) + &remark)
     }
 
     fn settle(&mut self) {
@@ -160,34 +174,21 @@ impl<'a> Exchange<'a> {
             if !self.has_input {
                 held.waiters.iter_mut().for_each(|waiter| waiter.deadline = 0);
             }
-            let returned = held.settle();
+            for (call, bookmark) in held.settle() {
+                let is_ending =
+                    held.is_own && !held.session.is_open() && !held.session.interview().is_live();
+                let end = is_ending
+                    .then(|| Bookmark::at_end(&held.session, &held.session.record().asker));
+                if let Some(bookmark) = bookmark.or(end) {
+                    self.handovers.add(call, held.session.record(), bookmark);
+                }
+            }
             if held.is_needed() {
                 self.held.push(held);
-            } else if held.is_own && !returned.is_empty() {
-                let calls = returned.into_iter().map(|id| (id, None)).collect();
-                self.handovers.push(Handover { session: held.session, calls });
+            } else if held.is_own {
+                held.session.keep_copies();
             }
         }
-    }
-
-    fn confirm(&mut self, due_by: Millis) {
-        let is_certain = |it: &mut Handover| it.certain_at().is_some_and(|at| at <= due_by);
-        self.handovers.extract_if(.., is_certain).for_each(|mut it| it.session.mark_delivered());
-    }
-}
-
-impl Handover {
-    fn sent(&mut self, call: &CallId) {
-        self.calls.iter_mut().filter(|(id, _)| id == call).for_each(|(_, at)| *at = Some(now()));
-    }
-
-    fn goes_on_without(&mut self, call: &CallId) -> bool {
-        self.calls.retain(|(id, _)| id != call);
-        !self.calls.is_empty()
-    }
-
-    fn certain_at(&self) -> Option<Millis> {
-        self.calls.iter().filter_map(|(_, sent)| Some((*sent)? + CROSSING)).min()
     }
 }
 

@@ -1,12 +1,14 @@
 //! An interview that this server awaits, during calls and between them.
 
 use querent_core::Millis;
+use querent_tui::Desk;
 use tokio::sync::oneshot;
 
 use super::protocol::CallId;
 use super::tools::Outcome;
 use crate::browser::{self, Window};
 use crate::cli::Ui;
+use crate::live::{Bookmark, Feed, Receipt};
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::{console, now};
@@ -30,8 +32,15 @@ pub struct Waiter {
     pub deadline: Millis,
     /// From when it returns if nobody is there to answer.
     pub alone_until: Millis,
-    /// Whether the model means to wait for the answers.
-    pub is_waiting: bool,
+    pub wants: Wants,
+}
+
+pub enum Wants {
+    /// The result of an interview that is submitted whole.
+    Ending,
+    /// To hear what became of its call on a live interview.
+    Receipt(Receipt),
+    News(Feed),
 }
 
 impl Held {
@@ -49,7 +58,11 @@ impl Held {
         let can_open = browser::has_desktop() || settings.ui == Some(Ui::Browser);
         // An open page is not relied on, since it may be about to close.
         let needs_form = || !is_attended || browser::is_serving();
-        if !can_open || self.has_had_window || !self.session.is_open() || !needs_form() {
+        if !can_open
+            || self.has_had_window
+            || !self.session.interview().wants_person()
+            || !needs_form()
+        {
             return;
         }
         match browser::open(Some(self.session.id()), Window::IfNoneIsOpen, &settings.web) {
@@ -62,22 +75,27 @@ impl Held {
         }
     }
 
-    /// Catches up with the store and lets the calls that are due return. Gives their ids.
-    pub fn settle(&mut self) -> Vec<CallId> {
-        self.waiters.retain(|waiter| !waiter.reply.is_closed());
+    /// Catches up with the store and lets the calls that are due return. Gives their ids, each
+    /// with how far its news reaches.
+    pub fn settle(&mut self) -> Vec<(CallId, Option<Bookmark>)> {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
         let is_alone = now() >= self.expected_until && !self.session.is_attended();
         self.session.tick();
-        let is_open = self.session.is_open();
-        let is_due = |waiter: &mut Waiter| {
-            !is_open || now() >= waiter.deadline || (is_alone && now() >= waiter.alone_until)
-        };
-        let release = |waiter: Waiter| {
-            let report = self.session.report();
-            let report = if is_open && is_alone { report.unavailable() } else { report };
-            waiter.reply.send(Outcome::of(&report, waiter.is_waiting)).ok().map(|()| waiter.id)
-        };
-        self.waiters.extract_if(.., is_due).filter_map(release).collect()
+        // The next question of a live interview may need a window again.
+        self.has_had_window &= self.session.interview().wants_person();
+        let mut returned = Vec::new();
+        for mut waiter in std::mem::take(&mut self.waiters) {
+            if waiter.reply.is_closed() {
+                continue;
+            }
+            match waiter.outcome(&self.session, is_alone) {
+                Some((outcome, bookmark)) => {
+                    returned.extend(waiter.reply.send(outcome).ok().map(|()| (waiter.id, bookmark)))
+                }
+                None => self.waiters.push(waiter),
+            }
+        }
+        returned
     }
 
     pub fn is_needed(&self) -> bool {
@@ -85,7 +103,37 @@ impl Held {
     }
 
     pub fn next_tick(&self) -> Millis {
-        let deadlines = self.waiters.iter().map(|waiter| waiter.deadline);
-        deadlines.fold(self.session.next_tick(), Millis::min)
+        self.waiters.iter().map(Waiter::due_at).fold(self.session.next_tick(), Millis::min)
+    }
+}
+
+impl Waiter {
+    /// What the call returns, if it is time.
+    fn outcome(
+        &mut self,
+        session: &Session,
+        is_alone: bool,
+    ) -> Option<(Outcome, Option<Bookmark>)> {
+        let wants_person = session.interview().wants_person();
+        let is_alone = is_alone && wants_person;
+        let is_due =
+            !wants_person || now() >= self.deadline || (is_alone && now() >= self.alone_until);
+        match &mut self.wants {
+            Wants::Ending => is_due.then(|| (Outcome::result(session, is_alone), None)),
+            Wants::Receipt(receipt) => Some((Outcome::receipt(receipt, session, is_alone), None)),
+            Wants::News(feed) => {
+                let taken = if is_due { feed.drain(session) } else { feed.take(session) };
+                let (mut bookmarks, news): (Vec<_>, Vec<_>) = taken.into_iter().unzip();
+                (is_due || !news.is_empty())
+                    .then(|| (Outcome::news(&news, session, is_alone), bookmarks.pop()))
+            }
+        }
+    }
+
+    fn due_at(&self) -> Millis {
+        match &self.wants {
+            Wants::News(feed) => feed.due_at().map_or(self.deadline, |at| at.min(self.deadline)),
+            _ => self.deadline,
+        }
     }
 }

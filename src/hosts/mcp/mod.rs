@@ -6,6 +6,7 @@ mod conversation;
 #[cfg(target_os = "linux")]
 mod environment;
 mod exchange;
+mod handover;
 mod held;
 mod protocol;
 mod tools;

@@ -1,8 +1,13 @@
 //! The two tools as the model meets them: their definitions, and the words of their results.
 
+use querent_core::live::{News, outlook};
 use querent_core::tool::{self, Schema};
-use querent_core::{Report, Status, image};
+use querent_tui::Desk;
 use serde_json::{Value, json};
+
+use crate::hosts::{Image, images};
+use crate::live::Receipt;
+use crate::session::Session;
 
 const WAIT: &str = "wait_for_answers";
 
@@ -18,12 +23,6 @@ pub struct Outcome {
     pub text: String,
     pub images: Vec<Image>,
     pub is_error: bool,
-}
-
-#[derive(Clone)]
-pub struct Image {
-    pub bytes: Vec<u8>,
-    pub media_type: &'static str,
 }
 
 impl Tool {
@@ -76,28 +75,54 @@ pub fn id_in(arguments: &str) -> Option<String> {
 }
 
 impl Outcome {
-    pub fn of(report: &Report, is_waiting: bool) -> Self {
-        let call = format!("{WAIT} with {}", json!({"id": report.id}));
-        let follow_up = match report.status {
-            Status::Unavailable => format!("Tell them so, then call {call}. Do not ask again."),
-            _ if is_waiting => format!(
-                "People take their time: call {call} now, and again for as long as it is pending. \
+    /// Of an interview that is submitted whole.
+    pub fn result(session: &Session, is_alone: bool) -> Self {
+        let (report, call) = (session.report(), wait_call(session));
+        let images = images(&report.answers);
+        let text = match is_alone {
+            true => report
+                .unavailable()
+                .to_text(&format!("Tell them so, then {call}. Do not ask again.")),
+            false => report.to_text(&format!(
+                "People take their time: {call} now, and again for as long as it is pending. \
                  Do not ask again."
-            ),
-            _ => format!("When you need the answers, call {call}. Do not ask again."),
+            )),
         };
-        let load = |path: &String| {
-            let bytes = querent_store::read_image(path.as_ref()).ok()?;
-            Some(Image { media_type: image::check(&bytes).ok()?.media_type, bytes })
+        Self { text, images, is_error: false }
+    }
+
+    pub fn receipt(receipt: &Receipt, session: &Session, is_alone: bool) -> Self {
+        let text = receipt.text(session, &live_follow_up(session, is_alone));
+        Self { text, images: Vec::new(), is_error: false }
+    }
+
+    pub fn news(news: &[News], session: &Session, is_alone: bool) -> Self {
+        let (id, interview) = (session.id(), session.interview());
+        let text = match news {
+            [] if !session.is_open() => return Self::result(session, false),
+            [] => format!("Pending (id {id}). Nothing is new.\n\n{}", outlook(interview)),
+            news => News::all_to_text(news, id, interview),
         };
-        let attachments = report.answers.iter().flat_map(|answer| &answer.content.attachments);
-        let images = attachments.filter_map(load).collect();
-        Self { text: report.to_text(&follow_up), images, is_error: false }
+        let follow_up = interview.wants_person().then(|| live_follow_up(session, is_alone));
+        let text = [Some(text), follow_up].into_iter().flatten().collect::<Vec<_>>().join("\n\n");
+        let images = news.iter().flat_map(|news| images(news.answers())).collect();
+        Self { text, images, is_error: false }
     }
 
     pub fn failure(error: &anyhow::Error) -> Self {
         Self { text: format!("{error:#}"), images: Vec::new(), is_error: true }
     }
+}
+
+fn wait_call(session: &Session) -> String {
+    format!("call {WAIT} with {}", json!({"id": session.id()}))
+}
+
+fn live_follow_up(session: &Session, is_alone: bool) -> String {
+    let (id, call) = (session.id(), wait_call(session));
+    let nobody =
+        format!("Nobody is there to answer: tell the person to run `querent inbox {id}`. ");
+    format!("{}For the answers, {call}. Do not ask again.", if is_alone { &nobody } else { "" })
 }
 
 #[cfg(test)]

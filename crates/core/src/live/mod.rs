@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::closing::{CONFIRMED, CONVERGE_KEYWORDS, Closing};
 pub use self::news::{News, Note, outlook, receipt};
 pub use self::plan::{plan_document, plan_name};
-pub use self::prompt::{Door, interviewing_prompt};
+pub use self::prompt::{Door, GRILL_TOOL, grill_tool, interviewing_prompt};
 pub use self::trail::describe;
 use crate::request::is_false;
 use crate::{

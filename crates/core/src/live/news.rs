@@ -65,24 +65,41 @@ impl News {
         all
     }
 
-    pub fn to_text(&self, id: &str, interview: &Interview) -> String {
+    pub fn answers(&self) -> &[AnswerReport] {
+        match self {
+            News::Answers(answers) => answers,
+            News::Note(_) | News::Ended => &[],
+        }
+    }
+
+    /// One message for the model: what changed, and then what is still open.
+    pub fn all_to_text(news: &[News], id: &str, interview: &Interview) -> String {
+        let is_grill = interview.brief.format == Format::Grill;
+        let heading = (!is_grill).then(|| format!("From interview {id}:"));
+        let changes = heading.into_iter().chain(news.iter().map(|it| it.changes(interview)));
+        let changes = changes.collect::<Vec<_>>().join("\n");
+        match plan_saved(interview) {
+            Some(_) => changes,
+            None => format!("{changes}\n\n{}", outlook(interview)),
+        }
+    }
+
+    fn changes(&self, interview: &Interview) -> String {
         let is_grill = interview.brief.format == Format::Grill;
         let line = |answer: &AnswerReport| match is_grill {
             true => format!("{}: {}", one_line(&answer.id), grill_state::spoken(answer)),
             false => format!("{}: {}", answer.name, answer.summary()),
         };
-        let changes = match self {
+        match self {
             News::Answers(answers) => answers.iter().map(line).collect::<Vec<_>>().join("\n"),
             News::Note(Note { question: None, text }) => format!("User note: {}", quote(text)),
             News::Note(Note { question: Some(question), text }) => {
                 format!("User note on {}: {}", one_line(question), quote(text))
             }
-            News::Ended if let Some(saved) = plan_saved(interview) => return saved,
+            News::Ended if let Some(saved) = plan_saved(interview) => saved,
             News::Ended if interview.state == State::TimedOut => "It has timed out.".to_owned(),
             News::Ended => "The person has closed this interview.".to_owned(),
-        };
-        let heading = if is_grill { String::new() } else { format!("From interview {id}:\n") };
-        format!("{heading}{changes}\n\n{}", outlook(interview))
+        }
     }
 }
 

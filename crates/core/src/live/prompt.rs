@@ -1,6 +1,9 @@
 //! What the agent is told when the person asks to be interviewed about an idea.
 
+use serde_json::json;
+
 use crate::text::{one_line, quote};
+use crate::tool::Tool;
 use crate::{Interview, Report};
 
 /// How the agent reaches the interview.
@@ -24,6 +27,39 @@ outranks your line of questioning. When an answer changes, reconsider what reste
 reworded: ask under a new id.
 - When nothing is open and no decision is left, send converge: true. Once I have confirmed, send \
 the plan's Markdown as plan. Querent saves it and appends the transcript. Change no files until then.";
+
+pub const GRILL_TOOL: &str = "grill_ask";
+
+/// The tool that pi has for as long as a design interview runs.
+pub fn grill_tool() -> Tool {
+    let (string, boolean) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let list = |required: &[&str], properties| {
+        let item = json!({"type": "object", "properties": properties, "required": required});
+        json!({"type": "array", "items": item})
+    };
+    let option = json!({
+        "value": string, "label": string, "description": string, "preview": string,
+        "recommended": boolean, "recommendationReason": string, "requiresText": boolean,
+    });
+    let question = json!({
+        "id": string, "section": string, "question": string, "context": string,
+        "options": list(&["label"], option), "recommended": string,
+        "dependsOn": {"type": "array", "items": string},
+    });
+    let properties = json!({
+        "questions": list(&["id", "question"], question),
+        "withdraw": list(&["id", "reason"], json!({"id": string, "reason": string})),
+        "converge": boolean, "plan": string,
+    });
+    Tool {
+        name: GRILL_TOOL,
+        description: "Add questions to the running design interview, or withdraw them. Returns at \
+            once; answers come as messages. converge asks the user to confirm that nothing is left. \
+            plan, in Markdown, ends a confirmed interview.",
+        prompt_snippet: "Ask the design interview's questions without waiting",
+        parameters: json!({"type": "object", "properties": properties}),
+    }
+}
 
 pub fn interviewing_prompt(id: &str, interview: &Interview, door: Door) -> String {
     let tools = match door {

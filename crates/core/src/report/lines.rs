@@ -48,11 +48,13 @@ impl Report {
     fn ending(&self, follow_up: &str) -> Option<String> {
         let id = &self.id;
         Some(match self.status {
-_ if let Some(path) = &self.plan => format!("The plan is saved at {}.", quote(path)),
-Status::Pending if self.converged => format!("Pending (id {id}). {CONFIRMED}"),
-Status::Pending if self.is_live => format!("Pending (id {id}), and live. {ONLY_THESE} {follow_up}"),
-Status::Cancelled if self.is_live => format!("Cancelled by the person. {ONLY_THESE}"),
-Status::TimedOut if self.is_live => format!("Timed out. {ONLY_THESE}"),
+            _ if let Some(path) = &self.plan => format!("The plan is saved at {}.", quote(path)),
+            Status::Pending if self.converged => format!("Pending (id {id}). {CONFIRMED}"),
+            Status::Pending if self.is_live => {
+                format!("Pending (id {id}), and live. {ONLY_THESE} {follow_up}")
+            }
+            Status::Cancelled if self.is_live => format!("Cancelled by the person. {ONLY_THESE}"),
+            Status::TimedOut if self.is_live => format!("Timed out. {ONLY_THESE}"),
             Status::Submitted if self.answers.is_empty() => "The person has read this.".to_owned(),
             Status::Submitted => return None,
             Status::Cancelled => {

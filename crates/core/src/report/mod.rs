@@ -22,6 +22,9 @@ pub struct Report {
     pub unconfirmed_note: Option<String>,
     pub repairs: Vec<String>,
     pub answers: Vec<AnswerReport>,
+    /// For a call on a live interview: the ids of its questions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<String>,
     /// In a live interview: whether the person has confirmed that the plan may be written.
     #[serde(skip_serializing_if = "is_false")]
     pub converged: bool,
@@ -178,6 +181,7 @@ impl Report {
             unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
             repairs: interview.brief.repairs.clone(),
             answers: answers.collect(),
+            asked: Vec::new(),
             converged: interview.closing() == Closing::Confirmed,
             plan: live.and_then(|live| live.plan.clone()),
             is_live: live.is_some(),

@@ -2,16 +2,18 @@
 
 mod stdio;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use querent_core::Millis;
+use querent_core::tool::Schema;
 pub use rmcp::model::RequestId as CallId;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
-    ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
+    GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, Prompt, PromptArgument, PromptMessage, Role,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -20,7 +22,8 @@ use tokio::sync::oneshot;
 use self::stdio::Stdio;
 use super::client::Client;
 use super::exchange::{Call, Mailbox, Message};
-use super::tools::{self, Image, Outcome, Tool};
+use super::tools::{self, Outcome, Tool};
+use crate::hosts::Image;
 use crate::settings;
 
 type Context = RequestContext<RoleServer>;
@@ -28,13 +31,18 @@ type Context = RequestContext<RoleServer>;
 struct Server {
     mailbox: Mailbox,
     max_wait: Option<Millis>,
+    /// A design interview needs every field, and some hosts let through only what is advertised.
+    is_grilling: AtomicBool,
 }
+
+const GRILL: &str = "grill";
+const IDEA: &str = "idea";
 
 /// Serves standard input and output from a thread of its own.
 pub fn start(mailbox: Mailbox, max_wait: Option<Millis>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     std::thread::spawn(move || {
-        let server = Server { mailbox: mailbox.clone(), max_wait };
+        let server = Server { mailbox: mailbox.clone(), max_wait, is_grilling: false.into() };
         mailbox.post(Message::Ended(runtime.block_on(serve(server))));
     });
     Ok(())
@@ -51,8 +59,14 @@ async fn serve(server: Server) -> Result<()> {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
-            .with_server_info(Implementation::new("querent", env!("CARGO_PKG_VERSION")))
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_prompts()
+                .enable_tools()
+                .enable_tool_list_changed()
+                .build(),
+        )
+        .with_server_info(Implementation::new("querent", env!("CARGO_PKG_VERSION")))
     }
 
     async fn list_tools(
@@ -61,9 +75,52 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         let (settings, _) = settings::load(client_of(&context).folder().ok().as_deref());
-        serde_json::from_value(tools::definitions(settings.schema))
-            .map(ListToolsResult::with_all_items)
-            .map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        let is_grilling = self.is_grilling.load(Ordering::Relaxed);
+        serde_json::from_value(tools::definitions(if is_grilling {
+            Schema::Full
+        } else {
+            settings.schema
+        }))
+        .map(ListToolsResult::with_all_items)
+        .map_err(|error| ErrorData::internal_error(error.to_string(), None))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let idea = PromptArgument::new(IDEA).with_description("What to design").with_required(true);
+        let about = "Be interviewed about an idea, one decision at a time, and end with a plan";
+        Ok(ListPromptsResult::with_all_items(vec![Prompt::new(
+            GRILL,
+            Some(about),
+            Some(vec![idea]),
+        )]))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: Context,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let refusal = |why: String| ErrorData::invalid_params(why, None);
+        if request.name != GRILL {
+            return Err(refusal(format!("no prompt {}", request.name)));
+        }
+        let idea = request.arguments.as_ref().and_then(|it| it.get(IDEA)?.as_str());
+        let (reply, prompt) = oneshot::channel();
+        self.mailbox.post(Message::Grill(
+            client_of(&context),
+            idea.unwrap_or_default().into(),
+            reply,
+        ));
+        let prompt = prompt.await.unwrap_or_else(|stopped| Err(stopped.into()));
+        let prompt = prompt.map_err(|error| refusal(format!("{error:#}")))?;
+        if !self.is_grilling.swap(true, Ordering::Relaxed) {
+            let _ = context.peer.notify_tool_list_changed().await;
+        }
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, prompt)]).into())
     }
 
     async fn call_tool(
@@ -113,7 +170,7 @@ async fn report_progress(context: &Context, max_wait: Millis) {
 
 /// It has no `structuredContent`, which hosts show the model in place of the text and images.
 fn result_of(Outcome { text, images, is_error }: Outcome) -> CallToolResult {
-    let image = |it: Image| ContentBlock::image(BASE64_STANDARD.encode(it.bytes), it.media_type);
+    let image = |it: Image| ContentBlock::image(it.data, it.mime_type);
     let content = [ContentBlock::text(text)].into_iter().chain(images.into_iter().map(image));
     if is_error {
         CallToolResult::error(content.collect())

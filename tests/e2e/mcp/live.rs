@@ -1,0 +1,63 @@
+//! Live interviews and the `grill` prompt over MCP.
+
+use serde_json::json;
+
+use super::wire::Wire;
+use super::{ASK, WAIT, id_in, patient};
+use crate::live::{backups, storage};
+
+#[test]
+fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
+    let home = patient();
+    let mut wire = Wire::open(&home, "any", "600");
+    assert_eq!(wire.request("prompts/list", json!({}))["prompts"][0]["name"], "grill");
+    let grill = json!({"name": "grill", "arguments": {"idea": "A storage layer"}});
+    let prompt = |wire: &mut Wire| {
+        let prompt = wire.request("prompts/get", grill.clone());
+        prompt["messages"][0]["content"]["text"].as_str().unwrap().to_owned()
+    };
+    let text = prompt(&mut wire);
+    let id = home.pending_id();
+    assert!(text.contains("A storage layer") && text.contains(&format!("\"interview\": \"{id}\"")));
+    let tools = wire.request("tools/list", json!({}));
+    assert!(tools["tools"][0]["inputSchema"]["properties"]["plan"].is_object());
+
+    let receipt = wire.call(ASK, json!({"interview": id, "questions": [storage(), backups()]}));
+    assert!(receipt.contains("Asked: db, backup.") && receipt.contains(WAIT), "{receipt}");
+    let waiting = wire.start(WAIT, json!({"id": id}));
+    home.run(&["answer", &id, "db=SQLite"]);
+    let news = wire.text(waiting);
+    assert!(news.contains("Which database?: SQLite") && news.contains("[open] backup"), "{news}");
+    wire.request("ping", json!({}));
+    let waiting = wire.start(WAIT, json!({"id": id}));
+    wire.cancel(waiting);
+    wire.request("ping", json!({}));
+    wire.hang_up();
+
+    home.run(&["answer", &id, "backup=Daily"]);
+    let mut wire = Wire::open(&home, "any", "600");
+    let news = wire.call(WAIT, json!({"id": id}));
+    assert!(news.contains("Daily") && !news.contains("SQLite"), "{news}");
+    assert!(wire.call(WAIT, json!({"id": id})).contains("Nothing is new."));
+    assert!(prompt(&mut wire).contains("- db (Which database?): SQLite"));
+
+    wire.call(ASK, json!({"interview": id, "questions": [], "converge": true}));
+    home.run(&["answer", &id, "converge=yes"]);
+    assert!(wire.call(WAIT, json!({"id": id})).contains("write the plan now"));
+    let saved = wire.call(ASK, json!({"interview": id, "questions": [], "plan": "# Storage"}));
+    assert!(saved.starts_with("The plan is saved at") && home.pending().is_empty(), "{saved}");
+}
+
+#[test]
+fn two_agents_on_one_live_interview_each_hear_every_answer() {
+    let home = patient();
+    let (mut first, mut second) =
+        (Wire::open(&home, "one", "600"), Wire::open(&home, "two", "600"));
+    let id = id_in(&first.call(ASK, json!({"wait": false, "questions": [storage()]})), "Pending");
+    second.call(ASK, json!({"interview": id, "questions": [backups()]}));
+    home.run(&["answer", &id, "db=Postgres", "backup=Hourly"]);
+    for wire in [&mut second, &mut first] {
+        let news = wire.call(WAIT, json!({"id": id}));
+        assert!(news.contains("Postgres") && news.contains("Hourly"), "{news}");
+    }
+}
