@@ -113,6 +113,7 @@ impl PanelSurface {
         };
         let keys = self.settings.keys.clone();
         let mut panel = Panel::new(session.interview(), keys, self.host, arming, now());
+        panel.most_options = self.settings.options_shown;
         while session.is_open() && !visit.as_ref().is_some_and(|visit| visit.is_over(session)) {
             let Size { width, height } = self.screen.size();
             let mut frame = Vec::new();
@@ -134,7 +135,7 @@ impl PanelSurface {
                 }
                 match panel.handle(&input, session, now()) {
                     Some(Effect::Hide) => {
-                        let leaves = inbox.is_none_or(|inbox| inbox.is_way_out(&input));
+                        let leaves = inbox.is_some_and(|inbox| inbox.is_way_out(&input));
                         return Ok(if leaves { Parting::Interrupted } else { Parting::Left });
                     }
                     Some(Effect::EditExternally(text)) => {

@@ -82,11 +82,18 @@ impl PlainSurface {
             }
             self.announce(std::mem::take(&mut arrivals));
             write!(io::stderr(), "{}", prompts.prompt(session.interview()))?;
-            let on_wake = || arrivals.extend(visit.iter_mut().flat_map(|it| catch_up(it.lobby)));
-            let mut line = match next_line(session, events, on_wake)? {
-                Ok(line) if visit.is_some() && line.trim() == spoken::WAY_BACK => break,
-                Ok(line) => line,
-                Err(parting) => {
+            let has_news = |session: &Session| {
+                arrivals.extend(visit.iter_mut().flat_map(|it| catch_up(it.lobby)));
+                prompts.has_news(session)
+            };
+            let mut line = match next_line(session, events, has_news)? {
+                Heard::Line(line) if visit.is_some() && line.trim() == spoken::WAY_BACK => break,
+                Heard::Line(line) => line,
+                Heard::News => {
+                    console::tell("");
+                    continue;
+                }
+                Heard::End(parting) => {
                     console::tell("");
                     return Ok(parting);
                 }
@@ -174,21 +181,27 @@ fn catch_up(lobby: &mut Lobby) -> Vec<Item> {
     arrivals
 }
 
-/// The next line, or why none will come.
+enum Heard {
+    Line(String),
+    /// The prompt has something new to say.
+    News,
+    End(Parting),
+}
+
 fn next_line(
     session: &mut Session,
     events: &Events,
-    mut on_wake: impl FnMut(),
-) -> Result<Result<String, Parting>> {
+    mut has_news: impl FnMut(&Session) -> bool,
+) -> Result<Heard> {
     while session.is_open() {
         match events.next(session.next_tick())? {
-            Some(Event::Line(line)) => return Ok(Ok(line)),
-            Some(Event::Interrupt) => return Ok(Err(Parting::Interrupted)),
-            _ => {
-                session.tick();
-                on_wake();
-            }
+            Some(Event::Line(line)) => return Ok(Heard::Line(line)),
+            Some(Event::Interrupt) => return Ok(Heard::End(Parting::Interrupted)),
+            _ => session.tick(),
+        }
+        if has_news(session) {
+            return Ok(Heard::News);
         }
     }
-    Ok(Err(Parting::Left))
+    Ok(Heard::End(Parting::Left))
 }

@@ -35,6 +35,13 @@ pub struct Editor {
     cells: usize,
 }
 
+impl Chord {
+    /// Whether a field takes this key for itself.
+    pub(crate) fn edits(self) -> bool {
+        self.typed().is_some() || Editor::default().chord(self)
+    }
+}
+
 impl Editor {
     pub fn new(text: &str) -> Self {
         let now = Version { text: text.to_owned(), caret: text.len() };

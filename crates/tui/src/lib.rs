@@ -5,7 +5,9 @@
 
 mod ansi;
 mod arming;
+mod consultation;
 mod content;
+mod course;
 mod editor;
 pub mod inbox;
 mod input;
@@ -20,6 +22,7 @@ use querent_core::{Edit, Interview, Rejection};
 
 pub use ansi::Palette;
 pub use arming::Arming;
+pub use consultation::Helper;
 pub use input::{Chord, Input, decode};
 pub use keys::{Action, Keymap, PRESETS};
 pub use line::{Line, Tone};
@@ -41,6 +44,14 @@ pub trait Desk {
 
     /// The width and height of the image file that a question names, if it can be read.
     fn image_size(&self, path: &str) -> Option<(usize, usize)>;
+
+    fn helper(&self) -> Option<&dyn Helper> {
+        None
+    }
+
+    fn helper_mut(&mut self) -> Option<&mut dyn Helper> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -9,7 +9,7 @@ use crate::Desk;
 use crate::line::{Line, Tone};
 
 /// As much as is set within a frame: a few screens, in about a millisecond.
-const OPENING_BYTES: usize = 8 << 10;
+pub const OPENING_BYTES: usize = 8 << 10;
 const MOST_KEPT: usize = 48;
 /// Work starts only for what is on screen, so running down a list leaves no queue behind.
 const MOST_THREADS: usize = 3;

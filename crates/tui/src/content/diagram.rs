@@ -46,7 +46,8 @@ fn render(source: &str, control: OperationControl) -> Result<Vec<Line>, String> 
         }
         Ok(_) | Err(RenderError::NoDiagram) => Err("it is not Mermaid".into()),
         Err(RenderError::Cancelled(_)) => Err("it takes too long".into()),
-        Err(error) => Err(error.to_string()),
+        // What follows is advice for whoever builds the library.
+        Err(error) => Err(error.to_string().split("; enable").take(1).collect()),
     }
 }
 

@@ -99,16 +99,21 @@ impl Document {
     }
 }
 
+/// Markdown that is still being written. Only its end is set, and nothing slow is started for it.
+pub fn unfinished(source: &str, cells: usize) -> Document {
+    let start = source.ceil_char_boundary(source.len().saturating_sub(cache::OPENING_BYTES));
+    at_once(&source[start..], cells, Mode::Fitted, Effort::Opening)
+}
+
 /// Markdown without the marks and drawings that a screen reader would read out.
 pub fn spoken(source: &str) -> String {
-    let layout = Layout {
-        cells: 100,
-        mode: Mode::Spoken,
-        positions: Position::ALL,
-        expand_key: None,
-        browser_key: None,
-    };
-    let document = Studio::new(&layout, &Shelf::default(), Effort::Quick).set(source);
+    let document = at_once(source, 100, Mode::Spoken, Effort::Quick);
     let lines = document.lines.iter().map(|line| line.text().trim_end().to_owned());
     lines.collect::<Vec<_>>().join("\n")
+}
+
+fn at_once(source: &str, cells: usize, mode: Mode, effort: Effort) -> Document {
+    let layout =
+        Layout { cells, mode, positions: Position::ALL, expand_key: None, browser_key: None };
+    Studio::new(&layout, &Shelf::default(), effort).set(source)
 }

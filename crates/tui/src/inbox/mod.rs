@@ -13,7 +13,6 @@ use querent_core::Millis;
 use termina::event::KeyCode;
 
 pub use self::item::Item;
-use crate::panel::Layer;
 use crate::{Action, Arming, Input, Keymap, Panel};
 
 /// Somebody who has left a list alone for this long is not about to press Enter on it.
@@ -180,9 +179,8 @@ impl Inbox {
     /// Whether this input, given to the panel of an interview, asks for the list instead. There it
     /// would cancel the interview, and in an inbox that is too easily done.
     pub fn is_way_back(&self, input: &Input, panel: &Panel) -> bool {
-        let is_at_top = matches!(panel.layer, Layer::None) && panel.filter.is_empty();
         match self.action_of(input) {
-            Some(Action::Back) => is_at_top,
+            Some(Action::Back) => panel.is_at_top(),
             action => action == Some(Action::Hide),
         }
     }

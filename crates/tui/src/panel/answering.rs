@@ -3,7 +3,7 @@
 use querent_core::{Draft, Edit, Entry, Kind, Rejection};
 
 use super::{Layer, Page, Panel, Purpose, Row};
-use crate::{Action, Declined, Desk, Tone};
+use crate::{Action, Declined, Desk, Tone, course};
 
 impl Panel {
     /// Enter. Nothing else sends.
@@ -13,6 +13,9 @@ impl Panel {
                 Some(Row::Summary(position)) => {
                     self.open(Page::Question(position), desk.interview())
                 }
+                _ if desk.interview().is_live() => {
+                    self.arrive(course::first(desk.interview()), desk.interview());
+                }
                 _ => drop(self.apply(Edit::Submit, desk)),
             }
             return;
@@ -20,6 +23,7 @@ impl Panel {
         let Entry { question, response } = &entry;
         let draft = response.draft.clone();
         match (question.kind, self.cursor) {
+            _ if self.is_struck_out(desk.interview()) => self.go_on(desk),
             (Kind::Info, _) => self.go_on(desk),
             (_, Some(Row::Chat)) => {
                 if self.apply(Edit::Discuss { question: question.id.clone() }, desk) {
@@ -92,6 +96,9 @@ impl Panel {
 
     pub(super) fn answer(&mut self, draft: Draft, phrase: Option<String>, desk: &mut dyn Desk) {
         let Some(Entry { question, .. }) = self.entry(desk.interview()).cloned() else { return };
+        if std::mem::take(&mut self.watch.is_unread) {
+            return self.complain(Rejection::Reworded);
+        }
         let was_typed = phrase.is_some();
         match desk.edit(Edit::Answer {
             question: question.id.clone(),
@@ -112,15 +119,36 @@ impl Panel {
                 }
                 self.complain(why);
             }
+            Err(why @ Declined::Rule(Rejection::Withdrawn)) => {
+                self.set_layer(Layer::None);
+                self.complain(why);
+            }
             Err(why) => self.complain(why),
         }
     }
 
     fn go_on(&mut self, desk: &mut dyn Desk) {
-        if desk.interview().is_lone() {
-            self.apply(Edit::Submit, desk);
-        } else {
-            self.advance(desk.interview());
+        let Some(position) = self.position() else { return };
+        let next = course::go_on(position, desk);
+        self.go_to(next, desk);
+    }
+
+    fn go_to(&mut self, next: Result<Page, Declined>, desk: &dyn Desk) {
+        match next {
+            Ok(page) => self.arrive(page, desk.interview()),
+            Err(why) => self.complain(why),
+        }
+    }
+
+    /// Enter in a note.
+    pub(super) fn finish_note(&mut self, about: Option<usize>, desk: &mut dyn Desk) {
+        match course::finish_note(about, desk) {
+            Ok(is_sent) => {
+                self.set_layer(Layer::None);
+                self.watch.key_at = None;
+                self.notice = is_sent.then(|| (Tone::Success, "Note sent.".into()));
+            }
+            Err(why) => self.complain(why),
         }
     }
 
@@ -137,20 +165,30 @@ impl Panel {
     }
 
     pub(super) fn skip(&mut self, desk: &mut dyn Desk) {
-        let Some(entry) = self.entry(desk.interview()) else { return };
+        let Some(position) = self.position() else { return };
+        let entry = &desk.interview().entries[position];
         let skip = Edit::Skip { question: entry.question.id.clone() };
         if !entry.takes_answer() || self.apply(skip, desk) {
-            self.advance(desk.interview());
+            let next = course::pass(position, desk);
+            self.go_to(next, desk);
         }
     }
 
-    pub(super) fn accept_all(&mut self, desk: &mut dyn Desk) {
+    /// A live interview has no review to catch a stray key, so there it takes two.
+    pub(super) fn accept_all(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
+        let is_live = desk.interview().is_live();
         if !desk.interview().has_open_recommendation() {
             self.notice = Some((Tone::Muted, "No recommendation is open to accept.".into()));
-        } else if !self.apply(Edit::AcceptRecommendations, desk) {
-            return;
+            if !is_live {
+                self.open(Page::Review, desk.interview());
+            }
+        } else if is_live && !is_repeat {
+            let key = self.key_for(Action::AcceptAll);
+            let notice = format!("Press {key} again to send every open recommendation.");
+            self.ask_to_repeat(Action::AcceptAll, notice);
+        } else if self.apply(Edit::AcceptRecommendations, desk) {
+            self.arrive(course::after(Page::Review, desk.interview()), desk.interview());
         }
-        self.open(Page::Review, desk.interview());
     }
 }
 

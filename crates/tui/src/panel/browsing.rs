@@ -5,7 +5,7 @@ use termina::event::KeyCode;
 
 use super::{Effect, Host, Layer, Page, Panel, Purpose, Row, row_number};
 use crate::view::Target;
-use crate::{Action, Desk, Input, Tone};
+use crate::{Action, Desk, Input, Tone, course};
 
 impl Panel {
     pub(super) fn browse(
@@ -24,7 +24,8 @@ impl Panel {
         }
         // A letter is too easily pressed to cancel at once, whatever has been entered.
         if let (Some(Action::Back), Some(key), None) = (action, &typed, repeated)
-            && self.filter.is_empty()
+            && self.is_at_top()
+            && !desk.interview().is_live()
         {
             self.ask_to_cancel_again(key);
             return None;
@@ -137,7 +138,7 @@ impl Panel {
             Action::Toggle => self.toggle(desk),
             Action::Previous => self.turn(-1, desk.interview()),
             Action::Next => self.turn(1, desk.interview()),
-            Action::AcceptAll => self.accept_all(desk),
+            Action::AcceptAll => self.accept_all(is_repeat, desk),
             Action::Skip => self.skip(desk),
             Action::Preview => self.expand(desk.interview()),
             Action::Choose if self.cursor != Some(Row::Submit) => self.commit(false, desk),
@@ -159,25 +160,40 @@ impl Panel {
             Action::Filter => self.start_typing(Purpose::Filter, desk.interview()),
             Action::Help => self.set_layer(Layer::Help),
             Action::Browser => return Some(Effect::OpenBrowser),
+            Action::Assist => self.open_menu(desk),
             Action::ExternalEditor => return self.edit_externally(desk),
-            Action::Back => self.back(is_repeat, desk),
-            Action::Cancel if self.host == Host::Inbox => return Some(Effect::Hide),
+            Action::Back => return self.back(is_repeat, desk),
+            Action::Cancel if self.host == Host::Inbox => return self.hide(),
+            Action::Cancel if self.host == Host::Embedded && desk.interview().is_live() => {
+                return self.hide();
+            }
             Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
-            Action::Hide => return (self.host == Host::Embedded).then_some(Effect::Hide),
-            Action::Choose | Action::NewLine => {}
+            Action::Hide if self.host == Host::Embedded => return self.hide(),
+            Action::Hide | Action::Choose | Action::NewLine => {}
         }
         None
     }
 
-    fn back(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
-        if !self.filter.is_empty() {
+    fn back(&mut self, is_repeat: bool, desk: &mut dyn Desk) -> Option<Effect> {
+        if self.help.consultation.request.is_some() {
+            self.stop_help(desk);
+        } else if !self.filter.is_empty() {
             self.filter.clear();
             self.view.follow_cursor();
-        } else if is_repeat || !desk.interview().has_input() {
+        } else if desk.interview().is_live() {
+            return self.hide();
+        } else if is_repeat || !(desk.interview().has_input() || self.help.was_asked) {
             self.apply(Edit::Cancel, desk);
         } else {
             self.ask_to_cancel_again(&self.key_for(Action::Back));
         }
+        None
+    }
+
+    /// When the panel comes back, it is for what is open then.
+    fn hide(&mut self) -> Option<Effect> {
+        (self.watch.follows, self.watch.key_at) = (true, None);
+        Some(Effect::Hide)
     }
 
     fn ask_to_cancel_again(&mut self, key: &str) {
@@ -212,7 +228,7 @@ impl Panel {
     }
 
     fn turn(&mut self, step: isize, interview: &Interview) {
-        let pages = pages(interview);
+        let pages = course::pages(interview);
         let current = pages.iter().position(|page| *page == self.page).unwrap_or(0);
         if let Some(page) = current.checked_add_signed(step).and_then(|next| pages.get(next)) {
             self.open(*page, interview);
@@ -220,8 +236,8 @@ impl Panel {
     }
 
     pub(super) fn jump(&mut self, number: usize, interview: &Interview) {
-        let asked = interview.asked();
-        if let Some(position) = number.checked_sub(1).and_then(|index| asked.get(index)) {
+        let listed = course::ledger(interview);
+        if let Some((position, _)) = number.checked_sub(1).and_then(|index| listed.get(index)) {
             self.open(Page::Question(*position), interview);
         }
     }
@@ -243,10 +259,4 @@ impl Panel {
             _ => {}
         }
     }
-}
-
-/// Every page that can be turned to. A lone question has no review among them.
-pub(crate) fn pages(interview: &Interview) -> Vec<Page> {
-    let questions = interview.asked().into_iter().map(Page::Question);
-    questions.chain((!interview.is_lone()).then_some(Page::Review)).collect()
 }

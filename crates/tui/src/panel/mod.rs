@@ -4,18 +4,23 @@
 mod answering;
 mod browsing;
 mod digits;
+mod following;
+mod helping;
 mod reading;
 mod typing;
 
 use querent_core::{Draft, Edit, Entry, Interview, Kind, Millis};
 
-pub(crate) use self::browsing::pages;
 use self::digits::Digits;
+use self::following::Watch;
+use self::helping::Help;
+pub(crate) use self::helping::{Aid, Picker};
 use crate::arming::Hold;
 use crate::content::Documents;
+pub(crate) use crate::course::Page;
 use crate::editor::Editor;
 use crate::view::View;
-use crate::{Action, Arming, Desk, Input, Keymap, Tone};
+use crate::{Action, Arming, Desk, Input, Keymap, Tone, course};
 
 /// How often to look whether a thread has finished something that is on screen.
 const CONTENT_POLL: Millis = 20;
@@ -32,6 +37,7 @@ pub struct Panel {
     pub(crate) opened_at: Millis,
     pub(crate) view: View,
     pub(crate) documents: Documents,
+    pub(crate) help: Help,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
     pub(crate) context_is_cut: bool,
     /// Whether up and down go from question to question.
@@ -45,8 +51,7 @@ pub struct Panel {
     early_text: String,
     digits: Digits,
     enter: Hold,
-    /// The drafts that the review has shown as not confirmed.
-    left_behind: Vec<usize>,
+    watch: Watch,
     /// The action that the last key asked to have repeated before it takes effect.
     awaits_repeat: Option<Action>,
 }
@@ -73,12 +78,6 @@ pub enum Effect {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Page {
-    Question(usize),
-    Review,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Row {
     Choice(usize),
     /// "Something else…", or the field of a question without options.
@@ -97,11 +96,12 @@ pub(crate) enum Layer {
     /// News that is too long for a notice on this screen.
     News(String),
     Typing(Purpose, Editor),
+    Aid(Aid),
 }
 
 impl Layer {
     pub(crate) fn covers_page(&self) -> bool {
-        matches!(self, Layer::Help | Layer::Expanded(_) | Layer::News(_))
+        !matches!(self, Layer::None | Layer::Typing(..))
     }
 }
 
@@ -142,6 +142,7 @@ impl Panel {
             opened_at: now,
             view: View::default(),
             documents: Documents::default(),
+            help: Help::default(),
             context_is_cut: false,
             in_ledger: false,
             is_field: false,
@@ -150,15 +151,15 @@ impl Panel {
             early_text: String::new(),
             digits: Digits::default(),
             enter: Hold::default(),
-            left_behind: Vec::new(),
+            watch: Watch::default(),
             awaits_repeat: None,
         };
-        panel.open(interview.next_open(None).map_or(Page::Review, Page::Question), interview);
+        panel.open(course::first(interview), interview);
         panel
     }
 
     pub fn handle(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
-        self.catch_up(desk.interview());
+        self.catch_up(desk, now);
         if desk.interview().expires_at().is_some() {
             self.apply(Edit::Touch, desk);
         }
@@ -175,12 +176,14 @@ impl Panel {
             return None;
         }
         self.notice = None;
+        self.watch.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
         match (input, &self.layer) {
             (Input::Wheel(rows), _) => self.view.scroll_by(*rows),
             (Input::Click { x, y }, _) => self.click(*x, *y, desk),
             (_, Layer::None) => return self.browse(input, repeated, desk, now),
             (_, Layer::Typing(..)) => return self.type_in(input, repeated, desk),
+            (_, Layer::Aid(aid)) => return self.consult(*aid, input, desk),
             // Somebody who goes on typing meant words, not help.
             (_, Layer::Help) if input.text().is_some() && self.action_of(input).is_none() => {
                 self.set_layer(Layer::None);
@@ -199,6 +202,13 @@ impl Panel {
         } else {
             self.set_layer(Layer::News(news));
         }
+    }
+
+    /// Whether Esc has nothing left to close, clear or stop.
+    pub(crate) fn is_at_top(&self) -> bool {
+        matches!(self.layer, Layer::None)
+            && self.filter.is_empty()
+            && self.help.consultation.request.is_none()
     }
 
     /// When the panel will next look different without any input.
@@ -231,48 +241,18 @@ impl Panel {
         None
     }
 
-    /// Follows what other surfaces have done.
-    pub(crate) fn catch_up(&mut self, interview: &Interview) {
-        if let Page::Question(position) = self.page
-            && !interview.asked().contains(&position)
-        {
-            self.advance(interview);
-        }
-        self.adopt_stored_text(interview);
-        if self.page == Page::Review {
-            self.stop_at_new_drafts(interview);
-        }
-    }
-
-    /// Enter must not send while something entered would be left behind unnoticed.
-    fn stop_at_new_drafts(&mut self, interview: &Interview) {
-        let mut unconfirmed = interview.asked();
-        unconfirmed.retain(|at| interview.entries[*at].has_unconfirmed_draft());
-        if let Some(new) = unconfirmed.iter().find(|at| !self.left_behind.contains(at)) {
-            self.cursor = Some(Row::Summary(*new));
-        } else if self.cursor.is_none_or(|row| !self.rows(interview).contains(&row)) {
-            self.cursor = Some(Row::Submit);
-        }
-        self.left_behind = unconfirmed;
-    }
-
     fn open(&mut self, page: Page, interview: &Interview) {
         self.page = page;
         self.layer = Layer::None;
         self.filter.clear();
         self.digits = Digits::default();
         self.view.turn_page();
-        self.left_behind.clear();
+        self.watch_page(interview);
         self.context_is_cut = false;
         self.is_field = self
             .entry(interview)
             .is_some_and(|it| it.takes_answer() && !it.question.kind.has_choices());
         self.cursor = self.entry(interview).and_then(first_row);
-    }
-
-    fn advance(&mut self, interview: &Interview) {
-        let next = self.position().and_then(|position| interview.next_open(Some(position)));
-        self.open(next.map_or(Page::Review, Page::Question), interview);
     }
 
     fn set_layer(&mut self, layer: Layer) {
@@ -325,11 +305,15 @@ impl Panel {
     /// The rows of this page that the cursor can be on, from the top.
     pub(crate) fn rows(&self, interview: &Interview) -> Vec<Row> {
         let Some(Entry { question, .. }) = self.entry(interview) else {
-            let asked = interview.asked().into_iter();
-            let answerable = asked.filter(|position| interview.entries[*position].takes_answer());
+            let listed = course::ledger(interview).into_iter().map(|(position, _)| position);
+            if interview.is_live() {
+                return listed.map(Row::Summary).collect();
+            }
+            let answerable = listed.filter(|position| interview.entries[*position].takes_answer());
             return answerable.map(Row::Summary).chain([Row::Submit]).collect();
         };
         match question.kind {
+            _ if self.is_struck_out(interview) => Vec::new(),
             Kind::Info => Vec::new(),
             Kind::Number | Kind::Text | Kind::Image => vec![Row::Words],
             Kind::Single | Kind::Multi | Kind::Confirm => {
@@ -347,10 +331,19 @@ impl Panel {
         }
     }
 
+    /// A withdrawn question shows no way to answer, but to someone who is in the middle of it.
+    pub(crate) fn is_struck_out(&self, interview: &Interview) -> bool {
+        self.entry(interview).is_some_and(|entry| entry.response.marks.withdrawn)
+            && !matches!(self.layer, Layer::Typing(Purpose::Words | Purpose::WordsFor(_), _))
+    }
+
     /// The preview of the highlighted option, with that option's position.
     pub(crate) fn preview<'a>(&self, interview: &'a Interview) -> Option<(usize, &'a str)> {
         let Some(Row::Choice(position)) = self.cursor else { return None };
-        Some((position, self.entry(interview)?.question.choices()[position].preview.as_deref()?))
+        Some((
+            position,
+            self.entry(interview)?.question.choices().get(position)?.preview.as_deref()?,
+        ))
     }
 }
 
@@ -368,6 +361,9 @@ pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usi
 /// Where the person left off, or else where the question suggests.
 fn first_row(entry: &Entry) -> Option<Row> {
     let Entry { question, response } = entry;
+    if response.marks.withdrawn {
+        return None;
+    }
     if !question.kind.has_choices() {
         return entry.takes_answer().then_some(Row::Words);
     }

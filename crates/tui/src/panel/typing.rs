@@ -43,7 +43,8 @@ impl Panel {
 
     /// Opens the field that text typed on this page belongs in.
     fn open_field(&mut self, interview: &Interview) {
-        let entry = self.entry(interview).filter(|entry| entry.takes_answer());
+        let entry = self.entry(interview);
+        let entry = entry.filter(|entry| entry.takes_answer() && !entry.response.marks.withdrawn);
         let purpose = match (entry.map(|entry| &entry.question), self.cursor) {
             (None, _) => Purpose::WholeNote,
             (Some(question), Some(Row::Choice(at))) if question.choices()[at].requires_text => {
@@ -125,8 +126,9 @@ impl Panel {
                     format!("{}{}", self.key_for(Action::Filter), std::mem::take(&mut self.filter));
                 self.start_words(&words, false, desk);
             }
-            (Some(Action::Back), _)
-            | (Some(Action::Commit), Purpose::Note | Purpose::WholeNote | Purpose::Filter) => {
+            (Some(Action::Commit), Purpose::Note) => self.finish_note(self.position(), desk),
+            (Some(Action::Commit), Purpose::WholeNote) => self.finish_note(None, desk),
+            (Some(Action::Back), _) | (Some(Action::Commit), Purpose::Filter) => {
                 self.set_layer(Layer::None);
             }
             (Some(Action::Commit), Purpose::Phrase(draft)) => {

@@ -3,20 +3,25 @@
 
 pub mod dialogs;
 pub mod plain;
+mod wording;
 
-use querent_core::{
-    AnswerReport, Choice, Conviction, Draft, Edit, Entry, Interview, Kind, Question, Rejection,
-    Weight,
-};
+use std::sync::Arc;
 
-use crate::content::spoken as unmarked;
-use crate::{Declined, Desk};
+use querent_core::assist::Task;
+use querent_core::{Draft, Edit, Entry, Interview, Kind, Question, Rejection};
+
+use crate::consultation::{self, Consultation, Offer, Request, STOPPED, UNDONE};
+use crate::course::{self, Page};
+use crate::{Declined, Desk, content};
 
 /// A way through an interview, and where it stands.
 pub struct Walk {
     step: Step,
     /// What the last reply led to, for the person to hear before the next prompt.
     remark: Option<String>,
+    /// The question as the last prompt put it. A reply means the rows that it had then.
+    put: Option<Arc<Question>>,
+    consultation: Consultation,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -28,6 +33,22 @@ enum Step {
     /// A note on a question, or on the whole.
     Note(Option<usize>),
     Review,
+    /// The choice among kinds of model help.
+    Help(usize),
+    /// What to ask a model about this option.
+    Prompt(usize, usize),
+    Model(usize),
+    /// A model is at work on this question.
+    Waiting(usize),
+}
+
+impl From<Page> for Step {
+    fn from(page: Page) -> Self {
+        match page {
+            Page::Question(position) => Step::Question(position),
+            Page::Review => Step::Review,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -47,29 +68,81 @@ enum Move {
     Next,
     Submit,
     Cancel,
+    Consult(Task),
+    UndoReview,
+    UseModel(String),
+    Stop,
 }
 
 impl Walk {
     pub fn new(interview: &Interview) -> Self {
-        Self { step: interview.next_open(None).map_or(Step::Review, Step::Question), remark: None }
+        let step = course::first(interview).into();
+        Self { step, remark: None, put: None, consultation: Consultation::default() }
     }
 
     fn position(&self) -> Option<usize> {
         match self.step {
             Step::Question(at) | Step::Words(at, _) | Step::Phrase(at, _) => Some(at),
+            Step::Help(at) | Step::Prompt(at, _) | Step::Model(at) | Step::Waiting(at) => Some(at),
             Step::Note(at) => at,
             Step::Review => None,
         }
     }
 
+    fn page(&self) -> Page {
+        self.position().map_or(Page::Review, Page::Question)
+    }
+
     /// The step that a sub-step, such as a note, returns to.
     fn home(&self) -> Step {
-        self.position().map_or(Step::Review, Step::Question)
+        self.page().into()
+    }
+
+    fn question(&self, interview: &Interview) -> Option<Arc<Question>> {
+        self.position().map(|position| interview.entries[position].question.clone())
+    }
+
+    /// Whether the question is no longer the one that was put.
+    fn is_outdated(&self, interview: &Interview) -> bool {
+        let pair = self.put.as_ref().zip(self.question(interview));
+        pair.is_some_and(|(put, now)| put.id == now.id && *put != now)
+    }
+
+    /// Notes that a prompt goes out, and says whether its question has changed since the last.
+    fn put_question(&mut self, interview: &Interview) -> bool {
+        let has_changed = self.is_outdated(interview);
+        if has_changed && matches!(self.step, Step::Words(..) | Step::Phrase(..) | Step::Prompt(..))
+        {
+            self.step = self.home();
+        }
+        self.put = self.question(interview);
+        has_changed
+    }
+
+    /// Takes in a model's reply, and says whether one has come.
+    fn hear_model(&mut self, desk: &dyn Desk) -> bool {
+        let Some((Request { position, task, .. }, news)) = self.consultation.take_ended(desk)
+        else {
+            return false;
+        };
+        let insight = desk.interview().entries[position].response.insights.last();
+        self.remark = Some(match (news, task, insight) {
+            (Ok(_), Task::Ask { .. }, Some(insight)) => {
+                let reply = wording::indented(&content::spoken(&insight.reply));
+                format!("The model says: {reply}")
+            }
+            (Ok(news) | Err(news), ..) => news,
+        });
+        self.step = self.home();
+        true
     }
 
     fn make(&mut self, next: Move, desk: &mut dyn Desk) {
         let outcome = desk.edit(Edit::Touch).and_then(|()| self.try_move(next, desk));
         if let Err(why) = outcome {
+            if why == Declined::Rule(Rejection::Withdrawn) {
+                self.step = course::after(self.page(), desk.interview()).into();
+            }
             self.remark = Some(why.to_string());
         }
     }
@@ -79,6 +152,16 @@ impl Walk {
         let question = entry.as_ref().map(|entry| entry.question.id.clone()).unwrap_or_default();
         let draft = entry.as_ref().map(|entry| entry.response.draft.clone()).unwrap_or_default();
         match next {
+            Move::Choose(..) | Move::Toggle(_) | Move::Discuss | Move::Skip
+                if self.is_outdated(desk.interview()) =>
+            {
+                if let Move::Choose(_, text) = next
+                    && !text.is_empty()
+                {
+                    desk.edit(Edit::Type { question, text })?;
+                }
+                return Err(Rejection::Reworded.into());
+            }
             Move::Choose(selected, text) => {
                 self.answer(Draft { selected, text, ..draft }, None, desk)?
             }
@@ -93,25 +176,55 @@ impl Walk {
             Move::Skip => desk.edit(Edit::Skip { question }).and_then(|()| self.go_on(desk))?,
             Move::AcceptAll => {
                 desk.edit(Edit::AcceptRecommendations)?;
-                self.step = Step::Review;
+                self.step = course::after(Page::Review, desk.interview()).into();
             }
             Move::Note(about, text) => {
                 let question = about.map(|_| question);
                 desk.edit(Edit::Note { question, text })?;
-                self.remark = Some("Note kept.".into());
+                let is_sent = course::finish_note(about, desk)?;
+                self.remark = Some(if is_sent { "Note sent." } else { "Note kept." }.into());
                 self.step = self.home();
             }
             Move::Go(step) => self.step = step,
             Move::Previous => {
-                let mut earlier = desk.interview().asked().into_iter().rev();
-                let previous = earlier.find(|at| self.position().is_none_or(|now| *at < now));
-                self.step = previous.map_or(self.home(), Step::Question);
+                let pages = course::pages(desk.interview());
+                let earlier = pages.into_iter().take_while(|page| *page != self.page());
+                self.step = earlier.last().unwrap_or(self.page()).into();
             }
             Move::Next if entry.is_some_and(|entry| !entry.takes_answer()) => self.go_on(desk)?,
-            Move::Next => self.advance(desk.interview()),
+            Move::Next => self.step = course::after(self.page(), desk.interview()).into(),
             Move::Submit => desk.edit(Edit::Submit)?,
             Move::Cancel => desk.edit(Edit::Cancel)?,
+            Move::Consult(task) => self.consult(task, desk)?,
+            Move::UndoReview => {
+                let position = self.offered(Offer::Undo, desk)?;
+                consultation::undo_review(position, desk)?;
+                (self.step, self.remark) = (self.home(), Some(UNDONE.into()));
+            }
+            Move::UseModel(name) => {
+                self.offered(Offer::Model, desk)?;
+                self.consultation.choose_model(&name);
+                let model = self.consultation.model.as_deref().unwrap_or("the usual model");
+                (self.step, self.remark) = (self.home(), Some(format!("Help comes from {model}.")));
+            }
+            Move::Stop => {
+                self.consultation.stop(desk);
+                (self.step, self.remark) = (self.home(), Some(STOPPED.into()));
+            }
         }
+        Ok(())
+    }
+
+    /// The position of this question, if that help can be had for it.
+    fn offered(&self, offer: Offer, desk: &dyn Desk) -> Result<usize, Declined> {
+        let position = self.position().ok_or(Rejection::NoHelp)?;
+        offer.check(position, desk).map(|()| position)
+    }
+
+    fn consult(&mut self, task: Task, desk: &mut dyn Desk) -> Result<(), Declined> {
+        let position = self.offered(Offer::Ask, desk)?;
+        self.consultation.start(task, position, desk)?;
+        self.step = Step::Waiting(position);
         Ok(())
     }
 
@@ -124,6 +237,8 @@ impl Walk {
         match (self.step.clone(), entry) {
             (Step::Phrase(_, draft), _) => self.answer(draft, Some(text), desk),
             (Step::Note(about), _) => self.try_move(Move::Note(about, text), desk),
+            (Step::Prompt(_, option), _) => self.consult(Task::Ask { option, prompt: text }, desk),
+            (Step::Model(_), _) => self.try_move(Move::UseModel(text), desk),
             (_, Some(Entry { question, .. })) if question.kind == Kind::Image => {
                 self.step = self.home();
                 desk.attach(&question.id, &text).map(|remark| self.remark = remark)
@@ -165,70 +280,8 @@ impl Walk {
     }
 
     fn go_on(&mut self, desk: &mut dyn Desk) -> Result<(), Declined> {
-        if desk.interview().is_lone() {
-            return desk.edit(Edit::Submit);
-        }
-        self.advance(desk.interview());
+        let Some(position) = self.position() else { return Ok(()) };
+        self.step = course::go_on(position, desk)?.into();
         Ok(())
     }
-
-    fn advance(&mut self, interview: &Interview) {
-        let next = self.position().and_then(|position| interview.next_open(Some(position)));
-        self.step = next.map_or(Step::Review, Step::Question);
-    }
-}
-
-/// A question with all that belongs to it but its options, as running text.
-fn describe(interview: &Interview, position: usize) -> Vec<String> {
-    let entry = &interview.entries[position];
-    let Entry { question, response } = entry;
-    let asked = interview.asked();
-    let mut lines = Vec::new();
-    if position == 0 {
-        lines.extend(interview.brief.title.clone());
-        lines.extend(interview.brief.context.as_deref().map(unmarked));
-    }
-    let place = asked.iter().position(|at| *at == position).filter(|_| asked.len() > 1);
-    let place = place.map(|at| format!("Question {} of {}", at + 1, asked.len()));
-    let weight =
-        question.weight.map(|it| if it == Weight::Critical { "critical" } else { "minor" });
-    let heading = [place.as_deref(), question.header.as_deref(), weight];
-    let heading = heading.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    lines.extend((!heading.is_empty()).then_some(heading));
-    lines.push(format!("{}{}", if question.dangerous { "Dangerous: " } else { "" }, question.text));
-    lines.extend(question.context.as_deref().map(unmarked));
-    lines.extend(question.range().map(|range| format!("A number {range}.")));
-    lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
-    if response.decision.is_some() {
-        lines.push(format!("So far: {}", AnswerReport::decided(entry).summary()));
-    }
-    if entry.has_unconfirmed_draft() {
-        let draft = querent_core::Content::of_draft(question, &response.draft);
-        lines.push(format!("Not confirmed yet: {}", draft.summary()));
-    }
-    lines
-}
-
-fn describe_choice(question: &Question, choice: &Choice) -> String {
-    let advice = match (choice.recommended, question.conviction) {
-        (true, Some(Conviction::Slight)) => " (slightly recommended)",
-        (true, Some(Conviction::Strong)) => " (strongly recommended)",
-        (true, None) => " (recommended)",
-        (false, _) if question.is_default(choice) => " (default)",
-        (false, _) => "",
-    };
-    let description = choice.description.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
-    let reason = choice.reason.as_ref().map(|it| format!(" (why: {it})")).unwrap_or_default();
-    format!("{}{advice}{description}{reason}", choice.label)
-}
-
-/// One line for each question that a submit would report, with its position.
-fn summaries(interview: &Interview) -> Vec<(usize, String)> {
-    let asked = interview.asked().into_iter().map(|at| (at, &interview.entries[at]));
-    let summary = |(at, entry): (usize, &Entry)| {
-        let report = AnswerReport::decided(entry);
-        let draft = if entry.has_unconfirmed_draft() { "; a draft will not be sent" } else { "" };
-        (at, format!("{}: {}{draft}", report.name, report.summary()))
-    };
-    asked.filter(|(_, entry)| entry.takes_answer()).map(summary).collect()
 }

@@ -1,9 +1,13 @@
 //! Numbered prompts and typed lines, with no escape codes or redrawing.
 
+use querent_core::assist::{CHIPS, Task};
 use querent_core::{Entry, Interview, Kind, text};
 
-use super::{Move, Step, Walk, describe, describe_choice, summaries, unmarked};
-use crate::Desk;
+use super::wording::{describe, describe_choice, indented, summaries};
+use super::{Move, Step, Walk};
+use crate::consultation::has_model;
+use crate::content::spoken;
+use crate::{Desk, course};
 
 const HELP: &str = "\
 /skip        skip this question
@@ -15,17 +19,25 @@ const HELP: &str = "\
 /cancel      send nothing
 End a line with \\ to go on to another line.";
 
+const MODEL_HELP: &str = "\
+/more        have a model add options
+/reword      have it review the wording; /undo takes that back
+/ask N TEXT  ask it about option N
+/model NAME  use another model; /model alone, the usual one";
+
 pub struct Plain {
     walk: Walk,
     /// The step whose text was last printed. A retry prints only what changed.
     printed: Option<Step>,
     /// Lines that ended in a backslash.
     continued: String,
+    /// Whether the last prompt said that nothing is open.
+    rests: bool,
 }
 
 impl Plain {
     pub fn new(interview: &Interview) -> Self {
-        Self { walk: Walk::new(interview), printed: None, continued: String::new() }
+        Self { walk: Walk::new(interview), printed: None, continued: String::new(), rests: false }
     }
 
     /// What to print before reading the next line.
@@ -34,7 +46,17 @@ impl Plain {
             return "> ".to_owned();
         }
         let mut lines: Vec<String> = self.walk.remark.take().into_iter().collect();
-        let is_new = self.printed.replace(self.walk.step.clone()).as_ref() != Some(&self.walk.step);
+        if self.walk.put_question(interview) {
+            self.printed = None;
+        }
+        self.rests = self.walk.step == Step::Review && !interview.wants_person();
+        // What a model says is not to be pushed off the screen by the same question again.
+        let step = if let Step::Waiting(at) = self.walk.step {
+            Step::Question(at)
+        } else {
+            self.walk.step.clone()
+        };
+        let is_new = self.printed.replace(step.clone()) != Some(step);
         match &self.walk.step {
             Step::Question(position) if is_new => lines.extend(question(interview, *position)),
             Step::Review if is_new => lines.extend(review(interview)),
@@ -42,6 +64,13 @@ impl Plain {
         }
         lines.push(self.instruction(interview));
         format!("{}\n> ", lines.join("\n"))
+    }
+
+    /// Whether there is something to print although no line has come. A question that arrives is
+    /// only announced, since half a line may have been typed for something else.
+    pub fn has_news(&mut self, desk: &dyn Desk) -> bool {
+        let has_arrived = self.rests && desk.interview().wants_person();
+        self.continued.is_empty() && (self.walk.hear_model(desk) || has_arrived)
     }
 
     /// Whether `line` would be taken as the person's own words.
@@ -65,14 +94,30 @@ impl Plain {
         let whole = std::mem::take(&mut self.continued) + &line;
         match self.interpret(&whole, desk.interview()) {
             Ok(next) => self.walk.make(next, desk),
+            Err(help) if help == HELP && has_model(desk) => {
+                self.walk.remark = Some(format!("{MODEL_HELP}\n{HELP}"));
+            }
             Err(remark) => self.walk.remark = Some(remark),
         }
     }
 
     fn instruction(&self, interview: &Interview) -> String {
+        if let Some(request) = &self.walk.consultation.request {
+            return format!("{} Enter stops it.", request.activity());
+        }
         let Some(position) = self.walk.position() else {
-            return "Press Enter to submit, or type a question's number to change it.".into();
+            let outlook = course::outlook(interview);
+            return match (interview.is_live(), interview.wants_person()) {
+                (false, _) => {
+                    "Press Enter to submit, or type a question's number to change it.".into()
+                }
+                (true, true) => format!("{outlook}. Press Enter to go on."),
+                (true, false) => format!("{outlook} Type a number to answer again, or /note TEXT."),
+            };
         };
+        if interview.obstacle(position).is_some() {
+            return "Press Enter to go on.".into();
+        }
         let Entry { question, response } = &interview.entries[position];
         let what = match (&self.walk.step, question.kind) {
             (Step::Phrase(..), _) => {
@@ -96,6 +141,16 @@ impl Plain {
     fn interpret(&self, line: &str, interview: &Interview) -> Result<Move, String> {
         let position = self.walk.position();
         let about = position.filter(|at| interview.entries[*at].takes_answer());
+        if matches!(self.walk.step, Step::Waiting(_)) {
+            return match line.trim() {
+                "" | "/back" => Ok(Move::Stop),
+                "/cancel" => Ok(Move::Cancel),
+                _ => Err("That was not taken.".into()),
+            };
+        }
+        if let Some(help) = for_model(line.trim()) {
+            return Ok(help);
+        }
         if let Some(note) = line.trim_start().strip_prefix("/note ") {
             return Ok(Move::Note(about, note.to_owned()));
         }
@@ -112,6 +167,7 @@ impl Plain {
             ("/review", _) => Move::Go(Step::Review),
             ("/cancel", _) => Move::Cancel,
             (_, Step::Review) => in_review(line.trim(), interview)?,
+            ("", Step::Question(at)) if interview.obstacle(*at).is_some() => Move::Next,
             (_, Step::Question(position)) => {
                 on_question(line, *position, &interview.entries[*position])?
             }
@@ -121,16 +177,31 @@ impl Plain {
     }
 }
 
+fn for_model(line: &str) -> Option<Move> {
+    let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
+    Some(match (command, rest) {
+        ("/more", "") => Move::Consult(Task::More),
+        ("/reword", "") => Move::Consult(Task::Review),
+        ("/undo", "") => Move::UndoReview,
+        ("/model", name) if !name.contains(' ') => Move::UseModel(name.into()),
+        ("/ask", _) => {
+            let (number, prompt) = rest.split_once(' ').unwrap_or((rest, CHIPS[0]));
+            let option = number.parse::<usize>().ok()?.checked_sub(1)?;
+            Move::Consult(Task::Ask { option, prompt: prompt.into() })
+        }
+        _ => return None,
+    })
+}
+
 fn question(interview: &Interview, position: usize) -> Vec<String> {
     let question = &interview.entries[position].question;
     let mut lines = vec![String::new()];
     lines.extend(describe(interview, position));
     let mut rows: Vec<String> = Vec::new();
     for choice in question.choices() {
-        let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{}", unmarked(it)));
-        let row = describe_choice(question, choice) + &preview.unwrap_or_default();
-        // Indented, so that a line of the model's cannot pass for another option.
-        rows.push(row.trim_end().replace('\n', "\n     "));
+        let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{}", spoken(it)));
+        let row = describe_choice(interview, question, choice) + &preview.unwrap_or_default();
+        rows.push(indented(&row));
     }
     if question.kind.has_choices() {
         rows.extend(question.allow_other.then(|| "Something else".into()));
@@ -143,11 +214,16 @@ fn question(interview: &Interview, position: usize) -> Vec<String> {
 fn review(interview: &Interview) -> Vec<String> {
     let rows =
         (1..).zip(summaries(interview)).map(|(number, (_, row))| format!("  {number}. {row}"));
-    [String::new(), "Review".to_owned()].into_iter().chain(rows).collect()
+    let heading = if interview.is_live() { "All questions" } else { "Review" };
+    [String::new(), heading.to_owned()].into_iter().chain(rows).collect()
 }
 
 fn in_review(line: &str, interview: &Interview) -> Result<Move, String> {
-    if ["", "y", "yes", "submit", "/submit"].contains(&line.to_lowercase().as_str()) {
+    if interview.is_live() && line.is_empty() {
+        return Ok(Move::Next);
+    }
+    let submits = ["", "y", "yes", "submit", "/submit"].contains(&line.to_lowercase().as_str());
+    if submits && !interview.is_live() {
         return Ok(Move::Submit);
     }
     let rows = summaries(interview);
@@ -164,6 +240,7 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, Strin
         let draft = response.draft.clone();
         return match response.decision {
             _ if entry.has_unconfirmed_draft() => Ok(Move::Choose(draft.selected, draft.text)),
+            Some(_) if response.marks.stale => Err("Answer again, or /next for later.".into()),
             None if entry.takes_answer() => Err("Nothing is chosen. /skip skips this.".into()),
             _ => Ok(Move::Next),
         };

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use querent_core::{Entry, Interview, Millis, Verdict, text};
+use querent_core::{AnswerStatus, Entry, Interview, Millis, Verdict, text};
 
+use crate::course::{self, Page};
 use crate::line::{Line, Style, Tone, width};
-use crate::panel::{Layer, Page, pages};
+use crate::panel::Layer;
 use crate::{Action, Panel};
 
 pub const TAB_CELLS: usize = 18;
 const LEDGER_CELLS: usize = TAB_CELLS + 4;
+/// A live ledger grows with the screen, since its questions seldom have short headers.
+const WIDEST_LEDGER: usize = 44;
 const NARROWEST_WITH_LEDGER: usize = 72;
 
 pub struct Bar {
@@ -18,10 +21,15 @@ pub struct Bar {
     /// Empty unless it is shown. A row without a page is a section's heading.
     pub ledger: Vec<(Line, Option<Page>)>,
     pub shows_title: bool,
+    ledger_cells: usize,
 }
 
 pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) -> Bar {
-    let mut pages = pages(interview);
+    let mut pages = course::pages(interview);
+    let is_live = interview.is_live();
+    let standings = if is_live { interview.standings() } else { Vec::new() };
+    let ledger_cells =
+        (cells / 4).clamp(LEDGER_CELLS, if is_live { WIDEST_LEDGER } else { LEDGER_CELLS });
     if !pages.contains(&panel.page) {
         pages.push(panel.page);
     }
@@ -34,12 +42,15 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Page::Review => false,
     };
     let named = pages.iter().filter(|page| !is_bare(page));
-    let mut tabs: Vec<(Line, Page)> =
-        named.map(|page| (tab(*page, panel, interview), *page)).collect();
+    let tab = |page: &Page| (tab(*page, panel, interview, &standings, ledger_cells - 4), *page);
+    let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
     let mut ledger = Vec::new();
-    let has_room = cells >= NARROWEST_WITH_LEDGER && !matches!(panel.layer, Layer::Expanded(_));
-    let is_wanted = has_room && pages.len() > 1 && panel.keys.is_bound(Action::Ledger);
+    let has_room = cells >= NARROWEST_WITH_LEDGER
+        && !matches!(panel.layer, Layer::Expanded(_) | Layer::Aid(_))
+        // That page is the ledger in full.
+        && !(is_live && panel.page == Page::Review);
+    let is_wanted = is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::Ledger);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
         if has_room {
             ledger = ledger_of(std::mem::take(&mut tabs), panel, interview);
@@ -65,12 +76,12 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Some(fill) => line.and("─".repeat(fill), Tone::Border).join(status),
         None => line.and("─".repeat(cells), Tone::Border),
     };
-    Bar { line, tabs: columns, ledger, shows_title: title.is_some() }
+    Bar { line, tabs: columns, ledger, ledger_cells, shows_title: title.is_some() }
 }
 
 impl Bar {
     pub fn ledger_width(&self) -> usize {
-        if self.ledger.is_empty() { 0 } else { LEDGER_CELLS + 3 }
+        if self.ledger.is_empty() { 0 } else { self.ledger_cells + 3 }
     }
 
     /// `height` rows of the ledger around the current page, each with the rule beside it.
@@ -81,19 +92,23 @@ impl Bar {
         let top = at.saturating_sub(height / 2).min(self.ledger.len().saturating_sub(height));
         let rows = self.ledger[top..].iter().cloned().chain(std::iter::repeat(Default::default()));
         let ruled =
-            rows.map(|(line, page)| (line.fit(LEDGER_CELLS).and(" │ ", Tone::Border), page));
+            rows.map(|(line, page)| (line.fit(self.ledger_cells).and(" │ ", Tone::Border), page));
         ruled.take(height).collect()
     }
 }
 
 /// The sign of how far a question has got. It does not rely on colour.
-pub fn mark(entry: &Entry) -> Option<Line> {
+pub fn mark(entry: &Entry, standing: Option<AnswerStatus>) -> Option<Line> {
     let (sign, tone) = match entry.response.decision.as_ref().map(|decision| &decision.verdict) {
+        _ if standing == Some(AnswerStatus::Withdrawn) => ("×", Tone::Muted),
+        _ if standing == Some(AnswerStatus::Waiting) => ("…", Tone::Muted),
+        _ if standing == Some(AnswerStatus::Stale) => ("!", Tone::Warning),
         _ if entry.has_unconfirmed_draft() => ("*", Tone::Warning),
         Some(Verdict::Answered(_)) => ("✓", Tone::Success),
         Some(Verdict::Skipped) => ("–", Tone::Muted),
         Some(Verdict::Discuss) => ("?", Tone::Accent),
-        None => return None,
+        None if standing? == AnswerStatus::Answered => ("✓", Tone::Success),
+        None => ("○", Tone::Accent),
     };
     Some(Line::new(format!("{sign} "), tone))
 }
@@ -107,11 +122,21 @@ pub fn clock(span: Millis) -> String {
     }
 }
 
-fn tab(page: Page, panel: &Panel, interview: &Interview) -> Line {
+fn tab(
+    page: Page,
+    panel: &Panel,
+    interview: &Interview,
+    standings: &[AnswerStatus],
+    cells: usize,
+) -> Line {
     let style: Style = if page == panel.page { Tone::Accent.bold() } else { Tone::Muted.into() };
-    let Page::Question(position) = page else { return Line::new("Review", style) };
+    let Page::Question(position) = page else {
+        return Line::new(if interview.is_live() { "All questions" } else { "Review" }, style);
+    };
     let entry = &interview.entries[position];
-    mark(entry).unwrap_or_default().join(Line::new(entry.question.name(), style).shorten(TAB_CELLS))
+    let style = Style { struck: entry.response.marks.withdrawn, ..style };
+    let name = Line::new(entry.question.name(), style).shorten(cells);
+    mark(entry, standings.get(position).copied()).unwrap_or_default().join(name)
 }
 
 fn ledger_of(
@@ -129,7 +154,9 @@ fn ledger_of(
             ledger.push((Line::new(text::one_line(heading), Tone::Text.bold()), None));
         }
         section = own;
-        let unmarked = Line::blank(if entry.and_then(mark).is_some() { 0 } else { 2 });
+        let is_marked =
+            entry.is_some_and(|entry| interview.is_live() || mark(entry, None).is_some());
+        let unmarked = Line::blank(if is_marked { 0 } else { 2 });
         let pointer = Line::new(if page == panel.page { sign } else { "  " }, Tone::Accent);
         ledger.push((pointer.join(unmarked).join(tab), Some(page)));
     }
@@ -137,11 +164,16 @@ fn ledger_of(
 }
 
 fn status(panel: &Panel, interview: &Interview, now: Millis) -> String {
-    let asked = interview.asked();
-    let place = asked.iter().position(|position| Some(*position) == panel.position());
-    let place =
-        place.filter(|_| asked.len() > 1).map(|at| format!("{} of {}", at + 1, asked.len()));
     let left = interview.expires_at().map(|end| format!("{} left", clock(end - now + 999)));
-    let parts = [place, Some(clock(now - panel.opened_at)), left];
+    let parts = if interview.is_live() {
+        let (done, all) = interview.tally();
+        [Some(format!("{done} of {all} done")), None, left]
+    } else {
+        let asked = interview.asked();
+        let place = asked.iter().position(|position| Some(*position) == panel.position());
+        let place = place.filter(|_| asked.len() > 1);
+        let place = place.map(|at| format!("{} of {}", at + 1, asked.len()));
+        [place, Some(clock(now - panel.opened_at)), left]
+    };
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -1,14 +1,15 @@
 //! Every key, as it is bound now.
 
 use super::sheet::Sheet;
+use crate::consultation::has_model;
 use crate::keys::BINDINGS;
 use crate::line::{Line, Tone};
 use crate::panel::Host;
-use crate::{Action, Panel, editor};
+use crate::{Action, Desk, Panel, editor};
 
 const KEY_COLUMN: usize = 28;
 
-pub fn write(panel: &Panel, sheet: &mut Sheet) {
+pub fn write(panel: &Panel, desk: &dyn Desk, sheet: &mut Sheet) {
     sheet.headline(Line::new("Keys", Tone::Text.bold()));
     let letters = if panel.keys.has_letters() { "any other letter" } else { "any letter" };
     entry(letters, "answer in your own words", sheet);
@@ -20,9 +21,16 @@ pub fn write(panel: &Panel, sheet: &mut Sheet) {
     entry("alt+1–9 ctrl+1–9", "go to that question", sheet);
     for binding in BINDINGS {
         let keys: Vec<String> = panel.keys.chords(binding.action).map(|it| it.label()).collect();
-        if !keys.is_empty() && (binding.action != Action::Hide || panel.host == Host::Embedded) {
-            entry(&keys.join(" "), binding.help, sheet);
-        }
+        let is_live = desk.interview().is_live();
+        let meaning = match binding.action {
+            _ if keys.is_empty() => continue,
+            Action::Hide if panel.host != Host::Embedded => continue,
+            Action::Assist if !has_model(desk) => continue,
+            Action::Back if is_live => "close, keeping the text; at the top, leave it for later",
+            Action::Cancel if is_live && panel.host == Host::Embedded => "hide",
+            _ => binding.help,
+        };
+        entry(&keys.join(" "), meaning, sheet);
     }
     sheet.gap();
     sheet.paragraph(Line::new("While typing", Tone::Text.bold()));

@@ -2,9 +2,10 @@
 
 use querent_core::{Entry, Interview, Kind};
 
+use crate::consultation::Offer;
 use crate::line::{Line, Tone};
-use crate::panel::{Host, Layer, Purpose, Row};
-use crate::{Action, Panel};
+use crate::panel::{Aid, Host, Layer, Purpose, Row};
+use crate::{Action, Desk, Panel};
 
 /// From this many options on, the filter is worth a hint.
 const LONG_LIST: usize = 10;
@@ -12,14 +13,20 @@ const LONG_LIST: usize = 10;
 type Hint = (Action, &'static str);
 
 /// `more` says how much is scrolled out of sight, when it has no line of its own.
-pub fn line(panel: &Panel, interview: &Interview, more: Option<Line>, cells: usize) -> Line {
+pub fn line(panel: &Panel, desk: &dyn Desk, more: Option<Line>, cells: usize) -> Line {
+    let interview = desk.interview();
     let hints = match &panel.layer {
         Layer::None if panel.in_ledger => vec![
             (Action::Down, "question"),
             (Action::Ledger, "to the answers"),
             (Action::Help, "keys"),
         ],
-        Layer::None => browsing(panel, interview),
+        Layer::None => browsing(panel, desk),
+        Layer::Aid(_) if panel.talk_request().is_some() => vec![(Action::Back, "stop")],
+        Layer::Aid(Aid::Asking(_)) => {
+            vec![(Action::Commit, "ask"), (Action::Next, "next option"), (Action::Back, "close")]
+        }
+        Layer::Aid(_) => vec![(Action::Commit, "choose"), (Action::Back, "close")],
         Layer::Expanded(_) if panel.next_expanded(interview).is_some() => {
             vec![(Action::Preview, "context"), (Action::Back, "close")]
         }
@@ -27,9 +34,16 @@ pub fn line(panel: &Panel, interview: &Interview, more: Option<Line>, cells: usi
         Layer::Typing(purpose, _) => typing(panel, interview, purpose),
     };
     let piece = |(action, meaning): Hint| {
-        Some(Line::new(format!("{} {meaning}", panel.label(action)?), Tone::Muted))
+        let key = match (action, &panel.layer) {
+            // The arrows belong to the field there.
+            (Action::Next, Layer::Aid(_)) => {
+                panel.keys.chords(action).find(|it| !it.edits())?.label()
+            }
+            _ => panel.label(action)?,
+        };
+        Some(Line::new(format!("{key} {meaning}"), Tone::Muted))
     };
-    let pans = panel.layer.covers_page() && panel.view.window.can_pan();
+    let pans = matches!(panel.layer, Layer::Expanded(_)) && panel.view.window.can_pan();
     let sideways = pans.then(|| Line::new("← → scroll", Tone::Muted));
     let mut pieces: Vec<Line> =
         more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect();
@@ -44,11 +58,19 @@ pub fn line(panel: &Panel, interview: &Interview, more: Option<Line>, cells: usi
     joined(&pieces)
 }
 
-fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
+fn browsing(panel: &Panel, desk: &dyn Desk) -> Vec<Hint> {
+    let interview = desk.interview();
+    let is_live = interview.is_live();
+    let obstacle = panel.position().filter(|_| is_live).and_then(|at| interview.obstacle(at));
     let entry = panel.entry(interview);
     let mut hints = match entry.map(|entry| (entry.question.kind, entry)) {
         None if panel.cursor == Some(Row::Submit) => vec![(Action::Commit, "submit")],
-        None => vec![(Action::Commit, "open")],
+        None if panel.cursor.is_some() => vec![(Action::Commit, "open")],
+        None if interview.wants_person() => vec![(Action::Commit, "go on")],
+        None if interview.entries.is_empty() => Vec::new(),
+        None => vec![(Action::Down, "answer again")],
+        Some(_) if panel.is_struck_out(interview) => vec![(Action::Commit, "go on")],
+        Some(_) if obstacle.is_some() => vec![(Action::Previous, "previous question")],
         Some((kind, entry)) if kind.has_choices() && panel.opens_words(entry) => {
             vec![(Action::Commit, "write")]
         }
@@ -62,12 +84,17 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
     };
     let mut notes = [Action::SwapNote, Action::WholeNote].into_iter();
     let note = notes.find(|action| panel.keys.is_bound(*action)).unwrap_or(Action::Note);
+    let is_asking = panel.help.consultation.request.is_some();
+    let has_help = panel.position().is_some_and(|at| Offer::Ask.check(at, desk).is_ok());
+    let leave = if panel.host == Host::Embedded { "hide" } else { "leave" };
     let optional = [
-        (Action::Back, "clear filter", !panel.filter.is_empty()),
+        (Action::Back, "stop", is_asking),
+        (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
+        (Action::Back, leave, is_live && panel.is_at_top() && panel.host != Host::Inbox),
         (
             Action::AcceptAll,
             "accept all",
-            !interview.is_lone() && interview.has_open_recommendation(),
+            !interview.is_lone() && !is_live && interview.has_open_recommendation(),
         ),
         (
             Action::Filter,
@@ -76,9 +103,11 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
         ),
         (Action::Ledger, "questions", !interview.is_lone()),
         (note, "note", true),
-        (Action::Hide, "hide", panel.host == Host::Embedded),
+        (Action::Assist, "model help", has_help && !is_asking),
+        (Action::Hide, "hide", panel.host == Host::Embedded && !is_live),
         (Action::Preview, "expand", panel.preview(interview).is_some() || panel.context_is_cut),
-        (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer)),
+        (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer) && obstacle.is_none()),
+        (Action::Review, "all questions", is_live && entry.is_some()),
         (Action::Help, "keys", true),
     ];
     hints.extend(optional.into_iter().filter(|hint| hint.2).map(|hint| (hint.0, hint.1)));
@@ -86,12 +115,13 @@ fn browsing(panel: &Panel, interview: &Interview) -> Vec<Hint> {
 }
 
 fn typing(panel: &Panel, interview: &Interview, purpose: &Purpose) -> Vec<Hint> {
+    let finish_note = if interview.is_live() { "send note" } else { "keep note" };
     let mut hints = match purpose {
         Purpose::Words | Purpose::WordsFor(_) => {
             panel.entry(interview).map(field).unwrap_or_default()
         }
-        Purpose::Note => vec![(Action::Commit, "keep note"), (Action::Note, "note on the whole")],
-        Purpose::WholeNote => vec![(Action::Commit, "keep note")],
+        Purpose::Note => vec![(Action::Commit, finish_note), (Action::Note, "note on the whole")],
+        Purpose::WholeNote => vec![(Action::Commit, finish_note)],
         Purpose::Filter => return vec![(Action::Down, "to the list"), (Action::Back, "back")],
         Purpose::Phrase(_) => vec![(Action::Commit, "confirm")],
     };

@@ -3,6 +3,7 @@
 mod bar;
 mod content;
 mod help;
+mod helping;
 mod hints;
 mod options;
 mod question;
@@ -14,7 +15,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use querent_core::{Interview, Millis};
+use querent_core::Millis;
 
 pub use self::bar::clock;
 use self::sheet::Sheet;
@@ -116,7 +117,7 @@ impl Panel {
     /// The next frame: at most `size.height` lines, none wider than `size.width`.
     pub fn draw(&mut self, desk: &dyn Desk, size: Size, now: Millis) -> Vec<Line> {
         let interview = desk.interview();
-        self.catch_up(interview);
+        self.catch_up(desk, now);
         self.documents.begin_frame(desk);
         if self.view.size.replace(size) != Some(size) {
             self.view.tallest = 0;
@@ -138,7 +139,7 @@ impl Panel {
             self.view.targets.extend(tabs);
             frame.push(bar.line.clone());
         }
-        let sheet = self.sheet(interview, inner - bar.ledger_width(), heights.body, &bar);
+        let sheet = self.sheet(desk, inner - bar.ledger_width(), heights.body, &bar);
         self.view.tallest = self.view.tallest.max(sheet.lines.len()).max(bar.ledger.len());
         let shown = self.view.window.show(&sheet, self.view.tallest.min(heights.body));
         let more = shown.more().map(|more| {
@@ -159,7 +160,7 @@ impl Panel {
             self.view.targets.extend(row.map(|row| (y, columns, Target::Row(row))));
             frame.push(lead.join(line));
         }
-        let hints = hints::line(self, interview, more.filter(|_| heights.gap == 0), inner);
+        let hints = hints::line(self, desk, more.filter(|_| heights.gap == 0), inner);
         let footer =
             notice.into_iter().take(heights.notice).chain((heights.hints > 0).then_some(hints));
         frame.extend(footer.map(|line| margin.clone().join(line)));
@@ -167,10 +168,12 @@ impl Panel {
         frame.into_iter().map(|line| line.clip(size.width)).collect()
     }
 
-    fn sheet(&mut self, interview: &Interview, cells: usize, rows: usize, bar: &bar::Bar) -> Sheet {
+    fn sheet(&mut self, desk: &dyn Desk, cells: usize, rows: usize, bar: &bar::Bar) -> Sheet {
+        let interview = desk.interview();
         let mut sheet = Sheet::new(cells);
         match (&self.layer, self.entry(interview)) {
-            (Layer::Help, ..) => help::write(self, &mut sheet),
+            (Layer::Help, ..) => help::write(self, desk, &mut sheet),
+            (Layer::Aid(aid), Some(entry)) => helping::write(self, *aid, entry, desk, &mut sheet),
             (Layer::News(news), ..) => sheet.paragraph(Line::new(news, Tone::Text)),
             (Layer::Expanded(subject), Some(entry)) => {
                 content::write_expanded(self, interview, entry, *subject, &mut sheet);
@@ -191,7 +194,9 @@ impl Panel {
         let passing =
             waiting.or(self.notice.clone()).or_else(|| question::verdict(self, desk.interview()));
         let lasting = desk.warning().map(|warning| (Tone::Warning, warning.to_owned()));
-        let notices = passing.into_iter().chain(lasting);
+        let request = self.help.consultation.request.as_ref();
+        let busy = request.map(|request| (Tone::Accent, request.activity().to_owned()));
+        let notices = passing.into_iter().chain(busy).chain(lasting);
         notices.flat_map(|(tone, text)| Line::new(text, tone).wrap(cells)).collect()
     }
 }

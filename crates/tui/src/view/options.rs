@@ -86,7 +86,11 @@ fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -
         let indent = Line::blank(lead.width());
         let style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
         match row {
-            Row::Choice(position) => choice(panel, entry, position, lead, style, &mut list),
+            Row::Choice(position) => {
+                let label = label(interview, entry, position, style);
+                list.extend(label.hang(lead, cells));
+                details(panel, entry, position, indent.clone(), &mut list);
+            }
             Row::Words => list.extend(own_words(panel, entry, lead, style, cells)),
             _ => {
                 let verdict = entry.response.decision.as_ref().map(|decision| &decision.verdict);
@@ -102,18 +106,9 @@ fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -
     list
 }
 
-fn choice(
-    panel: &mut Panel,
-    entry: &Entry,
-    position: usize,
-    lead: Line,
-    style: Style,
-    list: &mut Sheet,
-) {
-    let cells = list.cells;
+fn label(interview: &Interview, entry: &Entry, position: usize, style: Style) -> Line {
     let Entry { question, response } = entry;
     let choice = &question.choices()[position];
-    let indent = Line::blank(lead.width());
     let is_answer = entry.answer().is_some_and(|answer| answer.selected.contains(&position));
     let mut label =
         Line::new(&choice.label, style).join(tick(is_answer && question.kind != Kind::Multi));
@@ -128,7 +123,22 @@ fn choice(
         _ if question.is_default(choice) => label.push("  default", Tone::Muted),
         _ => {}
     }
-    list.extend(label.hang(lead, cells));
+    if let Some(before) = interview.precedent(question).filter(|it| it.chose(choice)) {
+        label.push(format!("  chosen {}", before.date), Tone::Muted);
+    }
+    if choice.generated {
+        label.push("  generated", Tone::Muted);
+    }
+    if response.insights.iter().any(|insight| insight.option == position) {
+        label.push("  asked about", Tone::Muted);
+    }
+    label
+}
+
+fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list: &mut Sheet) {
+    let cells = list.cells;
+    let Entry { question, response } = entry;
+    let choice = &question.choices()[position];
     let reason = choice.reason.as_ref().map(|reason| format!("Why: {reason}"));
     for detail in choice.description.iter().chain(&reason) {
         list.indented(

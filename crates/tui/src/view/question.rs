@@ -5,11 +5,11 @@ use querent_core::{Content, Entry, Interview, Kind, Question, Rejection, Verdict
 use super::bar::{Bar, TAB_CELLS};
 use super::sheet::{Sheet, field, pointer, waiting_field};
 use super::{options, review};
-use crate::Panel;
 use crate::content::Position;
 use crate::editor::Editor;
 use crate::line::{Line, Tone, width};
 use crate::panel::{Layer, Purpose, Row};
+use crate::{Panel, course};
 
 /// The interview's own title and context open its first page.
 pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, sheet: &mut Sheet) {
@@ -39,6 +39,12 @@ pub fn write(
         sheet.paragraph(Line::new(header, Tone::Muted));
     }
     sheet.headline(headline(entry));
+    if let Some(caveat) = panel.position().and_then(|at| course::caveat(interview, at)) {
+        sheet.paragraph(Line::new(caveat, Tone::Warning));
+    }
+    if let Some(original) = response.original.as_ref().filter(|it| it.text != question.text) {
+        sheet.paragraph(Line::new(format!("The agent asked: {}", original.text), Tone::Muted));
+    }
     let above: &[Position] = if options::has_free_side(question, sheet.cells) {
         &[Position::Above]
     } else {
@@ -47,10 +53,25 @@ pub fn write(
     if let Some(context) = panel.context_document(question.context.as_ref(), sheet.cells, above) {
         sheet.document(context);
     }
-    if entry.takes_answer() && panel.view.size.is_some_and(|size| size.height > 10) {
+    if let Some(before) =
+        interview.precedent(question).filter(|it| !it.fits_beside_options(question))
+    {
+        let answer = review::spoken(&before.content);
+        sheet.paragraph(Line::new(format!("Answered {}: {answer}", before.date), Tone::Muted));
+    }
+    let is_struck_out = panel.is_struck_out(interview);
+    if entry.takes_answer()
+        && !is_struck_out
+        && panel.view.size.is_some_and(|size| size.height > 10)
+    {
         sheet.gap();
     }
     match question.kind {
+        _ if is_struck_out => {
+            let entered = Content::of_draft(question, &response.draft);
+            let entered = (!response.draft.is_empty()).then(|| review::spoken(&entered));
+            sheet.labelled("You had", &entered.unwrap_or_default(), None);
+        }
         Kind::Single | Kind::Multi | Kind::Confirm => {
             options::write(panel, interview, entry, rows, sheet)
         }
@@ -104,6 +125,9 @@ fn headline(Entry { question, response }: &Entry) -> Line {
         }
         None => line.and(&question.text, Tone::Text.bold()),
     };
+    if response.original.is_some() {
+        line.push("  reworded", Tone::Muted);
+    }
     match response.decision.as_ref().map(|decision| &decision.verdict) {
         Some(Verdict::Skipped) => line.and("  skipped", Tone::Muted),
         _ => line,

@@ -3,6 +3,7 @@
 
 mod answering;
 mod content;
+mod live;
 mod presets;
 mod reading;
 mod screens;

@@ -1,0 +1,78 @@
+//! Questions, options and answers as running text.
+
+use querent_core::{AnswerReport, Choice, Content, Conviction, Entry, Interview, Question, Weight};
+
+use crate::content::spoken;
+use crate::course;
+
+/// A question with all that belongs to it but its options, as running text.
+pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
+    let entry = &interview.entries[position];
+    let Entry { question, response } = entry;
+    let listed = course::ledger(interview);
+    let mut lines = Vec::new();
+    if position == 0 {
+        lines.extend(interview.brief.title.clone());
+        lines.extend(interview.brief.context.as_deref().map(spoken));
+    }
+    let place = listed.iter().position(|(at, _)| *at == position).filter(|_| listed.len() > 1);
+    let place = place.map(|at| format!("Question {} of {}", at + 1, listed.len()));
+    let weight =
+        question.weight.map(|it| if it == Weight::Critical { "critical" } else { "minor" });
+    let heading =
+        [place.as_deref(), question.section.as_deref(), question.header.as_deref(), weight];
+    let heading = heading.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    lines.extend((!heading.is_empty()).then_some(heading));
+    lines.push(format!("{}{}", if question.dangerous { "Dangerous: " } else { "" }, question.text));
+    lines.extend(course::caveat(interview, position));
+    let original = response.original.as_ref();
+    lines.extend(original.map(|it| format!("A model reworded this. The agent asked: {}", it.text)));
+    lines.extend(question.context.as_deref().map(spoken));
+    lines.extend(question.range().map(|range| format!("A number {range}.")));
+    lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
+    let before = interview.precedent(question).filter(|it| !it.fits_beside_options(question));
+    lines.extend(before.map(|it| format!("Answered {}: {}", it.date, it.content.summary())));
+    if response.decision.is_some() {
+        lines.push(format!("So far: {}", AnswerReport::decided(entry).summary()));
+    }
+    if entry.has_unconfirmed_draft() {
+        let draft = Content::of_draft(question, &response.draft);
+        lines.push(format!("Not confirmed yet: {}", draft.summary()));
+    }
+    lines
+}
+
+pub fn describe_choice(interview: &Interview, question: &Question, choice: &Choice) -> String {
+    let advice = match (choice.recommended, question.conviction) {
+        (true, Some(Conviction::Slight)) => " (slightly recommended)",
+        (true, Some(Conviction::Strong)) => " (strongly recommended)",
+        (true, None) => " (recommended)",
+        (false, _) if question.is_default(choice) => " (default)",
+        (false, _) => "",
+    };
+    let description = choice.description.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+    let reason = choice.reason.as_ref().map(|it| format!(" (why: {it})")).unwrap_or_default();
+    let before = interview.precedent(question).filter(|it| it.chose(choice));
+    let before = before.map(|it| format!(" (chosen {})", it.date)).unwrap_or_default();
+    let origin = if choice.generated { " (generated)" } else { "" };
+    format!("{}{advice}{before}{origin}{description}{reason}", choice.label)
+}
+
+/// One line for each question that the asker hears of, with its position.
+pub fn summaries(interview: &Interview) -> Vec<(usize, String)> {
+    let summary = |(at, standing)| {
+        let entry: &Entry = &interview.entries[at];
+        let report = match standing {
+            Some(standing) => AnswerReport::standing(entry, standing),
+            None => AnswerReport::decided(entry),
+        };
+        let draft = if entry.has_unconfirmed_draft() { "; a draft will not be sent" } else { "" };
+        entry.takes_answer().then(|| (at, format!("{}: {}{draft}", report.name, report.summary())))
+    };
+    course::ledger(interview).into_iter().filter_map(summary).collect()
+}
+
+/// So that a later line of a model's text cannot pass for an option or a prompt.
+pub fn indented(text: &str) -> String {
+    text.trim_end().replace('\n', "\n     ")
+}

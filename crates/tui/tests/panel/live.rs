@@ -1,0 +1,247 @@
+//! A live interview: the agent adds, replaces and withdraws while the person answers.
+
+use std::sync::Arc;
+
+use querent_core::live::Closing;
+use querent_core::{AnswerReport, Draft, Precedent};
+use querent_tui::prompts::dialogs::{Dialog, Dialogs};
+use querent_tui::prompts::plain::Plain;
+use serde_json::{Value, json};
+
+use crate::*;
+
+const ALL: &str = "\x1b0";
+const ARMED: Millis = 2000;
+
+fn choice(id: &str, section: &str, premises: &[&str]) -> Value {
+    let options = [format!("{id} one"), format!("{id} two")];
+    json!({"id": id, "question": format!("Which {id}?"), "section": section, "options": options, "dependsOn": premises})
+}
+
+fn live(questions: Value) -> Person {
+    ask(json!({"title": "Ferries", "wait": false, "questions": questions}))
+}
+
+fn three() -> Person {
+    live(json!([
+        choice("store", "Data", &[]),
+        choice("login", "People", &[]),
+        choice("index", "Data", &["store"])
+    ]))
+}
+
+fn resting() -> Person {
+    let mut person = live(json!([choice("store", "Data", &[])]));
+    person.send("\r").sees("Nothing is open");
+    person
+}
+
+fn withdrawal(id: &str) -> Value {
+    json!({"withdraw": [{"id": id, "reason": "The code settles it"}]})
+}
+
+fn replacement() -> Value {
+    let question = json!({"id": "store", "question": "Which cache?", "options": ["None"]});
+    json!({"questions": [question], "withdraw": [{"id": "store", "reason": "I misread it"}]})
+}
+
+impl Person {
+    fn agent_sends(&mut self, call: Value) -> &mut Self {
+        let call = querent_core::read_within(call.to_string().as_bytes(), Some("id")).unwrap();
+        self.paper.0.amend(&call.request, 0).unwrap();
+        self
+    }
+
+    fn agent_adds(&mut self, id: &str) -> &mut Self {
+        self.agent_sends(json!({"questions": [choice(id, "More", &[])]}))
+    }
+
+    /// What the agent has of a question, with nothing submitted.
+    fn sent(&self, id: &str) -> String {
+        let interview = &self.paper.0;
+        let at = interview.position(id).unwrap();
+        AnswerReport::standing(&interview.entries[at], interview.standings()[at]).summary()
+    }
+}
+
+fn scenes(width: usize, height: usize) -> String {
+    let mut person = three().at(width, height);
+    let mut screens = vec![("first", person.screen())];
+    screens.push(("waiting", person.send(RIGHT).screen()));
+    person.send(LEFT).send("\r\r\r");
+    screens.push(("nothing open", person.send("Mind the night boats\r").screen()));
+    person.agent_sends(withdrawal("login")).send("\x1b1").send("2\r");
+    screens.push(("stale", person.screen()));
+    screens.push(("withdrawn", person.send(RIGHT).screen()));
+    screens.push(("all questions", person.send(ALL).screen()));
+    person.send("\r\r").agent_sends(json!({"converge": true}));
+    screens.push(("confirmation", person.screen()));
+    screens.into_iter().map(|(name, screen)| format!("{name}\n{screen}\n")).collect()
+}
+
+#[test]
+fn at_40x12() {
+    insta::assert_snapshot!(scenes(40, 12));
+}
+
+#[test]
+fn at_100x20() {
+    insta::assert_snapshot!(scenes(100, 20));
+}
+
+#[test]
+fn answers_skips_and_notes_go_at_once_and_can_be_made_again() {
+    let mut person = three();
+    person.send("\r").send(CTRL_S).send(CTRL_N).send("soon\r").sees("Note sent.");
+    assert_eq!([person.sent("store"), person.sent("login")], ["store one", "skipped"]);
+    assert!(person.sent("index").contains("soon"));
+    person.send(CTRL_N).send(CTRL_N).send("all well").send(ESC);
+    assert!(person.paper.0.live.as_ref().unwrap().notes.is_empty());
+    person.send(CTRL_N).send(CTRL_N).send("\r").send("\r\r\r").is_still_asked();
+    assert_eq!(person.paper.0.live.as_ref().unwrap().notes, ["all well"]);
+    person.send("3\r").sees("Which login?").send("by mail\r").sees("Nothing is open");
+    assert_eq!(person.sent("login"), "wrote \"by mail\"");
+}
+
+#[test]
+fn a_question_waits_for_its_premise() {
+    let mut person = three();
+    person.send(RIGHT).send("\r").sees("waits for “Which store?”");
+    assert!(person.paper.0.entries[2].answer().is_none());
+}
+
+#[test]
+fn esc_hides_and_so_does_ctrl_c_inside_an_agent() {
+    let mut person = three();
+    assert_eq!(person.send(ESC).is_still_asked().effect, Some(Effect::Hide));
+    person.panel =
+        Panel::new(&person.paper.0, Keymap::default(), Host::Embedded, Arming::done(), 0);
+    assert_eq!(person.send("\x03").is_still_asked().effect, Some(Effect::Hide));
+}
+
+#[test]
+fn a_new_question_comes_up_by_itself_but_takes_no_key_on_its_way() {
+    let mut person = resting();
+    person.agent_adds("host").send("\r").sees("❯ 1. host one");
+    assert!(person.paper.0.wants_person());
+    person.pause(ARMED).send("\r");
+    assert_eq!(person.sent("host"), "host one");
+}
+
+#[test]
+fn it_waits_for_a_note_to_be_finished_and_for_a_changed_mind() {
+    let mut person = resting();
+    person.send("think ").agent_adds("host").pause(ARMED).send("again").sees("think again");
+    person.send("\r").sees("❯ 1. host one").pause(ARMED).send("\r").send("\x1b1");
+    person.agent_adds("port").pause(ARMED).sees("❯ 1. store one").send(ESC).sees("❯ 1. port one");
+}
+
+#[test]
+fn a_withdrawal_lets_a_sentence_be_finished_and_keeps_it() {
+    let mut person = three();
+    person.send("a flat ").agent_sends(withdrawal("store")).pause(ARMED).send("file");
+    person.sees("Withdrawn: The code settles it").sees("a flat file").send("\r");
+    person.pause(ARMED).sees("❯ 1. login one").pause(ARMED).send("\x1b1");
+    person.sees("You had: “a flat file”");
+}
+
+#[test]
+fn a_replaced_question_is_not_answered_unread() {
+    let mut person = three();
+    person.send("2").agent_sends(replacement()).send("\r").sees("❯ 1. None");
+    assert!(person.sees("Replaced: I misread it").paper.0.entries[0].answer().is_none());
+
+    let mut person = three();
+    person.send("a flat ").agent_sends(replacement()).send("file\r").sees("Read it again");
+    assert_eq!(person.send("\r").sent("store"), "wrote \"a flat file\"");
+}
+
+#[test]
+fn an_answer_given_elsewhere_moves_the_panel_on() {
+    let mut person = three();
+    let draft = Draft::choosing(vec![1]);
+    person.paper.edit(Edit::Answer { question: "store".into(), draft, phrase: None }).unwrap();
+    person.sees("❯ 1. login one");
+}
+
+#[test]
+fn accepting_all_takes_a_second_key_and_information_is_read_once() {
+    let advised = json!({"id": "a", "question": "A?", "options": ["x", "y"], "recommended": "y"});
+    let mut person = live(json!([advised, {"question": "Read me", "type": "info"}]));
+    assert!(person.send(CTRL_A).sees("ctrl+a again").paper.0.entries[0].answer().is_none());
+    assert_eq!(person.send(CTRL_A).sent("a"), "y");
+    person.sees("enter go on").send("\r").sees("Nothing is open");
+}
+
+#[test]
+fn a_doubled_enter_on_the_final_question_does_not_confirm() {
+    let mut person = resting();
+    let last = json!({"question": "Done?", "options": ["confirm", "not yet"]});
+    person.agent_sends(json!({"questions": [last], "converge": true})).sees("Done?");
+    person.pause(ARMED).send("\r\r").sees("Write the plan?");
+    assert_eq!(person.paper.0.closing(), Closing::NotYet);
+    person.pause(ARMED).send("2\r").sees("No plan yet").send("\x1b3").send("1\r");
+    person.sees("The agent is writing the plan");
+}
+
+#[test]
+fn a_long_ledger_keeps_the_question_in_sight_on_a_short_screen() {
+    let questions = (1..=60).map(|n| choice(&format!("q{n}"), &format!("Part {}", n / 9), &[]));
+    let mut person = live(questions.collect()).at(80, 8);
+    person.send(&RIGHT.repeat(44)).sees("› ○ Which q45?").sees("❯ 1. q45 one");
+    assert!(person.frame().len() <= 8);
+}
+
+#[test]
+fn plain_prompts_announce_a_new_question_and_give_it_no_line_meant_for_another() {
+    let mut person = live(json!([choice("store", "Data", &[])]));
+    let mut prompts = Plain::new(&person.paper.0);
+    let mut says = |line: &str, person: &mut Person| {
+        prompts.reply(line, &mut person.paper);
+        prompts.prompt(&person.paper.0)
+    };
+    says("/help", &mut person);
+    assert!(says("1", person.agent_sends(replacement())).contains("Which cache?"));
+    assert!(says("1", &mut person).contains("Nothing is open"));
+    assert!(says("/note later", &mut person).contains("Note sent."));
+    assert!(says("yes", person.agent_adds("host")).contains("1 question open"));
+    assert!(says("", &mut person).contains("Which host?"));
+    assert!(says("2", person.agent_sends(withdrawal("host"))).contains("was withdrawn"));
+    assert_eq!(person.is_still_asked().sent("store"), "None");
+    assert!(!prompts.has_news(&person.paper) && prompts.has_news(&person.agent_adds("port").paper));
+}
+
+#[test]
+fn dialogs_make_way_for_a_new_question_and_are_dismissed_without_cancelling() {
+    let mut person = resting();
+    let mut dialogs = Dialogs::new(&person.paper.0);
+    let title = |dialog| match dialog {
+        Dialog::Pick { title, .. } | Dialog::Write { title, .. } => title,
+    };
+    assert!(title(dialogs.next(&person.paper.0)).contains("Nothing is open"));
+    assert!(!dialogs.catch_up(&person.paper));
+    assert!(dialogs.catch_up(&person.agent_adds("host").paper));
+    assert!(title(dialogs.next(&person.paper.0)).contains("Which host?"));
+    assert_eq!(dialogs.reply(None, &mut person.paper), Some(Effect::Hide));
+    dialogs.reply(Some("Something else…".into()), &mut person.paper);
+    dialogs.next(&person.paper.0);
+    assert!(!dialogs.catch_up(&person.agent_adds("port").paper));
+    dialogs.reply(Some("a boat".into()), &mut person.paper);
+    assert_eq!(person.is_still_asked().sent("host"), "wrote \"a boat\"");
+}
+
+#[test]
+fn an_earlier_answer_is_shown_with_its_date_and_never_chosen() {
+    let request = json!({"question": "Which?", "options": ["Red", "Green"]});
+    for (keys, shown, spoken) in [
+        ("2\r", "2. Green  chosen 2026-01-20", "2. Green (chosen 2026-01-20)"),
+        ("teal\r", "Answered 2026-01-20: “teal”", "Answered 2026-01-20: wrote \"teal\""),
+    ] {
+        let content = ask(request.clone()).send(keys).paper.0.decisions().remove(0).1.content;
+        let mut person = ask(request.clone());
+        let before = Precedent { date: "2026-01-20".into(), content };
+        person.paper.0.precedents = Arc::new([("q1".into(), before)].into());
+        assert!(Plain::new(&person.paper.0).prompt(&person.paper.0).contains(spoken));
+        assert_eq!(person.sees(shown).send("\r").result(), "Which?: Red");
+    }
+}
