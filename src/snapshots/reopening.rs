@@ -28,6 +28,10 @@ pub fn is_snapshot(file: &Path) -> bool {
 pub fn revive(file: &Path) -> Result<Call> {
     let file = if file.is_dir() { file.join(PAGE) } else { file.to_owned() };
     let unreadable = |error| bad_input(format!("cannot read {}: {error}", file.display()));
+    let damaged = |damage| bad_input(format!("cannot reopen {}: {damage}", file.display()));
+    if file.metadata().is_ok_and(|it| it.len() > snapshot::LARGEST_FILE as u64) {
+        return Err(damaged(snapshot::Damage::TooLarge));
+    }
     let bytes = start_of(&file, snapshot::LARGEST_FILE + 1).map_err(unreadable)?;
     let call = if is_page(&file) {
         let page = file.canonicalize().map_err(unreadable)?;
@@ -38,7 +42,7 @@ pub fn revive(file: &Path) -> Result<Call> {
         let attachments = folders::data()?.join("attachments");
         snapshot::read_recovery(&bytes, &|path| image_within(&attachments, "the store", path))
     };
-    call.map_err(|damage| bad_input(format!("cannot reopen {}: {damage}", file.display())))
+    call.map_err(damaged)
 }
 
 fn is_page(file: &Path) -> bool {

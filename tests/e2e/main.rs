@@ -5,6 +5,7 @@
 mod alerts;
 mod commands;
 mod drop_in;
+mod faults;
 mod hook;
 mod inbox;
 mod install;

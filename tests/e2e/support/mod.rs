@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 pub use home::{BINARY, Home, Output};
 pub use pi::Pi;
-pub use pty::Pty;
+pub use pty::{ARMING, Pty};
 use serde_json::{Value, json};
 
 pub const DOWN: &str = "\x1b[B";

@@ -9,7 +9,7 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 use super::{eventually, kill, pause};
 
 /// Longer than the panel's pause before it takes keys.
-const ARMING: u64 = 500;
+pub const ARMING: u64 = 500;
 
 pub struct Pty {
     master: Box<dyn MasterPty>,
@@ -64,8 +64,12 @@ impl Pty {
     }
 
     pub fn send(&self, keys: &str) -> &Self {
-        self.keyboard.lock().unwrap().write_all(keys.as_bytes()).unwrap();
+        self.try_send(keys).unwrap();
         self
+    }
+
+    pub fn try_send(&self, keys: &str) -> std::io::Result<()> {
+        self.keyboard.lock().unwrap().write_all(keys.as_bytes())
     }
 
     pub fn click(&self, text: &str) -> &Self {
