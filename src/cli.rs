@@ -117,7 +117,13 @@ pub enum Command {
     Hook(claude::Options),
     /// The pi extension's private door
     #[command(hide = true)]
-    Bridge,
+    Bridge {
+        /// Only print the tools that are turned on here
+        #[arg(long)]
+        tools: bool,
+    },
+    #[command(hide = true)]
+    Alert,
     /// Opens the link on standard input
     #[command(hide = true)]
     Window {

@@ -1,5 +1,6 @@
 //! The `querent` binary. Standard output carries results only.
 
+mod alerts;
 mod browser;
 mod cli;
 mod commands;

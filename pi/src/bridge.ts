@@ -1,8 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
+import { promisify } from "node:util";
 import type { FromBridge, ToBridge } from "./protocol.generated.ts";
 import { setup } from "./setup.ts";
 
 const GRACE_MS = 2000;
+const COMMAND_PATIENCE_MS = 5000;
 
 export interface Listener {
   message(message: FromBridge): void;
@@ -61,6 +63,18 @@ export class Bridge {
       this.child.kill("SIGKILL");
     }
   }
+}
+
+/** Runs one short command. It rejects if that fails. */
+export function runQuerent(
+  args: string[],
+  cwd: string,
+): Promise<{ stdout: string; stderr: string }> {
+  return promisify(execFile)(setup.binary, args, {
+    cwd,
+    timeout: COMMAND_PATIENCE_MS,
+    windowsHide: true,
+  });
 }
 
 /** JSON that Rust can read: half of a surrogate pair is not text. */

@@ -3,9 +3,9 @@ import type {
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
+import { Attention } from "./attention.ts";
 import { Bridge } from "./bridge.ts";
 import { Dialogs } from "./dialogs.ts";
-import { hasAsked, unstartedCalls } from "./history.ts";
 import type { Details, FromBridge, Image, Mode, ToBridge, ToolCall } from "./protocol.generated.ts";
 import { Screen } from "./screen.ts";
 import { setup } from "./setup.ts";
@@ -17,7 +17,8 @@ const MOST_DEATHS = 3;
 const DEATH_WINDOW_MS = 10_000;
 const ABORT_PATIENCE_MS = 2000;
 
-export type Result = AgentToolResult<Details | undefined>;
+/** `shaped` are the details as a replaced tool would give them. */
+export type Result = AgentToolResult<Details | undefined> & { shaped?: object | null };
 type Message = Extract<FromBridge, { type: "message" }>;
 
 interface Waiting {
@@ -32,6 +33,7 @@ export class Conversation {
   private readonly ctx: ExtensionContext;
   private readonly mode: Mode;
   private readonly surface: Screen | Dialogs;
+  private readonly attention: Attention;
   private readonly waiting = new Map<number, Waiting>();
   /** Endings given to pi that are not in its session yet, with the message that carries each. */
   private readonly inFlight = new Map<string, Message | undefined>();
@@ -46,21 +48,33 @@ export class Conversation {
     this.mode = ctx.mode === "tui" ? "panel" : ctx.mode === "rpc" ? "dialogs" : "headless";
     const send = (message: ToBridge): void => this.bridge?.send(message);
     this.surface = this.mode === "panel" ? new Screen(ctx.ui, send) : new Dialogs(ctx.ui, send);
+    this.attention = new Attention(pi, ctx);
   }
 
-  /** Brings back open questions and unread answers, if this session ever asked anything. */
-  resume(): void {
-    const session = this.ctx.sessionManager;
-    if (!this.bridge && hasAsked(session.getEntries()))
-      this.start(unstartedCalls(session.getBranch()));
+  /** Brings back open questions and unread answers. */
+  resume(unstarted: ToolCall[]): void {
+    if (!this.bridge) this.start(unstarted);
+  }
+
+  /** The sample questionnaire's result. The model has no part in it. */
+  async demo(): Promise<Result> {
+    const result = await this.ask(null, "", undefined, () => {});
+    if (result.details?.ended) this.delivered(result.details.ended);
+    return result;
   }
 
   async ask(
+    tool: string | null,
     args: string,
     signal: AbortSignal | undefined,
     update: Waiting["update"],
   ): Promise<Result> {
-    const call = { number: ++this.callCount, arguments: args, interrupted: this.interrupted };
+    const call = {
+      number: ++this.callCount,
+      tool,
+      arguments: args,
+      interrupted: this.interrupted && tool !== null,
+    };
     const abort = (): void => {
       this.bridge?.send({ type: "abort", call: call.number });
       // pi's abort waits for this call, so it must end even if the bridge hangs.
@@ -107,11 +121,12 @@ export class Conversation {
 
   async close(): Promise<void> {
     this.surface.close();
+    this.attention.follow(null);
     this.failCalls("pi closed this session while the questions were open.");
     await this.stopBridge();
   }
 
-  private start(unstarted: string[] = []): void {
+  private start(unstarted: ToolCall[] = []): void {
     try {
       this.bridge = new Bridge({
         message: (message) => this.receive(message),
@@ -139,9 +154,11 @@ export class Conversation {
         this.waiting.get(message.call)?.update(message.details);
         break;
       case "returned": {
-        const { details, isError } = message;
+        const { details, isError, shaped } = message;
         if (details.ended) this.inFlight.set(details.ended, undefined);
-        this.waiting.get(message.call)?.resolve({ content: contentOf(message), details, isError });
+        this.waiting
+          .get(message.call)
+          ?.resolve({ content: contentOf(message), details, isError, shaped });
         this.waiting.delete(message.call);
         break;
       }
@@ -151,6 +168,12 @@ export class Conversation {
         break;
       case "notice":
         this.ctx.ui.notify(`Querent: ${message.text}`, message.warns ? "warning" : "info");
+        break;
+      case "attention":
+        this.attention.follow(message.wanted);
+        break;
+      case "codes":
+        this.attention.write(message.codes, message.restoreTitle);
         break;
       case "idle":
         if (this.waiting.size === 0) void this.stopBridge();
@@ -175,6 +198,7 @@ export class Conversation {
   private recover(reason: string): void {
     this.bridge = undefined;
     this.surface.show({ type: "clear" });
+    this.attention.follow(null);
     const now = Date.now();
     this.deaths = [...this.deaths.filter((at) => now - at < DEATH_WINDOW_MS), now];
     if (this.deaths.length < MOST_DEATHS) {
@@ -194,7 +218,8 @@ export class Conversation {
     const text = `${why} Nothing was chosen; do not assume an answer.`;
     const content = contentOf({ text, images: [] });
     this.waiting.get(call)?.resolve({ content, details: undefined, isError: true });
-    this.waiting.delete(call);
+    // With the bridge stuck, nothing else would end the alert.
+    if (this.waiting.delete(call) && this.waiting.size === 0) this.attention.follow(null);
   }
 
   private async stopBridge(): Promise<void> {

@@ -1,38 +1,25 @@
-import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  RegisteredCommand,
+} from "@earendil-works/pi-coding-agent";
 import { Box } from "@earendil-works/pi-tui";
-import { toJson } from "./bridge.ts";
 import { Conversation, MESSAGE_TYPE } from "./conversation.ts";
+import { hasAsked, unstartedCalls } from "./history.ts";
+import { settingsMenu } from "./menu.ts";
 import type { Details } from "./protocol.generated.ts";
-import { setup } from "./setup.ts";
-import { heading, outcome, rows } from "./transcript.ts";
+import { Tools } from "./tools.ts";
+import { heading, outcome, rows, textsOf } from "./transcript.ts";
 
-type Tool = ToolDefinition<ToolDefinition["parameters"], Details | undefined, { title?: string }>;
+type Command = Pick<RegisteredCommand, "description" | "handler">;
 
 export default function querent(pi: ExtensionAPI): void {
   let conversation: Conversation | undefined;
-
-  const tool: Tool = {
-    ...setup.tool,
-    label: "Ask",
-    exposure: "model-only",
-    executionMode: "sequential",
-    // pi would refuse or reshape what does not fit the small schema; the bridge reads it instead.
-    prepareArguments: (args) => ({ questions: [], raw: toJson(args ?? {}) }),
-    execute(_id, params, signal, onUpdate, ctx) {
-      conversation ??= new Conversation(pi, ctx);
-      const { raw } = params as { raw: string };
-      return conversation.ask(raw, signal, (details) => onUpdate?.({ content: [], details }));
-    },
-    renderCall: (_args, theme, { state, expanded }) =>
-      rows(() => [heading("ask", state.title, theme)], expanded),
-    renderResult({ content, details }, { expanded }, theme, { state }) {
-      state.title = details?.title;
-      if (details?.rows) return rows(() => outcome(details, expanded, theme), expanded);
-      const texts = content.flatMap((part) => (part.type === "text" ? [part.text] : []));
-      return rows(() => texts.map((text) => theme.fg("error", text)), true);
-    },
+  const conversationOf = (ctx: ExtensionContext): Conversation => {
+    conversation ??= new Conversation(pi, ctx);
+    return conversation;
   };
-  pi.registerTool(tool);
+  const tools = new Tools(pi, conversationOf);
 
   pi.registerMessageRenderer<Details>(MESSAGE_TYPE, ({ details }, { expanded }, theme) => {
     if (!details) return undefined;
@@ -50,10 +37,38 @@ export default function querent(pi: ExtensionAPI): void {
     handler: async () => conversation?.toggle(),
   });
 
-  pi.on("session_start", (_event, ctx) => {
-    conversation ??= new Conversation(pi, ctx);
-    conversation.resume();
+  const menu: Command = {
+    description: "Change Querent's settings",
+    async handler(_args, ctx) {
+      await settingsMenu(ctx);
+      await tools.refresh(ctx);
+    },
+  };
+  const demo: Command = {
+    description: "Try a sample questionnaire; its result goes into the editor",
+    async handler(_args, ctx) {
+      const { content } = await conversationOf(ctx).demo();
+      if (conversation) ctx.ui.setEditorText(textsOf(content).join("\n"));
+    },
+  };
+  pi.registerCommand("querent", menu);
+
+  pi.on("session_start", async (_event, ctx) => {
+    // The replaced tools' commands stay theirs while they are installed.
+    for (const [name, command] of Object.entries({
+      "settings-ask-user-question": menu,
+      "ask-user-demo": demo,
+    })) {
+      if (!pi.getCommands().some((other) => other.name === name)) pi.registerCommand(name, command);
+    }
+    const [started, session] = [conversationOf(ctx), ctx.sessionManager];
+    if (!hasAsked(session.getEntries())) return;
+    tools.recall(session.getEntries());
+    await tools.refresh(ctx);
+    started.resume(unstartedCalls(session.getBranch(), (name) => tools.has(name)));
   });
+  pi.on("before_agent_start", (_event, ctx) => tools.refresh(ctx));
+  pi.on("turn_end", (_event, ctx) => tools.refresh(ctx));
   pi.on("session_shutdown", async () => {
     const closing = conversation;
     conversation = undefined;
@@ -65,10 +80,12 @@ export default function querent(pi: ExtensionAPI): void {
   pi.on("turn_start", () => conversation?.turnStarted());
   pi.on("agent_settled", () => conversation?.runEnded());
   pi.on("message_end", ({ message }) => {
-    const isOurs =
-      (message.role === "toolResult" && message.toolName === setup.tool.name) ||
-      (message.role === "custom" && message.customType === MESSAGE_TYPE);
-    const ended = isOurs && (message.details as Details | undefined)?.ended;
+    const ended =
+      message.role === "toolResult"
+        ? tools.has(message.toolName) && tools.detailsOf(message.toolCallId, message.details)?.ended
+        : message.role === "custom" &&
+          message.customType === MESSAGE_TYPE &&
+          (message.details as Details | undefined)?.ended;
     if (ended) conversation?.delivered(ended);
   });
 }

@@ -1,9 +1,16 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 
+export type Definition = Pick<
+  ToolDefinition,
+  "name" | "description" | "promptSnippet" | "parameters"
+>;
+
 export interface Setup {
   binary: string;
   protocol: number;
-  tool: Pick<ToolDefinition, "name" | "description" | "promptSnippet" | "parameters">;
+  tool: Definition;
+  /** Every tool that the settings can turn on. */
+  names: string[];
 }
 
 /** `querent install pi` writes this above the bundle, so that loading starts no process. */

@@ -1,4 +1,4 @@
-import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { AgentToolResult, Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Details, Mark, Row } from "./protocol.generated.ts";
 
@@ -40,4 +40,8 @@ export function outcome(details: Details, expanded: boolean, theme: Theme): stri
   };
   const hidden = details.rows.length - shown.length;
   return [...shown.map(line), ...(hidden > 0 ? [theme.fg("muted", `… ${hidden} more`)] : [])];
+}
+
+export function textsOf(content: AgentToolResult<unknown>["content"]): string[] {
+  return content.flatMap((part) => (part.type === "text" ? [part.text] : []));
 }

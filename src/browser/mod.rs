@@ -13,8 +13,8 @@ use querent_core::Millis;
 pub use self::desktop::{can_open_window, has_desktop};
 pub use self::server::{is_serving, revive, serve};
 pub use self::window::run as window;
-use crate::folders;
 use crate::settings::Web;
+use crate::{alerts, folders};
 
 /// How long a window may take to come up before nobody is taken to be there.
 pub const OPENING: Millis = 20_000;
@@ -36,6 +36,13 @@ pub struct WayIn {
     pub has_window: bool,
 }
 
+impl WayIn {
+    /// The link without its token, which a model may see.
+    pub fn address(&self) -> String {
+        self.link.split('#').next().unwrap_or_default().to_owned()
+    }
+}
+
 /// Makes sure that the server runs, and opens the form at an interview or at the inbox.
 pub fn open(id: Option<&str>, window: Window, web: &Web) -> Result<WayIn> {
     let port = server::ensure(web)?;
@@ -52,12 +59,31 @@ pub fn open(id: Option<&str>, window: Window, web: &Web) -> Result<WayIn> {
 
 /// What a panel says after the person asked it for the browser.
 pub fn open_from_panel(id: &str, web: &Web) -> String {
-    match open(Some(id), Window::Always, web) {
+    if !web.beside_panel {
+        return "The form is turned off by the setting web.beside_panel.".into();
+    }
+    match open_beside(id, Window::Always, web) {
         Ok(WayIn { link, advice, .. }) => {
             [link].into_iter().chain(advice).collect::<Vec<_>>().join("\n")
         }
         Err(error) => format!("The form cannot be opened: {error:#}"),
     }
+}
+
+/// Opens the form beside a panel that does not wait for it.
+pub fn open_unasked(id: &str, web: &Web) {
+    if web.beside_panel {
+        let (id, web) = (id.to_owned(), web.clone());
+        std::thread::spawn(move || open_beside(&id, Window::IfNoneIsOpen, &web));
+    }
+}
+
+fn open_beside(id: &str, window: Window, web: &Web) -> Result<WayIn> {
+    let way_in = open(Some(id), window, web)?;
+    if web.copy_link {
+        alerts::copy(&way_in.link);
+    }
+    Ok(way_in)
 }
 
 /// Where the token and the locks are.
@@ -78,7 +104,7 @@ fn lock_file(name: &str) -> Result<std::fs::File> {
 }
 
 /// This program, as a process that outlives the asker and whatever ends the asker's group.
-fn detached(args: &[&str]) -> Result<Command> {
+pub fn detached(args: &[&str]) -> Result<Command> {
     let mut command = Command::new(folders::binary()?);
     command.args(args).current_dir(folder()?);
     command.envs(folders::home()?.map(|home| ("QUERENT_HOME", home)));

@@ -6,6 +6,7 @@ use querent_store::random_id;
 use querent_tui::{Desk, Host};
 
 use super::{load_settings, wait};
+use crate::alerts::Alert;
 use crate::browser::{self, Window};
 use crate::cli::{AskOptions, Ui};
 use crate::exit::Exit;
@@ -38,6 +39,12 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
     let interview = Interview::new(call, settings.policy, now());
     let mut session = Session::ask(&asker, interview, own_ui.is_some(), &settings, events.waker())?;
 
+    let alert =
+        (waits && session.is_open()).then(|| Alert::raise(session.record(), None, &settings));
+    let count = session.interview().entries.len();
+    if own_ui.is_some() && session.is_open() && settings.alerts.opens_browser_for(count) {
+        browser::open_unasked(session.id(), &settings.web);
+    }
     let surface = own_ui.filter(|_| session.is_open()).and_then(|ui| {
         let opened = surfaces::open(ui, Host::Standalone, reads_stdin, &settings, &events);
         opened.map_err(|why| console::warn(&format!("{why:#}"))).ok()
@@ -47,6 +54,7 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
         None if session.is_open() => ask_elsewhere(&mut session, waits, &settings, &events)?,
         None => Parting::Left,
     };
+    drop(alert);
     if parting == Parting::Interrupted {
         let _ = session.edit(Edit::Cancel);
     }

@@ -21,7 +21,7 @@ use crate::exit::{Exit, bad_input};
 use crate::hosts::{claude, mcp, pi};
 use crate::settings::{self, Settings, Web};
 use crate::setup::{self, doctor};
-use crate::{console, folders, snapshots};
+use crate::{alerts, console, folders, snapshots};
 
 const DEMO: &[u8] = include_bytes!("../../examples/project-setup.json");
 
@@ -58,7 +58,9 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Export(options) => export::run(&options, &load_settings()?)?,
         Command::Mcp(options) => mcp::serve(&options)?,
         Command::Hook(options) => claude::hook(&options),
-        Command::Bridge => pi::bridge()?,
+        Command::Bridge { tools: false } => pi::bridge()?,
+        Command::Bridge { tools: true } => console::print_json(&pi::offer(&folders::current()?))?,
+        Command::Alert => alerts::cry()?,
     }
     Ok(Exit::Success)
 }
@@ -69,7 +71,8 @@ fn load_settings() -> Result<Settings> {
     Ok(settings)
 }
 
-fn read_call(file: &Path) -> Result<Call> {
+/// `-` is standard input.
+pub fn read_call(file: &Path) -> Result<Call> {
     if snapshots::is_snapshot(file) {
         return snapshots::revive(file);
     }

@@ -5,6 +5,7 @@ use querent_core::Millis;
 use querent_tui::Desk;
 
 use super::{ask, load_settings};
+use crate::alerts::Alert;
 use crate::cli::Format;
 use crate::exit::Exit;
 use crate::session::Session;
@@ -16,13 +17,20 @@ pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
     let events = Events::listen()?;
     let store = folders::open_store()?;
     let record = store.get(id)?;
-    let mut session = Session::collect(store, record, &load_settings()?, events.waker());
+    let settings = load_settings()?;
+    // Another host's interview is that host's to announce, and to deliver.
+    let is_own = record.asker.host == ask::HOST;
+    let mut session = Session::collect(store, record, &settings, events.waker());
+    let mut alert = None;
+    if is_own {
+        Alert::follow(&mut alert, session.record(), None, &settings);
+    }
     until(&mut session, &events, deadline, |_| false)?;
+    drop(alert);
 
     let report = session.report();
     console::print_result(&report, session.interview(), format)?;
-    // Looking at another host's interview must not keep the answers from that host.
-    if session.record().asker.host == ask::HOST {
+    if is_own {
         session.mark_delivered();
     }
     Ok(report.status.into())

@@ -17,6 +17,7 @@ use querent_tui::Desk;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::alerts::{Alert, terminal};
 use crate::session::Session;
 use crate::surfaces::{Event, Events};
 use crate::{console, folders, hosts, now, settings};
@@ -83,7 +84,10 @@ fn answer(host: &str) -> Result<()> {
     let asker = hosts::asker(host, random_id(16), &folder);
     let interview = Interview::new(call, settings.policy, now());
     let mut visit = Visit(Session::ask(&asker, interview, false, &settings, events.waker())?);
+    terminal::route(terminal::to_agents_terminal);
+    let alert = Alert::raise(visit.0.record(), Some(&json!(tool_input).to_string()), &settings);
     wait_while_attended(&mut visit.0, &events)?;
+    drop(alert);
 
     tool_input.extend(replies(&asked, &visit.0)?);
     let output =

@@ -102,6 +102,12 @@ pub fn layers(folder: Option<&Path>) -> Vec<File> {
     files
 }
 
+/// Our name for a field of the `interview` tool's theme.
+pub fn theme_setting(field: &str) -> Option<&'static str> {
+    let is_it = |theirs: &str| theirs.strip_prefix("interview.theme.") == Some(field);
+    PI_SETTINGS.1.iter().find(|(theirs, _)| is_it(theirs)).map(|(_, ours)| *ours)
+}
+
 pub fn read(path: &Path) -> io::Result<String> {
     // A project can link its file to a terminal or a pipe, which would never end.
     if !path.metadata()?.is_file() {

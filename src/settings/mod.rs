@@ -18,7 +18,7 @@ use querent_tui::{Keymap, PRESETS};
 
 pub use self::files::{File, read};
 pub use self::survey::{Row, Survey};
-pub use self::web::{Web, appearance};
+pub use self::web::{Web, appearance, look};
 use crate::cli::Ui;
 use crate::snapshots::Snapshots;
 
@@ -55,7 +55,6 @@ pub struct Alerts {
     pub heartbeat_minutes: f64,
     pub open_browser: bool,
     pub open_browser_from: u32,
-    pub copy_link: bool,
     pub herdr: bool,
 }
 
@@ -115,9 +114,15 @@ impl Default for Alerts {
             heartbeat_minutes: 4.5,
             open_browser: false,
             open_browser_from: 2,
-            copy_link: true,
             herdr: true,
         }
+    }
+}
+
+impl Alerts {
+    /// Whether the form should open beside the panel for this many questions.
+    pub fn opens_browser_for(&self, questions: usize) -> bool {
+        self.open_browser && questions >= self.open_browser_from as usize
     }
 }
 

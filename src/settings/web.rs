@@ -1,12 +1,18 @@
 //! The settings of the server and the form.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use querent_core::text;
 use querent_web::{Appearance, Mode, Theme};
+use serde_json::Value;
+
+use super::{Settings, files, table};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Web {
     pub beside_panel: bool,
+    pub copy_link: bool,
     /// The application that opens the form.
     pub browser: Option<String>,
     /// Set only if the person fixed it.
@@ -23,6 +29,7 @@ impl Default for Web {
     fn default() -> Self {
         Self {
             beside_panel: true,
+            copy_link: true,
             browser: None,
             port: None,
             idle: 300,
@@ -33,6 +40,24 @@ impl Default for Web {
             dark_css: None,
         }
     }
+}
+
+/// The settings that an `interview` call's `theme` stands for. What is wrong goes to `repairs`.
+pub fn look(theme: &Value, folder: &Path, repairs: &mut Vec<String>) -> BTreeMap<String, String> {
+    if !theme.is_null() && !theme.is_object() {
+        repairs.push("theme: ignored; expected an object".into());
+    }
+    let given = theme.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+    let read = |(field, value): (&String, &Value)| {
+        let name = files::theme_setting(field).ok_or_else(|| "there is no such field".to_owned());
+        let set = |name| Ok((name, table::set(&mut Settings::default(), name, value, folder)?));
+        let ignore = |why| {
+            repairs.push(format!("theme.{}: ignored; {why}", text::one_line(&text::clean(field))))
+        };
+        let (name, value) = name.and_then(set).map_err(ignore).ok()?;
+        Some((name.to_owned(), value.as_str()?.to_owned()))
+    };
+    given.filter_map(read).collect()
 }
 
 /// The form's look under the settings of a project, or with none, under the person's own.

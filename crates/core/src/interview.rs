@@ -1,6 +1,6 @@
 //! The ledger: questions, what was entered for each, and how it ended.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,9 @@ pub struct Brief {
     pub repairs: Vec<String>,
     #[serde(default)]
     pub format: Format,
+    /// The form's settings that the call overrides, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub look: BTreeMap<String, String>,
 }
 
 /// The person's settings that bear on the rules.
@@ -110,6 +113,7 @@ impl Interview {
             danger_check: policy.danger_check,
             repairs,
             format,
+            look: request.look,
         };
         let mut saved = saved.into_iter();
         let unanswered = |question| {

@@ -1,5 +1,6 @@
 //! A call as Querent understands it. Serialised, this is the native request shape.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,9 @@ pub struct Request {
     /// The plan's body, which ends a live interview.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
+    /// The form's settings that this call overrides, by name.
+    #[serde(skip)]
+    pub look: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -15,6 +15,7 @@ use super::handover::Handovers;
 use super::held::{Held, Waiter, Wants};
 use super::protocol::CallId;
 use super::tools::{self, Outcome, Tool};
+use crate::alerts::terminal;
 use crate::live::grill::{Earlier, Grill};
 use crate::live::{self, Bookmark, Feed};
 use crate::session::Session;
@@ -80,6 +81,7 @@ impl<'a> Exchange<'a> {
     }
 
     pub fn run(mut self) -> Result<()> {
+        terminal::route(terminal::to_agents_terminal);
         loop {
             let ticks = self.held.iter().map(Held::next_tick);
             let due = ticks.chain(self.handovers.next_certain()).min();
@@ -153,6 +155,8 @@ impl<'a> Exchange<'a> {
             self.held.len() - 1
         });
         self.held[place].session.tick();
+        let arguments = (call.tool == Tool::Ask).then_some(call.arguments.as_str());
+        self.held[place].raise_alert(arguments, &settings);
         self.held[place].reach_person(&settings);
         Ok((&mut self.held[place], wants))
     }

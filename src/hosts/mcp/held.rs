@@ -6,6 +6,7 @@ use tokio::sync::oneshot;
 
 use super::protocol::CallId;
 use super::tools::Outcome;
+use crate::alerts::Alert;
 use crate::browser::{self, Window};
 use crate::cli::Ui;
 use crate::live::{Bookmark, Feed, Receipt};
@@ -22,6 +23,7 @@ pub struct Held {
     expected_until: Millis,
     /// A window that the person has closed stays closed.
     has_had_window: bool,
+    alert: Option<Alert>,
 }
 
 /// A call that has yet to return.
@@ -45,7 +47,21 @@ pub enum Wants {
 
 impl Held {
     pub fn new(session: Session, is_own: bool) -> Self {
-        Self { session, waiters: Vec::new(), is_own, expected_until: 0, has_had_window: false }
+        Self {
+            session,
+            waiters: Vec::new(),
+            is_own,
+            expected_until: 0,
+            has_had_window: false,
+            alert: None,
+        }
+    }
+
+    /// Once for its questions, however many calls wait for them in turn.
+    pub fn raise_alert(&mut self, arguments: Option<&str>, settings: &Settings) {
+        if self.is_own {
+            Alert::follow(&mut self.alert, self.session.record(), arguments, settings);
+        }
     }
 
     /// Opens the form, unless the person has an inbox open or has asked for one.
@@ -81,6 +97,7 @@ impl Held {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
         let is_alone = now() >= self.expected_until && !self.session.is_attended();
         self.session.tick();
+        self.alert.take_if(|_| !self.session.interview().wants_person());
         // The next question of a live interview may need a window again.
         self.has_had_window &= self.session.interview().wants_person();
         let mut returned = Vec::new();

@@ -5,25 +5,26 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use querent_core::{Call, Edit, Interview, Millis, Report, Status};
-use querent_store::{Asker, Role};
+use querent_core::{Edit, Format, Interview, Millis, Status, formats, text};
+use querent_store::{Asker, Role, random_id};
 use querent_tui::{Desk, Input, decode};
 
+use super::attention::{self, Attention};
+use super::calls::{self, Asking};
+use super::open::{self, Open};
 use super::protocol::{self, FromBridge, Mode, ToBridge, ToolCall};
 use super::stage::Stage;
 use super::transcript;
 use crate::session::Session;
 use crate::settings::{self, Settings};
 use crate::surfaces::{self, Event, Events, editor};
-use crate::{console, folders, hosts, now};
-
-const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
-const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
-    Nothing was chosen; do not assume an answer.";
+use crate::{alerts, browser, folders, hosts, now};
 
 /// pi aborts the run before it quits, and a call cannot tell the two apart. An abort cancels the
 /// interview only if pi is still there after this long.
 const QUIT_GRACE: Millis = 500;
+
+const DEMO_HOST: &str = "pi demo";
 
 struct Bridge<'a> {
     asker: Asker,
@@ -36,17 +37,13 @@ struct Bridge<'a> {
     /// Those whose run was aborted, each with the time at which it is cancelled.
     aborted: Vec<(Millis, Session)>,
     stage: Stage,
+    attention: Attention,
     events: &'a Events,
     outbox: Vec<FromBridge>,
 }
 
-struct Open {
-    session: Session,
-    /// The tool calls that wait for it.
-    calls: Vec<u32>,
-}
-
 pub fn run() -> Result<()> {
+    alerts::terminal::route(attention::to_extension);
     let events = Events::listen()?;
     events.forward_lines(io::stdin());
     let Some(Event::Line(hello)) = events.next(Millis::MAX)? else { return Ok(()) };
@@ -76,6 +73,7 @@ impl<'a> Bridge<'a> {
             unconfirmed: Vec::new(),
             aborted: Vec::new(),
             stage: Stage::new(mode),
+            attention: Attention::default(),
             events,
             outbox: Vec::new(),
         };
@@ -83,8 +81,8 @@ impl<'a> Bridge<'a> {
             bridge.load_settings();
         }
         calls.into_iter().for_each(|call| bridge.ask(call));
-        for arguments in unstarted {
-            let _ = querent_core::read(arguments.as_bytes()).map(|call| bridge.enqueue(call));
+        for call in unstarted {
+            let _ = bridge.read(&call).and_then(|read| bridge.enqueue(&call, read));
         }
         // A store that cannot be read has nothing to resume, and the panel says so when asked.
         let _ = bridge.resume();
@@ -100,7 +98,10 @@ impl<'a> Bridge<'a> {
                     Event::Line(line) => {
                         self.handle(serde_json::from_str(&line).context("bad message")?)
                     }
-                    Event::Interrupt => return Ok(()),
+                    Event::Interrupt => {
+                        self.end_demos();
+                        return Ok(());
+                    }
                     _ => {}
                 }
             }
@@ -124,7 +125,8 @@ impl<'a> Bridge<'a> {
             }
             (ToBridge::Chat { interrupts }, _) => {
                 self.stage.message_sent();
-                for open in self.queue.iter_mut().filter(|it| interrupts && it.session.is_open()) {
+                let holds_run = |it: &&mut Open| it.session.is_open() && !is_demo(&it.session);
+                for open in self.queue.iter_mut().filter(|it| interrupts && holds_run(it)) {
                     self.outbox.extend(open.release(&open.session.report()));
                 }
             }
@@ -156,16 +158,18 @@ impl<'a> Bridge<'a> {
     }
 
     fn abort(&mut self, call: u32) {
-        let waited_on = |open: &mut Open| open.calls.contains(&call) && open.session.is_open();
-        for Open { session, calls } in self.queue.extract_if(.., waited_on) {
-            self.outbox.extend(calls.into_iter().map(|call| FromBridge::Returned {
-                call,
-                text: STOPPED.to_owned(),
-                images: Vec::new(),
-                is_error: false,
-                details: transcript::stopped(&session),
-            }));
-            self.aborted.push((now() + QUIT_GRACE, session));
+        let waited_on =
+            |open: &mut Open| open.calls.iter().any(|it| it.0 == call) && open.session.is_open();
+        for mut open in self.queue.extract_if(.., waited_on) {
+            self.outbox.extend(open.stop());
+            self.aborted.push((now() + QUIT_GRACE, open.session));
+        }
+    }
+
+    /// Nobody will come back for a demo.
+    fn end_demos(&mut self) {
+        for open in self.queue.iter_mut().filter(|it| is_demo(&it.session)) {
+            let _ = open.session.edit(Edit::Cancel);
         }
     }
 
@@ -174,7 +178,7 @@ impl<'a> Bridge<'a> {
             // Declined if it was submitted elsewhere meanwhile; then the answers follow as a message.
             match session.edit(Edit::Cancel) {
                 Ok(()) => session.mark_delivered(),
-                Err(_) => self.queue.push(Open { session, calls: Vec::new() }),
+                Err(_) => self.queue.push(Open::new(session)),
             }
         }
     }
@@ -182,29 +186,34 @@ impl<'a> Bridge<'a> {
     fn ask(&mut self, call: ToolCall) {
         self.cancel_aborted(Millis::MAX);
         if let Err(error) = self.try_ask(&call) {
-            let (text, details) = (format!("{error:#}"), transcript::failure(&error));
-            self.outbox.push(FromBridge::Returned {
-                call: call.number,
-                text,
-                images: Vec::new(),
-                is_error: true,
-                details,
-            });
+            self.outbox.push(open::refused(call.number, format_of(&call), &error));
         }
     }
 
     fn try_ask(&mut self, call: &ToolCall) -> Result<()> {
         self.load_settings();
-        let read = querent_core::read(call.arguments.as_bytes())?;
-        let waits = read.request.wait && !call.interrupted;
-        let place = self.enqueue(read)?;
-        let open = &mut self.queue[place];
+        let asking = self.read(call)?;
+        let Asking { prefers_form, is_verbose, .. } = asking;
+        let waits = asking.call.request.wait;
+        let place = self.enqueue(call, asking)?;
+        let (open, web) = (&mut self.queue[place], &self.settings.web);
         self.outbox.push(FromBridge::Asking {
             call: call.number,
             details: transcript::asking(&open.session),
         });
-        open.calls.push(call.number);
-        if !waits && open.session.is_open() {
+        open.calls.push((call.number, format_of(call)));
+        let count = open.session.interview().entries.len();
+        if prefers_form {
+            self.outbox
+                .extend(open.move_to_form(web).err().map(|why| warning(&format!("{why:#}"))));
+        } else if self.mode != Mode::Headless && self.settings.alerts.opens_browser_for(count) {
+            browser::open_unasked(open.session.id(), web);
+        }
+        if is_verbose {
+            let text = transcript::handling(&open.session, &open.url);
+            self.outbox.push(FromBridge::Notice { text, warns: false });
+        }
+        if (!waits || call.interrupted) && open.session.is_open() {
             self.outbox.extend(open.release(&open.session.report()));
         }
         if !call.interrupted {
@@ -213,17 +222,29 @@ impl<'a> Bridge<'a> {
         Ok(())
     }
 
+    fn read(&self, call: &ToolCall) -> Result<Asking> {
+        let arguments = if call.tool.is_some() { &call.arguments } else { formats::DEMO };
+        calls::of_tool(format_of(call), arguments, self.asker.folder.as_ref(), &self.settings)
+    }
+
     /// The place in the queue of this call's interview, which a repeated call already has.
-    fn enqueue(&mut self, call: Call) -> Result<usize> {
-        let interview = Interview::new(call, self.settings.policy, now());
+    fn enqueue(&mut self, call: &ToolCall, asking: Asking) -> Result<usize> {
+        let interview = Interview::new(asking.call, asking.policy, now());
+        let asker = match call.tool {
+            Some(_) => self.asker.clone(),
+            // Its own conversation, so that its answers never reach the model.
+            None => hosts::asker(DEMO_HOST, random_id(16), self.asker.folder.as_ref()),
+        };
         let has_surface = self.mode != Mode::Headless;
         let session =
-            Session::ask(&self.asker, interview, has_surface, &self.settings, self.events.waker())?;
+            Session::ask(&asker, interview, has_surface, &self.settings, self.events.waker())?;
         let joined = self.queue.iter().position(|open| open.session.id() == session.id());
-        Ok(joined.unwrap_or_else(|| {
-            self.queue.push(Open { session, calls: Vec::new() });
+        let place = joined.unwrap_or_else(|| {
+            self.queue.push(Open::new(session));
             self.queue.len() - 1
-        }))
+        });
+        self.queue[place].arguments = call.tool.as_ref().map(|_| call.arguments.clone());
+        Ok(place)
     }
 
     /// Picks up what this conversation left open, or never read, before it last ended.
@@ -237,7 +258,7 @@ impl<'a> Bridge<'a> {
                 let mut session =
                     Session::collect(store, record, &self.settings, self.events.waker());
                 let _ = session.edit(Edit::Touch);
-                self.queue.push(Open { session, calls: Vec::new() });
+                self.queue.push(Open::new(session));
             }
         }
         self.queue.sort_by_key(|open| open.session.record().created_at);
@@ -248,7 +269,9 @@ impl<'a> Bridge<'a> {
     fn settle(&mut self) {
         self.cancel_aborted(now());
         for (place, open) in self.queue.iter_mut().enumerate() {
-            let is_alone = self.mode == Mode::Headless && !open.session.is_attended();
+            open.check_form();
+            let is_alone =
+                self.mode == Mode::Headless && !open.is_in_form() && !open.session.is_attended();
             // Nobody is inactive on a question that is queued out of sight, or open in their editor.
             if self.mode != Mode::Headless && (place > 0 || self.stage.is_in_editor()) {
                 open.session.hold_countdown();
@@ -269,13 +292,8 @@ impl<'a> Bridge<'a> {
                 });
             }
             if open.calls.is_empty() {
-                let heading = format!("About your earlier ask_human call (id {}):", report.id);
-                self.outbox.push(FromBridge::Message {
-                    text: format!("{heading}\n{}", report.to_text(FOLLOW_UP)),
-                    images: transcript::images(&report),
-                    wakes: report.status == Status::Submitted && self.mode != Mode::Headless,
-                    details: transcript::result(&open.session, &report),
-                });
+                let wakes = report.status == Status::Submitted && self.mode != Mode::Headless;
+                self.outbox.push(open.message(&report, wakes));
             }
             self.outbox.extend(open.release(&report));
             self.unconfirmed.push(open.session);
@@ -283,8 +301,12 @@ impl<'a> Bridge<'a> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let head = self.queue.first().map(|open| &open.session);
-        let picture = self.stage.update(head, &self.settings);
+        let wanting = self.queue.iter().find(|open| open.session.interview().wants_person());
+        self.attention
+            .follow(wanting.map(|it| (&it.session, it.arguments.as_deref())), &self.settings);
+        let head = self.queue.first();
+        self.stage.follow_form(head.is_some_and(Open::is_in_form));
+        let picture = self.stage.update(head.map(|open| &open.session), &self.settings);
         let is_idle =
             self.queue.is_empty() && self.unconfirmed.is_empty() && self.aborted.is_empty();
         let idle = is_idle.then_some(FromBridge::Idle);
@@ -300,29 +322,18 @@ impl<'a> Bridge<'a> {
     fn load_settings(&mut self) {
         let (settings, problems) = settings::load(Some(Path::new(&self.asker.folder)));
         self.settings = settings;
-        let notice = |problem: String| FromBridge::Notice {
-            text: querent_core::text::clean(&problem),
-            warns: true,
-        };
-        self.outbox.extend(problems.into_iter().map(notice));
+        self.outbox.extend(problems.iter().map(|problem| warning(problem)));
     }
 }
 
-impl Open {
-    /// Lets every waiting call return with this report.
-    fn release(&mut self, report: &Report) -> Vec<FromBridge> {
-        // With nobody there, the run is likely over before any answer comes.
-        let text = match report.status {
-            Status::Unavailable => report.to_text(&console::how_to_collect(&report.id)),
-            _ => report.to_text(FOLLOW_UP),
-        };
-        let returned = |call| FromBridge::Returned {
-            call,
-            text: text.clone(),
-            images: transcript::images(report),
-            is_error: false,
-            details: transcript::result(&self.session, report),
-        };
-        self.calls.drain(..).map(returned).collect()
-    }
+fn format_of(call: &ToolCall) -> Format {
+    call.tool.as_deref().map_or(Format::AskUser, |name| Format::of_tool(name).unwrap_or_default())
+}
+
+fn is_demo(session: &Session) -> bool {
+    session.record().asker.host == DEMO_HOST
+}
+
+fn warning(problem: &str) -> FromBridge {
+    FromBridge::Notice { text: text::clean(problem), warns: true }
 }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -16,8 +16,8 @@ pub enum ToBridge {
         folder: String,
         mode: Mode,
         calls: Vec<ToolCall>,
-        /// The arguments of calls that an earlier pi died before running.
-        unstarted: Vec<String>,
+        /// Calls that an earlier pi died before running.
+        unstarted: Vec<ToolCall>,
     },
     Ask {
         call: ToolCall,
@@ -78,6 +78,9 @@ pub enum FromBridge {
         images: Vec<Image>,
         is_error: bool,
         details: Details,
+        /// The details in the shape of the replaced tool that was called.
+        #[cfg_attr(test, ts(type = "object | null"))]
+        shaped: Option<serde_json::Value>,
     },
     /// A result that no call is waiting for. If it `wakes`, the model should act on it now.
     Message {
@@ -119,6 +122,15 @@ pub enum FromBridge {
         warns: bool,
         text: String,
     },
+    /// The person is wanted, or no longer.
+    Attention {
+        wanted: Option<Wanted>,
+    },
+    /// For the terminal. If they set its title, `restore_title` is due when the attention ends.
+    Codes {
+        codes: String,
+        restore_title: Option<String>,
+    },
     /// Nothing is open or undelivered, so the bridge may be stopped.
     Idle,
 }
@@ -136,10 +148,21 @@ pub enum Mode {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ToolCall {
     pub number: u32,
+    /// The name of the tool; none for the demo, which no model called.
+    pub tool: Option<String>,
     /// The model's arguments as JSON text, untouched.
     pub arguments: String,
     /// Whether a chat message is already waiting behind this call.
     pub interrupted: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Wanted {
+    pub label: String,
+    pub herdr: bool,
+    /// Milliseconds between heartbeats, if they are on.
+    pub heartbeat: Option<u32>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -214,6 +237,7 @@ mod tests {
             FromBridge::decl,
             Mode::decl,
             ToolCall::decl,
+            Wanted::decl,
             View::decl,
             Theme::decl,
             Image::decl,

@@ -17,6 +17,8 @@ pub struct Stage {
     current: Option<(String, Surface)>,
     view: Option<(Size, Palette)>,
     hidden: bool,
+    /// Whether the form stands in for the panel.
+    in_form: bool,
     in_editor: bool,
     typed_at: Option<Millis>,
     typed_count: u32,
@@ -38,6 +40,7 @@ impl Stage {
             current: None,
             view: None,
             hidden: false,
+            in_form: false,
             in_editor: false,
             typed_at: None,
             typed_count: 0,
@@ -62,8 +65,17 @@ impl Stage {
 
     /// Brings a hidden panel back for a new call.
     pub fn reveal(&mut self) {
-        if std::mem::take(&mut self.hidden) {
+        if !self.in_form && std::mem::take(&mut self.hidden) {
             self.rearm(Arming::new(now(), self.typed_at));
+        }
+    }
+
+    /// The panel steps aside while the form has the questions, and comes back if that goes.
+    pub fn follow_form(&mut self, in_form: bool) {
+        match (std::mem::replace(&mut self.in_form, in_form), in_form) {
+            (false, true) => self.hidden = true,
+            (true, false) => self.reveal(),
+            _ => {}
         }
     }
 
@@ -154,6 +166,7 @@ impl Stage {
         let interview = session.interview();
         let panel = match &mut self.current.as_mut()?.1 {
             Surface::Panel(panel) => panel,
+            Surface::Dialogs(..) if self.in_form => return None,
             Surface::Dialogs(dialogs, awaited) => {
                 self.dialog_count += u32::from(awaited.is_none());
                 let dialog = self.dialog_count;
@@ -171,13 +184,17 @@ impl Stage {
         if self.hidden || panel.arming.waits_for_typing(now) {
             let keys: Vec<String> =
                 settings.keys.chords(Action::Hide).map(|key| key.to_string()).collect();
+            let (there, here) = if self.in_form { (" in the browser", " here") } else { ("", "") };
             let how = match keys.first() {
                 _ if !self.hidden => "opens when you stop typing".to_owned(),
-                Some(key) => format!("{key} or /questions to answer"),
-                None => "/questions to answer".to_owned(),
+                Some(key) => format!("{key} or /questions to answer{here}"),
+                None => format!("/questions to answer{here}"),
             };
             let waiting = text::count(interview.asked().len(), "question");
-            return Some(FromBridge::Aside { line: format!("{waiting} waiting · {how}"), keys });
+            return Some(FromBridge::Aside {
+                line: format!("{waiting} waiting{there} · {how}"),
+                keys,
+            });
         }
         let (size, palette) = self.view.as_ref()?;
         let lines =

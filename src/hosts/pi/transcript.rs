@@ -17,6 +17,15 @@ pub fn asking(session: &Session) -> Details {
     Details { ended: None, title, rows: Vec::new() }
 }
 
+/// What the `interview` tool's `verbose` tells the person.
+pub fn handling(session: &Session, url: &str) -> String {
+    let interview = session.interview();
+    let questions = text::count(interview.entries.len(), "question");
+    let place = if url.is_empty() { "here".to_owned() } else { format!("at {url}") };
+    let limit = interview.brief.timeout.map_or("none".to_owned(), |seconds| format!("{seconds} s"));
+    format!("interview {}: {questions}, asked {place}; time-out {limit}", session.id())
+}
+
 pub fn result(session: &Session, report: &Report) -> Details {
     let Details { title, .. } = asking(session);
     let kept = if session.interview().has_input() && session.warning().is_none() {

@@ -1,7 +1,8 @@
 //! `querent ask --format`
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::parsed;
 use crate::support::*;
 
 /// Green with a note, two ticks, and a skip.
@@ -17,10 +18,6 @@ fn answered(flags: &str) -> String {
     terminal.sees("Why so?").send("\x13").sees("Ready to send").send("\r");
     assert_eq!(terminal.ends(), 0);
     home.result()
-}
-
-fn parsed(text: &str) -> Value {
-    serde_json::from_str(text).unwrap()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
@@ -57,6 +58,24 @@ impl Home {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, contents).unwrap();
         path
+    }
+
+    /// Puts a shell script first on PATH, in place of a program that the machine may have.
+    pub fn standing_in(self, program: &str, script: &str) -> Self {
+        let file = self.write(&format!("~/bin/{program}"), format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
+        let path = format!("{}:{}", self.path("~/bin").display(), std::env::var("PATH").unwrap());
+        self.with("PATH", path)
+    }
+
+    /// Waits until a file holds `text`, and returns all that it holds.
+    #[track_caller]
+    pub fn finds(&self, relative: &str, text: &str) -> String {
+        let read = || fs::read_to_string(self.path(relative)).unwrap_or_default();
+        eventually(
+            || format!("{text} in:\n{}", read()),
+            || Some(read()).filter(|it| it.contains(text)),
+        )
     }
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {

@@ -93,6 +93,11 @@ impl Format {
         }
     }
 
+    /// The text of a call that has no report, if the format has its own.
+    pub fn unasked_text(self, why: Unasked<'_>) -> Option<String> {
+        (self == Self::AskUser).then(|| format!("{:#}", self.unasked(why)))
+    }
+
     /// The details of a call that has no report.
     pub fn unasked(self, why: Unasked<'_>) -> Value {
         let (error, lifecycle, reason) = match why {

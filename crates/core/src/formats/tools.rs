@@ -22,6 +22,10 @@ impl Format {
         self.tool(Schema::Small).map(|tool| tool.name)
     }
 
+    pub fn of_tool(name: &str) -> Option<Self> {
+        Self::NAMES.iter().map(|(_, format)| *format).find(|it| it.tool_name() == Some(name))
+    }
+
     pub fn tool_names() -> Vec<&'static str> {
         Self::NAMES.iter().filter_map(|(_, format)| format.tool_name()).collect()
     }
@@ -30,7 +34,7 @@ impl Format {
 fn interview() -> Tool {
     let theme = json!({
         "mode": one_of(&["auto", "light", "dark"]), "name": one_of(&["default", "tufte"]),
-        "toggleHotkey": a("string"),
+        "lightPath": a("string"), "darkPath": a("string"), "toggleHotkey": a("string"),
     });
     Tool {
         name: "interview",

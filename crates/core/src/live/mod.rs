@@ -89,6 +89,7 @@ impl Interview {
             danger_check: policy.danger_check,
             repairs: Vec::new(),
             format,
+            look: Default::default(),
         };
         Self {
             brief: Arc::new(brief),

@@ -1,0 +1,36 @@
+//! Copying the form's link.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use super::{programs, terminal};
+
+/// Each program, after the variable that shows it would reach the person's clipboard.
+const COPIERS: &[(&str, &[&str])] = &[
+    ("TMUX", &["tmux", "load-buffer", "-w", "-"]),
+    ("WAYLAND_DISPLAY", &["wl-copy"]),
+    ("DISPLAY", &["xclip", "-selection", "clipboard"]),
+    ("DISPLAY", &["xsel", "--input", "--clipboard"]),
+    ("WSL_DISTRO_NAME", &["clip.exe"]),
+    #[cfg(target_os = "macos")]
+    ("HOME", &["pbcopy"]),
+    #[cfg(windows)]
+    ("OS", &["clip"]),
+];
+
+/// By every way there is, since none tells whether it worked. The link goes through a pipe,
+/// because other users can read a command line.
+pub fn copy(link: &str) {
+    terminal::copy(link);
+    let link = link.to_owned();
+    std::thread::spawn(move || {
+        for (_, words) in COPIERS.iter().filter(|(name, _)| std::env::var_os(name).is_some()) {
+            let mut command = Command::new(words[0]);
+            command.args(&words[1..]).current_dir(std::env::temp_dir());
+            if let Ok(mut copier) = programs::quiet(&mut command).stdin(Stdio::piped()).spawn() {
+                let _ = copier.stdin.take().map(|mut pipe| pipe.write_all(link.as_bytes()));
+                let _ = copier.wait();
+            }
+        }
+    });
+}

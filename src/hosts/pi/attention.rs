@@ -1,0 +1,55 @@
+//! Alerts inside pi, where only the extension has the terminal and the event bus.
+
+use std::io::{self, Write};
+
+use querent_tui::Desk;
+
+use super::protocol::{FromBridge, Wanted};
+use crate::alerts::terminal::Signal;
+use crate::alerts::{self, Alert};
+use crate::session::Session;
+use crate::settings::Settings;
+
+/// The alert for the interview that the person is wanted for, with its id.
+#[derive(Default)]
+pub struct Attention(Option<(String, Alert)>);
+
+impl Attention {
+    /// `wanting` is that interview, if there is one, with its call's arguments if they are known.
+    pub fn follow(&mut self, wanting: Option<(&Session, Option<&str>)>, settings: &Settings) {
+        if self.0.as_ref().map(|(id, _)| id.as_str()) == wanting.map(|(it, _)| it.id()) {
+            return;
+        }
+        if self.0.take().is_some() {
+            post(&FromBridge::Attention { wanted: None });
+        }
+        let Some((session, arguments)) = wanting else { return };
+        let alerts = &settings.alerts;
+        let wanted = Wanted {
+            label: alerts::label(session.interview()),
+            herdr: alerts.herdr,
+            heartbeat: alerts.heartbeat.then_some((alerts.heartbeat_minutes * 60_000.0) as u32),
+        };
+        post(&FromBridge::Attention { wanted: Some(wanted) });
+        self.0 =
+            Some((session.id().to_owned(), Alert::raise(session.record(), arguments, settings)));
+    }
+}
+
+pub fn to_extension(signal: Signal) {
+    match signal {
+        Signal::Codes(codes) => post(&FromBridge::Codes { codes, restore_title: None }),
+        Signal::Title { set, restore } => {
+            post(&FromBridge::Codes { codes: set, restore_title: Some(restore) })
+        }
+        // The extension does that, so that it happens even if this process is killed.
+        Signal::RestoreTitle => {}
+    }
+}
+
+/// Any thread may: a whole line is written under standard output's lock.
+fn post(message: &FromBridge) {
+    if let Ok(line) = serde_json::to_string(message) {
+        let _ = writeln!(io::stdout(), "{line}");
+    }
+}

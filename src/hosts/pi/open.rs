@@ -1,0 +1,120 @@
+//! One interview in the bridge's queue, and the calls that wait for it.
+
+use querent_core::formats::{Outcome, Unasked};
+use querent_core::{Format, Millis, Report, Status};
+use querent_tui::Desk;
+
+use super::protocol::FromBridge;
+use super::transcript;
+use crate::browser::{self, Window};
+use crate::session::Session;
+use crate::settings::Web;
+use crate::{console, now};
+
+const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
+const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
+    Nothing was chosen; do not assume an answer.";
+
+pub struct Open {
+    pub session: Session,
+    /// The tool calls that wait for it, each with the format of its tool.
+    pub calls: Vec<(u32, Format)>,
+    /// The latest call as the model wrote it.
+    pub arguments: Option<String>,
+    /// The form's address without its token, once it was opened.
+    pub url: String,
+    /// Set while the form stands in for the panel, with the time by which its window should be up.
+    form_due: Option<Millis>,
+}
+
+impl Open {
+    pub fn new(session: Session) -> Self {
+        Self { session, calls: Vec::new(), arguments: None, url: String::new(), form_due: None }
+    }
+
+    /// Asks in the browser instead of the panel, if one can be opened.
+    pub fn move_to_form(&mut self, web: &Web) -> anyhow::Result<()> {
+        let is_stored = self.session.warning().is_none();
+        if browser::can_open_window() && is_stored && self.session.is_open() {
+            self.url = browser::open(Some(self.session.id()), Window::IfNoneIsOpen, web)?.address();
+            self.session.keep_serving(web);
+            self.form_due = Some(now() + browser::OPENING);
+        }
+        Ok(())
+    }
+
+    pub fn is_in_form(&self) -> bool {
+        self.form_due.is_some()
+    }
+
+    /// Gives the form up if its window never came, or was closed.
+    pub fn check_form(&mut self) {
+        self.form_due.take_if(|due| *due <= now() && !self.session.is_attended());
+    }
+
+    /// Lets every waiting call return with this report.
+    pub fn release(&mut self, report: &Report) -> Vec<FromBridge> {
+        // With nobody there, the run is likely over before any answer comes.
+        let follow_up = match report.status {
+            Status::Unavailable => console::how_to_collect(&report.id),
+            _ => FOLLOW_UP.to_owned(),
+        };
+        let calls = std::mem::take(&mut self.calls);
+        let outcome = self.outcome(report, &follow_up);
+        let returned = |(call, format): (u32, Format)| FromBridge::Returned {
+            call,
+            text: format.text(outcome),
+            images: transcript::images(report),
+            is_error: false,
+            details: transcript::result(&self.session, report),
+            shaped: (format != Format::Native).then(|| format.details(outcome)),
+        };
+        calls.into_iter().map(returned).collect()
+    }
+
+    /// Lets every waiting call return because the run was aborted.
+    pub fn stop(&mut self) -> Vec<FromBridge> {
+        let returned = |(call, format): (u32, Format)| {
+            let shaped = (format != Format::Native).then(|| format.unasked(Unasked::Aborted));
+            FromBridge::Returned {
+                call,
+                text: format.unasked_text(Unasked::Aborted).unwrap_or_else(|| STOPPED.to_owned()),
+                images: Vec::new(),
+                is_error: false,
+                details: transcript::stopped(&self.session),
+                shaped,
+            }
+        };
+        self.calls.drain(..).map(returned).collect()
+    }
+
+    /// The ending as a message, for when no call waits for it any more.
+    pub fn message(&self, report: &Report, wakes: bool) -> FromBridge {
+        let format = self.session.interview().brief.format;
+        let tool = format.tool_name().unwrap_or(querent_core::tool::NAME);
+        let text = format.text(self.outcome(report, FOLLOW_UP));
+        FromBridge::Message {
+            text: format!("About your earlier {tool} call (id {}):\n{text}", report.id),
+            images: transcript::images(report),
+            wakes,
+            details: transcript::result(&self.session, report),
+        }
+    }
+
+    fn outcome<'a>(&'a self, report: &'a Report, follow_up: &'a str) -> Outcome<'a> {
+        Outcome { report, interview: self.session.interview(), follow_up, url: &self.url }
+    }
+}
+
+/// What a call returns that could not be asked.
+pub fn refused(call: u32, format: Format, error: &anyhow::Error) -> FromBridge {
+    let text = format!("{error:#}");
+    FromBridge::Returned {
+        call,
+        images: Vec::new(),
+        is_error: true,
+        details: transcript::failure(error),
+        shaped: (format != Format::Native).then(|| format.unasked(Unasked::Failed(&text))),
+        text,
+    }
+}
