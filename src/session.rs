@@ -1,14 +1,17 @@
 //! One process's hold on one interview. It saves decisions at once and drafts shortly after,
 //! follows other surfaces, and runs the time-out.
 
+mod helping;
+
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use querent_core::{Edit, Interview, Millis, Report, Via};
 use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store, paths};
-use querent_tui::{Declined, Desk};
+use querent_tui::{Declined, Desk, Helper};
 
+use self::helping::Helping;
 use crate::settings::{Settings, Web};
 use crate::snapshots::Snapshots;
 use crate::{browser, folders, now};
@@ -39,6 +42,7 @@ pub struct Session {
     /// Set once the form was opened for this interview, with when to look next whether its server
     /// has died.
     serving: Option<(Web, Millis)>,
+    helping: Helping,
     _presence: Presence,
 }
 
@@ -57,7 +61,7 @@ impl Session {
     ) -> Result<Self> {
         let start = |store: Store| {
             let (record, presence) = store.ask(asker, interview.clone(), wake.clone())?;
-            anyhow::Ok(Self::new(store, record, presence, true, settings))
+            anyhow::Ok(Self::new(store, record, presence, true, settings, wake.clone()))
         };
         match folders::open_store().and_then(start) {
             Err(error) if asks_itself => {
@@ -71,20 +75,20 @@ impl Session {
 
     /// Waits for an interview that was asked earlier.
     pub fn collect(store: Store, record: Record, settings: &Settings, wake: impl Wake) -> Self {
-        let presence = store.announce(Role::Asker(&record.id), wake);
-        Self::new(store, record, presence, true, settings)
+        let presence = store.announce(Role::Asker(&record.id), wake.clone());
+        Self::new(store, record, presence, true, settings, wake)
     }
 
     /// Shows another process's interview to the person.
     pub fn view(store: Store, record: Record, settings: &Settings, wake: impl Wake) -> Self {
-        let presence = store.announce(Role::Viewer(&record.id), wake);
-        Self::new(store, record, presence, false, settings)
+        let presence = store.announce(Role::Viewer(&record.id), wake.clone());
+        Self::new(store, record, presence, false, settings, wake)
     }
 
     /// Watches an interview, without counting as its asker or as a surface.
     pub fn follow(store: Store, record: Record, settings: &Settings, wake: impl Wake) -> Self {
-        let presence = store.announce(Role::Follower(&record.id), wake);
-        Self::new(store, record, presence, false, settings)
+        let presence = store.announce(Role::Follower(&record.id), wake.clone());
+        Self::new(store, record, presence, false, settings, wake)
     }
 
     fn new(
@@ -93,6 +97,7 @@ impl Session {
         presence: Presence,
         is_asker: bool,
         settings: &Settings,
+        wake: impl Wake,
     ) -> Self {
         let mut session = Self {
             store,
@@ -108,6 +113,7 @@ impl Session {
             ended_elsewhere: false,
             snapshots: settings.snapshots.clone(),
             serving: None,
+            helping: Helping::new(&settings.assist, wake),
             _presence: presence,
         };
         // A change made before the presence was announced rang no bell.
@@ -174,6 +180,7 @@ impl Session {
 
     /// Takes in other surfaces' changes and does whatever has fallen due.
     pub fn tick(&mut self) {
+        self.helping.poll();
         self.refresh();
         // Not on every tick, since every key makes one.
         if let Some((web, due)) = &mut self.serving
@@ -298,6 +305,14 @@ impl Desk for Session {
     fn image_size(&self, path: &str) -> Option<(usize, usize)> {
         let size = imagesize::size(paths::find(path, self.saved.asker.folder.as_ref())?).ok()?;
         Some((size.width, size.height))
+    }
+
+    fn helper(&self) -> Option<&dyn Helper> {
+        Some(self)
+    }
+
+    fn helper_mut(&mut self) -> Option<&mut dyn Helper> {
+        Some(self)
     }
 }
 

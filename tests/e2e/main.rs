@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod alerts;
+mod assist;
 mod commands;
 mod drop_in;
 mod faults;

@@ -6,6 +6,7 @@ mod pty;
 use std::time::{Duration, Instant};
 
 pub use home::{BINARY, Home, Output};
+pub use model::{Model, Turn};
 pub use pi::Pi;
 pub use pty::{ARMING, Pty};
 use serde_json::{Value, json};

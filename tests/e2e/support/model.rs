@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use super::eventually;
 
+const STREAM: &str =
+    "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n";
+
 pub struct Model(TcpListener);
 
 /// One request from the agent, not yet replied to.
@@ -81,11 +84,33 @@ impl Turn {
         news
     }
 
-    fn reply(mut self, delta: Value, reason: &str) {
-        let chunk =
-            json!({"id": "x", "choices": [{"index": 0, "delta": delta, "finish_reason": reason}]});
-        let head =
-            "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n";
-        write!(self.stream, "{head}data: {chunk}\n\ndata: [DONE]\n\n").unwrap();
+    pub fn say(mut self, text: &str) {
+        self.begin(text);
+        self.end("");
     }
+
+    /// Streams the start of a reply. Dropping the turn then cuts it off.
+    pub fn begin(&mut self, text: &str) {
+        // Whoever has cancelled may have hung up.
+        let _ = write!(self.stream, "{STREAM}{}", chunk(json!({"content": text}), None));
+    }
+
+    pub fn end(mut self, text: &str) {
+        let _ = write!(self.stream, "{}", chunk(json!({"content": text}), Some("stop")));
+    }
+
+    pub fn refuse(mut self, status: u16, message: &str) {
+        let body = json!({"error": {"message": message}}).to_string();
+        write!(self.stream, "HTTP/1.1 {status} No\r\ncontent-length: {}\r\n\r\n{body}", body.len())
+            .unwrap();
+    }
+
+    fn reply(mut self, delta: Value, reason: &str) {
+        write!(self.stream, "{STREAM}{}data: [DONE]\n\n", chunk(delta, Some(reason))).unwrap();
+    }
+}
+
+fn chunk(delta: Value, reason: Option<&str>) -> String {
+    let choice = json!({"index": 0, "delta": delta, "finish_reason": reason});
+    format!("data: {}\n\n", json!({"id": "x", "choices": [choice]}))
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use querent_core::live::Closing;
 use querent_core::{AnswerReport, Draft, Precedent};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
@@ -243,5 +245,39 @@ fn an_earlier_answer_is_shown_with_its_date_and_never_chosen() {
         person.paper.0.precedents = Arc::new([("q1".into(), before)].into());
         assert!(Plain::new(&person.paper.0).prompt(&person.paper.0).contains(spoken));
         assert_eq!(person.sees(shown).send("\r").result(), "Which?: Red");
+    }
+}
+
+fn any_call() -> impl Strategy<Value = Value> {
+    let kind = "single|multi|confirm|number|text|image|info";
+    ("[abc]", kind, 1..4_usize, any::<bool>(), 0..5).prop_map(|(id, kind, count, flag, what)| {
+        let options = (0..count).map(|n| json!({"label": format!("o{n}"), "requiresText": flag, "preview": "p"}));
+        let options: Value = options.filter(|_| kind == "single" || kind == "multi").collect();
+        match what {
+            0 => withdrawal(&id),
+            _ => json!({"questions": [{"id": id, "question": "Q?", "type": kind, "options": options, "allowOther": flag, "dangerous": what == 1}]}),
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn whatever_the_agent_changes_between_keys_the_panel_fits_and_never_closes_the_interview(
+        steps in prop::collection::vec((
+            prop::option::weighted(0.4, any_call()),
+            prop::sample::select(vec!["\r", "\r", "x", "3", " ", "/", DOWN, LEFT, ESC, ALL, CTRL_N, CTRL_P, CTRL_S]),
+            prop::sample::select(vec![0, ARMED, ARMED]),
+        ), 1..30),
+    ) {
+        let mut person = live(json!([choice("a", "Data", &[])])).at(40, 12);
+        for (call, key, pause) in steps {
+            let call = call.and_then(|it| querent_core::read_within(it.to_string().as_bytes(), Some("id")).ok());
+            let _ = call.map(|call| person.paper.0.amend(&call.request, 0));
+            person.frame();
+            let frame = person.pause(pause).send(key).is_still_asked().frame();
+            prop_assert!(frame.len() <= 12 && frame.iter().all(|line| line.width() <= 40));
+        }
     }
 }
