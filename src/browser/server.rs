@@ -12,8 +12,7 @@ use querent_store::Record;
 use serde::{Deserialize, Serialize};
 
 use super::{desktop, detached, folder, location, lock_file};
-use crate::settings::{self, Web};
-use crate::snapshots::Snapshots;
+use crate::settings::{self, Settings, Web};
 use crate::{console, folders};
 
 const USUAL_PORT: u16 = 7413;
@@ -68,10 +67,19 @@ pub fn serve(web: &Web, on_demand: bool) -> Result<()> {
         idle: on_demand.then(|| Duration::from_secs(web.idle.into())),
         is_wanted: || Notice::read().is_some_and(|notice| notice.pid == std::process::id()),
         appearance: settings::appearance,
+        assist: |record| {
+            let settings::Assist { base_url, model, api_key_env, pi_model, time_limit } =
+                settings_of(record).assist;
+            querent_web::Assist { base_url, model, api_key_env, pi_model, time_limit }
+        },
         keeper: querent_web::Keeper {
-            save: |record| snapshots_of(record).save(record).map_err(|why| format!("{why:#}")),
-            ended: |store, record| snapshots_of(record).keep_if_due(store, record),
-            abandoned: |store, record| snapshots_of(record).keep_for_recovery(store, record),
+            save: |record| {
+                settings_of(record).snapshots.save(record).map_err(|why| format!("{why:#}"))
+            },
+            ended: |store, record| settings_of(record).snapshots.keep_if_due(store, record),
+            abandoned: |store, record| {
+                settings_of(record).snapshots.keep_for_recovery(store, record)
+            },
         },
     };
     let notice = Notice { pid: std::process::id(), port, on_demand, build: Build::own() };
@@ -101,9 +109,9 @@ pub fn port_remark(port: u16, web: &Web) -> Option<String> {
         .then(|| format!("The form is on port {port}, because {wanted} was not free for it."))
 }
 
-/// As the settings stand now, in the project that asked.
-fn snapshots_of(record: &Record) -> Snapshots {
-    settings::load(Some(record.asker.folder.as_ref())).0.snapshots
+/// The settings as they stand now, in the project that asked.
+fn settings_of(record: &Record) -> Settings {
+    settings::load(Some(record.asker.folder.as_ref())).0
 }
 
 fn start(web: &Web) -> Result<u16> {

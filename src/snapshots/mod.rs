@@ -9,8 +9,6 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::Result;
-use jiff::ZonedDateTime;
-use querent_core::snapshot::Origin;
 use querent_core::{Format, State, Via};
 use querent_store::{Record, Store, paths};
 
@@ -80,17 +78,6 @@ impl Snapshots {
 fn mention(outcome: Result<()>) {
     if let Err(error) = outcome {
         console::warn(&format!("{error:#}"));
-    }
-}
-
-fn origin(Record { id, asker, .. }: &Record, now: &ZonedDateTime) -> Origin {
-    Origin {
-        id: id.clone(),
-        agent: asker.host.clone(),
-        folder: asker.folder.clone(),
-        branch: asker.branch.clone(),
-        saved_at: now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
-        ..Origin::default()
     }
 }
 

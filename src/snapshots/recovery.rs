@@ -8,7 +8,7 @@ use jiff::{SignedDuration, ZonedDateTime};
 use querent_core::snapshot;
 use querent_store::{Copy, Record, Store};
 
-use super::{create_folder, names, origin};
+use super::{create_folder, names};
 use crate::folders;
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -20,7 +20,7 @@ pub fn write(store: &Store, record: &Record, folder: &Path) -> Result<()> {
     let wanted = std::path::absolute(folder.join(names::recovery(record, now.datetime())))?;
     let path = store.place_copy(record, Copy::Recovery, &wanted)?;
     let (folder, name) = path.parent().zip(path.file_name()).context("no place for recovery")?;
-    let contents = snapshot::recovery(&record.interview, &origin(record, &now));
+    let contents = snapshot::recovery(&record.interview, &record.origin(querent_store::now()));
     create_folder(folder, true)
         .and_then(|()| folders::replace(folder, &name.to_string_lossy(), &contents))
         .with_context(|| format!("cannot write a recovery file in {}", folder.display()))

@@ -11,7 +11,7 @@ use querent_core::snapshot::{self, Origin};
 use querent_core::{image, limits};
 use querent_store::{Copy, Record, Store, paths, read_image};
 
-use super::{create_folder, names, origin};
+use super::{create_folder, names};
 use crate::folders;
 
 pub const PAGE: &str = "index.html";
@@ -62,7 +62,7 @@ fn claim(record: &Record, parent: &Path, now: &ZonedDateTime) -> io::Result<Path
 /// Fills a folder that was just claimed, or removes it again.
 fn fill(folder: &Path, record: &Record, now: &ZonedDateTime) -> io::Result<()> {
     let written = copy_images(folder, record).and_then(|images| {
-        let origin = Origin { images, ..origin(record, now) };
+        let origin = Origin { images, ..record.origin(now.timestamp().as_millisecond()) };
         folders::replace(folder, PAGE, &snapshot::page(&record.interview, &origin))
     });
     written.inspect_err(|_| drop(fs::remove_dir_all(folder)))

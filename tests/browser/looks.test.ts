@@ -1,19 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { COLOUR, eventually, home, RICH } from "./support.ts";
-
-const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
-
-async function faults(page) {
-  await page.evaluate(AXE);
-  // A frame holds the model's own markup, which is not ours to answer for.
-  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));
-  return violations.map(
-    ({ id, nodes }) =>
-      `${id}: ${nodes.map((it) => `${it.target} ${it.failureSummary}`).join(", ")}`,
-  );
-}
+import { COLOUR, eventually, faults, home, RICH } from "./support.ts";
 
 for (const theme of ["default", "tufte"]) {
   test(`axe reports nothing and nothing overflows in the ${theme} theme`, async (t) => {

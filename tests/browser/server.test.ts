@@ -30,12 +30,18 @@ test("a wrong token, Host or Origin gets nothing", async (t) => {
   const routes = [
     ["/api/events"],
     ["/api/appearance"],
+    ["/api/history?words=&most=9"],
     [base],
+    [`${base}/models`],
     [`${base}/images/x`],
-    ...["edits", "submit", "images?question=colour", "paths?question=colour"].map((it) => [
-      `${base}/${it}`,
-      "[]",
-    ]),
+    ...[
+      "edits",
+      "submit",
+      "help",
+      "snapshots",
+      "images?question=colour",
+      "paths?question=colour",
+    ].map((it) => [`${base}/${it}`, "[]"]),
   ];
   const wrong = [
     [401, { authorization: "" }],

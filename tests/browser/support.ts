@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -32,6 +32,19 @@ export async function eventually(probe) {
   }
 }
 
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+
+/** What axe finds wrong with a page. */
+export async function faults(page) {
+  await page.evaluate(AXE);
+  // A frame holds the model's own markup, which is not ours to answer for.
+  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));
+  return violations.map(
+    ({ id, nodes }) =>
+      `${id}: ${nodes.map((it) => `${it.target} ${it.failureSummary}`).join(", ")}`,
+  );
+}
+
 export async function listen(port = 0) {
   const server = createServer().listen(port, "127.0.0.1");
   await once(server, "listening");
@@ -55,6 +68,7 @@ class Home {
   children = [];
   contexts = [];
   files = 0;
+  project = "harbour";
 
   constructor(port, env) {
     this.port = port;
@@ -71,7 +85,7 @@ class Home {
   path(name) {
     return name.startsWith("~/")
       ? join(this.root, name.slice(2))
-      : join(this.root, "harbour", name);
+      : join(this.root, this.project, name);
   }
 
   write(name, contents, mode) {
@@ -86,6 +100,13 @@ class Home {
       env: this.env,
       stdio: "pipe",
     }).toString();
+  }
+
+  /** What a command prints, whatever its exit code. */
+  attempt(...args) {
+    const options = { cwd: this.path(""), env: this.env, encoding: "utf8" };
+    const { stdout, stderr } = spawnSync(BINARY, args, options);
+    return stdout || stderr;
   }
 
   start(args, program = BINARY) {
@@ -154,6 +175,7 @@ class Home {
     page.on("request", (request) => page.asked.push(request));
     page.on("pageerror", (error) => page.errors.push(error));
     page.sees = (text) => page.getByText(text).first().waitFor();
+    page.press = (name) => page.getByRole("button", { name, exact: true }).click();
     page.armed = () => page.waitForFunction(() => document.activeElement?.matches("[data-stop]"));
     page.keys = async (...keys) => {
       for (const key of keys) {

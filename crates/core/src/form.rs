@@ -1,8 +1,11 @@
 //! The interview as a form: every question at once, where a submit sends what is shown.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Draft, Edit, Entry, Interview, Kind, Rejection, State, Verdict, Via};
+use crate::{Draft, Edit, Entry, Interview, Kind, Rejection, State, Verdict, Via, When};
 
 /// One question as a form shows it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -37,13 +40,21 @@ pub enum Stance {
 
 impl Interview {
     pub fn form(&self) -> Vec<Field> {
-        let mut trial = Interview { state: State::Open, ..self.clone() };
-        let field = |(position, entry): (usize, &Entry)| {
-            let suggestion =
-                entry.preselection().filter(|_| !matches!(self.state, State::Submitted(_)));
+        let answerable = self.is_live().then(|| self.asked());
+        let mut filled: HashMap<&str, Entry> = HashMap::new();
+        let mut fields = Vec::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            let holds = |when: &When| filled.get(&*when.id).is_some_and(|it| it.meets(when));
+            // In a live interview only what was sent brings up a question.
+            let asked = match &answerable {
+                Some(positions) => positions.binary_search(&position).is_ok(),
+                None => entry.question.when.as_ref().is_none_or(holds),
+            };
+            let suggests = asked && !matches!(self.state, State::Submitted(_));
+            let suggestion = entry.preselection().filter(|_| suggests);
             let mut field = Field {
-                asked: false,
-                answered: false,
+                asked,
+                answered: entry.response.decision.is_some(),
                 stance: entry.stance(),
                 preselected: suggestion.is_some(),
                 draft: suggestion.unwrap_or_else(|| entry.response.draft.clone()),
@@ -51,39 +62,60 @@ impl Interview {
                 problem: None,
                 phrase: None,
             };
-            let mut fill = |phrase| {
-                let (question, draft) = (entry.question.id.clone(), field.draft.clone());
-                trial.apply(
-                    &Edit::Fill { question, stance: field.stance, draft, phrase },
-                    Via::Browser,
-                    0,
-                )
-            };
-            match fill(None) {
-                Ok(_) | Err(Rejection::NotAsked | Rejection::TakesNoAnswer) => {}
-                Err(Rejection::NeedsPhrase(phrase)) => {
-                    // Its follow-up questions show already, before the phrase is typed.
-                    let _ = fill(Some(phrase.clone()));
-                    field.phrase = Some(phrase);
-                }
-                Err(why) => field.problem = Some(why.to_string()),
+            if asked {
+                filled.insert(&entry.question.id, self.try_out(entry, &mut field));
             }
-            field.answered =
-                field.problem.is_some() || trial.entries[position].response.decision.is_some();
-            field
-        };
-        let mut fields: Vec<Field> = self.entries.iter().enumerate().map(field).collect();
-        trial.asked().into_iter().for_each(|position| fields[position].asked = true);
+            fields.push(field);
+        }
         fields
+    }
+
+    /// Notes in `field` what submitting it would come to, and returns the entry as it would then be.
+    /// The rules judge it in an interview of its own, so that the cost does not grow with the rest.
+    fn try_out(&self, entry: &Entry, field: &mut Field) -> Entry {
+        let mut alone = entry.clone();
+        if alone.question.when.is_some() {
+            Arc::make_mut(&mut alone.question).when = None;
+        }
+        let mut trial = Interview {
+            brief: self.brief.clone(),
+            entries: vec![alone],
+            note: String::new(),
+            state: State::Open,
+            active_at: 0,
+            live: None,
+            precedents: self.precedents.clone(),
+        };
+        let mut fill = |phrase| {
+            let (question, draft) = (entry.question.id.clone(), field.draft.clone());
+            let edit = Edit::Fill { question, stance: field.stance, draft, phrase };
+            trial.apply(&edit, Via::Browser, 0)
+        };
+        match fill(None) {
+            Ok(_) | Err(Rejection::TakesNoAnswer) => {}
+            Err(Rejection::NeedsPhrase(phrase)) => {
+                // Its follow-up questions show already, before the phrase is typed.
+                let _ = fill(Some(phrase.clone()));
+                field.phrase = Some(phrase);
+            }
+            Err(why) => field.problem = Some(why.to_string()),
+        }
+        let filled = trial.entries.remove(0);
+        field.answered = field.problem.is_some() || filled.response.decision.is_some();
+        filled
     }
 
     /// The words that a submit from outside the form left behind.
     pub fn left_unsent(&self) -> impl Iterator<Item = &str> {
-        let by = |via| self.state == State::Submitted(via);
+        // A live interview is ended by its plan, and that sends nothing more.
+        let is_planned = self.is_live() && matches!(self.state, State::Submitted(_));
+        let by = move |via| is_planned || self.state == State::Submitted(via);
         let drafts = self.entries.iter().filter(move |entry| {
             (by(Via::Terminal) || by(Via::Cli)) && entry.has_unconfirmed_draft()
         });
-        let notes = self.entries.iter().map(|entry| &entry.response.note).chain([&self.note]);
+        let responses = self.entries.iter().map(|entry| &entry.response);
+        let notes = responses.filter(|it| it.note != it.marks.sent_note).map(|it| &it.note);
+        let notes = notes.chain([&self.note]);
         let words = drafts
             .map(|entry| &entry.response.draft.text)
             .chain(notes.filter(move |_| by(Via::Cli)));

@@ -27,6 +27,12 @@ pub fn timestamp(at: Millis) -> String {
     format!("{:.3}", moment(at))
 }
 
+/// In RFC 3339, with the person's own offset.
+pub fn local_timestamp(at: Millis) -> String {
+    let offset = TimeZone::system().to_offset(moment(at));
+    format!("{:.0}", moment(at).display_with_offset(offset))
+}
+
 fn moment(at: Millis) -> Timestamp {
     Timestamp::from_millisecond(at).unwrap_or_default()
 }

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use querent_core::live::grill_state::{self, Origin};
+use querent_core::{Millis, snapshot};
 use serde_json::Value;
 
-use crate::{Record, Store, clock, private_folder};
+use crate::{Record, Store, clock, paths, private_folder};
 
 impl Record {
     /// The interview in the shape of pi-grill's state.
@@ -20,6 +21,29 @@ impl Record {
             revision: self.revision,
         };
         grill_state::write(&self.interview, &origin)
+    }
+
+    /// Where this interview is from, for a copy that is written at this moment.
+    pub fn origin(&self, now: Millis) -> snapshot::Origin {
+        snapshot::Origin {
+            id: self.id.clone(),
+            agent: self.asker.host.clone(),
+            folder: self.asker.folder.clone(),
+            branch: self.asker.branch.clone(),
+            saved_at: clock::local_timestamp(now),
+            ..snapshot::Origin::default()
+        }
+    }
+
+    /// The page of a snapshot, but with its images left where they are.
+    fn mirror_page(&self) -> String {
+        let sent = snapshot::as_sent(&self.interview);
+        let in_place = |written: String| {
+            let path = paths::find(&written, self.asker.folder.as_ref())?;
+            Some((written, path.to_string_lossy().into_owned()))
+        };
+        let images = snapshot::image_paths(&sent).into_iter().filter_map(in_place).collect();
+        snapshot::page(&sent, &snapshot::Origin { images, ..self.origin(sent.active_at) })
     }
 }
 
@@ -35,7 +59,8 @@ impl Store {
         let path = self.mirror_path(&record.id).filter(|_| record.interview.is_live());
         let Some(path) = path else { return };
         let _ = private_folder(&path.with_file_name(""));
-        for (extension, contents) in [("json", format!("{:#}\n", record.grill_state()))] {
+        let state = format!("{:#}\n", record.grill_state());
+        for (extension, contents) in [("json", state), ("html", record.mirror_page())] {
             let partial = path.with_extension("partial");
             let _ = fs::write(&partial, contents)
                 .and_then(|()| fs::rename(&partial, path.with_extension(extension)))

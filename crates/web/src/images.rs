@@ -63,7 +63,7 @@ fn attach(
     question: &str,
     keep: impl FnOnce(&Store, &Record) -> Result<Vec<Kept>, String>,
 ) -> Result<Json<Outcome>, Failure> {
-    let record = store.get(id)?;
+    let mut record = store.get(id)?;
     if !record.interview.is_open() {
         return Err(Error::from(Rejection::Closed).into());
     }
@@ -72,7 +72,12 @@ fn attach(
     let attach =
         |kept: &Kept| Edit::Attach { question: question.to_owned(), path: kept.path.clone() };
     let edits: Vec<Edit> = kept.iter().map(attach).collect();
-    apply_each(store, record, &edits, kept.into_iter().filter_map(|kept| kept.remark).collect())
+    apply_each(
+        store,
+        &mut record,
+        &edits,
+        kept.into_iter().filter_map(|kept| kept.remark).collect(),
+    )
 }
 
 /// An image that this interview shows or has attached.

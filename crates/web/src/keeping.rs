@@ -91,7 +91,8 @@ impl Drop for Showing {
             let abandoned = server.config.keeper.abandoned;
             let tell = move |store: &Store| {
                 let record = store.get(&id)?;
-                if record.interview.is_open() {
+                // A live interview is meant to be left and come back to.
+                if record.interview.is_open() && !record.interview.is_live() {
                     abandoned(store, &record);
                 }
                 Ok(())

@@ -4,8 +4,13 @@
 mod assets;
 mod attendance;
 mod guard;
+mod help;
+mod history;
 mod images;
 mod keeping;
+mod ledger;
+mod paper;
+mod recent;
 mod routes;
 mod updates;
 mod wire;
@@ -16,13 +21,15 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use querent_store::Store;
+pub use querent_assist::Assist;
+use querent_store::{Record, Store};
 
 use crate::attendance::Attendance;
 pub use crate::guard::secret;
 use crate::images::Named;
 pub use crate::keeping::Keeper;
 use crate::keeping::OnShow;
+use crate::recent::Recent;
 use crate::routes::Failure;
 pub use crate::wire::{Appearance, Mode, Theme};
 
@@ -36,6 +43,8 @@ pub struct Config {
     pub is_wanted: fn() -> bool,
     /// The look for an interview asked from this folder, or for the empty inbox.
     pub appearance: fn(Option<&Path>) -> Appearance,
+    /// The settings for model help, as they now stand for this interview.
+    pub assist: fn(&Record) -> Assist,
     pub keeper: Keeper,
 }
 
@@ -45,6 +54,7 @@ struct Server {
     attendance: Attendance,
     on_show: OnShow,
     named_images: Named,
+    recent: Recent,
 }
 
 /// Serves until the server is idle or no longer wanted.
@@ -55,6 +65,7 @@ pub fn serve(listener: TcpListener, store: Store, config: Config) -> io::Result<
         attendance: Attendance::new(),
         on_show: OnShow::default(),
         named_images: Named::default(),
+        recent: Recent::default(),
     });
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

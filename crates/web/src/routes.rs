@@ -11,8 +11,9 @@ use querent_core::{Edit, Rejection, Status, Via, limits};
 use querent_store::{Error, Record, Store, now};
 use serde::Deserialize;
 
-use crate::wire::{Appearance, Outcome, Paper, Problem, Progress};
-use crate::{Server, assets, guard, images, keeping, updates};
+use crate::paper::Paper;
+use crate::wire::{Appearance, Outcome, Problem, Progress, Whole};
+use crate::{Server, assets, guard, help, history, images, keeping, updates};
 
 /// Room for several answers of the largest size.
 const BODY_BYTES: usize = 8 * limits::ANSWER_BYTES;
@@ -32,9 +33,12 @@ pub fn all(server: Arc<Server>) -> Router {
     let api = Router::new()
         .route("/events", get(updates::stream))
         .route("/appearance", get(appearance))
-        .route("/interviews/{id}", get(paper))
+        .route("/history", get(history::search))
+        .route("/interviews/{id}", get(whole))
         .route("/interviews/{id}/edits", post(edits))
         .route("/interviews/{id}/submit", post(submit))
+        .route("/interviews/{id}/help", post(help::start))
+        .route("/interviews/{id}/models", get(help::models))
         .route("/interviews/{id}/snapshots", post(keeping::save))
         .route("/interviews/{id}/images", upload)
         .route("/interviews/{id}/paths", post(images::attach_paths))
@@ -59,8 +63,14 @@ async fn appearance(State(server): Shared, Query(About { id }): Query<About>) ->
     Json(server.with_store(look).await)
 }
 
-async fn paper(State(server): Shared, Path(id): Path<String>) -> Result<Json<Paper>, Failure> {
-    server.with_store(move |store| Ok(Json(Paper::of(&store.get(&id)?)))).await
+async fn whole(State(server): Shared, Path(id): Path<String>) -> Result<Json<Whole>, Failure> {
+    let shared = server.clone();
+    let read = move |store: &Store| {
+        let record = shared.recent.reread(store, &id)?;
+        let (paper, progress) = (Paper::of(&record.interview), Progress::of(&record, store));
+        Ok(Json(Whole { paper, progress }))
+    };
+    server.with_store(read).await
 }
 
 /// Applies each edit that the rules accept. One stale edit must not cost the others.
@@ -70,20 +80,25 @@ async fn edits(
     Json(edits): Json<Vec<Edit>>,
 ) -> Result<Json<Outcome>, Failure> {
     refuse_foreign(&edits)?;
-    let apply = move |store: &Store| apply_each(store, store.get(&id)?, &edits, Vec::new());
+    let shared = server.clone();
+    let apply = move |store: &Store| {
+        let mut record = shared.recent.get(store, &id)?;
+        apply_each(store, &mut record, &edits, Vec::new()).inspect(|_| shared.recent.keep(&record))
+    };
     server.with_store(apply).await.inspect(|outcome| note_if_ended(&server, outcome))
 }
 
-/// Applies what the form shows and submits it, all or nothing, naming every problem.
+/// Applies what the form shows and submits it, all or nothing, naming every problem. In a live
+/// interview the edits send themselves, and it stays open.
 async fn submit(
     State(server): Shared,
     Path(id): Path<String>,
     Json(mut edits): Json<Vec<Edit>>,
 ) -> Result<Json<Outcome>, Failure> {
     refuse_foreign(&edits)?;
-    edits.push(Edit::Submit);
     let submit = move |store: &Store| {
         let mut record = store.get(&id)?;
+        edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
         let mut trial = record.interview.clone();
         let try_edit = |edit| Some(problem(edit, &trial.apply(edit, Via::Browser, now()).err()?));
         let problems: Vec<Problem> = edits.iter().filter_map(try_edit).collect();
@@ -103,13 +118,13 @@ fn note_if_ended(server: &Arc<Server>, Outcome { progress, .. }: &Outcome) {
 
 pub fn apply_each(
     store: &Store,
-    mut record: Record,
+    record: &mut Record,
     edits: &[Edit],
     remarks: Vec<String>,
 ) -> Result<Json<Outcome>, Failure> {
     let mut problems = Vec::new();
     for edit in edits {
-        match store.edit(&mut record, std::slice::from_ref(edit), Via::Browser, now()) {
+        match store.edit(record, std::slice::from_ref(edit), Via::Browser, now()) {
             // A question half filled in is no fault; its field says what it still lacks.
             Err(Error::Rejected(_))
                 if matches!(edit, Edit::Fill { .. } | Edit::Touch | Edit::Expire) => {}
@@ -117,8 +132,8 @@ pub fn apply_each(
             outcome => outcome?,
         }
     }
-    store.refresh(&mut record)?;
-    Ok(Json(Outcome { progress: Progress::of(&record, store), problems, remarks }))
+    store.refresh(record)?;
+    Ok(Json(Outcome { progress: Progress::of(record, store), problems, remarks }))
 }
 
 /// A page attaches only through the image routes, which check the file.
@@ -130,6 +145,9 @@ fn refuse_foreign(edits: &[Edit]) -> Result<(), Failure> {
                 Edit::Fill { .. }
                     | Edit::Undecide { .. }
                     | Edit::Detach { .. }
+                    | Edit::SendNote { .. }
+                    | Edit::Acknowledge { .. }
+                    | Edit::Unword { .. }
                     | Edit::Cancel
                     | Edit::Reopen
                     | Edit::Expire

@@ -11,6 +11,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use querent_store::{Error, Record, SAFETY_POLL, Store, now};
 
+use crate::Server;
 use crate::keeping::Showing;
 use crate::routes::{About, Shared};
 use crate::wire::{Progress, Summary, Update};
@@ -20,10 +21,11 @@ const INBOX_LAG: Duration = Duration::from_secs(1);
 
 /// What one page was last told.
 struct Feed {
+    server: Arc<Server>,
     id: Option<String>,
-    build: String,
     shown: Option<Record>,
     inbox: Vec<Summary>,
+    has_model: bool,
     listed_at: Instant,
     /// How soon to look again if nothing rings.
     patience: Duration,
@@ -36,9 +38,10 @@ pub async fn stream(State(server): Shared, Query(About { id }): Query<About>) ->
     let feed = Feed {
         _showing: id.as_deref().map(|id| Showing::start(&server, id)),
         id,
-        build: server.config.build.clone(),
+        server: server.clone(),
         shown: None,
         inbox: Vec::new(),
+        has_model: false,
         listed_at: Instant::now(),
         patience: Duration::ZERO,
     };
@@ -61,27 +64,36 @@ impl Feed {
             Some(lag_left) => self.patience = lag_left,
             None => {
                 self.inbox = store.pending()?.iter().map(|it| Summary::of(it, store)).collect();
+                let has_model =
+                    |record| (self.server.config.assist)(record).is_offered(store, record);
+                self.has_model = self.shown.as_ref().is_some_and(has_model);
                 (self.listed_at, self.patience) = (Instant::now(), SAFETY_POLL);
             }
         }
         let progress = self.shown.as_ref().map(|record| Progress::of(record, store));
-        Ok(Update { build: self.build.clone(), now: now(), inbox: self.inbox.clone(), progress })
+        let (build, inbox) = (self.server.config.build.clone(), self.inbox.clone());
+        Ok(Update { build, now: now(), inbox, progress, has_model: self.has_model })
     }
 
-    /// Reads the interview on show again, and says whether it has changed while staying open.
+    /// Reads the interview on show again, and says whether it has changed in a way that leaves the
+    /// inbox as it was.
     fn catch_up(&mut self, store: &Store) -> Result<bool, Error> {
-        let outcome = match (&mut self.shown, &self.id) {
-            (Some(record), _) => {
-                let was_open = record.interview.is_open();
-                store.refresh(record).map(|moved| moved && was_open && record.interview.is_open())
+        let (Some(id), recent) = (&self.id, &self.server.recent) else { return Ok(false) };
+        let read = match recent.get(store, id) {
+            // What woke this page may be another interview, answered or forgotten.
+            Ok(record) if self.shown.as_ref().is_some_and(|it| it.revision == record.revision) => {
+                recent.reread(store, id)
             }
-            (None, Some(id)) => store.get(id).map(|record| self.shown.replace(record).is_some()),
-            (None, None) => Ok(false),
+            read => read,
         };
-        if let Err(Error::NotFound(_)) = outcome {
-            self.shown = None;
-            return Ok(false);
-        }
-        outcome
+        let now = match read {
+            Err(Error::NotFound(_)) => None,
+            read => Some(read?),
+        };
+        let listed = |it: &Record| (it.interview.is_open(), it.interview.wants_person());
+        let before = std::mem::replace(&mut self.shown, now);
+        let both = before.as_ref().zip(self.shown.as_ref());
+        Ok(both
+            .is_some_and(|(old, new)| old.revision != new.revision && listed(old) == listed(new)))
     }
 }

@@ -3,22 +3,26 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use querent_core::snapshot::blocks::{Node, Reader};
-use querent_core::{Conviction, Field, Kind, Millis, Question, State, Status, Via, Weight, text};
+use querent_core::{Field, Millis, State, Status, Via, text};
 use querent_store::{Record, Role, Store};
 use serde::Serialize;
 
 use crate::images::image_id;
+use crate::ledger::Ledger;
+use crate::paper::Paper;
 
 /// One line of the event stream.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Update {
     pub build: String,
     pub now: Millis,
     pub inbox: Vec<Summary>,
     /// The interview that the page is showing.
     pub progress: Option<Progress>,
+    /// Whether there is a model to help with it.
+    pub has_model: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -33,52 +37,18 @@ pub struct Summary {
     branch: Option<String>,
     /// Whether its asker is still there.
     awaited: bool,
+    /// Whether it is live, with nothing for the person to do just now.
+    resting: bool,
+    /// What the history knows its project by.
+    root: String,
 }
 
-/// What does not change while an interview is answered.
+/// An interview's wording and its state, as of one moment.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Paper {
-    title: Option<String>,
-    context: Vec<Node>,
-    cards: Vec<Card>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Card {
-    id: String,
-    kind: Kind,
-    name: String,
-    header: Option<String>,
-    section: Option<String>,
-    text: String,
-    context: Vec<Node>,
-    choices: Vec<Choice>,
-    dangerous: bool,
-    /// What a dangerous answer needs typed, unless the person has turned that off.
-    phrase: Option<String>,
-
-    range: Option<String>,
-    placeholder: Option<String>,
-    multiline: bool,
-    allow_other: bool,
-    allow_chat: bool,
-    conviction: Option<Conviction>,
-    weight: Option<Weight>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Choice {
-    label: String,
-    description: Option<String>,
-    preview: Vec<Node>,
-    recommended: bool,
-    reason: Option<String>,
-    requires_text: bool,
+pub struct Whole {
+    pub paper: Paper,
+    pub progress: Progress,
 }
 
 /// An interview as it stands. `fields` are in the order of the cards.
@@ -88,6 +58,8 @@ pub struct Choice {
 pub struct Progress {
     pub summary: Summary,
     revision: i64,
+    /// Of the paper that goes with this.
+    stamp: String,
     pub status: Status,
     via: Option<Via>,
     delivered: bool,
@@ -99,6 +71,7 @@ pub struct Progress {
     unsent: Vec<String>,
     /// The id of each attachment, by its path.
     images: BTreeMap<String, String>,
+    ledger: Option<Ledger>,
 }
 
 #[derive(Serialize)]
@@ -149,7 +122,7 @@ pub enum Mode {
 }
 
 impl Summary {
-    pub fn of(Record { id, asker, interview, .. }: &Record, store: &Store) -> Self {
+    pub fn of(Record { id, asker, interview, project: root, .. }: &Record, store: &Store) -> Self {
         let project = Path::new(&asker.folder).file_name().unwrap_or_default().to_string_lossy();
         Self {
             id: id.clone(),
@@ -160,53 +133,8 @@ impl Summary {
             folder: text::clean(&asker.folder),
             branch: asker.branch.as_deref().map(text::clean),
             awaited: store.is_present(Role::Asker(id)),
-        }
-    }
-}
-
-impl Paper {
-    pub fn of(Record { interview, .. }: &Record) -> Self {
-        let reader = &mut Reader::new(image_id);
-        Self {
-            title: interview.brief.title.clone(),
-            context: reader.read(interview.brief.context.as_ref()),
-            cards: interview
-                .entries
-                .iter()
-                .map(|entry| Card::of(&entry.question, interview.brief.danger_check, reader))
-                .collect(),
-        }
-    }
-}
-
-impl Card {
-    fn of(question: &Question, danger_check: bool, reader: &mut Reader) -> Self {
-        let choices = question.choices().iter().map(|choice| Choice {
-            label: choice.label.clone(),
-            description: choice.description.clone(),
-            preview: reader.read(choice.preview.as_ref()),
-            recommended: choice.recommended,
-            reason: choice.reason.clone(),
-            requires_text: choice.requires_text,
-        });
-        Self {
-            id: question.id.clone(),
-            kind: question.kind,
-            name: question.name(),
-            header: question.header.clone(),
-            section: question.section.clone(),
-            text: question.text.clone(),
-            choices: choices.collect(),
-            context: reader.read(question.context.as_ref()),
-            dangerous: question.dangerous,
-            phrase: (question.dangerous && danger_check).then(|| question.phrase()),
-            range: question.range(),
-            placeholder: question.placeholder.clone(),
-            multiline: question.multiline,
-            allow_other: question.allow_other,
-            allow_chat: question.allow_chat,
-            conviction: question.conviction,
-            weight: question.weight,
+            resting: interview.is_open() && !interview.wants_person(),
+            root: root.clone(),
         }
     }
 }
@@ -217,6 +145,7 @@ impl Progress {
         Self {
             summary: Summary::of(record, store),
             revision: record.revision,
+            stamp: Paper::stamp(interview),
             status: interview.state.into(),
             via: if let State::Submitted(via) = interview.state { Some(via) } else { None },
             delivered: record.is_delivered(),
@@ -226,17 +155,26 @@ impl Progress {
             fields: interview.form(),
             unsent: interview.left_unsent().map(String::from).collect(),
             images: interview.attachments().map(|path| (path.clone(), image_id(path))).collect(),
+            ledger: Ledger::of(interview),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use querent_core::snapshot::blocks::{ImageSource, Position};
-    use querent_core::{Clarification, Draft, Edit, Stance};
+    use querent_core::assist::Task;
+    use querent_core::live::Closing;
+    use querent_core::snapshot::blocks::{ImageSource, Node, Position};
+    use querent_core::{
+        AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight,
+    };
     use ts_rs::{Config, TS};
 
     use super::*;
+    use crate::help::{Helping, Wish};
+    use crate::history::Past;
+    use crate::ledger::Row;
+    use crate::paper::{Allows, Analysis, Card, Choice, Earlier};
 
     #[test]
     fn the_typescript_types_are_current() {
@@ -250,7 +188,19 @@ mod tests {
             Paper,
             Card,
             Choice,
+            Earlier,
+            Allows,
+            Analysis,
+            Whole,
             Progress,
+            Ledger,
+            Row,
+            AnswerStatus,
+            Closing,
+            Past,
+            Wish,
+            Task,
+            Helping,
             Outcome,
             Problem,
             Appearance,

@@ -11,6 +11,7 @@ pub fn write(html: &mut Html, entry: &Entry, answer: Option<(usize, &Standing)>,
     let standing = answer.map(|(_, standing)| standing);
     let class = match standing {
         None => "card info",
+        Some(standing) if standing.status == AnswerStatus::Withdrawn => "card withdrawn",
         Some(standing) if standing.is_confirmed => "card",
         Some(_) => "card unconfirmed",
     };
@@ -29,6 +30,13 @@ pub fn write(html: &mut Html, entry: &Entry, answer: Option<(usize, &Standing)>,
             }
         });
         html.words("h3", "", &question.text);
+        if let Some(original) = &response.original {
+            html.words("p", "detail", &format!("Reworded by a model from “{}”", original.text));
+        }
+        if let Some(reason) = &response.marks.remark {
+            let change = if response.marks.withdrawn { "Withdrawn" } else { "Replaced" };
+            html.words("p", "detail", &format!("{change} by the agent: {reason}"));
+        }
         markdown(html, question.context.as_ref(), origin);
         let Some(standing) = standing else { return };
         let content = &standing.content;
@@ -51,7 +59,10 @@ pub fn write(html: &mut Html, entry: &Entry, answer: Option<(usize, &Standing)>,
                 words_and_images(html, draft, origin);
             });
         }
-        note(html, "Note", &response.note, standing.note_is_confirmed);
+        standing.sent_note.iter().for_each(|sent| note(html, "Note", sent, true));
+        if standing.sent_note.as_ref() != Some(&response.note) {
+            note(html, "Note", &response.note, false);
+        }
     });
     html.markup("\n");
 }
@@ -108,6 +119,9 @@ fn option(
             html.words("span", "name", &choice.label);
             if choice.recommended {
                 html.markup(r#" <span class="badge">Recommended</span>"#);
+            }
+            if choice.generated {
+                html.markup(r#" <span class="badge">From a model</span>"#);
             }
             choice.description.iter().for_each(|text| html.words("p", "detail", text));
             choice

@@ -1,7 +1,7 @@
 //! The interview as data. pi-interview's fields say what they can; `querent` holds the drafts
 //! exactly, by position, so that equal labels and own words come back as they were.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -18,6 +18,9 @@ pub struct Own {
     pub note: String,
     /// By question id.
     pub entered: BTreeMap<String, Entered>,
+    /// By question id, the positions of the options that a model added.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub generated: BTreeMap<String, Vec<usize>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,12 +47,19 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
     let copies = |paths: &[String]| -> Vec<String> {
         paths.iter().map(|path| copy(path).unwrap_or_else(|| path.clone())).collect()
     };
-    let mut own = Own { note: interview.note.clone(), entered: BTreeMap::new() };
+    let mut own = Own { note: notes_on_the_whole(interview), ..Own::default() };
     let (mut questions, mut answers, mut insights) = (Vec::new(), Vec::new(), Vec::new());
     let mut keys = Map::new();
-    for entry in &interview.entries {
+    let gone = not_to_ask_again(interview);
+    for entry in interview.entries.iter().filter(|entry| !gone.contains(&entry.question.id)) {
         let Entry { question, response } = entry;
         let mut moved = Question::clone(question);
+        moved.depends_on.retain(|premise| !gone.contains(premise));
+        for (position, choice) in moved.options.iter_mut().enumerate() {
+            if std::mem::take(&mut choice.generated) {
+                own.generated.entry(question.id.clone()).or_default().push(position);
+            }
+        }
         images::move_in_question(&mut moved, &copy);
         questions.push(question_data(&moved));
         let Some(mut standing) = Standing::of(entry, report) else { continue };
@@ -60,7 +70,8 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
         insights.extend(numbered.filter_map(|(at, insight)| insight_data(question, at, insight)));
         standing.content.attachments = copies(&standing.content.attachments);
         answers.extend(answer_data(question, &standing));
-        let draft = Draft { attachments: copies(&standing.draft.attachments), ..standing.draft };
+        let attachments = copies(&standing.draft.attachments);
+        let draft = Draft { attachments, edition: 0, ..standing.draft };
         if draft != Draft::default() || !response.note.is_empty() || response.decision.is_some() {
             own.entered.insert(question.id.clone(), Entered { draft, note: response.note.clone() });
         }
@@ -79,6 +90,23 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
         "wasSubmitted": report.status == Status::Submitted,
         "savedFrom": {"cwd": origin.folder, "branch": origin.branch, "sessionId": origin.id},
     }))
+}
+
+fn notes_on_the_whole(interview: &Interview) -> String {
+    let notes = interview.live.iter().flat_map(|live| &live.notes).chain([&interview.note]);
+    notes.map(String::as_str).filter(|note| !note.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The ids of what was withdrawn, what only that would bring up, and Querent's own questions.
+fn not_to_ask_again(interview: &Interview) -> HashSet<&String> {
+    let mut gone = HashSet::new();
+    for Entry { question, response } in &interview.entries {
+        let is_orphan = question.when.as_ref().is_some_and(|when| gone.contains(&when.id));
+        if response.marks.withdrawn || response.marks.ours || is_orphan {
+            gone.insert(&question.id);
+        }
+    }
+    gone
 }
 
 /// The native shape, with bare labels and `recommended` wherever those say the same.

@@ -19,7 +19,7 @@ pub use self::data::{is_recovery, recovery};
 pub use self::images::image_paths;
 pub use self::page::page;
 pub use self::revival::{Damage, FindImage, LARGEST_FILE, read_page, read_recovery};
-use crate::{Edit, Interview, Via};
+use crate::{Draft, Edit, Entry, Interview, Via};
 
 /// The id of the element that holds the data.
 const DATA_ID: &str = "pi-interview-data";
@@ -46,6 +46,10 @@ impl Origin {
 /// The interview with what its form shows filled in, preselections included. Nothing is submitted.
 pub fn as_shown(interview: &Interview) -> Interview {
     let mut shown = interview.clone();
+    // There a decision would read as an answer that was sent.
+    if interview.is_live() {
+        return shown;
+    }
     for (entry, field) in interview.entries.iter().zip(interview.form()) {
         let (question, stance) = (entry.question.id.clone(), field.stance);
         let fill = Edit::Fill { question, stance, draft: field.draft, phrase: None };
@@ -53,4 +57,14 @@ pub fn as_shown(interview: &Interview) -> Interview {
         let _ = shown.apply(&fill, Via::Browser, interview.active_at);
     }
     shown
+}
+
+/// A live interview with only what the agent has been sent.
+pub fn as_sent(interview: &Interview) -> Interview {
+    let mut sent = Interview { note: String::new(), ..interview.clone() };
+    for Entry { response, .. } in &mut sent.entries {
+        (response.draft, response.edited) = (Draft::default(), false);
+        response.note.clone_from(&response.marks.sent_note);
+    }
+    sent
 }

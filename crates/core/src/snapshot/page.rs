@@ -5,6 +5,7 @@ use std::path::Path;
 use super::html::Html;
 use super::standing::Standing;
 use super::{DATA_ID, Origin, card, content, data};
+use crate::live::{Closing, Live};
 use crate::{AnswerStatus, Interview, Report, State, Via};
 
 const HEAD: &str = r#"<!doctype html>
@@ -30,7 +31,10 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
         html.within("header", "", |html| {
             whereabouts(html, origin);
             html.words("h1", "", interview.brief.title.as_deref().unwrap_or("Questions"));
-            ending(html, interview.state, &standings);
+            match &interview.live {
+                Some(live) => live_ending(html, interview, live),
+                None => ending(html, interview.state, &standings),
+            }
             content::markdown(html, interview.brief.context.as_ref(), origin);
         });
         let mut number = 0;
@@ -46,7 +50,11 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
                 }
             });
         }
-        card::note(html, "Note on the whole", &interview.note, !report.notes.is_empty());
+        let sent = interview.live.as_ref().map_or(&report.notes, |live| &live.notes);
+        sent.iter().for_each(|note| card::note(html, "Note on the whole", note, true));
+        if interview.is_live() || sent.is_empty() {
+            card::note(html, "Note on the whole", &interview.note, false);
+        }
     });
     html.markup("\n");
     html.element("script", &[("type", "application/json"), ("id", DATA_ID)], |html| {
@@ -83,7 +91,6 @@ fn ending(html: &mut Html, state: State, standings: &[Option<Standing>]) {
     let (class, title) = match state {
         State::Submitted(Via::Cli) => ("ending", "Submitted by a script (via: cli)."),
         State::Submitted(_) => ("ending done", "Submitted."),
-        State::Open if answered > 0 => ("ending", "Still open."),
         State::Open => ("ending", "Not submitted."),
         State::Cancelled => ("ending", "Cancelled, not submitted."),
         State::TimedOut => ("ending", "Timed out, not submitted."),
@@ -91,12 +98,29 @@ fn ending(html: &mut Html, state: State, standings: &[Option<Standing>]) {
     let detail = match state {
         _ if total == 0 => String::new(),
         State::Submitted(_) => format!(" {answered} of {total} answered."),
-        _ if answered > 0 => format!(" {answered} of {total} answered so far."),
         _ => " Whatever is filled in below is a draft, and was not sent.".to_owned(),
     };
     html.within("p", class, |html| {
         html.words("b", "", title);
         html.text(&detail);
+    });
+}
+
+fn live_ending(html: &mut Html, interview: &Interview, live: &Live) {
+    let (class, title) = match interview.state {
+        _ if live.plan.is_some() => ("ending done", "The plan is written."),
+        State::Open if interview.closing() == Closing::Confirmed => {
+            ("ending", "Confirmed; the plan is not written yet.")
+        }
+        State::Open => ("ending", "Still going on."),
+        State::TimedOut => ("ending", "Timed out."),
+        State::Submitted(_) | State::Cancelled => ("ending", "Ended without a plan."),
+    };
+    let (settled, total) = interview.tally();
+    html.within("p", class, |html| {
+        html.words("b", "", title);
+        html.text(&format!(" {settled} of {total} answered or skipped."));
+        live.plan.iter().for_each(|path| html.words("code", "plan", path));
     });
 }
 

@@ -110,6 +110,11 @@ fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Cal
     let mut room_for_images = limits::IMAGES;
     for question in &mut call.request.questions {
         images::move_in_question(Arc::make_mut(question), &beside_the_file);
+        for position in own.generated.remove(&question.id).unwrap_or_default() {
+            if let Some(choice) = Arc::make_mut(question).options.get_mut(position) {
+                choice.generated = true;
+            }
+        }
         let name = text::excerpt(&question.id);
         let theirs = || Some(answers.iter().find(|it| it.id == question.id)?.entered(question));
         let entered = own.entered.remove(&question.id).or_else(theirs);
@@ -153,6 +158,7 @@ fn checked(
     Entered { mut draft, note }: Entered,
     question: &Question,
 ) -> Result<Response, Rejection> {
+    draft.edition = 0;
     draft.selected = question.check_selection(&draft.selected)?;
     draft.text = check_words(&draft.text)?;
     for clarification in &mut draft.clarifications {

@@ -8,7 +8,8 @@ pub struct Standing {
     pub content: Content,
     /// Whether `status` and `content` are the person's word, and not only what they had entered.
     pub is_confirmed: bool,
-    pub note_is_confirmed: bool,
+    /// The note as the asker has it.
+    pub sent_note: Option<String>,
     /// A draft that was left behind beside what is confirmed.
     pub left_over: Option<Content>,
     /// What reopening starts from.
@@ -46,7 +47,7 @@ impl Standing {
                 ..Draft::default()
             },
         );
-        let note_is_confirmed = reported.content.note.is_some();
-        Some(Self { status, via, content, is_confirmed, note_is_confirmed, left_over, draft })
+        let sent_note = reported.content.note.clone();
+        Some(Self { status, via, content, is_confirmed, sent_note, left_over, draft })
     }
 }

@@ -1,5 +1,3 @@
-import type { Update } from "./wire.generated.ts";
-
 /** The server answered, and said no. Anything else thrown here means that it is away. */
 export class Refused extends Error {
   readonly status: number;
@@ -33,34 +31,32 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
   throw new Refused(response.status, response.status === 413 ? "" : await response.text());
 }
 
-export async function get<T>(path: string): Promise<T> {
-  return (await request(path)).json();
+export async function get<T>(path: string, init: RequestInit = {}): Promise<T> {
+  return (await request(path, init)).json();
 }
 
-export async function post<T>(path: string, body: Blob | string | object): Promise<T> {
-  const isRaw = body instanceof Blob || typeof body === "string";
-  const init = isRaw
-    ? { body }
-    : { body: toJson(body), headers: { "content-type": "application/json" } };
-  return (await request(path, { method: "POST", ...init })).json();
+export function post<T>(path: string, body: Blob | string | object): Promise<T> {
+  return get(path, sending(body));
+}
+
+export function sending(body: Blob | string | object): RequestInit {
+  if (body instanceof Blob || typeof body === "string") return { method: "POST", body };
+  return { method: "POST", body: toJson(body), headers: { "content-type": "application/json" } };
 }
 
 export function about(id: string | undefined): string {
   return id ? `?id=${encodeURIComponent(id)}` : "";
 }
 
-/** Every update until the connection ends. */
-export async function* updates(
-  id: string | undefined,
-  signal: AbortSignal,
-): AsyncGenerator<Update> {
-  const { body } = await request(`events${about(id)}`, { signal });
+/** A stream of JSON lines, until it ends. Each line supersedes the last, so a backlog is skipped. */
+export async function* lines<T>(path: string, init: RequestInit): AsyncGenerator<T> {
+  const { body } = await request(path, init);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    const latest = lines.at(-1);
+    const parts = (unfinished + chunk.value).split("\n");
+    unfinished = parts.pop() ?? "";
+    const latest = parts.at(-1);
     if (latest) yield JSON.parse(latest);
   }
 }

@@ -1,8 +1,9 @@
-import { signal } from "@preact/signals";
-import { get, post, Refused, readLink, reasonOf, showInAddress, updates } from "./api.ts";
+import { computed, signal } from "@preact/signals";
+import { about, get, lines, post, Refused, readLink, reasonOf, showInAddress } from "./api.ts";
+import { isEqual } from "./sharing.ts";
 import { Sheet } from "./sheet.ts";
 import { loadAppearance } from "./theme.ts";
-import type { Paper, Progress, Summary, Update } from "./wire.generated.ts";
+import type { Progress, Summary, Update, Whole } from "./wire.generated.ts";
 
 const RETRY_MS = 500;
 /** How long an ending stays on screen before the next interview comes up or the window closes. */
@@ -18,6 +19,9 @@ export interface Toast {
 
 export const connection = signal<"connecting" | "live" | "away" | "refused">("connecting");
 export const pending = signal<Summary[]>([]);
+/** Those that have something for the person to do. */
+export const waiting = computed(() => pending.value.filter(({ resting }) => !resting));
+export const isInHistory = signal(false);
 export const sheet = signal<Sheet | undefined>(undefined);
 export const toast = signal<Toast | undefined>(undefined);
 
@@ -40,7 +44,7 @@ export function start(): void {
   const followLink = (): void => {
     const link = readLink();
     closesAfterLast = link.closes;
-    show(link.id);
+    switchTo(link.id);
   };
   followLink();
   addEventListener("hashchange", followLink);
@@ -52,12 +56,17 @@ export function start(): void {
   document.addEventListener("visibilitychange", () => stream?.signal.aborted && void listen());
 }
 
-export function show(id: string | undefined): void {
+export function switchTo(id: string | undefined): void {
+  isInHistory.value = false;
+  show(id);
+}
+
+function show(id: string | undefined): void {
   shownId = id;
   movesOn = false;
   clearTimeout(leaving);
   leaving = undefined;
-  if (toast.value?.id === id) toast.value = undefined;
+  if (toast.value?.id === id && !isInHistory.value) toast.value = undefined;
   showInAddress(id);
   void listen();
 }
@@ -81,7 +90,13 @@ export function endingOf({
   via,
   delivered,
   summary,
+  ledger,
 }: Progress): [title: string, detail: string] {
+  if (ledger?.plan) return ["The plan is written", "It ends with every question, answer and note."];
+  if (ledger) {
+    const title = status === "timed_out" ? "Timed out" : "Ended without a plan";
+    return [title, "What you sent stands, and what you only entered is kept."];
+  }
   if (status !== "submitted") {
     const title = status === "timed_out" ? "Timed out" : "Cancelled";
     return [title, "Nothing was chosen. What you entered is kept."];
@@ -103,7 +118,8 @@ async function listen(): Promise<void> {
   const { signal } = stream;
   while (!signal.aborted) {
     try {
-      for await (const update of updates(shownId, signal)) await receive(update, signal);
+      const updates = lines<Update>(`events${about(shownId)}`, { signal });
+      for await (const update of updates) await receive(update, signal);
     } catch (error) {
       if (error instanceof Refused && error.status === 401) {
         connection.value = "refused";
@@ -121,9 +137,9 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   if (build && build !== update.build) location.reload();
   if (progress && sheet.value?.id !== progress.summary.id) {
     const { id } = progress.summary;
-    const [paper] = await Promise.all([get<Paper>(`interviews/${id}`), loadAppearance(id)]);
+    const [whole] = await Promise.all([get<Whole>(`interviews/${id}`), loadAppearance(id)]);
     if (signal.aborted) return;
-    sheet.value = new Sheet(paper, progress);
+    sheet.value = new Sheet(whole);
     if (progress.status === "pending") sheet.value.edit({ edit: "touch" });
   } else if (!progress) {
     if (!build) await loadAppearance(undefined);
@@ -134,25 +150,30 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   build = update.build;
   clockOffset = update.now - Date.now();
   connection.value = "live";
-  pending.value = inbox;
-  if (progress) sheet.value?.receive(progress);
+  if (!isEqual(pending.value, inbox)) pending.value = inbox;
+  if (sheet.value) sheet.value.helper.isOffered.value = update.hasModel;
+  if (progress) await sheet.value?.receive(progress);
+  if (signal.aborted) return;
   void sheet.value?.flush();
 
-  const arrived = known && inbox.find(({ id }) => id !== shownId && !known?.has(id));
-  known = new Set(inbox.map(({ id }) => id));
+  const arrived = known && waiting.value.find(({ id }) => id !== shownId && !known?.has(id));
+  known = new Set(waiting.value.map(({ id }) => id));
+  if (arrived && (progress?.status === "pending" || isInHistory.value))
+    toast.value = { text: `${arrived.agent} asks: ${arrived.name}`, id: arrived.id };
   if (!progress) {
     if (next() || shownId) show(next()?.id);
   } else if (progress.status === "pending") {
     movesOn = true;
-    if (arrived) toast.value = { text: `${arrived.agent} asks: ${arrived.name}`, id: arrived.id };
-  } else if (movesOn || arrived) {
+  } else if (arrived || (movesOn && !progress.ledger?.plan)) {
+    // A plan's path stays in sight until something new wants the person.
     leaving ??= setTimeout(moveOn, ENDING_MS);
   }
 }
 
-/** Those whose asker is waiting come first. */
+/** Those whose asker is waiting come first, and a live one at rest comes last. */
 function next(): Summary | undefined {
-  return pending.value.find(({ awaited }) => awaited) ?? pending.value[0];
+  const isAwaited = ({ awaited }: Summary): boolean => awaited;
+  return waiting.value.find(isAwaited) ?? waiting.value[0] ?? pending.value.find(isAwaited);
 }
 
 function moveOn(): void {
@@ -161,9 +182,11 @@ function moveOn(): void {
   const following = next();
   // Words that were not sent stay in sight, to be copied.
   if (!ended || ended.status === "pending" || ended.unsent.length > 0) return;
+  if (isInHistory.value) return;
   if (following) {
     show(following.id);
-    toast.value = { text: `${ended.summary.name}: ${endingOf(ended).join(". ")}` };
+    const text = `${ended.summary.name}: ${endingOf(ended).join(". ")}`;
+    toast.value = ended.ledger?.plan ? { text, path: ended.ledger.plan } : { text };
   } else if (closesAfterLast && ended.delivered && ended.status !== "timed_out") {
     (window as { glimpse?: { send(message: object): void } }).glimpse?.send({ done: true });
     window.close();

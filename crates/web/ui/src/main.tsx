@@ -5,6 +5,9 @@ import "./styles/themes.css";
 import "./styles/shell.css";
 import "./styles/form.css";
 import "./styles/content.css";
+import "./styles/live.css";
+import "./styles/help.css";
+import "./styles/history.css";
 
 start();
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -1,21 +1,40 @@
-import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { post, Refused, reasonOf } from "./api.ts";
+import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { get, post, Refused, reasonOf } from "./api.ts";
+import { Helper } from "./help/helper.ts";
+import { Sitting } from "./live/sitting.ts";
 import { Outbox } from "./outbox.ts";
 import { overlay, replacedBy } from "./overlay.ts";
-import type { Card, Edit, Field, Outcome, Paper, Progress, Stance } from "./wire.generated.ts";
+import { isEqual, shared } from "./sharing.ts";
+import type {
+  Card,
+  Edit,
+  Field,
+  Outcome,
+  Paper,
+  Progress,
+  Row,
+  Stance,
+  Whole,
+} from "./wire.generated.ts";
 
 /** The statuses with which the server says that sending the same again cannot help. */
 const FINAL = [400, 404, 413, 422];
 
+/** One question. It stays the same object until something about it changes. */
 export interface Item {
   card: Card;
   field: Field;
+  /** How it stands in a live interview. */
+  row: Row | undefined;
 }
 
 /** One interview in this page: the stored state, with the person's unconfirmed edits on top. */
 export class Sheet {
   readonly id: string;
-  readonly paper: Paper;
+  readonly paper: Signal<Paper>;
+  readonly helper: Helper;
+  /** Set for a live interview. */
+  readonly sitting: Sitting | undefined;
   readonly outbox: Outbox;
   readonly progress: ReadonlySignal<Progress>;
   /** The questions on screen. */
@@ -31,25 +50,38 @@ export class Sheet {
   private readonly phrases = signal(new Map<string, { typed: string; draft: string }>());
   private flushing: Promise<void> | undefined;
 
-  constructor(paper: Paper, progress: Progress) {
+  constructor({ paper, progress }: Whole) {
     this.id = progress.summary.id;
-    this.paper = paper;
-
+    this.paper = signal(paper);
     this.stored = signal(progress);
-    const ids = paper.cards.map(({ id }) => id);
-    this.outbox = new Outbox(this.id, (edit) => replacedBy(edit, this.stored.value, ids));
-    this.progress = computed(() => overlay(this.stored.value, ids, this.outbox.edits.value));
-    this.items = computed(() =>
-      paper.cards.flatMap((card, position) => {
-        const field = this.progress.value.fields[position];
-        return field?.asked ? [{ card, field }] : [];
-      }),
-    );
-    this.outbox.restore((edit) => replacedBy(edit, this.progress.value, ids));
+    const ids = computed(() => this.paper.value.cards.map(({ id }) => id));
+    this.outbox = new Outbox(this.id, (edit) => replacedBy(edit, this.stored.value, ids.value));
+    this.progress = computed(() => overlay(this.stored.value, ids.value, this.outbox.edits.value));
+    const known: Item[] = [];
+    this.items = computed(() => {
+      const { fields, ledger } = this.progress.value;
+      return this.paper.value.cards.flatMap((card, position) => {
+        const [field, row, item] = [fields[position], ledger?.rows[position], known[position]];
+        if (!field || !(field.asked || row)) return [];
+        const isSame = item?.card === card && item.field === field && item.row === row;
+        known[position] = isSame ? item : { card, field, row };
+        return known[position];
+      });
+    });
+    this.outbox.restore((edit) => replacedBy(edit, this.progress.value, ids.value));
+    this.helper = new Helper(this.id, () => this.catchUp());
+    this.sitting = progress.ledger ? new Sitting(this) : undefined;
   }
 
-  receive(progress: Progress): void {
-    if (progress.revision >= this.stored.value.revision) this.stored.value = progress;
+  item(id: string | undefined): Item | undefined {
+    return this.items.value.find(({ card }) => card.id === id);
+  }
+
+  async receive(progress: Progress): Promise<void> {
+    const { revision, stamp } = this.stored.value;
+    if (progress.revision < revision) return;
+    if (progress.stamp === stamp) this.store(progress);
+    else await this.catchUp();
   }
 
   edit(edit: Edit): void {
@@ -71,7 +103,8 @@ export class Sheet {
 
   /** Commits what a question shows, so that a terminal shows it as answered too. */
   settle(id: string, stance?: Stance): void {
-    const item = this.items.value.find(({ card }) => card.id === id);
+    // In a live interview that would send it, which takes an act of its own.
+    const item = this.sitting ? undefined : this.item(id);
     if (item && (stance || !item.field.preselected)) this.edit(this.fill(item, stance));
   }
 
@@ -124,6 +157,24 @@ export class Sheet {
     }
   }
 
+  /** Sends the edits that a live question comes to as it is on screen, and says whether it did. */
+  async send(id: string, editsFor: (item: Item) => Edit[] | undefined): Promise<boolean> {
+    if (this.paths.value.get(id)?.trim() && !(await this.attachPaths())) return false;
+    if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
+    const item = this.item(id);
+    const edits = item && editsFor(item);
+    if (!edits) this.remark(id, "Nothing is entered yet.");
+    return edits !== undefined && this.sendEdits(id, edits);
+  }
+
+  /** Applies edits after the drafts, and now or not at all. */
+  async sendEdits(question: string | null, edits: Edit[]): Promise<boolean> {
+    await this.flush();
+    if (!this.trouble.value) return this.call(question, this.sitting ? "submit" : "edits", edits);
+    this.remark(question, "Not sent, because your changes could not be saved then. Try again.");
+    return false;
+  }
+
   /** Saves a snapshot of what is on screen, and returns its path. */
   async save(): Promise<string> {
     await this.attachPaths();
@@ -158,15 +209,38 @@ export class Sheet {
     return worked;
   }
 
-  private fill(item: Item, stance: Stance = item.field.stance): Edit {
+  fill(item: Item, stance: Stance = item.field.stance): Edit {
     const phrase = this.phrase(item) || null;
     return { edit: "fill", question: item.card.id, stance, draft: item.field.draft, phrase };
+  }
+
+  /** Reads the wording again, with the state that goes with it. The next update retries a failure. */
+  private async catchUp(): Promise<void> {
+    const whole = await get<Whole>(`interviews/${this.id}`).catch(() => undefined);
+    if (!whole || whole.progress.revision < this.stored.value.revision) return;
+    batch(() => {
+      this.paper.value = {
+        ...whole.paper,
+        cards: shared(this.paper.value.cards, whole.paper.cards),
+      };
+      this.store(whole.progress);
+    });
+  }
+
+  private store({ fields, ledger, ...rest }: Progress): void {
+    const known = this.stored.value;
+    const fresh = {
+      ...rest,
+      fields: shared(known.fields, fields),
+      ledger: ledger && { ...ledger, rows: shared(known.ledger?.rows, ledger.rows) },
+    };
+    if (!isEqual(known, fresh)) this.stored.value = fresh;
   }
 
   private async drain(): Promise<void> {
     const send = async (edits: Edit[]): Promise<void> => {
       try {
-        this.take(null, await post<Outcome>(`interviews/${this.id}/edits`, edits));
+        await this.take(null, await post<Outcome>(`interviews/${this.id}/edits`, edits));
       } catch (error) {
         if (!(error instanceof Refused && FINAL.includes(error.status))) throw error;
         this.remark(null, `Not saved. ${error.message}`);
@@ -188,7 +262,7 @@ export class Sheet {
     try {
       this.remark(question, undefined);
       const outcome = await post<Outcome>(`interviews/${this.id}/${route}`, body);
-      this.take(question, outcome);
+      await this.take(question, outcome);
       return outcome.problems.length === 0;
     } catch (error) {
       const doubt =
@@ -198,8 +272,9 @@ export class Sheet {
     }
   }
 
-  private take(question: string | null, { progress, problems, remarks }: Outcome): void {
-    this.receive(progress);
+  private async take(question: string | null, outcome: Outcome): Promise<void> {
+    const { progress, problems, remarks } = outcome;
+    await this.receive(progress);
     if (remarks.length > 0) this.remark(question, remarks.join(" "), false);
     for (const problem of problems) this.remark(problem.question, problem.message);
   }

@@ -4,25 +4,65 @@ export type Update = { build: string, now: number, inbox: Array<Summary>,
 /**
  * The interview that the page is showing.
  */
-progress: Progress | null, };
+progress: Progress | null, 
+/**
+ * Whether there is a model to help with it.
+ */
+hasModel: boolean, };
 
 export type Summary = { id: string, name: string, agent: string, machine: string, project: string, folder: string, branch: string | null, 
 /**
  * Whether its asker is still there.
  */
-awaited: boolean, };
+awaited: boolean, 
+/**
+ * Whether it is live, with nothing for the person to do just now.
+ */
+resting: boolean, 
+/**
+ * What the history knows its project by.
+ */
+root: string, };
 
-export type Paper = { title: string | null, context: Array<Node>, cards: Array<Card>, };
+export type Paper = { title: string | null, context: Array<Node>, cards: Array<Card>, 
+/**
+ * Ready-made things to ask a model about an option.
+ */
+chips: Array<string>, };
 
 export type Card = { id: string, kind: Kind, name: string, header: string | null, section: string | null, text: string, context: Array<Node>, choices: Array<Choice>, dangerous: boolean, 
 /**
  * What a dangerous answer needs typed, unless the person has turned that off.
  */
-phrase: string | null, range: string | null, placeholder: string | null, multiline: boolean, allowOther: boolean, allowChat: boolean, conviction: Conviction | null, weight: Weight | null, };
+phrase: string | null, range: string | null, placeholder: string | null, multiline: boolean, allowOther: boolean, allowChat: boolean, conviction: Conviction | null, weight: Weight | null, 
+/**
+ * The ids of the questions that this one rests on.
+ */
+premises: Array<string>, earlier: Earlier | null, allows: Allows, 
+/**
+ * The asker's words, while a model's stand in their place.
+ */
+original: string | null, };
 
-export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, };
+export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<Analysis>, };
 
-export type Progress = { summary: Summary, revision: number, status: Status, via: Via | null, delivered: boolean, timeout: number | null, expiresAt: number | null, note: string, fields: Array<Field>, 
+export type Earlier = { date: string, 
+/**
+ * Left out where marking the options tells all of it.
+ */
+answer: string | null, };
+
+export type Allows = { more: boolean, review: boolean, ask: boolean, };
+
+export type Analysis = { prompt: string, reply: Array<Node>, };
+
+export type Whole = { paper: Paper, progress: Progress, };
+
+export type Progress = { summary: Summary, revision: number, 
+/**
+ * Of the paper that goes with this.
+ */
+stamp: string, status: Status, via: Via | null, delivered: boolean, timeout: number | null, expiresAt: number | null, note: string, fields: Array<Field>, 
 /**
  * Words that a submit from elsewhere left behind.
  */
@@ -30,7 +70,51 @@ unsent: Array<string>,
 /**
  * The id of each attachment, by its path.
  */
-images: { [key in string]: string }, };
+images: { [key in string]: string }, ledger: Ledger | null, };
+
+export type Ledger = { 
+/**
+ * In the order of the cards.
+ */
+rows: Array<Row>, settled: number, total: number, 
+/**
+ * The notes on the whole that were sent.
+ */
+notes: Array<string>, closing: Closing, 
+/**
+ * Where the plan was saved.
+ */
+plan: string | null, };
+
+export type Row = { standing: AnswerStatus, 
+/**
+ * The answer that the agent has, in words.
+ */
+sent: string, sentNote: string, byScript: boolean, 
+/**
+ * Whether something else has been entered since.
+ */
+hasDraft: boolean, 
+/**
+ * Why the agent withdrew or replaced it.
+ */
+reason: string | null, };
+
+export type AnswerStatus = "answered" | "skipped" | "discuss" | "unanswered" | "not_asked" | "waiting" | "stale" | "withdrawn";
+
+export type Closing = "notYet" | "declined" | "confirmed";
+
+export type Past = { interview: string, title: string | null, project: string, agent: string, date: string, question: string, answer: string, note: string | null, };
+
+export type Wish = { question: string, task: Task, 
+/**
+ * Overrides the usual model.
+ */
+model: string | null, };
+
+export type Task = { "task": "more" } | { "task": "review" } | { "task": "ask", option: number, prompt: string, };
+
+export type Helping = { "state": "running", reply: Array<Node>, } | { "state": "applied" } | { "state": "failed", why: string, };
 
 export type Outcome = { progress: Progress, problems: Array<Problem>, remarks: Array<string>, };
 
@@ -52,7 +136,7 @@ export type ImageSource = { "from": "file", id: string, name: string, } | { "fro
 
 export type Position = "above" | "below" | "side";
 
-export type Edit = { "edit": "type", question: string, text: string, } | { "edit": "select", question: string, selected: Array<number>, } | { "edit": "clarify", question: string, option: number, text: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, } | { "edit": "discuss", question: string, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "acceptRecommendations" } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+export type Edit = { "edit": "type", question: string, text: string, } | { "edit": "select", question: string, selected: Array<number>, } | { "edit": "clarify", question: string, option: number, text: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, } | { "edit": "discuss", question: string, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "acknowledge", question: string, } | { "edit": "unword", question: string, } | { "edit": "acceptRecommendations" } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
 
 export type Field = { 
 /**
@@ -86,7 +170,11 @@ selected: Array<number>,
 /**
  * Own words, or a number as typed.
  */
-text: string, attachments: Array<string>, clarifications: Array<Clarification>, };
+text: string, attachments: Array<string>, clarifications: Array<Clarification>, 
+/**
+ * Rises when the question is reworded, so that an answer to the old wording is declined.
+ */
+edition?: number, };
 
 export type Clarification = { option: number, text: string, };
 

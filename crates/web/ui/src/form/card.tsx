@@ -1,7 +1,10 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useId, useMemo } from "preact/hooks";
+import { useId } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
+import { HelpBar } from "../help/help-bar.tsx";
+import { isUnsent } from "../live/ledger.tsx";
+import type { Sitting } from "../live/sitting.ts";
 import { type Item, isReady, isUnanswered, type Sheet } from "../sheet.ts";
 import type { Node, Position, Stance } from "../wire.generated.ts";
 import { Attachments, attachAll } from "./attachments.tsx";
@@ -18,13 +21,7 @@ type Part = "note" | "image" | "confirmNone";
 
 type CardProps = ItemProps & { number: number; opensSection: boolean };
 
-/** Every key brings a new state of the whole form, of which most cards' part is the same. */
 export function QuestionCard(props: CardProps): VNode {
-  const { item, number, opensSection } = props;
-  return useMemo(() => <Card {...props} />, [JSON.stringify(item.field), number, opensSection]);
-}
-
-function Card(props: CardProps): VNode {
   const { sheet, item, number } = props;
   const { card, field } = item;
   const heading = useId();
@@ -33,7 +30,7 @@ function Card(props: CardProps): VNode {
   const openNote = (): void => {
     opened.value = "note";
   };
-  const takesAnswer = card.kind !== "info";
+  const takesAnswer = card.kind !== "info" && field.asked;
   const at = (position: Position): Node[] =>
     card.context.filter((node) => (node.kind === "figure" ? node.position : "above") === position);
   const take = (event: Event, data: DataTransfer | null): void => {
@@ -85,11 +82,23 @@ function Card(props: CardProps): VNode {
             ) : (
               <Words {...props} />
             )}
+            {card.earlier?.answer && (
+              <p class="earlier hint">
+                On {card.earlier.date} you answered <span dir="auto">{card.earlier.answer}</span>
+              </p>
+            )}
+            {field.asked && <HelpBar sheet={sheet} item={item} />}
             <Nodes nodes={at("below")} />
           </div>
           <Nodes nodes={at("side")} />
         </div>
         {takesAnswer && <Extras sheet={sheet} item={item} opened={opened} />}
+        {sheet.sitting && card.kind === "info" && field.asked && (
+          <div class="actions">
+            <span class="standing" />
+            <SendButton sitting={sheet.sitting} item={item} />
+          </div>
+        )}
       </div>
     </>
   );
@@ -121,6 +130,7 @@ function Words({ sheet, item }: ItemProps): VNode | null {
 function Extras({ sheet, item, opened }: ItemProps & { opened: Signal<Part | undefined> }): VNode {
   const { card, field } = item;
   const question = card.id;
+  const { sitting } = sheet;
 
   const remark =
     sheet.remarks.value.get(question) ??
@@ -130,10 +140,13 @@ function Extras({ sheet, item, opened }: ItemProps & { opened: Signal<Part | und
       type="button"
       class="quiet"
       aria-pressed={field.stance === stance}
-      onClick={() => {
-        if (field.stance === stance) return sheet.edit({ edit: "undecide", question });
+      aria-disabled={sitting && !sitting.isArmed.value}
+      onClick={({ detail: clicks }) => {
+        if (sitting && clicks > 1) return;
+        if (!sitting && field.stance === stance) return sheet.edit({ edit: "undecide", question });
         if (stance === "noOption") clear();
         if (stance === "noOption" && card.phrase) opened.value = "confirmNone";
+        else if (sitting) void sitting.answer(question, stance);
         else sheet.settle(question, stance);
       }}
     >
@@ -142,7 +155,7 @@ function Extras({ sheet, item, opened }: ItemProps & { opened: Signal<Part | und
   );
   const clear = (): void => {
     sheet.edit({ edit: "select", question, selected: [] });
-    sheet.edit({ edit: "undecide", question });
+    if (!sitting) sheet.edit({ edit: "undecide", question });
   };
   const opener = (part: "note" | "image", label: string): VNode => (
     <button
@@ -178,7 +191,13 @@ function Extras({ sheet, item, opened }: ItemProps & { opened: Signal<Part | und
               opened.value = "note";
               sheet.edit({ edit: "note", question, text });
             }}
+            onEnter={sitting && (() => sitting.sendNote(question))}
           />
+          {sitting && (
+            <button type="button" class="quiet" onClick={() => sitting.sendNote(question)}>
+              {field.note && field.note === item.row?.sentNote ? "✓ Note sent" : "Send this note"}
+            </button>
+          )}
         </div>
       )}
       <div role="status">
@@ -198,8 +217,25 @@ function Extras({ sheet, item, opened }: ItemProps & { opened: Signal<Part | und
           </button>
         )}
         <span class="standing">{standing(item)}</span>
+        {sitting && <SendButton sitting={sitting} item={item} />}
       </div>
     </>
+  );
+}
+
+function SendButton({ sitting, item }: { sitting: Sitting; item: Item }): VNode {
+  return (
+    <button
+      type="button"
+      class="button primary"
+      data-stop
+      data-send
+      aria-disabled={!sitting.isArmed.value}
+      // The second half of a double click may land on the next question.
+      onClick={({ detail: clicks }) => clicks > 1 || sitting.answer(item.card.id)}
+    >
+      {item.card.kind === "info" ? "Got it" : "Send"}
+    </button>
   );
 }
 
@@ -217,6 +253,7 @@ function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): V
         isOwed
         onText={(typed) => sheet.setPhrase(item, typed)}
         onDone={() => sheet.settle(item.card.id, stance)}
+        onEnter={sheet.sitting && (() => sheet.sitting?.answer(item.card.id, stance))}
       />
     </div>
   );
@@ -224,6 +261,7 @@ function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): V
 
 function standing(item: Item): string {
   const { stance, preselected } = item.field;
+  if (item.row && !preselected) return isUnsent(item) ? "Not sent yet" : "";
   if (stance === "skipped") return "Skipped";
   if (stance === "discuss") return "To chat about";
   if (preselected) return "Preselected";

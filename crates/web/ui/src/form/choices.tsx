@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-
+import { useMemo } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
-import type { Choice } from "../wire.generated.ts";
+import { Ask } from "../help/ask.tsx";
+import type { Sheet } from "../sheet.ts";
+import type { Card, Choice } from "../wire.generated.ts";
 import type { ItemProps } from "./card.tsx";
 import { fieldFor, goOn, goOnWhen, hasMod, isCharacter, isComposing } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
@@ -26,14 +28,46 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   const isOwnChosen =
     field.stance === "open" && ownText.trim() !== "" && (isMulti || selected.length === 0);
   const wanted = filter.value.trim().toLowerCase();
-  const fits = ({ label, description }: Choice): boolean =>
-    `${label}\n${description ?? ""}`.toLowerCase().includes(wanted);
+  const canAsk = sheet.helper.isOffered.value && card.allows.ask && field.asked;
+
+  // An option that is not chosen looks the same whatever is typed, and so is built once.
+  const unchosen = useMemo(
+    () =>
+      card.choices.map((choice, at) => (
+        <Option key={at} sheet={sheet} card={card} choice={choice} at={at} canAsk={canAsk} />
+      )),
+    [card, canAsk],
+  );
+  const fitting = useMemo(
+    () =>
+      card.choices.map(({ label, description }) =>
+        `${label}\n${description ?? ""}`.toLowerCase().includes(wanted),
+      ),
+    [card, wanted],
+  );
+  const options = card.choices.map((choice, at) => {
+    if (!selected.includes(at)) return fitting[at] && unchosen[at];
+    if (field.stance !== "open") return unchosen[at];
+    const clarification = field.draft.clarifications.find(({ option }) => option === at);
+    const words = choice.requiresText ? text : (clarification?.text ?? "");
+    return (
+      <Option
+        key={at}
+        sheet={sheet}
+        card={card}
+        choice={choice}
+        at={at}
+        canAsk={canAsk}
+        words={words}
+      />
+    );
+  });
 
   // As in the panel, a letter starts the person's own words, or a note where those are not taken.
   const redirect = (event: KeyboardEvent): void => {
-    if (!(event.target instanceof HTMLButtonElement) || !isCharacter(event) || event.key === " ")
-      return;
-    const box = fieldFor(event.target);
+    const target = event.target as Element;
+    if (!target.matches("button[data-stop]") || !isCharacter(event) || event.key === " ") return;
+    const box = fieldFor(target);
     box?.focus();
     if (box) return;
     event.preventDefault();
@@ -61,12 +95,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
         aria-labelledby={labelledBy}
         onKeyDown={redirect}
       >
-        {card.choices.map(
-          (choice, at) =>
-            (fits(choice) || selected.includes(at)) && (
-              <Option key={at} sheet={sheet} item={item} choice={choice} at={at} />
-            ),
-        )}
+        {options}
         {card.allowOther && !wordsAreForOption && (
           <div class={isOwnChosen ? "option own chosen" : "option own"}>
             <span class="mark" />
@@ -84,6 +113,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
               }}
               onDone={() => sheet.settle(question)}
               onEnter={(box) => {
+                if (sheet.sitting && !ownText.trim()) return;
                 if (!isMulti && ownText.trim())
                   sheet.edit({ edit: "select", question, selected: [] });
                 goOn(box);
@@ -96,13 +126,23 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   );
 }
 
-function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: number }): VNode {
-  const { card, field } = item;
+interface OptionProps {
+  sheet: Sheet;
+  card: Card;
+  choice: Choice;
+  at: number;
+  canAsk: boolean;
+  /** Set if it is chosen: the details or the clarification that go with it. */
+  words?: string;
+}
+
+function Option({ sheet, card, choice, at, canAsk, words }: OptionProps): VNode {
   const question = card.id;
-  const { selected, text, clarifications } = field.draft;
   const isMulti = card.kind === "multi";
-  const isChosen = field.stance === "open" && selected.includes(at);
+  const isChosen = words !== undefined;
+  const hasAsk = canAsk || choice.analyses.length > 0;
   const choose = (): void => {
+    const selected = sheet.item(question)?.field.draft.selected ?? [];
     const others = selected.filter((other) => isMulti && other !== at);
     sheet.edit({
       edit: "select",
@@ -111,17 +151,20 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
     });
     sheet.settle(question);
   };
+  const clarify = (text: string): void => {
+    const item = sheet.item(question);
+    if (item) sheet.revise(item, { edit: "clarify", question, option: at, text });
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== "Enter" || isMulti || hasMod(event) || isComposing(event) || event.repeat)
-      return;
+    if (event.key !== "Enter" || hasMod(event) || isComposing(event) || event.repeat) return;
+    if (isMulti && !sheet.sitting) return;
     event.preventDefault();
-
-    choose();
+    if (!isMulti) choose();
     // Where to go next depends on what this answer brings up.
     void goOnWhen(sheet.flush(), event.currentTarget as Element);
   };
   return (
-    <div class={isChosen ? "option chosen" : "option"}>
+    <div class={`option${isChosen ? " chosen" : ""}${hasAsk ? " askable" : ""}`}>
       {/* biome-ignore lint/a11y/useAriaPropsSupportedByRole: the role is one of two, and both are checkable */}
       <button
         type="button"
@@ -140,6 +183,10 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
             <span class={card.conviction === "slight" ? "badge" : "badge advice"}>
               {card.conviction ? ADVICE[card.conviction] : "Recommended"}
             </span>
+          )}{" "}
+          {choice.generated && <span class="badge">From a model</span>}{" "}
+          {choice.wasChosen && (
+            <span class="badge earlier">You chose this on {card.earlier?.date}</span>
           )}
           {choice.description && <span class="detail">{choice.description}</span>}
           {choice.reason && <span class="detail">Why: {choice.reason}</span>}
@@ -150,9 +197,9 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
         <TextBox
           label={`Details of ${choice.label}`}
           placeholder="Details (required)"
-          value={text}
+          value={words}
           isStop
-          isOwed={!text.trim()}
+          isOwed={!words.trim()}
           onText={(text) => sheet.edit({ edit: "type", question, text })}
           onDone={() => sheet.settle(question)}
         />
@@ -161,11 +208,12 @@ function Option({ sheet, item, choice, at }: ItemProps & { choice: Choice; at: n
         <TextBox
           label={`Clarification of ${choice.label}`}
           placeholder="Optional clarification…"
-          value={clarifications.find(({ option }) => option === at)?.text ?? ""}
-          onText={(text) => sheet.revise(item, { edit: "clarify", question, option: at, text })}
+          value={words}
+          onText={clarify}
           onDone={() => sheet.settle(question)}
         />
       )}
+      {hasAsk && <Ask sheet={sheet} question={question} choice={choice} at={at} canAsk={canAsk} />}
     </div>
   );
 }

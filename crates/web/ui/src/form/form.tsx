@@ -2,17 +2,24 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Interview, Nodes } from "../content/nodes.tsx";
-import { connection } from "../inbox.ts";
-import { isReady, isUnanswered, type Sheet } from "../sheet.ts";
-import { appearance } from "../theme.ts";
+import { type Item, isReady, isUnanswered, type Sheet } from "../sheet.ts";
 import { useArming } from "./arming.ts";
 import { QuestionCard } from "./card.tsx";
 import { Dialog } from "./dialog.tsx";
-import { chordLabel, enter, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
+import { Shortcuts, Warning } from "./footer.tsx";
+import { enter, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { SaveButton } from "./save-button.tsx";
 import { TextBox } from "./text-box.tsx";
 
 const MOST_NAMED = 8;
+
+const SHORTCUTS = [
+  ["↑↓", "options"],
+  [`${MOD}+←→`, "questions"],
+  ["Enter", "choose"],
+  [`${MOD}+Enter`, "submit"],
+  ["Esc", "cancel"],
+];
 
 export function Form({ sheet }: { sheet: Sheet }): VNode {
   const asking = useSignal<"partial" | "cancel" | undefined>(undefined);
@@ -68,7 +75,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
     return () => removeEventListener("keydown", onKey);
   }, []);
 
-  const { title, context } = sheet.paper;
+  const { title, context } = sheet.paper.value;
   const answerable = items.filter(({ card }) => card.kind !== "info");
   return (
     <Interview.Provider value={sheet.id}>
@@ -89,15 +96,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
         </h1>
         <Nodes nodes={context} />
       </div>
-      {items.map((item, at) => (
-        <QuestionCard
-          key={item.card.id}
-          sheet={sheet}
-          item={item}
-          number={answerable.length > 1 ? answerable.indexOf(item) + 1 : 0}
-          opensSection={item.card.section !== items[at - 1]?.card.section}
-        />
-      ))}
+      {cardsOf(sheet, items)}
       <TextBox
         label="Note on the whole"
         placeholder="Anything else the agent should know?"
@@ -106,12 +105,12 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
         onText={(text) => sheet.edit({ edit: "note", question: null, text })}
       />
       <div class="closing">
-        <Status
-          sheet={sheet}
-          answered={answerable.filter(isReady).length}
-          total={answerable.length}
-        />
-        <Shortcuts />
+        <Warning sheet={sheet} />
+        <p class="tally">
+          {answerable.length > 0 &&
+            `${answerable.filter(isReady).length} of ${answerable.length} answered`}
+        </p>
+        <Shortcuts shortcuts={SHORTCUTS} />
         <SaveButton sheet={sheet} />
         <button type="button" class="quiet" onClick={askToCancel}>
           Cancel
@@ -153,55 +152,31 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   );
 }
 
+const built = new WeakMap<Item, { number: number; opensSection: boolean; card: VNode }>();
+
+/** A key changes one question. The others get the very same node again, which costs no drawing. */
+function cardsOf(sheet: Sheet, items: Item[]): VNode[] {
+  const isNumbered = items.filter(({ card }) => card.kind !== "info").length > 1;
+  let count = 0;
+  return items.map((item, at) => {
+    const number = isNumbered && item.card.kind !== "info" ? ++count : 0;
+    const opensSection = item.card.section !== items[at - 1]?.card.section;
+    const known = built.get(item);
+    if (known?.number === number && known.opensSection === opensSection) return known.card;
+    const card = (
+      <QuestionCard
+        key={item.card.id}
+        sheet={sheet}
+        item={item}
+        number={number}
+        opensSection={opensSection}
+      />
+    );
+    built.set(item, { number, opensSection, card });
+    return card;
+  });
+}
+
 function showProblem(): void {
   requestAnimationFrame(() => enter(document.querySelector(".card:has(.problem)")));
-}
-
-function Status({
-  sheet,
-  answered,
-  total,
-}: {
-  sheet: Sheet;
-  answered: number;
-  total: number;
-}): VNode {
-  const isUnsaved = sheet.outbox.edits.value.length > 0;
-  const trouble =
-    sheet.trouble.value ?? (connection.value === "away" ? "The server cannot be reached." : "");
-  const place = sheet.outbox.isKept.value ? "in this browser" : "only while this page is open";
-  const keeping = isUnsaved ? `Your changes are kept ${place}.` : "Your changes so far are saved.";
-  const problem = sheet.remarks.value.get(null)?.text;
-  const warning = [problem, trouble, trouble && keeping].filter(Boolean).join(" ");
-  return (
-    <>
-      <p class="warning" role="alert">
-        {warning}
-      </p>
-      <p class="tally">{total > 0 && `${answered} of ${total} answered`}</p>
-    </>
-  );
-}
-
-function Shortcuts(): VNode {
-  const shortcuts = [
-    ["↑↓", "options"],
-    [`${MOD}+←→`, "questions"],
-    ["Enter", "choose"],
-    [`${MOD}+Enter`, "submit"],
-    ["Esc", "cancel"],
-    [chordLabel(appearance.value?.toggleKey ?? ""), "theme"],
-  ];
-  return (
-    <ul class="shortcuts" aria-label="Shortcuts">
-      {shortcuts.map(
-        ([keys, meaning]) =>
-          keys && (
-            <li key={meaning}>
-              <kbd>{keys}</kbd> {meaning}
-            </li>
-          ),
-      )}
-    </ul>
-  );
 }

@@ -50,10 +50,12 @@ export function enter(card: Element | null | undefined, scrolls = true): void {
   target?.focus({ preventScroll: !scrolls });
 }
 
-/** Goes on from a question, unless it still wants words or a confirmation. */
+/** Goes on from a question, or sends a live one, unless it still wants words or a confirmation. */
 export function goOn(from: Element): void {
-  const owed = from.closest(".card")?.querySelector<HTMLElement>("[data-owed]");
+  const find = (selector: string) => from.closest(".card")?.querySelector<HTMLElement>(selector);
+  const [owed, send] = [find("[data-owed]"), find("[data-send]")];
   if (owed && owed !== from) owed.focus();
+  else if (send) send.click();
   else turn(1, from);
 }
 
@@ -88,7 +90,7 @@ export async function goOnWhen(ready: Promise<void>, from: Element): Promise<voi
   document.execCommand("insertText", false, typed);
 }
 
-export function navigate(event: KeyboardEvent): void {
+export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = turn): void {
   const target = event.target as HTMLElement;
   const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key] as
     | 1
@@ -96,6 +98,7 @@ export function navigate(event: KeyboardEvent): void {
     | undefined;
   const isSideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
   if (!step || event.shiftKey || event.altKey || isSideways !== hasMod(event)) return;
+  if (target instanceof HTMLInputElement) return;
   if (
     target instanceof HTMLTextAreaElement &&
     target.selectionStart !== (step < 0 ? 0 : target.value.length)
@@ -103,7 +106,7 @@ export function navigate(event: KeyboardEvent): void {
     return;
   }
   if (isSideways) {
-    turn(step);
+    turnBy(step);
   } else {
     const stops = [...document.querySelectorAll<HTMLElement>("[data-stop]")];
     const next = stops.includes(target) ? stops[stops.indexOf(target) + step] : undefined;

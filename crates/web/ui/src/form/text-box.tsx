@@ -17,7 +17,7 @@ interface Props {
   takesFocus?: boolean;
   onText(text: string): void;
   onDone?(): void;
-  onEnter?(box: HTMLTextAreaElement): void;
+  onEnter?: ((box: HTMLTextAreaElement) => void) | undefined;
   onNudge?(step: number): void;
 }
 
@@ -51,6 +51,7 @@ export function TextBox(props: Props): VNode {
   }, [props.takesFocus]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === "Enter" && hasMod(event)) typedAt.current = 0;
     if (isComposing(event) || hasMod(event) || event.shiftKey || !box.current) return;
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (step && onNudge) {

@@ -3,16 +3,18 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
-import { connection, endingOf, pending, sheet, show, toast } from "../inbox.ts";
+import { connection, endingOf, isInHistory, sheet, switchTo, toast, waiting } from "../inbox.ts";
+import { LiveForm } from "../live/live-form.tsx";
 import type { Sheet } from "../sheet.ts";
 import { appearance, toggleMode } from "../theme.ts";
+import { History } from "./history.tsx";
 import { TopBar } from "./top-bar.tsx";
 
 const TOAST_MS = 8000;
 
 export function App(): VNode {
   useSignalEffect(() => {
-    const count = pending.value.length;
+    const count = waiting.value.length;
     const name = sheet.value?.progress.value.summary.name;
     const title = `${count > 0 ? `(${count}) ` : ""}${name ? `${name} · ` : ""}Querent`;
     // Any change to the document ends an undo step in the field being typed in.
@@ -55,8 +57,15 @@ function Page(): VNode | null {
       </Notice>
     );
   }
-  if (current?.progress.value.status === "pending")
-    return <Form key={current.id} sheet={current} />;
+  if (isInHistory.value) return <History />;
+  if (current?.progress.value.status === "pending") {
+    const { id, sitting } = current;
+    return sitting ? (
+      <LiveForm key={id} sheet={current} sitting={sitting} />
+    ) : (
+      <Form key={id} sheet={current} />
+    );
+  }
   if (current) return <Ending sheet={current} />;
   if (connection.value === "away") {
     return (
@@ -67,7 +76,7 @@ function Page(): VNode | null {
       </Notice>
     );
   }
-  if (connection.value === "connecting" || pending.value.length > 0) return null;
+  if (connection.value === "connecting" || waiting.value.length > 0) return null;
   return (
     <Notice title="No questions are waiting">
       <p>Leave this open, and every agent's questions come up here.</p>
@@ -82,6 +91,7 @@ function Ending({ sheet }: { sheet: Sheet }): VNode {
   return (
     <Notice title={title} isDone={isSubmitted}>
       <p>{detail}</p>
+      {progress.ledger?.plan && <code class="plan">{progress.ledger.plan}</code>}
       {progress.unsent.length > 0 && (
         <div class="unsent">
           <p>This was entered and not sent:</p>
@@ -128,7 +138,7 @@ function Toast(): VNode {
             {path && <code>{path}</code>}
           </div>
           {id && (
-            <button type="button" class="button" onClick={() => show(id)}>
+            <button type="button" class="button" onClick={() => switchTo(id)}>
               Switch
             </button>
           )}

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { Countdown } from "../form/countdown.tsx";
 import { SaveButton } from "../form/save-button.tsx";
-import { dismiss, pending, sheet, show } from "../inbox.ts";
+import { dismiss, isInHistory, pending, sheet, switchTo } from "../inbox.ts";
 import { mode, toggleMode } from "../theme.ts";
 import type { Summary } from "../wire.generated.ts";
 
@@ -22,6 +22,16 @@ export function TopBar(): VNode {
       {current && progress?.expiresAt && <Countdown sheet={current} />}
       <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />
       {current && progress?.status === "pending" && <SaveButton sheet={current} />}
+      <button
+        type="button"
+        class="quiet"
+        aria-pressed={isInHistory.value}
+        onClick={() => {
+          isInHistory.value = !isInHistory.value;
+        }}
+      >
+        History
+      </button>
       <button
         type="button"
         class="quiet mode"
@@ -48,25 +58,27 @@ function Origin({ summary }: { summary: Summary }): VNode {
 function Switcher({ others }: { others: Summary[] }): VNode | null {
   const menu = useRef<HTMLDivElement>(null);
   if (others.length === 0) return null;
-  const switchTo = (id: string): void => {
+  const waiting = others.filter(({ resting }) => !resting).length;
+  const choose = (id: string): void => {
     menu.current?.hidePopover();
-    show(id);
+    switchTo(id);
   };
   return (
     <>
-      <button type="button" class="pill accent" popovertarget="switcher">
-        {others.length} more waiting
+      <button type="button" class={waiting > 0 ? "pill accent" : "pill"} popovertarget="switcher">
+        {waiting > 0 ? `${waiting} more waiting` : `${others.length} at rest`}
       </button>
       <div id="switcher" popover="auto" ref={menu}>
         <ul>
           {others.map((summary) => (
             <li key={summary.id}>
-              <button type="button" class="entry" onClick={() => switchTo(summary.id)}>
+              <button type="button" class="entry" onClick={() => choose(summary.id)}>
                 <span>{summary.name}</span>
                 <small>
                   {[summary.agent, summary.project, summary.branch, summary.machine, summary.id]
                     .filter(Boolean)
                     .join(" · ")}
+                  {summary.resting && " · nothing open"}
                   {!summary.awaited && <em> · not waiting</em>}
                 </small>
               </button>

@@ -1,0 +1,175 @@
+//! What the page is told of an interview's wording. Typing does not change it, so the page asks for
+//! it again only when its stamp does.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use querent_core::assist::{CHIPS, Task};
+use querent_core::snapshot::blocks::{Node, Reader};
+use querent_core::{Conviction, Entry, Interview, Kind, Weight};
+use serde::Serialize;
+
+use crate::images::image_id;
+use crate::ledger::in_words;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Paper {
+    title: Option<String>,
+    context: Vec<Node>,
+    cards: Vec<Card>,
+    /// Ready-made things to ask a model about an option.
+    chips: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Card {
+    id: String,
+    kind: Kind,
+    name: String,
+    header: Option<String>,
+    section: Option<String>,
+    text: String,
+    context: Vec<Node>,
+    choices: Vec<Choice>,
+    dangerous: bool,
+    /// What a dangerous answer needs typed, unless the person has turned that off.
+    phrase: Option<String>,
+    range: Option<String>,
+    placeholder: Option<String>,
+    multiline: bool,
+    allow_other: bool,
+    allow_chat: bool,
+    conviction: Option<Conviction>,
+    weight: Option<Weight>,
+    /// The ids of the questions that this one rests on.
+    premises: Vec<String>,
+    earlier: Option<Earlier>,
+    allows: Allows,
+    /// The asker's words, while a model's stand in their place.
+    original: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Choice {
+    label: String,
+    description: Option<String>,
+    preview: Vec<Node>,
+    recommended: bool,
+    reason: Option<String>,
+    requires_text: bool,
+    generated: bool,
+    was_chosen: bool,
+    analyses: Vec<Analysis>,
+}
+
+/// How the question was last answered in this project.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Earlier {
+    date: String,
+    /// Left out where marking the options tells all of it.
+    answer: Option<String>,
+}
+
+/// What the rules let a model do for a question.
+#[derive(Hash, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Allows {
+    more: bool,
+    review: bool,
+    ask: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Analysis {
+    prompt: String,
+    reply: Vec<Node>,
+}
+
+impl Paper {
+    pub fn of(interview: &Interview) -> Self {
+        let reader = &mut Reader::new(image_id);
+        Self {
+            title: interview.brief.title.clone(),
+            context: reader.read(interview.brief.context.as_ref()),
+            cards: (0..interview.entries.len()).map(|at| Card::of(interview, at, reader)).collect(),
+            chips: CHIPS.map(String::from).into(),
+        }
+    }
+
+    /// Changes whenever the paper does, and costs no parsing.
+    pub fn stamp(interview: &Interview) -> String {
+        let mut hasher = DefaultHasher::new();
+        for (position, Entry { question, response }) in interview.entries.iter().enumerate() {
+            let wording = (response.draft.edition, question.options.len(), response.insights.len());
+            let earlier = interview.precedent(question).map(|it| in_words(&it.content));
+            (wording, earlier, Allows::of(interview, position)).hash(&mut hasher);
+        }
+        format!("{:x}", hasher.finish())
+    }
+}
+
+impl Card {
+    fn of(interview: &Interview, position: usize, reader: &mut Reader) -> Self {
+        let Entry { question, response } = &interview.entries[position];
+        let precedent = interview.precedent(question);
+        let choices = question.choices().iter().enumerate().map(|(at, choice)| Choice {
+            label: choice.label.clone(),
+            description: choice.description.clone(),
+            preview: reader.read(choice.preview.as_ref()),
+            recommended: choice.recommended,
+            reason: choice.reason.clone(),
+            requires_text: choice.requires_text,
+            generated: choice.generated,
+            was_chosen: precedent.is_some_and(|it| it.chose(choice)),
+            analyses: (response.insights.iter().filter(|it| it.option == at))
+                .map(|it| Analysis {
+                    prompt: it.prompt.clone(),
+                    reply: reader.read(Some(&it.reply)),
+                })
+                .collect(),
+        });
+        Self {
+            id: question.id.clone(),
+            kind: question.kind,
+            name: question.name(),
+            header: question.header.clone(),
+            section: question.section.clone(),
+            text: question.text.clone(),
+            choices: choices.collect(),
+            context: reader.read(question.context.as_ref()),
+            dangerous: question.dangerous,
+            phrase: (question.dangerous && interview.brief.danger_check).then(|| question.phrase()),
+            range: question.range(),
+            placeholder: question.placeholder.clone(),
+            multiline: question.multiline,
+            allow_other: question.allow_other,
+            allow_chat: question.allow_chat,
+            conviction: question.conviction,
+            weight: question.weight,
+            premises: question.premises().cloned().collect(),
+            earlier: precedent.map(|it| Earlier {
+                date: it.date.clone(),
+                answer: (!it.fits_beside_options(question)).then(|| in_words(&it.content)),
+            }),
+            allows: Allows::of(interview, position),
+            original: response.original.as_ref().map(|original| original.text.clone()),
+        }
+    }
+}
+
+impl Allows {
+    fn of(interview: &Interview, position: usize) -> Self {
+        let allows = |task| interview.allows(&task, position).is_ok();
+        Self {
+            more: allows(Task::More),
+            review: allows(Task::Review),
+            ask: allows(Task::Ask { option: 0, prompt: String::new() }),
+        }
+    }
+}

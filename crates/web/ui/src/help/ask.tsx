@@ -1,0 +1,171 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useId, useRef } from "preact/hooks";
+import { Nodes } from "../content/nodes.tsx";
+import { TextBox } from "../form/text-box.tsx";
+import type { Sheet } from "../sheet.ts";
+import type { Choice, Node } from "../wire.generated.ts";
+import { Outcome, useErrand } from "./help-bar.tsx";
+import type { Helper } from "./helper.ts";
+
+interface Props {
+  sheet: Sheet;
+  question: string;
+  choice: Choice;
+  at: number;
+  canAsk: boolean;
+}
+
+/** An option's Ask button, and the conversation about that option. */
+export function Ask(props: Props): VNode {
+  const { choice } = props;
+  // Once opened it is only hidden, so that it keeps what was typed.
+  const isOpen = useSignal<boolean | undefined>(undefined);
+  const opener = useRef<HTMLButtonElement>(null);
+  const count = choice.analyses.length;
+  const closeOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    isOpen.value = false;
+    opener.current?.focus();
+  };
+  return (
+    <>
+      <span class={count > 0 || isOpen.value ? "tools used" : "tools"}>
+        <button
+          ref={opener}
+          type="button"
+          class="quiet"
+          aria-label={`${count > 0 ? "Analysis of" : "Ask about"} ${choice.label}`}
+          aria-expanded={isOpen.value === true}
+          onClick={() => {
+            isOpen.value = !isOpen.value;
+          }}
+        >
+          {count > 0 ? "Analysis" : "Ask"}
+        </button>
+      </span>
+      {isOpen.value !== undefined && (
+        // biome-ignore lint/a11y/noStaticElementInteractions: the button above does what Esc does
+        <div class="ask" hidden={!isOpen.value} onKeyDown={closeOnEscape}>
+          <Conversation {...props} isOpen={isOpen.value} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Conversation(props: Props & { isOpen: boolean }): VNode {
+  const { sheet, question, choice, at, canAsk, isOpen } = props;
+  const typed = useSignal("");
+  const current = useErrand(sheet, question);
+  const isBusy = current !== undefined && !current.why;
+  const task =
+    current?.task.task === "ask" && current.task.option === at ? current.task : undefined;
+  // The saved analysis can arrive a moment before the stream says that it has ended.
+  const savedBefore = useRef(0);
+  const isSaved = choice.analyses.length > savedBefore.current;
+
+  const ask = (prompt: string): Promise<boolean> => {
+    savedBefore.current = choice.analyses.length;
+    return sheet.helper.start(question, { task: "ask", option: at, prompt });
+  };
+  const askTyped = async (): Promise<void> => {
+    const prompt = typed.value;
+    if (isBusy || !prompt.trim()) return;
+    typed.value = "";
+    if (!(await ask(prompt))) typed.value = [prompt, typed.value].filter(Boolean).join(" ");
+  };
+  const chips = sheet.paper.value.chips.filter(
+    (chip) => !choice.analyses.some(({ prompt }) => prompt === chip),
+  );
+  return (
+    <>
+      {choice.analyses.map(({ prompt, reply }, at) => (
+        <Turn key={at} prompt={prompt} reply={reply} />
+      ))}
+      {task && isBusy && !isSaved && (
+        <Turn prompt={task.prompt} reply={current.reply.map(undrawn)} />
+      )}
+      <Outcome sheet={sheet} question={question} errand={task && current} />
+      {canAsk && (
+        <>
+          <div class="chips">
+            {chips.map((chip) => (
+              <button
+                key={chip}
+                type="button"
+                class="chip"
+                aria-disabled={isBusy}
+                onClick={() => isBusy || ask(chip)}
+              >
+                {chip}
+              </button>
+            ))}
+          </div>
+          <div class="prompt">
+            <TextBox
+              label={`Your question about ${choice.label}`}
+              placeholder={
+                choice.analyses.length > 0 ? "Follow up…" : "Ask a model about this option…"
+              }
+              value={typed.value}
+              takesFocus={isOpen}
+              onText={(text) => {
+                typed.value = text;
+              }}
+              onEnter={askTyped}
+            />
+            <button type="button" class="button" aria-disabled={isBusy} onClick={askTyped}>
+              Ask
+            </button>
+          </div>
+          <Advanced helper={sheet.helper} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Turn({ prompt, reply }: { prompt: string; reply: Node[] }): VNode {
+  return (
+    <div class="turn">
+      <p dir="auto">{prompt}</p>
+      <Nodes nodes={reply} />
+    </div>
+  );
+}
+
+/** Half of a diagram cannot be drawn, so until the reply is whole it shows as its source. */
+function undrawn(node: Node): Node {
+  if (node.kind !== "figure" || node.body.kind === "code" || !("source" in node.body)) return node;
+  const { source } = node.body;
+  if (typeof source !== "string") return node;
+  return { ...node, body: { kind: "code", language: "", source, first: null, marked: [] } };
+}
+
+function Advanced({ helper }: { helper: Helper }): VNode {
+  const list = useId();
+  return (
+    <details onToggle={({ currentTarget }) => currentTarget.open && helper.listModels()}>
+      <summary>Advanced{helper.model.value.trim() && ` · ${helper.model}`}</summary>
+      <label>
+        Provider and model
+        <input
+          list={list}
+          value={helper.model.value}
+          placeholder={helper.models.value[0] ?? "provider/model"}
+          spellcheck={false}
+          onInput={({ currentTarget }) => {
+            helper.model.value = currentTarget.value;
+          }}
+        />
+      </label>
+      <datalist id={list}>
+        {helper.models.value.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </details>
+  );
+}

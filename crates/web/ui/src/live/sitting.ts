@@ -1,0 +1,90 @@
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import type { Item, Sheet } from "../sheet.ts";
+import type { Edit, Stance } from "../wire.generated.ts";
+
+/** A key or click that was meant for the question before must not send this one. */
+const ARMING_MS = 300;
+
+/** The person's place in a live interview, and the acts by which they send something. */
+export class Sitting {
+  /** Nothing while the interview rests. */
+  readonly shown: ReadonlySignal<Item | undefined>;
+  readonly isArmed = signal(false);
+  /** Whether the person went to the question on show, or else it came up by itself. */
+  wasSought = false;
+  private readonly sheet: Sheet;
+  private readonly picked = signal<string | undefined>(undefined);
+  private sending: string | undefined;
+
+  constructor(sheet: Sheet) {
+    this.sheet = sheet;
+    this.shown = computed(() => sheet.item(this.picked.value));
+
+    let before: Item | undefined;
+    effect(() => {
+      const now = this.shown.value;
+      const wasOpen = before?.card.id === now?.card.id && isOpen(before);
+      before = now;
+      const isAnsweredElsewhere = wasOpen && isSent(now) && this.sending !== now?.card.id;
+      if (now && !(isAnsweredElsewhere && !isWriting())) return;
+      this.wasSought = false;
+      this.picked.value = this.nextOpen()?.card.id;
+    });
+
+    const wording = computed(() => `${this.picked.value} ${this.shown.value?.field.draft.edition}`);
+    effect(() => {
+      void wording.value;
+      this.isArmed.value = false;
+      const timer = setTimeout(() => {
+        this.isArmed.value = true;
+      }, ARMING_MS);
+      return () => clearTimeout(timer);
+    });
+  }
+
+  goTo(item: Item | undefined): void {
+    this.wasSought = true;
+    this.picked.value = item?.card.id;
+  }
+
+  /** The first open question after the one on show, going round. */
+  nextOpen(): Item | undefined {
+    const items = this.sheet.items.value;
+    const at = items.findIndex(({ card }) => card.id === this.picked.value);
+    return [...items.slice(at + 1), ...items.slice(0, Math.max(at, 0))].find(isOpen);
+  }
+
+  /** Sends what the question shows, with its note, and goes on. */
+  async answer(id: string, stance?: Stance): Promise<void> {
+    if (!this.isArmed.value || this.sending) return;
+    this.sending = id;
+    const isSent = await this.sheet.send(id, (item) => this.editsFor(item, stance));
+    this.sending = undefined;
+    if (isSent && this.picked.value === id) this.goTo(this.nextOpen());
+  }
+
+  /** Sends the note on one question, or on the whole, and no answer. */
+  async sendNote(question: string | null): Promise<void> {
+    await this.sheet.sendEdits(question, [{ edit: "sendNote", question }]);
+  }
+
+  private editsFor(item: Item, stance: Stance = item.field.stance): Edit[] | undefined {
+    const question = item.card.id;
+    if (item.card.kind === "info") return [{ edit: "acknowledge", question }];
+    if (stance === "open" && !item.field.answered) return undefined;
+    return [this.sheet.fill(item, stance), { edit: "sendNote", question }];
+  }
+}
+
+export function isOpen(item: Item | undefined): boolean {
+  return item?.row?.standing === "unanswered" || item?.row?.standing === "stale";
+}
+
+export function isSent(item: Item | undefined): boolean {
+  return ["answered", "skipped", "discuss"].includes(item?.row?.standing ?? "");
+}
+
+function isWriting(): boolean {
+  const field = document.activeElement;
+  return field instanceof HTMLTextAreaElement && field.value !== "" && !!field.closest(".card");
+}

@@ -1,0 +1,139 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { get, reasonOf } from "../api.ts";
+import { isInHistory, sheet } from "../inbox.ts";
+import type { Past } from "../wire.generated.ts";
+
+const PAGE = 50;
+
+/** Past decisions, starting with those in the project of the interview on show. */
+export function History(): VNode {
+  const words = useSignal("");
+  const project = useSignal(sheet.peek()?.progress.peek().summary.root);
+  const isEverywhere = useSignal(project.peek() === undefined);
+  const most = useSignal(PAGE);
+  const found = useSignal<Past[] | undefined>(undefined);
+  const trouble = useSignal("");
+  const box = useRef<HTMLInputElement>(null);
+
+  useLayoutEffect(() => box.current?.focus(), []);
+  useSignalEffect(() => {
+    const stop = new AbortController();
+    // One more than is shown, to tell whether there are more.
+    const search = new URLSearchParams({ words: words.value, most: `${most.value + 1}` });
+    if (project.value && !isEverywhere.value) search.set("project", project.value);
+    get<Past[]>(`history?${search}`, { signal: stop.signal }).then(
+      (decisions) => {
+        [found.value, trouble.value] = [decisions, ""];
+      },
+      (error) => {
+        if (!stop.signal.aborted) trouble.value = reasonOf(error);
+      },
+    );
+    return () => stop.abort();
+  });
+
+  const narrowTo = (root: string | undefined) => (): void => {
+    project.value = root ?? project.value;
+    isEverywhere.value = root === undefined;
+  };
+  const leaveOnEscape = (event: KeyboardEvent): void => {
+    if (event.key === "Escape" && !words.value) isInHistory.value = false;
+  };
+  const shown = found.value?.slice(0, most.value) ?? [];
+  return (
+    <div class="history">
+      <h1>History</h1>
+      <div class="search">
+        <input
+          ref={box}
+          type="search"
+          aria-label="Search past decisions"
+          placeholder="Search past decisions"
+          value={words.value}
+          onKeyDown={leaveOnEscape}
+          onInput={({ currentTarget }) => {
+            [words.value, most.value] = [currentTarget.value, PAGE];
+          }}
+        />
+        {project.value && (
+          <button
+            type="button"
+            class="quiet"
+            title={project.value}
+            aria-pressed={!isEverywhere.value}
+            onClick={narrowTo(project.value)}
+          >
+            Only {nameOf(project.value)}
+          </button>
+        )}
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={isEverywhere.value}
+          onClick={narrowTo(undefined)}
+        >
+          All projects
+        </button>
+      </div>
+      <div role="status">
+        {trouble.value && <p class="problem">{trouble}</p>}
+        {found.value?.length === 0 && (
+          <p class="hint">
+            {words.value.trim() ? "No decision holds those words." : "No decisions yet."}
+          </p>
+        )}
+      </div>
+      <ul>
+        {shown.map((past, at) => (
+          <li key={at} class={past.interview === shown[at - 1]?.interview ? undefined : "first"}>
+            {(past.interview !== shown[at - 1]?.interview || past.date !== shown[at - 1]?.date) && (
+              <p class="eyebrow">
+                <time>{past.date}</time>
+                <button
+                  type="button"
+                  class="link"
+                  title={past.project}
+                  onClick={narrowTo(past.project)}
+                >
+                  {nameOf(past.project)}
+                </button>
+                {past.title && <span dir="auto">{past.title}</span>}
+                <span class="hint">
+                  {past.agent} · {past.interview}
+                </span>
+              </p>
+            )}
+            <p class="detail" dir="auto">
+              {past.question}
+            </p>
+            <p class="label" dir="auto">
+              {past.answer}
+            </p>
+            {past.note && (
+              <p class="sent-note" dir="auto">
+                {past.note}
+              </p>
+            )}
+          </li>
+        ))}
+      </ul>
+      {(found.value?.length ?? 0) > most.value && (
+        <button
+          type="button"
+          class="button"
+          onClick={() => {
+            most.value += PAGE;
+          }}
+        >
+          Show older ones
+        </button>
+      )}
+    </div>
+  );
+}
+
+function nameOf(root: string): string {
+  return root.split(/[\\/]/).at(-1) || root;
+}
