@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::{config, export};
+use crate::commands::{config, events, export, forget, log};
 use crate::hosts::{claude, mcp};
 use crate::setup::{self, doctor};
 
@@ -37,7 +37,7 @@ pub enum Command {
         /// The request; - reads standard input
         file: PathBuf,
     },
-    /// Wait for an interview to end and print its result
+    /// Wait for an interview to end, or a live one to have nothing open, and print its result
     #[command(after_help = EXIT_CODES)]
     Wait {
         id: String,
@@ -53,6 +53,9 @@ pub enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// Follow a live interview, one JSON line an event
+    #[command(after_help = EXIT_CODES)]
+    Events(events::Options),
     /// List the pending interviews
     List {
         /// Print JSON
@@ -111,6 +114,10 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Save an interview as a page that reads anywhere and can be asked again
     Export(export::Options),
+    /// Search past decisions
+    Log(log::Options),
+    /// Delete interviews, with their attachments, automatic snapshots and recovery files
+    Forget(forget::Options),
     /// Serve MCP on standard input and output
     Mcp(mcp::Options),
     /// Answer an agent's own question tool from the inbox

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use querent_core::formats::Outcome;
-use querent_core::{Interview, Report, text};
+use querent_core::{Format as Shape, Report, text};
+use querent_store::{Record, Store};
 use serde::Serialize;
 
 use crate::cli::Format;
@@ -17,10 +18,18 @@ pub fn print_json(result: &impl Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(result)?)
 }
 
-pub fn print_result(report: &Report, interview: &Interview, format: Format) -> Result<()> {
-    let outcome = Outcome { report, interview, follow_up: &how_to_collect(&report.id), url: "" };
-    let shape = format.shape.unwrap_or_default();
-    if format.json { print_json(&shape.details(outcome)) } else { print(&shape.printed(outcome)) }
+pub fn print_result(
+    report: &Report,
+    (store, record): (&Store, &Record),
+    format: Format,
+) -> Result<()> {
+    let (interview, follow_up) = (&record.interview, &how_to_collect(&report.id));
+    let outcome = Outcome { report, interview, follow_up, url: "" };
+    match format.shape.unwrap_or_default() {
+        Shape::Grill => print_json(&store.grill_result(record, report)),
+        shape if format.json => print_json(&shape.details(outcome)),
+        shape => print(&shape.printed(outcome)),
+    }
 }
 
 pub fn how_to_collect(id: &str) -> String {

@@ -6,9 +6,18 @@ import type {
 import { Attention } from "./attention.ts";
 import { Bridge } from "./bridge.ts";
 import { Dialogs } from "./dialogs.ts";
-import type { Details, FromBridge, Image, Mode, ToBridge, ToolCall } from "./protocol.generated.ts";
+import { Models } from "./models.ts";
+import type {
+  Details,
+  FromBridge,
+  Grilled,
+  Image,
+  Mode,
+  ToBridge,
+  ToolCall,
+} from "./protocol.generated.ts";
 import { Screen } from "./screen.ts";
-import { setup } from "./setup.ts";
+import { type Definition, setup } from "./setup.ts";
 
 export const MESSAGE_TYPE = "querent-answers";
 
@@ -29,26 +38,36 @@ interface Waiting {
 
 /** One pi session's calls. It runs a bridge only while something is outstanding. */
 export class Conversation {
+  isClosed = false;
   private readonly pi: ExtensionAPI;
   private readonly ctx: ExtensionContext;
   private readonly mode: Mode;
   private readonly surface: Screen | Dialogs;
   private readonly attention: Attention;
+  private readonly models: Models;
+  private readonly setGrillTool: (tool: Definition | null) => void;
   private readonly waiting = new Map<number, Waiting>();
-  /** Endings given to pi that are not in its session yet, with the message that carries each. */
+  /** The receipts of what pi was given and has not put in its session yet, each with its message. */
   private readonly inFlight = new Map<string, Message | undefined>();
   private bridge: Bridge | undefined;
+  private onGrilled: ((reply: Grilled) => void) | undefined;
   private deaths: number[] = [];
   private callCount = 0;
   private interrupted = false;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
+  constructor(
+    pi: ExtensionAPI,
+    ctx: ExtensionContext,
+    setGrillTool: (tool: Definition | null) => void,
+  ) {
+    this.setGrillTool = setGrillTool;
     this.pi = pi;
     this.ctx = ctx;
     this.mode = ctx.mode === "tui" ? "panel" : ctx.mode === "rpc" ? "dialogs" : "headless";
     const send = (message: ToBridge): void => this.bridge?.send(message);
     this.surface = this.mode === "panel" ? new Screen(ctx.ui, send) : new Dialogs(ctx.ui, send);
     this.attention = new Attention(pi, ctx);
+    this.models = new Models(ctx, send);
   }
 
   /** Brings back open questions and unread answers. */
@@ -59,7 +78,7 @@ export class Conversation {
   /** The sample questionnaire's result. The model has no part in it. */
   async demo(): Promise<Result> {
     const result = await this.ask(null, "", undefined, () => {});
-    if (result.details?.ended) this.delivered(result.details.ended);
+    if (result.details?.receipt) this.delivered(result.details.receipt);
     return result;
   }
 
@@ -90,8 +109,16 @@ export class Conversation {
     return result.finally(() => signal?.removeEventListener("abort", abort));
   }
 
-  toggle(): void {
-    if (this.bridge) this.bridge.send({ type: "toggle" });
+  grill(idea: string, restarts: boolean | null): Promise<Grilled> {
+    return new Promise((resolve) => {
+      this.onGrilled = resolve;
+      this.resume([]);
+      this.bridge?.send({ type: "grill", idea, restarts });
+    });
+  }
+
+  command(type: "toggle" | "stopGrill"): void {
+    if (this.bridge) this.bridge.send({ type });
     else this.ctx.ui.notify("No questions are waiting.", "info");
   }
 
@@ -105,22 +132,24 @@ export class Conversation {
     this.interrupted = false;
   }
 
-  /** pi has put this interview's ending in the session. */
-  delivered(id: string): void {
-    if (this.inFlight.delete(id)) this.bridge?.send({ type: "delivered", id });
+  /** pi has put what came with this receipt in the session. */
+  delivered(receipt: string): void {
+    if (this.inFlight.delete(receipt)) this.bridge?.send({ type: "delivered", receipt });
   }
 
   /** An abort empties pi's queue, answers and all. They go in again, without waking the model. */
   runEnded(): void {
     if (this.ctx.hasPendingMessages()) return;
-    for (const [id, message] of this.inFlight) {
+    for (const [receipt, message] of this.inFlight) {
       if (message) this.post({ ...message, wakes: false });
-      else this.delivered(id);
+      else this.delivered(receipt);
     }
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     this.surface.close();
+    this.models.stopAll();
     this.attention.follow(null);
     this.failCalls("pi closed this session while the questions were open.");
     await this.stopBridge();
@@ -142,6 +171,7 @@ export class Conversation {
       conversation: this.ctx.sessionManager.getSessionId(),
       folder: this.ctx.cwd,
       mode: this.mode,
+      lends: this.models.canLend,
       calls: [...this.waiting.values()].map(({ call }) => call),
       unstarted,
     });
@@ -155,7 +185,7 @@ export class Conversation {
         break;
       case "returned": {
         const { details, isError, shaped } = message;
-        if (details.ended) this.inFlight.set(details.ended, undefined);
+        if (details.receipt) this.inFlight.set(details.receipt, undefined);
         this.waiting
           .get(message.call)
           ?.resolve({ content: contentOf(message), details, isError, shaped });
@@ -164,7 +194,7 @@ export class Conversation {
       }
       case "message":
         // A restarted bridge offers again what its forerunner had already handed over.
-        if (!this.inFlight.has(message.details.ended ?? "")) this.post(message);
+        if (!this.inFlight.has(message.details.receipt ?? "")) this.post(message);
         break;
       case "notice":
         this.ctx.ui.notify(`Querent: ${message.text}`, message.warns ? "warning" : "info");
@@ -175,8 +205,23 @@ export class Conversation {
       case "codes":
         this.attention.write(message.codes, message.restoreTitle);
         break;
+      case "grilling":
+        this.setGrillTool(message.tool as Definition | null);
+        break;
+      case "grilled":
+        this.endGrill(message.reply);
+        break;
+      case "listModels":
+        this.models.list();
+        break;
+      case "complete":
+        void this.models.complete(message);
+        break;
+      case "stopCompleting":
+        this.models.stop(message.errand);
+        break;
       case "idle":
-        if (this.waiting.size === 0) void this.stopBridge();
+        if (this.waiting.size === 0 && !this.onGrilled) void this.stopBridge();
         break;
       default:
         this.surface.show(message);
@@ -185,18 +230,31 @@ export class Conversation {
 
   private post(message: Message): void {
     const { details, wakes } = message;
+    const [customType, shaped] = message.shaped ?? [MESSAGE_TYPE, {}];
     const joinsRun = !this.ctx.isIdle();
-    if (details.ended) this.inFlight.set(details.ended, message);
+    if (details.receipt) this.inFlight.set(details.receipt, message);
     this.pi.sendMessage(
-      { customType: MESSAGE_TYPE, content: contentOf(message), display: true, details },
+      {
+        customType,
+        content: contentOf(message),
+        display: true,
+        details: { ...shaped, ...details },
+      },
       { deliverAs: "steer", triggerTurn: wakes || joinsRun },
     );
     // Otherwise pi has appended it already, and tells extensions nothing.
-    if (details.ended && !wakes && !joinsRun) this.delivered(details.ended);
+    if (details.receipt && !wakes && !joinsRun) this.delivered(details.receipt);
+  }
+
+  private endGrill(reply: Grilled): void {
+    this.onGrilled?.(reply);
+    this.onGrilled = undefined;
   }
 
   private recover(reason: string): void {
     this.bridge = undefined;
+    this.models.stopAll();
+    this.endGrill({ outcome: "failed", text: reason });
     this.surface.show({ type: "clear" });
     this.attention.follow(null);
     const now = Date.now();

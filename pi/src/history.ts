@@ -1,5 +1,6 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { toJson } from "./bridge.ts";
+import { GRILL_START } from "./grill.ts";
 import type { ToolCall } from "./protocol.generated.ts";
 import { setup } from "./setup.ts";
 
@@ -10,7 +11,11 @@ interface Call {
 }
 
 export function hasAsked(entries: SessionEntry[]): boolean {
-  return entries.some((entry) => callsIn(entry).some(({ name }) => setup.names.includes(name)));
+  return entries.some(
+    (entry) =>
+      (entry.type === "custom_message" && entry.customType === GRILL_START) ||
+      callsIn(entry).some(({ name }) => setup.names.includes(name)),
+  );
 }
 
 /** Our calls that were queued behind another when pi died, and so never ran. */

@@ -3,7 +3,6 @@ import {
   type Component,
   CURSOR_MARKER,
   type Focusable,
-  renderFakeCursor,
   type TUI,
   type TuiMouseEvent,
   type TuiMouseEventResult,
@@ -11,6 +10,7 @@ import {
   visibleWidth,
 } from "@earendil-works/pi-tui";
 import { runEditor } from "./editor.ts";
+import { caretCodes } from "./host.ts";
 import type { ToBridge, View } from "./protocol.generated.ts";
 
 /** What pi's footer and spacing take, until the real ones can be measured. */
@@ -28,7 +28,12 @@ export class Panel implements Component, Focusable {
   private sentView = "";
   private editing = false;
 
-  constructor(ui: ExtensionUIContext, title: string, send: (message: ToBridge) => void) {
+  /** `blockedOn` is what the agent waits for, if it does. */
+  constructor(
+    ui: ExtensionUIContext,
+    blockedOn: string | undefined,
+    send: (message: ToBridge) => void,
+  ) {
     this.ui = ui;
     this.send = send;
     const mount = ui.custom<void>(
@@ -37,7 +42,7 @@ export class Panel implements Component, Focusable {
         this.done = done;
         return this;
       },
-      { blocked: { kind: "question", message: title } },
+      blockedOn === undefined ? {} : { blocked: { kind: "question", message: blockedOn } },
     );
     mount.catch((error) => ui.notify(`Querent cannot show its panel: ${error}`, "error"));
   }
@@ -122,7 +127,6 @@ export function viewOf(
 ): View {
   // Where there is room, the end of the conversation stays in sight above the panel.
   const transcriptRows = rows >= 20 ? Math.floor(rows / 6) : 1;
-  const [before = "", after = ""] = renderFakeCursor("\0").split("\0");
   return {
     width,
     height: Math.max(3, rows - chromeRows - transcriptRows),
@@ -134,7 +138,7 @@ export function viewOf(
       warning: theme.getFgAnsi("warning"),
       error: theme.getFgAnsi("error"),
       code: theme.getFgAnsi("mdCode"),
-      caret: [CURSOR_MARKER + before, after],
+      caret: caretCodes(),
     },
   };
 }

@@ -1,16 +1,32 @@
 // Generated from src/hosts/pi/protocol.rs by its test.
 
-export type ToBridge = { "type": "hello", protocol: number, conversation: string, folder: string, mode: Mode, calls: Array<ToolCall>, 
+export type ToBridge = { "type": "hello", protocol: number, conversation: string, folder: string, mode: Mode, 
+/**
+ * Whether the extension can run requests on pi's models.
+ */
+lends: boolean, calls: Array<ToolCall>, 
 /**
  * Calls that an earlier pi died before running.
  */
-unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", id: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
+unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", receipt: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", errand: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
 
 export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, images: Array<Image>, isError: boolean, details: Details, 
 /**
  * The details in the shape of the replaced tool that was called.
  */
-shaped: object | null, } | { "type": "message", text: string, images: Array<Image>, wakes: boolean, details: Details, } | { "type": "frame", lines: Array<string>, title: string, armed: boolean, typed: number, } | { "type": "aside", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "idle" };
+shaped: object | null, } | { "type": "message", text: string, images: Array<Image>, wakes: boolean, details: Details, 
+/**
+ * The custom type that pi-grill gives such a message, and its details.
+ */
+shaped: [string, object] | null, } | { "type": "frame", lines: Array<string>, title: string, armed: boolean, 
+/**
+ * Whether the agent goes on working behind it.
+ */
+live: boolean, 
+/**
+ * Keys that hide it and go on to pi.
+ */
+passes: Array<string>, typed: number, } | { "type": "aside", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", errand: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", errand: number, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -34,6 +50,16 @@ export type Wanted = { label: string, herdr: boolean,
  */
 heartbeat: number | null, };
 
+export type Grilled = { "outcome": "started", prompt: string, details: Details, } | { "outcome": "choose", question: string, choices: Array<[string, boolean]>, } | { "outcome": "failed", text: string, };
+
+export type Prompt = { system: string, 
+/**
+ * They alternate, starting and ending with the person's.
+ */
+messages: Array<Message>, };
+
+export type Message = { "role": "user", "content": string } | { "role": "assistant", "content": string };
+
 export type View = { width: number, height: number, theme: Theme, };
 
 export type Theme = { muted: string, border: string, accent: string, success: string, warning: string, error: string, code: string, caret: [string, string], };
@@ -46,9 +72,9 @@ data: string, mimeType: string, };
 
 export type Details = { 
 /**
- * The interview, if this is its ending and should be acknowledged.
+ * To be sent back once the model has this, if it holds answers or an ending.
  */
-ended: string | null, title: string, rows: Array<Row>, };
+receipt: string | null, title: string, rows: Array<Row>, };
 
 export type Row = { mark: Mark, label: string, text: string, };
 

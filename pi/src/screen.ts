@@ -20,6 +20,7 @@ export class Screen {
   private readonly stopListening: () => void;
   private panel: Panel | undefined;
   private armed = false;
+  private passes: string[] = [];
   /** Set while the line stands in for the panel. */
   private toggleKeys: string[] | undefined;
   private typedAt: number | undefined;
@@ -63,13 +64,14 @@ export class Screen {
     this.show({ type: "clear" });
   }
 
-  private draw({ lines, title, armed }: Frame): void {
+  private draw({ lines, title, armed, live, passes }: Frame): void {
     this.armed = armed;
+    this.passes = passes;
     this.removeAside();
     if (!this.panel) {
       // The spinner would redraw the screen for as long as the person thinks.
-      this.ui.setWorkingVisible(false);
-      this.panel = new Panel(this.ui, title, this.send);
+      if (!live) this.ui.setWorkingVisible?.(false);
+      this.panel = new Panel(this.ui, live ? undefined : title, this.send);
     }
     this.panel.draw(lines);
   }
@@ -78,7 +80,7 @@ export class Screen {
     if (!this.panel) return;
     this.panel.unmount();
     this.panel = undefined;
-    this.ui.setWorkingVisible(true);
+    this.ui.setWorkingVisible?.(true);
   }
 
   private removeAside(): void {
@@ -92,6 +94,10 @@ export class Screen {
     if (this.toggleKeys?.some((key) => matchesKey(data, key as KeyId))) {
       this.send({ type: "toggle" });
       return { consume: true };
+    }
+    if (this.panel?.focused && this.passes.some((key) => matchesKey(data, key as KeyId))) {
+      this.unmount();
+      this.send({ type: "toggle" });
     }
     if (isTyping(data) && !(this.panel && this.armed)) {
       this.unmount();

@@ -7,6 +7,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { runQuerent, toJson } from "./bridge.ts";
 import type { Conversation } from "./conversation.ts";
+import { isOhMyPi, OH_MY_PI_TOOL } from "./host.ts";
 import type { Details } from "./protocol.generated.ts";
 import { type Definition, setup } from "./setup.ts";
 import { heading, outcome, rows, textsOf } from "./transcript.ts";
@@ -29,6 +30,8 @@ export class Tools {
   /** pi cannot forget a tool, so one that is turned off stays here. */
   private readonly registered = new Map<string, { described: string; isOn: boolean }>();
   private readonly rowsByCall = new Map<string, Details>();
+  private offered: Definition[] = [setup.tool];
+  private grill: Definition | null = null;
   private seen: { files: string[]; stamp: string } | undefined;
 
   constructor(pi: ExtensionAPI, conversationOf: (ctx: ExtensionContext) => Conversation) {
@@ -52,22 +55,15 @@ export class Tools {
       return;
     }
     this.seen = { files: offer.files, stamp: stampOf(offer.files) };
-    const taken = new Set(this.pi.getAllTools().map(({ name }) => name));
-    for (const tool of offer.tools) {
-      if (this.has(tool.name) || !taken.has(tool.name)) this.register(tool);
-      else
-        ctx.ui.notify(
-          `Querent: another extension has the tool ${tool.name}, so it is left alone. Remove that extension to let Querent answer it.`,
-          "warning",
-        );
-    }
-    for (const [name, tool] of this.registered) {
-      const isOn = offer.tools.some((offered) => offered.name === name);
-      if (isOn === tool.isOn) continue;
-      tool.isOn = isOn;
-      const others = this.pi.getActiveTools().filter((active) => active !== name);
-      this.pi.setActiveTools(isOn ? [...others, name] : others);
-    }
+    this.offered = offer.tools;
+    this.apply(ctx);
+  }
+
+  /** `grill_ask` is on only while a design interview runs. */
+  setGrill(tool: Definition | null, ctx: ExtensionContext): void {
+    if (!tool && !this.grill) return;
+    this.grill = tool;
+    this.apply(ctx);
   }
 
   recall(entries: SessionEntry[]): void {
@@ -84,6 +80,26 @@ export class Tools {
     return own?.rows ? own : this.rowsByCall.get(call);
   }
 
+  private apply(ctx: ExtensionContext): void {
+    const wanted = this.grill ? [...this.offered, this.grill] : this.offered;
+    const taken = new Set(this.pi.getAllTools().map(({ name }) => name));
+    for (const tool of wanted) {
+      if (this.has(tool.name) || !taken.has(tool.name)) this.register(tool);
+      else
+        ctx.ui.notify(
+          `Querent: another extension has the tool ${tool.name}, so it is left alone. Remove that extension to let Querent answer it.`,
+          "warning",
+        );
+    }
+    for (const [name, tool] of this.registered) {
+      const isOn = wanted.some((offered) => offered.name === name);
+      if (isOn === tool.isOn) continue;
+      tool.isOn = isOn;
+      const others = this.pi.getActiveTools().filter((active) => active !== name);
+      this.pi.setActiveTools(isOn ? [...others, name] : others);
+    }
+  }
+
   private register(definition: Definition): void {
     const [known, described] = [this.registered.get(definition.name), JSON.stringify(definition)];
     if (known?.described === described) return;
@@ -93,7 +109,7 @@ export class Tools {
 
   private toolOf(definition: Definition): Tool {
     const placeholder = definition.name === "interview" ? "" : [];
-    return {
+    const tool: Tool = {
       ...definition,
       label: "Ask",
       exposure: "model-only",
@@ -101,7 +117,7 @@ export class Tools {
       // pi would refuse or reshape what does not fit the schema; the bridge reads it instead.
       prepareArguments: (args) => ({ questions: placeholder, raw: toJson(args ?? {}) }),
       execute: async (call, params, signal, onUpdate, ctx) => {
-        const { raw } = params as { raw: string };
+        const raw = isOhMyPi(this.pi) ? toJson(params) : (params as { raw: string }).raw;
         const update = (details: Details): void => onUpdate?.({ content: [], details });
         const { shaped, ...result } = await this.conversationOf(ctx).ask(
           definition.name,
@@ -122,6 +138,17 @@ export class Tools {
         if (details) return rows(() => outcome(details, expanded, theme), expanded);
         const paint = (text: string): string => theme.fg(isError ? "error" : "muted", text);
         return rows(() => textsOf(result.content).map(paint), true);
+      },
+    };
+    if (!isOhMyPi(this.pi)) return tool;
+    // Its renderers are told neither which call they draw nor what another has drawn.
+    const { renderCall: _, ...portable } = tool;
+    return {
+      ...portable,
+      ...OH_MY_PI_TOOL,
+      renderResult: ({ details, content }, { expanded }, theme) => {
+        const own = details as Details | undefined;
+        return rows(() => (own?.rows ? outcome(own, expanded, theme) : textsOf(content)), expanded);
       },
     };
   }

@@ -67,11 +67,7 @@ pub fn serve(web: &Web, on_demand: bool) -> Result<()> {
         idle: on_demand.then(|| Duration::from_secs(web.idle.into())),
         is_wanted: || Notice::read().is_some_and(|notice| notice.pid == std::process::id()),
         appearance: settings::appearance,
-        assist: |record| {
-            let settings::Assist { base_url, model, api_key_env, pi_model, time_limit } =
-                settings_of(record).assist;
-            querent_web::Assist { base_url, model, api_key_env, pi_model, time_limit }
-        },
+        assist: |record| settings_of(record).assist,
         keeper: querent_web::Keeper {
             save: |record| {
                 settings_of(record).snapshots.save(record).map_err(|why| format!("{why:#}"))

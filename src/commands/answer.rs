@@ -32,9 +32,9 @@ pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
     if !problems.is_empty() {
         return Err(bad_input(format!("nothing was submitted:\n{}", problems.join("\n"))));
     }
-    edits.push(Edit::Submit);
+    edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
     store.edit(&mut record, &edits, Via::Cli, now())?;
-    console::print_result(&Report::new(id, &record.interview), &record.interview, format)
+    console::print_result(&Report::new(id, &record.interview), (&store, &record), format)
 }
 
 /// The values given for each question, in the interview's order so that `when` can be met.

@@ -1,7 +1,7 @@
 //! `querent ask`
 
 use anyhow::Result;
-use querent_core::{Call, Edit, Interview, Status};
+use querent_core::{Call, Edit, Format, Status};
 use querent_store::random_id;
 use querent_tui::{Desk, Host};
 
@@ -13,7 +13,7 @@ use crate::exit::Exit;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::surfaces::{self, Events, Parting};
-use crate::{console, folders, hosts, now};
+use crate::{console, folders, hosts, live, now};
 
 pub const HOST: &str = "shell";
 
@@ -25,6 +25,7 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
         settings.policy.allow_call_timeout = false;
     }
     call.format = options.format.shape.unwrap_or(call.format);
+    call.request.wait &= call.format != Format::Grill;
     let waits = call.request.wait && !options.no_wait;
     // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
     let reads_stdin = options.ui == Some(Ui::Plain) && !stdin_is_spent;
@@ -36,8 +37,8 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
     };
     let events = Events::listen()?;
     let asker = hosts::asker(HOST, conversation(), &folders::current()?);
-    let interview = Interview::new(call, settings.policy, now());
-    let mut session = Session::ask(&asker, interview, own_ui.is_some(), &settings, events.waker())?;
+    let (mut session, receipt) =
+        live::take(call, &asker, own_ui.is_some(), &settings, events.waker())?;
 
     let alert =
         (waits && session.is_open()).then(|| Alert::raise(session.record(), None, &settings));
@@ -51,7 +52,9 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
     });
     let parting = match surface {
         Some(mut surface) => surface.attend(&mut session, &events)?,
-        None if session.is_open() => ask_elsewhere(&mut session, waits, &settings, &events)?,
+        None if session.interview().wants_person() => {
+            ask_elsewhere(&mut session, waits, &settings, &events)?
+        }
         None => Parting::Left,
     };
     drop(alert);
@@ -59,15 +62,18 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
         let _ = session.edit(Edit::Cancel);
     }
 
-    let report = match session.report() {
+    let report = match receipt.map_or_else(|| session.report(), |it| it.report(&session)) {
         report if waits && report.status == Status::Pending => report.unavailable(),
         report => report,
     };
     if own_ui.is_some() && session.ended_elsewhere() {
         console::tell(&surfaces::ending(&session));
     }
-    console::print_result(&report, session.interview(), options.format)?;
-    session.mark_delivered();
+    console::print_result(&report, (session.store(), session.record()), options.format)?;
+    // Adding to another host's interview must not keep the answers from that host.
+    if session.record().asker.host == HOST {
+        session.mark_delivered();
+    }
     surfaces::mention_leftovers(&session);
     Ok(if waits { report.status.into() } else { Exit::Success })
 }
@@ -82,7 +88,8 @@ fn ask_elsewhere(
     let was_asked_for = matches!(settings.ui, Some(Ui::Inbox | Ui::Browser));
     // An open page is not relied on, since it may be about to close.
     let needs_form = || !session.is_attended() || browser::is_serving();
-    let falls_back = waits && !was_asked_for && browser::has_desktop() && needs_form();
+    let is_needed_now = waits || session.interview().is_live();
+    let falls_back = is_needed_now && !was_asked_for && browser::has_desktop() && needs_form();
     let mut patient_until = now();
     if settings.ui == Some(Ui::Browser) || falls_back {
         match browser::open(Some(session.id()), Window::IfNoneIsOpen, &settings.web) {

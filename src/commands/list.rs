@@ -24,6 +24,7 @@ pub fn run(json: bool) -> Result<()> {
                 "folder": record.asker.folder,
                 "createdAt": record.created_at,
                 "askerWaiting": is_awaited(record),
+                "live": record.interview.is_live(),
             })
         };
         return console::print_json(&pending.iter().map(row).collect::<Vec<_>>());
@@ -41,11 +42,13 @@ pub fn run(json: bool) -> Result<()> {
 }
 
 pub fn show(id: &str, format: Format) -> Result<()> {
-    let interview = folders::open_store()?.get(id)?.interview;
-    let report = Report::as_it_stands(id, &interview);
-    console::print_result(&report, &interview, format)?;
+    let store = folders::open_store()?;
+    let record = store.get(id)?;
+    let report = Report::as_it_stands(id, &record.interview);
+    console::print_result(&report, (&store, &record), format)?;
     let untouched = report.answers.iter().filter(|answer| answer.unconfirmed.is_none());
-    if !format.json && format.shape.is_none() && report.status == Status::Pending {
+    if !format.json && format.shape.is_none() && report.status == Status::Pending && !report.is_live
+    {
         for answer in untouched {
             console::print(&format!(
                 "{} [{}]: {}",

@@ -3,9 +3,12 @@
 mod answer;
 mod ask;
 pub mod config;
+pub mod events;
 pub mod export;
+pub mod forget;
 mod inbox;
 mod list;
+pub mod log;
 mod wait;
 
 use std::io::{IsTerminal, Read};
@@ -32,6 +35,7 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         }
         Command::Demo(options) => return ask::run(querent_core::read(DEMO)?, &options, false),
         Command::Wait { id, max_wait, format } => return wait::run(&id, max_wait, format),
+        Command::Events(options) => return events::run(&options),
         Command::Inbox { id } => return inbox::run(id.as_deref()),
         Command::Check { file } => console::print_json(&read_call(&file)?)?,
         Command::Show { id, format } => list::show(&id, format)?,
@@ -56,6 +60,8 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Doctor(options) => return doctor::run(&options),
         Command::Completions { shell } => setup::completions(shell)?,
         Command::Export(options) => export::run(&options, &load_settings()?)?,
+        Command::Log(options) => log::run(&options)?,
+        Command::Forget(options) => forget::run(&options)?,
         Command::Mcp(options) => mcp::serve(&options)?,
         Command::Hook(options) => claude::hook(&options),
         Command::Bridge { tools: false } => pi::bridge()?,

@@ -29,14 +29,14 @@ pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
     drop(alert);
 
     let report = session.report();
-    console::print_result(&report, session.interview(), format)?;
+    console::print_result(&report, (session.store(), session.record()), format)?;
     if is_own {
         session.mark_delivered();
     }
     Ok(report.status.into())
 }
 
-/// Waits until the interview ends, the deadline passes or `gives_up`.
+/// Waits until the person has nothing left to do, the deadline passes or `gives_up`.
 pub fn until(
     session: &mut Session,
     events: &Events,
@@ -47,7 +47,7 @@ pub fn until(
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
         let is_over = deadline.is_some_and(|deadline| deadline <= now()) || gives_up(session);
         session.tick();
-        if is_over || !session.is_open() {
+        if is_over || !session.interview().wants_person() {
             return Ok(Parting::Left);
         }
         let due = session.next_tick().min(deadline.unwrap_or(Millis::MAX));

@@ -5,7 +5,7 @@ pub mod grill;
 
 use anyhow::Result;
 use querent_core::{Call, Interview, Report, live};
-use querent_store::Asker;
+use querent_store::{Asker, Error};
 use querent_tui::Desk;
 
 pub use self::feed::{Bookmark, Feed};
@@ -38,7 +38,10 @@ pub fn take(
         return Ok((Session::ask(asker, interview, asks_itself, settings, wake)?, receipt));
     };
     let store = folders::open_store()?;
-    let (record, asked) = store.amend(id, &call.request, &settings.converge_keywords, now())?;
+    let (record, asked) = match store.amend(id, &call.request, &settings.converge_keywords, now()) {
+        Err(Error::Refused(refusal)) => return Err(refusal.into()),
+        amended => amended?,
+    };
     let session = Session::collect(store, record, settings, wake);
     if call.request.plan.is_some() {
         // The receipt tells this agent of the ending.

@@ -10,7 +10,6 @@ use querent_store::{Record, Store};
 use querent_tui::{Declined, Helper};
 
 use super::{Session, Wake};
-use crate::settings;
 
 pub struct Helping {
     assist: Assist,
@@ -23,11 +22,9 @@ pub struct Helping {
 }
 
 impl Helping {
-    pub fn new(settings: &settings::Assist, wake: impl Wake) -> Self {
-        let settings::Assist { base_url, model, api_key_env, pi_model, time_limit } =
-            settings.clone();
+    pub fn new(assist: &Assist, wake: impl Wake) -> Self {
         Self {
-            assist: Assist { base_url, model, api_key_env, pi_model, time_limit },
+            assist: assist.clone(),
             wake: Arc::new(Mutex::new(wake)),
             job: None,
             progress: Progress::default(),

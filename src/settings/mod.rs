@@ -10,9 +10,10 @@ pub mod trust;
 mod web;
 
 use std::path::Path;
-use std::time::Duration;
 
+pub use querent_assist::Assist;
 use querent_core::Policy;
+use querent_core::live::CONVERGE_KEYWORDS;
 use querent_core::tool::{self, Schema};
 use querent_tui::{Keymap, PRESETS};
 
@@ -58,32 +59,13 @@ pub struct Alerts {
     pub herdr: bool,
 }
 
-/// Which model helps with options.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Assist {
-    pub base_url: Option<String>,
-    pub model: Option<String>,
-    pub api_key_env: Option<String>,
-    pub pi_model: Option<String>,
-    pub time_limit: Duration,
-}
-
-impl Default for Assist {
-    fn default() -> Self {
-        let time_limit = Duration::from_secs(120);
-        Self { base_url: None, model: None, api_key_env: None, pi_model: None, time_limit }
-    }
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Self {
             policy: Policy::default(),
             alerts: Alerts::default(),
             assist: Assist::default(),
-            converge_keywords: ["confirm", "converge", "yes", "确认", "生成"]
-                .map(String::from)
-                .into(),
+            converge_keywords: CONVERGE_KEYWORDS.map(String::from).into(),
             debounce_ms: 300,
             editor: None,
             interview_timeout: Some(600),

@@ -121,7 +121,7 @@ fn cycles_unknown_ids_and_rewording_are_refused_and_change_nothing() {
     answer(&home, &id, "db=SQLite");
     let asks = |id: &str, on: &str| json!({"id": id, "question": "Q?", "dependsOn": [on]});
     for (questions, words) in [
-        (json!([asks("a", "b"), asks("b", "a")]), "cycle"),
+        (json!([asks("a", "b"), asks("b", "a")]), "circle"),
         (json!([asks("a", "nope")]), "nope"),
         (json!([{"id": "db", "question": "Which engine?"}]), "cannot be reworded"),
     ] {

@@ -7,6 +7,7 @@ mod assist;
 mod commands;
 mod drop_in;
 mod faults;
+mod grill;
 mod hook;
 mod inbox;
 mod install;

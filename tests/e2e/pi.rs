@@ -226,12 +226,14 @@ fn calls_queue_in_order_whether_they_wait_or_not() {
     ];
     let terminal = pi.asking(&calls.iter().collect::<Vec<_>>());
     for (question, answer) in [("First?", "one\r"), ("Second?", "two\r"), ("Third?", "three\r")] {
-        terminal.until(question, |screen| screen.lines().any(|line| line.trim() == question));
+        terminal.until(question, |screen| {
+            screen.lines().any(|line| line.rsplit('│').next().unwrap().trim() == question)
+        });
         terminal.armed("Type your answer").send(answer);
     }
     let news = pi.model.turn().finish();
     assert!(
-        news[0].starts_with("Pending") && news[3].ends_with("First?: wrote \"one\""),
+        news[0].starts_with("Pending") && news[3].contains("First?: wrote \"one\""),
         "{news:?}"
     );
     assert_eq!(news[1..3], ["Second?: wrote \"two\"", "Third?: wrote \"three\""]);
@@ -333,7 +335,15 @@ fn a_cancel_while_pi_was_away_is_told_with_the_next_prompt() {
     let mut killed = pi.asking(&[&colour()]);
     killed.sees("Which colour?");
     end_with(SIGKILL, &mut killed);
-    pi.home.shell("exec \"$0\" inbox", (80, 24)).armed("Which colour?").send(ESC).sees("Cancelled");
+    let inbox = pi.home.shell("exec \"$0\" inbox", (80, 24));
+    inbox
+        .armed("Which colour?")
+        .send(ESC)
+        .sees("ctrl+s dismiss")
+        .send("\x13")
+        .sees("Dismiss this?")
+        .send("\r");
+    eventually(|| inbox.screen(), || pi.home.pending().is_empty().then_some(()));
     let resumed = pi.start(&["-c"], (100, 30));
     resumed.sees("– Cancelled").has_no_bridge().send("so?\r");
     assert!(pi.model.turn().finish().iter().any(|it| it.contains("Cancelled by the person")));

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use querent_core::live::{plan_document, plan_name};
-use querent_core::{Interview, Millis, Request};
+use querent_core::{Interview, Millis, Report, Request};
 use rusqlite::params;
+use serde_json::{Value, json};
 
 use crate::database::Durability;
 use crate::{Asker, Error, Record, Result, Store, clock, digest, readers, rows};
@@ -37,6 +38,21 @@ impl Store {
         })?;
         self.mark_delivered(&record)?;
         self.get(id)
+    }
+
+    /// What all of pi-grill's details hold.
+    pub fn grill_details(&self, record: &Record) -> Value {
+        let path = self.mirror_path(&record.id).filter(|_| record.interview.is_live());
+        let path = path.map(|path| path.to_string_lossy().into_owned());
+        json!({"id": record.id, "statePath": path, "state": record.grill_state()})
+    }
+
+    /// The details of a call of `grill_ask`.
+    pub fn grill_result(&self, record: &Record, report: &Report) -> Value {
+        let mut details = self.grill_details(record);
+        details["publishedQuestionIds"] = json!(report.asked);
+        details["repairs"] = json!(report.repairs);
+        details
     }
 
     /// Applies a later call, and returns the ids of its questions. A plan is on disk before the

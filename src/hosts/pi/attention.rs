@@ -15,15 +15,18 @@ use crate::settings::Settings;
 pub struct Attention(Option<(String, Alert)>);
 
 impl Attention {
-    /// `wanting` is that interview, if there is one, with its call's arguments if they are known.
-    pub fn follow(&mut self, wanting: Option<(&Session, Option<&str>)>, settings: &Settings) {
-        if self.0.as_ref().map(|(id, _)| id.as_str()) == wanting.map(|(it, _)| it.id()) {
-            return;
-        }
-        if self.0.take().is_some() {
+    /// Ends the alert, unless it is for this interview.
+    pub fn keep_only(&mut self, wanting: Option<&Session>) {
+        if self.0.take_if(|(id, _)| Some(id.as_str()) != wanting.map(Session::id)).is_some() {
             post(&FromBridge::Attention { wanted: None });
         }
-        let Some((session, arguments)) = wanting else { return };
+    }
+
+    /// `arguments` are those of its call, if they are known.
+    pub fn raise(&mut self, session: &Session, arguments: Option<&str>, settings: &Settings) {
+        if self.0.is_some() {
+            return;
+        }
         let alerts = &settings.alerts;
         let wanted = Wanted {
             label: alerts::label(session.interview()),

@@ -1,45 +1,29 @@
-//! `querent bridge`: one conversation's queue of interviews, for as long as any is outstanding.
+//! `querent bridge`: passes the extension's messages to the queue and the stage, and theirs back.
 //! It ends with its standard input, so it cannot outlive pi.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use querent_core::{Edit, Format, Interview, Millis, Status, formats, text};
-use querent_store::{Asker, Role, random_id};
+use querent_assist::Catalogue;
+use querent_core::Millis;
+use querent_core::live::grill_tool;
+use querent_store::Reply;
 use querent_tui::{Desk, Input, decode};
 
 use super::attention::{self, Attention};
-use super::calls::{self, Asking};
-use super::open::{self, Open};
-use super::protocol::{self, FromBridge, Mode, ToBridge, ToolCall};
+use super::open::Open;
+use super::protocol::{self, FromBridge, ToBridge, ToolCall};
+use super::queue::Queue;
 use super::stage::Stage;
-use super::transcript;
-use crate::session::Session;
-use crate::settings::{self, Settings};
-use crate::surfaces::{self, Event, Events, editor};
-use crate::{alerts, browser, folders, hosts, now};
-
-/// pi aborts the run before it quits, and a call cannot tell the two apart. An abort cancels the
-/// interview only if pi is still there after this long.
-const QUIT_GRACE: Millis = 500;
-
-const DEMO_HOST: &str = "pi demo";
+use crate::surfaces::{Event, Events, editor};
+use crate::{alerts, hosts, now};
 
 struct Bridge<'a> {
-    asker: Asker,
-    mode: Mode,
-    settings: Settings,
-    /// Open interviews in the order of asking. The person sees the first.
-    queue: Vec<Open>,
-    /// Ended, and sent to the extension, which has yet to confirm that the model has them.
-    unconfirmed: Vec<Session>,
-    /// Those whose run was aborted, each with the time at which it is cancelled.
-    aborted: Vec<(Millis, Session)>,
+    queue: Queue<'a>,
     stage: Stage,
     attention: Attention,
-    events: &'a Events,
-    outbox: Vec<FromBridge>,
+    /// As the extension was last told.
+    is_grilling: Option<bool>,
 }
 
 pub fn run() -> Result<()> {
@@ -47,7 +31,7 @@ pub fn run() -> Result<()> {
     let events = Events::listen()?;
     events.forward_lines(io::stdin());
     let Some(Event::Line(hello)) = events.next(Millis::MAX)? else { return Ok(()) };
-    Bridge::greet(&hello, &events)?.serve()
+    Bridge::greet(&hello, &events)?.serve(&events)
 }
 
 impl<'a> Bridge<'a> {
@@ -57,6 +41,7 @@ impl<'a> Bridge<'a> {
             conversation,
             folder,
             mode,
+            lends,
             calls,
             unstarted,
         }) = serde_json::from_str(hello)
@@ -65,275 +50,136 @@ impl<'a> Bridge<'a> {
                 "the pi extension is from another version; run `querent install pi`, then /reload"
             );
         };
+        let asker = hosts::asker("pi", conversation, folder.as_ref());
         let mut bridge = Self {
-            asker: hosts::asker("pi", conversation, folder.as_ref()),
-            mode,
-            settings: Settings::default(),
-            queue: Vec::new(),
-            unconfirmed: Vec::new(),
-            aborted: Vec::new(),
+            queue: Queue::new(asker, mode, lends, events),
             stage: Stage::new(mode),
             attention: Attention::default(),
-            events,
-            outbox: Vec::new(),
+            is_grilling: None,
         };
-        if calls.is_empty() {
-            bridge.load_settings();
-        }
-        calls.into_iter().for_each(|call| bridge.ask(call));
-        for call in unstarted {
-            let _ = bridge.read(&call).and_then(|read| bridge.enqueue(&call, read));
-        }
         // A store that cannot be read has nothing to resume, and the panel says so when asked.
-        let _ = bridge.resume();
+        let _ = bridge.queue.resume();
+        calls.iter().for_each(|call| bridge.ask(call));
+        unstarted.iter().for_each(|call| bridge.queue.ask_late(call));
         Ok(bridge)
     }
 
-    fn serve(mut self) -> Result<()> {
+    fn serve(mut self, events: &Events) -> Result<()> {
         let mut due = now();
         loop {
             // Everything that has arrived is handled before one frame is drawn.
-            while let Some(event) = self.events.next(std::mem::take(&mut due))? {
+            while let Some(event) = events.next(std::mem::take(&mut due))? {
                 match event {
                     Event::Line(line) => {
                         self.handle(serde_json::from_str(&line).context("bad message")?)
                     }
                     Event::Interrupt => {
-                        self.end_demos();
+                        self.queue.end_demos();
                         return Ok(());
                     }
                     _ => {}
                 }
             }
-            self.settle();
+            self.queue.settle(self.stage.is_in_editor());
             self.flush()?;
-            let ticks = self.queue.iter().map(|open| open.session.next_tick());
-            let cancels = self.aborted.iter().map(|(at, _)| *at);
-            due = ticks.chain(cancels).chain(self.stage.next_change()).min().unwrap_or(Millis::MAX);
+            let ticks = [self.queue.next_tick(), self.stage.next_change()];
+            due = ticks.into_iter().flatten().min().unwrap_or(Millis::MAX);
         }
     }
 
     fn handle(&mut self, message: ToBridge) {
-        let head = self.queue.first_mut().map(|open| &mut open.session);
-        match (message, head) {
-            (ToBridge::Ask { call }, _) => self.ask(call),
-            (ToBridge::Abort { call }, _) => self.abort(call),
-            (ToBridge::Delivered { id }, _) => {
-                self.unconfirmed
-                    .extract_if(.., |it| it.id() == id)
-                    .for_each(|mut it| it.mark_delivered());
+        let Self { queue, stage, .. } = self;
+        match message {
+            ToBridge::Hello { .. } => {}
+            ToBridge::Ask { call } => self.ask(&call),
+            ToBridge::Abort { call } => queue.abort(call),
+            ToBridge::Delivered { receipt } => queue.delivered(&receipt),
+            ToBridge::Grill { idea, restarts } => {
+                stage.message_sent();
+                queue.grill(&idea, restarts);
             }
-            (ToBridge::Chat { interrupts }, _) => {
-                self.stage.message_sent();
-                let holds_run = |it: &&mut Open| it.session.is_open() && !is_demo(&it.session);
-                for open in self.queue.iter_mut().filter(|it| interrupts && holds_run(it)) {
-                    self.outbox.extend(open.release(&open.session.report()));
+            ToBridge::StopGrill => queue.stop_grill(),
+            ToBridge::Chat { interrupts } => {
+                stage.message_sent();
+                if interrupts {
+                    queue.release_calls();
                 }
             }
-            (ToBridge::View { view }, _) => self.stage.set_view(view),
-            (ToBridge::Typed { ago, count }, _) => self.stage.typed(ago, count),
-            (ToBridge::Toggle, _) => self.stage.toggle(),
-            (ToBridge::Input { data }, _) => {
-                decode(&data).iter().for_each(|input| self.input(input))
+            ToBridge::Models { current, available } => {
+                let catalogue = Catalogue { current, available };
+                for Open { lending, session, .. } in &mut queue.open {
+                    queue.outbox.extend(lending.choose(&catalogue, session));
+                }
             }
-            (ToBridge::Click { x, y }, _) => self.input(&Input::Click { x: x.into(), y: y.into() }),
-            (ToBridge::Wheel { rows }, _) => self.input(&Input::Wheel(rows.into())),
-            (ToBridge::Edited { text, error }, Some(session)) => {
-                let program = &editor::command(&self.settings)[0];
+            ToBridge::Completing { errand, text, is_done, failure } => {
+                let reply = Reply { text, is_done, failure };
+                for Open { lending, session, .. } in &mut queue.open {
+                    queue.outbox.extend(lending.hear(errand, &reply, session));
+                }
+            }
+            ToBridge::View { view } => stage.set_view(view),
+            ToBridge::Typed { ago, count } => stage.typed(ago, count),
+            ToBridge::Toggle if queue.open.is_empty() => {
+                let text = "No questions are waiting.".to_owned();
+                queue.outbox.push(FromBridge::Notice { text, warns: false });
+            }
+            ToBridge::Toggle => stage.toggle(),
+            ToBridge::Input { data } => decode(&data).iter().for_each(|input| self.input(input)),
+            ToBridge::Click { x, y } => self.input(&Input::Click { x: x.into(), y: y.into() }),
+            ToBridge::Wheel { rows } => self.input(&Input::Wheel(rows.into())),
+            ToBridge::Edited { text, error } => {
+                let program = &editor::command(&queue.settings)[0];
                 let outcome =
                     text.ok_or_else(|| editor::failure(program, &error.unwrap_or_default()));
-                self.stage.edited(outcome, session);
+                if let Some(head) = queue.open.first_mut() {
+                    stage.edited(outcome, &mut head.session);
+                }
             }
-            (ToBridge::Reply { dialog, value }, Some(session)) => {
-                self.stage.reply(dialog, value, session)
+            ToBridge::Reply { dialog, value } => {
+                if let Some(head) = queue.open.first_mut() {
+                    stage.reply(dialog, value, &mut head.session);
+                }
             }
-            (ToBridge::Hello { .. } | ToBridge::Edited { .. } | ToBridge::Reply { .. }, _) => {}
+        }
+    }
+
+    fn ask(&mut self, call: &ToolCall) {
+        if self.queue.ask(call) {
+            self.stage.expect_blocking();
         }
     }
 
     fn input(&mut self, input: &Input) {
-        if let Some(Open { session, .. }) = self.queue.first_mut() {
-            self.outbox.extend(self.stage.input(input, session, &self.settings));
-        }
-    }
-
-    fn abort(&mut self, call: u32) {
-        let waited_on =
-            |open: &mut Open| open.calls.iter().any(|it| it.0 == call) && open.session.is_open();
-        for mut open in self.queue.extract_if(.., waited_on) {
-            self.outbox.extend(open.stop());
-            self.aborted.push((now() + QUIT_GRACE, open.session));
-        }
-    }
-
-    /// Nobody will come back for a demo.
-    fn end_demos(&mut self) {
-        for open in self.queue.iter_mut().filter(|it| is_demo(&it.session)) {
-            let _ = open.session.edit(Edit::Cancel);
-        }
-    }
-
-    fn cancel_aborted(&mut self, due_by: Millis) {
-        for (_, mut session) in self.aborted.extract_if(.., |(at, _)| *at <= due_by) {
-            // Declined if it was submitted elsewhere meanwhile; then the answers follow as a message.
-            match session.edit(Edit::Cancel) {
-                Ok(()) => session.mark_delivered(),
-                Err(_) => self.queue.push(Open::new(session)),
-            }
-        }
-    }
-
-    fn ask(&mut self, call: ToolCall) {
-        self.cancel_aborted(Millis::MAX);
-        if let Err(error) = self.try_ask(&call) {
-            self.outbox.push(open::refused(call.number, format_of(&call), &error));
-        }
-    }
-
-    fn try_ask(&mut self, call: &ToolCall) -> Result<()> {
-        self.load_settings();
-        let asking = self.read(call)?;
-        let Asking { prefers_form, is_verbose, .. } = asking;
-        let waits = asking.call.request.wait;
-        let place = self.enqueue(call, asking)?;
-        let (open, web) = (&mut self.queue[place], &self.settings.web);
-        self.outbox.push(FromBridge::Asking {
-            call: call.number,
-            details: transcript::asking(&open.session),
-        });
-        open.calls.push((call.number, format_of(call)));
-        let count = open.session.interview().entries.len();
-        if prefers_form {
-            self.outbox
-                .extend(open.move_to_form(web).err().map(|why| warning(&format!("{why:#}"))));
-        } else if self.mode != Mode::Headless && self.settings.alerts.opens_browser_for(count) {
-            browser::open_unasked(open.session.id(), web);
-        }
-        if is_verbose {
-            let text = transcript::handling(&open.session, &open.url);
-            self.outbox.push(FromBridge::Notice { text, warns: false });
-        }
-        if (!waits || call.interrupted) && open.session.is_open() {
-            self.outbox.extend(open.release(&open.session.report()));
-        }
-        if !call.interrupted {
-            self.stage.reveal();
-        }
-        Ok(())
-    }
-
-    fn read(&self, call: &ToolCall) -> Result<Asking> {
-        let arguments = if call.tool.is_some() { &call.arguments } else { formats::DEMO };
-        calls::of_tool(format_of(call), arguments, self.asker.folder.as_ref(), &self.settings)
-    }
-
-    /// The place in the queue of this call's interview, which a repeated call already has.
-    fn enqueue(&mut self, call: &ToolCall, asking: Asking) -> Result<usize> {
-        let interview = Interview::new(asking.call, asking.policy, now());
-        let asker = match call.tool {
-            Some(_) => self.asker.clone(),
-            // Its own conversation, so that its answers never reach the model.
-            None => hosts::asker(DEMO_HOST, random_id(16), self.asker.folder.as_ref()),
-        };
-        let has_surface = self.mode != Mode::Headless;
-        let session =
-            Session::ask(&asker, interview, has_surface, &self.settings, self.events.waker())?;
-        let joined = self.queue.iter().position(|open| open.session.id() == session.id());
-        let place = joined.unwrap_or_else(|| {
-            self.queue.push(Open::new(session));
-            self.queue.len() - 1
-        });
-        self.queue[place].arguments = call.tool.as_ref().map(|_| call.arguments.clone());
-        Ok(place)
-    }
-
-    /// Picks up what this conversation left open, or never read, before it last ended.
-    fn resume(&mut self) -> Result<()> {
-        let store = folders::open_store()?;
-        for record in store.outstanding(&self.asker)? {
-            // One that is waited for belongs to a call here, or to another pi on this session.
-            let is_queued = self.queue.iter().any(|open| open.session.id() == record.id);
-            if !is_queued && !store.is_present(Role::Asker(&record.id)) {
-                let store = folders::open_store()?;
-                let mut session =
-                    Session::collect(store, record, &self.settings, self.events.waker());
-                let _ = session.edit(Edit::Touch);
-                self.queue.push(Open::new(session));
-            }
-        }
-        self.queue.sort_by_key(|open| open.session.record().created_at);
-        Ok(())
-    }
-
-    /// Brings every interview up to date, and hands over those that have ended.
-    fn settle(&mut self) {
-        self.cancel_aborted(now());
-        for (place, open) in self.queue.iter_mut().enumerate() {
-            open.check_form();
-            let is_alone =
-                self.mode == Mode::Headless && !open.is_in_form() && !open.session.is_attended();
-            // Nobody is inactive on a question that is queued out of sight, or open in their editor.
-            if self.mode != Mode::Headless && (place > 0 || self.stage.is_in_editor()) {
-                open.session.hold_countdown();
-            }
-            open.session.tick();
-            if is_alone && open.session.is_open() {
-                self.outbox.extend(open.release(&open.session.report().unavailable()));
-            }
-        }
-        // What is being written in an editor must still find its interview when it is saved.
-        let first = usize::from(self.stage.is_in_editor()).min(self.queue.len());
-        for mut open in self.queue.extract_if(first.., |open| !open.session.is_open()) {
-            let report = open.session.report();
-            if open.session.ended_elsewhere() && self.mode != Mode::Headless {
-                self.outbox.push(FromBridge::Notice {
-                    text: surfaces::ending(&open.session),
-                    warns: false,
-                });
-            }
-            if open.calls.is_empty() {
-                let wakes = report.status == Status::Submitted && self.mode != Mode::Headless;
-                self.outbox.push(open.message(&report, wakes));
-            }
-            self.outbox.extend(open.release(&report));
-            self.unconfirmed.push(open.session);
+        let Queue { open, settings, outbox, .. } = &mut self.queue;
+        if let Some(head) = open.first_mut() {
+            outbox.extend(self.stage.input(input, &mut head.session, settings));
         }
     }
 
     fn flush(&mut self) -> Result<()> {
-        let wanting = self.queue.iter().find(|open| open.session.interview().wants_person());
-        self.attention
-            .follow(wanting.map(|it| (&it.session, it.arguments.as_deref())), &self.settings);
-        let head = self.queue.first();
-        self.stage.follow_form(head.is_some_and(Open::is_in_form));
-        let picture = self.stage.update(head.map(|open| &open.session), &self.settings);
-        let is_idle =
-            self.queue.is_empty() && self.unconfirmed.is_empty() && self.aborted.is_empty();
-        let idle = is_idle.then_some(FromBridge::Idle);
+        let Self { queue, stage, attention, is_grilling } = self;
+        // What the person is looking at is never pushed aside.
+        if !stage.holds(queue.open.first().map(|open| &open.session), &queue.settings) {
+            queue.put_most_urgent_first();
+        }
+        let picture = stage.update(queue.open.first(), &queue.settings);
+        let has_grill = queue.open.iter().any(Open::is_grill);
+        let grilling = (is_grilling.replace(has_grill) != Some(has_grill))
+            .then(|| FromBridge::Grilling { tool: has_grill.then(grill_tool) });
+        let idle = queue.is_idle().then_some(FromBridge::Idle);
         let mut lines = Vec::new();
-        for message in picture.into_iter().chain(self.outbox.drain(..)).chain(idle) {
+        for message in picture.into_iter().chain(grilling).chain(queue.outbox.drain(..)).chain(idle)
+        {
             serde_json::to_writer(&mut lines, &message)?;
             lines.push(b'\n');
         }
-        Ok(io::stdout().write_all(&lines)?)
+        // An alert ends before its call returns, and starts only once the question shows.
+        let wanting = queue.open.iter().find(|open| open.session.interview().wants_person());
+        attention.keep_only(wanting.map(|open| &open.session));
+        io::stdout().write_all(&lines)?;
+        if let Some(Open { session, arguments, .. }) = wanting {
+            attention.raise(session, arguments.as_deref(), &queue.settings);
+        }
+        Ok(())
     }
-
-    /// Read for each call, so that a change holds from the next question.
-    fn load_settings(&mut self) {
-        let (settings, problems) = settings::load(Some(Path::new(&self.asker.folder)));
-        self.settings = settings;
-        self.outbox.extend(problems.iter().map(|problem| warning(problem)));
-    }
-}
-
-fn format_of(call: &ToolCall) -> Format {
-    call.tool.as_deref().map_or(Format::AskUser, |name| Format::of_tool(name).unwrap_or_default())
-}
-
-fn is_demo(session: &Session) -> bool {
-    session.record().asker.host == DEMO_HOST
-}
-
-fn warning(problem: &str) -> FromBridge {
-    FromBridge::Notice { text: text::clean(problem), warns: true }
 }

@@ -21,16 +21,21 @@ pub struct Asking {
     pub is_verbose: bool,
 }
 
-/// `folder` is where the caller's relative paths start.
+/// `folder` is where the caller's relative paths start, and `grill` is its design interview.
 pub fn of_tool(
     format: Format,
     arguments: &str,
-    folder: &Path,
+    (folder, grill): (&Path, Option<&str>),
     settings: &Settings,
 ) -> Result<Asking> {
     let (call, policy, is_verbose) = match (format, serde_json::from_str(arguments)) {
         (Format::Interview, Ok(Value::Object(arguments))) => {
             of_interview(arguments, folder, settings)?
+        }
+        (Format::Grill, _) => {
+            let mut call = querent_core::read_within(arguments.as_bytes(), grill)?;
+            call.request.wait = false;
+            (call, settings.policy, false)
         }
         _ => (querent_core::read(arguments.as_bytes())?, settings.policy, false),
     };

@@ -3,10 +3,14 @@
 mod attention;
 mod bridge;
 mod calls;
+mod grill;
+mod lending;
 mod open;
 mod protocol;
+mod queue;
 mod stage;
 mod transcript;
+mod visibility;
 
 use std::path::Path;
 

@@ -1,13 +1,18 @@
 //! One interview in the bridge's queue, and the calls that wait for it.
 
 use querent_core::formats::{Outcome, Unasked};
+use querent_core::live::News;
 use querent_core::{Format, Millis, Report, Status};
+use querent_store::{Asker, Presence, Role};
 use querent_tui::Desk;
 
-use super::protocol::FromBridge;
-use super::transcript;
+use super::lending::Lending;
+use super::protocol::{Details, FromBridge};
+use super::{grill, transcript};
 use crate::browser::{self, Window};
-use crate::session::Session;
+use crate::hosts::images;
+use crate::live::{Bookmark, Feed, Receipt};
+use crate::session::{Session, Wake};
 use crate::settings::Web;
 use crate::{console, now};
 
@@ -25,11 +30,44 @@ pub struct Open {
     pub url: String,
     /// Set while the form stands in for the panel, with the time by which its window should be up.
     form_due: Option<Millis>,
+    /// Set for a live interview.
+    feed: Option<Feed>,
+    pub called_at: Millis,
+    pub lending: Lending,
+    _lender: Option<Presence>,
 }
 
 impl Open {
-    pub fn new(session: Session) -> Self {
-        Self { session, calls: Vec::new(), arguments: None, url: String::new(), form_due: None }
+    /// `lender` wakes a bridge that lends pi's models.
+    pub fn new(
+        session: Session,
+        reader: &Asker,
+        lender: Option<impl Wake>,
+    ) -> anyhow::Result<Self> {
+        let feed = session.interview().is_live().then(|| Feed::open(&session, reader));
+        Ok(Self {
+            calls: Vec::new(),
+            arguments: None,
+            url: String::new(),
+            form_due: None,
+            feed: feed.transpose()?,
+            called_at: session.record().created_at,
+            lending: Lending::default(),
+            _lender: lender.map(|wake| session.store().announce(Role::Lender(session.id()), wake)),
+            session,
+        })
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.feed.is_some()
+    }
+
+    pub fn is_grill(&self) -> bool {
+        self.session.is_open() && self.session.interview().idea().is_some()
+    }
+
+    pub fn next_tick(&self) -> Millis {
+        self.feed.iter().filter_map(Feed::due_at).fold(self.session.next_tick(), Millis::min)
     }
 
     /// Asks in the browser instead of the panel, if one can be opened.
@@ -64,7 +102,7 @@ impl Open {
         let returned = |(call, format): (u32, Format)| FromBridge::Returned {
             call,
             text: format.text(outcome),
-            images: transcript::images(report),
+            images: images(&report.answers),
             is_error: false,
             details: transcript::result(&self.session, report),
             shaped: (format != Format::Native).then(|| format.details(outcome)),
@@ -95,10 +133,42 @@ impl Open {
         let text = format.text(self.outcome(report, FOLLOW_UP));
         FromBridge::Message {
             text: format!("About your earlier {tool} call (id {}):\n{text}", report.id),
-            images: transcript::images(report),
+            images: images(&report.answers),
             wakes,
             details: transcript::result(&self.session, report),
+            shaped: None,
         }
+    }
+
+    /// What a call on a live interview returns, at once.
+    pub fn receipt(&self, call: u32, format: Format, receipt: &Receipt) -> FromBridge {
+        let session = &self.session;
+        let shape = || session.store().grill_result(session.record(), &receipt.report(session));
+        FromBridge::Returned {
+            call,
+            text: receipt.text(session, FOLLOW_UP),
+            images: Vec::new(),
+            is_error: false,
+            details: transcript::receipt(session, &receipt.asked),
+            shaped: (format == Format::Grill).then(shape),
+        }
+    }
+
+    /// What has happened in a live interview since the model last heard, if that is due.
+    pub fn news(&mut self, may_wake: bool) -> Vec<FromBridge> {
+        let (session, Some(feed)) = (&self.session, &mut self.feed) else { return Vec::new() };
+        let message = |(bookmark, news): (Bookmark, News)| FromBridge::Message {
+            images: images(news.answers()),
+            wakes: may_wake && news != News::Ended,
+            details: Details {
+                receipt: Some(format!("{}@{}", session.id(), bookmark.through)),
+                ..transcript::news(session, &news)
+            },
+            shaped: Some(grill::shape(&news, session)),
+            text: News::all_to_text(&[news], session.id(), session.interview()),
+        };
+        let taken = if session.is_open() { feed.take(session) } else { feed.drain(session) };
+        taken.into_iter().map(message).collect()
     }
 
     fn outcome<'a>(&'a self, report: &'a Report, follow_up: &'a str) -> Outcome<'a> {

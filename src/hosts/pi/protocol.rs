@@ -1,7 +1,11 @@
 //! What the extension and the bridge say to each other, one JSON object a line. It is private:
 //! raise [`VERSION`] with any change, and an older extension is told to reinstall.
 
+use querent_core::assist::Prompt;
+use querent_core::tool::Tool;
 use serde::{Deserialize, Serialize};
+
+use crate::hosts::Image;
 
 pub const VERSION: u32 = 2;
 
@@ -15,6 +19,8 @@ pub enum ToBridge {
         conversation: String,
         folder: String,
         mode: Mode,
+        /// Whether the extension can run requests on pi's models.
+        lends: bool,
         calls: Vec<ToolCall>,
         /// Calls that an earlier pi died before running.
         unstarted: Vec<ToolCall>,
@@ -25,9 +31,9 @@ pub enum ToBridge {
     Abort {
         call: u32,
     },
-    /// The model has the result of this interview.
+    /// The model has what came with this receipt.
     Delivered {
-        id: String,
+        receipt: String,
     },
     View {
         view: View,
@@ -52,6 +58,25 @@ pub enum ToBridge {
         interrupts: bool,
     },
     Toggle,
+    /// `/grill`. `restarts` is what the person chose to do about an earlier interview.
+    Grill {
+        idea: String,
+        restarts: Option<bool>,
+    },
+    StopGrill,
+    /// In reply to `ListModels`: names as `provider/model`, with the price of their output.
+    Models {
+        current: Option<String>,
+        available: Vec<(String, f64)>,
+    },
+    /// All that the model has said so far.
+    Completing {
+        #[cfg_attr(test, ts(type = "number"))]
+        errand: i64,
+        text: String,
+        is_done: bool,
+        failure: Option<String>,
+    },
     Edited {
         text: Option<String>,
         error: Option<String>,
@@ -88,12 +113,19 @@ pub enum FromBridge {
         images: Vec<Image>,
         wakes: bool,
         details: Details,
+        /// The custom type that pi-grill gives such a message, and its details.
+        #[cfg_attr(test, ts(type = "[string, object] | null"))]
+        shaped: Option<(&'static str, serde_json::Value)>,
     },
     /// Show the panel. `typed` is the last count seen, which tells a stale frame.
     Frame {
         lines: Vec<String>,
         title: String,
         armed: bool,
+        /// Whether the agent goes on working behind it.
+        live: bool,
+        /// Keys that hide it and go on to pi.
+        passes: Vec<&'static str>,
         typed: u32,
     },
     /// Show only this line. Any of `keys` toggles the panel.
@@ -131,8 +163,49 @@ pub enum FromBridge {
         codes: String,
         restore_title: Option<String>,
     },
+    /// In reply to `Grill`.
+    Grilled {
+        reply: Grilled,
+    },
+    /// The tool of the design interview, for as long as one runs.
+    Grilling {
+        #[cfg_attr(
+            test,
+            ts(type = "{ name: string, description: string, parameters: object } | null")
+        )]
+        tool: Option<Tool>,
+    },
+    ListModels,
+    Complete {
+        #[cfg_attr(test, ts(type = "number"))]
+        errand: i64,
+        model: String,
+        prompt: Prompt,
+    },
+    StopCompleting {
+        #[cfg_attr(test, ts(type = "number"))]
+        errand: i64,
+    },
     /// Nothing is open or undelivered, so the bridge may be stopped.
     Idle,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "outcome", rename_all = "camelCase")]
+pub enum Grilled {
+    Started {
+        prompt: String,
+        details: Details,
+    },
+    /// Each choice has its label, and whether it restarts.
+    Choose {
+        question: String,
+        choices: Vec<(&'static str, bool)>,
+    },
+    Failed {
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -187,22 +260,12 @@ pub struct Theme {
     pub caret: (String, String),
 }
 
-/// An attachment, which the model gets to see and not only to read the path of.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Image {
-    /// In Base64.
-    pub data: String,
-    pub mime_type: String,
-}
-
 /// What the transcript shows of a call. pi keeps it in the session, so fields are only added.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Details {
-    /// The interview, if this is its ending and should be acknowledged.
-    pub ended: Option<String>,
+    /// To be sent back once the model has this, if it holds answers or an ending.
+    pub receipt: Option<String>,
     pub title: String,
     pub rows: Vec<Row>,
 }
@@ -238,6 +301,9 @@ mod tests {
             Mode::decl,
             ToolCall::decl,
             Wanted::decl,
+            Grilled::decl,
+            Prompt::decl,
+            querent_core::assist::Message::decl,
             View::decl,
             Theme::decl,
             Image::decl,

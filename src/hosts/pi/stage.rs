@@ -1,11 +1,14 @@
 //! What pi shows of the interview at the head of the queue: the panel, a line in its place, or
 //! one of pi's own dialogs.
 
-use querent_core::{Millis, text};
+use querent_core::{Interview, Millis, text};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
 use querent_tui::{Action, Arming, Desk, Effect, Host, Input, Palette, Panel, Size, Tone};
 
+use super::grill;
+use super::open::Open;
 use super::protocol::{FromBridge, Mode, Theme, View};
+use super::visibility::Visibility;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::surfaces::editor;
@@ -16,9 +19,7 @@ pub struct Stage {
     /// The interview's id and its surface.
     current: Option<(String, Surface)>,
     view: Option<(Size, Palette)>,
-    hidden: bool,
-    /// Whether the form stands in for the panel.
-    in_form: bool,
+    visibility: Visibility,
     in_editor: bool,
     typed_at: Option<Millis>,
     typed_count: u32,
@@ -39,8 +40,7 @@ impl Stage {
             mode,
             current: None,
             view: None,
-            hidden: false,
-            in_form: false,
+            visibility: Visibility::default(),
             in_editor: false,
             typed_at: None,
             typed_count: 0,
@@ -63,24 +63,24 @@ impl Stage {
         self.typed_at = None;
     }
 
-    /// Brings a hidden panel back for a new call.
-    pub fn reveal(&mut self) {
-        if !self.in_form && std::mem::take(&mut self.hidden) {
+    /// Brings back a hidden blocking interview, since a new one waits behind it.
+    pub fn expect_blocking(&mut self) {
+        if !self.visibility.is_of_live() && self.visibility.reveal() {
             self.rearm(Arming::new(now(), self.typed_at));
         }
     }
 
-    /// The panel steps aside while the form has the questions, and comes back if that goes.
-    pub fn follow_form(&mut self, in_form: bool) {
-        match (std::mem::replace(&mut self.in_form, in_form), in_form) {
-            (false, true) => self.hidden = true,
-            (true, false) => self.reveal(),
-            _ => {}
-        }
+    /// Whether the person has this interview before them, and goes on having it.
+    pub fn holds(&mut self, head: Option<&Session>, settings: &Settings) -> bool {
+        let is_current = |it: &&Session| self.current.as_ref().is_some_and(|(id, _)| id == it.id());
+        let Some(head) = head.filter(is_current) else { return false };
+        self.follow_live(head, settings);
+        !self.visibility.is_hidden
     }
 
     pub fn toggle(&mut self) {
-        self.hidden = matches!(self.shown, FromBridge::Frame { .. });
+        self.visibility.is_hidden =
+            matches!(self.shown, FromBridge::Frame { .. } | FromBridge::Pick { .. });
         self.rearm(Arming::done());
     }
 
@@ -90,10 +90,10 @@ impl Stage {
         session: &mut Session,
         settings: &Settings,
     ) -> Option<FromBridge> {
-        let is_shown = matches!(self.shown, FromBridge::Frame { .. }) && !self.hidden;
+        let is_shown = matches!(self.shown, FromBridge::Frame { .. }) && !self.visibility.is_hidden;
         let panel = self.panel_for(session).filter(|_| is_shown && session.is_open())?;
         match panel.handle(input, session, now())? {
-            Effect::Hide => self.hidden = true,
+            Effect::Hide => self.visibility.is_hidden = true,
             Effect::OpenBrowser => panel.tell(session.open_in_browser(&settings.web)),
             Effect::EditExternally(text) => {
                 self.in_editor = true;
@@ -122,20 +122,28 @@ impl Stage {
             && dialog == self.dialog_count
             && awaited.take().is_some()
         {
-            dialogs.reply(value, session);
+            match dialogs.reply(value, session) {
+                Some(Effect::Hide) => self.visibility.is_hidden = true,
+                Some(Effect::OpenBrowser | Effect::EditExternally(_)) | None => {}
+            }
             session.save_drafts();
         }
     }
 
     /// What the extension should show now, if that differs from what it shows.
-    pub fn update(&mut self, head: Option<&Session>, settings: &Settings) -> Option<FromBridge> {
-        let head = head.filter(|_| self.mode != Mode::Headless);
+    pub fn update(&mut self, head: Option<&Open>, settings: &Settings) -> Option<FromBridge> {
+        let is_in_form = head.is_some_and(Open::is_in_form);
+        let head = head.map(|open| &open.session).filter(|_| self.mode != Mode::Headless);
         if self.current.as_ref().map(|(id, _)| id.as_str()) != head.map(Session::id) {
             self.current =
                 head.map(|session| (session.id().to_owned(), self.open(session, settings)));
-            self.hidden &= head.is_some();
+            self.visibility.turn_to(head);
             self.in_editor = false;
         }
+        if self.visibility.follow_form(is_in_form) {
+            self.rearm(Arming::new(now(), self.typed_at));
+        }
+        head.into_iter().for_each(|session| self.follow_live(session, settings));
         let wanted =
             head.and_then(|session| self.picture(session, settings)).unwrap_or(FromBridge::Clear);
         (wanted != self.shown).then(|| {
@@ -146,8 +154,22 @@ impl Stage {
 
     pub fn next_change(&self) -> Option<Millis> {
         match &self.current {
-            Some((_, Surface::Panel(panel))) if !self.hidden => Some(panel.next_change(now())),
+            Some((_, Surface::Panel(panel))) if !self.visibility.is_hidden => {
+                Some(panel.next_change(now()))
+            }
             _ => None,
+        }
+    }
+
+    /// A panel that comes back for a new question starts on it.
+    fn follow_live(&mut self, session: &Session, settings: &Settings) {
+        let is_busy = self.in_editor
+            || match &self.current {
+                Some((_, Surface::Panel(panel))) => panel.is_typing(),
+                _ => matches!(self.shown, FromBridge::Write { .. }),
+            };
+        if self.visibility.follow_live(session, is_busy) {
+            self.current = Some((session.id().to_owned(), self.open(session, settings)));
         }
     }
 
@@ -166,8 +188,14 @@ impl Stage {
         let interview = session.interview();
         let panel = match &mut self.current.as_mut()?.1 {
             Surface::Panel(panel) => panel,
-            Surface::Dialogs(..) if self.in_form => return None,
+            Surface::Dialogs(_, awaited) if self.visibility.is_hidden => {
+                *awaited = None;
+                return None;
+            }
             Surface::Dialogs(dialogs, awaited) => {
+                if dialogs.catch_up(session) {
+                    *awaited = None;
+                }
                 self.dialog_count += u32::from(awaited.is_none());
                 let dialog = self.dialog_count;
                 return Some(
@@ -181,26 +209,18 @@ impl Stage {
             }
         };
         let now = now();
-        if self.hidden || panel.arming.waits_for_typing(now) {
-            let keys: Vec<String> =
-                settings.keys.chords(Action::Hide).map(|key| key.to_string()).collect();
-            let (there, here) = if self.in_form { (" in the browser", " here") } else { ("", "") };
-            let how = match keys.first() {
-                _ if !self.hidden => "opens when you stop typing".to_owned(),
-                Some(key) => format!("{key} or /questions to answer{here}"),
-                None => format!("/questions to answer{here}"),
-            };
-            let waiting = text::count(interview.asked().len(), "question");
-            return Some(FromBridge::Aside {
-                line: format!("{waiting} waiting{there} · {how}"),
-                keys,
-            });
+        if self.visibility.is_hidden || panel.arming.waits_for_typing(now) {
+            return aside(interview, &self.visibility, settings);
         }
         let (size, palette) = self.view.as_ref()?;
         let lines =
             panel.draw(session, *size, now).iter().map(|line| palette.paint(line)).collect();
         let armed = panel.arming.ready_at(now).is_none();
-        Some(FromBridge::Frame { lines, title: interview.name(), armed, typed: self.typed_count })
+        let (title, live) = (interview.name(), interview.is_live());
+        // While typing, Ctrl+D deletes.
+        let passes = if panel.is_typing() { &["ctrl+c"][..] } else { &["ctrl+c", "ctrl+d"] };
+        let passes = if live { passes.to_vec() } else { Vec::new() };
+        Some(FromBridge::Frame { lines, title, armed, live, passes, typed: self.typed_count })
     }
 
     fn panel_for(&mut self, session: &Session) -> Option<&mut Panel> {
@@ -215,6 +235,33 @@ impl Stage {
             panel.arming = arming;
         }
     }
+}
+
+/// The line that stands in for the panel.
+fn aside(
+    interview: &Interview,
+    visibility: &Visibility,
+    settings: &Settings,
+) -> Option<FromBridge> {
+    let keys: Vec<String> = settings.keys.chords(Action::Hide).map(|key| key.to_string()).collect();
+    let (there, here) = if visibility.is_in_form { (" in the browser", " here") } else { ("", "") };
+    let open = if interview.is_live() { interview.open_questions() } else { interview.asked() };
+    let waiting = format!("{} waiting{there}", text::count(open.len(), "question"));
+    let (status, command) = match (interview.idea(), open.is_empty()) {
+        (None, true) => return None,
+        (None, false) => (waiting, "/questions"),
+        (Some(_), true) => (format!("grill: {}", grill::tally(interview)), "/grill-panel"),
+        (Some(_), false) => {
+            (format!("grill: {} · {waiting}", grill::tally(interview)), "/grill-panel")
+        }
+    };
+    let purpose = if open.is_empty() { "open".to_owned() } else { format!("answer{here}") };
+    let how = match keys.first() {
+        _ if !visibility.is_hidden => "opens when you stop typing".to_owned(),
+        Some(key) => format!("{key} or {command} to {purpose}"),
+        None => format!("{command} to {purpose}"),
+    };
+    Some(FromBridge::Aside { line: format!("{status} · {how}"), keys })
 }
 
 fn palette(theme: Theme) -> Palette {

@@ -1,10 +1,10 @@
-//! What a call leaves in pi's transcript beside its text: compact rows, and images.
+//! What a call leaves in pi's transcript beside its text: compact rows.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use querent_core::{AnswerStatus, Refusal, Report, Status, image, text};
+use querent_core::live::News;
+use querent_core::{AnswerReport, AnswerStatus, Refusal, Report, Status, text};
 use querent_tui::Desk;
 
-use super::protocol::{Details, Image, Mark, Row};
+use super::protocol::{Details, Mark, Row};
 use crate::session::Session;
 
 pub fn asking(session: &Session) -> Details {
@@ -14,7 +14,7 @@ pub fn asking(session: &Session) -> Details {
         None if count > 1 => text::count(count, "question"),
         _ => interview.name(),
     };
-    Details { ended: None, title, rows: Vec::new() }
+    Details { receipt: None, title, rows: Vec::new() }
 }
 
 /// What the `interview` tool's `verbose` tells the person.
@@ -40,7 +40,34 @@ pub fn result(session: &Session, report: &Report) -> Details {
         Status::Pending => vec![remark(Mark::Other, "Left open; the answers will follow".into())],
         Status::Unavailable => vec![remark(Mark::Problem, "Nobody was there to ask".into())],
     };
-    Details { ended: (!session.is_open()).then(|| report.id.clone()), title, rows }
+    Details { receipt: (!session.is_open()).then(|| report.id.clone()), title, rows }
+}
+
+/// Of a call on a live interview, which asked the questions with these ids.
+pub fn receipt(session: &Session, asked: &[String]) -> Details {
+    let interview = session.interview();
+    let plan = interview.live.as_ref().and_then(|live| live.plan.as_deref());
+    let plan = plan.map(|path| {
+        let within = std::path::Path::new(path).strip_prefix(&session.record().asker.folder);
+        let path = within.map_or(path.into(), |it| it.to_string_lossy());
+        Row { mark: Mark::Answered, label: "Plan".into(), text: text::clean(&path) }
+    });
+    let questions = asked.iter().filter_map(|id| interview.position(id));
+    let questions = questions.map(|at| text::one_line(&interview.entries[at].question.text));
+    let details = asking(session);
+    let questions = questions.filter(|text| *text != details.title);
+    let rows = questions.map(|text| remark(Mark::Other, text)).chain(plan).collect();
+    Details { rows, ..details }
+}
+
+pub fn news(session: &Session, news: &News) -> Details {
+    let details = asking(session);
+    let rows = match news {
+        News::Answers(answers) => answers.iter().map(|it| answer(it, &details.title)).collect(),
+        News::Note(sent) => vec![note(&sent.text)],
+        News::Ended => vec![remark(Mark::Other, "Closed".into())],
+    };
+    Details { rows, ..details }
 }
 
 pub fn stopped(session: &Session) -> Details {
@@ -60,29 +87,25 @@ pub fn failure(error: &anyhow::Error) -> Details {
             .collect(),
         None => vec![remark(Mark::Problem, text::clean(&format!("{error:#}")))],
     };
-    Details { ended: None, title: "not asked".into(), rows }
-}
-
-/// An image that cannot be read any more is still named by its path in the text.
-pub fn images(report: &Report) -> Vec<Image> {
-    let load = |path: &String| {
-        let bytes = querent_store::read_image(path.as_ref()).ok()?;
-        let mime_type = image::check(&bytes).ok()?.media_type.to_owned();
-        Some(Image { data: BASE64_STANDARD.encode(bytes), mime_type })
-    };
-    report.answers.iter().flat_map(|answer| &answer.content.attachments).filter_map(load).collect()
+    Details { receipt: None, title: "not asked".into(), rows }
 }
 
 fn answers(report: &Report, title: &str) -> Vec<Row> {
     let asked = report.answers.iter().filter(|answer| answer.status != AnswerStatus::NotAsked);
-    let answers = asked.map(|answer| Row {
+    let notes = report.notes.iter().map(|text| note(text));
+    asked.map(|it| answer(it, title)).chain(notes).collect()
+}
+
+fn answer(answer: &AnswerReport, title: &str) -> Row {
+    Row {
         mark: if answer.status == AnswerStatus::Answered { Mark::Answered } else { Mark::Other },
         label: if answer.name == title { String::new() } else { answer.name.clone() },
         text: answer.summary(),
-    });
-    let note =
-        |note: &String| Row { mark: Mark::Other, label: "Note".into(), text: text::quote(note) };
-    answers.chain(report.notes.iter().map(note)).collect()
+    }
+}
+
+fn note(text: &str) -> Row {
+    Row { mark: Mark::Other, label: "Note".into(), text: text::quote(text) }
 }
 
 fn remark(mark: Mark, text: String) -> Row {

@@ -99,6 +99,11 @@ impl Pty {
         self.look(|screen| screen.rows(0, screen.size().1.get()).collect::<Vec<_>>().join("\n"))
     }
 
+    #[allow(dead_code, reason = "the benchmark's")]
+    pub fn bytes_written(&self) -> usize {
+        self.display.lock().unwrap().bytes.len()
+    }
+
     /// Every byte that the program has written.
     pub fn written(&self) -> String {
         String::from_utf8_lossy(&self.display.lock().unwrap().bytes).into_owned()

@@ -88,7 +88,6 @@ impl Format {
     pub fn printed(self, outcome: Outcome<'_>) -> String {
         match self {
             Self::AskUserQuestion => format!("{:#}", ask_user_question::printed(outcome)),
-            Self::Grill => format!("{:#}", self.details(outcome)),
             _ => self.text(outcome),
         }
     }

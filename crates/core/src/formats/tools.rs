@@ -23,6 +23,9 @@ impl Format {
     }
 
     pub fn of_tool(name: &str) -> Option<Self> {
+        if name == crate::live::GRILL_TOOL {
+            return Some(Self::Grill);
+        }
         Self::NAMES.iter().map(|(_, format)| *format).find(|it| it.tool_name() == Some(name))
     }
 

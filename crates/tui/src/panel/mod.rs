@@ -204,6 +204,10 @@ impl Panel {
         }
     }
 
+    pub fn is_typing(&self) -> bool {
+        matches!(self.layer, Layer::Typing(..) | Layer::Aid(_))
+    }
+
     /// Whether Esc has nothing left to close, clear or stop.
     pub(crate) fn is_at_top(&self) -> bool {
         matches!(self.layer, Layer::None)

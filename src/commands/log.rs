@@ -1,0 +1,71 @@
+//! `querent log`
+
+use anyhow::Result;
+use querent_core::text::{self, literal_markdown, one_line};
+use querent_store::{Remembered, paths};
+
+use crate::{console, folders};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Keep the decisions whose question, answer, note or title holds all of these
+    words: Vec<String>,
+    /// Search every project, not only this one
+    #[arg(long)]
+    all: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Print Markdown
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Print at most this many, the newest first
+    #[arg(long, short = 'n', value_name = "COUNT", default_value_t = 100)]
+    limit: u32,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let project = paths::project_of(&folders::current()?);
+    let within = Some(project.as_str()).filter(|_| !options.all);
+    let most = options.limit.saturating_add(1);
+    let mut found = folders::open_store()?.decisions(&options.words.join(" "), within, most)?;
+    let has_more = found.len() > options.limit as usize;
+    found.truncate(options.limit as usize);
+    if options.json {
+        console::print_json(&found)?;
+    } else if found.is_empty() && !has_more {
+        let wider = if options.all { "" } else { " in this project; --all searches every project" };
+        console::tell(&format!("No decision was found{wider}."));
+    } else {
+        let groups = found.chunk_by(|a, b| (&a.interview, &a.date) == (&b.interview, &b.date));
+        let groups: Vec<String> = groups.map(|group| written(group, options)).collect();
+        console::print(&groups.join("\n\n"))?;
+    }
+    if has_more {
+        console::tell(&format!("These are the newest {}; --limit shows more.", options.limit));
+    }
+    Ok(())
+}
+
+/// The decisions of one interview on one day, in the order in which they were made.
+fn written(group: &[Remembered], options: &Options) -> String {
+    let plain = |words: &str| one_line(&text::clean(words));
+    let Remembered { interview, title, project, host, date, .. } = &group[0];
+    let project = Some(project).filter(|_| options.all);
+    let parts = [Some(date), title.as_ref(), project, Some(host), Some(interview)];
+    let heading = plain(&parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(" · "));
+    let decisions = group.iter().rev().map(|Remembered { answer, .. }| {
+        let (question, answer) = (plain(&answer.question), answer.summary());
+        match options.markdown {
+            true => {
+                format!("\n- **{}** {}", literal_markdown(&question), literal_markdown(&answer))
+            }
+            false => format!("\n  {question}\n    {answer}"),
+        }
+    });
+    let heading = match options.markdown {
+        true => format!("## {}\n", literal_markdown(&heading)),
+        false => heading,
+    };
+    decisions.fold(heading, |all, decision| all + &decision)
+}
