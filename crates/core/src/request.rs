@@ -216,8 +216,8 @@ impl Question {
     /// Positions of the choices that `name` means: by value, else by label, else in any case.
     pub fn choices_named(&self, name: &str) -> Vec<usize> {
         let lowercase = match (self.kind, name.to_lowercase().as_str()) {
-            (Kind::Confirm, "true" | "y") => "yes".to_owned(),
-            (Kind::Confirm, "false" | "n") => "no".to_owned(),
+            (Kind::Confirm, "true" | "y" | "affirm") => "yes".to_owned(),
+            (Kind::Confirm, "false" | "n" | "decline") => "no".to_owned(),
             (_, other) => other.to_owned(),
         };
         let readings: [&dyn Fn(&Choice) -> bool; 3] =

@@ -194,6 +194,85 @@ fn wrappers_and_lists_in_disguise_are_opened() {
 }
 
 #[test]
+fn other_samples_of_each_kind_read_as_the_plain_call() {
+    let question =
+        json!({"question": "A?", "type": "multi", "options": ["x", "y"], "recommended": ["x"]});
+    let call = json!({"questions": [question]});
+    let with = |more: Value| {
+        let mut changed = question.clone();
+        changed.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        changed
+    };
+    let marked = |label| with(json!({"options": [label, "y"], "recommended": false}));
+    for sample in [
+        json!({"type": "tool_use", "id": "1", "name": "ask", "input": call}),
+        json!({"function": {"name": "ask", "arguments": call.to_string()}}),
+        json!({"AskUserQuestion": call}),
+        json!([call]),
+        json!({"questions": call.to_string()}),
+        json!({"questions": format!("\u{feff}[{question}]")}),
+        json!({"questions": [[question]]}),
+        json!({"questions": {"question": [question]}}),
+        json!({"questions": {"q1": question}}),
+        json!({"questions": [{"item": question}]}),
+        json!({"question": question}),
+        json!({"title": "A?", "Is_Multi_Select": "true", "options": ["x (Recommended)", "y"]}),
+        json!([r#"{"prompt": "A?", "kind": "Check-list", "choices": ["x [recommended]", "y"]}"#]),
+        with(json!({"options": {"option": ["x", {"item": {"label": "y"}}]}})),
+        with(
+            json!({"options": [r#"{"Title": "x"}"#, "", "y", {"label": "Other", "description": "Say"}]}),
+        ),
+        with(json!({"recommended": r#"["x"]"#, "dependsOn": "[]", "dangerous": "null"})),
+        with(json!({"recommended": {"label": "x"}})),
+        marked("x — recommended"),
+        marked("(Recommended) x"),
+        marked("x（推荐）"),
+    ] {
+        assert_eq!(
+            understood(sample.clone())["request"],
+            understood(call.clone())["request"],
+            "{sample}"
+        );
+    }
+}
+
+#[test]
+fn a_block_in_a_string_is_opened_but_json_to_look_at_is_not() {
+    let preview = |written: Value| {
+        let call =
+            json!({"question": "Q?", "options": [{"label": "a", "preview": written.to_string()}]});
+        understood(call)["request"]["questions"][0]["options"][0]["preview"].clone()
+    };
+    assert_eq!(
+        preview(json!({"type": "mermaid", "content": "graph LR"})),
+        "~~~mermaid\ngraph LR\n~~~"
+    );
+    assert_eq!(
+        preview(json!({"type": "post", "content": "hi"})),
+        r#"{"type":"post","content":"hi"}"#
+    );
+}
+
+#[test]
+fn two_readings_are_refused() {
+    for (call, named) in [
+        (
+            r#"{"question": "A?", "options": ["x"], "question": "B?"}"#,
+            "two values for \"question\"",
+        ),
+        (
+            r#"{"question": "A?", "type": "select_one", "multiple": true, "options": ["x"]}"#,
+            "multiple:",
+        ),
+        (r#"{"question": "A?", "type": "multiple_choice", "options": ["x"]}"#, "type:"),
+        (r#"{"questions": ["A?", "B?"], "options": ["x"]}"#, "options:"),
+        (r#"{"type": "multi", "items": ["x", "y"]}"#, "nothing to ask"),
+    ] {
+        assert!(refusal(call).contains(named), "{}", refusal(call));
+    }
+}
+
+#[test]
 fn escapes_are_mended_only_where_code_or_a_path_cannot_be_meant() {
     let text =
         |written: &str| understood(json!([written]))["request"]["questions"][0]["question"].clone();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fields::{Field, Fields};
+use super::fields::{Field, Fields, holds};
 use super::names::{self, Names};
 use crate::{Fence, text};
 
@@ -15,13 +15,30 @@ pub fn append(
     let mut parts: Vec<String> = markdown.into_iter().collect();
     for names in carriers {
         match fields.take(names) {
-            Some(field) if field.value.is_string() => parts.extend(field.code()),
+            Some(field) if is_markdown(&field.value, names) => parts.extend(field.code()),
             field => {
                 parts.extend(field.and_then(Field::list).into_iter().flatten().filter_map(block))
             }
         }
     }
     (!parts.is_empty()).then(|| parts.join("\n\n"))
+}
+
+/// A string is Markdown, even if it looks like JSON, unless it is exactly a block in that field's shape.
+fn is_markdown(value: &Value, carrier: Names) -> bool {
+    let Some(text) = value.as_str() else { return false };
+    let is_block = match serde_json::from_str::<Value>(text) {
+        Ok(inner) if carrier == names::MEDIA => inner.is_object() || inner.is_array(),
+        Ok(inner) if carrier == names::CONTENT => holds(&inner, &["source"]),
+        Ok(Value::Object(inner)) => {
+            let kind = inner.get("type").and_then(Value::as_str).unwrap_or_default();
+            inner.len() == 2
+                && inner.contains_key("content")
+                && names::PREVIEW_KINDS.contains(&kind)
+        }
+        _ => false,
+    };
+    !is_block
 }
 
 fn block(field: Field<'_>) -> Option<String> {

@@ -5,9 +5,10 @@ use serde_json::{Number, Value};
 
 use super::findings::{Findings, suggestion};
 use super::names::{self, Names, normalise};
+use super::wrappers::is_counted;
 use super::{describe, json, slips};
 use crate::answer::{parse_number, tidy};
-use crate::{limits, text};
+use crate::text;
 
 /// One value and where in the call it stands.
 #[derive(Clone)]
@@ -45,32 +46,13 @@ impl<'a> Field<'a> {
 
     /// Opens JSON that was sent as a string, however many times over.
     pub fn unwrapped(mut self) -> Option<Self> {
-        while let Value::String(text) = &self.value
+        while let Some(text) = self.value.as_str().map(|it| it.trim_start_matches('\u{feff}'))
             && text.trim_start().trim_start_matches(['"', '\\']).starts_with(['[', '{', '`'])
         {
             self.value = json::parse(text, &self.path, self.findings)?;
             self.repair("was JSON inside a string, and was read as JSON");
         }
         Some(self)
-    }
-
-    /// Goes inside an object that holds nothing but one of `wrappers`, and perhaps a tool's name.
-    pub fn inside(self, wrappers: Names) -> Option<Self> {
-        let mut field = self.unwrapped()?;
-        // Strings can hold JSON within JSON, so the document's own nesting limit is not enough.
-        for _ in 0..limits::NESTING {
-            let Value::Object(members) = &mut field.value else { break };
-            let mut others = members.iter_mut().filter(|(key, _)| *key != "name");
-            let inner = match (others.next(), others.next()) {
-                (Some((key, inner)), None) if wrappers.contains(&normalise(key).as_str()) => {
-                    inner.take()
-                }
-                _ => break,
-            };
-            field.repair("was wrapped in another object, and was taken out of it");
-            field = Self { value: inner, ..field }.unwrapped()?;
-        }
-        Some(field)
     }
 
     /// The items of a list. One item where a list belongs is a list of one.
@@ -81,7 +63,8 @@ impl<'a> Field<'a> {
             Value::Object(members) if is_counted(&members) => members.into_values().collect(),
             one => vec![one],
         };
-        let present = items.into_iter().enumerate().filter(|(_, value)| !value.is_null());
+        let present =
+            items.into_iter().enumerate().filter(|(_, value)| !value.is_null() && value != "");
         let field = |(index, value)| Self { path: format!("{path}[{index}]"), value, findings };
         Some(present.map(field).collect())
     }
@@ -140,12 +123,25 @@ impl<'a> Field<'a> {
         items.into_iter().flatten().filter_map(Field::text).collect()
     }
 
+    /// Like [`Field::texts`], where a string that holds a whole list cannot be a name.
+    pub fn listed_texts(self) -> Vec<String> {
+        let is_list = |text| serde_json::from_str::<Vec<Value>>(text).is_ok();
+        let field =
+            if self.value.as_str().is_some_and(is_list) { self.unwrapped() } else { Some(self) };
+        field.map(Field::texts).unwrap_or_default()
+    }
+
     pub fn flag(self) -> Option<bool> {
+        self.as_flag().or_else(|| self.expected("true or false"))
+    }
+
+    /// Like [`Field::flag`], but anything else is no problem.
+    pub fn as_flag(&self) -> Option<bool> {
         let written = self.value.as_str().map_or_else(|| self.value.to_string(), normalise);
         match written.as_str() {
             "true" | "yes" | "1" => Some(true),
             "false" | "no" | "0" => Some(false),
-            _ => self.expected("true or false"),
+            _ => None,
         }
     }
 
@@ -184,6 +180,9 @@ impl<'a> Fields<'a> {
     fn add(&mut self, key: String, value: Value) {
         let name = normalise(&key);
         let is_blank = match &value {
+            Value::String(text) if text == "null" => {
+                names::NEVER_TEXT.concat().contains(&name.as_str())
+            }
             Value::String(text) => text.trim().is_empty(),
             Value::Array(items) => items.is_empty(),
             other => other.is_null(),
@@ -219,19 +218,15 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Whether a list item is an object, or a string that holds a whole one with one of `names`.
-/// Any other string is a label or a question, even if it looks like code.
-pub fn is_object_with(item: &Value, names: Names) -> bool {
-    let Value::String(text) = item else { return item.is_object() };
-    text.trim_start().starts_with('{')
-        && serde_json::from_str::<serde_json::Map<_, _>>(text)
-            .is_ok_and(|members| members.contains_key(names[0]))
-}
-
-/// Whether an object is a list in disguise, with the keys 0, 1, 2, … or 1, 2, 3, ….
-fn is_counted(members: &serde_json::Map<String, Value>) -> bool {
-    let counts_from = |first: usize| {
-        !members.is_empty() && members.keys().zip(first..).all(|(key, n)| *key == n.to_string())
-    };
-    counts_from(0) || counts_from(1)
+/// Whether a value is an object with one of `names`, or a string that holds a whole such object.
+pub fn holds(value: &Value, names: Names) -> bool {
+    match value {
+        Value::Object(members) => {
+            members.keys().any(|key| names.contains(&normalise(key).as_str()))
+        }
+        Value::String(text) if text.trim_start().starts_with('{') => {
+            serde_json::from_str(text).is_ok_and(|inner| holds(&inner, names))
+        }
+        _ => false,
+    }
 }

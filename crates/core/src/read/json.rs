@@ -1,7 +1,10 @@
 //! Text to JSON: strictly first, then with the slips that have one meaning. A cut-off document
 //! is never completed.
 
-use jsonc_parser::ParseOptions;
+use std::collections::HashMap;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{ParseOptions, ast};
 use serde_json::Value;
 
 use super::findings::Findings;
@@ -53,11 +56,37 @@ pub fn parse(text: &str, path: &str, findings: &Findings) -> Option<Value> {
         Ok(value)
     });
     match parsed {
-        Ok(value) if depth(&value) <= limits::NESTING => return Some(value),
+        Ok(value) if depth(&value) <= limits::NESTING => match twice_given(without_fence(text)) {
+            None => return Some(value),
+            Some(key) => findings.problem(path, format!("one object has two values for {key}")),
+        },
         Ok(_) => findings.problem(path, too_deep),
         Err(message) => findings.problem(path, message),
     }
     None
+}
+
+/// A key that an object has twice, with different values. Parsers quietly keep the last.
+fn twice_given(text: &str) -> Option<String> {
+    fn within(value: &ast::Value<'_>, text: &str) -> Option<String> {
+        match value {
+            ast::Value::Array(list) => list.elements.iter().find_map(|item| within(item, text)),
+            ast::Value::Object(object) => {
+                let mut seen = HashMap::new();
+                object.properties.iter().find_map(|ast::ObjectProp { name, value, .. }| {
+                    let written = &text[value.start()..value.end()];
+                    match seen.insert(name.as_str(), written) {
+                        Some(earlier) if earlier != written => {
+                            Some(crate::text::excerpt(name.as_str()))
+                        }
+                        _ => within(value, text),
+                    }
+                })
+            }
+            _ => None,
+        }
+    }
+    within(&jsonc_parser::parse_to_ast(text, &Default::default(), &SLIPS).ok()?.value?, text)
 }
 
 /// Windows PowerShell writes UTF-16, with a byte order mark.

@@ -13,13 +13,14 @@ mod names;
 mod options;
 mod question;
 mod slips;
+mod wrappers;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use self::fields::{Field, Fields};
+use self::fields::{Field, Fields, holds};
 pub(crate) use self::findings::{Findings, suggestion};
 pub use self::findings::{Problem, Refusal};
 pub(crate) use self::question::Unlinked;
@@ -48,6 +49,13 @@ pub fn read(input: &[u8]) -> Result<Call, Refusal> {
 pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, Refusal> {
     let findings = Findings::default();
     let request = json::document(input, &findings).and_then(|value| {
+        let value = match value {
+            Value::Array(mut calls) if calls.len() == 1 && holds(&calls[0], names::QUESTIONS) => {
+                findings.repair("", "was in a list, and was taken out of it");
+                calls.remove(0)
+            }
+            other => other,
+        };
         request(Field::root(value, &findings).inside(names::CALL_WRAPPERS)?, interview)
     });
     findings.conclude(request)
@@ -66,7 +74,7 @@ fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
         ..Request::default()
     };
     let items = if root.value.is_array() {
-        Field { path: "questions".into(), ..root }.list()?
+        Field { path: "questions".into(), ..root }.questions()?
     } else {
         items_of(root.object("an object with \"questions\"")?, &mut request)?
     };
@@ -98,7 +106,8 @@ fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
 fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Field<'a>>> {
     live::read(&mut fields, request);
     let questions = fields.take(names::QUESTIONS);
-    let is_lone = questions.is_none() && fields.has(names::LONE_QUESTION);
+    let is_lone =
+        questions.is_none() && (fields.has(names::LONE_QUESTION) || fields.has(names::OPTIONS));
     // The tool whose calls are one bare question counts its time-out in milliseconds.
     let per_second = if is_lone { 1000.0 } else { 1.0 };
     let timeout = fields.take(names::TIMEOUT).and_then(|field| seconds(field, per_second));
@@ -111,10 +120,13 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
     if is_lone {
         return Some(vec![fields.into_field()]);
     }
+    if let Some(field) = fields.take(names::OPTIONS) {
+        field.problem("options belong inside the question that offers them");
+    }
     request.title = fields.take(names::TITLE).and_then(Field::text);
     request.context = fields.take(names::CONTEXT).and_then(Field::markdown);
     fields.finish();
-    questions.map_or(Some(Vec::new()), Field::list)
+    questions.map_or(Some(Vec::new()), Field::questions)
 }
 
 fn seconds(field: Field<'_>, per_second: f64) -> Option<u32> {

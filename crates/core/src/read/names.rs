@@ -1,14 +1,59 @@
-//! What callers call things. Names are compared without case, `_`, `-` or spaces, so each is
+//! What callers call things. Names are compared without case, `_`, `-`, `/` or spaces, so each is
 //! listed once, in lower case. Where a call holds two names of one row, the first wins.
 
 use crate::{Conviction, Kind, Weight};
 
 pub type Names = &'static [&'static str];
 
-/// What a whole call, or a list, is sometimes wrapped in.
-pub const CALL_WRAPPERS: Names =
-    &["arguments", "input", "parameters", "params", "args", "request", "toolinput"];
+/// What a call's arguments are sometimes wrapped in, and what may stand beside that.
+pub const ARGUMENTS: Names = &[
+    "arguments",
+    "input",
+    "parameters",
+    "params",
+    "args",
+    "kwargs",
+    "request",
+    "toolinput",
+    "function",
+    "data",
+    "payload",
+    "properties",
+    "askhuman",
+    "askuser",
+    "askuserquestion",
+    "questionnaire",
+    "grillask",
+    "requestuserinput",
+];
+pub const ENVELOPE: Names = &["name", "id", "type", "tool", "toolname"];
+/// What else is put around things, each as an object's only member.
+pub const CALL_WRAPPERS: Names = &["questions", "question", "item", "items"];
 pub const LIST_WRAPPERS: Names = &["item", "items"];
+pub const QUESTION_LIST_WRAPPERS: Names = &["item", "items", "question", "questions"];
+pub const QUESTION_WRAPPERS: Names = &["item", "question"];
+pub const OPTION_LIST_WRAPPERS: Names =
+    &["item", "items", "option", "options", "choice", "choices"];
+pub const OPTION_WRAPPERS: Names = &["item", "option", "choice"];
+/// Fields that hold no free text, so that "null" in them is nothing.
+pub const NEVER_TEXT: &[Names] = &[
+    OPTIONS,
+    TYPE,
+    MULTIPLE,
+    DANGEROUS,
+    MIN,
+    MAX,
+    WHEN,
+    DEPENDS_ON,
+    MEDIA,
+    MULTILINE,
+    ALLOW_OTHER,
+    ALLOW_CHAT,
+    REQUIRES_TEXT,
+    WAIT,
+    TIMEOUT,
+    TIMEOUT_MS,
+];
 /// Fields of other tools that say nothing about what is asked, and so are dropped without remark.
 pub const IRRELEVANT: Names = &["metadata", "displaymode", "allowcomment"];
 
@@ -23,24 +68,28 @@ pub const INTERVIEW: Names = &["interview", "interviewid"];
 pub const WITHDRAW: Names = &["withdraw"];
 pub const PLAN: Names = &["plan"];
 /// A call with one of these and no `questions` is itself the question.
-pub const LONE_QUESTION: Names = &["question", "prompt"];
+pub const LONE_QUESTION: Names = &["question", "prompt", "questiontext", "message"];
 /// Where models fill in the person's part.
 pub const ANSWERS: Names = &["answers", "annotations"];
 
 pub const ID: Names = &["id"];
-pub const QUESTION: Names = &["question", "prompt", "text", "title"];
+pub const QUESTION: Names =
+    &["question", "prompt", "questiontext", "text", "message", "query", "title"];
 pub const HEADER: Names = &["header", "label", "title"];
-pub const TYPE: Names = &["type"];
-pub const MULTIPLE: Names = &["multiselect", "multiple", "allowmultiple"];
-pub const OPTIONS: Names = &["options", "choices"];
-pub const RECOMMENDED: Names = &["recommended", "recommendation"];
-pub const DANGEROUS: Names = &["dangerous", "isdangerous"];
+pub const TYPE: Names = &["type", "questiontype", "kind"];
+pub const MULTIPLE: Names =
+    &["multiselect", "multiple", "allowmultiple", "multi", "ismultiselect", "allowmultiselect"];
+pub const OPTIONS: Names = &["options", "choices", "suggestions"];
+pub const RECOMMENDED: Names =
+    &["recommended", "recommendation", "isrecommended", "recommendedoption", "recommend"];
+pub const DANGEROUS: Names =
+    &["dangerous", "isdangerous", "danger", "destructive", "isdestructive"];
 pub const MIN: Names = &["min", "minimum"];
 pub const MAX: Names = &["max", "maximum"];
 pub const DEFAULT: Names = &["default"];
 pub const PLACEHOLDER: Names = &["placeholder"];
 pub const MULTILINE: Names = &["multiline"];
-pub const ALLOW_OTHER: Names = &["allowother", "allowfreeform", "allowcustom", "custom"];
+pub const ALLOW_OTHER: Names = &["allowother", "allowfreeform", "allowcustom", "custom", "isother"];
 pub const ALLOW_CHAT: Names = &["allowchat"];
 pub const CONVICTION: Names = &["conviction"];
 pub const WEIGHT: Names = &["weight"];
@@ -50,8 +99,10 @@ pub const WHEN: Names = &["when"];
 pub const IS: Names = &["is"];
 
 pub const LABEL: Names = &["label", "title", "text", "name", "option"];
-pub const VALUE: Names = &["value"];
-pub const DESCRIPTION: Names = &["description"];
+/// A string with one of these is an option. With only a `name`, it may well be code.
+pub const SURE_LABEL: Names = &["label", "title"];
+pub const VALUE: Names = &["value", "id", "key"];
+pub const DESCRIPTION: Names = &["description", "desc", "detail", "details", "hint"];
 pub const PREVIEW: Names = &["preview"];
 pub const REASON: Names = &["reason", "recommendationreason"];
 pub const REQUIRES_TEXT: Names = &["requirestext"];
@@ -62,6 +113,7 @@ pub const SOURCE: Names = &["source", "content"];
 pub const LANGUAGE: Names = &["lang", "language"];
 pub const HEADERS: Names = &["headers"];
 pub const ROWS: Names = &["rows"];
+pub const PREVIEW_KINDS: Names = &["markdown", "code", "text", "mermaid", "svg", "html"];
 /// Each kind of media, and the field that carries it.
 pub const MEDIA_KINDS: &[(&str, &str)] = &[
     ("image", "src"),
@@ -76,20 +128,81 @@ pub const BLOCK_ATTRIBUTES: Names =
     &["title", "file", "lines", "highlights", "showSource", "alt", "caption", "position"];
 
 /// Labels of an option that only repeats the built-in row for own words.
-pub const OTHER: Names = &["other", "something else"];
-pub const RECOMMENDED_SUFFIX: &str = "(recommended)";
+pub const OTHER: Names =
+    &["other", "something else", "other (please specify)", "other (specify)", "type something"];
+pub const RECOMMENDED_SUFFIXES: Names = &[
+    "(recommended)",
+    "[recommended]",
+    " - recommended",
+    " – recommended",
+    " — recommended",
+    "(推荐)",
+    "（推荐）",
+];
+pub const RECOMMENDED_PREFIXES: Names = &["(recommended)", "[recommended]"];
+/// Types that say that there are options, but not how many may be chosen.
+pub const CHOOSING: Names = &["choice", "select", "dropdown", "enum", "options", "list"];
 
 pub const KINDS: &[(Names, Kind)] = &[
     (
-        &["single", "selectone", "choice", "select", "singleselect", "singlechoice", "radio"],
+        &[
+            "single",
+            "selectone",
+            "singleselect",
+            "singlechoice",
+            "singleselection",
+            "radio",
+            "oneof",
+        ],
         Kind::Single,
     ),
-    (&["multi", "selectmany", "multiselect", "multiple", "checkbox", "checkboxes"], Kind::Multi),
-    (&["confirm", "confirmenum", "yesno", "boolean", "bool"], Kind::Confirm),
-    (&["number", "numeric", "integer"], Kind::Number),
-    (&["text", "freetext", "freeform", "string", "input", "textarea"], Kind::Text),
+    (
+        &[
+            "multi",
+            "selectmany",
+            "multiselect",
+            "multiple",
+            "multichoice",
+            "selectmultiple",
+            "multipleselect",
+            "checkbox",
+            "checkboxes",
+            "checklist",
+        ],
+        Kind::Multi,
+    ),
+    (
+        &[
+            "confirm",
+            "confirmenum",
+            "confirmation",
+            "yesno",
+            "yesorno",
+            "boolean",
+            "bool",
+            "toggle",
+        ],
+        Kind::Confirm,
+    ),
+    (&["number", "numeric", "integer", "int", "float", "decimal"], Kind::Number),
+    (
+        &[
+            "text",
+            "freetext",
+            "freeform",
+            "string",
+            "input",
+            "textinput",
+            "textarea",
+            "shorttext",
+            "longtext",
+            "open",
+            "openended",
+        ],
+        Kind::Text,
+    ),
     (&["image"], Kind::Image),
-    (&["info"], Kind::Info),
+    (&["info", "information"], Kind::Info),
 ];
 pub const CONVICTIONS: &[(Names, Conviction)] =
     &[(&["strong"], Conviction::Strong), (&["slight"], Conviction::Slight)];
@@ -97,5 +210,8 @@ pub const WEIGHTS: &[(Names, Weight)] =
     &[(&["critical"], Weight::Critical), (&["minor"], Weight::Minor)];
 
 pub fn normalise(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| !matches!(c, '_' | '-' | '/' | ' '))
+        .flat_map(char::to_lowercase)
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::fields::{Field, Fields, is_object_with};
+use super::fields::{Field, Fields, holds};
 use super::names::{self, Names};
 use super::{content, options};
 use crate::answer::compare;
@@ -15,11 +15,11 @@ pub struct Unlinked {
 }
 
 pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
-    if item.value.is_string() && !is_object_with(&item.value, names::QUESTION) {
+    if item.value.is_string() && !holds(&item.value, names::QUESTION) {
         item.value = json!({"question": item.value});
     }
     let (path, findings) = (item.path.clone(), item.findings);
-    let mut fields = item.object("a question")?;
+    let mut fields = item.inside(names::QUESTION_WRAPPERS)?.object("a question")?;
 
     let given = fields.take(names::QUESTION);
     let wrong_type = given.as_ref().is_some_and(|field| !field.value.is_string());
@@ -30,16 +30,16 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         findings.problem(&fields.path_of("question"), "missing; give the question's text");
     }
 
+    let contexts = std::iter::from_fn(|| fields.take(names::CONTEXT)).filter_map(Field::markdown);
+    let context = contexts
+        .reduce(|first, next| if first == next { first } else { format!("{first}\n\n{next}") });
+
     let mut question = Question {
         id: fields.take(names::ID).and_then(Field::text).unwrap_or_default(),
         header,
         kind: Kind::Text,
         text,
-        context: content::append(
-            fields.take(names::CONTEXT).and_then(Field::markdown),
-            &[names::CONTENT, names::MEDIA],
-            &mut fields,
-        ),
+        context: content::append(context, &[names::CONTENT, names::MEDIA], &mut fields),
         options: Vec::new(),
         dangerous: fields.take(names::DANGEROUS).and_then(Field::flag).unwrap_or(false),
         min: None,
@@ -52,7 +52,7 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         conviction: emphasis(fields.take(names::CONVICTION), names::CONVICTIONS),
         weight: emphasis(fields.take(names::WEIGHT), names::WEIGHTS),
         section: fields.take(names::SECTION).and_then(Field::text),
-        depends_on: fields.take(names::DEPENDS_ON).map(Field::texts).unwrap_or_default(),
+        depends_on: fields.take(names::DEPENDS_ON).map(Field::listed_texts).unwrap_or_default(),
         when: fields.take(names::WHEN).and_then(when),
     };
     options::read(&mut fields, &mut question);
@@ -74,7 +74,7 @@ fn when(field: Field<'_>) -> Option<When> {
     const SHAPE: &str = r#"{"id": "db", "is": ["sqlite"]}"#;
     let mut fields = field.clone().object(SHAPE)?;
     let id = fields.take(names::ID).and_then(Field::text);
-    let is = fields.take(names::IS).map(Field::texts).filter(|values| !values.is_empty());
+    let is = fields.take(names::IS).map(Field::listed_texts).filter(|values| !values.is_empty());
     fields.finish();
     if id.is_none() || is.is_none() {
         field.problem(format!("needs both \"id\" and \"is\", as in {SHAPE}"));
