@@ -37,7 +37,7 @@ fn answer_one(id: &str, ui: Ui, settings: &Settings, events: &Events) -> Result<
 }
 
 fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
-    let mut lobby = Lobby::open(settings.keys.clone(), events)?;
+    let mut lobby = Lobby::open(settings, events)?;
     let mut surface = surfaces::open(ui, Host::Inbox, false, settings, events)?;
     loop {
         let (item, greeting) = match surface.choose(&mut lobby, events)? {

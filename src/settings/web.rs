@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use querent_core::text;
+use querent_store::Record;
 use querent_web::{Appearance, Mode, Theme};
 use serde_json::Value;
 
@@ -50,6 +51,11 @@ pub fn look(theme: &Value, folder: &Path, repairs: &mut Vec<String>) -> BTreeMap
     let given = theme.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let read = |(field, value): (&String, &Value)| {
         let name = files::theme_setting(field).ok_or_else(|| "there is no such field".to_owned());
+        let is_css = value.as_str().is_some_and(|path| path.ends_with(".css"));
+        let name = name.and_then(|name| match name.ends_with("_css") && !is_css {
+            true => Err("expected the path of a .css file".to_owned()),
+            false => Ok(name),
+        });
         let set = |name| Ok((name, table::set(&mut Settings::default(), name, value, folder)?));
         let ignore = |why| {
             repairs.push(format!("theme.{}: ignored; {why}", text::one_line(&text::clean(field))))
@@ -60,9 +66,13 @@ pub fn look(theme: &Value, folder: &Path, repairs: &mut Vec<String>) -> BTreeMap
     given.filter_map(read).collect()
 }
 
-/// The form's look under the settings of a project, or with none, under the person's own.
-pub fn appearance(project: Option<&Path>) -> Appearance {
-    let Web { theme, mode, toggle_key, light_css, dark_css, .. } = super::load(project).0.web;
+/// The form's look under an interview's project and call, or with none, under the person's settings.
+pub fn appearance(record: Option<&Record>) -> Appearance {
+    let (mut settings, _) = super::load(record.map(|record| record.asker.folder.as_ref()));
+    for (name, value) in record.iter().flat_map(|record| &record.interview.brief.look) {
+        let _ = table::set(&mut settings, name, &value.as_str().into(), Path::new(""));
+    }
+    let Web { theme, mode, toggle_key, light_css, dark_css, .. } = settings.web;
     let mut problems = Vec::new();
     let mut read = |path: Option<PathBuf>| {
         let Some(path) = path else { return String::new() };

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use querent_core::text;
 use querent_store::{Presence, Record, Role, SAFETY_POLL, Store};
-use querent_tui::Keymap;
 use querent_tui::inbox::{Inbox, Item};
 
 use super::Events;
+use crate::settings::Settings;
 use crate::{folders, now};
 
 /// The least time between readings, since every saved draft of every interview asks for one.
@@ -23,6 +23,8 @@ const TITLE_LENGTH: usize = 300;
 
 pub struct Lobby {
     pub inbox: Inbox,
+    /// Whether the bell rings for an arrival.
+    pub rings: bool,
     /// Each with the moment at which it was begun.
     readings: Receiver<(Instant, querent_store::Result<Vec<Item>>)>,
     read_again: SyncSender<()>,
@@ -32,14 +34,14 @@ pub struct Lobby {
 
 impl Lobby {
     /// From here on askers count on the person, and open no window.
-    pub fn open(keys: Keymap, events: &Events) -> Result<Self> {
+    pub fn open(settings: &Settings, events: &Events) -> Result<Self> {
         let store = folders::open_store()?;
         let (read_again, asked) = sync_channel(1);
         let bell = read_again.clone();
         let attended = store.announce(Role::Inbox, move || _ = bell.try_send(()));
         let mut reader = Reader { store, awaited: HashSet::new(), swept: Instant::now() };
         let stale_before = Instant::now();
-        let inbox = Inbox::new(reader.read()?, keys, now());
+        let inbox = Inbox::new(reader.read()?, settings.keys.clone(), now());
         let ((sender, readings), wake) = (channel(), events.waker());
         std::thread::spawn(move || {
             loop {
@@ -51,7 +53,14 @@ impl Lobby {
                 std::thread::sleep(REST);
             }
         });
-        Ok(Self { inbox, readings, read_again, stale_before, _attended: attended })
+        Ok(Self {
+            inbox,
+            rings: settings.alerts.bell,
+            readings,
+            read_again,
+            stale_before,
+            _attended: attended,
+        })
     }
 
     /// Takes in the latest reading, and returns what has arrived.

@@ -94,7 +94,7 @@ impl PanelSurface {
     }
 
     fn catch_up(&mut self, lobby: &mut Lobby) -> Result<()> {
-        if !lobby.catch_up().is_empty() {
+        if !lobby.catch_up().is_empty() && lobby.rings {
             self.screen.ring()?;
         }
         Ok(())

@@ -175,7 +175,7 @@ impl Surface for PlainSurface {
 /// Returns what has arrived in the inbox, and rings the bell for it.
 fn catch_up(lobby: &mut Lobby) -> Vec<Item> {
     let arrivals = lobby.catch_up();
-    if !arrivals.is_empty() {
+    if !arrivals.is_empty() && lobby.rings {
         let _ = write!(io::stderr(), "\x07");
     }
     arrivals

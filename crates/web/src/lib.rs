@@ -17,7 +17,6 @@ mod wire;
 
 use std::io;
 use std::net::TcpListener;
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -41,8 +40,8 @@ pub struct Config {
     pub idle: Option<Duration>,
     /// Asked several times a second; the server stops when it turns false.
     pub is_wanted: fn() -> bool,
-    /// The look for an interview asked from this folder, or for the empty inbox.
-    pub appearance: fn(Option<&Path>) -> Appearance,
+    /// The look for this interview, or for the empty inbox.
+    pub appearance: fn(Option<&Record>) -> Appearance,
     /// The settings for model help, as they now stand for this interview.
     pub assist: fn(&Record) -> Assist,
     pub keeper: Keeper,

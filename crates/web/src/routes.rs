@@ -58,7 +58,7 @@ async fn appearance(State(server): Shared, Query(About { id }): Query<About>) ->
     let look_for = server.config.appearance;
     let look = move |store: &Store| {
         let record = id.and_then(|id| store.get(&id).ok());
-        look_for(record.as_ref().map(|record| record.asker.folder.as_ref()))
+        look_for(record.as_ref())
     };
     Json(server.with_store(look).await)
 }

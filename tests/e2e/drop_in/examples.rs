@@ -76,17 +76,34 @@ fn interview_reads_a_file_and_falls_back_to_the_panel() {
 }
 
 #[test]
-fn interview_opens_the_browser_and_its_result_holds_no_token() {
+fn interview_opens_the_browser_in_its_theme_and_its_result_holds_no_token() {
     let home =
         Home::new().standing_in("browser", "echo \"$1\" >~/opened").with("BROWSER", "browser");
     let pi = pi_with(home, SETTINGS);
     let terminal = pi.start(&["go"], (100, 30));
-    pi.model.turn().call("interview", &[&json!({"questions": {"questions": [colour()]}})]);
+    pi.home.write("night.css", ":root { --accent: teal }");
+    let theme =
+        json!({"name": "tufte", "mode": "dark", "darkPath": "night.css", "lightPath": "notes.txt"});
+    pi.model
+        .turn()
+        .call("interview", &[&json!({"questions": {"questions": [colour()]}, "theme": theme})]);
     terminal.sees("1 question waiting in the browser");
     let link = pi.home.finds("~/opened", "#token=");
+    let (address, fragment) = link.split_once("#token=").unwrap();
+    let look = ureq::get(format!("{address}api/appearance?id={}", pi.home.pending_id()))
+        .header("Authorization", format!("Bearer {}", fragment.split('&').next().unwrap()));
+    let look = parsed(&look.call().unwrap().body_mut().read_to_string().unwrap());
+    assert_eq!(
+        [&look["theme"], &look["mode"], &look["darkCss"]],
+        ["tufte", "dark", ":root { --accent: teal }"]
+    );
     terminal.send("/questions\r").armed("❯ 2. Green").send("\r");
-    assert_eq!(pi.model.turn().finish(), ["User completed the interview form.\n- colour: Green"]);
-    assert_eq!(last_details(&pi)["url"], link.split('#').next().unwrap());
+    assert_eq!(
+        pi.model.turn().finish(),
+        ["User completed the interview form.\n- colour: Green\n\
+        About your call: theme.lightPath: ignored; expected the path of a .css file"]
+    );
+    assert_eq!(last_details(&pi)["url"], address);
 }
 
 #[test]
