@@ -78,7 +78,8 @@ fn a_failure_is_told_plainly_and_changes_nothing() {
     let (home, model) = with_endpoint(60);
     let mut terminal = home.ask(&colour(), "");
     terminal.armed("Which colour?");
-    let failures: [(fn(Turn), &str); 4] = [
+    type Failure = (fn(Turn), &'static str);
+    let failures: [Failure; 4] = [
         (|turn| turn.refuse(500, "sesame broke it"), "error (500): [key] broke it"),
         (|turn| turn.refuse(429, "slow down"), "busy or over its quota"),
         (|mut turn| turn.begin(MORE), "was cut off"),

@@ -79,6 +79,20 @@ fn rpc_mode_asks_through_pis_dialogs() {
 }
 
 #[test]
+fn dialogs_offer_model_help() {
+    let pi = Pi::new();
+    let mut client = Client::asking(&pi, &colour());
+    client.reply("Which colour?", "Model help").reply("Which colour?", "Ask about 2. Green");
+    client.reply("Ask about \"Green\"", "Is it calm?").dialog("Asking the model…");
+    pi.model.turn().say("Very.");
+    client.reply("The model says: Very.", "Model help").reply("Which colour?", "More options");
+    client.dialog("Asking for more options…");
+    pi.model.turn().say(r#"["Teal"]"#);
+    client.reply("The model added 1 option", "Teal (generated)");
+    assert!(pi.model.turn().finish()[0].starts_with("Which colour?: Teal"));
+}
+
+#[test]
 fn a_dismissed_dialog_cancels() {
     let pi = Pi::new();
     let mut client = Client::asking(&pi, &colour());

@@ -1,4 +1,4 @@
-//! Rich content in a real terminal, in real pi and in plain prompts.
+//! Rich content and the live ledger in a real terminal, in real pi and in plain prompts.
 
 use serde_json::{Value, json};
 
@@ -57,4 +57,30 @@ fn plain_prompts_hold_words_and_no_drawing() {
         assert!(heard.contains(words), "{words} is not in {heard}");
     }
     assert!(!heard.contains(|c| ('\u{2500}'..='\u{28ff}').contains(&c)), "{heard}");
+}
+
+/// Answers a live interview's only question in `querent inbox ID`, and then has another added.
+fn follow_up(home: &Home, keys: &str) -> Pty {
+    let id = home.leave_pending(&json!({"wait": false, "questions": [colour()]}));
+    let terminal = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    terminal.armed("Which colour?").send(keys).sees("Nothing is open");
+    home.stored("Green");
+    home.feed(&["ask", "-"], &json!({"interview": id, "questions": ["Why?"]}).to_string());
+    terminal
+}
+
+#[test]
+fn a_live_panel_goes_to_a_new_question_and_esc_leaves_it_open() {
+    let home = Home::new();
+    let mut terminal = follow_up(&home, "\r");
+    terminal.armed("› ○ Why?").sees("✓ Which colour?").send(ESC).sees("Left open");
+    assert_eq!((terminal.ends(), home.pending().len()), (4, 1));
+}
+
+#[test]
+fn live_prompts_announce_a_new_question() {
+    let home = Home::new().with("TERM", "dumb");
+    let terminal = follow_up(&home, "2\r");
+    terminal.sees("1 question open").send("\r").sees("Type your answer").send("calm\r");
+    home.stored("calm");
 }

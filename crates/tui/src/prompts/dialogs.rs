@@ -24,7 +24,7 @@ pub enum Dialog {
 }
 
 pub struct Dialogs {
-    walk: Walk,
+    walk: Box<Walk>,
     /// What each row of the last list does. Empty after a box to write in.
     offered: Vec<(String, Move)>,
     /// Whether the last list was of an open question, or said that none is open.
@@ -36,7 +36,7 @@ pub struct Dialogs {
 impl Dialogs {
     pub fn new(interview: &Interview) -> Self {
         Self {
-            walk: Walk::new(interview),
+            walk: Box::new(Walk::new(interview)),
             offered: Vec::new(),
             was_at_front: false,
             offers: Vec::new(),

@@ -84,7 +84,7 @@ impl Chart {
         }
         match labels.len().saturating_mul(series.len()) {
             0 => Err("it has no values".into()),
-            ..=20_000 => {
+            1..=20_000 => {
                 series.iter_mut().for_each(|it| it.values.resize(labels.len(), Value::Null));
                 Ok(Self { labels, series })
             }
