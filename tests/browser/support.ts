@@ -142,17 +142,21 @@ class Home {
     return this.asking(request, (file) => this.start(["ask", file, "--ui", "browser", ...flags]));
   }
 
-  /** The panel, in a pty that `script` provides. */
-  async askInTerminal(request) {
-    const inPty = (line) =>
+  /** A shell command, in a pty that `script` provides. */
+  inTerminal(command) {
+    const line = `stty cols 200 rows 40; ${command}`;
+    const args =
       process.platform === "darwin"
         ? ["-q", "/dev/null", "sh", "-c", line]
         : ["-qefc", line, "/dev/null"];
-    const job = await this.asking(request, (file) =>
-      this.start(inPty(`stty cols 200 rows 40; '${BINARY}' ask '${file}'`), "script"),
-    );
+    const job = this.start(args, "script");
     job.sees = (text) => eventually(() => job.out.includes(text));
     job.send = (keys) => job.child.stdin.write(keys);
+    return job;
+  }
+
+  async askInTerminal(request) {
+    const job = await this.asking(request, (file) => this.inTerminal(`'${BINARY}' ask '${file}'`));
     await job.sees("keys");
     await pause(500);
     return job;

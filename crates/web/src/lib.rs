@@ -20,7 +20,7 @@ use std::net::TcpListener;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-pub use querent_assist::Assist;
+use querent_assist::Assist;
 use querent_store::{Record, Store};
 
 use crate::attendance::Attendance;

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Item, Sheet } from "../sheet.ts";
 import type { AnswerStatus } from "../wire.generated.ts";
-import { isOpen, type Sitting } from "./sitting.ts";
+import { isOpen, isUnsent, type Sitting } from "./sitting.ts";
 
 const STANDINGS: Record<AnswerStatus, string> = {
   unanswered: "Open",
@@ -107,10 +107,6 @@ function Line(props: { item: Item; isShown: boolean; onPick(item: Item): void })
     ),
     [item, isShown],
   );
-}
-
-export function isUnsent({ row, field }: Item): boolean {
-  return !!row && (row.hasDraft || row.sentNote.trim() !== field.note.trim());
 }
 
 function gist({ row }: Item): string {

@@ -58,9 +58,9 @@ export class Sitting {
   async answer(id: string, stance?: Stance): Promise<void> {
     if (!this.isArmed.value || this.sending) return;
     this.sending = id;
-    const isSent = await this.sheet.send(id, (item) => this.editsFor(item, stance));
+    const worked = await this.sheet.send(id, (item) => this.editsFor(item, stance));
     this.sending = undefined;
-    if (isSent && this.picked.value === id) this.goTo(this.nextOpen());
+    if (worked && this.picked.value === id) this.goTo(this.nextOpen());
   }
 
   /** Sends the note on one question, or on the whole, and no answer. */
@@ -80,8 +80,13 @@ export function isOpen(item: Item | undefined): boolean {
   return item?.row?.standing === "unanswered" || item?.row?.standing === "stale";
 }
 
-export function isSent(item: Item | undefined): boolean {
+function isSent(item: Item | undefined): boolean {
   return ["answered", "skipped", "discuss"].includes(item?.row?.standing ?? "");
+}
+
+/** Whether anything is entered that the agent does not have. */
+export function isUnsent({ row, field }: Item): boolean {
+  return !!row && (row.hasDraft || row.sentNote.trim() !== field.note.trim());
 }
 
 function isWriting(): boolean {

@@ -5,7 +5,7 @@ import { QuestionCard } from "../form/card.tsx";
 import { enter } from "../form/keyboard.ts";
 import type { Item } from "../sheet.ts";
 import type { LiveProps } from "./ledger.tsx";
-import { isOpen, isSent } from "./sitting.ts";
+import { isOpen } from "./sitting.ts";
 
 const enterCard = (): void => enter(document.querySelector(".stage .card"), false);
 
@@ -94,7 +94,7 @@ function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode |
     case "discuss":
       return say("", `${by} asked to chat about this. It can still be answered.`);
     default:
-      return reason && !isSent(item) ? say("doubt", `Replaced by ${agent}: ${reason}`) : null;
+      return reason ? say("doubt", `Replaced by ${agent}: ${reason}`) : null;
   }
 }
 

@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { COLOUR, eventually, faults, home } from "./support.ts";
+
+const QUESTIONS = { title: "Hull", questions: [COLOUR, { id: "why", question: "Why?" }] };
+
+async function decide(here, colour, why) {
+  const job = await here.ask(QUESTIONS);
+  const page = await here.open(job.id);
+  await page.getByRole("radio", { name: colour }).click();
+  await page.getByLabel("Why?").fill(why);
+  await page.keys("Control+Enter");
+  await job.result();
+  await page.close();
+  return job.id;
+}
+
+test("an earlier answer shows and is not chosen; the history searches; forgetting ends both", async (t) => {
+  const here = await home(t);
+  here.project = "lighthouse";
+  here.write(".git/HEAD", "ref: refs/heads/main\n");
+  await decide(here, "Red", "seen from afar");
+  here.project = "harbour";
+  const earlier = await decide(here, "Blue", "the <b>sea</b>");
+  const manual = here.run("export", earlier).trim();
+
+  const page = await here.open((await here.ask(QUESTIONS)).id);
+  const [{ date }] = JSON.parse(here.run("log", "--json"));
+  await page.getByRole("radio", { name: `Blue You chose this on ${date}` }).waitFor();
+  await page.sees(`On ${date} you answered “the <b>sea</b>”`);
+  assert.equal(await page.locator(".badge.earlier").count(), 1);
+  await page.sees("0 of 2 answered");
+  await page.getByLabel("Why?").fill("kept");
+
+  await page.press("History");
+  const lists = (...answers) =>
+    eventually(
+      async () =>
+        `${(await page.locator(".history .label").allInnerTexts()).sort()}` === `${answers}`,
+    );
+  await lists("Blue", "“the <b>sea</b>”");
+  await page.press("All projects");
+  await lists("Blue", "Red", "“seen from afar”", "“the <b>sea</b>”");
+  assert.deepEqual(await faults(page), []);
+  await page.getByRole("searchbox").fill('hull "AFA');
+  await page.sees("No decision holds those words.");
+  await page.getByRole("searchbox").fill("hull AFA");
+  await lists("“seen from afar”");
+  await page.press("History");
+  assert.equal(await page.getByLabel("Why?").inputValue(), "kept");
+
+  const snapshots = () =>
+    readdirSync(here.path("~/.pi/interview-snapshots")).filter((it) => it.includes("harbour"));
+  assert.equal(snapshots().length, 2);
+  here.run("forget", earlier);
+  assert.deepEqual(snapshots(), [manual.split("/").at(-2)]);
+  await page.reload();
+  await page.armed();
+  assert.equal(await page.locator(".earlier").count(), 0);
+});
+
+test("forgetting an interview deletes its recovery file", async (t) => {
+  const here = await home(t);
+  const job = await here.ask(QUESTIONS, "--timeout", "1");
+  await job.result();
+  const files = () => readdirSync(here.path("~/.pi/interview-recovery"));
+  assert.equal(files().length, 1);
+  here.run("forget", job.id);
+  assert.deepEqual(files(), []);
+});
