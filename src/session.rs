@@ -2,6 +2,7 @@
 //! follows other surfaces, and runs the time-out.
 
 mod helping;
+mod jumps;
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store, pa
 use querent_tui::{Declined, Desk, Helper};
 
 use self::helping::Helping;
+pub use self::jumps::Jumps;
 use crate::settings::{Settings, Web};
 use crate::snapshots::Snapshots;
 use crate::{browser, folders, now};
@@ -32,6 +34,7 @@ pub struct Session {
     /// When to look whether another surface should see the unsaved drafts.
     share_at: Option<Millis>,
     debounce: Millis,
+    jumps: Jumps,
     trouble: Option<String>,
     /// Why the store is one that only this process has.
     stand_in: Option<String>,
@@ -107,6 +110,7 @@ impl Session {
             save_at: None,
             share_at: None,
             debounce: settings.debounce_ms.into(),
+            jumps: Jumps::watch(),
             trouble: None,
             stand_in: None,
             is_asker,
@@ -182,6 +186,9 @@ impl Session {
     pub fn tick(&mut self) {
         self.helping.poll();
         self.refresh();
+        if self.jumps.take().is_some() {
+            self.restart_timers();
+        }
         // Not on every tick, since every key makes one.
         if let Some((web, due)) = &mut self.serving
             && self.shown.is_open()
@@ -221,6 +228,16 @@ impl Session {
         if !self.unsaved.is_empty() && matches!(self.save(None), Err(Error::Rejected(_))) {
             self.refresh();
         }
+    }
+
+    /// Time that the person never had must not end the interview, nor hold back a draft.
+    fn restart_timers(&mut self) {
+        if self.shown.expires_at().is_some() {
+            let _ = self.edit(Edit::Touch);
+        }
+        self.save_drafts();
+        self.share_at = None;
+        self.serving.iter_mut().for_each(|(_, due)| *due = now());
     }
 
     fn refresh(&mut self) {

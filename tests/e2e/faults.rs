@@ -1,5 +1,7 @@
 //! Nothing lost and nothing invented when the machine lets Querent down.
 
+#[cfg(target_os = "linux")]
+mod clock;
 mod kills;
 #[cfg(target_os = "linux")]
 mod limits;
