@@ -6,11 +6,12 @@ use std::net::{Ipv4Addr, TcpListener};
 use anyhow::Result;
 use clap::ValueEnum;
 use querent_core::text;
+use querent_store::paths;
 
 use super::agents::Agent;
 use super::launch::{Launch, find_on_path};
 use crate::exit::Exit;
-use crate::settings::{self, Settings, Web};
+use crate::settings::{self, Alerts, Settings, Web};
 use crate::{browser, console, folders};
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub fn run(_: &Options) -> Result<Exit> {
     let launch = Launch::current()?;
     let mut findings = vec![("program".to_owned(), program(&launch))];
     findings.extend(problems.into_iter().map(|problem| ("settings".to_owned(), Broken(problem))));
-    let checks = [("store", store()), ("port", port(&settings.web)), ("browser", window())];
+    let checks = [("store", store()), ("port", port(&settings.web)), ("browser", window(&settings.web)), ("alerts", notifications(&settings.alerts))];
     findings.extend(checks.map(|(name, finding)| (name.to_owned(), finding)));
     for agent in Agent::value_variants() {
         let finding = installation(*agent, &launch, &settings);
@@ -79,16 +80,26 @@ fn port(web: &Web) -> Finding {
         Ok(_) if port == 0 => Fine("any free one".into()),
         Ok(_) => Fine(format!("{port} is free")),
         Err(_) if web.port.is_none() => Off(format!(
-            "{port} is taken, so the form will use another; `querent config set web.port PORT` \
+            "{port} is taken, so the form will use another; `querent config web.port PORT` \
              fixes one"
         )),
         Err(why) => Broken(format!(
-            "cannot listen on {port}: {why}; run `querent config set web.port PORT`"
+            "cannot listen on {port}: {why}; run `querent config web.port PORT`"
         )),
     }
 }
 
-fn window() -> Finding {
+fn window(web: &Web) -> Finding {
+    if let Some(name) = web.browser.as_ref().filter(|_| browser::has_desktop()) {
+        // macOS knows applications by name, and not as programs.
+        let is_there = cfg!(target_os = "macos")
+            || paths::expand(name.as_ref()).is_file()
+            || find_on_path(name).is_some();
+        return match is_there {
+            true => Fine(format!("opens with {name}")),
+            false => Broken(format!("{name} is not there; run `querent config unset web.browser`")),
+        };
+    }
     if let Some(program) = folders::from_env("BROWSER") {
         return Fine(format!("opens with {}", program.display()));
     }
@@ -100,6 +111,20 @@ fn window() -> Finding {
         return Broken("no default browser can be found; install xdg-utils, or set BROWSER".into());
     }
     Fine("opens with the desktop's default".into())
+}
+
+fn notifications(alerts: &Alerts) -> Finding {
+    let notifier = if cfg!(target_os = "macos") { "osascript" } else { "notify-send" };
+    match find_on_path(notifier) {
+        _ if !alerts.notify => {
+            Off("no desktop notifications; `querent config alerts.notify true` asks for them".into())
+        }
+        Some(path) => Fine(format!("desktop notifications through {}", path.display())),
+        None => Broken(format!(
+            "desktop notifications need {notifier}; install it, or run `querent config unset \
+             alerts.notify`"
+        )),
+    }
 }
 
 fn installation(agent: Agent, launch: &Launch, settings: &Settings) -> Result<Finding> {

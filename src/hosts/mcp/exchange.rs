@@ -18,7 +18,7 @@ use super::tools::{self, Outcome, Tool};
 use crate::alerts::terminal;
 use crate::live::grill::{Earlier, Grill};
 use crate::live::{self, Bookmark, Feed};
-use crate::session::Session;
+use crate::session::{Jumps, Session};
 use crate::settings::{self, Settings};
 use crate::surfaces::{Event, Events};
 use crate::{console, folders, now};
@@ -90,6 +90,10 @@ impl<'a> Exchange<'a> {
                 Ok(_) => None,
                 Err(killed) => Some(Err(killed)),
             };
+            // The host's own limit does not follow the wall clock.
+            let jump = jumps.take().unwrap_or(0);
+            let waiters = self.held.iter_mut().flat_map(|held| &mut held.waiters);
+            waiters.for_each(|waiter| waiter.deadline += jump);
             while let Ok(message) = self.messages.try_recv() {
                 match message {
                     Message::Call(call, reply) => self.take(call, reply),
