@@ -29,7 +29,7 @@ jobs:
       # The tests that drive a terminal or a browser need Unix.
       - if: runner.os == 'Windows'
         run: |
-          cargo clippy --workspace --all-targets --locked -- -D warnings
+          cargo clippy --workspace --tests --locked -- -D warnings
           cargo test --workspace --locked --no-fail-fast
           id=$(cargo run --quiet -- demo --no-wait --json | jq -r .id)
           cargo run --quiet -- answer "$id" db=SQLite

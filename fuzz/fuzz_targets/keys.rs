@@ -1,11 +1,12 @@
-//! Bytes from a terminal, decoded as the panel's two hosts do and played to a panel.
+//! Bytes from a terminal, in bursts that 0xff divides, decoded and played to a panel.
 #![no_main]
 
 use std::sync::LazyLock;
 
 use querent_core::{Edit, Interview, Via};
 use querent_fuzz::{assert_harmless_text, open};
-use querent_tui::{Arming, Declined, Desk, Host, Input, Keymap, Panel, Size, decode};
+use querent_tui::decoder::Decoder;
+use querent_tui::{Arming, Declined, Desk, Host, Input, Keymap, Panel, Size};
 
 const SIZE: Size = Size { width: 40, height: 12 };
 const REQUEST: &[u8] = br#"[
@@ -41,13 +42,9 @@ impl Desk for Paper {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut inputs = Vec::new();
-    for burst in bytes.split(|byte| *byte == 0xff) {
-        let mut parser = termina::Parser::default();
-        parser.parse(burst, false);
-        std::iter::from_fn(|| parser.pop()).for_each(|event| drop(Input::from_event(event)));
-        inputs.extend(decode(&String::from_utf8_lossy(burst)));
-    }
+    let mut decoder = Decoder::default();
+    let events = bytes.split(|byte| *byte == 0xff).flat_map(|burst| decoder.read(burst));
+    let inputs: Vec<Input> = events.filter_map(Input::from_event).collect();
     let mut paper = Paper(FRESH.clone());
     let mut panel = Panel::new(&paper.0, Keymap::default(), Host::Standalone, Arming::done(), 0);
     panel.draw(&paper, SIZE, 0);

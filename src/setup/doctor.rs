@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use querent_assist::Assist;
 use querent_core::text;
 use querent_store::paths;
 
@@ -31,7 +32,13 @@ pub fn run(_: &Options) -> Result<Exit> {
     let launch = Launch::current()?;
     let mut findings = vec![("program".to_owned(), program(&launch))];
     findings.extend(problems.into_iter().map(|problem| ("settings".to_owned(), Broken(problem))));
-    let checks = [("store", store()), ("port", port(&settings.web)), ("browser", window(&settings.web)), ("alerts", notifications(&settings.alerts))];
+    let checks = [
+        ("store", store()),
+        ("port", port(&settings.web)),
+        ("browser", window(&settings.web)),
+        ("alerts", notifications(&settings.alerts)),
+        ("model help", model_help(&settings.assist)),
+    ];
     findings.extend(checks.map(|(name, finding)| (name.to_owned(), finding)));
     for agent in Agent::value_variants() {
         let finding = installation(*agent, &launch, &settings);
@@ -83,9 +90,9 @@ fn port(web: &Web) -> Finding {
             "{port} is taken, so the form will use another; `querent config web.port PORT` \
              fixes one"
         )),
-        Err(why) => Broken(format!(
-            "cannot listen on {port}: {why}; run `querent config web.port PORT`"
-        )),
+        Err(why) => {
+            Broken(format!("cannot listen on {port}: {why}; run `querent config web.port PORT`"))
+        }
     }
 }
 
@@ -117,7 +124,8 @@ fn notifications(alerts: &Alerts) -> Finding {
     let notifier = if cfg!(target_os = "macos") { "osascript" } else { "notify-send" };
     match find_on_path(notifier) {
         _ if !alerts.notify => {
-            Off("no desktop notifications; `querent config alerts.notify true` asks for them".into())
+            Off("no desktop notifications; `querent config alerts.notify true` asks for them"
+                .into())
         }
         Some(path) => Fine(format!("desktop notifications through {}", path.display())),
         None => Broken(format!(
@@ -125,6 +133,14 @@ fn notifications(alerts: &Alerts) -> Finding {
              alerts.notify`"
         )),
     }
+}
+
+fn model_help(assist: &Assist) -> Finding {
+    let Some(why) = assist.why_no_endpoint() else {
+        return Fine(format!("from {}", assist.model.as_deref().unwrap_or_default()));
+    };
+    let words = format!("offered only for pi's questions, with pi's model. {why}");
+    if assist.base_url.is_none() && assist.model.is_none() { Off(words) } else { Broken(words) }
 }
 
 fn installation(agent: Agent, launch: &Launch, settings: &Settings) -> Result<Finding> {

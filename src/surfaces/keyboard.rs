@@ -15,22 +15,20 @@ mod unix {
     use std::io::Read;
     use std::os::fd::AsFd;
 
-    use termina::{Parser, PlatformTerminal};
+    use querent_tui::decoder::{Decoder, PASTE_END, PASTE_START};
+    use termina::PlatformTerminal;
 
     use super::{Event, io};
 
-    const PASTE_START: &[u8] = b"\x1b[200~";
-    const PASTE_END: &[u8] = b"\x1b[201~";
-
     pub struct Keyboard {
         input: File,
-        parser: Parser,
+        decoder: Decoder,
     }
 
     impl Keyboard {
         pub fn open(_: &PlatformTerminal) -> io::Result<Self> {
             let stdin = |_| io::stdin().as_fd().try_clone_to_owned().map(File::from);
-            Ok(Self { input: File::open("/dev/tty").or_else(stdin)?, parser: Parser::default() })
+            Ok(Self { input: File::open("/dev/tty").or_else(stdin)?, decoder: Decoder::default() })
         }
 
         pub fn read(&mut self) -> io::Result<Vec<Event>> {
@@ -47,8 +45,7 @@ mod unix {
                 let last = marks.rfind(|mark| [PASTE_START, PASTE_END].contains(mark));
                 in_paste = last.map_or(in_paste, |mark| mark == PASTE_START);
             }
-            self.parser.parse(&bytes, false);
-            Ok(std::iter::from_fn(|| self.parser.pop()).collect())
+            Ok(self.decoder.read(&bytes))
         }
     }
 }

@@ -123,3 +123,16 @@ fn a_plain_inbox_keeps_its_numbers() {
     inbox.sees("1 pending:\n  2. Two?").send("/quit\n");
     assert_eq!((inbox.ends(), inbox.written().contains('\x1b')), (0, false));
 }
+
+#[test]
+fn a_live_interview_stays_listed_and_comes_back_with_its_next_question() {
+    let home = Home::new();
+    let inbox = open(&home, (80, 24));
+    inbox.sees("No questions are waiting");
+    let call = json!({"title": "Harbour", "wait": false, "questions": ["Which boat?"]});
+    let id = home.leave_pending(&call);
+    inbox.armed("Which boat?").send("a sloop\r").sees("Answered so far: Harbour").sees("❯ Harbour");
+    home.leave_pending(&json!({"interview": id, "wait": false, "questions": ["Which port?"]}));
+    inbox.armed("Which port?").send("Oslo\r").sees("❯ Harbour");
+    assert!(home.run(&["show", &id]).out.contains("Oslo"));
+}

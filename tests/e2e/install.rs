@@ -259,21 +259,27 @@ fn the_doctor_passes_a_new_home_and_names_each_fault_with_its_remedy() {
     let home = Home::new();
     home.succeeds(&["install", "gemini"]);
     let report = home.succeeds(&["doctor"]).out;
-    for line in ["ok   store", "ok   gemini", "off  browser"] {
+    for line in
+        ["ok   store", "ok   gemini", "off  browser", "off  model help", "set assist.base_url"]
+    {
         assert!(report.contains(line), "{line} in\n{report}");
     }
 
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let home = Home::new();
     let port = taken.local_addr().unwrap().port();
-    home.write("~/querent/config.toml", format!("mouse = 7\nweb.port = {port}"));
+    home.write(
+        "~/querent/config.toml",
+        format!("mouse = 7\nweb.port = {port}\nassist.model = 'm'"),
+    );
     home.write("~/querent/querent.db", "not a database, but somebody's data all the same");
     home.write("~/.cursor/mcp.json", "{");
     let report = home.run(&["doctor"]);
     let faults: Vec<_> = report.out.lines().filter_map(|it| it.strip_prefix("FIX  ")).collect();
-    let [settings, store, port, cursor] = faults[..] else { panic!("{report:?}") };
+    let [settings, store, port, help, cursor] = faults[..] else { panic!("{report:?}") };
     assert!(settings.contains("mouse") && store.contains("move it aside"), "{report:?}");
-    assert!(port.contains("web.port") && cursor.contains("mcp.json") && report.code == 1);
+    assert!(port.contains("web.port") && help.contains("assist.base_url"), "{report:?}");
+    assert!(cursor.contains("mcp.json") && report.code == 1);
 }
 
 #[test]

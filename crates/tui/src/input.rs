@@ -4,8 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use querent_core::text;
+use termina::Event;
 use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
-use termina::{Event, Parser};
+
+use crate::decoder::Decoder;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
@@ -53,29 +55,7 @@ const NAMED_KEYS: [(&str, KeyCode); 14] = [
 
 /// Decodes whole sequences, as a host that owns the terminal forwards them.
 pub fn decode(data: &str) -> Vec<Input> {
-    let mut parser = Parser::default();
-    parser.parse(as_plain_kitty(data).as_deref().unwrap_or(data).as_bytes(), false);
-    std::iter::from_fn(|| parser.pop()).filter_map(Input::from_event).collect()
-}
-
-/// Rewrites the two forms that termina misses: xterm's modifyOtherKeys, and a kitty chord on a
-/// non-Latin layout, where Ctrl+C is only `c` by its base-layout key.
-fn as_plain_kitty(data: &str) -> Option<String> {
-    let body = data.strip_prefix("\x1b[")?;
-    if let Some(parameters) = body.strip_prefix("27;").and_then(|rest| rest.strip_suffix('~')) {
-        let (modifiers, key) = parameters.split_once(';')?;
-        return Some(format!(
-            "\x1b[{};{}u",
-            key.parse::<u32>().ok()?,
-            modifiers.parse::<u8>().ok()?
-        ));
-    }
-    let (keys, modifiers) = body.strip_suffix('u')?.split_once(';')?;
-    let key: u32 = keys.split(':').next()?.parse().ok()?;
-    let base: u32 = keys.split(':').nth(2)?.parse().ok()?;
-    let bits = modifiers.split([':', ';']).next()?.parse::<u16>().ok()?.checked_sub(1)?;
-    let ctrl_or_alt = bits & 0b110 != 0;
-    (ctrl_or_alt && key > 127).then(|| format!("\x1b[{base};{modifiers}u"))
+    Decoder::default().read(data.as_bytes()).into_iter().filter_map(Input::from_event).collect()
 }
 
 impl Input {

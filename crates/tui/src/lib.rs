@@ -8,6 +8,7 @@ mod arming;
 mod consultation;
 mod content;
 mod course;
+pub mod decoder;
 mod editor;
 pub mod inbox;
 mod input;

@@ -82,6 +82,7 @@ impl<'a> Exchange<'a> {
 
     pub fn run(mut self) -> Result<()> {
         terminal::route(terminal::to_agents_terminal);
+        let mut jumps = Jumps::watch();
         loop {
             let ticks = self.held.iter().map(Held::next_tick);
             let due = ticks.chain(self.handovers.next_certain()).min();
