@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use querent_core::Millis;
 
 pub use self::desktop::{can_open_window, has_desktop};
-pub use self::server::{is_serving, revive, serve};
+pub use self::server::{USUAL_PORT, is_serving, revive, serve};
 pub use self::window::run as window;
 use crate::settings::Web;
 use crate::{alerts, folders};

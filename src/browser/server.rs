@@ -15,7 +15,7 @@ use super::{desktop, detached, folder, location, lock_file};
 use crate::settings::{self, Settings, Web};
 use crate::{console, folders};
 
-const USUAL_PORT: u16 = 7413;
+pub const USUAL_PORT: u16 = 7413;
 const LOCK: &str = "server.lock";
 const NOTICE: &str = "server.json";
 

@@ -8,7 +8,7 @@ use super::{ask, load_settings};
 use crate::alerts::Alert;
 use crate::cli::Format;
 use crate::exit::Exit;
-use crate::session::Session;
+use crate::session::{Jumps, Session};
 use crate::surfaces::{Event, Events, Parting};
 use crate::{console, folders, now};
 
@@ -40,10 +40,12 @@ pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
 pub fn until(
     session: &mut Session,
     events: &Events,
-    deadline: Option<Millis>,
+    mut deadline: Option<Millis>,
     gives_up: impl Fn(&Session) -> bool,
 ) -> Result<Parting> {
+    let mut jumps = Jumps::watch();
     loop {
+        deadline = deadline.map(|deadline| deadline + jumps.take().unwrap_or(0));
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
         let is_over = deadline.is_some_and(|deadline| deadline <= now()) || gives_up(session);
         session.tick();

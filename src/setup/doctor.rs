@@ -82,7 +82,7 @@ fn port(web: &Web) -> Finding {
     if browser::is_serving() {
         return Fine("the form's server is running".into());
     }
-    let port = web.port.unwrap_or(7413);
+    let port = web.port.unwrap_or(browser::USUAL_PORT);
     match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
         Ok(_) if port == 0 => Fine("any free one".into()),
         Ok(_) => Fine(format!("{port} is free")),

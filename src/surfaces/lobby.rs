@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use querent_core::text;
+use querent_core::{Interview, text};
 use querent_store::{Presence, Record, Role, SAFETY_POLL, Store};
 use querent_tui::inbox::{Inbox, Item};
 
@@ -111,8 +111,16 @@ impl Reader {
             branch: line(asker.branch.as_deref().unwrap_or_default()),
             asked_at: *created_at,
             is_awaited: self.awaited.contains(id),
-            has_input: interview.has_input(),
+            has_input: has_unsent_input(interview),
             is_resting: !interview.wants_person(),
         }
     }
+}
+
+/// A live interview sends each answer as it is made.
+fn has_unsent_input(interview: &Interview) -> bool {
+    if !interview.is_live() {
+        return interview.has_input();
+    }
+    interview.open_questions().iter().any(|at| !interview.entries[*at].response.draft.is_empty())
 }
