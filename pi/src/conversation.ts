@@ -54,6 +54,8 @@ export class Conversation {
   private deaths: number[] = [];
   private callCount = 0;
   private interrupted = false;
+  private isCallExpected = false;
+  private isBridgeIdle = false;
 
   constructor(
     pi: ExtensionAPI,
@@ -73,6 +75,12 @@ export class Conversation {
   /** Brings back open questions and unread answers. */
   resume(unstarted: ToolCall[]): void {
     if (!this.bridge) this.start(unstarted);
+  }
+
+  /** The model has begun a call of ours, so the bridge starts while it writes the rest. */
+  expectCall(): void {
+    this.isCallExpected = true;
+    this.resume([]);
   }
 
   /** The sample questionnaire's result. The model has no part in it. */
@@ -128,6 +136,11 @@ export class Conversation {
     this.bridge?.send({ type: "chat", interrupts: steers });
   }
 
+  turnEnded(): void {
+    this.isCallExpected = false;
+    this.stopIfIdle();
+  }
+
   turnStarted(): void {
     this.interrupted = false;
   }
@@ -139,6 +152,7 @@ export class Conversation {
 
   /** An abort empties pi's queue, answers and all. They go in again, without waking the model. */
   runEnded(): void {
+    this.turnEnded();
     if (this.ctx.hasPendingMessages()) return;
     for (const [receipt, message] of this.inFlight) {
       if (message) this.post({ ...message, wakes: false });
@@ -156,6 +170,7 @@ export class Conversation {
   }
 
   private start(unstarted: ToolCall[] = []): void {
+    this.isBridgeIdle = false;
     try {
       this.bridge = new Bridge({
         message: (message) => this.receive(message),
@@ -179,6 +194,8 @@ export class Conversation {
   }
 
   private receive(message: FromBridge): void {
+    // It says so last, each time that it has anything to say but an alert's codes.
+    this.isBridgeIdle &&= message.type === "codes";
     switch (message.type) {
       case "asking":
         this.waiting.get(message.call)?.update(message.details);
@@ -221,7 +238,8 @@ export class Conversation {
         this.models.stop(message.errand);
         break;
       case "idle":
-        if (this.waiting.size === 0 && !this.onGrilled) void this.stopBridge();
+        this.isBridgeIdle = true;
+        this.stopIfIdle();
         break;
       default:
         this.surface.show(message);
@@ -278,6 +296,11 @@ export class Conversation {
     this.waiting.get(call)?.resolve({ content, details: undefined, isError: true });
     // With the bridge stuck, nothing else would end the alert.
     if (this.waiting.delete(call) && this.waiting.size === 0) this.attention.follow(null);
+  }
+
+  private stopIfIdle(): void {
+    const isNeeded = this.waiting.size > 0 || this.onGrilled || this.isCallExpected;
+    if (this.isBridgeIdle && !isNeeded) void this.stopBridge();
   }
 
   private async stopBridge(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Conversation } from "./conversation.ts";
+import { untilActive } from "./host.ts";
 
 export const GRILL_START = "grill-start";
 
@@ -22,6 +23,7 @@ export async function grill(
   }
   if (reply.outcome === "failed") ctx.ui.notify(`Querent: ${reply.text}`, "error");
   if (reply.outcome !== "started") return;
+  await untilActive(pi, "grill_ask");
   pi.sendMessage(
     { customType: GRILL_START, content: reply.prompt, display: true, details: reply.details },
     { deliverAs: "followUp", triggerTurn: true },

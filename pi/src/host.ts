@@ -6,6 +6,9 @@ import * as tui from "@earendil-works/pi-tui";
 
 export type Registry = ExtensionContext["modelRegistry"];
 
+/** Whether the screen is a transcript and then the parts docked under it. */
+export const hasPisLayout: boolean = "renderFakeCursor" in tui;
+
 /** The codes before and after the character under the caret. */
 export function caretCodes(): [string, string] {
   const drawn = (tui as Partial<typeof tui>).renderFakeCursor?.("\0") ?? "\x1b[7m\0\x1b[27m";
@@ -37,4 +40,9 @@ export async function streamOf(registry: Registry): Promise<Registry["streamSimp
       { systemPrompt: [systemPrompt], messages },
       { ...options, apiKey: theirs.resolver(model) },
     );
+}
+
+/** oh-my-pi turns a registered tool on later. Its `setActiveTools` queues behind that, and can be awaited. */
+export async function untilActive(api: ExtensionAPI, tool: string): Promise<void> {
+  if (isOhMyPi(api)) await api.setActiveTools([...new Set([...api.getActiveTools(), tool])]);
 }

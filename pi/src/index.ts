@@ -61,7 +61,14 @@ export default function querent(pi: ExtensionAPI): void {
     return start(ctx);
   });
   pi.on("before_agent_start", (_event, ctx) => tools.refresh(ctx));
-  pi.on("turn_end", (_event, ctx) => tools.refresh(ctx));
+  pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
+    const part = event.type === "toolcall_start" && event.partial.content[event.contentIndex];
+    if (part && part.type === "toolCall" && tools.has(part.name)) conversationOf(ctx).expectCall();
+  });
+  pi.on("turn_end", (_event, ctx) => {
+    conversation?.turnEnded();
+    return tools.refresh(ctx);
+  });
   pi.on("session_shutdown", close);
   pi.on("input", ({ source, streamingBehavior }) => {
     if (source !== "extension") conversation?.chatSent(streamingBehavior === "steer");

@@ -10,7 +10,7 @@ import {
   visibleWidth,
 } from "@earendil-works/pi-tui";
 import { runEditor } from "./editor.ts";
-import { caretCodes } from "./host.ts";
+import { caretCodes, hasPisLayout } from "./host.ts";
 import type { ToBridge, View } from "./protocol.generated.ts";
 
 /** What pi's footer and spacing take, until the real ones can be measured. */
@@ -112,7 +112,7 @@ export class Panel implements Component, Focusable {
 
   /** The rows of everything under the transcript but this panel. `render` is told no height. */
   private chromeRows(width: number): number {
-    const docked = this.tui?.children?.slice(1) ?? [];
+    const docked = hasPisLayout ? (this.tui?.children?.slice(1) ?? []) : [];
     const others = docked.filter((part) => !(part as Partial<TUI>).children?.includes(this));
     if (others.length === docked.length) return USUAL_CHROME_ROWS;
     return others.reduce((rows, part) => rows + part.render(width).length, 0);

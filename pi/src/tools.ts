@@ -126,6 +126,7 @@ export class Tools {
           update,
         );
         if (!shaped || !result.details) return result;
+        if (isOhMyPi(this.pi)) return { ...result, details: { ...shaped, ...result.details } };
         this.rowsByCall.set(call, result.details);
         this.pi.appendEntry(ROWS_ENTRY, { call, details: result.details });
         return { ...result, details: shaped };

@@ -1,4 +1,4 @@
-//! Model help in a terminal, against a scripted endpoint on loopback.
+//! Model help in a terminal, against a scripted endpoint on loopback and through real pi.
 
 use serde_json::{Value, json};
 
@@ -146,4 +146,79 @@ fn plain_prompts_have_all_three() {
     terminal.sees("4. Teal (generated)").send("4\r");
     assert_eq!(terminal.ends(), 0);
     assert!(home.result().starts_with("Which colour?: Teal"));
+}
+
+/// pi, with a second model that pi-interview's settings name, asking about colours.
+fn lending_pi() -> (Pi, Pty) {
+    let pi = Pi::new();
+    let change = |file: &str, change: fn(&mut Value)| {
+        let mut contents =
+            serde_json::from_slice(&std::fs::read(pi.home.path(file)).unwrap()).unwrap();
+        change(&mut contents);
+        pi.home.write(file, contents.to_string());
+    };
+    change("~/.pi/agent/models.json", |it| {
+        it["providers"]["scripted"]["models"] = json!([{"id": "script"}, {"id": "cheap"}])
+    });
+    change("~/.pi/agent/settings.json", |it| {
+        it["interview"] = json!({"generateModel": "scripted/cheap"})
+    });
+    let terminal = pi.asking(&[&colours()]);
+    terminal.armed("ctrl+t model help");
+    assert!(pi.model.is_left_alone());
+    (pi, terminal)
+}
+
+#[track_caller]
+fn turn_of(pi: &Pi, model: &str) -> Turn {
+    let turn = pi.model.turn();
+    assert_eq!((&turn.request["model"], &turn.request["tools"]), (&json!(model), &Value::Null));
+    turn
+}
+
+#[test]
+fn pi_lends_its_models_for_all_three_actions() {
+    let (pi, terminal) = lending_pi();
+    picks(terminal.send(" "), "1");
+    turn_of(&pi, "cheap").say(MORE);
+    picks(terminal.sees("3. [ ] Teal  generated"), "2");
+    turn_of(&pi, "cheap").refuse(500, "broken");
+    turn_of(&pi, "script").say(REVIEW);
+    terminal.armed("What colour suits the logo?  reworded").sees("[✓] Crimson");
+
+    picks(&terminal, "3").sees("About").send("Is it loud?\r");
+    let mut turn = turn_of(&pi, "cheap");
+    turn.begin("It is loud");
+    terminal.sees("It is loud");
+    turn.end(", and warm.");
+    terminal.sees("and warm.").sees("enter ask").send("Why?\r");
+    let turn = turn_of(&pi, "cheap");
+    assert!(turn.request.to_string().contains("It is loud, and warm."));
+    turn.say("Wavelength.");
+    terminal.sees("Wavelength.").sees("enter ask").send(ESC).sees("asked about").send("3 \r");
+    let told = pi.model.turn().finish().join("\n");
+    assert!(told.contains("Teal (not one of yours") && told.contains("reworded"), "{told}");
+}
+
+#[test]
+fn a_failure_of_pis_models_is_tried_once_more_and_changes_nothing() {
+    let (pi, terminal) = lending_pi();
+    let failures: [(fn(Turn), &str); 2] = [
+        (|turn| turn.refuse(429, "slow down"), "429"),
+        (|mut turn| turn.begin(MORE), "nothing was changed"),
+    ];
+    for (fail, told) in failures {
+        picks(&terminal, "1");
+        fail(turn_of(&pi, "cheap"));
+        fail(turn_of(&pi, "script"));
+        assert!(!terminal.sees(told).screen().contains("Teal") && pi.model.is_left_alone());
+    }
+    picks(&terminal, "1");
+    turn_of(&pi, "cheap").say("I like turtles");
+    picks(terminal.sees("could not be read"), "1");
+    let turn = turn_of(&pi, "cheap");
+    terminal.sees("esc stop").send(ESC).sees("Stopped.");
+    turn.say(MORE);
+    terminal.send(" \r");
+    assert_eq!(pi.model.turn().finish(), ["Which colours?: Red"]);
 }
