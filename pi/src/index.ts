@@ -6,6 +6,7 @@ import { GRILL_START } from "./grill.ts";
 import { hasAsked, unstartedCalls } from "./history.ts";
 import { isOhMyPi } from "./host.ts";
 import type { Details } from "./protocol.generated.ts";
+import { rehearse } from "./rehearsal.ts";
 import { Tools } from "./tools.ts";
 import { heading, outcome, rows } from "./transcript.ts";
 
@@ -60,7 +61,11 @@ export default function querent(pi: ExtensionAPI): void {
     }
     return start(ctx);
   });
-  pi.on("before_agent_start", (_event, ctx) => tools.refresh(ctx));
+  pi.on("before_agent_start", (_event, ctx) => {
+    const refreshed = tools.refresh(ctx);
+    if (ctx.mode === "tui") rehearse();
+    return refreshed;
+  });
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
     const part = event.type === "toolcall_start" && event.partial.content[event.contentIndex];
     if (part && part.type === "toolCall" && tools.has(part.name)) conversationOf(ctx).expectCall();

@@ -27,6 +27,8 @@ export class Panel implements Component, Focusable {
   private lines: string[] = [];
   private sentView = "";
   private editing = false;
+  /** Set while pi draws only because these lines changed, so that nothing else has. */
+  private isRedrawing = false;
 
   /** `blockedOn` is what the agent waits for, if it does. */
   constructor(
@@ -53,7 +55,9 @@ export class Panel implements Component, Focusable {
     queueMicrotask(() => {
       if (this.editing || !this.done) return;
       this.tui?.requestRender();
+      this.isRedrawing = this.sentView !== "";
       this.tui?.renderNow?.();
+      this.isRedrawing = false;
     });
   }
 
@@ -69,12 +73,7 @@ export class Panel implements Component, Focusable {
   invalidate(): void {}
 
   render(width: number): string[] {
-    const view = viewOf(this.ui.theme, width, this.tui?.terminal.rows, this.chromeRows(width));
-    const described = JSON.stringify(view);
-    if (described !== this.sentView) {
-      this.sentView = described;
-      this.send({ type: "view", view });
-    }
+    if (!this.isRedrawing) this.reportView(width);
     // A line that is too wide ends pi, and after a resize these are stale.
     return this.lines.map((line) => {
       const fitted = visibleWidth(line) > width ? truncateToWidth(line, width, "") : line;
@@ -108,6 +107,13 @@ export class Panel implements Component, Focusable {
       this.tui?.start();
       this.tui?.requestRender(true);
     }
+  }
+
+  private reportView(width: number): void {
+    const view = viewOf(this.ui.theme, width, this.tui?.terminal.rows, this.chromeRows(width));
+    const described = JSON.stringify(view);
+    if (described !== this.sentView) this.send({ type: "view", view });
+    this.sentView = described;
   }
 
   /** The rows of everything under the transcript but this panel. `render` is told no height. */

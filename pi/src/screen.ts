@@ -99,6 +99,11 @@ export class Screen {
       this.unmount();
       this.send({ type: "toggle" });
     }
+    if (this.panel?.focused && this.armed && (isTyping(data) || isArrow(data))) {
+      // Left to pi, the key would first make it draw the frame that is about to be replaced.
+      this.panel.handleInput(data);
+      return { consume: true };
+    }
     if (isTyping(data) && !(this.panel && this.armed)) {
       this.unmount();
       this.typedAt = Date.now();
@@ -117,4 +122,8 @@ export class Screen {
 /** A character, a deletion or a paste. */
 function isTyping(data: string): boolean {
   return data >= " " || data.startsWith("\x1b[200~") || decodeKittyPrintable(data) !== undefined;
+}
+
+function isArrow(data: string): boolean {
+  return matchesKey(data, "up") || matchesKey(data, "down");
 }
