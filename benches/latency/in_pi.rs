@@ -1,0 +1,142 @@
+//! Querent, bare pi and two other extensions, in turn.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use crate::measure::{self, RUNS, SIZE, median, print};
+use crate::support::{Home, Output, Pi, Pty, pause};
+
+const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/node_modules");
+
+struct Contender {
+    name: &'static str,
+    /// What the person types to start.
+    prompt: &'static str,
+    /// The model's call, and the npm package if it is not Querent's.
+    tool: Option<(&'static str, Option<&'static str>)>,
+}
+
+const RPIV: &str = "@juicesharp/rpiv-ask-user-question";
+const CONTENDERS: [Contender; 4] = [
+    Contender { name: "bare pi", prompt: "go", tool: None },
+    Contender { name: "Querent", prompt: "go", tool: Some(("ask_human", None)) },
+    Contender {
+        name: "pi-grill",
+        prompt: "/grill go",
+        tool: Some(("grill_ask", Some("pi-grill"))),
+    },
+    Contender { name: "rpiv", prompt: "go", tool: Some(("ask_user_question", Some(RPIV))) },
+];
+
+#[derive(Default)]
+struct Samples {
+    first_loads: Vec<f64>,
+    warm_loads: Vec<f64>,
+    calls: Vec<f64>,
+    keys: Vec<f64>,
+}
+
+pub fn run() {
+    let mut all: [Samples; 4] = Default::default();
+    for round in 0..RUNS {
+        for (contender, samples) in CONTENDERS.iter().zip(&mut all) {
+            let pi = contender.install();
+            if contender.tool.is_some() {
+                samples.first_loads.push(contender.load(&pi));
+            } else {
+                contender.load(&pi);
+            }
+            samples.warm_loads.push(contender.load(&pi));
+            let (terminal, shown) = contender.first_call(&pi);
+            samples.calls.push(shown);
+            pause(600);
+            if round % 4 == 0 {
+                samples.keys.extend(match contender.tool {
+                    // pi-grill starts in its list of questions.
+                    Some(_) => measure::moving(&terminal, &["Scarlet", "Q1 Looks"]),
+                    None => measure::typing(&terminal),
+                });
+            }
+        }
+    }
+    for (Contender { name, tool, .. }, samples) in CONTENDERS.iter().zip(all) {
+        print(&format!("{name}: first reply or call to screen"), median(samples.calls), "ms");
+        print(&format!("{name}: key to screen"), median(samples.keys), "ms");
+        if tool.is_some() {
+            print(&format!("{name}: load, first run"), median(samples.first_loads), "ms");
+            print(&format!("{name}: load, warm"), median(samples.warm_loads), "ms");
+        }
+    }
+}
+
+impl Contender {
+    /// In a home of its own, so that nothing is cached.
+    fn install(&self) -> Pi {
+        let home = Home::new();
+        let caches = home.write("~/tmp/.keep", "").with_file_name("");
+        let pi = Pi::within(home.with("TMPDIR", caches));
+        pi.home.run(&["list"]);
+        if !matches!(self.tool, Some((_, None))) {
+            pi.home.run(&["uninstall", "pi"]);
+        }
+        pi
+    }
+
+    fn arguments(&self) -> Vec<String> {
+        let package = self.tool.and_then(|(_, package)| package);
+        package.into_iter().flat_map(|it| ["-e".to_owned(), format!("{PEERS}/{it}")]).collect()
+    }
+
+    /// As pi itself times it: the import and the factory.
+    fn load(&self, pi: &Pi) -> f64 {
+        let mut command = pi.command(&["--mode", "rpc"]);
+        let timings =
+            Output::of(command.args(self.arguments()).env("PI_TIMING", "1").spawn().unwrap());
+        let own = timings.err.lines().filter(|line| line.trim_start().starts_with('/'));
+        own.filter_map(|line| line.rsplit(' ').next()?.strip_suffix("ms")?.parse::<f64>().ok())
+            .sum()
+    }
+
+    fn first_call(&self, pi: &Pi) -> (Pty, f64) {
+        let mut command = pi.command(&[self.prompt]);
+        command.args(self.arguments());
+        let terminal = Pty::start(command, SIZE);
+        let turn = pi.model.turn();
+        pause(500);
+        let started = Instant::now();
+        let shows = match self.tool {
+            Some((tool, _)) => {
+                turn.call(tool, &[&questions(tool)]);
+                "Scarlet"
+            }
+            None => {
+                turn.finish();
+                "Understood."
+            }
+        };
+        let shown = measure::until(&terminal, started, |screen| {
+            screen.lines().any(|line| line.contains(shows) && !line.contains('"'))
+        });
+        (terminal, shown)
+    }
+}
+
+/// Four questions of three options, with what each tool requires.
+fn questions(tool: &str) -> Value {
+    let question = |number: u32| {
+        let option = |label: &str| match tool {
+            "grill_ask" => json!({"value": label, "label": label, "description": "A colour"}),
+            _ => json!({"label": label, "description": "A colour"}),
+        };
+        let (name, text) = (format!("Q{number}"), format!("Which colour for part {number}?"));
+        let options = ["Scarlet", "Green", "Blue"].map(option);
+        match tool {
+            "grill_ask" => {
+                json!({"id": name, "section": "Looks", "question": text, "options": options})
+            }
+            _ => json!({"header": name, "question": text, "options": options}),
+        }
+    };
+    json!({"questions": (1..=4).map(question).collect::<Value>()})
+}

@@ -1,0 +1,21 @@
+//! How long a person waits, measured at a pty: `scripts/bench`. It reads memory and processor time
+//! from `/proc`, so it runs on Linux.
+
+mod alone;
+mod in_pi;
+mod measure;
+mod scale;
+#[path = "../../tests/e2e/support/mod.rs"]
+#[allow(dead_code, unused_imports)]
+mod support;
+
+fn main() {
+    let named: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let parts: [(&str, fn()); 3] =
+        [("pi", in_pi::run), ("alone", alone::run), ("scale", scale::run)];
+    for (name, run) in parts {
+        if named.is_empty() || named.iter().any(|it| it == name) {
+            run();
+        }
+    }
+}
