@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use querent_core::live::Closing;
-use querent_core::{AnswerStatus, Edit, Interview, text};
+use querent_core::{AnswerStatus, Edit, Entry, Interview, text};
 
 use crate::{Declined, Desk};
 
@@ -81,11 +81,26 @@ pub fn ledger(interview: &Interview) -> Vec<(usize, Option<AnswerStatus>)> {
     let mut ranked = Vec::new();
     for (position, standing) in listed {
         let section = interview.entries[position].question.section.as_ref();
-        let start = section.map(|section| *starts.entry(section).or_insert(position));
+        let start = *starts.entry(section).or_insert(position);
         ranked.push((start, position, standing));
     }
     ranked.sort_by_key(|(start, ..)| *start);
     ranked.into_iter().map(|(_, position, standing)| (position, Some(standing))).collect()
+}
+
+/// Names the sections of a list of questions as each begins.
+#[derive(Default)]
+pub struct Sections<'a> {
+    current: Option<&'a str>,
+}
+
+impl<'a> Sections<'a> {
+    /// A question without a section gets a heading only where it would seem to be in another.
+    pub fn heading_before(&mut self, entry: &'a Entry) -> Option<String> {
+        let own = entry.question.section.as_deref();
+        let is_new = std::mem::replace(&mut self.current, own) != own;
+        is_new.then(|| text::one_line(own.unwrap_or("Other")))
+    }
 }
 
 /// Every page that can be turned to. A lone question has no review among them.

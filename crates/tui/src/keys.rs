@@ -1,6 +1,6 @@
 //! The one table of keys. Dispatch, hints and help all read it.
 
-use crate::Chord;
+use crate::{Chord, Input};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -31,6 +31,13 @@ pub enum Action {
     Ledger,
     SwapNote,
     WholeNote,
+}
+
+impl Action {
+    /// Whether it works over a layer that covers the page, as it does on the page.
+    pub(crate) fn is_global(self) -> bool {
+        matches!(self, Self::PageUp | Self::PageDown | Self::Browser | Self::Cancel | Self::Hide)
+    }
 }
 
 pub(crate) struct Binding {
@@ -177,6 +184,11 @@ impl Keymap {
 
     pub(crate) fn action(&self, chord: Chord) -> Option<Action> {
         self.bound.iter().find(|(bound, _)| *bound == chord).map(|(_, action)| *action)
+    }
+
+    pub(crate) fn action_of(&self, input: &Input) -> Option<Action> {
+        let Input::Key(chord) = input else { return None };
+        self.action(*chord)
     }
 
     /// The key that hints show for an action. Not every terminal can tell Shift+Enter from Enter,

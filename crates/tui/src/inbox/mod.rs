@@ -133,7 +133,7 @@ impl Inbox {
     }
 
     pub fn handle(&mut self, input: &Input, now: Millis) -> Option<Choice> {
-        let (action, text) = (self.action_of(input), input.text());
+        let (action, text) = (self.keys.action_of(input), input.text());
         if action == Some(Action::Cancel) {
             return Some(Choice::Leave);
         }
@@ -179,14 +179,14 @@ impl Inbox {
     /// Whether this input, given to the panel of an interview, asks for the list instead. There it
     /// would cancel the interview, and in an inbox that is too easily done.
     pub fn is_way_back(&self, input: &Input, panel: &Panel) -> bool {
-        match self.action_of(input) {
+        match self.keys.action_of(input) {
             Some(Action::Back) => panel.is_at_top(),
             action => action == Some(Action::Hide),
         }
     }
 
     pub fn is_way_out(&self, input: &Input) -> bool {
-        self.action_of(input) == Some(Action::Cancel)
+        self.keys.action_of(input) == Some(Action::Cancel)
     }
 
     /// When the inbox will next look different, or make an offer, without any input.
@@ -203,11 +203,6 @@ impl Inbox {
         }
         let is_free = self.dismissing.is_none() && self.filter.is_empty();
         (is_free && !self.visited.contains(&sole.id)).then_some(sole)
-    }
-
-    fn action_of(&self, input: &Input) -> Option<Action> {
-        let Input::Key(chord) = input else { return None };
-        self.keys.action(*chord)
     }
 
     fn shown(&self) -> Vec<&Item> {

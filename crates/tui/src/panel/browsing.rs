@@ -1,11 +1,11 @@
-//! Input while nothing is being typed: moving about, and the actions of the key table.
+//! Input while nothing is being typed: moving about, and telling words from commands.
 
-use querent_core::{Edit, Interview, Kind, Millis, text};
+use querent_core::{Interview, Kind, Millis, text};
 use termina::event::KeyCode;
 
-use super::{Effect, Host, Layer, Page, Panel, Purpose, Row, row_number};
+use super::{Effect, Layer, Page, Panel, Row, row_number};
 use crate::view::Target;
-use crate::{Action, Desk, Input, Tone, course};
+use crate::{Action, Desk, Input, course};
 
 impl Panel {
     pub(super) fn browse(
@@ -17,7 +17,7 @@ impl Panel {
     ) -> Option<Effect> {
         self.digits.expire(now, self.cursor == Some(Row::Words));
         let typed = input.text();
-        let action = self.action_of(input);
+        let action = self.keys.action_of(input);
         let action = action.filter(|action| typed.is_none() || self.outranks_text(*action, desk));
         if self.in_ledger && self.browse_ledger(action, desk.interview()) {
             return None;
@@ -124,87 +124,6 @@ impl Panel {
         })
     }
 
-    pub(super) fn act(
-        &mut self,
-        action: Action,
-        repeated: Option<Action>,
-        desk: &mut dyn Desk,
-    ) -> Option<Effect> {
-        let is_repeat = repeated == Some(action);
-        match action {
-            Action::Up => self.step(-1, desk),
-            Action::Down => self.step(1, desk),
-            Action::Commit => self.commit(is_repeat, desk),
-            Action::Toggle => self.toggle(desk),
-            Action::Previous => self.turn(-1, desk.interview()),
-            Action::Next => self.turn(1, desk.interview()),
-            Action::AcceptAll => self.accept_all(is_repeat, desk),
-            Action::Skip => self.skip(desk),
-            Action::Preview => self.expand(desk.interview()),
-            Action::Choose if self.cursor != Some(Row::Submit) => self.commit(false, desk),
-            Action::Review => self.open(Page::Review, desk.interview()),
-            Action::Tenth => self.jump(10, desk.interview()),
-            Action::Ledger => {
-                self.set_layer(Layer::None);
-                self.in_ledger = !desk.interview().is_lone();
-            }
-            Action::SwapNote
-                if matches!(self.layer, Layer::Typing(Purpose::Note | Purpose::WholeNote, _)) =>
-            {
-                self.set_layer(Layer::None)
-            }
-            Action::Note | Action::SwapNote => self.open_note(desk.interview()),
-            Action::WholeNote => self.start_typing(Purpose::WholeNote, desk.interview()),
-            Action::PageUp => self.view.scroll_pages(-1),
-            Action::PageDown => self.view.scroll_pages(1),
-            Action::Filter => self.start_typing(Purpose::Filter, desk.interview()),
-            Action::Help => self.set_layer(Layer::Help),
-            Action::Browser => return Some(Effect::OpenBrowser),
-            Action::Assist => self.open_menu(desk),
-            Action::ExternalEditor => return self.edit_externally(desk),
-            Action::Back => return self.back(is_repeat, desk),
-            Action::Cancel if self.host == Host::Inbox => return self.hide(),
-            Action::Cancel if self.host == Host::Embedded && desk.interview().is_live() => {
-                return self.hide();
-            }
-            Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
-            Action::Hide if self.host == Host::Embedded => return self.hide(),
-            Action::Hide | Action::Choose | Action::NewLine => {}
-        }
-        None
-    }
-
-    fn back(&mut self, is_repeat: bool, desk: &mut dyn Desk) -> Option<Effect> {
-        if self.help.consultation.request.is_some() {
-            self.stop_help(desk);
-        } else if !self.filter.is_empty() {
-            self.filter.clear();
-            self.view.follow_cursor();
-        } else if desk.interview().is_live() {
-            return self.hide();
-        } else if is_repeat || !(desk.interview().has_input() || self.help.was_asked) {
-            self.apply(Edit::Cancel, desk);
-        } else {
-            self.ask_to_cancel_again(&self.key_for(Action::Back));
-        }
-        None
-    }
-
-    /// When the panel comes back, it is for what is open then.
-    fn hide(&mut self) -> Option<Effect> {
-        (self.watch.follows, self.watch.key_at) = (true, None);
-        Some(Effect::Hide)
-    }
-
-    fn ask_to_cancel_again(&mut self, key: &str) {
-        self.ask_to_repeat(Action::Back, format!("Press {key} again to cancel and send nothing."));
-    }
-
-    pub(super) fn ask_to_repeat(&mut self, action: Action, notice: String) {
-        self.awaits_repeat = Some(action);
-        self.notice = Some((Tone::Warning, notice));
-    }
-
     pub(super) fn step(&mut self, step: isize, desk: &mut dyn Desk) {
         let interview = desk.interview();
         if self.entry(interview).is_some_and(|entry| entry.question.kind == Kind::Number) {
@@ -227,7 +146,7 @@ impl Panel {
         self.view.follow_cursor();
     }
 
-    fn turn(&mut self, step: isize, interview: &Interview) {
+    pub(super) fn turn(&mut self, step: isize, interview: &Interview) {
         let pages = course::pages(interview);
         let current = pages.iter().position(|page| *page == self.page).unwrap_or(0);
         if let Some(page) = current.checked_add_signed(step).and_then(|next| pages.get(next)) {

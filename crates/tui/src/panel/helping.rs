@@ -77,7 +77,7 @@ impl Panel {
         input: &Input,
         desk: &mut dyn Desk,
     ) -> Option<Effect> {
-        let (position, action) = (self.position()?, self.action_of(input));
+        let (position, action) = (self.position()?, self.keys.action_of(input));
         let is_taken = match aid {
             Aid::Menu(offer) => self.in_menu(offer, position, input, desk),
             Aid::Asking(option) => self.in_talk(option, position, input, desk),
@@ -90,14 +90,8 @@ impl Panel {
             Some(Action::Assist) if matches!(aid, Aid::Menu(_)) => self.set_layer(Layer::None),
             Some(Action::Up) => self.view.scroll_by(-1),
             Some(Action::Down) => self.view.scroll_by(1),
-            Some(
-                action @ (Action::Assist
-                | Action::PageUp
-                | Action::PageDown
-                | Action::Browser
-                | Action::Cancel
-                | Action::Hide),
-            ) => return self.act(action, None, desk),
+            Some(Action::Assist) => self.open_menu(desk),
+            Some(action) if action.is_global() => return self.act(action, None, desk),
             _ => {}
         }
         None
@@ -113,7 +107,7 @@ impl Panel {
         let offers = Offer::all(position, desk);
         let at = offers.iter().position(|it| *it == offer).unwrap_or(0);
         let number = input.text().and_then(|digit| digit.parse::<usize>().ok());
-        let next = match (self.action_of(input), number) {
+        let next = match (self.keys.action_of(input), number) {
             (_, Some(number)) => number.wrapping_sub(1),
             (Some(Action::Up), _) => at.wrapping_sub(1),
             (Some(Action::Down), _) => at + 1,
@@ -167,7 +161,7 @@ impl Panel {
         input: &Input,
         desk: &mut dyn Desk,
     ) -> bool {
-        let (chips, action) = (self.chips(option, desk.interview()), self.action_of(input));
+        let (chips, action) = (self.chips(option, desk.interview()), self.keys.action_of(input));
         if self.help.prompt.take(input, action, chips.len()) {
             return true;
         }
@@ -211,7 +205,7 @@ impl Panel {
     }
 
     fn in_models(&mut self, input: &Input, desk: &dyn Desk) -> bool {
-        let (models, action) = (self.matching_models(desk), self.action_of(input));
+        let (models, action) = (self.matching_models(desk), self.keys.action_of(input));
         if self.help.model.take(input, action, models.len()) {
             return true;
         }

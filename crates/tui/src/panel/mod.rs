@@ -1,20 +1,24 @@
 //! The panel's state and what input does to it. It holds only what belongs to one view, such as
 //! the cursor and the open layer; everything entered lives in the interview.
 
+mod actions;
 mod answering;
 mod browsing;
 mod digits;
 mod following;
 mod helping;
 mod reading;
+mod rows;
 mod typing;
 
-use querent_core::{Draft, Edit, Entry, Interview, Kind, Millis};
+use querent_core::{Draft, Edit, Entry, Interview, Millis};
 
 use self::digits::Digits;
 use self::following::Watch;
 use self::helping::Help;
 pub(crate) use self::helping::{Aid, Picker};
+use self::rows::first_row;
+pub(crate) use self::rows::{Row, row_number};
 use crate::arming::Hold;
 use crate::content::Documents;
 pub(crate) use crate::course::Page;
@@ -77,21 +81,10 @@ pub enum Effect {
     Hide,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Row {
-    Choice(usize),
-    /// "Something else…", or the field of a question without options.
-    Words,
-    Chat,
-    /// A question's line in the review.
-    Summary(usize),
-    Submit,
-}
-
 /// What lies over the page and sees keys first.
 pub(crate) enum Layer {
     None,
-    Help,
+    Keys,
     Expanded(Subject),
     /// News that is too long for a notice on this screen.
     News(String),
@@ -166,7 +159,7 @@ impl Panel {
         if self.arming.ready_at(now).is_some() {
             return self.too_early(input, desk, now);
         }
-        let answers = match self.action_of(input) {
+        let answers = match self.keys.action_of(input) {
             Some(Action::Choose) => matches!(self.layer, Layer::None),
             action => action == Some(Action::Commit),
         };
@@ -185,11 +178,11 @@ impl Panel {
             (_, Layer::Typing(..)) => return self.type_in(input, repeated, desk),
             (_, Layer::Aid(aid)) => return self.consult(*aid, input, desk),
             // Somebody who goes on typing meant words, not help.
-            (_, Layer::Help) if input.text().is_some() && self.action_of(input).is_none() => {
+            (_, Layer::Keys) if input.text().is_some() && self.keys.action_of(input).is_none() => {
                 self.set_layer(Layer::None);
                 return self.browse(input, None, desk, now);
             }
-            (_, Layer::Help | Layer::Expanded(_) | Layer::News(_)) => {
+            (_, Layer::Keys | Layer::Expanded(_) | Layer::News(_)) => {
                 return self.read(input, desk);
             }
         }
@@ -224,7 +217,7 @@ impl Panel {
 
     /// Keys before arming choose nothing, but their text is kept as a draft.
     fn too_early(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
-        if let Some(action @ (Action::Cancel | Action::Hide)) = self.action_of(input) {
+        if let Some(action @ (Action::Cancel | Action::Hide)) = self.keys.action_of(input) {
             return self.act(action, None, desk);
         }
         let text = input.text();
@@ -278,11 +271,6 @@ impl Panel {
         self.notice = Some((Tone::Error, why.to_string()));
     }
 
-    fn action_of(&self, input: &Input) -> Option<Action> {
-        let Input::Key(chord) = input else { return None };
-        self.keys.action(*chord)
-    }
-
     pub(crate) fn key_for(&self, action: Action) -> String {
         self.label(action).unwrap_or_default()
     }
@@ -304,80 +292,5 @@ impl Panel {
 
     pub(crate) fn entry<'a>(&self, interview: &'a Interview) -> Option<&'a Entry> {
         interview.entries.get(self.position()?)
-    }
-
-    /// The rows of this page that the cursor can be on, from the top.
-    pub(crate) fn rows(&self, interview: &Interview) -> Vec<Row> {
-        let Some(Entry { question, .. }) = self.entry(interview) else {
-            let listed = course::ledger(interview).into_iter().map(|(position, _)| position);
-            if interview.is_live() {
-                return listed.map(Row::Summary).collect();
-            }
-            let answerable = listed.filter(|position| interview.entries[*position].takes_answer());
-            return answerable.map(Row::Summary).chain([Row::Submit]).collect();
-        };
-        match question.kind {
-            _ if self.is_struck_out(interview) => Vec::new(),
-            Kind::Info => Vec::new(),
-            Kind::Number | Kind::Text | Kind::Image => vec![Row::Words],
-            Kind::Single | Kind::Multi | Kind::Confirm => {
-                let filter = self.filter.trim().to_lowercase();
-                let fits =
-                    |text: &String| filter.is_empty() || text.to_lowercase().contains(&filter);
-                let choices = question.choices().iter().enumerate();
-                let shown =
-                    choices.filter(|(_, it)| fits(&it.label) || it.description.iter().any(fits));
-                let mut rows: Vec<Row> = shown.map(|(position, _)| Row::Choice(position)).collect();
-                rows.extend(question.allow_other.then_some(Row::Words));
-                rows.extend(question.allow_chat.then_some(Row::Chat));
-                rows
-            }
-        }
-    }
-
-    /// A withdrawn question shows no way to answer, but to someone who is in the middle of it.
-    pub(crate) fn is_struck_out(&self, interview: &Interview) -> bool {
-        self.entry(interview).is_some_and(|entry| entry.response.marks.withdrawn)
-            && !matches!(self.layer, Layer::Typing(Purpose::Words | Purpose::WordsFor(_), _))
-    }
-
-    /// The preview of the highlighted option, with that option's position.
-    pub(crate) fn preview<'a>(&self, interview: &'a Interview) -> Option<(usize, &'a str)> {
-        let Some(Row::Choice(position)) = self.cursor else { return None };
-        Some((
-            position,
-            self.entry(interview)?.question.choices().get(position)?.preview.as_deref()?,
-        ))
-    }
-}
-
-/// The number that a row goes by. Filtering does not change it.
-pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usize> {
-    match row {
-        _ if !question.kind.has_choices() => None,
-        Row::Choice(position) => Some(position + 1),
-        Row::Words => Some(question.choices().len() + 1),
-        Row::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
-        Row::Summary(_) | Row::Submit => None,
-    }
-}
-
-/// Where the person left off, or else where the question suggests.
-fn first_row(entry: &Entry) -> Option<Row> {
-    let Entry { question, response } = entry;
-    if response.marks.withdrawn {
-        return None;
-    }
-    if !question.kind.has_choices() {
-        return entry.takes_answer().then_some(Row::Words);
-    }
-    let has_words = question.allow_other && !response.draft.text.trim().is_empty();
-    let selected = &response.draft.selected;
-    let is_revising = has_words && response.edited && !question.requires_text(selected);
-    match selected.first() {
-        _ if is_revising => Some(Row::Words),
-        Some(selected) => Some(Row::Choice(*selected)),
-        None if has_words => Some(Row::Words),
-        None => question.first_highlight().map(Row::Choice),
     }
 }

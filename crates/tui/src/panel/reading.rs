@@ -1,4 +1,4 @@
-//! Input over help or expanded content, where nothing can be chosen.
+//! Input over the list of keys or expanded content, where nothing can be chosen.
 
 use querent_core::Interview;
 use termina::event::KeyCode;
@@ -20,16 +20,7 @@ impl Panel {
             (_, Some(Action::Down)) => self.view.scroll_by(1),
             (_, Some(Action::Preview)) => self.expand(desk.interview()),
             (_, Some(Action::Back | Action::Commit | Action::Help)) => self.set_layer(Layer::None),
-            (
-                _,
-                Some(
-                    action @ (Action::PageUp
-                    | Action::PageDown
-                    | Action::Browser
-                    | Action::Cancel
-                    | Action::Hide),
-                ),
-            ) => return self.act(action, None, desk),
+            (_, Some(action)) if action.is_global() => return self.act(action, None, desk),
             _ => {}
         }
         None

@@ -1,35 +1,33 @@
-//! The top line with its tabs, and the ledger that takes their place when they do not fit.
+//! The top line. Its tabs go to the ledger when they do not fit, or the interview is live.
 
 use std::ops::Range;
 
 use querent_core::{AnswerStatus, Entry, Interview, Millis, Verdict, text};
 
+use super::ledger::Ledger;
 use crate::course::{self, Page};
 use crate::line::{Line, Style, Tone, width};
 use crate::panel::Layer;
 use crate::{Action, Panel};
 
 pub const TAB_CELLS: usize = 18;
-const LEDGER_CELLS: usize = TAB_CELLS + 4;
-/// A live ledger grows with the screen, since its questions seldom have short headers.
-const WIDEST_LEDGER: usize = 44;
+const WIDEST_NAME: usize = 40;
 const NARROWEST_WITH_LEDGER: usize = 72;
 
 pub struct Bar {
     pub line: Line,
     pub tabs: Vec<(Range<usize>, Page)>,
-    /// Empty unless it is shown. A row without a page is a section's heading.
-    pub ledger: Vec<(Line, Option<Page>)>,
+    pub ledger: Ledger,
     pub shows_title: bool,
-    ledger_cells: usize,
 }
 
 pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) -> Bar {
     let mut pages = course::pages(interview);
     let is_live = interview.is_live();
     let standings = if is_live { interview.standings() } else { Vec::new() };
-    let ledger_cells =
-        (cells / 4).clamp(LEDGER_CELLS, if is_live { WIDEST_LEDGER } else { LEDGER_CELLS });
+    // Live questions seldom have short headers, so their names grow with the screen.
+    let name_cells = if is_live { (cells / 4).saturating_sub(4) } else { 0 };
+    let name_cells = name_cells.clamp(TAB_CELLS, WIDEST_NAME);
     if !pages.contains(&panel.page) {
         pages.push(panel.page);
     }
@@ -42,10 +40,10 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Page::Review => false,
     };
     let named = pages.iter().filter(|page| !is_bare(page));
-    let tab = |page: &Page| (tab(*page, panel, interview, &standings, ledger_cells - 4), *page);
+    let tab = |page: &Page| (tab(*page, panel, interview, &standings, name_cells), *page);
     let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
-    let mut ledger = Vec::new();
+    let mut ledger = Ledger::default();
     let has_room = cells >= NARROWEST_WITH_LEDGER
         && !matches!(panel.layer, Layer::Expanded(_) | Layer::Aid(_))
         // That page is the ledger in full.
@@ -53,7 +51,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let is_wanted = is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::Ledger);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
         if has_room {
-            ledger = ledger_of(std::mem::take(&mut tabs), panel, interview);
+            ledger = Ledger::new(std::mem::take(&mut tabs), panel, interview);
         }
         tabs.retain(|(_, page)| *page == panel.page);
     }
@@ -76,25 +74,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Some(fill) => line.and("─".repeat(fill), Tone::Border).join(status),
         None => line.and("─".repeat(cells), Tone::Border),
     };
-    Bar { line, tabs: columns, ledger, ledger_cells, shows_title: title.is_some() }
-}
-
-impl Bar {
-    pub fn ledger_width(&self) -> usize {
-        if self.ledger.is_empty() { 0 } else { self.ledger_cells + 3 }
-    }
-
-    /// `height` rows of the ledger around the current page, each with the rule beside it.
-    pub fn ledger_window(&self, current: Page, height: usize) -> Vec<(Line, Option<Page>)> {
-        let Some(at) = self.ledger.iter().position(|(_, page)| *page == Some(current)) else {
-            return Vec::new();
-        };
-        let top = at.saturating_sub(height / 2).min(self.ledger.len().saturating_sub(height));
-        let rows = self.ledger[top..].iter().cloned().chain(std::iter::repeat(Default::default()));
-        let ruled =
-            rows.map(|(line, page)| (line.fit(self.ledger_cells).and(" │ ", Tone::Border), page));
-        ruled.take(height).collect()
-    }
+    Bar { line, tabs: columns, ledger, shows_title: title.is_some() }
 }
 
 /// The sign of how far a question has got. It does not rely on colour.
@@ -137,30 +117,6 @@ fn tab(
     let style = Style { struck: entry.response.marks.withdrawn, ..style };
     let name = Line::new(entry.question.name(), style).shorten(cells);
     mark(entry, standings.get(position).copied()).unwrap_or_default().join(name)
-}
-
-fn ledger_of(
-    tabs: Vec<(Line, Page)>,
-    panel: &Panel,
-    interview: &Interview,
-) -> Vec<(Line, Option<Page>)> {
-    let sign = if panel.in_ledger { "❯ " } else { "› " };
-    let mut ledger = Vec::new();
-    let mut section = None;
-    for (tab, page) in tabs {
-        let entry = if let Page::Question(at) = page { interview.entries.get(at) } else { None };
-        let own = entry.and_then(|entry| entry.question.section.as_deref());
-        if let Some(heading) = own.filter(|_| own != section) {
-            ledger.push((Line::new(text::one_line(heading), Tone::Text.bold()), None));
-        }
-        section = own;
-        let is_marked =
-            entry.is_some_and(|entry| interview.is_live() || mark(entry, None).is_some());
-        let unmarked = Line::blank(if is_marked { 0 } else { 2 });
-        let pointer = Line::new(if page == panel.page { sign } else { "  " }, Tone::Accent);
-        ledger.push((pointer.join(unmarked).join(tab), Some(page)));
-    }
-    ledger
 }
 
 fn status(panel: &Panel, interview: &Interview, now: Millis) -> String {

@@ -30,7 +30,7 @@ pub fn line(panel: &Panel, desk: &dyn Desk, more: Option<Line>, cells: usize) ->
         Layer::Expanded(_) if panel.next_expanded(interview).is_some() => {
             vec![(Action::Preview, "context"), (Action::Back, "close")]
         }
-        Layer::Help | Layer::Expanded(_) | Layer::News(_) => vec![(Action::Back, "close")],
+        Layer::Keys | Layer::Expanded(_) | Layer::News(_) => vec![(Action::Back, "close")],
         Layer::Typing(purpose, _) => typing(panel, interview, purpose),
     };
     let piece = |(action, meaning): Hint| {

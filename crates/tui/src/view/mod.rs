@@ -2,9 +2,10 @@
 
 mod bar;
 mod content;
-mod help;
 mod helping;
 mod hints;
+mod keys;
+mod ledger;
 mod options;
 mod question;
 mod review;
@@ -139,8 +140,8 @@ impl Panel {
             self.view.targets.extend(tabs);
             frame.push(bar.line.clone());
         }
-        let sheet = self.sheet(desk, inner - bar.ledger_width(), heights.body, &bar);
-        self.view.tallest = self.view.tallest.max(sheet.lines.len()).max(bar.ledger.len());
+        let sheet = self.sheet(desk, inner - bar.ledger.width(), heights.body, &bar);
+        self.view.tallest = self.view.tallest.max(sheet.lines.len()).max(bar.ledger.height());
         let shown = self.view.window.show(&sheet, self.view.tallest.min(heights.body));
         let more = shown.more().map(|more| {
             let key = self.key_for(if shown.below > 0 { Action::PageDown } else { Action::PageUp });
@@ -150,9 +151,9 @@ impl Panel {
         if heights.gap > 0 {
             body.insert(shown.fold, (more.clone().unwrap_or_default(), None));
         }
-        let mut ledger = bar.ledger_window(self.page, body.len() - heights.gap).into_iter();
+        let mut ledger = bar.ledger.window(self.page, body.len() - heights.gap).into_iter();
         for (line, row) in body {
-            let (lead, page) = ledger.next().unwrap_or((Line::blank(bar.ledger_width()), None));
+            let (lead, page) = ledger.next().unwrap_or((Line::blank(bar.ledger.width()), None));
             let lead = margin.clone().join(lead);
             let (y, split) = (frame.len(), lead.width());
             self.view.targets.extend(page.map(|page| (y, 0..split, Target::Page(page))));
@@ -172,7 +173,7 @@ impl Panel {
         let interview = desk.interview();
         let mut sheet = Sheet::new(cells);
         match (&self.layer, self.entry(interview)) {
-            (Layer::Help, ..) => help::write(self, desk, &mut sheet),
+            (Layer::Keys, ..) => keys::write(self, desk, &mut sheet),
             (Layer::Aid(aid), Some(entry)) => helping::write(self, *aid, entry, desk, &mut sheet),
             (Layer::News(news), ..) => sheet.paragraph(Line::new(news, Tone::Text)),
             (Layer::Expanded(subject), Some(entry)) => {

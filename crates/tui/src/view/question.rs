@@ -103,7 +103,7 @@ pub fn write(
 /// What is wrong with a number, or unusual about it, while it is still being typed.
 pub fn verdict(panel: &Panel, interview: &Interview) -> Option<(Tone, String)> {
     let Entry { question, response } = panel.entry(interview)?;
-    if question.kind != Kind::Number || matches!(panel.layer, Layer::Help) {
+    if question.kind != Kind::Number || matches!(panel.layer, Layer::Keys) {
         return None;
     }
     match question.check(&response.draft) {

@@ -53,14 +53,12 @@ fn write_ledger(panel: &mut Panel, interview: &Interview, sheet: &mut Sheet) {
     if !listed.is_empty() && panel.view.size.is_some_and(|size| size.height > 10) {
         sheet.gap();
     }
-    let mut section = None;
+    let mut sections = course::Sections::default();
     for (position, standing) in listed {
         let (entry, row) = (&interview.entries[position], Row::Summary(position));
-        let own = entry.question.section.as_deref();
-        if let Some(heading) = own.filter(|_| own != section) {
-            sheet.paragraph(Line::new(text::one_line(heading), Tone::Text.bold()));
+        if let Some(heading) = sections.heading_before(entry) {
+            sheet.paragraph(Line::new(heading, Tone::Text.bold()));
         }
-        section = own;
         let highlighted = panel.cursor == Some(row);
         sheet.row(row, summary(entry, standing, highlighted, column, sheet.cells), highlighted);
     }

@@ -195,6 +195,23 @@ fn a_long_ledger_keeps_the_question_in_sight_on_a_short_screen() {
 }
 
 #[test]
+fn a_later_question_without_a_section_comes_last_under_a_heading_of_its_own() {
+    let mut person = three();
+    let screen = person.agent_sends(json!({"questions": ["Why?"]})).screen();
+    let order = ["Data", "People", "Other", "○ Why?"].map(|text| screen.find(text).unwrap());
+    assert!(order.is_sorted(), "{screen}");
+}
+
+#[test]
+fn the_ledger_is_as_wide_as_its_names_need() {
+    let rule = |name: &str| {
+        let screen = live(json!([name])).at(160, 50).screen();
+        screen.lines().nth(1).unwrap().chars().position(|c| c == '│').unwrap()
+    };
+    assert_eq!([rule("Why?"), rule(&"x".repeat(30)), rule(&"x".repeat(90))], [24, 36, 42]);
+}
+
+#[test]
 fn plain_prompts_announce_a_new_question_and_give_it_no_line_meant_for_another() {
     let mut person = live(json!([choice("store", "Data", &[])]));
     let mut prompts = Plain::new(&person.paper.0);

@@ -1,0 +1,94 @@
+//! The rows of a page, which the cursor moves over.
+
+use querent_core::{Entry, Interview, Kind};
+
+use super::{Layer, Panel, Purpose};
+use crate::course;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Row {
+    Choice(usize),
+    /// "Something else…", or the field of a question without options.
+    Words,
+    Chat,
+    /// A question's line in the review.
+    Summary(usize),
+    Submit,
+}
+
+impl Panel {
+    /// The rows of this page that the cursor can be on, from the top.
+    pub(crate) fn rows(&self, interview: &Interview) -> Vec<Row> {
+        let Some(Entry { question, .. }) = self.entry(interview) else {
+            let listed = course::ledger(interview).into_iter().map(|(position, _)| position);
+            if interview.is_live() {
+                return listed.map(Row::Summary).collect();
+            }
+            let answerable = listed.filter(|position| interview.entries[*position].takes_answer());
+            return answerable.map(Row::Summary).chain([Row::Submit]).collect();
+        };
+        match question.kind {
+            _ if self.is_struck_out(interview) => Vec::new(),
+            Kind::Info => Vec::new(),
+            Kind::Number | Kind::Text | Kind::Image => vec![Row::Words],
+            Kind::Single | Kind::Multi | Kind::Confirm => {
+                let filter = self.filter.trim().to_lowercase();
+                let fits =
+                    |text: &String| filter.is_empty() || text.to_lowercase().contains(&filter);
+                let choices = question.choices().iter().enumerate();
+                let shown =
+                    choices.filter(|(_, it)| fits(&it.label) || it.description.iter().any(fits));
+                let mut rows: Vec<Row> = shown.map(|(position, _)| Row::Choice(position)).collect();
+                rows.extend(question.allow_other.then_some(Row::Words));
+                rows.extend(question.allow_chat.then_some(Row::Chat));
+                rows
+            }
+        }
+    }
+
+    /// A withdrawn question shows no way to answer, but to someone who is in the middle of it.
+    pub(crate) fn is_struck_out(&self, interview: &Interview) -> bool {
+        self.entry(interview).is_some_and(|entry| entry.response.marks.withdrawn)
+            && !matches!(self.layer, Layer::Typing(Purpose::Words | Purpose::WordsFor(_), _))
+    }
+
+    /// The preview of the highlighted option, with that option's position.
+    pub(crate) fn preview<'a>(&self, interview: &'a Interview) -> Option<(usize, &'a str)> {
+        let Some(Row::Choice(position)) = self.cursor else { return None };
+        Some((
+            position,
+            self.entry(interview)?.question.choices().get(position)?.preview.as_deref()?,
+        ))
+    }
+}
+
+/// The number that a row goes by. Filtering does not change it.
+pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usize> {
+    match row {
+        _ if !question.kind.has_choices() => None,
+        Row::Choice(position) => Some(position + 1),
+        Row::Words => Some(question.choices().len() + 1),
+        Row::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
+        Row::Summary(_) | Row::Submit => None,
+    }
+}
+
+/// Where the person left off, or else where the question suggests.
+pub(super) fn first_row(entry: &Entry) -> Option<Row> {
+    let Entry { question, response } = entry;
+    if response.marks.withdrawn {
+        return None;
+    }
+    if !question.kind.has_choices() {
+        return entry.takes_answer().then_some(Row::Words);
+    }
+    let has_words = question.allow_other && !response.draft.text.trim().is_empty();
+    let selected = &response.draft.selected;
+    let is_revising = has_words && response.edited && !question.requires_text(selected);
+    match selected.first() {
+        _ if is_revising => Some(Row::Words),
+        Some(selected) => Some(Row::Choice(*selected)),
+        None if has_words => Some(Row::Words),
+        None => question.first_highlight().map(Row::Choice),
+    }
+}

@@ -1,0 +1,65 @@
+//! The column of all questions beside the one that is open.
+
+use querent_core::Interview;
+
+use super::bar::{TAB_CELLS, mark};
+use crate::Panel;
+use crate::course::{Page, Sections};
+use crate::line::{Line, Tone, width};
+
+const RULE: &str = " │ ";
+/// Room for a pointer, a mark and a name, so that marks do not change the width as they come.
+const NARROWEST: usize = TAB_CELLS + 4;
+
+/// Empty unless it is shown.
+#[derive(Default)]
+pub struct Ledger {
+    /// A row without a page is a section's heading.
+    rows: Vec<(Line, Option<Page>)>,
+    cells: usize,
+}
+
+impl Ledger {
+    pub fn new(tabs: Vec<(Line, Page)>, panel: &Panel, interview: &Interview) -> Self {
+        let sign = if panel.in_ledger { "❯ " } else { "› " };
+        let mut ledger = Self { rows: Vec::new(), cells: NARROWEST };
+        let mut sections = Sections::default();
+        for (tab, page) in tabs {
+            let entry =
+                if let Page::Question(at) = page { interview.entries.get(at) } else { None };
+            if let Some(heading) = entry.and_then(|entry| sections.heading_before(entry)) {
+                ledger.rows.push((Line::new(heading, Tone::Text.bold()), None));
+            }
+            let is_marked =
+                entry.is_some_and(|entry| interview.is_live() || mark(entry, None).is_some());
+            let unmarked = Line::blank(if is_marked { 0 } else { 2 });
+            let pointer = Line::new(if page == panel.page { sign } else { "  " }, Tone::Accent);
+            let line = pointer.join(unmarked).join(tab);
+            ledger.cells = ledger.cells.max(line.width());
+            ledger.rows.push((line, Some(page)));
+        }
+        ledger
+    }
+
+    /// With its rule.
+    pub fn width(&self) -> usize {
+        if self.rows.is_empty() { 0 } else { self.cells + width(RULE) }
+    }
+
+    pub fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// `height` rows around the current page, each with the rule beside it.
+    pub fn window(&self, current: Page, height: usize) -> Vec<(Line, Option<Page>)> {
+        let Some(at) = self.rows.iter().position(|(_, page)| *page == Some(current)) else {
+            return Vec::new();
+        };
+        let top = at.saturating_sub(height / 2).min(self.rows.len().saturating_sub(height));
+        let rows = self.rows[top..].iter().cloned().chain(std::iter::repeat(Default::default()));
+        let ruled = rows.map(|(line, page)| {
+            (line.shorten(self.cells).fit(self.cells).and(RULE, Tone::Border), page)
+        });
+        ruled.take(height).collect()
+    }
+}
