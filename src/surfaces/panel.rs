@@ -153,6 +153,7 @@ impl PanelSurface {
                     None => break,
                 }
             }
+            panel.tick(session, now());
             session.tick();
         }
         Ok(Parting::Left)

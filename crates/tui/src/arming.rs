@@ -1,4 +1,4 @@
-//! Keys that were not meant: those that come as a new panel opens, and those of a held key.
+//! Keys that come as a new panel opens were not meant for it.
 
 use querent_core::Millis;
 
@@ -38,22 +38,5 @@ impl Arming {
     pub fn interrupt(&mut self, now: Millis, is_text: bool) {
         self.typing |= is_text;
         self.ready_at = now + if self.typing { AFTER_TYPING } else { AFTER_ANY_KEY };
-    }
-}
-
-/// Tells a key that is held down from one that is pressed, where the terminal does not: a held key
-/// pauses once and then repeats faster than a finger can.
-#[derive(Debug, Default)]
-pub struct Hold {
-    last: Option<Millis>,
-    may_be_held: bool,
-}
-
-impl Hold {
-    pub fn is_repeat(&mut self, now: Millis) -> bool {
-        let gap = self.last.replace(now).map(|last| now - last);
-        let is_repeat = self.may_be_held && matches!(gap, Some(10..=100));
-        self.may_be_held = is_repeat || matches!(gap, Some(200..=800));
-        is_repeat
     }
 }

@@ -80,6 +80,9 @@ impl<'a> Bridge<'a> {
                     _ => {}
                 }
             }
+            if let Some(head) = self.queue.open.first_mut() {
+                self.stage.tick(&mut head.session);
+            }
             self.queue.settle(self.stage.is_in_editor());
             self.flush()?;
             let ticks = [self.queue.next_tick(), self.stage.next_change()];

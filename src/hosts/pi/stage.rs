@@ -103,6 +103,12 @@ impl Stage {
         None
     }
 
+    pub fn tick(&mut self, session: &mut Session) {
+        if let Some(panel) = self.panel_for(session) {
+            panel.tick(session, now());
+        }
+    }
+
     /// Takes the outcome of the external editor. `session` may have changed meanwhile.
     pub fn edited(&mut self, outcome: Result<String, String>, session: &mut Session) {
         if std::mem::take(&mut self.in_editor)

@@ -7,6 +7,7 @@ mod browsing;
 mod digits;
 mod following;
 mod helping;
+mod hold;
 mod reading;
 mod rows;
 mod typing;
@@ -17,9 +18,9 @@ use self::digits::Digits;
 use self::following::Watch;
 use self::helping::Help;
 pub(crate) use self::helping::{Aid, Picker};
+use self::hold::Hold;
 use self::rows::first_row;
 pub(crate) use self::rows::{Row, row_number};
-use crate::arming::Hold;
 use crate::content::Documents;
 pub(crate) use crate::course::Page;
 use crate::editor::Editor;
@@ -152,6 +153,9 @@ impl Panel {
     }
 
     pub fn handle(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
+        if !(self.answers(input) && self.enter.is_repeat(now)) {
+            self.press_doubted(desk, now);
+        }
         self.catch_up(desk, now);
         if desk.interview().expires_at().is_some() {
             self.apply(Edit::Touch, desk);
@@ -159,15 +163,38 @@ impl Panel {
         if self.arming.ready_at(now).is_some() {
             return self.too_early(input, desk, now);
         }
-        let answers = match self.keys.action_of(input) {
-            Some(Action::Choose) => matches!(self.layer, Layer::None),
-            action => action == Some(Action::Commit),
-        };
-        if !answers {
+        if !self.answers(input) {
             self.enter = Hold::default();
-        } else if self.enter.is_repeat(now) {
+        } else if !self.enter.admits(input, now) {
             return None;
         }
+        self.dispatch(input, desk, now)
+    }
+
+    /// Does what is due by [`Panel::next_change`].
+    pub fn tick(&mut self, desk: &mut dyn Desk, now: Millis) {
+        if self.enter.due().is_some_and(|due| due <= now) {
+            self.press_doubted(desk, now);
+        }
+    }
+
+    fn press_doubted(&mut self, desk: &mut dyn Desk, now: Millis) {
+        let Some(input) = self.enter.take_doubted() else { return };
+        self.catch_up(desk, now);
+        if self.arming.ready_at(now).is_none() {
+            self.dispatch(&input, desk, now);
+        }
+    }
+
+    fn answers(&self, input: &Input) -> bool {
+        match self.keys.action_of(input) {
+            Some(Action::Choose) => matches!(self.layer, Layer::None),
+            action => action == Some(Action::Commit),
+        }
+    }
+
+    /// Gives the input to the top layer.
+    fn dispatch(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
         self.notice = None;
         self.watch.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
@@ -212,7 +239,8 @@ impl Panel {
     pub fn next_change(&self, now: Millis) -> Millis {
         let next_second = now + 1000 - (now - self.opened_at).rem_euclid(1000);
         let content = self.documents.is_awaited().then_some(now + CONTENT_POLL);
-        self.arming.ready_at(now).into_iter().chain(content).fold(next_second, Millis::min)
+        let changes = [self.arming.ready_at(now), self.enter.due(), content];
+        changes.into_iter().flatten().fold(next_second, Millis::min)
     }
 
     /// Keys before arming choose nothing, but their text is kept as a draft.

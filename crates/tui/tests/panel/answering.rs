@@ -227,13 +227,27 @@ fn rebinding_changes_dispatch_hints_and_help() {
 }
 
 #[test]
-fn a_held_enter_does_not_run_through_to_a_submit() {
+fn a_held_enter_answers_once() {
     let mut person = ask(json!(vec![colour(); 3]));
     person.send("\r").pause(500).send("\r");
     for _ in 0..20 {
         person.pause(33).send("\r");
     }
-    person.is_still_asked().sees("3 of 3");
+    person.pause(1000).sees("2 of 3");
+    assert!(person.paper.0.entries[1].answer().is_none());
+}
+
+#[test]
+fn enter_at_a_steady_pace_counts_every_time_and_keeps_its_place_among_other_keys() {
+    let mut person = ask(json!(vec![colour(); 3]));
+    person.send("\r").pause(400).send("\r").pause(400).send("\r");
+    assert_eq!(person.panel.next_change(800), 901);
+    person.pause(400).sees("Ready to send").send("\r").pause(101);
+    assert_eq!(person.result(), ["Colour?: Green"; 3].join("\n"));
+
+    let mut person = ask(json!(vec![colour(); 3]));
+    person.send("\r").pause(400).send("\r").pause(20).send("teal\r\r");
+    assert!(person.result().ends_with("Green\nColour?: wrote \"teal\""));
 }
 
 #[test]

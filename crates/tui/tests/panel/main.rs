@@ -89,6 +89,7 @@ impl Person {
 
     pub fn pause(&mut self, span: Millis) -> &mut Self {
         self.now += span;
+        self.panel.tick(&mut self.paper, self.now);
         self
     }
 
