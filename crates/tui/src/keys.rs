@@ -107,7 +107,8 @@ fn parsed(action: Action, keys: &[&str]) -> impl Iterator<Item = (Chord, Action)
 }
 
 /// The names that `keys.preset` takes. The first is the default.
-pub const PRESETS: [&str; 3] = ["querent", "pi-questionnaire", "pi-grill"];
+pub const PRESETS: [&str; 4] =
+    ["querent", "pi-questionnaire", "pi-grill", "pi-interactive-questionnaire"];
 
 /// These come before an action's default keys, and are taken from any other action.
 type Preset = &'static [(Action, &'static [&'static str])];
@@ -140,6 +141,7 @@ impl Keymap {
             "querent" => (&[], false),
             "pi-questionnaire" => (PI_QUESTIONNAIRE, true),
             "pi-grill" => (PI_GRILL, false),
+            "pi-interactive-questionnaire" => (&[], true),
             _ => return None,
         };
         let mut bound: Vec<_> =

@@ -1,6 +1,6 @@
 //! What each action of the key table does.
 
-use querent_core::Edit;
+use querent_core::{Edit, Interview};
 
 use super::{Effect, Host, Layer, Page, Panel, Purpose, Row};
 use crate::{Action, Desk, Tone};
@@ -28,7 +28,7 @@ impl Panel {
             Action::Tenth => self.jump(10, desk.interview()),
             Action::Ledger => {
                 self.set_layer(Layer::None);
-                self.in_ledger = !desk.interview().is_lone();
+                self.in_ledger = self.has_ledger(desk.interview());
             }
             Action::SwapNote
                 if matches!(self.layer, Layer::Typing(Purpose::Note | Purpose::WholeNote, _)) =>
@@ -54,6 +54,11 @@ impl Panel {
             Action::Hide | Action::Choose | Action::NewLine => {}
         }
         None
+    }
+
+    /// Whether there are other questions to go to, and they are not this page's own rows.
+    pub(crate) fn has_ledger(&self, interview: &Interview) -> bool {
+        if interview.is_live() { self.page != Page::Review } else { !interview.is_lone() }
     }
 
     fn back(&mut self, is_repeat: bool, desk: &mut dyn Desk) -> Option<Effect> {

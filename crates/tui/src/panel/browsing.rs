@@ -18,7 +18,8 @@ impl Panel {
         self.digits.expire(now, self.cursor == Some(Row::Words));
         let typed = input.text();
         let action = self.keys.action_of(input);
-        let action = action.filter(|action| typed.is_none() || self.outranks_text(*action, desk));
+        let action = action
+            .filter(|action| typed.as_ref().is_none_or(|it| self.outranks_text(*action, it, desk)));
         if self.in_ledger && self.browse_ledger(action, desk.interview()) {
             return None;
         }
@@ -57,6 +58,10 @@ impl Panel {
     fn browse_ledger(&mut self, action: Option<Action>, interview: &Interview) -> bool {
         match action {
             Some(Action::Up | Action::Previous) => self.turn(-1, interview),
+            // A live interview's last page is the ledger in full, with a cursor of its own.
+            Some(Action::Down | Action::Next)
+                if interview.is_live()
+                    && course::ledger(interview).last().map(|(at, _)| *at) == self.position() => {}
             Some(Action::Down | Action::Next) => self.turn(1, interview),
             Some(Action::Help | Action::Hide) => return false,
             _ => {
@@ -71,7 +76,8 @@ impl Panel {
     }
 
     /// Whether a key that also types a character, such as `/`, is a command at this moment.
-    fn outranks_text(&self, action: Action, desk: &dyn Desk) -> bool {
+    fn outranks_text(&self, action: Action, typed: &str, desk: &dyn Desk) -> bool {
+        let is_letter = typed.chars().any(char::is_alphanumeric);
         let kind = self.entry(desk.interview()).map(|entry| entry.question.kind);
         let on_words = self.cursor == Some(Row::Words);
         match action {
@@ -80,6 +86,7 @@ impl Panel {
                 kind.is_some_and(Kind::has_choices) && !on_words && self.digits.is_empty()
             }
             Action::Help => self.digits.is_empty(),
+            Action::Previous | Action::Next if kind == Some(Kind::Number) && !is_letter => true,
             _ => self.in_ledger || !self.is_field,
         }
     }
@@ -167,6 +174,7 @@ impl Panel {
         self.in_ledger = false;
         match self.view.target_at(x, y) {
             Some(Target::Page(page)) => self.open(page, desk.interview()),
+            Some(Target::Row(Row::Listed(at))) => self.highlight_listed(at, desk),
             Some(Target::Row(row)) if self.rows(desk.interview()).contains(&row) => {
                 let stays = self.cursor == Some(row) && matches!(self.layer, Layer::Typing(..));
                 if !stays {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use querent_core::live::Closing;
 use querent_core::{Interview, Millis, Question};
 
 use super::{Aid, Layer, Page, Panel, Purpose, Row, first_row};
@@ -57,7 +58,12 @@ impl Panel {
     /// Goes where an answer led. A question that came with that very answer waits for quiet.
     pub(super) fn arrive(&mut self, page: Page, interview: &Interview) {
         self.watch.key_at = None;
+        let left = self.position();
         self.open(page, interview);
+        // Whoever has declined the plan finds the way back to it under the cursor.
+        if page == Page::Review && interview.closing() == Closing::Declined {
+            left.into_iter().for_each(|position| self.highlight(Row::Summary(position)));
+        }
         if self.position().is_some_and(|position| position >= self.watch.known) {
             self.rearm(false);
         }

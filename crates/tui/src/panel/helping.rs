@@ -3,7 +3,7 @@
 use querent_core::Interview;
 use querent_core::assist::{CHIPS, Task};
 
-use super::{Effect, Layer, Panel, Row};
+use super::{Effect, Layer, Page, Panel, Row};
 use crate::consultation::{self, Consultation, Offer, Request, STOPPED, UNDONE};
 use crate::editor::Editor;
 use crate::{Action, Desk, Input, Tone};
@@ -119,6 +119,17 @@ impl Panel {
         };
         self.layer = Layer::Aid(Aid::Menu(offers.get(next).copied().unwrap_or(offer)));
         true
+    }
+
+    pub(super) fn highlight_listed(&mut self, at: usize, desk: &dyn Desk) {
+        match (&mut self.layer, self.page) {
+            (Layer::Aid(Aid::Menu(offer)), Page::Question(position)) => {
+                *offer = Offer::all(position, desk).get(at).copied().unwrap_or(*offer);
+            }
+            (Layer::Aid(Aid::Asking(_)), _) => self.help.prompt.at = Some(at),
+            (Layer::Aid(Aid::Models), _) => self.help.model.at = Some(at),
+            _ => {}
+        }
     }
 
     fn take_offer(&mut self, offer: Offer, position: usize, desk: &mut dyn Desk) {
@@ -238,7 +249,16 @@ impl Panel {
     pub(super) fn follow_help(&mut self, desk: &dyn Desk) {
         let is_watched = self.talk_request().is_some();
         match self.help.consultation.take_ended(desk) {
-            Some((_, Ok(news))) if !is_watched => self.notice = Some((Tone::Success, news)),
+            Some((request, Ok(news))) if !is_watched => {
+                let count = desk.interview().entries[request.position].question.options.len();
+                if matches!(request.task, Task::More)
+                    && self.position() == Some(request.position)
+                    && matches!(self.layer, Layer::None)
+                {
+                    self.view.window.reveal(Row::Choice(count.saturating_sub(1)));
+                }
+                self.notice = Some((Tone::Success, news));
+            }
             Some((request, Err(why))) => {
                 self.hand_back(request);
                 self.complain(why);

@@ -14,6 +14,8 @@ pub(crate) enum Row {
     /// A question's line in the review.
     Summary(usize),
     Submit,
+    /// A line of one of model help's lists, which have a highlight of their own.
+    Listed(usize),
 }
 
 impl Panel {
@@ -69,7 +71,7 @@ pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usi
         Row::Choice(position) => Some(position + 1),
         Row::Words => Some(question.choices().len() + 1),
         Row::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
-        Row::Summary(_) | Row::Submit => None,
+        Row::Summary(_) | Row::Submit | Row::Listed(_) => None,
     }
 }
 

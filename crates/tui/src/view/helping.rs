@@ -7,7 +7,7 @@ use querent_core::{Entry, Question};
 use super::sheet::{Sheet, field, pointer};
 use crate::consultation::Offer;
 use crate::line::{Line, Style, Tone};
-use crate::panel::{Aid, Picker};
+use crate::panel::{Aid, Picker, Row};
 use crate::{Desk, Panel, content};
 
 pub fn write(panel: &mut Panel, aid: Aid, entry: &Entry, desk: &dyn Desk, sheet: &mut Sheet) {
@@ -28,13 +28,13 @@ fn menu(panel: &Panel, current: Offer, question: &Question, desk: &dyn Desk, she
     sheet.headline(
         Line::new("Model help", Tone::Text.bold()).and(model.unwrap_or_default(), Tone::Muted),
     );
-    for (number, offer) in (1..).zip(Offer::all(position, desk)) {
+    for (at, offer) in Offer::all(position, desk).into_iter().enumerate() {
         let label = match (offer, question.choices().get(panel.option_in_question())) {
             (Offer::Ask, Some(choice)) => format!("Ask about “{}”", choice.label),
             _ => offer.label().to_owned(),
         };
         let tone = if offer == current { Tone::Accent } else { Tone::Muted };
-        row(Line::new(format!("{number}. "), tone), &label, offer == current, sheet);
+        row(at, Line::new(format!("{}. ", at + 1), tone), &label, offer == current, sheet);
     }
     if let Err(why) = Offer::Review.check(position, desk) {
         sheet.gap();
@@ -74,15 +74,12 @@ fn picker(picker: &mut Picker, placeholder: &str, suggestions: &[&str], sheet: &
     let editor = picker.at.is_none().then_some(&mut picker.editor);
     sheet.extend(field(pointer(editor.is_some()), &text, editor, placeholder, sheet.cells));
     for (at, suggestion) in suggestions.iter().enumerate() {
-        row(Line::default(), suggestion, picker.at == Some(at), sheet);
+        row(at, Line::default(), suggestion, picker.at == Some(at), sheet);
     }
 }
 
-fn row(number: Line, label: &str, highlighted: bool, sheet: &mut Sheet) {
-    let start = sheet.lines.len();
+fn row(at: usize, number: Line, label: &str, highlighted: bool, sheet: &mut Sheet) {
     let style: Style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
-    sheet.extend(Line::new(label, style).hang(pointer(highlighted).join(number), sheet.cells));
-    if highlighted {
-        sheet.cursor = Some(start..sheet.lines.len());
-    }
+    let lines = Line::new(label, style).hang(pointer(highlighted).join(number), sheet.cells);
+    sheet.row(Row::Listed(at), lines, highlighted);
 }

@@ -87,10 +87,13 @@ fn browsing(panel: &Panel, desk: &dyn Desk) -> Vec<Hint> {
     let is_asking = panel.help.consultation.request.is_some();
     let has_help = panel.position().is_some_and(|at| Offer::Ask.check(at, desk).is_ok());
     let leave = if panel.host == Host::Embedded { "hide" } else { "leave" };
+    let has_preview = panel.preview(interview).is_some();
+    let is_cut = panel.context_is_cut || has_preview && panel.view.window.is_cut();
     let optional = [
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
         (Action::Back, leave, is_live && panel.is_at_top() && panel.host != Host::Inbox),
+        (Action::Preview, "expand", is_cut),
         (
             Action::AcceptAll,
             "accept all",
@@ -101,11 +104,11 @@ fn browsing(panel: &Panel, desk: &dyn Desk) -> Vec<Hint> {
             "filter",
             entry.is_some_and(|it| it.question.choices().len() >= LONG_LIST),
         ),
-        (Action::Ledger, "questions", !interview.is_lone()),
+        (Action::Ledger, "questions", panel.has_ledger(interview)),
         (note, "note", true),
         (Action::Assist, "model help", has_help && !is_asking),
         (Action::Hide, "hide", panel.host == Host::Embedded && !is_live),
-        (Action::Preview, "expand", panel.preview(interview).is_some() || panel.context_is_cut),
+        (Action::Preview, "expand", has_preview && !is_cut),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer) && obstacle.is_none()),
         (Action::Review, "all questions", is_live && entry.is_some()),
         (Action::Help, "keys", true),

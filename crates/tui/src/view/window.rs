@@ -10,7 +10,10 @@ const MOST_PINS: usize = 2;
 pub struct Window {
     top: usize,
     height: usize,
+    length: usize,
     follows_focus: bool,
+    /// A row to scroll down to once, without moving the cursor.
+    wanted: Option<Row>,
     /// How far wide blocks are scrolled sideways, and how far they can be.
     pan: usize,
     overhang: usize,
@@ -35,6 +38,10 @@ impl Window {
         self.top = self.top.saturating_add_signed(rows);
     }
 
+    pub fn reveal(&mut self, row: Row) {
+        (self.wanted, self.follows_focus) = (Some(row), false);
+    }
+
     /// Pages overlap by more than the pins cover, so that paging passes over no line.
     pub fn scroll_pages(&mut self, pages: isize) {
         self.scroll_by(pages * self.height.saturating_sub(MOST_PINS + 1).max(1) as isize);
@@ -45,17 +52,28 @@ impl Window {
         self.pan = self.pan.saturating_add_signed(steps * (self.width / 3).max(1) as isize);
     }
 
+    /// Whether the last sheet was too long or too wide to show whole.
+    pub fn is_cut(&self) -> bool {
+        self.length > self.height || self.can_pan()
+    }
+
     pub fn can_pan(&self) -> bool {
         self.overhang > 0
     }
 
     pub fn show(&mut self, sheet: &Sheet, height: usize) -> Shown {
         (self.height, self.width, self.overhang) = (height, sheet.cells, sheet.overhang());
+        self.length = sheet.lines.len();
         self.pan = self.pan.min(self.overhang);
         let focus = sheet.focus();
         if let Some(focus) = focus.as_ref().filter(|_| self.follows_focus) {
             let under_headline = focus.start.saturating_sub(usize::from(height > 1));
             self.top = self.top.max(focus.end.saturating_sub(height)).min(under_headline);
+        }
+        if let Some(wanted) = self.wanted.take()
+            && let Some((_, lines)) = sheet.rows.iter().find(|(row, _)| *row == wanted)
+        {
+            self.top = self.top.max(lines.end.saturating_sub(height));
         }
         self.top = self.top.min(sheet.lines.len().saturating_sub(height));
 

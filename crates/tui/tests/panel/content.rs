@@ -202,3 +202,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_preview_that_does_not_fit_says_how_to_expand_it_on_the_smallest_screen() {
+    let option = json!({"label": "Long", "recommended": true, "preview": "line\n\n".repeat(30)});
+    let question = json!({"question": "Which?", "options": [option]});
+    ask(json!([question, "Why?"])).at(40, 12).sees("ctrl+p expand");
+}

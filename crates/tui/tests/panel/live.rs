@@ -182,7 +182,7 @@ fn a_doubled_enter_on_the_final_question_does_not_confirm() {
     person.agent_sends(json!({"questions": [last], "converge": true})).sees("Done?");
     person.pause(ARMED).send("\r\r").sees("Write the plan?");
     assert_eq!(person.paper.0.closing(), Closing::NotYet);
-    person.pause(ARMED).send("2\r").sees("No plan yet").send("\x1b3").send("1\r");
+    person.pause(ARMED).send("2\r").sees("No plan yet").sees("❯ ✓ Plan").send("\r1\r");
     person.sees("The agent is writing the plan");
 }
 

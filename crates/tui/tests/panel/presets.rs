@@ -32,6 +32,29 @@ fn pi_questionnaire_answers_by_one_digit_and_moves_by_its_letters() {
 }
 
 #[test]
+fn pi_questionnaires_brackets_lead_past_a_number() {
+    let request = json!([{"question": "How many?", "type": "number"}, "Why so?"]);
+    let mut person = with("pi-questionnaire", request);
+    person.send(UP).send("]").sees("2 of 2").send(LEFT).sees("1 of 2");
+    assert!(!person.paper.0.entries[0].response.draft.text.contains(']'));
+}
+
+#[test]
+fn pi_interactive_questionnaire_picks_by_one_digit_and_leaves_letters_alone() {
+    let ask =
+        || with("pi-interactive-questionnaire", json!({"question": "Q?", "options": ["a", "b"]}));
+    assert_eq!(ask().send("2").result(), "Q?: b");
+    assert_eq!(ask().send("31\x1b[13;2u2\r").result(), "Q?: wrote \"1\\n2\"");
+    assert_eq!(ask().send("none\r").result(), "Q?: wrote \"none\"");
+}
+
+#[test]
+fn pi_grills_ledger_ends_at_the_last_live_question() {
+    let mut person = with("pi-grill", json!({"wait": false, "questions": three()}));
+    person.send("\tjjjj").sees("❯ ○ Why").send("\t\x1b0").send("\tj").sees("enter open");
+}
+
+#[test]
 fn one_digit_does_not_pass_the_danger_check() {
     let request = json!({"question": "Wipe?", "type": "confirm", "dangerous": true});
     with("pi-questionnaire", request).send("1").sees("To confirm").is_still_asked();
@@ -75,7 +98,7 @@ fn own_words_and_help_are_there_under_every_preset() {
         let mut person = with(preset, json!({"question": "Q?", "options": ["a"]})).at(100, 60);
         let help = person.send("?").screen();
         assert_eq!(help.contains("↓ j"), preset == "pi-grill");
-        assert_eq!(help.contains("choose that row"), preset == "pi-questionnaire");
+        assert_eq!(help.contains("choose that row"), preset.ends_with("questionnaire"));
         person.send("?").send(DOWN).send("\r").send("leon jkq 10\r");
         assert_eq!(person.result(), "Q?: wrote \"leon jkq 10\"", "{preset}");
     }
