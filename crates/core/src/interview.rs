@@ -195,12 +195,15 @@ impl Interview {
     }
 
     /// Whether leaving now would put aside anything that the person did.
+    /// Whether anything was entered, other than what a live interview has already sent.
     pub fn has_input(&self) -> bool {
         !self.note.trim().is_empty()
-            || self.entries.iter().any(|Entry { response, .. }| {
-                response.decision.is_some()
-                    || !response.draft.is_empty()
-                    || !response.note.trim().is_empty()
+            || self.entries.iter().any(|entry @ Entry { response, .. }| {
+                let has_answer = match self.is_live() {
+                    true => entry.has_unconfirmed_draft() && !response.marks.withdrawn,
+                    false => response.decision.is_some() || !response.draft.is_empty(),
+                };
+                has_answer || response.note.trim() != response.marks.sent_note.trim()
             })
     }
 

@@ -106,6 +106,14 @@ fn answers_skips_and_notes_go_at_once_and_can_be_made_again() {
 }
 
 #[test]
+fn only_what_has_not_gone_yet_counts_as_entered() {
+    let mut person = three();
+    assert!(!person.send(CTRL_N).send("soon\r\r").paper.0.has_input());
+    assert!(person.send("by mail").paper.0.has_input());
+    assert!(!person.send("\r").paper.0.has_input());
+}
+
+#[test]
 fn a_question_waits_for_its_premise() {
     let mut person = three();
     person.send(RIGHT).send("\r").sees("waits for “Which store?”");
