@@ -78,4 +78,4 @@ receipt: string | null, title: string, rows: Array<Row>, };
 
 export type Row = { mark: Mark, label: string, text: string, };
 
-export type Mark = "answered" | "other" | "problem";
+export type Mark = "asked" | "answered" | "other" | "problem";

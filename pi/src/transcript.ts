@@ -5,6 +5,7 @@ import type { Details, Mark, Row } from "./protocol.generated.ts";
 const MOST_ROWS_COLLAPSED = 8;
 
 const MARKS: Record<Mark, [sign: string, colour: ThemeColor]> = {
+  asked: ["○", "muted"],
   answered: ["✓", "success"],
   other: ["–", "muted"],
   problem: ["✗", "error"],
@@ -36,7 +37,8 @@ export function outcome(details: Details, expanded: boolean, theme: Theme): stri
   const shown = expanded ? details.rows : details.rows.slice(0, MOST_ROWS_COLLAPSED);
   const line = ({ mark, label, text }: Row): string => {
     const [sign, colour] = MARKS[mark] ?? MARKS.other;
-    return `${theme.fg(colour, sign)} ${label && theme.fg("muted", `${label}: `)}${text}`;
+    const lead = /[?？:]$/.test(label) ? label : `${label}:`;
+    return `${theme.fg(colour, sign)} ${label && theme.fg("muted", `${lead} `)}${text}`;
   };
   const hidden = details.rows.length - shown.length;
   return [...shown.map(line), ...(hidden > 0 ? [theme.fg("muted", `… ${hidden} more`)] : [])];

@@ -43,7 +43,7 @@ fn first_half(pi: &Pi) -> Pty {
     assert!(receipt.contains("Asked: db.") && receipt.contains("[open] db"), "{receipt}");
     terminal.armed("❯ 1. SQLite").send("\r");
     let turn = hears(pi, "db: SQLite\n\nOpen questions: none.");
-    terminal.sees("1 of 1 answered");
+    terminal.sees("1 of 1 done ·");
     let naming = json!({"id": "name", "section": "Naming", "question": "What is it called?",
         "options": [{"value": "s", "label": "Store"}]});
     publish(pi, turn, json!({"questions": [backups(), naming]}));
@@ -63,7 +63,7 @@ fn second_half(pi: &Pi, terminal: &Pty) {
     let last = pi.model.turn();
     assert!(!has_grill_ask(&last) && last.news()[0].starts_with("The plan is saved"));
     last.finish();
-    terminal.until("no widget", |screen| !screen.contains(" answered")).has_no_bridge();
+    terminal.until("no widget", |screen| !screen.contains("grill: ")).has_no_bridge();
 
     let plans: Vec<_> = std::fs::read_dir(pi.home.path("docs/plans")).unwrap().collect();
     let [Ok(plan)] = &plans[..] else { panic!("{plans:?}") };
@@ -131,17 +131,17 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
     terminal.armed("Understood.").send(START).send("\r");
     publish(&pi, pi.model.turn(), json!({"questions": [storage()]}));
     let is_hidden =
-        |screen: &str| !screen.contains("Postgres") && screen.contains("0 of 1 answered");
+        |screen: &str| !screen.contains("Postgres") && screen.contains("0 of 1 done · 1 open");
     for (hide, show) in [(ESC, TOGGLE), (CTRL_C, "/grill-panel\r")] {
         terminal.armed("❯ 1. SQLite").send(hide).until("the widget", is_hidden).send(show);
     }
     terminal.armed("❯ 1. SQLite").send("\r");
     let turn = hears(&pi, "db: SQLite");
-    terminal.sees("1 of 1 answered").send("a thought").sees("a thought");
+    terminal.sees("1 of 1 done ·").send("a thought").sees("a thought");
     publish(&pi, turn, json!({"questions": [backups()]}));
-    terminal.armed("❯ 1. Hourly").send("\r");
+    terminal.armed("❯ 1. Hourly").sees("○ How often is it backed up?").send("\r");
     let turn = hears(&pi, "backup: Hourly");
-    terminal.sees("2 of 2 answered").sees("a thought");
+    terminal.sees("2 of 2 done ·").sees("a thought");
 
     let last = json!({"id": "last", "question": "Done?", "options": ["Confirm", "Do not confirm"]});
     publish(&pi, turn, json!({"questions": [last], "converge": true}));
@@ -150,14 +150,14 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
         || "the refusal".into(),
         || pi.model.turn().finish().join("").contains("does not want the plan").then_some(()),
     );
-    terminal.armed("No plan yet").send(ESC).sees("answered").send("\x15/grill-stop\r");
-    terminal.until("no widget", |screen| !screen.contains(" answered")).has_no_bridge();
+    terminal.armed("No plan yet").send(ESC).sees("grill: ").send("\x15/grill-stop\r");
+    terminal.until("no widget", |screen| !screen.contains("grill: ")).has_no_bridge();
     assert!(pi.model.is_left_alone() && pi.home.pending().is_empty());
 
     terminal.send(START).send("\r").sees("Resume").send("\r");
     let prompt = pi.model.turn().finish().join("\n");
     assert!(prompt.contains("- backup (How often is it backed up?): Hourly"), "{prompt}");
-    terminal.armed("answered").send(START).send("\r").sees("Restart").send(DOWN).send("\r");
+    terminal.armed("grill: ").send(START).send("\r").sees("Restart").send(DOWN).send("\r");
     assert!(!pi.model.turn().finish().join("\n").contains("Hourly"));
     assert_eq!(pi.home.pending()[0]["questions"], 0);
 }

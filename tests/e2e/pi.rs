@@ -43,7 +43,7 @@ fn the_person_answers_under_the_conversation_in_both_screen_modes() {
         terminal
             .sees("Understood.")
             .sees("ask 2 questions")
-            .sees("✓ Which colour?: Green")
+            .sees("✓ Which colour? Green")
             .has_no_bridge();
         assert!(!terminal.screen().contains("Ready to send"));
     }

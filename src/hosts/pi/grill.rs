@@ -49,7 +49,7 @@ fn offer(earlier: &Earlier) -> Grilled {
 pub fn tally(interview: &Interview) -> String {
     match interview.tally() {
         (_, 0) => "no questions yet".to_owned(),
-        (done, all) => format!("{done} of {all} answered"),
+        (done, all) => format!("{done} of {all} done"),
     }
 }
 

@@ -282,6 +282,7 @@ pub struct Row {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Mark {
+    Asked,
     Answered,
     Other,
     Problem,

@@ -257,9 +257,10 @@ fn aside(
         (None, true) => return None,
         (None, false) => (waiting, "/questions"),
         (Some(_), true) => (format!("grill: {}", grill::tally(interview)), "/grill-panel"),
-        (Some(_), false) => {
-            (format!("grill: {} · {waiting}", grill::tally(interview)), "/grill-panel")
-        }
+        (Some(_), false) => (
+            format!("grill: {} · {} open{there}", grill::tally(interview), open.len()),
+            "/grill-panel",
+        ),
     };
     let purpose = if open.is_empty() { "open".to_owned() } else { format!("answer{here}") };
     let how = match keys.first() {

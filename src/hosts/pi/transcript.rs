@@ -56,7 +56,7 @@ pub fn receipt(session: &Session, asked: &[String]) -> Details {
     let questions = questions.map(|at| text::one_line(&interview.entries[at].question.text));
     let details = asking(session);
     let questions = questions.filter(|text| *text != details.title);
-    let rows = questions.map(|text| remark(Mark::Other, text)).chain(plan).collect();
+    let rows = questions.map(|text| remark(Mark::Asked, text)).chain(plan).collect();
     Details { rows, ..details }
 }
 
