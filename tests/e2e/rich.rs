@@ -84,3 +84,19 @@ fn live_prompts_announce_a_new_question() {
     terminal.sees("1 question open").send("\r").sees("Type your answer").send("calm\r");
     home.stored("calm");
 }
+
+#[test]
+fn model_help_takes_clicks_and_scrolls_to_the_options_that_it_adds() {
+    let (home, model) = (Home::new(), Model::new());
+    let settings = format!("assist = {{ base_url = '{}', model = 'small' }}", model.url());
+    home.write("~/querent/config.toml", settings);
+    let options: Vec<String> = (1..=40).map(|n| format!("Shade {n}")).collect();
+    let terminal = home.ask(&json!({"question": "Which?", "options": options}), "");
+    terminal.armed("ctrl+t").send("\x14").sees("More options").click("Ask about");
+    terminal.sees("❯ 3. Ask about").send("\r").sees("trade-offs").click("What are the trade-offs");
+    terminal.sees("❯ What are the trade-offs");
+    assert!(model.is_left_alone());
+    terminal.send("\x14").sees("More options").send("\r");
+    model.turn().say(r#"{"options": ["Teal"]}"#);
+    terminal.sees("41. Teal").sees("❯  1. Shade 1");
+}

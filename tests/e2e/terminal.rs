@@ -18,6 +18,15 @@ fn the_demo_is_answered_under_what_was_on_screen_and_leaves_only_its_result() {
 }
 
 #[test]
+fn an_enter_that_might_be_held_counts_without_another_key() {
+    let home = Home::new();
+    let question = json!({"question": "Which?", "options": ["a", "b"]});
+    let mut terminal = home.ask(&json!([question, question]), "");
+    terminal.armed("1 of 2").send("\r").armed("2 of 2").send("\r").armed("Ready").send("\r");
+    assert_eq!(terminal.ends(), 0);
+}
+
+#[test]
 fn the_request_may_come_through_standard_input() {
     let home = Home::new();
     home.write("request.json", colour().to_string());
