@@ -346,3 +346,28 @@ test("words that another surface's submit left behind stay on screen", async (t)
   await page.sees("This was entered and not sent");
   assert.equal(await page.locator("blockquote").innerText(), "half a thought");
 });
+
+test("the far end of a long form and of a long list can be reached and answered", async (t) => {
+  const h = await home(t);
+  const ports = {
+    question: "Port?",
+    options: Array.from({ length: 120 }, (_, at) => `Port ${at}`),
+  };
+  const rest = Array.from({ length: 24 }, (_, at) => ({
+    ...COLOUR,
+    id: `c${at}`,
+    recommended: "Red",
+  }));
+  const asker = await h.ask({ questions: [...rest, ports] });
+  const page = await h.open(asker.id);
+  await page.getByRole("radio", { name: "Port 74" }).focus();
+  await page.keys("ArrowDown", "Space");
+  await page.getByLabel("Filter").fill("port 119");
+  await page.getByRole("radio", { name: "Port 74" }).waitFor({ state: "detached" });
+  assert.deepEqual(await page.locator(".card").last().locator(".label").allTextContents(), [
+    "Port 75",
+    "Port 119",
+  ]);
+  await page.keys("Control+Enter");
+  assert.match(await asker.result(), /^(Which colour\?: Red\n){24}Port\?: Port 75$/);
+});

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { VNode } from "preact";
+import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
 import { Ask } from "../help/ask.tsx";
@@ -11,6 +11,8 @@ import { TextBox } from "./text-box.tsx";
 
 /** From this many options on, there is a filter. */
 const LONG_LIST = 10;
+/** Options are drawn in runs of this many, so that a key costs nothing for those out of sight. */
+const RUN = 25;
 
 const ADVICE = { strong: "Strongly recommended", slight: "Slightly recommended" };
 
@@ -95,7 +97,9 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
         aria-labelledby={labelledBy}
         onKeyDown={redirect}
       >
-        {options}
+        {Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => (
+          <Run key={at} options={options.slice(at * RUN, (at + 1) * RUN)} />
+        ))}
         {card.allowOther && !wordsAreForOption && (
           <div class={isOwnChosen ? "option own chosen" : "option own"}>
             <span class="mark" />
@@ -124,6 +128,10 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       </div>
     </>
   );
+}
+
+function Run({ options }: { options: ComponentChild[] }): VNode {
+  return useMemo(() => <div class="run">{options}</div>, options);
 }
 
 interface OptionProps {

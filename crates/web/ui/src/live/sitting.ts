@@ -61,6 +61,7 @@ export class Sitting {
     const worked = await this.sheet.send(id, (item) => this.editsFor(item, stance));
     this.sending = undefined;
     if (worked && this.picked.value === id) this.goTo(this.nextOpen());
+    if (!worked) requestAnimationFrame(showProblem);
   }
 
   /** Sends the note on one question, or on the whole, and no answer. */
@@ -87,6 +88,10 @@ function isSent(item: Item | undefined): boolean {
 /** Whether anything is entered that the agent does not have. */
 export function isUnsent({ row, field }: Item): boolean {
   return !!row && (row.hasDraft || row.sentNote.trim() !== field.note.trim());
+}
+
+function showProblem(): void {
+  document.querySelector(".stage .problem")?.scrollIntoView({ block: "nearest" });
 }
 
 function isWriting(): boolean {
