@@ -48,3 +48,12 @@ pub enum Event {
     #[serde(other)]
     Unknown,
 }
+
+impl Event {
+    pub(crate) fn is_ending(&self) -> bool {
+        matches!(
+            self,
+            Self::Submitted { .. } | Self::Cancelled | Self::TimedOut | Self::Planned { .. }
+        )
+    }
+}

@@ -55,7 +55,11 @@ pub fn note_ending(server: &Arc<Server>, id: String) {
             tokio::time::sleep(LINGER).await;
         }
         let ended = server.config.keeper.ended;
-        let _ = server.with_own_store(move |store| Ok(ended(store, &store.get(&id)?))).await;
+        let keep = move |store: &Store| {
+            ended(store, &store.get(&id)?);
+            Ok(())
+        };
+        let _ = server.with_own_store(keep).await;
     });
 }
 

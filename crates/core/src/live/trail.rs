@@ -10,11 +10,10 @@ pub fn describe(id: &str, interview: &Interview, event: &Event, later: &[Event])
     let mut line = json!(event);
     match event {
         Event::Unknown => return None,
-        Event::Submitted { .. } | Event::Cancelled | Event::TimedOut | Event::Planned { .. } => {
-            if later.is_empty() {
-                line["result"] = json!(Report::new(id, interview));
-            }
+        _ if event.is_ending() && later.is_empty() => {
+            line["result"] = json!(Report::new(id, interview));
         }
+        _ if event.is_ending() => {}
         Event::Reopened | Event::TakenOver => {}
         // Until it is submitted, a blocking interview has only drafts.
         _ if !interview.is_live() => return None,
