@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use querent_core::{Draft, Edit, Interview, Kind, Question, Report, Via, script, text};
+use querent_core::{Draft, Edit, Entry, Interview, Kind, Report, Via, script, text};
 use querent_store::{Kept, Store};
 
 use crate::cli::Format;
@@ -17,8 +17,8 @@ pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
     // Tried on a copy first, to name every question that is wrong and not only the first.
     let mut trial = record.interview.clone();
     for (position, values) in by_question(pairs, &record.interview)? {
-        let question = &record.interview.entries[position].question;
-        let tried = edits_for(question, &values, id, &store).and_then(|own| {
+        let entry @ Entry { question, .. } = &record.interview.entries[position];
+        let tried = edits_for(entry, &values, id, &store).and_then(|own| {
             for edit in own.iter().filter(|_| record.interview.is_open()) {
                 trial.apply(edit, Via::Cli, now())?;
             }
@@ -61,7 +61,7 @@ fn by_question<'a>(
 }
 
 fn edits_for(
-    question: &Question,
+    Entry { question, response }: &Entry,
     values: &[&str],
     interview: &str,
     store: &Store,
@@ -84,6 +84,7 @@ fn edits_for(
             ));
         }
     }
+    draft.edition = response.draft.edition;
     let attach = |path: &String| Edit::Attach { question: question.id.clone(), path: path.clone() };
     let mut edits: Vec<Edit> = draft.attachments.iter().map(attach).collect();
     edits.push(Edit::Answer { question: question.id.clone(), draft, phrase: None });

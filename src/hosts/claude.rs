@@ -143,7 +143,7 @@ fn replies(asked: &[Asked], session: &Session) -> Result<[(String, Value); 2]> {
         answers.insert(asked.question.clone(), words(answer, &labels).into());
 
         let mut annotation = Map::new();
-        let notes: Vec<_> = notes(&answer.content, &labels).chain(&mut on_the_whole).collect();
+        let notes: Vec<_> = notes(answer, &labels).chain(&mut on_the_whole).collect();
         if !notes.is_empty() {
             annotation.insert("notes".into(), notes.join("\n").into());
         }
@@ -163,7 +163,8 @@ impl Asked {
     /// A field of the chosen option as it was written, such as a label with its "(Recommended)".
     fn field(&self, read: &Question, chosen: &Selected, name: &str) -> Option<&str> {
         // The reader drops a bare "Other", and positions then differ.
-        let options = Some(&self.options).filter(|it| it.len() == read.options.len())?;
+        let own = read.options.iter().filter(|choice| !choice.generated).count();
+        let options = Some(&self.options).filter(|it| it.len() == own)?;
         options.get(chosen.index - 1)?[name].as_str()
     }
 }
@@ -184,7 +185,8 @@ fn words(answer: &AnswerReport, labels: &[&str]) -> String {
 }
 
 /// The person's note, and whatever the one string cannot hold.
-fn notes(content: &Content, labels: &[&str]) -> impl Iterator<Item = String> {
+fn notes(answer: &AnswerReport, labels: &[&str]) -> impl Iterator<Item = String> {
+    let content = &answer.content;
     let is_joined = labels.len() + usize::from(content.text.is_some()) > 1;
     let is_blurred = is_joined && labels.iter().any(|label| label.contains(','));
     let exact = is_blurred.then(|| format!("Options chosen: {}", json!(labels)));
@@ -192,5 +194,6 @@ fn notes(content: &Content, labels: &[&str]) -> impl Iterator<Item = String> {
     let clarified = selected
         .filter_map(|(it, label)| Some(format!("On {}: {}", quote(label), it.note.as_ref()?)));
     let attached = content.attachments.iter().map(|path| format!("Attached image: {path}"));
-    content.note.clone().into_iter().chain(exact).chain(clarified).chain(attached)
+    let helped = answer.model_help().map(|help| format!("The user had model help: {help}"));
+    content.note.clone().into_iter().chain(exact).chain(clarified).chain(attached).chain(helped)
 }

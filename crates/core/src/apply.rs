@@ -127,7 +127,7 @@ impl Interview {
     ) -> Result<Event, Rejection> {
         let danger_check = self.brief.danger_check;
         let entry = self.decidable(question, via)?;
-        if draft.edition != entry.response.draft.edition && via != Via::Cli {
+        if draft.edition != entry.response.draft.edition {
             return Err(Rejection::Reworded);
         }
         let question = &entry.question;
@@ -139,11 +139,14 @@ impl Interview {
         if question.dangerous && danger_check && !confirmed && !question.is_declined_by(&answer) {
             return Err(Rejection::NeedsPhrase(question.phrase()));
         }
-        // Words that were typed and then passed over stay in the draft.
-        if !draft.text.trim().is_empty() {
+        // Words that were typed and then passed over stay in the draft, also by a script.
+        let spares_words = via == Via::Cli && entry.holds_persons_words();
+        if !draft.text.trim().is_empty() && !spares_words {
             entry.response.draft.text = text::clean_typed(&draft.text);
         }
-        Ok(entry.decide(Verdict::Answered(answer), via))
+        let decided = entry.decide(Verdict::Answered(answer), via);
+        entry.response.edited = spares_words;
+        Ok(decided)
     }
 
     fn attach(&mut self, question: &str, path: &str) -> Result<Vec<Event>, Rejection> {
@@ -235,6 +238,12 @@ impl Entry {
         } else {
             edit
         }
+    }
+
+    fn holds_persons_words(&self) -> bool {
+        let Response { draft, decision, edited, .. } = &self.response;
+        let is_scripts = !edited && decision.as_ref().is_some_and(|it| it.via == Via::Cli);
+        !is_scripts && !draft.text.trim().is_empty()
     }
 
     fn revise(&mut self, change: impl FnOnce(&mut Draft)) -> Vec<Event> {

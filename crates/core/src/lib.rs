@@ -20,6 +20,7 @@ mod read;
 mod rejection;
 mod report;
 mod request;
+mod schema;
 pub mod script;
 pub mod snapshot;
 pub mod text;

@@ -56,12 +56,12 @@ pub fn literal_markdown(line: &str) -> String {
     line.chars().flat_map(escaped).collect()
 }
 
-/// Lower-case words joined by dashes, for a file's name, in at most `longest` characters.
+/// Lower-case words joined by dashes, for a file's name, in at most `longest` bytes.
 pub fn slug(text: &str, longest: usize) -> String {
     let lowercase = text.to_lowercase();
     let words = lowercase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let joined: String = words.collect::<Vec<_>>().join("-").chars().take(longest).collect();
-    joined.trim_end_matches('-').to_owned()
+    let joined = words.collect::<Vec<_>>().join("-");
+    joined[..joined.floor_char_boundary(longest)].trim_end_matches('-').to_owned()
 }
 
 /// "1 question", "2 questions".

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::schema::{a, list, object, one_of};
+
 pub const NAME: &str = "ask_human";
 
 pub const EXAMPLE: &str = r#"{"questions":[{"question":"Which database?","options":[{"label":"SQLite","recommended":true},{"label":"Postgres"}]}]}"#;
@@ -47,48 +49,43 @@ pub fn definition(schema: Schema) -> Tool {
 }
 
 fn parameters(schema: Schema) -> Value {
-    let string = json!({"type": "string"});
-    let boolean = json!({"type": "boolean"});
-    let number = json!({"type": "number"});
-    let list = |items: &Value| json!({"type": "array", "items": items});
-    let one_of = |names: &[&str]| json!({"type": "string", "enum": names});
-    let object = |required: &[&str], mut properties: Value, more: Value| {
+    let [string, boolean, number] = ["string", "boolean", "number"].map(a);
+    let sized = |required: &[&str], mut properties: Value, more: Value| {
         if let (Schema::Full, Some(all), Value::Object(more)) =
             (schema, properties.as_object_mut(), more)
         {
             all.extend(more);
         }
-        json!({"type": "object", "properties": properties, "required": required})
+        object(required, properties)
     };
 
-    let option = object(
+    let option = sized(
         &["label"],
         json!({"label": string, "description": string, "preview": string, "recommended": boolean}),
         json!({"value": string, "reason": string, "requiresText": boolean}),
     );
-    let when = object(&["id", "is"], json!({"id": string, "is": list(&string)}), Value::Null);
-    let withdrawal =
-        object(&["id", "reason"], json!({"id": string, "reason": string}), Value::Null);
-    let question = object(
+    let when = object(&["id", "is"], json!({"id": string, "is": list(a("string"))}));
+    let withdrawal = object(&["id", "reason"], json!({"id": string, "reason": string}));
+    let question = sized(
         &["question"],
         json!({
             "question": string, "header": string, "context": string,
             "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info"]),
-            "dangerous": boolean, "options": list(&option),
+            "dangerous": boolean, "options": list(option),
         }),
         json!({
             "id": string, "min": number, "max": number, "default": string, "placeholder": string,
             "multiline": boolean, "allowOther": boolean, "allowChat": boolean,
             "conviction": one_of(&["strong", "slight"]), "weight": one_of(&["critical", "minor"]),
-            "section": string, "dependsOn": list(&string), "when": when,
+            "section": string, "dependsOn": list(a("string")), "when": when,
         }),
     );
-    object(
+    sized(
         &["questions"],
-        json!({"title": string, "wait": boolean, "questions": list(&question)}),
+        json!({"title": string, "wait": boolean, "questions": list(question)}),
         json!({
             "context": string, "timeout": number, "interview": string, "converge": boolean,
-            "withdraw": list(&withdrawal), "plan": string,
+            "withdraw": list(withdrawal), "plan": string,
         }),
     )
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::AnswerStatus::*;
-use querent_core::live::{Closing, News, grill_state, plan_document, plan_name};
+use querent_core::live::{Closing, News, grill_state, outlook, plan_document, plan_name, receipt};
 use querent_core::{
     AnswerStatus, Draft, Edit, Event, Format, Interview, Policy, Rejection, Report, Via, read,
     read_within,
@@ -318,4 +318,61 @@ proptest! {
             prop_assert!(!report.converged || !report.answers.iter().any(|it| is_open(it.status)));
         }
     }
+}
+
+#[test]
+fn a_question_that_was_to_be_discussed_opens_when_it_is_asked_again() {
+    let questions = json!([choice("a", &[]), choice("b", &[])]);
+    let mut take = Take::of(questions.clone());
+    take.edit(Edit::Discuss { question: "a".into() }).unwrap();
+    take.edit(Edit::Skip { question: "b".into() }).unwrap();
+    let asked = take.send(json!({"questions": questions})).unwrap();
+    assert_eq!(take.0.standings(), [Unanswered, Skipped]);
+    assert!(receipt("id", &take.0, (&asked, &[]), "").contains("a [open], b [skipped]"));
+}
+
+#[test]
+fn a_plan_sends_no_note_that_was_still_being_written() {
+    let mut take = Take::of(json!([choice("a", &[])]));
+    take.answer("a", &[0], "").unwrap();
+    take.send(json!({"converge": true})).unwrap();
+    take.answer("converge", &[0], "").unwrap();
+    take.edit(Edit::Note { question: None, text: "do not".into() }).unwrap();
+    take.0.finish("plan.md".into());
+    assert_eq!(Report::new("id", &take.0).notes, [""; 0]);
+    assert_eq!(take.0.left_unsent().collect::<Vec<_>>(), ["do not"]);
+}
+
+#[test]
+fn a_script_spares_the_persons_words_and_is_named_when_it_confirms() {
+    let mut take = Take::of(json!(["Why?"]));
+    let script = |take: &mut Take, id: &str, draft| {
+        let edit = Edit::Answer { question: id.into(), draft, phrase: None };
+        take.0.apply(&edit, Via::Cli, 0).unwrap();
+    };
+    take.edit(Edit::Type { question: "q1".into(), text: "half a thought".into() }).unwrap();
+    script(&mut take, "q1", Draft::saying("because"));
+    let shown = Report::as_it_stands("id", &take.0).to_text("");
+    let both = r#"wrote "because" (via: cli); unconfirmed draft: wrote "half a thought""#;
+    assert!(shown.contains(both), "{shown}");
+
+    take.send(json!({"converge": true})).unwrap();
+    script(&mut take, "converge", Draft::choosing(vec![0]));
+    for told in [outlook(&take.0), Report::new("id", &take.0).to_text("")] {
+        assert!(told.contains("A script (via: cli) confirmed") && !told.contains("person"));
+    }
+}
+
+#[test]
+fn a_later_call_is_told_what_only_the_first_can_set() {
+    let call = json!({"interview": "id", "context": "Read me", "questions": ["Why?"]});
+    let repairs = read(call.to_string().as_bytes()).unwrap().repairs;
+    assert_eq!(repairs, ["context: ignored; only an interview's first call sets it"]);
+}
+
+#[test]
+fn a_plans_name_fits_a_file_system_in_any_script() {
+    let long = "渡".repeat(100);
+    let interview = Interview::about(&long, Format::Grill, Policy::default(), 0);
+    assert!(plan_name(&long, "2026-01-20", &interview).len() < 240);
 }

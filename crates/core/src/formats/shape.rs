@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Outcome;
-use crate::text::{one_line, quote};
-use crate::{AnswerReport, AnswerStatus, Question, Report, Selected, Status, Via};
+use crate::text::one_line;
+use crate::{AnswerReport, AnswerStatus, Question, Selected, Status, Via};
 
 /// One question of a submitted interview.
 #[derive(Clone, Copy)]
@@ -46,9 +46,13 @@ impl<'a> Outcome<'a> {
         let ending = is_foreign.then(|| {
             json!({"id": report.id, "status": report.status, "message": report.to_text(self.follow_up)})
         });
+        let helped = self.items().filter_map(|Item { answer, .. }| {
+            Some(json!({"id": answer.id, "message": answer.model_help()?}))
+        });
         let more = json!({
             "unanswered": unanswered.collect::<Value>(),
             "generalNote": report.notes.join("\n"),
+            "modelHelp": helped.collect::<Value>(),
             "via": self.items().any(Item::is_scripted).then_some(Via::Cli),
             "ending": ending,
             "repairs": report.repairs,
@@ -98,15 +102,9 @@ impl<'a> Item<'a> {
     pub fn tags(self, attachments: &[String]) -> String {
         let files = (!attachments.is_empty())
             .then(|| format!(" [attachments: {}]", one_line(&attachments.join(", "))));
-        files.unwrap_or_default() + if self.is_scripted() { " (via: cli)" } else { "" }
-    }
-}
-
-impl Report {
-    /// The lines that follow the answers in every text format.
-    pub(super) fn remarks(&self) -> Vec<String> {
-        let notes = self.notes.iter().map(|note| format!("Note on the whole: {}", quote(note)));
-        notes.chain(self.repairs.iter().map(|it| format!("About your call: {it}"))).collect()
+        let help = self.answer.model_help().map(|help| format!(" [{help}]"));
+        let source = self.is_scripted().then(|| " (via: cli)".to_owned());
+        [files, help, source].into_iter().flatten().collect()
     }
 }
 

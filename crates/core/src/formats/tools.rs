@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Format;
+use crate::schema::{a, list, object, one_of, told};
 use crate::tool::{self, Schema, Tool};
 
 impl Format {
@@ -121,24 +122,4 @@ fn questionnaire() -> Tool {
 
 fn questions(required: &[&str], question: Value) -> Value {
     object(&["questions"], json!({"questions": list(object(required, question))}))
-}
-
-fn object(required: &[&str], properties: Value) -> Value {
-    json!({"type": "object", "properties": properties, "required": required})
-}
-
-fn list(items: Value) -> Value {
-    json!({"type": "array", "items": items})
-}
-
-fn one_of(names: &[&str]) -> Value {
-    json!({"type": "string", "enum": names})
-}
-
-fn a(kind: &str) -> Value {
-    json!({"type": kind})
-}
-
-fn told(kind: &str, description: &str) -> Value {
-    json!({"type": kind, "description": description})
 }

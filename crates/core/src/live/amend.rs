@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{Closing, Marks};
 use crate::read::{Findings, Unlinked, links, suggestion};
 use crate::{
-    Entry, Event, Interview, Millis, Question, Refusal, Request, Response, State, limits, text,
+    Entry, Event, Interview, Millis, Question, Refusal, Request, Response, State, Verdict, limits,
+    text,
 };
 
 impl Interview {
@@ -163,9 +164,17 @@ impl Interview {
             return Ok(Some(Event::Added { question: id }));
         };
         if without_help(entry.as_asked()) == question && !entry.response.marks.withdrawn {
-            return Ok(None);
+            // Asking again is how the agent says that the talk about it is over.
+            let talked_over = entry.response.decision.take_if(|it| it.verdict == Verdict::Discuss);
+            return Ok(talked_over.map(|_| Event::Added { question: id }));
         }
-        if entry.answer().is_some() || entry.response.marks.ours {
+        if entry.response.marks.ours {
+            return Err(format!(
+                "{} is Querent's own question; use another id",
+                text::excerpt(&id)
+            ));
+        }
+        if entry.answer().is_some() {
             return Err(format!(
                 "{} is answered, so it cannot be reworded; withdraw it and ask under a new id",
                 text::excerpt(&id)

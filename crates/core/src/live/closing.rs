@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Marks;
-use crate::{AnswerStatus, Entry, Event, Interview, Kind, Question, Response, State, text};
+use crate::{AnswerStatus, Entry, Event, Interview, Kind, Question, Response, State, Via, text};
 
 pub const CONVERGE_KEYWORDS: [&str; 5] = ["confirm", "converge", "yes", "确认", "生成"];
 
-pub const CONFIRMED: &str = "The person confirmed: write the plan now, and send its Markdown as \
-    \"plan\". Use only headings that you have content for. Querent saves the file and appends the \
-    transcript, so write neither yourself.";
+const WRITE_THE_PLAN: &str = "write the plan now, and send its Markdown as \"plan\". Use only \
+    headings that you have content for. Querent saves the file and appends the transcript, so write \
+    neither yourself.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -38,13 +38,28 @@ impl Interview {
         }
     }
 
+    /// What the agent is told once the plan is confirmed.
+    pub(crate) fn go_ahead(&self) -> Option<String> {
+        let is_confirmed = self.closing() == Closing::Confirmed;
+        is_confirmed.then(|| format!("{} confirmed: {WRITE_THE_PLAN}", self.confirmer()))
+    }
+
+    /// Who answered the confirmation, as the start of a sentence.
+    pub(super) fn confirmer(&self) -> &'static str {
+        if self.confirmed_via() == Some(Via::Cli) { "A script (via: cli)" } else { "The person" }
+    }
+
+    fn confirmed_via(&self) -> Option<Via> {
+        Some(self.entries[self.confirmation()?].response.decision.as_ref()?.via)
+    }
+
     /// Ends a confirmed interview with the plan that was saved at `path`.
     pub fn finish(&mut self, path: String) -> Vec<Event> {
-        let decision =
-            self.confirmation().and_then(|at| self.entries[at].response.decision.clone());
-        let (Some(live), Some(decision)) = (&mut self.live, decision) else { return Vec::new() };
+        let (Some(via), Some(live)) = (self.confirmed_via(), &mut self.live) else {
+            return Vec::new();
+        };
         live.plan = Some(path.clone());
-        self.state = State::Submitted(decision.via);
+        self.state = State::Submitted(via);
         vec![Event::Planned { path }]
     }
 

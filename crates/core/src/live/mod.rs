@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::closing::{CONFIRMED, CONVERGE_KEYWORDS, Closing};
+pub use self::closing::{CONVERGE_KEYWORDS, Closing};
 pub use self::news::{News, Note, outlook, receipt};
 pub use self::plan::{plan_document, plan_name};
 pub use self::prompt::{Door, GRILL_TOOL, grill_tool, interviewing_prompt};

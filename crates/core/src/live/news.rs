@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{CONFIRMED, Closing, grill_state};
+use super::{Closing, grill_state};
 use crate::text::{one_line, quote};
 use crate::{AnswerReport, AnswerStatus, Event, Format, Interview, State};
 
@@ -40,12 +40,7 @@ impl News {
                     all.push((*number, News::Note(note)));
                     continue;
                 }
-                Event::Submitted { .. }
-                | Event::Cancelled
-                | Event::TimedOut
-                | Event::Planned { .. }
-                    if !interview.is_open() =>
-                {
+                _ if event.is_ending() && !interview.is_open() => {
                     all.push((*number, News::Ended));
                     continue;
                 }
@@ -123,7 +118,8 @@ pub fn receipt(
         lines.push(format!("To add questions, call again with \"interview\": \"{id}\"."));
     }
     let mut sections: Vec<(&str, Vec<String>)> = Vec::new();
-    for (entry, standing) in interview.entries.iter().zip(interview.standings()) {
+    let standings = interview.standings();
+    for (entry, standing) in interview.entries.iter().zip(standings.iter().copied()) {
         let section = entry.question.section.as_deref().unwrap_or("Questions");
         let item = format!("{} [{}]", entry.question.id, word_for(standing));
         match sections.iter_mut().find(|(name, _)| *name == section) {
@@ -131,7 +127,10 @@ pub fn receipt(
             None => sections.push((section, vec![item])),
         }
     }
-    if interview.entries.len() > asked.len() {
+    // A question that is sent again as it was may well be settled already.
+    let is_fresh =
+        |it: &AnswerStatus| matches!(it, AnswerStatus::Unanswered | AnswerStatus::Waiting);
+    if interview.entries.len() > asked.len() || !standings.iter().all(is_fresh) {
         let index = sections.iter().map(|(name, items)| format!("- {name}: {}", items.join(", ")));
         lines.push("\nSo far:".into());
         lines.extend(index.map(|line| one_line(&line)));
@@ -158,11 +157,11 @@ pub fn outlook(interview: &Interview) -> String {
     let list = if open.is_empty() { " none.".into() } else { format!("\n{}", open.join("\n")) };
     match interview.closing() {
         _ if !interview.is_open() => format!("Left without an answer, so assume none:{list}"),
-        Closing::Confirmed => CONFIRMED.to_owned(),
+        _ if let Some(go_ahead) = interview.go_ahead() => go_ahead,
         Closing::Declined => {
-            format!("The person does not want the plan yet.\nOpen questions:{list}")
+            format!("{} does not want the plan yet.\nOpen questions:{list}", interview.confirmer())
         }
-        Closing::NotYet => format!("Open questions:{list}"),
+        Closing::NotYet | Closing::Confirmed => format!("Open questions:{list}"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::schema::{a, list, object};
 use crate::text::{one_line, quote};
 use crate::tool::Tool;
 use crate::{Interview, Report};
@@ -32,23 +33,19 @@ pub const GRILL_TOOL: &str = "grill_ask";
 
 /// The tool that pi has for as long as a design interview runs.
 pub fn grill_tool() -> Tool {
-    let (string, boolean) = (json!({"type": "string"}), json!({"type": "boolean"}));
-    let list = |required: &[&str], properties| {
-        let item = json!({"type": "object", "properties": properties, "required": required});
-        json!({"type": "array", "items": item})
-    };
+    let [string, boolean] = ["string", "boolean"].map(a);
     let option = json!({
         "value": string, "label": string, "description": string, "preview": string,
         "recommended": boolean, "recommendationReason": string, "requiresText": boolean,
     });
     let question = json!({
         "id": string, "section": string, "question": string, "context": string,
-        "options": list(&["label"], option), "recommended": string,
-        "dependsOn": {"type": "array", "items": string},
+        "options": list(object(&["label"], option)), "recommended": string,
+        "dependsOn": list(a("string")),
     });
     let properties = json!({
-        "questions": list(&["id", "question"], question),
-        "withdraw": list(&["id", "reason"], json!({"id": string, "reason": string})),
+        "questions": list(object(&["id", "question"], question)),
+        "withdraw": list(object(&["id", "reason"], json!({"id": string, "reason": string}))),
         "converge": boolean, "plan": string,
     });
     Tool {
@@ -70,8 +67,9 @@ pub fn interviewing_prompt(id: &str, interview: &Interview, door: Door) -> Strin
         }
         Door::Mcp => format!(
             "Ask with ask_human, always passing \"interview\": \"{id}\"; it also takes the fields \
-            named below, with \"questions\": [] when you have none. It returns at once, so go on investigating. wait_for_answers with \
-            \"id\": \"{id}\" gives my answers as I make them; call it again for as long as any is open."
+            named below, with \"questions\": [] when you have none. It returns at once, so go on \
+            investigating. wait_for_answers with \"id\": \"{id}\" gives my answers as I make them; \
+            call it again for as long as any is open."
         ),
     };
     let idea = interview.idea().unwrap_or_default();
@@ -92,6 +90,6 @@ pub fn interviewing_prompt(id: &str, interview: &Interview, door: Door) -> Strin
     if !so_far.is_empty() {
         parts.push(format!("We are resuming. Ask none of these again:\n{}", so_far.join("\n")));
     }
-    parts.extend(report.converged.then(|| super::CONFIRMED.to_owned()));
+    parts.extend(report.go_ahead);
     parts.join("\n\n")
 }

@@ -110,8 +110,17 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
         questions.is_none() && (fields.has(names::LONE_QUESTION) || fields.has(names::OPTIONS));
     // The tool whose calls are one bare question counts its time-out in milliseconds.
     let per_second = if is_lone { 1000.0 } else { 1.0 };
-    let timeout = fields.take(names::TIMEOUT).and_then(|field| seconds(field, per_second));
-    request.timeout = timeout.or_else(|| seconds(fields.take(names::TIMEOUT_MS)?, 1000.0));
+    let adds = request.interview.is_some();
+    let of_first_call = |field: Field<'a>| {
+        if adds {
+            field.repair("ignored; only an interview's first call sets it");
+        }
+        Some(field).filter(|_| !adds)
+    };
+    let timeout = fields.take(names::TIMEOUT).and_then(of_first_call);
+    let timeout = timeout.and_then(|field| seconds(field, per_second));
+    request.timeout =
+        timeout.or_else(|| seconds(of_first_call(fields.take(names::TIMEOUT_MS)?)?, 1000.0));
     for name in names::ANSWERS {
         if let Some(field) = fields.take(&[name]) {
             field.repair("ignored; only the person answers");
@@ -123,8 +132,8 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
     if let Some(field) = fields.take(names::OPTIONS) {
         field.problem("options belong inside the question that offers them");
     }
-    request.title = fields.take(names::TITLE).and_then(Field::text);
-    request.context = fields.take(names::CONTEXT).and_then(Field::markdown);
+    request.title = fields.take(names::TITLE).and_then(of_first_call).and_then(Field::text);
+    request.context = fields.take(names::CONTEXT).and_then(of_first_call).and_then(Field::markdown);
     fields.finish();
     questions.map_or(Some(Vec::new()), Field::questions)
 }

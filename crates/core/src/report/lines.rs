@@ -2,7 +2,6 @@
 
 use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
 use crate::Via;
-use crate::live::CONFIRMED;
 use crate::text::{one_line, quote};
 
 const SKIPPED: &str = "skipped";
@@ -37,19 +36,25 @@ impl Report {
                 lines.push(format!("{}: unconfirmed draft: {}", answer.name, entered.summary()));
             }
         }
-        lines.extend(self.notes.iter().map(|note| format!("Note on the whole: {}", quote(note))));
-        if let Some(note) = &self.unconfirmed_note {
-            lines.push(format!("Unconfirmed note on the whole: {}", quote(note)));
-        }
-        lines.extend(self.repairs.iter().map(|repair| format!("About your call: {repair}")));
-        lines.join("\n")
+        [lines, self.remarks()].concat().join("\n")
+    }
+
+    /// The lines that follow the answers in every text format.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let notes = self.notes.iter().map(|note| format!("Note on the whole: {}", quote(note)));
+        let unsent = self.unconfirmed_note.iter();
+        let unsent = unsent.map(|note| format!("Unconfirmed note on the whole: {}", quote(note)));
+        let repairs = self.repairs.iter().map(|repair| format!("About your call: {repair}"));
+        notes.chain(unsent).chain(repairs).collect()
     }
 
     fn ending(&self, follow_up: &str) -> Option<String> {
         let id = &self.id;
         Some(match self.status {
             _ if let Some(path) = &self.plan => format!("The plan is saved at {}.", quote(path)),
-            Status::Pending if self.converged => format!("Pending (id {id}). {CONFIRMED}"),
+            Status::Pending if let Some(go_ahead) = &self.go_ahead => {
+ format!("Pending (id {id}). {go_ahead}")
+ }
             Status::Pending if self.is_live => {
                 format!("Pending (id {id}), and live. {ONLY_THESE} {follow_up}")
             }
@@ -101,6 +106,17 @@ impl AnswerReport {
         let parts = [status, reason.as_deref(), content, reworded.as_deref(), by_script];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
+
+    /// What a model had changed in what the person answered, for shapes that cannot mark it.
+    pub fn model_help(&self) -> Option<String> {
+        let question = self.asked_as.iter().filter(|_| self.via.is_some());
+        let question = question.map(|text| format!("the question was reworded to {}", quote(text)));
+        let options = self.content.selected.iter().flatten();
+        let options =
+            options.filter_map(|it| Some(format!("{} is {}", quote(&it.label), it.origin()?)));
+        let all: Vec<String> = question.chain(options).collect();
+        (!all.is_empty()).then(|| all.join("; "))
+    }
 }
 
 impl Content {
@@ -126,10 +142,14 @@ impl Selected {
         let label = if misleading { quote(&label) } else { label };
         let index = self.has_twin.then(|| format!(" (option {})", self.index));
         let note = self.note.as_ref().map(|note| format!(" (clarified: {})", quote(note)));
-        let origin = match &self.original_label {
-            _ if self.generated => Some(" (not one of yours: a model generated it)".to_owned()),
-            original => original.as_ref().map(|label| format!(" (reworded from {})", quote(label))),
-        };
+        let origin = self.origin().map(|origin| format!(" ({origin})"));
         [Some(label), index, origin, note].into_iter().flatten().collect()
+    }
+
+    fn origin(&self) -> Option<String> {
+        match &self.original_label {
+            _ if self.generated => Some("not one of yours: a model generated it".to_owned()),
+            original => original.as_ref().map(|label| format!("reworded from {}", quote(label))),
+        }
     }
 }

@@ -5,7 +5,7 @@ mod lines;
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::live::{Closing, Marks};
+use crate::live::Marks;
 use crate::request::is_false;
 use crate::{Answer, Draft, Entry, Interview, Kind, Question, Response, State, Verdict, Via};
 
@@ -28,6 +28,9 @@ pub struct Report {
     /// In a live interview: whether the person has confirmed that the plan may be written.
     #[serde(skip_serializing_if = "is_false")]
     pub converged: bool,
+    /// The same in words for the model, which name who confirmed.
+    #[serde(skip)]
+    pub go_ahead: Option<String>,
     /// Where the plan that ended a live interview was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
@@ -150,7 +153,9 @@ impl Report {
 
     fn build(id: &str, interview: &Interview, with_unconfirmed: bool) -> Self {
         let status = Status::from(interview.state);
-        let notes_sent = matches!(interview.state, State::Submitted(via) if via != Via::Cli);
+        // A live interview's notes are sent one by one, and its ending sends none.
+        let notes_sent = !interview.is_live()
+            && matches!(interview.state, State::Submitted(via) if via != Via::Cli);
         let (asked, standings) = (interview.asked(), interview.standings());
         let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());
         let answers = entries.map(|(position, entry)| {
@@ -171,7 +176,7 @@ impl Report {
             report.unconfirmed = Content::entered(entry).filter(|_| with_unconfirmed && is_asked);
             report
         });
-        let live = interview.live.as_ref();
+        let (live, go_ahead) = (interview.live.as_ref(), interview.go_ahead());
         let sent_notes = live.iter().flat_map(|live| live.notes.iter().cloned());
         Self {
             id: id.to_owned(),
@@ -182,7 +187,8 @@ impl Report {
             repairs: interview.brief.repairs.clone(),
             answers: answers.collect(),
             asked: Vec::new(),
-            converged: interview.closing() == Closing::Confirmed,
+            converged: go_ahead.is_some(),
+            go_ahead,
             plan: live.and_then(|live| live.plan.clone()),
             is_live: live.is_some(),
         }
