@@ -4,12 +4,11 @@ pub mod claude;
 pub mod mcp;
 pub mod pi;
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use querent_core::{AnswerReport, image};
-use querent_store::Asker;
+use querent_store::{Asker, paths};
 use serde::Serialize;
 
 /// An attachment, which the model gets to see and not only to read the path of.
@@ -45,8 +44,8 @@ pub fn asker(host: &str, conversation: String, folder: &Path) -> Asker {
 
 /// Read from the repository's files: running git would cost time, and obey a stranger's config.
 fn branch(folder: &Path) -> Option<String> {
-    let root = folder.ancestors().find(|it| it.join(".git").exists())?;
-    let read = |path: &Path| path.is_file().then(|| fs::read_to_string(path).ok()).flatten();
+    let root = PathBuf::from(paths::project_of(folder));
+    let read = |path: &Path| String::from_utf8(paths::read_up_to(path, 4096).ok()?).ok();
     // In a worktree or a submodule, `.git` is a file that names the real folder.
     let link = read(&root.join(".git"));
     let git = link.as_deref().and_then(|it| it.strip_prefix("gitdir:")).map_or(".git", str::trim);

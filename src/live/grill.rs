@@ -1,12 +1,12 @@
 //! Starting a design interview about an idea, or carrying on an earlier one.
 
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use querent_core::live::grill_state;
 use querent_core::{Edit, Format, Interview, Via, limits};
-use querent_store::{Asker, Record, Store};
+use querent_store::{Asker, Record, Store, paths};
 use sha1::{Digest, Sha1};
 
 use crate::settings::Settings;
@@ -94,19 +94,13 @@ fn import(path: &Path, blank: &Interview) -> Option<Earlier> {
 
 /// The folder for temporary files is shared, and another user's file must not pass for answers.
 fn read_own(path: &Path) -> std::io::Result<Vec<u8>> {
-    let file = std::fs::metadata(path)?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
         let store = folders::data().map_err(std::io::Error::other)?.metadata()?;
-        if file.uid() != store.uid() {
+        if path.metadata()?.uid() != store.uid() {
             return Err(std::io::Error::other("it belongs to another user"));
         }
     }
-    if !file.is_file() {
-        return Err(std::io::Error::other("it is not a file"));
-    }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limits::STATE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    paths::read_up_to(path, limits::STATE_BYTES)
 }

@@ -1,16 +1,17 @@
 //! The files that settings come from: Querent's own, and those of the tools it stands in for.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use jsonc_parser::ParseOptions;
+use querent_store::paths;
 use serde_json::Value;
 
 use super::slot::as_flag;
 use crate::folders;
 
 const PROJECT_FILE: &str = ".querent.toml";
-const LARGEST_FILE: u64 = 1 << 20;
+const LARGEST_FILE: usize = 1 << 20;
 
 /// Another tool's name for a setting, and ours.
 type Names = &'static [(&'static str, &'static str)];
@@ -109,13 +110,8 @@ pub fn theme_setting(field: &str) -> Option<&'static str> {
 }
 
 pub fn read(path: &Path) -> io::Result<String> {
-    // A project can link its file to a terminal or a pipe, which would never end.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > LARGEST_FILE {
+    let bytes = paths::read_up_to(path, LARGEST_FILE)?;
+    if bytes.len() > LARGEST_FILE {
         return Err(io::Error::other("it is larger than 1 MiB"));
     }
     String::from_utf8(bytes).map_err(|_| io::Error::other("it must be saved as UTF-8"))

@@ -1,11 +1,10 @@
 //! Asking again from a snapshot or a recovery file.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Result;
 use querent_core::{Call, image, snapshot};
+use querent_store::paths::read_up_to;
 use querent_store::read_image;
 
 use super::names;
@@ -15,9 +14,7 @@ use crate::folders;
 
 /// Whether this is for [`revive`]: a snapshot's folder or page, or a recovery file.
 pub fn is_snapshot(file: &Path) -> bool {
-    // Only a plain file can be looked into without using up what it holds.
-    let is_ours =
-        || file.is_file() && start_of(file, 32).is_ok_and(|it| snapshot::is_recovery(&it));
+    let is_ours = || read_up_to(file, 32).is_ok_and(|it| snapshot::is_recovery(&it));
     file.join(PAGE).is_file()
         || is_page(file)
         || names::time_of_recovery(file).is_some()
@@ -32,7 +29,7 @@ pub fn revive(file: &Path) -> Result<Call> {
     if file.metadata().is_ok_and(|it| it.len() > snapshot::LARGEST_FILE as u64) {
         return Err(damaged(snapshot::Damage::TooLarge));
     }
-    let bytes = start_of(&file, snapshot::LARGEST_FILE + 1).map_err(unreadable)?;
+    let bytes = read_up_to(&file, snapshot::LARGEST_FILE).map_err(unreadable)?;
     let call = if is_page(&file) {
         let page = file.canonicalize().map_err(unreadable)?;
         let folder = page.parent().unwrap_or(&page);
@@ -48,12 +45,6 @@ pub fn revive(file: &Path) -> Result<Call> {
 fn is_page(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     ["html", "htm"].iter().any(|it| extension.eq_ignore_ascii_case(it))
-}
-
-fn start_of(file: &Path, length: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(file)?.take(length as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The image at `written`, if it lies in `folder` once every link is followed.

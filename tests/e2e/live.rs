@@ -1,6 +1,7 @@
 //! Live interviews through commands.
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
@@ -36,6 +37,15 @@ pub fn statuses(home: &Home, id: &str) -> Vec<String> {
 fn answer(home: &Home, id: &str, pair: &str) {
     let answered = home.run(&["answer", id, pair]);
     assert_eq!(answered.code, 0, "{answered:?}");
+}
+
+/// Takes a new interview as far as its plan.
+fn plan(home: &Home, body: &str) -> Output {
+    let id = start(home, json!([storage()]));
+    answer(home, &id, "db=SQLite");
+    call(home, json!({"interview": id, "converge": true}));
+    answer(home, &id, "converge=yes");
+    call(home, json!({"interview": id, "plan": body}))
 }
 
 #[test]
@@ -99,19 +109,32 @@ fn a_script_adds_questions_follows_events_and_finishes_with_a_plan() {
 fn a_plan_goes_where_plans_are_and_never_over_another() {
     let home = Home::new();
     std::fs::create_dir(home.path("plans")).unwrap();
-    let paths = ["First", "Second"].map(|body| {
-        let id = start(&home, json!([storage()]));
-        answer(&home, &id, "db=SQLite");
-        call(&home, json!({"interview": id, "converge": true}));
-        answer(&home, &id, "converge=yes");
-        call(&home, json!({"interview": id, "plan": body})).json()["plan"]
-            .as_str()
-            .unwrap()
-            .to_owned()
-    });
+    let paths = ["First", "Second"].map(|body| plan(&home, body).json()["plan"].clone());
+    let paths = paths.each_ref().map(|path| path.as_str().unwrap());
     assert_eq!(paths[1], paths[0].replace(".md", "-2.md"));
     assert!(paths[0].contains("project/plans/") && !home.path("docs").exists());
-    assert!(std::fs::read_to_string(&paths[0]).unwrap().starts_with("First"));
+    assert!(std::fs::read_to_string(paths[0]).unwrap().starts_with("First"));
+}
+
+#[test]
+fn a_plan_follows_no_link_out_of_the_project() {
+    let (home, outside) = (Home::new(), tempfile::tempdir().unwrap());
+    symlink(outside.path(), home.path("docs")).unwrap();
+    assert!(plan(&home, "One").json()["plan"].as_str().unwrap().contains("project/plans/"));
+    std::fs::remove_dir_all(home.path("plans")).unwrap();
+    symlink(outside.path(), home.path("plans")).unwrap();
+    assert!(plan(&home, "Two").err.contains("lead out of it; the interview is still open"));
+    assert_eq!(outside.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn another_askers_equal_call_takes_back_no_answer_that_was_sent() {
+    let home = Home::new();
+    let first = start(&home, json!([storage()]));
+    answer(&home, &first, "db=SQLite");
+    let second = start(&home, json!([storage()]));
+    assert_eq!(statuses(&home, &first), ["db answered"]);
+    assert_eq!(statuses(&home, &second), ["db unanswered"]);
 }
 
 #[test]

@@ -94,3 +94,14 @@ fn forgetting_leaves_no_trace_and_spares_the_rest() {
     assert_eq!((holding("xylophone"), holding("GIF89a")), Default::default());
     assert_eq!(home.pending().len(), 1);
 }
+
+#[test]
+fn a_damaged_interview_is_named_so_that_it_can_be_forgotten() {
+    let home = Home::new();
+    let id = home.leave_pending(&json!(["Why?"]));
+    let store = rusqlite::Connection::open(home.path("~/querent/querent.db")).unwrap();
+    store.execute("UPDATE entries SET question = '{'", ()).unwrap();
+    assert!(home.run(&["list"]).err.contains(&format!("`querent forget {id}`")));
+    assert_eq!(home.run(&["forget", &id]).code, 0);
+    assert!(home.pending().is_empty());
+}

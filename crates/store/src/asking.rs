@@ -48,9 +48,9 @@ impl Store {
         asker: &Asker,
         fingerprint: &str,
     ) -> Result<Option<Record>> {
-        // What a live interview has delivered stays decided.
-        let condition =
-            "+state = 'open' AND folder = ? AND fingerprint = ? AND (live IS NULL OR cursor = 0)";
+        // An answer in a live interview has been sent, so it must not become a draft again.
+        let condition = "+state = 'open' AND folder = ? AND fingerprint = ?
+            AND (live IS NULL OR last_event = 0)";
         let twins = rows::load_where(db, condition, [&asker.folder, fingerprint])?;
         Ok(twins.into_iter().find(|twin| !self.is_present(Role::Asker(&twin.id))))
     }

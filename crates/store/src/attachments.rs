@@ -1,7 +1,7 @@
 //! Attached images, kept as copies: the originals are often screenshots that soon get deleted.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
@@ -83,9 +83,7 @@ impl Store {
 
 /// A file's bytes, up to one past the most that is ever taken in.
 pub fn read_image(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limits::UPLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    paths::read_up_to(path, limits::UPLOAD_BYTES)
 }
 
 /// The image within the limits, with its format and its new size in words.

@@ -8,7 +8,7 @@ use crate::database::{self, Durability};
 use crate::{Record, Result, Store, now};
 
 /// Longer than any request is waited for, so an errand this old has lost its sender.
-const ORPHANED: Millis = 15 * 60 * 1000;
+const ORPHANED: Millis = 61 * 60 * 1000;
 
 /// How far an errand has got.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -13,6 +13,7 @@ mod live;
 mod memory;
 mod mirror;
 pub mod paths;
+mod plans;
 mod presence;
 mod readers;
 mod rows;
@@ -91,7 +92,9 @@ pub enum Error {
     #[error("{}", health::explain(.0))]
     Database(rusqlite::Error),
     #[error("a stored interview is damaged: {0}")]
-    Damaged(#[from] serde_json::Error),
+    Json(#[from] serde_json::Error),
+    #[error("the stored interview {id} is damaged: {cause}; `querent forget {id}` deletes it")]
+    Damaged { id: String, cause: serde_json::Error },
     #[error("{0}")]
     Io(#[from] io::Error),
 }

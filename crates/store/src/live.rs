@@ -1,16 +1,12 @@
 //! The agent's side of a live interview: starting one about an idea, adding to it, ending it.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fs;
 
-use querent_core::live::{plan_document, plan_name};
-use querent_core::{Interview, Millis, Report, Request};
+use querent_core::{Interview, Millis, Request};
 use rusqlite::params;
-use serde_json::{Value, json};
 
 use crate::database::Durability;
-use crate::{Asker, Error, Record, Result, Store, clock, digest, readers, rows};
+use crate::{Asker, Record, Result, Store, digest, plans, readers, rows};
 
 impl Store {
     /// The latest design interview about this idea in this folder.
@@ -40,21 +36,6 @@ impl Store {
         self.get(id)
     }
 
-    /// What all of pi-grill's details hold.
-    pub fn grill_details(&self, record: &Record) -> Value {
-        let path = self.mirror_path(&record.id).filter(|_| record.interview.is_live());
-        let path = path.map(|path| path.to_string_lossy().into_owned());
-        json!({"id": record.id, "statePath": path, "state": record.grill_state()})
-    }
-
-    /// The details of a call of `grill_ask`.
-    pub fn grill_result(&self, record: &Record, report: &Report) -> Value {
-        let mut details = self.grill_details(record);
-        details["publishedQuestionIds"] = json!(report.asked);
-        details["repairs"] = json!(report.repairs);
-        details
-    }
-
     /// Applies a later call, and returns the ids of its questions. A plan is on disk before the
     /// interview ends, and is written under the lock, so that its transcript misses nothing.
     pub fn amend(
@@ -72,7 +53,7 @@ impl Store {
             let mut events;
             (events, asked) = after.amend(request, now)?;
             if let Some(body) = &request.plan {
-                let path = plan.insert(save_plan(body, &record, &after, now)?);
+                let path = plan.insert(plans::save(body, &record, &after, now)?);
                 events.extend(after.finish(path.to_string_lossy().into_owned()));
             }
             if after.idea().is_none() && !events.is_empty() {
@@ -91,33 +72,4 @@ impl Store {
 
 fn fingerprint(idea: &str) -> String {
     digest(format!("idea {}", querent_core::text::clean_typed(idea.trim())).as_bytes())
-}
-
-fn save_plan(body: &str, record: &Record, interview: &Interview, now: Millis) -> Result<PathBuf> {
-    let project = Path::new(&record.asker.folder);
-    let usual = [project.join("docs").join("plans"), project.join("plans")];
-    let folder = usual.iter().find(|folder| folder.is_dir()).unwrap_or(&usual[0]);
-    let project = project.file_name().unwrap_or_default().to_string_lossy();
-    let name = plan_name(&project, &clock::date(now), interview);
-    let saved = save_new(folder, &name, &plan_document(body, interview));
-    saved.map_err(|cause| Error::Plan { folder: folder.clone(), cause })
-}
-
-fn save_new(folder: &Path, name: &str, contents: &str) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let mut path = folder.join(format!("{name}.md"));
-    for next in 2.. {
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                path = folder.join(format!("{name}-{next}.md"));
-            }
-            created => {
-                let mut file = created?;
-                let written = file.write_all(contents.as_bytes()).and_then(|()| file.sync_all());
-                written.inspect_err(|_| drop(fs::remove_file(&path)))?;
-                break;
-            }
-        }
-    }
-    Ok(path)
 }

@@ -5,14 +5,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use querent_core::live::grill_state::{self, Origin};
-use querent_core::{Millis, snapshot};
-use serde_json::Value;
+use querent_core::{Millis, Report, snapshot};
+use serde_json::{Value, json};
 
 use crate::{Record, Store, clock, paths, private_folder};
 
 impl Record {
     /// The interview in the shape of pi-grill's state.
-    pub fn grill_state(&self) -> Value {
+    fn grill_state(&self) -> Value {
         let origin = Origin {
             id: &self.id,
             folder: &self.asker.folder,
@@ -51,6 +51,21 @@ impl Store {
     /// Where the JSON mirror is. The HTML one differs only in its extension.
     pub fn mirror_path(&self, id: &str) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join("mirrors").join(format!("{id}.json")))
+    }
+
+    /// What all of pi-grill's details hold: the state, and where its mirror is.
+    pub fn grill_details(&self, record: &Record) -> Value {
+        let path = self.mirror_path(&record.id).filter(|_| record.interview.is_live());
+        let path = path.map(|path| path.to_string_lossy().into_owned());
+        json!({"id": record.id, "statePath": path, "state": record.grill_state()})
+    }
+
+    /// The details of a call of `grill_ask`.
+    pub fn grill_result(&self, record: &Record, report: &Report) -> Value {
+        let mut details = self.grill_details(record);
+        details["publishedQuestionIds"] = json!(report.asked);
+        details["repairs"] = json!(report.repairs);
+        details
     }
 
     /// Called under the write lock, so that an older state never replaces a newer one. A mirror

@@ -1,5 +1,7 @@
-//! Finding the files that a person means by what they typed, pasted or dropped.
+//! Finding and reading the files that a person or a model names.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -25,6 +27,17 @@ pub fn find(written: &str, folder: &Path) -> Option<PathBuf> {
     let screenshot = path.replace(" AM", "\u{202f}AM").replace(" PM", "\u{202f}PM");
     let candidates = [&*path, &screenshot].map(|it| folder.join(expand(Path::new(it))));
     candidates.into_iter().find(|candidate| candidate.is_file())
+}
+
+/// A file's bytes up to one past `limit`, which is enough to refuse it.
+pub fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    // A pipe or a terminal would never end.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The root of the repository that `folder` is in, or else the folder itself.

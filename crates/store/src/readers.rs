@@ -47,8 +47,26 @@ impl Store {
         if let Some(cursor) = cursor(&self.db, record, reader)? {
             return Ok(cursor);
         }
-        database::write(&self.db, Durability::Crash, |db| add(db, record, reader))?;
+        database::write(&self.db, Durability::Crash, |db| {
+            add(db, record, reader, record.last_event)
+        })?;
         Ok(record.last_event)
+    }
+
+    /// Lets `successor`, which may be the asker in a new process, read on from where the asker has
+    /// got to. Each keeps a cursor of its own, since they may as well be two agents.
+    pub fn succeed(&self, record: &Record, successor: &Asker) -> Result<()> {
+        if cursor(&self.db, record, successor)?.is_some() {
+            return Ok(());
+        }
+        self.change(Durability::Crash, |db| {
+            let mut record = rows::load(db, &record.id)?;
+            add(db, &record, successor, record.cursor)?;
+            hand_over(db, &mut record, successor)?;
+            touch(db, &record)?;
+            Ok(record)
+        })
+        .map(drop)
     }
 
     /// Moves the asker's cursor past everything in `record`, once it has truly been handed over.
@@ -63,20 +81,19 @@ impl Store {
                  WHERE (interview, host, conversation) = (?, ?, ?)",
                 params![through, record.number, reader.host, reader.conversation],
             )?;
-            let touch = "UPDATE interviews SET revision = revision + 1 WHERE number = ?";
-            Ok(db.execute(touch, [record.number])?)
+            touch(db, record)
         })?;
         self.hall.ring(&record.id);
         Ok(())
     }
 }
 
-pub fn add(db: &Connection, record: &Record, reader: &Asker) -> Result<()> {
+pub fn add(db: &Connection, record: &Record, reader: &Asker, cursor: i64) -> Result<()> {
     db.prepare_cached("INSERT OR IGNORE INTO readers VALUES (?, ?, ?, ?)")?.execute(params![
         record.number,
         reader.host,
         reader.conversation,
-        record.last_event
+        cursor
     ])?;
     Ok(())
 }
@@ -88,9 +105,15 @@ pub fn hand_over(db: &Connection, record: &mut Record, asker: &Asker) -> Result<
         "UPDATE interviews SET host = ?, conversation = ?, machine = ?, branch = ? WHERE number = ?",
         params![host, conversation, machine, branch, record.number],
     )?;
-    add(db, record, asker)?;
+    add(db, record, asker, record.last_event)?;
     record.asker = Asker { folder: record.asker.folder.clone(), ..asker.clone() };
     record.cursor = cursor(db, record, asker)?.unwrap_or(0);
+    Ok(())
+}
+
+/// Makes every process that holds this record read it again.
+fn touch(db: &Connection, record: &Record) -> Result<()> {
+    db.execute("UPDATE interviews SET revision = revision + 1 WHERE number = ?", [record.number])?;
     Ok(())
 }
 

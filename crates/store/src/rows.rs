@@ -23,7 +23,11 @@ pub fn load_where(db: &Connection, condition: &str, values: impl Params) -> Resu
               WHERE (interview, host, conversation) = (it.number, it.host, it.conversation)) AS cursor
          FROM interviews AS it WHERE {condition} ORDER BY +number"
     ))?;
-    query.query_and_then(values, |row| record(db, row))?.collect()
+    let read = |row: &Row<'_>| match record(db, row) {
+        Err(Error::Json(cause)) => Err(Error::Damaged { id: row.get("id")?, cause }),
+        read => read,
+    };
+    query.query_and_then(values, read)?.collect()
 }
 
 /// `record` if it is still current, and otherwise the interview as it now is.
@@ -79,7 +83,7 @@ pub fn insert(
         last_event: 0,
         cursor: 0,
     };
-    readers::add(db, &empty, asker)?;
+    readers::add(db, &empty, asker, 0)?;
     update(db, empty, interview, &[], created_at)
 }
 
