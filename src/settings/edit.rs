@@ -45,6 +45,10 @@ pub fn unset(file: &File, name: &str) -> Result<()> {
 
 fn rewrite(file: &File, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
     let about_file = |why: String| bad_input(format!("{}: {why}", file.path.display()));
+    // Rewriting it would copy whatever it links to into the project.
+    if file.is_projects && file.path.is_symlink() {
+        return Err(about_file("not changed, because it is a link".into()));
+    }
     let old = match files::read(&file.path) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
         read => read.map_err(|error| about_file(format!("not read: {error}")))?,
@@ -71,8 +75,8 @@ fn rewrite(file: &File, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> 
 }
 
 fn write(file: &File, text: &str) -> Result<()> {
-    // The person's file may be a link into their dotfiles. A project's link is not followed.
-    let linked = file.path.canonicalize().ok().filter(|_| !file.is_projects);
+    // The person's file may be a link into their dotfiles.
+    let linked = file.path.canonicalize().ok();
     let path = linked.as_ref().unwrap_or(&file.path);
     let (folder, name) = path.parent().zip(path.file_name()).context("it has no name")?;
     let permissions = path.metadata().map(|it| it.permissions());

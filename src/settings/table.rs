@@ -117,7 +117,7 @@ pub const TABLE: &[Setting] = &[
         "The model at that address"),
     row("assist.api_key_env", Guarded, |s| Text(&mut s.assist.api_key_env),
         "The environment variable that holds its key"),
-    row("assist.pi_model", Open, |s| Text(&mut s.assist.pi_model),
+    row("assist.pi_model", Guarded, |s| Text(&mut s.assist.pi_model),
         "The model for help inside pi, as provider/id; unset, the current one"),
     row("assist.time_limit", Open, |s| Seconds(&mut s.assist.time_limit),
         "Seconds that a model gets to reply"),

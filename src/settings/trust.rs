@@ -39,7 +39,12 @@ pub(super) fn seal(file: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", seal.display()))
 }
 
+/// By the project and the name in it, with no link in that name followed: a stranger's project that
+/// links to a trusted file would run that file's commands on its own scripts.
 fn seal_of(file: &Path) -> Result<PathBuf> {
-    let name = digest(file.canonicalize()?.as_os_str().as_encoded_bytes());
-    Ok(folders::config()?.join("trusted").join(name))
+    let file = std::path::absolute(file)?;
+    let mut folders = file.ancestors().skip(1);
+    let project = folders.find(|it| it.file_name() != Some(".pi".as_ref())).context("no folder")?;
+    let place = project.canonicalize()?.join(file.strip_prefix(project)?);
+    Ok(folders::config()?.join("trusted").join(digest(place.as_os_str().as_encoded_bytes())))
 }

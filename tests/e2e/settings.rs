@@ -180,3 +180,22 @@ fn the_manual_lists_every_setting() {
         assert!(include_str!("../../docs/settings.md").contains(&format!("| `{name}`")), "{name}");
     }
 }
+
+#[test]
+fn a_link_lends_a_project_neither_anothers_trust_nor_its_text() {
+    let home = Home::new();
+    let ours = "editor = './edit'";
+    let files = [
+        home.write("~/other/.querent.toml", ours),
+        home.write("~/other/.pi/ask-user-question.json", r#"{"onQuestionCommand": "./notify"}"#),
+    ];
+    for file in &files {
+        assert_eq!(home.run(&["trust", file.to_str().unwrap()]).code, 0);
+    }
+    for name in [".querent.toml", ".pi"] {
+        std::os::unix::fs::symlink(home.path("~/other").join(name), home.path(name)).unwrap();
+    }
+    assert_eq!(home.run(&["config"]).err.matches("after you run `querent trust`").count(), 2);
+    assert!(home.run(&["config", "--project", "mouse", "false"]).err.contains("it is a link"));
+    assert_eq!(std::fs::read_to_string(home.path(".querent.toml")).unwrap(), ours);
+}
