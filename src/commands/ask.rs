@@ -7,13 +7,12 @@ use querent_tui::{Desk, Host};
 
 use super::{load_settings, wait};
 use crate::alerts::Alert;
-use crate::browser::{self, Window};
 use crate::cli::{AskOptions, Ui};
 use crate::exit::Exit;
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::surfaces::{self, Events, Parting};
-use crate::{console, folders, hosts, live, now};
+use crate::surfaces::{self, Events, Form, Parting};
+use crate::{browser, console, folders, hosts, live};
 
 pub const HOST: &str = "shell";
 
@@ -86,21 +85,17 @@ fn ask_elsewhere(
     events: &Events,
 ) -> Result<Parting> {
     let was_asked_for = matches!(settings.ui, Some(Ui::Inbox | Ui::Browser));
-    // An open page is not relied on, since it may be about to close.
-    let needs_form = || !session.is_attended() || browser::is_serving();
-    let is_needed_now = waits || session.interview().is_live();
-    let falls_back = is_needed_now && !was_asked_for && browser::has_desktop() && needs_form();
-    let mut patient_until = now();
-    if settings.ui == Some(Ui::Browser) || falls_back {
-        match browser::open(Some(session.id()), Window::IfNoneIsOpen, &settings.web) {
+    let wants_form = settings.ui == Some(Ui::Browser);
+    let is_needed_now = waits || wants_form || session.interview().is_live();
+    let mut form = Form::default();
+    if is_needed_now && Form::is_called_for(session, settings) {
+        match form.open(session, &settings.web) {
             Ok(way_in) => {
                 console::tell_link(&way_in.link, Some(session.id()));
                 way_in.advice.iter().for_each(|line| console::tell(line));
-                session.keep_serving(&settings.web);
-                patient_until += browser::OPENING;
             }
-            Err(error) if falls_back => console::warn(&format!("{error:#}")),
-            Err(error) => return Err(error),
+            Err(error) if wants_form => return Err(error),
+            Err(error) => console::warn(&format!("{error:#}")),
         }
     } else if waits && (was_asked_for || session.is_attended()) {
         console::tell(&format!("Waiting for an answer in `querent inbox {}`.", session.id()));
@@ -108,9 +103,7 @@ fn ask_elsewhere(
     if !waits {
         return Ok(Parting::Left);
     }
-    wait::until(session, events, None, |session| {
-        !was_asked_for && now() >= patient_until && !session.is_attended()
-    })
+    wait::until(session, events, None, |session| !was_asked_for && form.is_deserted(session))
 }
 
 /// A shell has no conversations, so each run is its own asker unless it is given a name.

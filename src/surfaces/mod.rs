@@ -1,7 +1,8 @@
-//! The surfaces that own this process's terminal: the panel and plain prompts.
+//! The surfaces that this process opens: the panel and plain prompts in its terminal, and the form.
 
 pub mod editor;
 mod events;
+mod form;
 mod keyboard;
 mod lobby;
 mod panel;
@@ -16,6 +17,7 @@ use querent_tui::inbox::{Choice, Item};
 use querent_tui::{Desk, Host};
 
 pub use self::events::{Event, Events};
+pub use self::form::Form;
 pub use self::lobby::Lobby;
 use crate::cli::Ui;
 use crate::console;

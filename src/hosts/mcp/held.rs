@@ -7,11 +7,11 @@ use tokio::sync::oneshot;
 use super::protocol::CallId;
 use super::tools::Outcome;
 use crate::alerts::Alert;
-use crate::browser::{self, Window};
 use crate::cli::Ui;
 use crate::live::{Bookmark, Feed, Receipt};
 use crate::session::Session;
 use crate::settings::Settings;
+use crate::surfaces::Form;
 use crate::{console, now};
 
 pub struct Held {
@@ -19,8 +19,9 @@ pub struct Held {
     pub waiters: Vec<Waiter>,
     /// Looking at another agent's interview must not keep the answers from that agent.
     pub is_own: bool,
-    /// Until when somebody is expected, though no surface is open yet.
-    expected_until: Millis,
+    /// The person has said that they will come to an inbox.
+    expects_inbox: bool,
+    form: Form,
     /// A window that the person has closed stays closed.
     has_had_window: bool,
     alert: Option<Alert>,
@@ -51,7 +52,8 @@ impl Held {
             session,
             waiters: Vec::new(),
             is_own,
-            expected_until: 0,
+            expects_inbox: false,
+            form: Form::default(),
             has_had_window: false,
             alert: None,
         }
@@ -66,27 +68,13 @@ impl Held {
 
     /// Opens the form, unless the person has an inbox open or has asked for one.
     pub fn reach_person(&mut self, settings: &Settings) {
-        if settings.ui == Some(Ui::Inbox) {
-            self.expected_until = Millis::MAX;
+        self.expects_inbox = settings.ui == Some(Ui::Inbox);
+        if self.has_had_window || !Form::is_called_for(&self.session, settings) {
             return;
         }
         let is_attended = self.session.is_attended();
-        let can_open = browser::has_desktop() || settings.ui == Some(Ui::Browser);
-        // An open page is not relied on, since it may be about to close.
-        let needs_form = || !is_attended || browser::is_serving();
-        if !can_open
-            || self.has_had_window
-            || !self.session.interview().wants_person()
-            || !needs_form()
-        {
-            return;
-        }
-        match browser::open(Some(self.session.id()), Window::IfNoneIsOpen, &settings.web) {
-            Ok(_) => {
-                self.session.keep_serving(&settings.web);
-                self.expected_until = now() + browser::OPENING;
-                self.has_had_window = !is_attended;
-            }
+        match self.form.open(&mut self.session, &settings.web) {
+            Ok(_) => self.has_had_window = !is_attended,
             Err(error) => console::warn(&format!("{error:#}")),
         }
     }
@@ -95,7 +83,7 @@ impl Held {
     /// with how far its news reaches.
     pub fn settle(&mut self) -> Vec<(CallId, Option<Bookmark>)> {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
-        let is_alone = now() >= self.expected_until && !self.session.is_attended();
+        let is_alone = !self.expects_inbox && self.form.is_deserted(&self.session);
         self.session.tick();
         self.alert.take_if(|_| !self.session.interview().wants_person());
         // The next question of a live interview may need a window again.

@@ -9,12 +9,12 @@ use querent_tui::Desk;
 use super::lending::Lending;
 use super::protocol::{Details, FromBridge};
 use super::{grill, transcript};
-use crate::browser::{self, Window};
 use crate::hosts::images;
 use crate::live::{Bookmark, Feed, Receipt};
 use crate::session::{Session, Wake};
 use crate::settings::Web;
-use crate::{console, now};
+use crate::surfaces::Form;
+use crate::{browser, console};
 
 const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
 const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
@@ -28,8 +28,8 @@ pub struct Open {
     pub arguments: Option<String>,
     /// The form's address without its token, once it was opened.
     pub url: String,
-    /// Set while the form stands in for the panel, with the time by which its window should be up.
-    form_due: Option<Millis>,
+    /// Set while the form stands in for the panel.
+    form: Option<Form>,
     /// Set for a live interview.
     feed: Option<Feed>,
     pub called_at: Millis,
@@ -49,7 +49,7 @@ impl Open {
             calls: Vec::new(),
             arguments: None,
             url: String::new(),
-            form_due: None,
+            form: None,
             feed: feed.transpose()?,
             called_at: session.record().created_at,
             lending: Lending::default(),
@@ -74,20 +74,20 @@ impl Open {
     pub fn move_to_form(&mut self, web: &Web) -> anyhow::Result<()> {
         let is_stored = self.session.warning().is_none();
         if browser::can_open_window() && is_stored && self.session.is_open() {
-            self.url = browser::open(Some(self.session.id()), Window::IfNoneIsOpen, web)?.address();
-            self.session.keep_serving(web);
-            self.form_due = Some(now() + browser::OPENING);
+            let mut form = Form::default();
+            self.url = form.open(&mut self.session, web)?.address();
+            self.form = Some(form);
         }
         Ok(())
     }
 
     pub fn is_in_form(&self) -> bool {
-        self.form_due.is_some()
+        self.form.is_some()
     }
 
     /// Gives the form up if its window never came, or was closed.
     pub fn check_form(&mut self) {
-        self.form_due.take_if(|due| *due <= now() && !self.session.is_attended());
+        self.form.take_if(|form| form.is_deserted(&self.session));
     }
 
     /// Lets every waiting call return with this report.

@@ -58,7 +58,7 @@ impl<'a> Queue<'a> {
         }
         for record in records {
             let place = self.hold(store.another()?, record)?;
-            let _ = self.open[place].session.edit(Edit::Touch);
+            self.open[place].session.hold_countdown();
         }
         Ok(())
     }
@@ -272,6 +272,9 @@ impl<'a> Queue<'a> {
         if open.session.ended_elsewhere() && has_ui {
             let text = surfaces::ending(&open.session);
             self.outbox.push(FromBridge::Notice { text, warns: false });
+        }
+        if open.is_live() {
+            open.session.keep_copies();
         }
         let report = open.session.report();
         let endings = match open.is_live() {
