@@ -42,7 +42,8 @@ export class Models {
     try {
       report(await this.stream(model, prompt, control.signal, (text) => report(text, false)), true);
     } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error);
+      const said = error instanceof Error ? error.message : String(error);
+      const reason = control.signal.aborted ? "" : await this.withoutKey(said, model);
       report("", true, `${model} failed, so nothing was changed: ${reason.slice(0, 200)}`);
     } finally {
       this.running.delete(errand);
@@ -55,6 +56,17 @@ export class Models {
 
   stopAll(): void {
     for (const control of this.running.values()) control.abort();
+  }
+
+  /** Servers quote the key that they refuse, and what they say goes to the store and a page. */
+  private async withoutKey(said: string, model: string): Promise<string> {
+    const provider = model.slice(0, model.indexOf("/"));
+    try {
+      const key = await this.ctx.modelRegistry.getApiKeyForProvider(provider);
+      return key ? said.replaceAll(key, "[key]") : said;
+    } catch {
+      return "pi cannot use its credentials for it";
+    }
   }
 
   private async stream(

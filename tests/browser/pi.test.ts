@@ -12,7 +12,7 @@ async function startPi(t, prompt, interview = {}) {
   const model = await scriptedModel(t);
   const here = await home(t, 'pi.tools = ["ask_human", "interview"]', { PI_OFFLINE: "1" });
   const models = ["script", "cheap", "large"].map((id) => ({ id }));
-  const scripted = { api: "openai-completions", baseUrl: model.url, apiKey: "none", models };
+  const scripted = { api: "openai-completions", baseUrl: model.url, apiKey: "sk-hidden", models };
   here.write("~/.pi/agent/models.json", JSON.stringify({ providers: { scripted } }));
   const settings = { defaultProvider: "scripted", defaultModel: "script", quietStartup: true };
   here.write("~/.pi/agent/settings.json", JSON.stringify({ ...settings, interview }));
@@ -38,6 +38,7 @@ test("pi's models do all three kinds of help for the page, and their failures ar
   await page.getByRole("radio", { name: "Teal" }).click();
   for (const [fail, words] of [
     [(turn) => turn.refuse(429, "slow down"), "slow down"],
+    [(turn) => turn.refuse(401, "sk-hidden is wrong"), "[key] is wrong"],
     [(turn) => turn.say('{"question": "Wh').cut(), "failed, so nothing was changed: Stream ended"],
   ]) {
     await page.press("Review");
