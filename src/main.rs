@@ -2,6 +2,7 @@
 
 mod alerts;
 mod browser;
+mod calls;
 mod cli;
 mod commands;
 mod console;

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use querent_core::{Edit, Interview, Millis, Report, Via};
+use querent_core::{Edit, Interview, Millis, Report, State, Via};
 use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store, paths};
 use querent_tui::{Declined, Desk, Helper};
 
@@ -241,7 +241,13 @@ impl Session {
     }
 
     fn refresh(&mut self) {
-        if self.store.refresh(&mut self.saved).unwrap_or(false) {
+        let refreshed = self.store.refresh(&mut self.saved);
+        if matches!(refreshed, Err(Error::NotFound(_))) && self.shown.is_open() {
+            // It has been forgotten, so no other ending will come.
+            (self.shown.state, self.ended_elsewhere) = (State::Cancelled, true);
+            (self.unsaved, self.save_at) = (Vec::new(), None);
+        }
+        if refreshed.unwrap_or(false) {
             let typed_at = self.shown.active_at.max(self.saved.interview.active_at);
             let mut shown = self.saved.interview.clone();
             self.unsaved.retain(|edit| shown.apply(edit, Via::Terminal, typed_at).is_ok());

@@ -12,7 +12,7 @@ use crate::exit::Exit;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::surfaces::{self, Events, Form, Parting};
-use crate::{browser, console, folders, hosts, live};
+use crate::{browser, calls, console, folders, hosts};
 
 pub const HOST: &str = "shell";
 
@@ -37,7 +37,7 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
     let events = Events::listen()?;
     let asker = hosts::asker(HOST, conversation(), &folders::current()?);
     let (mut session, receipt) =
-        live::take(call, &asker, own_ui.is_some(), &settings, events.waker())?;
+        calls::take(call, &asker, own_ui.is_some(), &settings, events.waker())?;
 
     let alert =
         (waits && session.is_open()).then(|| Alert::raise(session.record(), None, &settings));

@@ -11,33 +11,32 @@ mod list;
 pub mod log;
 mod wait;
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::Result;
 use querent_core::tool::{self, Schema};
-use querent_core::{Call, limits};
 
 use crate::browser::{self, Window};
 use crate::cli::Command;
-use crate::exit::{Exit, bad_input};
+use crate::exit::Exit;
 use crate::hosts::{claude, mcp, pi};
 use crate::settings::{self, Settings, Web};
 use crate::setup::{self, doctor};
-use crate::{alerts, console, folders, snapshots};
+use crate::{alerts, calls, console, folders};
 
 const DEMO: &[u8] = include_bytes!("../../examples/project-setup.json");
 
 pub fn run(command: Option<Command>) -> Result<Exit> {
     match command.unwrap_or(Command::Inbox { id: None }) {
         Command::Ask { file, options } => {
-            return ask::run(read_call(&file)?, &options, file == Path::new("-"));
+            return ask::run(calls::read(&file)?, &options, file == Path::new("-"));
         }
         Command::Demo(options) => return ask::run(querent_core::read(DEMO)?, &options, false),
         Command::Wait { id, max_wait, format } => return wait::run(&id, max_wait, format),
         Command::Events(options) => return events::run(&options),
         Command::Inbox { id } => return inbox::run(id.as_deref()),
-        Command::Check { file } => console::print_json(&read_call(&file)?)?,
+        Command::Check { file } => console::print_json(&calls::read(&file)?)?,
         Command::Show { id, format } => list::show(&id, format)?,
         Command::List { json } => list::run(json)?,
         Command::Answer { id, answers, format } => answer::run(&id, &answers, format)?,
@@ -72,26 +71,7 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
 }
 
 fn load_settings() -> Result<Settings> {
-    let (settings, problems) = settings::load(Some(&folders::current()?));
-    problems.iter().for_each(|problem| console::warn(problem));
-    Ok(settings)
-}
-
-/// `-` is standard input.
-pub fn read_call(file: &Path) -> Result<Call> {
-    if snapshots::is_snapshot(file) {
-        return snapshots::revive(file);
-    }
-    let unreadable = |error| bad_input(format!("cannot read {}: {error}", file.display()));
-    let source: Box<dyn Read> = if file == Path::new("-") {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(std::fs::File::open(file).map_err(unreadable)?)
-    };
-    // One byte past the limit is enough for the reader to refuse it.
-    let mut bytes = Vec::new();
-    source.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(querent_core::read(&bytes)?)
+    Ok(settings::load_and_warn(&folders::current()?))
 }
 
 fn open(id: Option<&str>, print: bool) -> Result<()> {

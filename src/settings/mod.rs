@@ -21,6 +21,7 @@ pub use self::files::{File, read};
 pub use self::survey::{Row, Survey};
 pub use self::web::{Web, appearance, look};
 use crate::cli::Ui;
+use crate::console;
 use crate::snapshots::Snapshots;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -112,4 +113,11 @@ impl Alerts {
 pub fn load(folder: Option<&Path>) -> (Settings, Vec<String>) {
     let Survey { settings, problems, .. } = Survey::of(folder);
     (settings, problems)
+}
+
+/// Like [`load`], with those lines on standard error.
+pub fn load_and_warn(folder: &Path) -> Settings {
+    let (settings, problems) = load(Some(folder));
+    problems.iter().for_each(|problem| console::warn(problem));
+    settings
 }

@@ -192,3 +192,15 @@ fn events_keep_a_blocking_interviews_answers_back_until_it_is_submitted() {
     let ending = home.run(&["events", &id]);
     assert_eq!((ending.code, &ending.json()["result"]["answers"][1]["text"]), (0, &json!("so")));
 }
+
+#[test]
+fn following_an_interview_ends_when_it_is_forgotten() {
+    let home = Home::new();
+    let id = start(&home, json!([storage(), backups()]));
+    answer(&home, &id, "db=SQLite");
+    let mut follower = home.start(&["events", &id]);
+    let mut lines = BufReader::new(follower.stdout.take().unwrap()).lines();
+    assert!(lines.next().unwrap().unwrap().contains("decided"));
+    assert_eq!(home.run(&["forget", &id]).code, 0);
+    assert_eq!(eventually(|| "its end".into(), || follower.try_wait().unwrap()).code(), Some(3));
+}

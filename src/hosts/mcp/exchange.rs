@@ -17,11 +17,10 @@ use super::protocol::CallId;
 use super::tools::{self, Outcome, Tool};
 use crate::alerts::terminal;
 use crate::live::grill::{Earlier, Grill};
-use crate::live::{self, Bookmark, Feed};
+use crate::live::{Bookmark, Feed};
 use crate::session::{Jumps, Session};
-use crate::settings::{self, Settings};
 use crate::surfaces::{Event, Events};
-use crate::{console, folders, now};
+use crate::{calls, folders, now, settings};
 
 pub enum Message {
     Call(Call, oneshot::Sender<Outcome>),
@@ -133,12 +132,13 @@ impl<'a> Exchange<'a> {
     /// The interview that a call starts, repeats or names, and what the call is to return.
     fn interview_for(&mut self, call: &Call) -> Result<(&mut Held, Wants)> {
         let asker = self.seats.asker(&call.client)?;
-        let settings = load_settings(&asker);
+        // Read for each call, so that a change holds from the next question.
+        let settings = settings::load_and_warn(asker.folder.as_ref());
         let wake = self.events.waker();
         let (session, receipt) = match call.tool {
             Tool::Ask => {
                 let read = querent_core::read(call.arguments.as_bytes())?;
-                live::take(read, &asker, false, &settings, wake)?
+                calls::take(read, &asker, false, &settings, wake)?
             }
             Tool::Wait => {
                 let store = folders::open_store()?;
@@ -147,8 +147,11 @@ impl<'a> Exchange<'a> {
             }
         };
         let is_own = conversation::continues(&asker, &session.record().asker);
-        let reader = if is_own { &session.record().asker } else { &asker };
-        let feed = session.interview().is_live().then(|| Feed::open(&session, reader));
+        let is_live = session.interview().is_live();
+        if is_own && is_live {
+            session.store().succeed(session.record(), &asker)?;
+        }
+        let feed = is_live.then(|| Feed::open(&session, &asker));
         let wants = match (receipt, feed.transpose()?) {
             (Some(receipt), _) => Wants::Receipt(receipt),
             (None, Some(feed)) => Wants::News(feed),
@@ -169,7 +172,8 @@ impl<'a> Exchange<'a> {
     /// MCP gives a prompt no way to ask back, so an earlier interview is always carried on.
     fn grill(&mut self, client: &Client, idea: &str) -> Result<String> {
         let (asker, store) = (self.seats.asker(client)?, folders::open_store()?);
-        let grill = Grill::about(idea, Format::Native, (&store, &asker), &load_settings(&asker))?;
+        let settings = settings::load_and_warn(asker.folder.as_ref());
+        let grill = Grill::about(idea, Format::Native, (&store, &asker), &settings)?;
         let remark = match &grill.earlier {
             Some(Earlier::Corrupt(why)) => format!("\n\nFirst tell me this: {why}"),
             _ => String::new(),
@@ -219,11 +223,4 @@ fn named(store: &Store, asker: &Asker, arguments: &str) -> Result<Record> {
             Err(anyhow!("{problem} Yours are:{}", own.iter().map(line).collect::<String>()))
         }
     }
-}
-
-/// Read for each call, so that a change holds from the next question.
-fn load_settings(asker: &Asker) -> Settings {
-    let (settings, problems) = settings::load(Some(asker.folder.as_ref()));
-    problems.iter().for_each(|problem| console::warn(problem));
-    settings
 }

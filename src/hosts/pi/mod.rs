@@ -1,8 +1,8 @@
 //! pi: the bridge that its extension starts.
 
+mod arguments;
 mod attention;
 mod bridge;
-mod calls;
 mod grill;
 mod lending;
 mod open;

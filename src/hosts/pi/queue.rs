@@ -7,15 +7,15 @@ use querent_core::{Edit, Format, Millis, Status, formats, text};
 use querent_store::{Asker, Record, Role, Store, random_id};
 use querent_tui::Desk;
 
-use super::calls::{self, Asking};
+use super::arguments::{self, Asking};
 use super::open::{self, Open};
 use super::protocol::{FromBridge, Grilled, Mode, ToolCall};
 use super::{grill, transcript};
-use crate::live::{self, Bookmark, Receipt};
+use crate::live::{Bookmark, Receipt};
 use crate::session::Session;
 use crate::settings::{self, Settings};
 use crate::surfaces::{self, Events};
-use crate::{browser, folders, hosts, now};
+use crate::{browser, calls, folders, hosts, now};
 
 /// pi aborts the run before it quits, and a call cannot tell the two apart. An abort cancels the
 /// interview only if pi is still there after this long.
@@ -227,11 +227,11 @@ impl<'a> Queue<'a> {
     }
 
     fn read(&self, call: &ToolCall) -> Result<Asking> {
-        let arguments = if call.tool.is_some() { &call.arguments } else { formats::DEMO };
+        let written = if call.tool.is_some() { &call.arguments } else { formats::DEMO };
         let grill = self.open.iter().find(|open| open.is_grill()).map(|open| open.session.id());
-        calls::of_tool(
+        arguments::of_tool(
             format_of(call),
-            arguments,
+            written,
             (self.asker.folder.as_ref(), grill),
             &self.settings,
         )
@@ -246,7 +246,7 @@ impl<'a> Queue<'a> {
         self.settings.policy = asking.policy;
         let has_surface = self.mode != Mode::Headless;
         let (session, receipt) =
-            live::take(asking.call, &asker, has_surface, &self.settings, self.events.waker())?;
+            calls::take(asking.call, &asker, has_surface, &self.settings, self.events.waker())?;
         let place = self.place(session)?;
         self.open[place].arguments = call.tool.as_ref().map(|_| call.arguments.clone());
         Ok((place, receipt))

@@ -50,14 +50,17 @@ fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
 
 #[test]
 fn two_agents_on_one_live_interview_each_hear_every_answer() {
-    let home = patient();
-    let (mut first, mut second) =
-        (Wire::open(&home, "one", "600"), Wire::open(&home, "two", "600"));
-    let id = id_in(&first.call(ASK, json!({"wait": false, "questions": [storage()]})), "Pending");
-    second.call(ASK, json!({"interview": id, "questions": [backups()]}));
-    home.run(&["answer", &id, "db=Postgres", "backup=Hourly"]);
-    for wire in [&mut second, &mut first] {
-        let news = wire.call(WAIT, json!({"id": id}));
-        assert!(news.contains("Postgres") && news.contains("Hourly"), "{news}");
+    for other in ["two", "one"] {
+        let home = patient();
+        let (mut first, mut second) =
+            (Wire::open(&home, "one", "600"), Wire::open(&home, other, "600"));
+        let id =
+            id_in(&first.call(ASK, json!({"wait": false, "questions": [storage()]})), "Pending");
+        second.call(ASK, json!({"interview": id, "questions": [backups()]}));
+        home.run(&["answer", &id, "db=Postgres", "backup=Hourly"]);
+        for wire in [&mut second, &mut first] {
+            let news = wire.call(WAIT, json!({"id": id}));
+            assert!(news.contains("Postgres") && news.contains("Hourly"), "{news}");
+        }
     }
 }

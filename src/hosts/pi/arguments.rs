@@ -7,8 +7,8 @@ use querent_core::{Call, Format, Policy};
 use querent_store::paths;
 use serde_json::{Map, Value};
 
+use crate::calls;
 use crate::cli::Ui;
-use crate::commands::read_call;
 use crate::exit::bad_input;
 use crate::settings::{self, Settings};
 
@@ -83,5 +83,5 @@ fn from_document(text: &str, folder: &Path) -> Result<Call> {
     if path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
         return Err(bad_input(format!("cannot read {}: it is not a file", path.display())));
     }
-    read_call(&path)
+    calls::read(&path)
 }
