@@ -1,5 +1,5 @@
 //! Telling a held Enter from a pressed one, where the terminal does not. A held key pauses once,
-//! and then repeats faster than a finger can.
+//! and then repeats faster than a finger can. A busy host passes the repeats on late and in bunches.
 
 use std::ops::RangeInclusive;
 
@@ -8,37 +8,46 @@ use querent_core::Millis;
 use crate::Input;
 
 const FIRST_PAUSE: RangeInclusive<Millis> = 200..=800;
-const REPEAT: RangeInclusive<Millis> = 10..=100;
+const SLOWEST_REPEAT: Millis = 100;
+const ONE_BUNCH: Millis = 10;
 
+/// It lasts until another key comes.
 #[derive(Debug, Default)]
 pub struct Hold {
     last: Option<Millis>,
     may_be_held: bool,
-    /// A key that came after the pause of a held one. It counts only if no repeat follows it.
-    doubted: Option<Input>,
+    /// Keys that count only if no repeat follows them.
+    doubted: Vec<Input>,
 }
 
 impl Hold {
     /// Says whether this key counts now.
     pub fn admits(&mut self, input: &Input, now: Millis) -> bool {
-        let is_first_repeat = self.last.is_some_and(|last| FIRST_PAUSE.contains(&(now - last)));
-        self.may_be_held = is_first_repeat || self.is_repeat(now);
-        self.doubted = is_first_repeat.then(|| input.clone());
-        self.last = Some(now);
+        let is_repeat = self.is_repeat(now);
+        let Some(gap) = self.last.replace(now).map(|last| now - last) else { return true };
+        self.may_be_held |= FIRST_PAUSE.contains(&gap);
+        // Two at once may be two presses that came together.
+        let is_pair = gap < ONE_BUNCH && self.doubted.len() == 1;
+        if is_repeat && !is_pair {
+            self.doubted.clear();
+        } else if self.may_be_held {
+            self.doubted.push(input.clone());
+        }
         !self.may_be_held
     }
 
     /// Whether the key, if it came again now, would be a repeat.
     pub fn is_repeat(&self, now: Millis) -> bool {
-        self.may_be_held && self.last.is_some_and(|last| REPEAT.contains(&(now - last)))
+        let is_close = |last| (0..=SLOWEST_REPEAT).contains(&(now - last));
+        self.may_be_held && self.last.is_some_and(is_close)
     }
 
-    /// When the doubted key will have proved to be a press.
+    /// When the doubted keys will have proved to be presses.
     pub fn due(&self) -> Option<Millis> {
-        self.doubted.as_ref().and(self.last).map(|last| last + REPEAT.end() + 1)
+        self.last.filter(|_| !self.doubted.is_empty()).map(|last| last + SLOWEST_REPEAT + 1)
     }
 
-    pub fn take_doubted(&mut self) -> Option<Input> {
-        self.doubted.take()
+    pub fn take_doubted(&mut self) -> Vec<Input> {
+        std::mem::take(&mut self.doubted)
     }
 }

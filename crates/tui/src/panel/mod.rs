@@ -179,10 +179,11 @@ impl Panel {
     }
 
     fn press_doubted(&mut self, desk: &mut dyn Desk, now: Millis) {
-        let Some(input) = self.enter.take_doubted() else { return };
-        self.catch_up(desk, now);
-        if self.arming.ready_at(now).is_none() {
-            self.dispatch(&input, desk, now);
+        for input in self.enter.take_doubted() {
+            self.catch_up(desk, now);
+            if self.arming.ready_at(now).is_none() {
+                self.dispatch(&input, desk, now);
+            }
         }
     }
 

@@ -227,14 +227,18 @@ fn rebinding_changes_dispatch_hints_and_help() {
 }
 
 #[test]
-fn a_held_enter_answers_once() {
-    let mut person = ask(json!(vec![colour(); 3]));
-    person.send("\r").pause(500).send("\r");
-    for _ in 0..20 {
-        person.pause(33).send("\r");
+fn a_held_enter_answers_once_however_unevenly_its_repeats_come() {
+    for gaps in
+        [[500, 33, 33, 33, 33], [500, 0, 0, 0, 33], [500, 33, 150, 33, 33], [500, 33, 900, 0, 0]]
+    {
+        let mut person = ask(json!(vec![colour(); 3]));
+        person.send("\r");
+        for gap in gaps {
+            person.pause(gap).send("\r");
+        }
+        person.pause(1000).sees("2 of 3");
+        assert!(person.paper.0.entries[1].answer().is_none(), "{gaps:?}");
     }
-    person.pause(1000).sees("2 of 3");
-    assert!(person.paper.0.entries[1].answer().is_none());
 }
 
 #[test]
