@@ -17,6 +17,7 @@ mod memory;
 mod pi;
 mod pi_modes;
 mod plain;
+mod released;
 mod rich;
 mod settings;
 mod snapshots;

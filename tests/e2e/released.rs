@@ -1,0 +1,198 @@
+//! What each release stored opens, whole, in this one. `tests/fixtures/VERSION` holds a store, a
+//! snapshot, and what that release printed of them. Nothing in there is ever changed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use querent_core::assist::Task;
+use querent_core::{Draft, Edit, Interview, Policy, Via};
+use querent_store::{Asker, Record, Store, now};
+use serde_json::{Value, json};
+
+use crate::live::{backups, call, storage};
+use crate::support::*;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+
+#[test]
+fn every_releases_store_and_snapshot_open_whole() {
+    let own = Path::new(FIXTURES).join(env!("CARGO_PKG_VERSION"));
+    if !own.exists() {
+        write_fixtures(&own);
+        panic!("{} was missing and has been written; commit it", own.display());
+    }
+    for release in fs::read_dir(FIXTURES).unwrap() {
+        opens(&release.unwrap().path());
+    }
+}
+
+fn opens(release: &Path) {
+    let home = Home::new().with("TZ", "UTC");
+    home.write("~/querent/querent.db", fs::read(release.join("querent.db")).unwrap());
+    let then: Value =
+        serde_json::from_slice(&fs::read(release.join("printed.json")).unwrap()).unwrap();
+    let id = |kind: &str| then["interviews"][kind]["id"].as_str().unwrap();
+    for (kind, shown) in then["interviews"].as_object().unwrap() {
+        assert_holds(&home.run(&["show", id(kind), "--json"]).json(), shown);
+    }
+    assert_holds(&home.run(&["log", "--all", "--json"]).json(), &then["log"]);
+    assert_holds(&events(&home, id("live")), &then["events"]);
+    assert_holds(&reopened(&home, &release.join("snapshot")), &then["snapshot"]);
+
+    assert_eq!(
+        home.run(&["log", "--all", "--json", "数据库"]).json()[0]["interview"],
+        id("submitted")
+    );
+    assert_eq!(home.run(&["answer", id("pending"), "colour=Red", "why=so"]).code, 0);
+    assert_eq!(call(&home, json!({"interview": id("live"), "questions": ["More?"]})).code, 0);
+}
+
+/// Later releases may print more, and nothing less.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(then)) => {
+            then.iter().for_each(|(name, then)| assert_holds(&now[name], then))
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then))
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
+fn events(home: &Home, id: &str) -> Value {
+    let lines = home.run(&["events", id, "--no-follow"]).out;
+    lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect()
+}
+
+/// The answers that a snapshot brings back, with each attachment's bytes in place of its path.
+fn reopened(home: &Home, snapshot: &Path) -> Value {
+    let asked = home.run(&["ask", snapshot.to_str().unwrap(), "--no-wait", "--json"]).json();
+    let mut shown = home.run(&["show", asked["id"].as_str().unwrap(), "--json"]).json();
+    for answer in shown["answers"].as_array_mut().unwrap() {
+        let paths = answer.pointer_mut("/unconfirmed/attachments").and_then(Value::as_array_mut);
+        for path in paths.into_iter().flatten() {
+            *path = querent_store::digest(&fs::read(path.as_str().unwrap()).unwrap()).into();
+        }
+    }
+    json!({"answers": shown["answers"], "unconfirmedNote": shown["unconfirmedNote"]})
+}
+
+fn write_fixtures(release: &Path) {
+    let home = Home::new().with("TZ", "UTC");
+    let store = Store::open(&home.path("~/querent")).unwrap();
+    let ids = fill(&store, &home);
+    let shown = ids.iter().map(|(kind, id)| (*kind, home.run(&["show", id, "--json"]).json()));
+    let page = PathBuf::from(home.run(&["export", &ids[0].1]).out.trim_end());
+    fs::create_dir_all(release).unwrap();
+    let copied = home
+        .command("cp", &["-R", page.parent().unwrap().to_str().unwrap()])
+        .arg(release.join("snapshot"))
+        .status();
+    assert!(copied.unwrap().success());
+    let database = rusqlite::Connection::open(home.path("~/querent/querent.db")).unwrap();
+    database.execute("VACUUM INTO ?", [release.join("querent.db").to_str()]).unwrap();
+    let printed = json!({
+        "interviews": shown.collect::<Value>(),
+        "log": home.run(&["log", "--all", "--json"]).json(),
+        "events": events(&home, &ids[4].1),
+        "snapshot": reopened(&home, &release.join("snapshot")),
+    });
+    fs::write(release.join("printed.json"), format!("{printed:#}\n")).unwrap();
+}
+
+/// One interview of each kind, which between them use all that is stored.
+fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
+    let ask = |name: &str, request: Value, timeout| {
+        let (host, folder, machine) = ("pi".into(), "/src/shop".into(), "laptop".into());
+        let asker =
+            Asker { host, conversation: name.into(), folder, machine, branch: Some("main".into()) };
+        let call = querent_core::read(request.to_string().as_bytes()).unwrap();
+        let interview = Interview::new(call, Policy { timeout, ..Policy::default() }, now());
+        store.ask(&asker, interview, || {}).unwrap().0
+    };
+    let edit = |record: &mut Record, edits: &[Edit]| {
+        store.edit(record, edits, Via::Browser, now()).unwrap()
+    };
+    let answer =
+        |question: &str, draft| Edit::Answer { question: question.into(), draft, phrase: None };
+    let note = |question: Option<&str>, text: &str| Edit::Note {
+        question: question.map(String::from),
+        text: text.into(),
+    };
+    let typed = Edit::Type { question: "why".into(), text: "half a thou".into() };
+
+    let mut submitted = ask(
+        "a",
+        json!({"title": "Set-up", "context": "```diff\n+a\n```", "questions": [
+            storage(), {"id": "tags", "type": "multi", "question": "Tags?", "options": ["a", "b", "c"]},
+            {"id": "name", "question": "数据库叫什么?"}, {"id": "size", "question": "Size?", "min": 1, "max": 9},
+            {"id": "map", "type": "image", "question": "Map?"}, {"id": "sure", "type": "confirm", "question": "Sure?"},
+            {"id": "host", "question": "Host?", "when": {"id": "db", "is": ["Postgres"]}},
+        ]}),
+        None,
+    );
+    for (task, reply) in [
+        (Task::More, r#"{"options": ["DuckDB"]}"#),
+        (
+            Task::Review,
+            r#"{"question": "Where does data live?", "options": [{"value": "o1", "label": "One file"}]}"#,
+        ),
+        (Task::Ask { option: 0, prompt: "Why?".into() }, "No server."),
+    ] {
+        let help = task.read_reply(&submitted.interview.entries[0], reply).unwrap();
+        edit(&mut submitted, &[help]);
+    }
+    let reworded =
+        Draft { selected: vec![2], ..submitted.interview.entries[0].response.draft.clone() };
+    home.write("map.gif", IMAGE);
+    let path = store.keep_files(&submitted.id, "map.gif", &home.path("")).unwrap().remove(0).path;
+    edit(
+        &mut submitted,
+        &[
+            answer("db", reworded),
+            note(Some("db"), "for now"),
+            note(None, "thanks"),
+            answer("tags", Draft { text: "d".into(), ..Draft::choosing(vec![0, 2]) }),
+            answer("name", Draft::saying("two\nlines".to_owned())),
+            answer("size", Draft::saying("2.5".to_owned())),
+            Edit::Attach { question: "map".into(), path: path.clone() },
+            answer("map", Draft { attachments: vec![path], ..Draft::default() }),
+            Edit::Skip { question: "sure".into() },
+            Edit::Submit,
+        ],
+    );
+
+    let mut pending = ask("b", two_questions(), None);
+    edit(&mut pending, &[answer("colour", Draft::choosing(vec![1])), typed.clone()]);
+    let mut cancelled = ask("c", json!({"question": "Drop it?", "dangerous": true}), None);
+    edit(&mut cancelled, &[Edit::Cancel]);
+    let mut timed_out =
+        ask("d", json!({"questions": [{"id": "why", "question": "Why?"}]}), Some(1));
+    edit(&mut timed_out, &[typed]);
+    store.edit(&mut timed_out, &[Edit::Expire], Via::Terminal, now() + 1000).unwrap();
+
+    let mut live =
+        ask("e", json!({"wait": false, "questions": [storage(), backups(), colour()]}), None);
+    let choose = |question, option| answer(question, Draft::choosing(vec![option]));
+    edit(
+        &mut live,
+        &[
+            choose("db", 0),
+            choose("backup", 1),
+            choose("db", 1),
+            note(None, "keep it small"),
+            Edit::SendNote { question: None },
+        ],
+    );
+    call(home, json!({"interview": live.id, "withdraw": [{"id": "colour", "reason": "No UI"}]}));
+    [
+        ("submitted", submitted),
+        ("pending", pending),
+        ("cancelled", cancelled),
+        ("timed_out", timed_out),
+        ("live", live),
+    ]
+    .map(|(kind, record)| (kind, record.id))
+}
