@@ -29,9 +29,15 @@ pub fn run() {
     eventually(|| "every agent".into(), || (home.pending().len() == WAITING).then_some(()));
 
     println!("With {PAST} past interviews and {WAITING} agents waiting:");
-    for command in
-        ["list", "log", "log database", "log part 777 sqlite --all", "log nowhere", "log zq"]
-    {
+    for command in [
+        "list",
+        "log",
+        "log database",
+        "log part 777 sqlite --all",
+        "log nowhere",
+        "log zq",
+        "log 77",
+    ] {
         let arguments: Vec<&str> = command.split(' ').collect();
         let run = |_| measure::time(|| assert_eq!(home.run(&arguments).code, 0));
         print(&format!("  querent {command}"), median((0..RUNS).map(run)), "ms");

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use querent_core::{Report, Status, text};
-use querent_store::{Record, Role};
+use querent_store::Record;
 use querent_tui::clock;
 use serde_json::json;
 
@@ -12,7 +12,8 @@ use crate::{console, folders, now};
 pub fn run(json: bool) -> Result<()> {
     let store = folders::open_store()?;
     let pending = store.pending()?;
-    let is_awaited = |record: &Record| store.is_present(Role::Asker(&record.id));
+    let awaited = store.awaited();
+    let is_awaited = |record: &Record| awaited.contains(&record.id);
     if json {
         let row = |record: &Record| {
             json!({

@@ -2,7 +2,6 @@
 //!
 //! A thread does the reading: with hundreds pending it takes longer than a key may.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::time::{Duration, Instant};
@@ -39,14 +38,13 @@ impl Lobby {
         let (read_again, asked) = sync_channel(1);
         let bell = read_again.clone();
         let attended = store.announce(Role::Inbox, move || _ = bell.try_send(()));
-        let mut reader = Reader { store, awaited: HashSet::new(), swept: Instant::now() };
         let stale_before = Instant::now();
-        let inbox = Inbox::new(reader.read()?, settings.keys.clone(), now());
+        let inbox = Inbox::new(read(&store)?, settings.keys.clone(), now());
         let ((sender, readings), wake) = (channel(), events.waker());
         std::thread::spawn(move || {
             loop {
                 let _ = asked.recv_timeout(SAFETY_POLL);
-                if sender.send((Instant::now(), reader.read())).is_err() {
+                if sender.send((Instant::now(), read(&store))).is_err() {
                     return;
                 }
                 wake();
@@ -80,40 +78,24 @@ impl Lobby {
     }
 }
 
-struct Reader {
-    store: Store,
-    /// An asker that dies rings no bell, so these are taken to be there until the next sweep.
-    awaited: HashSet<String>,
-    swept: Instant,
+fn read(store: &Store) -> querent_store::Result<Vec<Item>> {
+    let awaited = store.awaited();
+    Ok(store.pending()?.iter().map(|record| item(record, awaited.contains(&record.id))).collect())
 }
 
-impl Reader {
-    fn read(&mut self) -> querent_store::Result<Vec<Item>> {
-        if self.swept.elapsed() >= SAFETY_POLL {
-            self.awaited.clear();
-            self.swept = Instant::now();
-        }
-        let pending = self.store.pending()?;
-        Ok(pending.iter().map(|record| self.item(record)).collect())
-    }
-
-    fn item(&mut self, Record { id, asker, created_at, interview, .. }: &Record) -> Item {
-        if !self.awaited.contains(id) && self.store.is_present(Role::Asker(id)) {
-            self.awaited.insert(id.clone());
-        }
-        let line = |words: &str| text::one_line(&text::clean(words));
-        let project = Path::new(&asker.folder).file_name().and_then(|name| name.to_str());
-        Item {
-            id: id.clone(),
-            title: interview.name().chars().take(TITLE_LENGTH).collect(),
-            agent: line(&asker.host),
-            project: line(project.unwrap_or(&asker.folder)),
-            branch: line(asker.branch.as_deref().unwrap_or_default()),
-            asked_at: *created_at,
-            is_awaited: self.awaited.contains(id),
-            has_input: has_unsent_input(interview),
-            is_resting: !interview.wants_person(),
-        }
+fn item(Record { id, asker, created_at, interview, .. }: &Record, is_awaited: bool) -> Item {
+    let line = |words: &str| text::one_line(&text::clean(words));
+    let project = Path::new(&asker.folder).file_name().and_then(|name| name.to_str());
+    Item {
+        id: id.clone(),
+        title: interview.name().chars().take(TITLE_LENGTH).collect(),
+        agent: line(&asker.host),
+        project: line(project.unwrap_or(&asker.folder)),
+        branch: line(asker.branch.as_deref().unwrap_or_default()),
+        asked_at: *created_at,
+        is_awaited,
+        has_input: has_unsent_input(interview),
+        is_resting: !interview.wants_person(),
     }
 }
 

@@ -33,6 +33,8 @@ fn the_log_finds_what_people_decided_in_this_project() {
 
     assert_eq!(found(&home, &[]), ["数据库叫什么 *名字*?", "Which colour?"]);
     assert_eq!(found(&home, &["GREEN", "colo"]), ["Which colour?"]);
+    assert_eq!(found(&home, &["en", "w"]), ["Which colour?"]);
+    assert_eq!(found(&home, &["zq"]), [""; 0]);
     assert_eq!(found(&home, &["名字", "\"main"]), ["数据库叫什么 *名字*?"]);
     assert_eq!(found(&home, &["green OR orders*"]), [""; 0]);
     let text = home.run(&["log", "colour"]).out;

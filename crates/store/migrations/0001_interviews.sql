@@ -79,6 +79,8 @@ CREATE VIRTUAL TABLE decision_words USING fts5 (
     tokenize = 'trigram case_sensitive 1'
 );
 
+CREATE VIRTUAL TABLE decision_trigrams USING fts5vocab (decision_words, instance);
+
 CREATE TRIGGER decision_made AFTER INSERT ON decisions BEGIN
     INSERT INTO decision_words (rowid, place, words) VALUES (new.number, new.place, new.words);
 END;

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use querent_core::{
     AnswerReport, AnswerStatus, Brief, Entry, Interview, Millis, Precedent, Question,
 };
-use rusqlite::{Connection, Row, named_params, params};
+use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
 use serde::Serialize;
 
 use crate::{Record, Result, Store, clock, digest, rows};
 
 /// The start of a long answer is enough to find it by.
 const MOST_WORDS: usize = 16_000;
+/// A short word that starts more trigrams than this is common, and a scan soon finds enough of it.
+const MOST_TRIGRAMS: usize = 64;
 
 /// Serialised, this is an item of `querent log --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -40,11 +42,20 @@ impl Store {
         let (long, short): (Vec<&str>, Vec<&str>) =
             words.split_whitespace().partition(|word| word.chars().count() >= 3);
         let phrase = |column, text: &str| format!("{column}: \"{}\"", text.replace('"', "\"\""));
-        let phrases = long.iter().map(|word| phrase("words", word));
-        let phrases: Vec<String> =
-            phrases.chain(place.iter().map(|it| phrase("place", it))).collect();
+        let mut phrases: Vec<String> = long.iter().map(|word| phrase("words", word)).collect();
+        for word in &short {
+            let trigrams = self.trigrams_starting(word)?;
+            let any: Vec<String> = trigrams.iter().map(|it| phrase("words", it)).collect();
+            match any.len() {
+                0 => return Ok(Vec::new()),
+                1..=MOST_TRIGRAMS => phrases.push(format!("({})", any.join(" OR "))),
+                _ => {}
+            }
+        }
+        let scans = phrases.is_empty();
+        phrases.extend(place.iter().map(|it| phrase("place", it)));
         // Every source names every parameter, and yields its rows newest first without a sort.
-        let source = match (long.is_empty(), &place) {
+        let source = match (scans, &place) {
             (false, _) => {
                 "decision_words JOIN decisions AS it ON it.number = decision_words.rowid \
                 WHERE decision_words MATCH :phrases AND :place IS :place"
@@ -52,7 +63,7 @@ impl Store {
             (true, Some(_)) => "decisions AS it WHERE it.place = :place AND :phrases IS :phrases",
             (true, None) => "decisions AS it WHERE :place IS NULL AND :phrases IS :phrases",
         };
-        let order = if long.is_empty() { "it.number" } else { "decision_words.rowid" };
+        let order = if scans { "it.number" } else { "decision_words.rowid" };
         let mut query = self.db.prepare(&format!(
             "SELECT found.at, id, brief, project, host, live IS NOT NULL AS live, question, response
              FROM (SELECT it.* FROM {source}
@@ -66,6 +77,21 @@ impl Store {
         let values =
             named_params![":phrases": phrases, ":place": place, ":short": short, ":most": most];
         query.query_and_then(values, remembered)?.collect()
+    }
+
+    /// How the index finds a word of one or two characters, as most are in Chinese.
+    fn trigrams_starting(&self, word: &str) -> Result<Vec<String>> {
+        let mut next =
+            self.db.prepare_cached("SELECT term FROM decision_trigrams WHERE term >= ? LIMIT 1")?;
+        let mut found: Vec<String> = Vec::new();
+        while found.len() <= MOST_TRIGRAMS {
+            let from = found.last().map_or(word.to_owned(), |last| format!("{last}\u{1}"));
+            match next.query_row([from], |row| row.get::<_, String>(0)).optional()? {
+                Some(trigram) if trigram.starts_with(word) => found.push(trigram),
+                _ => break,
+            }
+        }
+        Ok(found)
     }
 }
 
@@ -157,7 +183,8 @@ fn words_of(interview: &Interview, question: &Question, answer: &AnswerReport) -
     ];
     let parts = [Some(&question.text)].into_iter().chain(chosen).chain(others.map(Option::as_ref));
     let all: Vec<&str> = parts.flatten().map(String::as_str).collect();
-    all.join("\n").chars().take(MOST_WORDS).collect::<String>().to_lowercase()
+    // With two characters after it, the last one too starts a trigram.
+    all.join("\n").chars().take(MOST_WORDS).collect::<String>().to_lowercase() + "\n\n"
 }
 
 fn gist(question: &Question) -> String {

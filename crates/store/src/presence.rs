@@ -4,18 +4,20 @@
 //! dies. On Unix a FIFO beside it is its doorbell. Nothing here is needed for correctness: where
 //! it fails, readers fall back on [`SAFETY_POLL`].
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::{private_folder, random_id};
+use crate::{Store, private_folder, random_id};
 
 /// How often a reader looks for changes that it was not woken for.
 pub const SAFETY_POLL: Duration = Duration::from_millis(if cfg!(unix) { 3000 } else { 200 });
 
 const LOCK: &str = "lock";
 const BELL: &str = "bell";
+const ASKER: &str = "asker-";
 
 #[derive(Debug, Clone, Copy)]
 pub enum Role<'a> {
@@ -54,13 +56,24 @@ struct Held {
 impl Role<'_> {
     fn prefix(self) -> String {
         match self {
-            Role::Asker(id) => format!("asker-{id}-"),
+            Role::Asker(id) => format!("{ASKER}{id}-"),
             Role::Viewer(id) => format!("viewer-{id}-"),
             Role::Inbox => "inbox-".to_owned(),
             Role::Lender(id) => format!("lender-{id}-"),
             Role::Borrower(id) => format!("borrower-{id}-"),
             Role::Follower(id) => format!("follower-{id}-"),
         }
+    }
+}
+
+impl Store {
+    /// The ids of all the interviews that a living asker waits for, in one look.
+    pub fn awaited(&self) -> HashSet<String> {
+        let id = |path: PathBuf| {
+            let name = path.file_name()?.to_str()?.strip_prefix(ASKER)?;
+            Some(name.rsplit_once('-')?.0.to_owned())
+        };
+        self.hall.starting_with(&[ASKER.to_owned()]).into_iter().filter_map(id).collect()
     }
 }
 
@@ -92,9 +105,12 @@ impl Hall {
         }
     }
 
-    /// The announcements in these roles. Those of dead processes are cleared away.
     fn living(&self, roles: &[Role<'_>]) -> Vec<PathBuf> {
-        let prefixes: Vec<String> = roles.iter().map(|role| role.prefix()).collect();
+        self.starting_with(&roles.iter().map(|role| role.prefix()).collect::<Vec<_>>())
+    }
+
+    /// The announcements with such a name. Those of dead processes are cleared away.
+    fn starting_with(&self, prefixes: &[String]) -> Vec<PathBuf> {
         let files = self.0.iter().flat_map(fs::read_dir).flatten().flatten();
         let wanted = files.filter(|file| {
             let name = file.file_name();

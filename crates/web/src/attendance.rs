@@ -58,5 +58,6 @@ pub async fn until_unneeded(server: &Arc<Server>) {
 }
 
 fn has_waiting_asker(store: &Store) -> bool {
-    store.pending().is_ok_and(|all| all.iter().any(|it| store.is_present(Role::Asker(&it.id))))
+    let awaited = store.awaited();
+    store.pending().is_ok_and(|all| all.iter().any(|it| awaited.contains(&it.id)))
 }

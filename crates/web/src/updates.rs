@@ -63,7 +63,9 @@ impl Feed {
         match INBOX_LAG.checked_sub(self.listed_at.elapsed()).filter(|_| was_edited) {
             Some(lag_left) => self.patience = lag_left,
             None => {
-                self.inbox = store.pending()?.iter().map(|it| Summary::of(it, store)).collect();
+                let awaited = store.awaited();
+                let summary = |it: &Record| Summary::of(it, awaited.contains(&it.id));
+                self.inbox = store.pending()?.iter().map(summary).collect();
                 let has_model =
                     |record| (self.server.config.assist)(record).is_offered(store, record);
                 self.has_model = self.shown.as_ref().is_some_and(has_model);

@@ -122,7 +122,7 @@ pub enum Mode {
 }
 
 impl Summary {
-    pub fn of(Record { id, asker, interview, project: root, .. }: &Record, store: &Store) -> Self {
+    pub fn of(Record { id, asker, interview, project: root, .. }: &Record, awaited: bool) -> Self {
         let project = Path::new(&asker.folder).file_name().unwrap_or_default().to_string_lossy();
         Self {
             id: id.clone(),
@@ -132,7 +132,7 @@ impl Summary {
             project: text::clean(&project),
             folder: text::clean(&asker.folder),
             branch: asker.branch.as_deref().map(text::clean),
-            awaited: store.is_present(Role::Asker(id)),
+            awaited,
             resting: interview.is_open() && !interview.wants_person(),
             root: root.clone(),
         }
@@ -143,7 +143,7 @@ impl Progress {
     pub fn of(record: &Record, store: &Store) -> Self {
         let interview = &record.interview;
         Self {
-            summary: Summary::of(record, store),
+            summary: Summary::of(record, store.is_present(Role::Asker(&record.id))),
             revision: record.revision,
             stamp: Paper::stamp(interview),
             status: interview.state.into(),
