@@ -16,7 +16,7 @@ use crate::{browser, calls, console, folders, hosts};
 
 pub const HOST: &str = "shell";
 
-pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
+pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
     let mut settings = load_settings()?;
     settings.ui = options.ui.or(settings.ui);
     if let Some(seconds) = options.timeout {
@@ -35,7 +35,7 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
         preferred => surfaces::usable_here(preferred),
     };
     let events = Events::listen()?;
-    let asker = hosts::asker(HOST, conversation(), &folders::current()?);
+    let asker = hosts::asker(host, conversation(), &folders::current()?);
     let (mut session, receipt) =
         calls::take(call, &asker, own_ui.is_some(), &settings, events.waker())?;
 
@@ -70,7 +70,7 @@ pub fn run(mut call: Call, options: &AskOptions, stdin_is_spent: bool) -> Result
     }
     console::print_result(&report, (session.store(), session.record()), options.format)?;
     // Adding to another host's interview must not keep the answers from that host.
-    if session.record().asker.host == HOST {
+    if session.record().asker.host == host {
         session.mark_delivered();
     }
     surfaces::mention_leftovers(&session);

@@ -16,6 +16,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use querent_core::tool::{self, Schema};
+use querent_store::Asker;
 
 use crate::browser::{self, Window};
 use crate::cli::Command;
@@ -30,9 +31,11 @@ const DEMO: &[u8] = include_bytes!("../../examples/project-setup.json");
 pub fn run(command: Option<Command>) -> Result<Exit> {
     match command.unwrap_or(Command::Inbox { id: None }) {
         Command::Ask { file, options } => {
-            return ask::run(calls::read(&file)?, &options, file == Path::new("-"));
+            return ask::run(calls::read(&file)?, ask::HOST, &options, file == Path::new("-"));
         }
-        Command::Demo(options) => return ask::run(querent_core::read(DEMO)?, &options, false),
+        Command::Demo(options) => {
+            return ask::run(querent_core::read(DEMO)?, Asker::DEMO_HOST, &options, false);
+        }
         Command::Wait { id, max_wait, format } => return wait::run(&id, max_wait, format),
         Command::Events(options) => return events::run(&options),
         Command::Inbox { id } => return inbox::run(id.as_deref()),

@@ -14,6 +14,7 @@ fn the_demo_is_answered_under_what_was_on_screen_and_leaves_only_its_result() {
     let expected =
         "earlier\nStorage: SQLite\nPool: not asked\nAuth: Passkeys\nChecks: Lint, Unit tests";
     assert_eq!(terminal.screen().trim_end(), expected);
+    assert_eq!(home.run(&["log", "--all", "--json"]).json(), json!([]));
     assert!(terminal.is_restored() && !terminal.written().contains("\x1b[36m"));
 }
 

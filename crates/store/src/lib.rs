@@ -55,6 +55,15 @@ pub struct Asker {
     pub branch: Option<String>,
 }
 
+impl Asker {
+    /// The host of sample questions, whose answers are not decisions.
+    pub const DEMO_HOST: &str = "demo";
+
+    pub fn is_demo(&self) -> bool {
+        self.host == Self::DEMO_HOST
+    }
+}
+
 /// An interview as it was last read from the store.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Record {

@@ -114,7 +114,7 @@ pub fn update(
     if has_new_wording || after.is_open() != before.is_open() {
         after.precedents = memory::precedents(db, number, &record.project, &after)?;
     }
-    if has_new_wording || !events.is_empty() {
+    if (has_new_wording || !events.is_empty()) && !record.asker.is_demo() {
         memory::index(db, &record, &after, now)?;
     }
     for event in events {

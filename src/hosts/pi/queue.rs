@@ -21,8 +21,6 @@ use crate::{browser, calls, folders, hosts, now};
 /// interview only if pi is still there after this long.
 const QUIT_GRACE: Millis = 500;
 
-const DEMO_HOST: &str = "pi demo";
-
 pub struct Queue<'a> {
     asker: Asker,
     mode: Mode,
@@ -241,7 +239,7 @@ impl<'a> Queue<'a> {
         let asker = match call.tool {
             Some(_) => self.asker.clone(),
             // Its own conversation, so that its answers never reach the model.
-            None => hosts::asker(DEMO_HOST, random_id(16), self.asker.folder.as_ref()),
+            None => hosts::asker(Asker::DEMO_HOST, random_id(16), self.asker.folder.as_ref()),
         };
         self.settings.policy = asking.policy;
         let has_surface = self.mode != Mode::Headless;
@@ -319,7 +317,7 @@ fn format_of(call: &ToolCall) -> Format {
 }
 
 fn is_demo(open: &Open) -> bool {
-    open.session.record().asker.host == DEMO_HOST
+    open.session.record().asker.is_demo()
 }
 
 fn warning(problem: &str) -> FromBridge {

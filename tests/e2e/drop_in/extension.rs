@@ -69,6 +69,7 @@ fn the_demo_writes_its_result_into_the_editor_and_tells_the_model_nothing() {
     terminal.armed("script").send("/ask-user-demo\r").armed("The core only").send("\r");
     terminal.sees("Before the code").send("never\r").sees("Ready to send").send("\r");
     terminal.sees(r#""value": "core""#).sees(r#""wasCustom": true"#).has_no_bridge();
+    assert_eq!(pi.home.run(&["log", "--all"]).out, "");
     assert!(pi.model.is_left_alone() && pi.home.pending().is_empty());
 }
 
