@@ -43,6 +43,7 @@ pub fn take(
         let interview = Interview::new(call, settings.policy, now());
         let receipt = interview.is_live().then(|| Receipt {
             asked: interview.entries.iter().map(|entry| entry.question.id.clone()).collect(),
+            withdrawn: Vec::new(),
             repairs: interview.brief.repairs.clone(),
         });
         return Ok((Session::ask(asker, interview, asks_itself, settings, wake)?, receipt));
@@ -58,5 +59,6 @@ pub fn take(
         Bookmark::at_end(&session, asker).keep(session.store(), session.record());
         session.keep_copies();
     }
-    Ok((session, Some(Receipt { asked, repairs: call.repairs })))
+    let withdrawn = call.request.withdraw.iter().map(|it| it.id.clone()).collect();
+    Ok((session, Some(Receipt { asked, withdrawn, repairs: call.repairs })))
 }

@@ -13,6 +13,7 @@ use crate::session::Session;
 pub struct Receipt {
     /// The ids of its questions.
     pub asked: Vec<String>,
+    pub withdrawn: Vec<String>,
     pub repairs: Vec<String>,
 }
 

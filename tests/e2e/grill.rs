@@ -196,3 +196,13 @@ fn pi_grills_state_is_imported_and_a_corrupt_one_is_left_alone() {
     terminal.armed("❯ 1. Apples").send("\r");
     hears(&pi, "Q2: Apples");
 }
+
+#[test]
+fn a_withdrawal_shows_in_the_transcript() {
+    let pi = Pi::new();
+    let terminal = pi.start(&[], (80, 24));
+    terminal.armed("script").send(START).send("\r");
+    pi.model.turn().call(GRILL, &[&json!({"questions": [storage()]})]);
+    publish(&pi, pi.model.turn(), json!({"withdraw": [{"id": "db", "reason": "Settled"}]}));
+    terminal.sees("– Withdrawn: Which database?");
+}

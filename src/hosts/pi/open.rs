@@ -149,7 +149,7 @@ impl Open {
             text: receipt.text(session, FOLLOW_UP),
             images: Vec::new(),
             is_error: false,
-            details: transcript::receipt(session, &receipt.asked),
+            details: transcript::receipt(session, receipt),
             shaped: (format == Format::Grill).then(shape),
         }
     }

@@ -5,6 +5,7 @@ use querent_core::{AnswerReport, AnswerStatus, Refusal, Report, Status, text};
 use querent_tui::Desk;
 
 use super::protocol::{Details, Mark, Row};
+use crate::live::Receipt;
 use crate::session::Session;
 
 pub fn asking(session: &Session) -> Details {
@@ -43,8 +44,8 @@ pub fn result(session: &Session, report: &Report) -> Details {
     Details { receipt: (!session.is_open()).then(|| report.id.clone()), title, rows }
 }
 
-/// Of a call on a live interview, which asked the questions with these ids.
-pub fn receipt(session: &Session, asked: &[String]) -> Details {
+/// Of a call on a live interview.
+pub fn receipt(session: &Session, receipt: &Receipt) -> Details {
     let interview = session.interview();
     let plan = interview.live.as_ref().and_then(|live| live.plan.as_deref());
     let plan = plan.map(|path| {
@@ -52,11 +53,18 @@ pub fn receipt(session: &Session, asked: &[String]) -> Details {
         let path = within.map_or(path.into(), |it| it.to_string_lossy());
         Row { mark: Mark::Answered, label: "Plan".into(), text: text::clean(&path) }
     });
-    let questions = asked.iter().filter_map(|id| interview.position(id));
-    let questions = questions.map(|at| text::one_line(&interview.entries[at].question.text));
+    let wording = |id: &String| {
+        interview.position(id).map(|at| text::one_line(&interview.entries[at].question.text))
+    };
     let details = asking(session);
-    let questions = questions.filter(|text| *text != details.title);
-    let rows = questions.map(|text| remark(Mark::Asked, text)).chain(plan).collect();
+    let withdrawn = receipt.withdrawn.iter().filter(|id| !receipt.asked.contains(id));
+    let withdrawn = withdrawn.filter_map(wording).map(|text| Row {
+        mark: Mark::Other,
+        label: "Withdrawn".into(),
+        text,
+    });
+    let asked = receipt.asked.iter().filter_map(wording).filter(|text| *text != details.title);
+    let rows = withdrawn.chain(asked.map(|text| remark(Mark::Asked, text))).chain(plan).collect();
     Details { rows, ..details }
 }
 
