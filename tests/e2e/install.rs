@@ -256,7 +256,7 @@ fn the_skills_commands_work_as_written_and_pi_finds_it() {
 
 #[test]
 fn the_doctor_passes_a_new_home_and_names_each_fault_with_its_remedy() {
-    let home = Home::new();
+    let home = Home::new().with("SSH_TTY", "/dev/pts/1");
     home.succeeds(&["install", "gemini"]);
     let report = home.succeeds(&["doctor"]).out;
     for line in
@@ -285,7 +285,7 @@ fn the_doctor_passes_a_new_home_and_names_each_fault_with_its_remedy() {
 #[test]
 fn bash_completes_commands_and_hosts() {
     let home = Home::new();
-    let line = r#"source <("$0" completions bash)
+    let line = r#"eval "$("$0" completions bash)"
         COMP_WORDS=(querent install co) COMP_CWORD=2; _querent querent co install; echo "${COMPREPLY[@]}""#;
     assert_eq!(
         Output::of(home.command("bash", &["-c", line, BINARY]).spawn().unwrap()).out,

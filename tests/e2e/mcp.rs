@@ -4,10 +4,8 @@ mod clients;
 mod live;
 mod wire;
 
-use std::os::unix::fs::PermissionsExt;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use querent_store::{Role, Store};
+use querent_store::Store;
 use serde_json::{Value, json};
 
 use self::wire::Wire;
@@ -246,6 +244,10 @@ fn with_nobody_there_the_model_learns_what_the_person_can_run() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_store_and_the_desktop_are_found_without_their_variables() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use querent_store::Role;
+
     let home = Home::new();
     home.write("~/querent/config.toml", "web.port = 0\nweb.idle = 1");
     let browser = home.write("~/browser", "#!/bin/sh\necho \"$DISPLAY $API_KEY$1\" >>~/opened\n");
