@@ -203,7 +203,8 @@ fn pi_lends_its_models_for_all_three_actions() {
 #[test]
 fn a_failure_of_pis_models_is_tried_once_more_and_changes_nothing() {
     let (pi, terminal) = lending_pi();
-    let failures: [(fn(Turn), &str); 2] = [
+    type Failure = fn(Turn);
+    let failures: [(Failure, &str); 2] = [
         (|turn| turn.refuse(429, "slow down"), "429"),
         (|mut turn| turn.begin(MORE), "nothing was changed"),
     ];
