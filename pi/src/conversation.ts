@@ -200,15 +200,9 @@ export class Conversation {
       case "asking":
         this.waiting.get(message.call)?.update(message.details);
         break;
-      case "returned": {
-        const { details, isError, shaped } = message;
-        if (details.receipt) this.inFlight.set(details.receipt, undefined);
-        this.waiting
-          .get(message.call)
-          ?.resolve({ content: contentOf(message), details, isError, shaped });
-        this.waiting.delete(message.call);
+      case "returned":
+        this.returned(message);
         break;
-      }
       case "message":
         // A restarted bridge offers again what its forerunner had already handed over.
         if (!this.inFlight.has(message.details.receipt ?? "")) this.post(message);
@@ -243,6 +237,19 @@ export class Conversation {
         break;
       default:
         this.surface.show(message);
+    }
+  }
+
+  private returned(message: Extract<FromBridge, { type: "returned" }>): void {
+    const { call, text, images, details, isError, shaped } = message;
+    const waiting = this.waiting.get(call);
+    this.waiting.delete(call);
+    if (waiting) {
+      if (details.receipt) this.inFlight.set(details.receipt, undefined);
+      waiting.resolve({ content: contentOf(message), details, isError, shaped });
+    } else if (details.receipt) {
+      // An abort gave up on a slow bridge, and the person had answered.
+      this.post({ type: "message", text, images, details, wakes: false, shaped: null });
     }
   }
 

@@ -4,9 +4,12 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 
+use nix::sys::signal::{SIGCONT, SIGSTOP};
 use serde_json::{Value, json};
 
 use crate::support::*;
+
+const AWAITED: &str = "awaited";
 
 struct Client {
     pi: Child,
@@ -19,7 +22,8 @@ impl Client {
         let (sender, dialogs) = channel();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         let events = lines.map(|line| serde_json::from_str::<Value>(&line).unwrap());
-        let requests = events.filter(|event| event["type"] == "extension_ui_request");
+        let is_wanted = |it: &Value| it["type"] == "extension_ui_request" || it["id"] == AWAITED;
+        let requests = events.filter(is_wanted);
         std::thread::spawn(move || requests.for_each(|request| drop(sender.send(request))));
         let mut client = Self { pi: child, dialogs };
         client.send(json!({"type": "prompt", "message": "go"}));
@@ -29,6 +33,13 @@ impl Client {
 
     fn send(&mut self, command: Value) {
         writeln!(self.pi.stdin.as_ref().unwrap(), "{command}").unwrap();
+    }
+
+    /// Runs a command to its end.
+    fn run(&mut self, command: &str) -> &mut Self {
+        self.send(json!({"type": command, "id": AWAITED}));
+        eventually(|| command.into(), || self.dialogs.try_iter().find(|it| it["id"] == AWAITED));
+        self
     }
 
     fn dialog(&self, titled: &str) -> Value {
@@ -99,6 +110,24 @@ fn a_dismissed_dialog_cancels() {
     let id = client.dialog("Which colour?")["id"].clone();
     client.send(json!({"type": "extension_ui_response", "id": id, "cancelled": true}));
     assert!(pi.model.turn().finish()[0].starts_with("Cancelled"));
+}
+
+#[test]
+fn an_answer_that_a_stalled_bridge_returns_after_an_abort_follows_as_a_message() {
+    let pi = Pi::new();
+    let mut client = Client::asking(&pi, &colour());
+    let (dialog, parent) = (client.dialog("Which colour?"), client.pi.id());
+    let is_bridge = |it: &(u32, u32, String)| it.1 == parent && it.2.ends_with(" bridge");
+    let bridge = || processes().into_iter().find(is_bridge).map(|(pid, ..)| pid);
+    let stalled = bridge().unwrap();
+    kill(stalled, SIGSTOP);
+    let red = &dialog["options"][0];
+    client.send(json!({"type": "extension_ui_response", "id": dialog["id"], "value": red}));
+    client.run("get_state").run("abort");
+    kill(stalled, SIGCONT);
+    eventually(|| "the bridge to end".into(), || bridge().is_none().then_some(()));
+    client.send(json!({"type": "prompt", "message": "so?"}));
+    assert!(pi.model.turn().finish().iter().any(|it| it.contains("Which colour?: Red")));
 }
 
 fn headless(pi: &Pi, mode: &[&str]) -> Child {
