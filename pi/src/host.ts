@@ -32,7 +32,7 @@ export const OH_MY_PI_TOOL = {
 export async function streamOf(registry: Registry): Promise<Registry["streamSimple"]> {
   if (typeof registry.streamSimple === "function") return registry.streamSimple.bind(registry);
   const theirs = registry as unknown as { resolver(model: unknown): string };
-  // @ts-expect-error: only oh-my-pi gets here, and it provides this package itself.
+  // @ts-expect-error: only oh-my-pi gets here, and its copy of this package has it.
   const { streamSimple } = await import("@earendil-works/pi-ai");
   return (model, { systemPrompt, messages }, options) =>
     streamSimple(

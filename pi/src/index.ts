@@ -61,10 +61,8 @@ export default function querent(pi: ExtensionAPI): void {
     }
     return start(ctx);
   });
-  pi.on("before_agent_start", (_event, ctx) => {
-    const refreshed = tools.refresh(ctx);
-    if (ctx.mode === "tui") rehearse();
-    return refreshed;
+  pi.on("before_agent_start", async (_event, ctx) => {
+    await Promise.all([tools.refresh(ctx), ctx.mode === "tui" && rehearse(pi)]);
   });
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
     const part = event.type === "toolcall_start" && event.partial.content[event.contentIndex];

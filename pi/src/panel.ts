@@ -25,6 +25,8 @@ export class Panel implements Component, Focusable {
   private tui: TUI | undefined;
   private done: (() => void) | undefined;
   private lines: string[] = [];
+  /** The lines of the last frame as they fitted, since a key changes few of them. */
+  private fitted = { width: 0, lines: new Map<string, string>() };
   private sentView = "";
   private editing = false;
   /** Set while pi draws only because these lines changed, so that nothing else has. */
@@ -54,9 +56,9 @@ export class Panel implements Component, Focusable {
     // pi holds a requested render for 16 ms. Mounting takes it a microtask, hence the wait.
     queueMicrotask(() => {
       if (this.editing || !this.done) return;
-      this.tui?.requestRender();
       this.isRedrawing = this.sentView !== "";
-      this.tui?.renderNow?.();
+      if (this.tui?.renderNow) this.tui.renderNow();
+      else this.tui?.requestRender();
       this.isRedrawing = false;
     });
   }
@@ -75,8 +77,13 @@ export class Panel implements Component, Focusable {
   render(width: number): string[] {
     if (!this.isRedrawing) this.reportView(width);
     // A line that is too wide ends pi, and after a resize these are stale.
+    const known = this.fitted.width === width ? this.fitted.lines : undefined;
+    const lines = new Map<string, string>();
+    this.fitted = { width, lines };
     return this.lines.map((line) => {
-      const fitted = visibleWidth(line) > width ? truncateToWidth(line, width, "") : line;
+      const fitted =
+        known?.get(line) ?? (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line);
+      lines.set(line, fitted);
       return this.focused ? fitted : fitted.replace(CURSOR_MARKER, "");
     });
   }

@@ -1,9 +1,23 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
+import { setup } from "./setup.ts";
+
+let isDone = false;
 
 /**
- * pi compiles its table of emoji when it first measures a dingbat, and again when it measures a
- * second. That would be half of the wait for the first question, so it is done before one can come.
+ * Has pi do the work that it otherwise does once, with the person waiting, on the way to the first
+ * question: compiling its table of emoji, which takes two dingbats, and the tool's validator.
  */
-export function rehearse(): void {
+export async function rehearse(pi: ExtensionAPI): Promise<void> {
+  if (isDone) return;
+  isDone = true;
   visibleWidth("❯✓✗");
+  try {
+    const { validateToolArguments } = await import("@earendil-works/pi-ai");
+    const tool = pi.getAllTools().find(({ name }) => name === setup.tool.name);
+    const call = { type: "toolCall", id: "", name: setup.tool.name } as const;
+    if (tool) validateToolArguments(tool, { ...call, arguments: { questions: [], raw: "" } });
+  } catch {
+    // The first question is then only a little later.
+  }
 }

@@ -124,6 +124,7 @@ function isTyping(data: string): boolean {
   return data >= " " || data.startsWith("\x1b[200~") || decodeKittyPrintable(data) !== undefined;
 }
 
+/** Up or down, as terminals send them with no modifier. */
 function isArrow(data: string): boolean {
-  return matchesKey(data, "up") || matchesKey(data, "down");
+  return data === "\x1b[A" || data === "\x1b[B";
 }
