@@ -67,6 +67,7 @@ fn a_script_adds_questions_follows_events_and_finishes_with_a_plan() {
     assert_eq!(statuses(&home, &id), ["db answered", "backup stale"]);
     let early = call(&home, json!({"interview": id, "converge": true}));
     assert!(early.code == 2 && early.err.contains("still open: backup"), "{early:?}");
+    assert!(!early.err.contains("Example"));
 
     let added = call(
         &home,

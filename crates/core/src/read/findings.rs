@@ -117,6 +117,11 @@ impl fmt::Display for Refusal {
         if self.unlisted > 0 {
             writeln!(f, "- and {} more", self.unlisted)?;
         }
+        let is_about_its_course =
+            |it: &Problem| matches!(&*it.path, "converge" | "plan" | "interview");
+        if !self.problems.is_empty() && self.problems.iter().all(is_about_its_course) {
+            return write!(f, "The interview is as it was.");
+        }
         write!(f, "Example: {}", tool::EXAMPLE)?;
         if self.with_field_guide {
             write!(f, "\n{}", tool::FIELD_GUIDE)?;
