@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::measure::{self, RUNS, SIZE, median, print};
 use crate::support::{Home, Output, Pi, Pty, pause};
 
+const LOADS: usize = 5;
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/node_modules");
 
 struct Contender {
@@ -39,19 +40,21 @@ struct Samples {
 
 pub fn run() {
     let mut all: [Samples; 4] = Default::default();
-    for round in 0..RUNS {
-        for (contender, samples) in CONTENDERS.iter().zip(&mut all) {
+    for _ in 0..LOADS {
+        for (contender, samples) in CONTENDERS.iter().zip(&mut all).skip(1) {
             let pi = contender.install();
-            if contender.tool.is_some() {
-                samples.first_loads.push(contender.load(&pi));
-            } else {
-                contender.load(&pi);
-            }
+            samples.first_loads.push(contender.load(&pi));
             samples.warm_loads.push(contender.load(&pi));
-            let (terminal, shown) = contender.first_call(&pi);
-            samples.calls.push(shown);
-            pause(600);
-            if round % 4 == 0 {
+        }
+    }
+    let installs = CONTENDERS.each_ref().map(Contender::install);
+    for round in 0..=RUNS {
+        for ((contender, pi), samples) in CONTENDERS.iter().zip(&installs).zip(&mut all) {
+            let (terminal, shown) = contender.first_call(pi, round);
+            // The first round fills pi's caches.
+            samples.calls.extend((round > 0).then_some(shown));
+            if round % 4 == 1 {
+                pause(600);
                 samples.keys.extend(match contender.tool {
                     // pi-grill starts in its list of questions.
                     Some(_) => measure::moving(&terminal, &["Scarlet", "Q1 Looks"]),
@@ -98,8 +101,11 @@ impl Contender {
             .sum()
     }
 
-    fn first_call(&self, pi: &Pi) -> (Pty, f64) {
-        let mut command = pi.command(&[self.prompt]);
+    fn first_call(&self, pi: &Pi, round: usize) -> (Pty, f64) {
+        // Requests of the last round, and its questions, must not come back in this one.
+        while !pi.model.is_left_alone() {}
+        pi.home.run(&["forget", "--project"]);
+        let mut command = pi.command(&[&format!("{} {round}", self.prompt)]);
         command.args(self.arguments());
         let terminal = Pty::start(command, SIZE);
         let turn = pi.model.turn();

@@ -25,13 +25,13 @@ pub fn until(terminal: &Pty, started: Instant, holds: impl Fn(&str) -> bool) -> 
 }
 
 pub fn typing(terminal: &Pty) -> Vec<f64> {
-    let mut typed = "zq".to_owned();
-    terminal.send(&typed).sees(&typed);
+    // Counted, since the text may wrap.
+    let typed = |screen: &str| screen.matches('z').count();
+    terminal.send("zq").sees("zq");
     let press = |_| {
         pause(40);
-        typed.push('x');
-        let started = Instant::now();
-        until(terminal.send("x"), started, |screen| screen.contains(&typed))
+        let (before, started) = (typed(&terminal.screen()), Instant::now());
+        until(terminal.send("z"), started, |screen| typed(screen) > before)
     };
     (0..KEYS).map(press).collect()
 }

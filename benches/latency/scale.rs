@@ -1,5 +1,6 @@
 //! Ten times the usual size.
 
+use std::process::Child;
 use std::time::Instant;
 
 use querent_core::{Draft, Edit, Interview, Policy, Via};
@@ -20,12 +21,13 @@ pub fn run() {
     for file in ["querent.db", "querent.db-wal"] {
         home.write(&format!("~/querent/{file}"), std::fs::read(filling.path().join(file)).unwrap());
     }
+    drop(filling);
     let ask = |number: usize| {
         let request = json!({"question": format!("Ship part {number}?"), "options": ["Yes", "No"]});
         let file = home.write(&format!("{number}.json"), request.to_string());
         home.start(&["ask", file.to_str().unwrap(), "--ui", "inbox"])
     };
-    let askers: Vec<_> = (0..WAITING).map(ask).collect();
+    let _askers = Askers((0..WAITING).map(ask).collect());
     eventually(|| "every agent".into(), || (home.pending().len() == WAITING).then_some(()));
 
     println!("With {PAST} past interviews and {WAITING} agents waiting:");
@@ -65,9 +67,15 @@ pub fn run() {
         percentile(95, measure::typing(terminal.armed("Which?"))),
         "ms",
     );
-    for mut asker in askers {
-        asker.kill().unwrap();
-        asker.wait().unwrap();
+}
+
+struct Askers(Vec<Child>);
+
+impl Drop for Askers {
+    fn drop(&mut self) {
+        for asker in &mut self.0 {
+            let _ = asker.kill().and_then(|()| asker.wait());
+        }
     }
 }
 
