@@ -16,6 +16,7 @@ macro_rules! asset {
 const ASSETS: &[(&str, &str, &[u8])] = &[
     asset!("form.js", "text/javascript"),
     asset!("form.css", "text/css"),
+    asset!("languages.js", "text/javascript"),
     asset!("chart.js", "text/javascript"),
     asset!("mermaid.js", "text/javascript"),
     asset!("serif.woff2", "font/woff2"),

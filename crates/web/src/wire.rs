@@ -39,6 +39,8 @@ pub struct Summary {
     awaited: bool,
     /// Whether it is live, with nothing for the person to do just now.
     resting: bool,
+    /// Seconds without activity that end it.
+    timeout: Option<u32>,
     /// What the history knows its project by.
     root: String,
 }
@@ -63,7 +65,6 @@ pub struct Progress {
     pub status: Status,
     via: Option<Via>,
     delivered: bool,
-    timeout: Option<u32>,
     expires_at: Option<Millis>,
     note: String,
     fields: Vec<Field>,
@@ -134,6 +135,7 @@ impl Summary {
             branch: asker.branch.as_deref().map(text::clean),
             awaited,
             resting: interview.is_open() && !interview.wants_person(),
+            timeout: interview.brief.timeout,
             root: root.clone(),
         }
     }
@@ -149,7 +151,6 @@ impl Progress {
             status: interview.state.into(),
             via: if let State::Submitted(via) = interview.state { Some(via) } else { None },
             delivered: record.is_delivered(),
-            timeout: interview.brief.timeout,
             expires_at: interview.expires_at(),
             note: interview.note.clone(),
             fields: interview.form(),

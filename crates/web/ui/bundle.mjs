@@ -7,7 +7,11 @@ const ui = process.argv[2];
 const fonts = "node_modules/@fontsource/instrument-serif/files/instrument-serif-latin-400";
 
 buildSync({
-  entryPoints: { form: join(ui, "src/main.tsx"), frame: join(ui, "src/content/inside-frame.ts") },
+  entryPoints: {
+    form: join(ui, "src/main.tsx"),
+    frame: join(ui, "src/content/inside-frame.ts"),
+    languages: join(ui, "src/content/more-languages.ts"),
+  },
   outdir: ".",
   nodePaths: [resolve("node_modules")],
   external: ["*.woff2"],
@@ -20,6 +24,7 @@ buildSync({
 const served = {
   "form.js": "form.js",
   "form.css": "form.css",
+  "languages.js": "languages.js",
   "chart.js": "node_modules/chart.js/dist/chart.umd.min.js",
   "mermaid.js": "node_modules/mermaid/dist/mermaid.min.js",
   "serif.woff2": `${fonts}-normal.woff2`,

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { reportActivity } from "./activity.ts";
 import { start } from "./inbox.ts";
 import { App } from "./shell/app.tsx";
 import "./styles/themes.css";
@@ -10,4 +11,5 @@ import "./styles/help.css";
 import "./styles/history.css";
 
 start();
+reportActivity();
 render(<App />, document.body.appendChild(document.createElement("div")));

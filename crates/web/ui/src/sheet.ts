@@ -22,6 +22,8 @@ const FINAL = [400, 404, 413, 422];
 
 /** One question. It stays the same object until something about it changes. */
 export interface Item {
+  /** Among all the questions, asked or not. */
+  position: number;
   card: Card;
   field: Field;
   /** How it stands in a live interview. */
@@ -64,7 +66,7 @@ export class Sheet {
         const [field, row, item] = [fields[position], ledger?.rows[position], known[position]];
         if (!field || !(field.asked || row)) return [];
         const isSame = item?.card === card && item.field === field && item.row === row;
-        known[position] = isSame ? item : { card, field, row };
+        known[position] = isSame ? item : { position, card, field, row };
         return known[position];
       });
     });
@@ -89,7 +91,9 @@ export class Sheet {
       this.remark("question" in edit ? edit.question : null, undefined);
     }
     this.outbox.add(edit);
-    void this.flush();
+    // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
+    if (document.hidden) void this.flush();
+    else requestAnimationFrame(() => setTimeout(() => this.flush()));
   }
 
   /** Changes a question's draft. A preselection on screen becomes the person's own first. */

@@ -3,6 +3,9 @@ import { about, get } from "./api.ts";
 import type { Appearance } from "./wire.generated.ts";
 
 const OVERRIDE = "querent:mode";
+const VARIABLES =
+  "bg-body bg-card bg-elevated bg-selected bg-hover fg fg-muted fg-dim accent accent-hover " +
+  "accent-muted border border-muted success warning error radius font-body font-mono";
 
 export const appearance = signal<Appearance | undefined>(undefined);
 
@@ -32,6 +35,12 @@ export function toggleMode(): void {
 /** A variable of the theme, for drawings that a style sheet does not reach. */
 export function colour(variable: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(variable).trim();
+}
+
+/** The theme, for a frame to wear. */
+export function palette(): Record<string, string> {
+  const values = VARIABLES.split(" ").map((name) => [`--${name}`, colour(`--${name}`)]);
+  return { ...Object.fromEntries(values), "color-scheme": mode.value };
 }
 
 export async function loadAppearance(id: string | undefined): Promise<void> {

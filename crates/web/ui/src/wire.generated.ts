@@ -20,6 +20,10 @@ awaited: boolean,
  */
 resting: boolean, 
 /**
+ * Seconds without activity that end it.
+ */
+timeout: number | null, 
+/**
  * What the history knows its project by.
  */
 root: string, };
@@ -62,7 +66,7 @@ export type Progress = { summary: Summary, revision: number,
 /**
  * Of the paper that goes with this.
  */
-stamp: string, status: Status, via: Via | null, delivered: boolean, timeout: number | null, expiresAt: number | null, note: string, fields: Array<Field>, 
+stamp: string, status: Status, via: Via | null, delivered: boolean, expiresAt: number | null, note: string, fields: Array<Field>, 
 /**
  * Words that a submit from elsewhere left behind.
  */

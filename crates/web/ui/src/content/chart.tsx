@@ -20,6 +20,7 @@ export function Chart({ source }: { source: string }): VNode {
       if (!canvas.current) return undefined;
       Chart.defaults.color = colour("--fg-muted");
       Chart.defaults.set("scale.grid", { color: colour("--border-muted") });
+      Chart.defaults.set("elements.arc", { borderColor: colour("--bg-card") });
       Chart.defaults.font.family = getComputedStyle(canvas.current).fontFamily;
       // Chart.js colours several series itself, and a lone one of these kinds would only be blue.
       const [only, ...more] = config.data.datasets;

@@ -1,6 +1,6 @@
 import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { highlight } from "./languages.ts";
+import { hasAllLanguages, highlight } from "./languages.ts";
 
 interface Props {
   language: string;
@@ -38,7 +38,7 @@ export function Code({ language, source, first = null, marked }: Props): VNode {
         <code>{lines.map(line)}</code>
       </pre>
     );
-  }, [source, language]);
+  }, [source, language, hasAllLanguages.value]);
 }
 
 function changeOf(line: string): string | undefined {

@@ -19,6 +19,9 @@ export function Diagram({ source }: { source: string }): VNode {
       textColor: colour("--fg"),
       lineColor: colour("--fg-muted"),
       edgeLabelBackground: colour("--bg-card"),
+      noteBkgColor: colour("--bg-elevated"),
+      noteBorderColor: colour("--border"),
+      noteTextColor: colour("--fg"),
     };
     mermaid.initialize({
       startOnLoad: false,

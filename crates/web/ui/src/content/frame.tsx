@@ -1,6 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { mode, palette } from "../theme.ts";
+import type { Palette } from "./inside-frame-colours.ts";
 
 const TALLEST = 900;
 
@@ -9,6 +11,8 @@ export interface Filling {
   source?: string;
   image?: { url: string; alt: string };
 }
+
+export type Order = Filling & { palette: Palette };
 
 export type Report = { height: number } | { failed: true };
 
@@ -24,6 +28,11 @@ export function Frame({ source, image, onFailure }: Filling & { onFailure?(): vo
     addEventListener("message", hear);
     return () => removeEventListener("message", hear);
   }, []);
+  const fill = (): void => {
+    const order: Order = { source, image, palette: palette() };
+    frame.current?.contentWindow?.postMessage(order, "*");
+  };
+  useEffect(fill, [source, mode.value]);
   return (
     <iframe
       ref={frame}
@@ -31,7 +40,7 @@ export function Frame({ source, image, onFailure }: Filling & { onFailure?(): vo
       sandbox="allow-scripts"
       src={image ? "/frame?remote=true" : "/frame"}
       height={height.value}
-      onLoad={() => frame.current?.contentWindow?.postMessage({ source, image }, "*")}
+      onLoad={fill}
     />
   );
 }

@@ -1,6 +1,7 @@
 /** Runs inside the sandboxed frame. Its policy lets no other script run there. */
 
-import type { Filling, Report } from "./frame.tsx";
+import type { Order, Report } from "./frame.tsx";
+import { chooseColours } from "./inside-frame-colours.ts";
 
 /** These could load, connect or navigate in ways that the policy does not cover. */
 const UNWANTED =
@@ -10,7 +11,7 @@ function report(message: Report): void {
   parent.postMessage(message, "*");
 }
 
-function fill({ source = "", image }: Filling): void {
+function fill({ source = "", image, palette }: Order): void {
   // A template's content is inert: nothing in it loads while it is cleaned.
   const template = document.createElement("template");
   template.innerHTML = source;
@@ -23,13 +24,17 @@ function fill({ source = "", image }: Filling): void {
     picture.onerror = () => report({ failed: true });
     template.content.append(picture);
   }
-  const style = document.createElement("style");
-  style.textContent =
-    "body{margin:12px;font:14px/1.5 system-ui,sans-serif;color:#1c1f24}img,svg{max-width:100%}";
-  document.head.append(style);
   document.body.replaceChildren(template.content);
-  const page = document.documentElement;
-  new ResizeObserver(() => report({ height: Math.ceil(page.offsetHeight) })).observe(page);
+  chooseColours(palette);
+  sizes.observe(page);
 }
+
+const style = document.createElement("style");
+style.textContent =
+  "body{margin:12px;font:14px/1.5 system-ui,sans-serif;color:var(--fg);background:var(--bg-card)}" +
+  "img,svg{max-width:100%}";
+document.head.append(style);
+const page = document.documentElement;
+const sizes = new ResizeObserver(() => report({ height: Math.ceil(page.offsetHeight) }));
 
 addEventListener("message", ({ source, data }) => source === parent && fill(data));

@@ -12,21 +12,13 @@ import "prismjs/components/prism-bash.js";
 import "prismjs/components/prism-python.js";
 import "prismjs/components/prism-rust.js";
 import "prismjs/components/prism-go.js";
-import "prismjs/components/prism-c.js";
-import "prismjs/components/prism-cpp.js";
-import "prismjs/components/prism-csharp.js";
-import "prismjs/components/prism-java.js";
-import "prismjs/components/prism-kotlin.js";
-import "prismjs/components/prism-swift.js";
-import "prismjs/components/prism-ruby.js";
 import "prismjs/components/prism-sql.js";
 import "prismjs/components/prism-yaml.js";
 import "prismjs/components/prism-toml.js";
-import "prismjs/components/prism-docker.js";
 import "prismjs/components/prism-markdown.js";
-import "prismjs/components/prism-graphql.js";
-import "prismjs/components/prism-ini.js";
+import { signal } from "@preact/signals";
 import type * as PrismApi from "prismjs";
+import { library } from "./library.ts";
 
 declare const Prism: typeof PrismApi;
 
@@ -39,10 +31,15 @@ const ALIASES: Record<string, string> = {
   "c++": "cpp",
   zsh: "bash",
   jsonc: "json",
+  terraform: "hcl",
+  tf: "hcl",
 };
 
 // Otherwise it rewrites the page's code elements as markup.
 Prism.manual = true;
+
+/** Whether the less usual languages have been loaded. */
+export const hasAllLanguages = signal(false);
 
 export interface Piece {
   text: string;
@@ -52,8 +49,19 @@ export interface Piece {
 
 export function highlight(source: string, language: string): Piece[] {
   const grammar = Prism.languages[ALIASES[language] ?? language];
+  if (!grammar && language && language !== "diff") loadTheRest();
   if (typeof grammar !== "object" || source.length > LONGEST_HIGHLIGHTED) return [{ text: source }];
   return flatten(Prism.tokenize(source, grammar));
+}
+
+function loadTheRest(): void {
+  library("languages.js", "Prism").then(
+    () => {
+      hasAllLanguages.value = true;
+    },
+    // The code stays plain, and the next block tries again.
+    () => {},
+  );
 }
 
 function flatten(stream: PrismApi.TokenStream, kind?: string): Piece[] {

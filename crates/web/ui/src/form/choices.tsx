@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChild, VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
 import { Ask } from "../help/ask.tsx";
 import type { Sheet } from "../sheet.ts";
@@ -48,8 +48,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
     [card, wanted],
   );
   const options = card.choices.map((choice, at) => {
-    if (!selected.includes(at)) return fitting[at] && unchosen[at];
-    if (field.stance !== "open") return unchosen[at];
+    if (!selected.includes(at) || field.stance !== "open") return unchosen[at];
     const clarification = field.draft.clarifications.find(({ option }) => option === at);
     const words = choice.requiresText ? text : (clarification?.text ?? "");
     return (
@@ -63,6 +62,11 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
         words={words}
       />
     );
+  });
+  const shown = fitting.map((fits, at) => fits || selected.includes(at));
+  const runs = Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => {
+    const span = [at * RUN, (at + 1) * RUN];
+    return <Run key={at} options={options.slice(...span)} shown={shown.slice(...span)} />;
   });
 
   // As in the panel, a letter starts the person's own words, or a note where those are not taken.
@@ -92,14 +96,12 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       )}
       {/* biome-ignore lint/a11y: the role is one of two, and both take a label and keys */}
       <div
-        class="choices"
+        class={shown.filter(Boolean).length > 2 * RUN ? "choices long" : "choices"}
         role={isMulti ? "group" : "radiogroup"}
         aria-labelledby={labelledBy}
         onKeyDown={redirect}
       >
-        {Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => (
-          <Run key={at} options={options.slice(at * RUN, (at + 1) * RUN)} />
-        ))}
+        {runs}
         {card.allowOther && !wordsAreForOption && (
           <div class={isOwnChosen ? "option own chosen" : "option own"}>
             <span class="mark" />
@@ -130,8 +132,22 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   );
 }
 
-function Run({ options }: { options: ComponentChild[] }): VNode {
-  return useMemo(() => <div class="run">{options}</div>, options);
+/** The filter only hides options: building hundreds again would take several frames. */
+function Run({ options, shown }: { options: ComponentChild[]; shown: boolean[] }): VNode {
+  const run = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    run.current?.toggleAttribute("hidden", !shown.includes(true));
+    for (const [at, option] of [...(run.current?.children ?? [])].entries())
+      option.toggleAttribute("hidden", !shown[at]);
+  }, [shown.join()]);
+  return useMemo(
+    () => (
+      <div class="run" ref={run}>
+        {options}
+      </div>
+    ),
+    [...options, ...Array(RUN - options.length)],
+  );
 }
 
 interface OptionProps {
@@ -171,8 +187,20 @@ function Option({ sheet, card, choice, at, canAsk, words }: OptionProps): VNode 
     // Where to go next depends on what this answer brings up.
     void goOnWhen(sheet.flush(), event.currentTarget as Element);
   };
+  // A preview is part of its option, unless the click was for something in it or to copy from it.
+  const chooseByPreview = ({ target, currentTarget }: MouseEvent): void => {
+    const hit = (target as Element).closest("a, button, details, .ask, .option > .content");
+    if (isChosen || !hit?.matches(".content") || !getSelection()?.isCollapsed) return;
+    const button = (currentTarget as Element).querySelector("button");
+    button?.focus({ preventScroll: true });
+    button?.click();
+  };
   return (
-    <div class={`option${isChosen ? " chosen" : ""}${hasAsk ? " askable" : ""}`}>
+    // biome-ignore lint/a11y: the button in it does what a click on the preview does
+    <div
+      class={`option${isChosen ? " chosen" : ""}${hasAsk ? " askable" : ""}`}
+      onClick={chooseByPreview}
+    >
       {/* biome-ignore lint/a11y/useAriaPropsSupportedByRole: the role is one of two, and both are checkable */}
       <button
         type="button"

@@ -6,13 +6,12 @@ import type { Sheet } from "../sheet.ts";
 import { Dialog } from "./dialog.tsx";
 
 const LONGEST_WARNING_MS = 30_000;
-const TOUCH_EVERY_MS = 1000;
 
 /** The time left without activity. The question whether to stay comes while there is still some. */
 export function Countdown({ sheet }: { sheet: Sheet }): VNode {
   const now = useSignal(serverNow());
-  const { expiresAt, timeout } = sheet.progress.value;
-  const total = (timeout ?? 0) * 1000;
+  const { expiresAt, summary } = sheet.progress.value;
+  const total = (summary.timeout ?? 0) * 1000;
   const left = Math.min(Math.max((expiresAt ?? 0) - now.value, 0), total);
   // While the server is away activity cannot be told to it, and a dialog would only be in the way.
   const isLive = connection.value === "live" && !sheet.trouble.value;
@@ -27,21 +26,6 @@ export function Countdown({ sheet }: { sheet: Sheet }): VNode {
   useEffect(() => {
     if (left === 0 && isLive) void sheet.act({ edit: "expire" });
   }, [left === 0, isLive]);
-  useEffect(() => {
-    // Moving towards one of the dialog's buttons must not take the dialog away.
-    if (warns) return;
-    const listening = new AbortController();
-    let touchedAt = 0;
-    const touch = (): void => {
-      if (Date.now() - touchedAt < TOUCH_EVERY_MS) return;
-      touchedAt = Date.now();
-      sheet.edit({ edit: "touch" });
-    };
-    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
-      addEventListener(type, touch, { passive: true, signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, [sheet, warns]);
 
   const seconds = Math.ceil(left / 1000);
   const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -52,6 +36,7 @@ export function Countdown({ sheet }: { sheet: Sheet }): VNode {
       </span>
       {warns && (
         <Dialog
+          name="countdown"
           title="Still there?"
           stay="Stay"
           go="Close"

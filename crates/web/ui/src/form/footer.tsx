@@ -19,11 +19,12 @@ export function Warning({ sheet }: { sheet: Sheet }): VNode {
   );
 }
 
-export function Shortcuts({ shortcuts }: { shortcuts: string[][] }): VNode {
+export function Shortcuts({ sheet, shortcuts }: { sheet: Sheet; shortcuts: string[][] }): VNode {
+  const ask = sheet.helper.isOffered.value ? ["→", "ask"] : [];
   const theme = [chordLabel(appearance.value?.toggleKey ?? ""), "theme"];
   return (
     <ul class="shortcuts" aria-label="Shortcuts">
-      {[...shortcuts, theme].map(
+      {[...shortcuts, ask, theme].map(
         ([keys, meaning]) =>
           keys && (
             <li key={meaning}>

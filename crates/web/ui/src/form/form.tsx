@@ -1,17 +1,20 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { Interview, Nodes } from "../content/nodes.tsx";
 import { type Item, isReady, isUnanswered, type Sheet } from "../sheet.ts";
 import { useArming } from "./arming.ts";
 import { QuestionCard } from "./card.tsx";
-import { Dialog } from "./dialog.tsx";
+import { Dialog, isCovered } from "./dialog.tsx";
 import { Shortcuts, Warning } from "./footer.tsx";
 import { enter, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { SaveButton } from "./save-button.tsx";
 import { TextBox } from "./text-box.tsx";
 
 const MOST_NAMED = 8;
+const LONG_FORM = 20;
+/** Cards are grouped by this many, so that the browser passes over those out of sight in a few steps. */
+const GROUP = 12;
 
 const SHORTCUTS = [
   ["↑↓", "options"],
@@ -56,20 +59,20 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (isComposing(event) || event.defaultPrevented) return;
-      const isCovered = document.querySelector("dialog[open], :popover-open") !== null;
+      const covered = isCovered();
       if (event.repeat && ["Enter", "Escape"].includes(event.key)) {
         if (!(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
       } else if (
         event.key === "Enter" &&
         hasMod(event) &&
-        (!isCovered || asking.value === "partial")
+        (!covered || asking.value === "partial")
       ) {
         event.preventDefault();
         void trySubmit();
-      } else if (event.key === "Escape" && (!isCovered || asking.value === "cancel")) {
+      } else if (event.key === "Escape" && (!covered || asking.value === "cancel")) {
         event.preventDefault();
-        (isCovered ? cancel : askToCancel)();
-      } else if (!isCovered) navigate(event);
+        (covered ? cancel : askToCancel)();
+      } else if (!covered) navigate(event);
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -96,7 +99,9 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
         </h1>
         <Nodes nodes={context} />
       </div>
-      {cardsOf(sheet, items)}
+      <div class={items.length < LONG_FORM ? undefined : "long"}>
+        {grouped(items, cardsOf(sheet, items))}
+      </div>
       <TextBox
         label="Note on the whole"
         placeholder="Anything else the agent should know?"
@@ -110,7 +115,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
           {answerable.length > 0 &&
             `${answerable.filter(isReady).length} of ${answerable.length} answered`}
         </p>
-        <Shortcuts shortcuts={SHORTCUTS} />
+        <Shortcuts sheet={sheet} shortcuts={SHORTCUTS} />
         <SaveButton sheet={sheet} />
         <button type="button" class="quiet" onClick={askToCancel}>
           Cancel
@@ -175,6 +180,21 @@ function cardsOf(sheet: Sheet, items: Item[]): VNode[] {
     built.set(item, { number, opensSection, card });
     return card;
   });
+}
+
+/** A card stays in its group, and so keeps its state, when a follow-up comes or goes. */
+function grouped(items: Item[], cards: VNode[]): VNode[] {
+  const groups: (VNode | undefined)[][] = [];
+  items.forEach(({ position }, at) => {
+    const group = Math.floor(position / GROUP);
+    groups[group] ??= Array(GROUP).fill(undefined);
+    groups[group][position % GROUP] = cards[at];
+  });
+  return groups.flatMap((cards, at) => <Group key={at} cards={cards} />);
+}
+
+function Group({ cards }: { cards: (VNode | undefined)[] }): VNode {
+  return useMemo(() => <div class="group">{cards}</div>, cards);
 }
 
 function showProblem(): void {

@@ -2,6 +2,10 @@
 
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 
+/** What ↑ and ↓ lead on from. Anywhere else they scroll. */
+const ON_THE_WAY =
+  "[data-stop], :is(.option, .tools, .help, .note, .actions) > :is(button, textarea)";
+
 export const MOD = IS_MAC ? "⌘" : "Ctrl";
 
 /** Safari sends the Enter that ends a conversion after the composition, with only this code. */
@@ -36,18 +40,46 @@ export function chordLabel(chord: string): string {
   return chord.split("+").map(named).join("+");
 }
 
+/** The stop after or before an element. It walks there, since listing all is slow in a long form. */
+function stopFrom(start: Node, step: 1 | -1): HTMLElement | null {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_ELEMENT, (node) => {
+    const { hidden, dataset } = node as HTMLElement;
+    if (hidden) return NodeFilter.FILTER_REJECT;
+    return dataset.stop === undefined ? NodeFilter.FILTER_SKIP : NodeFilter.FILTER_ACCEPT;
+  });
+  walker.currentNode = start;
+  return (step > 0 ? walker.nextNode() : walker.previousNode()) as HTMLElement | null;
+}
+
+/** Where the person is: at the focus, or else at the words that they last clicked. */
+function place(): Element | null | undefined {
+  const { activeElement, body } = document;
+  return activeElement === body ? getSelection()?.anchorNode?.parentElement : activeElement;
+}
+
 /** Goes to the next or the previous question; after the last comes the submit button. */
-export function turn(step: 1 | -1, from: Element | null = document.activeElement): void {
-  const cards = [...document.querySelectorAll(".card:has([data-stop]), .closing")];
-  const current = cards.findIndex((card) => card.contains(from));
-  enter(cards[current < 0 ? 0 : current + step]);
+export function turn(step: 1 | -1, from = place()): void {
+  const current = from?.closest(".card, .closing, main > textarea");
+  let edge = current ?? document.body;
+  while (current && step > 0 && edge.lastElementChild) edge = edge.lastElementChild;
+  enter(stopFrom(edge, current ? step : 1)?.closest(".card, .closing"));
 }
 
 export function enter(card: Element | null | undefined, scrolls = true): void {
   const wanted = ["[data-owed]", "[data-stop][aria-checked=true]", "[data-start]", "[data-stop]"];
-  const target = wanted.map((selector) => card?.querySelector<HTMLElement>(selector)).find(Boolean);
+  const target = wanted
+    .map((selector) => card?.querySelector<HTMLElement>(`${selector}:not([hidden] *)`))
+    .find(Boolean);
   if (scrolls) card?.scrollIntoView({ block: "nearest" });
   target?.focus({ preventScroll: !scrolls });
+}
+
+/** Scrolls no further than it takes to show a stop, its preview, and the question if that is new. */
+function visit(stop: HTMLElement, from: Element): void {
+  stop.focus({ preventScroll: true });
+  const card = stop.closest(".card");
+  for (const part of [card?.contains(from) ? null : card, stop.closest(".option"), stop])
+    part?.scrollIntoView({ block: "nearest" });
 }
 
 /** Goes on from a question, or sends a live one, unless it still wants words or a confirmation. */
@@ -97,7 +129,12 @@ export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = 
     | -1
     | undefined;
   const isSideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
-  if (!step || event.shiftKey || event.altKey || isSideways !== hasMod(event)) return;
+  if (!step || event.shiftKey || event.altKey) return;
+  if (isSideways && !hasMod(event) && target.matches(".option > button, .tools > button")) {
+    const beside = step > 0 ? ".tools > button" : "[data-stop]";
+    target.closest(".option")?.querySelector<HTMLElement>(beside)?.focus();
+  }
+  if (isSideways !== hasMod(event)) return;
   if (target instanceof HTMLInputElement) return;
   if (
     target instanceof HTMLTextAreaElement &&
@@ -108,10 +145,9 @@ export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = 
   if (isSideways) {
     turnBy(step);
   } else {
-    const stops = [...document.querySelectorAll<HTMLElement>("[data-stop]")];
-    const next = stops.includes(target) ? stops[stops.indexOf(target) + step] : undefined;
+    const next = target.matches(ON_THE_WAY) && stopFrom(target, step);
     if (!next) return;
-    next.focus();
+    visit(next, target);
   }
   event.preventDefault();
 }

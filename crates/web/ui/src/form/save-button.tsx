@@ -6,7 +6,7 @@ export function SaveButton({ sheet }: { sheet: Sheet }): VNode {
   return (
     <button
       type="button"
-      class="quiet"
+      class="quiet save"
       title="Save a snapshot, without submitting"
       onClick={() => save(sheet)}
     >

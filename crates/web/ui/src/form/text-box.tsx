@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isDialogOpen } from "./dialog.tsx";
 import { goOn, hasMod, isComposing } from "./keyboard.ts";
 
 /** For this long after a key, the person here outranks another surface on the same field. */
@@ -84,7 +85,7 @@ export function TextBox(props: Props): VNode {
       onBlur={() => {
         typedAt.current = 0;
         // A dialog taking the focus is not the person leaving, nor a sign of them.
-        if (document.querySelector("dialog[open]")) return;
+        if (isDialogOpen()) return;
         if (wasChanged.current) props.onDone?.();
         wasChanged.current = false;
       }}

@@ -36,6 +36,8 @@ export function Ask(props: Props): VNode {
           ref={opener}
           type="button"
           class="quiet"
+          // Tab goes from option to option, and → comes here.
+          tabIndex={-1}
           aria-label={`${count > 0 ? "Analysis of" : "Ask about"} ${choice.label}`}
           aria-expanded={isOpen.value === true}
           onClick={() => {

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Interview, Nodes } from "../content/nodes.tsx";
-import { Dialog } from "../form/dialog.tsx";
+import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
 import { TextBox } from "../form/text-box.tsx";
@@ -27,8 +27,7 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
       if (next) sitting.goTo(next);
     };
     const onKey = (event: KeyboardEvent): void => {
-      const isCovered = document.querySelector("dialog[open], :popover-open") !== null;
-      if (isComposing(event) || event.defaultPrevented || isCovered) return;
+      if (isComposing(event) || event.defaultPrevented || isCovered()) return;
       const target = event.target as Element;
       const id = sitting.shown.value?.card.id;
       if (event.key !== "Enter") navigate(event, turn);
@@ -77,7 +76,7 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
         <button type="button" class="button" onClick={() => sitting.sendNote(null)}>
           Send note
         </button>
-        <Shortcuts shortcuts={SHORTCUTS} />
+        <Shortcuts sheet={sheet} shortcuts={SHORTCUTS} />
       </div>
       {isEnding.value && (
         <Dialog

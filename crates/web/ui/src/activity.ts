@@ -1,0 +1,33 @@
+import { post } from "./api.ts";
+import { isDialogOpen } from "./form/dialog.tsx";
+import { sheet, waiting } from "./inbox.ts";
+
+const SHOWN_EVERY_MS = 1000;
+/** An interview in the queue is told this many times in the course of its time-out. */
+const QUEUED_TIMES = 10;
+
+/**
+ * Keys and the mouse reset every countdown: that of the interview on show, and those of the ones
+ * that wait their turn behind it.
+ */
+export function reportActivity(): void {
+  const toldAt = new Map<string, number>();
+  const isDue = (id: string, every: number): boolean => {
+    if (Date.now() - (toldAt.get(id) ?? 0) < every) return false;
+    toldAt.set(id, Date.now());
+    return true;
+  };
+  const report = (): void => {
+    const shown = sheet.value;
+    // Moving towards a button of the countdown's dialog must not take the dialog away.
+    const counts = shown?.progress.value.expiresAt && !isDialogOpen("countdown");
+    if (counts && isDue(shown.id, SHOWN_EVERY_MS)) shown.edit({ edit: "touch" });
+    for (const { id, timeout, awaited } of waiting.value) {
+      if (timeout && awaited && id !== shown?.id && isDue(id, (timeout * 1000) / QUEUED_TIMES))
+        post(`interviews/${id}/edits`, [{ edit: "touch" }]).catch(() => {});
+    }
+  };
+  for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+    addEventListener(type, report, { passive: true });
+  }
+}
