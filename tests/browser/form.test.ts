@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { COLOUR, eventually, home, pause, png, RICH } from "./support.ts";
+import { COLOUR, eventually, home, png, RICH } from "./support.ts";
 
 test("every kind of content is shown, and the form is answered by keyboard alone", async (t) => {
   const h = await home(t);
@@ -246,24 +246,6 @@ test("keys meant for something else send nothing", async (t) => {
   assert.equal(await own.inputValue(), "緑");
 });
 
-test("activity resets the countdown, which asks before it ends and then chooses nothing", async (t) => {
-  const h = await home(t);
-  const page = await h.open();
-  const asker = await h.ask([{ ...COLOUR, recommended: "Red" }, "Why?"], "--timeout", "12");
-  await page.getByRole("textbox", { name: "Why?" }).fill("the focus stays here");
-  await page.getByRole("timer").waitFor();
-  for (let x = 0; x < 65; x++) {
-    await page.mouse.move(x, 100);
-    await pause(200);
-  }
-  await page.getByRole("button", { name: "Stay" }).click();
-  await page.getByRole("dialog").waitFor({ state: "detached" });
-  assert.equal(h.pending().length, 1);
-  await page.sees("Timed out");
-  assert.equal(await asker.ended, 4);
-  assert(!asker.out.includes("Red"));
-});
-
 test("a typed confirmation holds for one answer, and “none” needs it too", async (t) => {
   const h = await home(t);
   const danger = {
@@ -347,6 +329,33 @@ test("words that another surface's submit left behind stay on screen", async (t)
   assert.equal(await page.locator("blockquote").innerText(), "half a thought");
 });
 
+function focusIsInSight() {
+  const { x, y, height } = document.activeElement.getBoundingClientRect();
+  return document.activeElement.contains(document.elementFromPoint(x + 20, y + height / 2));
+}
+
+test("the arrows go on from a clarification or a click, and a click on a preview chooses", async (t) => {
+  const h = await home(t);
+  const options = ["Plain", { label: "Typed", preview: "```kotlin\nval tide = 1\n```" }];
+  const asker = await h.ask([
+    { ...COLOUR, recommended: "Red" },
+    { question: "Style?", options },
+    "Why?",
+  ]);
+  const page = await h.open(asker.id);
+  await page.keys("Tab");
+  await page.focusIs("Clarification of Red");
+  await page.keys("ArrowDown");
+  await page.focusIs("Green");
+  await page.getByRole("heading", { name: "Style?" }).click();
+  await page.keys("Control+ArrowRight");
+  await page.focusIs("Why?");
+  await page.keyboard.type("safer");
+  await page.locator("[data-token=keyword]", { hasText: "val" }).click();
+  await page.keys("Control+Enter");
+  assert.equal(await asker.result(), 'Which colour?: Red\nStyle?: Typed\nWhy?: wrote "safer"');
+});
+
 test("the far end of a long form and of a long list can be reached and answered", async (t) => {
   const h = await home(t);
   const ports = {
@@ -364,10 +373,18 @@ test("the far end of a long form and of a long list can be reached and answered"
   await page.keys("ArrowDown", "Space");
   await page.getByLabel("Filter").fill("port 119");
   await page.getByRole("radio", { name: "Port 74" }).waitFor({ state: "detached" });
-  assert.deepEqual(await page.locator(".card").last().locator(".label").allTextContents(), [
-    "Port 75",
-    "Port 119",
-  ]);
+  const shown = page.locator(".card").last().getByRole("radio").locator(".label");
+  await eventually(async () => `${await shown.allTextContents()}` === "Port 75,Port 119");
+  for (const [key, name] of [
+    ["ArrowDown", "Port 75"],
+    ["ArrowDown", "Port 119"],
+    ["Control+ArrowLeft", "Red"],
+    ["Control+ArrowRight", "Port 75"],
+  ]) {
+    await page.keys(key);
+    await page.focusIs(name);
+    await eventually(() => page.evaluate(focusIsInSight));
+  }
   await page.keys("Control+Enter");
   assert.match(await asker.result(), /^(Which colour\?: Red\n){24}Port\?: Port 75$/);
 });

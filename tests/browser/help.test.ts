@@ -55,7 +55,9 @@ test("more options and a review keep what was entered, and the agent is told of 
 
 test("an analysis streams, takes follow-ups and another model, and comes back from a snapshot", async (t) => {
   const { model, here, page } = await withModel(t, COLOUR);
-  await page.press("Ask about Green");
+  await page.keys("Tab");
+  await page.focusIs("Green");
+  await page.keys("ArrowRight", "Enter");
   await page.press("What are the trade-offs?");
   const first = (await model.turn()).say("It is **calm**");
   await page.locator(".turn strong", { hasText: "calm" }).waitFor();

@@ -16,9 +16,7 @@ function withBrowser(h) {
 
 test("a reload and a killed server lose nothing, and the page says what is saved", async (t) => {
   const h = await home(t);
-  const { id } = JSON.parse(
-    h.run("ask", h.write("r.json", JSON.stringify([COLOUR, "Why?"])), "--no-wait", "--json"),
-  );
+  const { id } = h.leave([COLOUR, "Why?"]);
   const page = await h.open(id);
   const why = page.getByRole("textbox", { name: "Why?" });
   await page.getByRole("radio", { name: "Blue" }).click();
@@ -241,7 +239,7 @@ test("passing through a field commits nothing, and a submit sends what was on sc
 
 test("text kept by two tabs goes after newer text, and over none", async (t) => {
   const h = await home(t);
-  const { id } = JSON.parse(h.run("ask", h.write("r.json", '["Why?"]'), "--no-wait", "--json"));
+  const { id } = h.leave(["Why?"]);
   const first = await h.open(id);
   const second = await first.context().newPage();
   await second.goto(h.link(id));

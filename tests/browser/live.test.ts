@@ -2,14 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { eventually, faults, home, pause } from "./support.ts";
+import { DATABASE, eventually, faults, home, pause } from "./support.ts";
 
-const DB = {
-  id: "db",
-  section: "Storage",
-  question: "Which database?",
-  options: ["SQLite", "Postgres"],
-};
 const POOL = {
   id: "pool",
   section: "Storage",
@@ -22,9 +16,7 @@ const NAME = { id: "name", section: "Product", question: "Its name?", multiline:
 /** A live interview, asked as a script asks. */
 async function live(t, questions, options) {
   const here = await home(t, "ui = 'inbox'");
-  const call = (request) =>
-    JSON.parse(here.attempt("ask", here.write("call.json", JSON.stringify(request)), "--json"));
-  const { id } = call({ title: "Queue", wait: false, questions });
+  const { id } = here.leave({ title: "Queue", wait: false, questions });
   const result = () => JSON.parse(here.attempt("show", id, "--json"));
   const page = await here.open(id, options);
   return {
@@ -32,15 +24,14 @@ async function live(t, questions, options) {
     id,
     page,
     result,
-    amend: (request) => call({ interview: id, ...request }),
+    amend: (request) => here.leave({ interview: id, ...request }),
     standings: () => result().answers.map(({ status }) => status),
-    shows: (name) => page.getByRole("heading", { name }).waitFor(),
     pick: (name) => page.getByRole("navigation").getByRole("button", { name }).click(),
   };
 }
 
 test("only an explicit act sends, and a changed answer unsettles what rests on it", async (t) => {
-  const { page, result, standings, shows, pick } = await live(t, [DB, POOL, NAME]);
+  const { page, result, standings, pick } = await live(t, [DATABASE, POOL, NAME]);
   assert.equal(await page.getByRole("button", { name: "Submit" }).count(), 0);
   await page.getByRole("radio", { name: "SQLite" }).click();
   await page.getByLabel("Clarification of SQLite").fill("for now");
@@ -56,14 +47,14 @@ test("only an explicit act sends, and a changed answer unsettles what rests on i
 
   await pick("Which database?");
   await page.getByRole("button", { name: "Send", exact: true }).dblclick();
-  await shows("Pool size?");
+  await page.shows("Pool size?");
   await page.press("Send");
   await page.sees("Nothing is entered yet.");
   await page.getByLabel("Pool size?").fill("4");
   await page.keys("Enter");
-  await shows("Its name?");
+  await page.shows("Its name?");
   await page.press("Skip");
-  await shows("Nothing is open");
+  await page.shows("Nothing is open");
   await page.press("Send note");
   await page.getByRole("navigation").getByText("keep it small").waitFor();
   assert.equal(await page.getByLabel("Note on the whole").inputValue(), "");
@@ -85,40 +76,39 @@ test("only an explicit act sends, and a changed answer unsettles what rests on i
   await page.sees("has changed since you sent 4");
   assert.deepEqual(standings(), ["answered", "stale", "skipped"]);
   await page.press("Send");
-  await shows("Nothing is open");
+  await page.shows("Nothing is open");
   assert.deepEqual([standings(), page.errors], [["answered", "answered", "skipped"], []]);
 });
 
 test("new questions take neither focus nor keys, and the plan's path ends it", async (t) => {
-  const { here, id, page, result, amend, shows, pick } = await live(t, [DB]);
+  const { here, id, page, result, amend, pick } = await live(t, [DATABASE]);
   await page.getByLabel("Your own answer").pressSequentially("Duck");
   amend({ questions: [NAME] });
   await page.sees("2 open");
   await page.keyboard.type("DB");
   await page.keys("Enter");
-  await shows("Its name?");
+  await page.shows("Its name?");
   assert.equal(result().answers[0].text, "DuckDB");
   amend({ withdraw: [{ id: "name", reason: "Marketing decides" }] });
   await page.sees("Withdrawn by shell: Marketing decides");
   await pick("Which database?");
   await page.press("Send");
-  await shows("Nothing is open");
+  await page.shows("Nothing is open");
 
   await page.getByLabel("Note on the whole").pressSequentially("no ");
   amend({ converge: true });
-  await shows("Write the plan?");
+  await page.shows("Write the plan?");
   await pause(500);
   await page.keyboard.type("cloud");
   await page.keys("Enter");
   await eventually(() => result().notes[0] === "no cloud");
   await page.getByRole("radio", { name: "No" }).press("Enter");
-  await shows("The interview goes on");
+  await page.shows("The interview goes on");
   await pick("Plan");
-  await page.getByRole("radio", { name: "Yes" }).click();
-  await page.press("Send");
-  await shows("Confirmed");
+  await page.send("Yes");
+  await page.shows("Confirmed");
   const { plan } = amend({ plan: "# Queue" });
-  await shows("The plan is written");
+  await page.shows("The plan is written");
   assert.equal(await page.locator(".plan").textContent(), plan);
 
   const mirror = here.path(`~/querent/mirrors/${id}.html`);
@@ -136,12 +126,11 @@ test("on a phone the ledger folds away, and danger still needs its phrase", asyn
   const drop = { header: "Drop", question: "Drop it?", type: "confirm", dangerous: true };
   const info = { type: "info", question: "Read this first" };
   const viewport = { width: 360, height: 640 };
-  const { here, id, page, standings, shows, pick } = await live(t, [info, drop, DB, NAME], {
+  const { here, id, page, standings, pick } = await live(t, [info, drop, DATABASE, NAME], {
     viewport,
   });
   await page.press("Got it");
-  await page.getByRole("radio", { name: "Yes" }).click();
-  await page.press("Send");
+  await page.send("Yes");
   await page.sees('Type "Drop" to confirm');
   await page.getByLabel("To confirm").fill("Drop");
   await page.press("All questions");
@@ -149,18 +138,18 @@ test("on a phone the ledger folds away, and danger still needs its phrase", asyn
   assert.deepEqual(await faults(page), []);
   assert.equal(standings()[0], "unanswered");
   await page.getByLabel("To confirm").press("Enter");
-  await shows("Which database?");
+  await page.shows("Which database?");
 
   await page.getByRole("radio", { name: "SQLite" }).click();
   here.attempt("answer", id, "db=Postgres");
-  await shows("Its name?");
+  await page.shows("Its name?");
   await page.getByLabel("Its name?").fill("only a draft");
   await pick("By a script: Postgres");
   assert(!(await page.getByRole("navigation").getByRole("list").first().isVisible()));
   await page.press("All questions");
   await page.press("End the interview");
   await page.press("End it");
-  await shows("Ended without a plan");
+  await page.shows("Ended without a plan");
   assert.doesNotMatch(
     readFileSync(here.path(`~/querent/mirrors/${id}.html`), "utf8"),
     /only a draft/,

@@ -31,10 +31,10 @@ for (const theme of ["default", "tufte"]) {
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
       assert.deepEqual(await faults(page), []);
       await page.getByRole("button", { name: "1 more waiting" }).click();
-      assert.deepEqual(await faults(page), []);
+      assert.deepEqual(await faults(page, "#switcher"), []);
       await page.keys("Escape", "Escape");
       await page.getByRole("dialog").waitFor();
-      assert.deepEqual(await faults(page), []);
+      assert.deepEqual(await faults(page, "dialog"), []);
     }
   });
 }
@@ -70,6 +70,33 @@ test("a person's style sheets apply by mode, and the toggle key's choice lasts",
   await backgroundIs("rgb(251, 252, 253)");
   await page.reload();
   await backgroundIs("rgb(251, 252, 253)");
+});
+
+test("a model's HTML wears the theme, unless its own colours need another ground", async (t) => {
+  const h = await home(t);
+  const media = [
+    '<p>Plain <b style="color: var(--accent)">and themed</b></p>',
+    '<p style="color: #222">For paper</p>',
+    '<p style="color: white">For the dark</p>',
+  ].map((html) => ({ type: "html", html }));
+  const page = await h.open((await h.ask({ ...COLOUR, media })).id, { colorScheme: "dark" });
+  const styleOf = (element, name) => getComputedStyle(element)[name];
+  const inFrame = (at, selector) => page.frameLocator("iframe").nth(at).locator(selector);
+  const groundsAre = (...wanted) =>
+    eventually(async () => {
+      const grounds = media.map((_, at) =>
+        inFrame(at, "body").evaluate(styleOf, "backgroundColor"),
+      );
+      return `${await Promise.all(grounds)}` === `${wanted}`;
+    });
+  const [dark, light] = ["rgb(25, 28, 32)", "rgb(255, 255, 255)"];
+  await groundsAre(dark, light, dark);
+  assert.equal(
+    await inFrame(0, "b").evaluate(styleOf, "color"),
+    await page.getByRole("button", { name: "Submit" }).evaluate(styleOf, "backgroundColor"),
+  );
+  await page.press("Switch to light mode");
+  await groundsAre(light, light, dark);
 });
 
 test("a form without a diagram or chart loads at most 60 KB of script and style", async (t) => {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { scriptedModel } from "./model.ts";
-import { COLOUR, eventually, home, pause } from "./support.ts";
+import { COLOUR, DATABASE, eventually, home, pause } from "./support.ts";
 
 const PI = resolve("node_modules/.bin/pi");
 
@@ -88,15 +88,9 @@ test("a whole design interview, answered in pi and in the browser by turns", asy
     await pause(1000);
     terminal.send(keys);
   };
-  const database = {
-    id: "db",
-    section: "Storage",
-    question: "Which database?",
-    options: ["SQLite", "Postgres"],
-  };
   const backup = {
+    ...DATABASE,
     id: "backup",
-    section: "Storage",
     question: "Backed up how often?",
     options: ["Hourly", "Daily"],
   };
@@ -108,7 +102,7 @@ test("a whole design interview, answered in pi and in the browser by turns", asy
   };
 
   await publish(await hears(/a storage layer/), {
-    questions: [{ ...database, recommended: "SQLite" }],
+    questions: [{ ...DATABASE, recommended: "SQLite" }],
   });
   const page = await open();
   await inPi("Postgres", "\r");
@@ -122,8 +116,7 @@ test("a whole design interview, answered in pi and in the browser by turns", asy
   await page.getByLabel("Your own answer to Called what?").fill("Cellar");
   await page.press("Send");
   await publish(await hears(/name: .*Cellar/), { converge: true });
-  await page.getByRole("radio", { name: "Yes" }).click();
-  await page.press("Send");
+  await page.send("Yes");
   (await hears(/The person confirmed/)).call("grill_ask", { plan: "# Cellar" });
   (await hears(/The plan is saved/)).finish("Done.");
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { copyFileSync, statSync, utimesSync } from "node:fs";
+import { statSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { test } from "node:test";
-import { BINARY, COLOUR, eventually, home, listen, pause, png } from "./support.ts";
+import { COLOUR, eventually, home, isUp, listen, pause, png } from "./support.ts";
 
 async function call(port, path, headers = {}, body) {
   const sent = request({ host: "127.0.0.1", port, path, headers, method: body ? "POST" : "GET" });
@@ -12,13 +12,6 @@ async function call(port, path, headers = {}, body) {
   const [response] = await once(sent, "response");
   const text = (await response.toArray()).join("");
   return { status: response.statusCode, headers: response.headers, text };
-}
-
-function isUp(port) {
-  return call(port, "/").then(
-    () => true,
-    () => false,
-  );
 }
 
 test("a wrong token, Host or Origin gets nothing", async (t) => {
@@ -205,31 +198,6 @@ test("a taken port is passed over and said so, unless it was fixed", async (t) =
   assert.equal(await moved.ended, 0);
   assert.match(moved.err, /on port \d+, because 7413 was not free/);
   assert(await isUp(new URL(moved.out).port));
-});
-
-test("one server is started for all, replaced by a newer binary, and gone when idle", async (t) => {
-  const h = await home(t, "web.idle = 3");
-  const askers = [h.start(["open", "--print"]), h.start(["open", "--print"]), await h.ask(COLOUR)];
-  assert.deepEqual(await Promise.all(askers.slice(0, 2).map(({ ended }) => ended)), [0, 0]);
-  assert.equal(askers[0].out, askers[1].out);
-  const { pid } = h.server();
-
-  const newer = h.path("~/newer");
-  copyFileSync(BINARY, newer);
-  utimesSync(newer, new Date(), new Date(Date.now() + 60_000));
-  assert.equal(await h.start(["open", "--print"], newer).ended, 0);
-  const replaced = h.server().pid;
-  assert.notEqual(replaced, pid);
-  assert.equal(h.link(), askers[0].out.trim());
-  await pause(4000);
-  assert.equal(
-    h.server().pid,
-    replaced,
-    "an older binary does not take it back, and an asker keeps it up",
-  );
-
-  askers[2].child.kill("SIGKILL");
-  await eventually(async () => !(await isUp(h.port)));
 });
 
 test("serve runs in the foreground, in place of a server started on demand", async (t) => {

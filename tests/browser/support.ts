@@ -1,217 +1,51 @@
-import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
 import { after } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
 import { crc32, deflateSync } from "node:zlib";
-import { type Browser, chromium } from "playwright-core";
+import { closeBrowser } from "./home.ts";
 
-export { pause };
+export { setTimeout as pause } from "node:timers/promises";
+export { BINARY, eventually, home, listen } from "./home.ts";
 
-export const BINARY = resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/querent");
+after(closeBrowser);
+
 export const RICH = JSON.parse(readFileSync("examples/rich-content.json", "utf8"));
 export const COLOUR = {
   id: "colour",
   question: "Which colour?",
   options: ["Red", "Green", "Blue"],
 };
-
-let browser: Browser | undefined;
-after(() => browser?.close());
-
-/** Polls until `probe` gives something. The limit only ends a hang; it measures nothing. */
-export async function eventually(probe) {
-  for (const end = Date.now() + 30_000; ; await pause(25)) {
-    const found = await probe();
-    if (found) return found;
-    assert(Date.now() < end, `gave up waiting for ${probe}`);
-  }
-}
+/** The question that opens a design interview. */
+export const DATABASE = {
+  id: "db",
+  section: "Storage",
+  question: "Which database?",
+  options: ["SQLite", "Postgres"],
+};
 
 const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
 
-/** What axe finds wrong with a page. */
-export async function faults(page) {
-  await page.evaluate(AXE);
+/** What axe finds wrong with a page, or with a part of it. */
+export async function faults(page, part) {
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE);
   // A frame holds the model's own markup, which is not ours to answer for.
-  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));
+  const violations = await page.evaluate(
+    (it) =>
+      window.axe
+        .run(it ?? document, { iframes: false, resultTypes: ["violations"] })
+        .then(({ violations }) => violations),
+    part,
+  );
   return violations.map(
     ({ id, nodes }) =>
       `${id}: ${nodes.map((it) => `${it.target} ${it.failureSummary}`).join(", ")}`,
   );
 }
 
-export async function listen(port = 0) {
-  const server = createServer().listen(port, "127.0.0.1");
-  await once(server, "listening");
-  return server;
-}
-
-/** A scratch HOME with a project in it and a port of its own, cleared away with the test. */
-export async function home(test, settings = "", env = {}) {
-  const probe = await listen();
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  const made = new Home(port, env);
-  made.write("~/querent/config.toml", `web.port = ${port}\n${settings}`);
-  made.write(".git/HEAD", "ref: refs/heads/tides\n");
-  test.after(() => made.clear());
-  return made;
-}
-
-class Home {
-  root = mkdtempSync(join(tmpdir(), "querent-test-"));
-  children = [];
-  contexts = [];
-  files = 0;
-  project = "harbour";
-
-  constructor(port, env) {
-    this.port = port;
-    const { PATH } = process.env;
-    this.env = {
-      PATH,
-      HOME: this.root,
-      QUERENT_HOME: this.path("~/querent"),
-      TERM: "xterm",
-      ...env,
-    };
-  }
-
-  path(name) {
-    return name.startsWith("~/")
-      ? join(this.root, name.slice(2))
-      : join(this.root, this.project, name);
-  }
-
-  write(name, contents, mode) {
-    mkdirSync(dirname(this.path(name)), { recursive: true });
-    writeFileSync(this.path(name), contents, { mode });
-    return this.path(name);
-  }
-
-  run(...args) {
-    return execFileSync(BINARY, args, {
-      cwd: this.path(""),
-      env: this.env,
-      stdio: "pipe",
-    }).toString();
-  }
-
-  /** What a command prints, whatever its exit code. */
-  attempt(...args) {
-    const options = { cwd: this.path(""), env: this.env, encoding: "utf8" };
-    const { stdout, stderr } = spawnSync(BINARY, args, options);
-    return stdout || stderr;
-  }
-
-  start(args, program = BINARY) {
-    const child = spawn(program, args, { cwd: this.path(""), env: this.env });
-    this.children.push(child);
-    const job = { child, out: "", err: "" };
-    child.stdout.setEncoding("utf8").on("data", (text) => {
-      job.out += text;
-    });
-    child.stderr.setEncoding("utf8").on("data", (text) => {
-      job.err += text;
-    });
-    job.ended = once(child, "close").then(([code]) => code);
-    return job;
-  }
-
-  pending() {
-    return JSON.parse(this.run("list", "--json"));
-  }
-
-  async asking(request, start) {
-    const before = this.pending().map(({ id }) => id);
-    const job = start(this.write(`request${this.files++}.json`, JSON.stringify(request)));
-    job.id = (await eventually(() => this.pending().find(({ id }) => !before.includes(id)))).id;
-    job.result = async () => {
-      await job.ended;
-      return job.out.trimEnd();
-    };
-    return job;
-  }
-
-  ask(request, ...flags) {
-    return this.asking(request, (file) => this.start(["ask", file, "--ui", "browser", ...flags]));
-  }
-
-  /** A shell command, in a pty that `script` provides. */
-  inTerminal(command) {
-    const line = `stty cols 200 rows 40; ${command}`;
-    const args =
-      process.platform === "darwin"
-        ? ["-q", "/dev/null", "sh", "-c", line]
-        : ["-qefc", line, "/dev/null"];
-    const job = this.start(args, "script");
-    job.sees = (text) => eventually(() => job.out.includes(text));
-    job.send = (keys) => job.child.stdin.write(keys);
-    return job;
-  }
-
-  async askInTerminal(request) {
-    const job = await this.asking(request, (file) => this.inTerminal(`'${BINARY}' ask '${file}'`));
-    await job.sees("keys");
-    await pause(500);
-    return job;
-  }
-
-  link(id) {
-    return this.run("open", "--print", ...(id ? [id] : [])).trim();
-  }
-
-  server() {
-    return JSON.parse(readFileSync(this.path("~/querent/web/server.json"), "utf8"));
-  }
-
-  /** Opens a link, and notes the page's requests and errors. */
-  async visit(link, options = {}) {
-    browser ??= await chromium.launch({ executablePath: process.env.CHROMIUM });
-    const context = await browser.newContext(options);
-    this.contexts.push(context);
-    const page = Object.assign(await context.newPage(), { asked: [], errors: [] });
-    page.on("request", (request) => page.asked.push(request));
-    page.on("pageerror", (error) => page.errors.push(error));
-    page.sees = (text) => page.getByText(text).first().waitFor();
-    page.press = (name) => page.getByRole("button", { name, exact: true }).click();
-    page.armed = () => page.waitForFunction(() => document.activeElement?.matches("[data-stop]"));
-    page.keys = async (...keys) => {
-      for (const key of keys) {
-        await page.keyboard.press(key);
-        await pause(30);
-      }
-    };
-    page.focusIs = (name) =>
-      eventually(() =>
-        page.evaluate(
-          (it) =>
-            (document.activeElement.ariaLabel ?? document.activeElement.textContent).includes(it),
-          name,
-        ),
-      );
-    await page.goto(link);
-    return page;
-  }
-
-  async open(id, options) {
-    const page = await this.visit(this.link(id), options);
-    if (id) await page.armed();
-    return page;
-  }
-
-  /** Without its folder, the server stops by itself. */
-  async clear() {
-    await Promise.all(this.contexts.map((context) => context.close()));
-    for (const child of this.children) child.kill("SIGKILL");
-    await pause(100);
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
-  }
+export function isUp(port) {
+  return fetch(`http://127.0.0.1:${port}/`, { headers: { connection: "close" } }).then(
+    () => true,
+    () => false,
+  );
 }
 
 export function png(width, height) {
