@@ -194,7 +194,6 @@ impl Interview {
         self.asked().into_iter().any(|at| self.entries[at].open_recommendation().is_some())
     }
 
-    /// Whether leaving now would put aside anything that the person did.
     /// Whether anything was entered, other than what a live interview has already sent.
     pub fn has_input(&self) -> bool {
         !self.note.trim().is_empty()

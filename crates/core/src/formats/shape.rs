@@ -66,7 +66,7 @@ impl<'a> Item<'a> {
         self.answer.status == AnswerStatus::Answered
     }
 
-    pub fn is_scripted(self) -> bool {
+    fn is_scripted(self) -> bool {
         self.answer.via == Some(Via::Cli)
     }
 

@@ -1,13 +1,14 @@
 //! The result as the asker gets it. Serialised, this is the JSON contract.
 
+mod answer;
 mod lines;
 
 use serde::Serialize;
-use serde_json::Number;
 
-use crate::live::Marks;
+use self::answer::written;
+pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected};
 use crate::request::is_false;
-use crate::{Answer, Draft, Entry, Interview, Kind, Question, Response, State, Verdict, Via};
+use crate::{Interview, State, Via};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Report {
@@ -47,80 +48,6 @@ pub enum Status {
     Cancelled,
     TimedOut,
     Unavailable,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct AnswerReport {
-    pub id: String,
-    pub question: String,
-    /// What the text form calls this question.
-    #[serde(skip)]
-    pub name: String,
-    pub status: AnswerStatus,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub via: Option<Via>,
-    #[serde(flatten)]
-    pub content: Content,
-    /// What was entered but not submitted. It is never an answer.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub unconfirmed: Option<Content>,
-    /// The wording that the person saw, if they had a model rewrite the question.
-    #[serde(rename = "askedAs", skip_serializing_if = "Option::is_none")]
-    pub asked_as: Option<String>,
-    /// Why the asker withdrew it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum AnswerStatus {
-    Answered,
-    Skipped,
-    Discuss,
-    Unanswered,
-    NotAsked,
-    /// In a live interview: its premises are not settled yet.
-    Waiting,
-    /// In a live interview: answered, but a premise has changed since.
-    Stale,
-    Withdrawn,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Content {
-    /// Empty only for a `multi` answered with none of its options.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub selected: Option<Vec<Selected>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub number: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub attachments: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Selected {
-    /// Counts from 1.
-    pub index: usize,
-    pub value: String,
-    pub label: String,
-    /// The person's clarification of this option.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-    /// Whether a model added this option when the person asked for more.
-    #[serde(skip_serializing_if = "is_false")]
-    pub generated: bool,
-    /// The label that the asker gave, if a model has rewritten it.
-    #[serde(rename = "originalLabel", skip_serializing_if = "Option::is_none")]
-    pub original_label: Option<String>,
-    /// Whether another option has the same label.
-    #[serde(skip)]
-    pub has_twin: bool,
 }
 
 impl From<State> for Status {
@@ -193,123 +120,4 @@ impl Report {
             is_live: live.is_some(),
         }
     }
-}
-
-impl AnswerReport {
-    /// The entry as a submit would report it now.
-    pub fn decided(entry: &Entry) -> Self {
-        let decision = entry.response.decision.as_ref();
-        let (status, content) = match decision.map(|decision| &decision.verdict) {
-            Some(Verdict::Answered(answer)) => {
-                (AnswerStatus::Answered, Content::of(&entry.question, entry.as_asked(), answer))
-            }
-            Some(Verdict::Skipped) => (AnswerStatus::Skipped, Content::default()),
-            Some(Verdict::Discuss) => (AnswerStatus::Discuss, Content::default()),
-            None => (AnswerStatus::Unanswered, Content::default()),
-        };
-        Self {
-            via: decision.map(|decision| decision.via),
-            content: Content { note: written(&entry.response.note), ..content },
-            ..Self::blank(entry, status)
-        }
-    }
-
-    /// An entry of a live interview, with only what the person has sent.
-    pub fn standing(entry: &Entry, status: AnswerStatus) -> Self {
-        let Marks { sent_note, remark, .. } = &entry.response.marks;
-        let mut report = match status {
-            AnswerStatus::Waiting | AnswerStatus::NotAsked | AnswerStatus::Withdrawn => {
-                Self::blank(entry, status)
-            }
-            _ => Self { status, ..Self::decided(entry) },
-        };
-        report.content.note = written(sent_note);
-        report.reason = remark.clone().filter(|_| status == AnswerStatus::Withdrawn);
-        report
-    }
-
-    fn blank(entry: &Entry, status: AnswerStatus) -> Self {
-        let question = entry.as_asked();
-        Self {
-            id: question.id.clone(),
-            question: question.text.clone(),
-            name: question.name(),
-            status,
-            via: None,
-            content: Content::default(),
-            unconfirmed: None,
-            asked_as: Some(entry.question.text.clone()).filter(|shown| *shown != question.text),
-            reason: None,
-        }
-    }
-}
-
-impl Content {
-    pub fn of_draft(question: &Question, draft: &Draft) -> Self {
-        let answer = question.check(draft).unwrap_or_else(|_| Answer {
-            selected: draft.selected.clone(),
-            text: written(&draft.text),
-            number: None,
-            attachments: draft.attachments.clone(),
-            clarifications: draft.clarifications.clone(),
-        });
-        Self::of(question, question, &answer)
-    }
-
-    fn of(question: &Question, as_asked: &Question, answer: &Answer) -> Self {
-        let choices = question.choices();
-        let selected = answer.selected.iter().map(|position| {
-            let choice = &choices[*position];
-            Selected {
-                index: position + 1,
-                value: choice.value.clone(),
-                label: choice.label.clone(),
-                note: answer
-                    .clarifications
-                    .iter()
-                    .find(|it| it.option == *position)
-                    .and_then(|it| written(&it.text)),
-                generated: choice.generated,
-                original_label: as_asked
-                    .choices()
-                    .get(*position)
-                    .map(|it| it.label.clone())
-                    .filter(|label| *label != choice.label),
-                has_twin: choices.iter().filter(|other| other.label == choice.label).count() > 1,
-            }
-        });
-        let lists_options = !answer.selected.is_empty()
-            || (question.kind == Kind::Multi
-                && answer.text.is_none()
-                && answer.attachments.is_empty());
-        Self {
-            selected: lists_options.then(|| selected.collect()),
-            text: answer.text.clone(),
-            number: answer.number.clone(),
-            note: None,
-            attachments: answer.attachments.clone(),
-        }
-    }
-
-    /// What was entered in a live interview since the question was last sent.
-    fn unsent(entry: &Entry) -> Option<Self> {
-        let Response { draft, note, marks, .. } = &entry.response;
-        let draft = entry.has_unconfirmed_draft().then(|| Self::of_draft(&entry.question, draft));
-        let note = written(note).filter(|note| *note != marks.sent_note);
-        Some(Self { note, ..draft.unwrap_or_default() }).filter(|it| *it != Self::default())
-    }
-
-    /// The latest thing entered for a question, committed or not.
-    fn entered(entry: &Entry) -> Option<Self> {
-        let mut content = AnswerReport::decided(entry).content;
-        if entry.has_unconfirmed_draft() {
-            let draft = Self::of_draft(&entry.question, &entry.response.draft);
-            content = Self { note: content.note, ..draft };
-        }
-        (content != Self::default()).then_some(content)
-    }
-}
-
-fn written(text: &str) -> Option<String> {
-    (!text.trim().is_empty()).then(|| text.to_owned())
 }
