@@ -57,7 +57,7 @@ pub fn run(if_unseen: Option<&str>, application: Option<&str>) -> Result<()> {
         within(OPENING, || is_attended() || window.try_wait().is_ok_and(|end| end.is_some()));
     }
     if glimpse.is_none() || !is_attended() {
-        webbrowser::open(&link)?;
+        open_browser(&link)?;
         within(OPENING, is_attended);
     }
     drop(opening);
@@ -78,6 +78,15 @@ fn within(span: Millis, mut holds: impl FnMut() -> bool) -> bool {
         std::thread::sleep(Duration::from_millis(100));
     }
     false
+}
+
+/// On macOS the library goes by the system's choice alone, and not by `BROWSER`.
+fn open_browser(link: &str) -> io::Result<()> {
+    let named = folders::from_env("BROWSER").filter(|_| cfg!(target_os = "macos"));
+    if named.is_some_and(|program| Command::new(program).arg(link).spawn().is_ok()) {
+        return Ok(());
+    }
+    webbrowser::open(link)
 }
 
 /// Whether the application could be started. macOS knows applications by name.

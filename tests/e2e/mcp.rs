@@ -223,7 +223,6 @@ fn the_time_out_runs_between_calls() {
     assert!(text.starts_with("Timed out"), "{text}");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn with_nobody_there_the_model_learns_what_the_person_can_run() {
     let home = Home::new();

@@ -28,15 +28,20 @@ pub struct Output {
 
 impl Home {
     pub fn new() -> Self {
-        let root = tempfile::tempdir().unwrap();
+        // On macOS the usual folder is behind a link, and so long that it wraps on screen.
+        let is_mac = cfg!(target_os = "macos");
+        let parent = if is_mac { "/private/tmp".into() } else { std::env::temp_dir() };
+        let root = tempfile::tempdir_in(parent.canonicalize().unwrap()).unwrap();
         fs::create_dir_all(root.path().join("project/.git")).unwrap();
-        let env = vec![
+        let mut env = vec![
             ("PATH", std::env::var_os("PATH").unwrap()),
             ("HOME", root.path().into()),
             ("QUERENT_HOME", root.path().join("querent").into()),
             ("TERM", "xterm-256color".into()),
             ("PI_OFFLINE", "1".into()),
         ];
+        // A Mac has a desktop unless it is reached over SSH, and no test may open a real window.
+        env.extend(is_mac.then(|| ("SSH_TTY", "/dev/ttys000".into())));
         Self { root, env }
     }
 

@@ -66,7 +66,7 @@ pub fn kill(pid: u32, signal: nix::sys::signal::Signal) {
 /// The id, parent and command line of every process that has not ended.
 pub fn processes() -> Vec<(u32, u32, String)> {
     let listing =
-        std::process::Command::new("ps").args(["-A", "-o", "pid=,ppid=,stat=,args="]).output();
+        std::process::Command::new("ps").args(["-Aww", "-o", "pid=,ppid=,stat=,args="]).output();
     let listing = String::from_utf8_lossy(&listing.unwrap().stdout).into_owned();
     let rows = listing.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     let living = rows.filter(|row| !row[2].starts_with('Z'));
