@@ -8,7 +8,8 @@ use querent_core::{Call, Interview, limits};
 use querent_store::{Asker, Error};
 
 use crate::exit::bad_input;
-use crate::live::{Bookmark, Receipt};
+use crate::hosts::identity;
+use crate::live::Receipt;
 use crate::session::{Session, Wake};
 use crate::settings::Settings;
 use crate::{folders, now, snapshots};
@@ -39,26 +40,30 @@ pub fn take(
     settings: &Settings,
     wake: impl Wake,
 ) -> Result<(Session, Option<Receipt>)> {
+    let author = identity::author(asker);
     let Some(id) = &call.request.interview else {
-        let interview = Interview::new(call, settings.policy, now());
+        let mut interview = Interview::new(call, settings.policy, now());
+        interview.credit_to(author.as_deref().filter(|_| interview.is_live()));
         let receipt = interview.is_live().then(|| Receipt {
             asked: interview.entries.iter().map(|entry| entry.question.id.clone()).collect(),
             withdrawn: Vec::new(),
             repairs: interview.brief.repairs.clone(),
+            ends: false,
         });
         return Ok((Session::ask(asker, interview, asks_itself, settings, wake)?, receipt));
     };
     let store = folders::open_store()?;
-    let (record, asked) = match store.amend(id, &call.request, &settings.converge_keywords, now()) {
+    let keywords = &settings.converge_keywords;
+    let (record, done) = match store.amend(id, &call.request, author.as_deref(), keywords, now()) {
         Err(Error::Refused(refusal)) => return Err(refusal.into()),
         amended => amended?,
     };
     let session = Session::collect(store, record, settings, wake);
-    if call.request.plan.is_some() {
-        // The receipt tells this agent of the ending.
-        Bookmark::at_end(&session, asker).keep(session.store(), session.record());
+    let ends = call.request.plan.is_some();
+    if ends {
         session.keep_copies();
     }
     let withdrawn = call.request.withdraw.iter().map(|it| it.id.clone()).collect();
-    Ok((session, Some(Receipt { asked, withdrawn, repairs: call.repairs })))
+    let repairs = [call.repairs, done.repairs].concat();
+    Ok((session, Some(Receipt { asked: done.asked, withdrawn, repairs, ends })))
 }

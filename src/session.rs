@@ -2,18 +2,17 @@
 //! follows other surfaces, and runs the time-out.
 
 mod helping;
-mod jumps;
 
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use querent_core::{Edit, Interview, Millis, Report, State, Via};
-use querent_store::{Asker, Error, Presence, Record, Role, SAFETY_POLL, Store, paths};
+use querent_store::{Asker, Error, Jumps, Presence, Record, Role, SAFETY_POLL, Store, paths};
 use querent_tui::{Declined, Desk, Helper};
 
 use self::helping::Helping;
-pub use self::jumps::Jumps;
+use crate::live::Bookmark;
 use crate::settings::{Settings, Web};
 use crate::snapshots::Snapshots;
 use crate::{browser, folders, now};
@@ -152,6 +151,13 @@ impl Session {
     /// Whether the person has a surface open, in another process, where they would see this.
     pub fn is_attended(&self) -> bool {
         self.store.is_present(Role::Inbox) || self.store.is_present(Role::Viewer(self.id()))
+    }
+
+    /// Notes that `caller` has the result, which may or may not count for the asker.
+    pub fn mark_read_by(&mut self, caller: &Asker) {
+        if Bookmark::of_result(self, caller).is_some() {
+            self.mark_delivered();
+        }
     }
 
     /// Notes that the asker has the result. If this fails, it is only delivered once more.

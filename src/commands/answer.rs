@@ -18,7 +18,13 @@ pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
     let mut trial = record.interview.clone();
     for (position, values) in by_question(pairs, &record.interview)? {
         let entry @ Entry { question, .. } = &record.interview.entries[position];
-        let tried = edits_for(entry, &values, id, &store).and_then(|own| {
+        let own = match record.interview.is_live() && !entry.takes_answer() {
+            true => {
+                script::acknowledgement(question, &values).map(|it| vec![it]).map_err(Into::into)
+            }
+            false => edits_for(entry, &values, id, &store),
+        };
+        let tried = own.and_then(|own| {
             for edit in own.iter().filter(|_| record.interview.is_open()) {
                 trial.apply(edit, Via::Cli, now())?;
             }

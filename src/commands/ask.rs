@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use querent_core::{Call, Edit, Format, Status};
-use querent_store::random_id;
+use querent_store::Asker;
 use querent_tui::{Desk, Host};
 
 use super::{load_settings, wait};
@@ -35,7 +35,7 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
         preferred => surfaces::usable_here(preferred),
     };
     let events = Events::listen()?;
-    let asker = hosts::asker(host, conversation(), &folders::current()?);
+    let asker = caller(host)?;
     let (mut session, receipt) =
         calls::take(call, &asker, own_ui.is_some(), &settings, events.waker())?;
 
@@ -69,10 +69,7 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
         console::tell(&surfaces::ending(&session));
     }
     console::print_result(&report, (session.store(), session.record()), options.format)?;
-    // Adding to another host's interview must not keep the answers from that host.
-    if session.record().asker.host == host {
-        session.mark_delivered();
-    }
+    session.mark_read_by(&asker);
     surfaces::mention_leftovers(&session);
     Ok(if waits { report.status.into() } else { Exit::Success })
 }
@@ -106,8 +103,7 @@ fn ask_elsewhere(
     wait::until(session, events, None, |session| !was_asked_for && form.is_deserted(session))
 }
 
-/// A shell has no conversations, so each run is its own asker unless it is given a name.
-fn conversation() -> String {
-    let named = std::env::var("QUERENT_ASKER").ok().filter(|name| !name.is_empty());
-    named.unwrap_or_else(|| random_id(16))
+/// Who is running this command.
+pub fn caller(host: &str) -> Result<Asker> {
+    Ok(hosts::asker(host, hosts::identity::shell_conversation(), &folders::current()?))
 }

@@ -1,13 +1,15 @@
 //! `querent inbox`: answering other processes' questions in this terminal.
 
 use anyhow::Result;
-use querent_core::{Edit, Via};
+use querent_core::{Edit, State, Via};
+use querent_store::Role;
 use querent_tui::inbox::{Choice, Item};
 use querent_tui::{Desk, Host};
 
 use super::load_settings;
 use crate::cli::Ui;
 use crate::exit::{Exit, Stop};
+use crate::hosts::identity;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::surfaces::{self, Events, Lobby, Parting, Visit};
@@ -33,6 +35,7 @@ fn answer_one(id: &str, ui: Ui, settings: &Settings, events: &Events) -> Result<
         let _ = session.edit(Edit::Cancel);
     }
     console::tell(&surfaces::ending(&session));
+    delay(&session).inspect(|line| console::tell(line));
     Ok(session.report().status.into())
 }
 
@@ -52,6 +55,10 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
             Ok(mut session) => {
                 match surface.visit(&mut session, Visit::new(&mut lobby, &item), events)? {
                     Parting::Interrupted => return Ok(()),
+                    _ if let Some(delay) = delay(&session) => {
+                        surface.say(&surfaces::ending(&session))?;
+                        delay.to_owned()
+                    }
                     _ if !session.is_open() => surfaces::ending(&session),
                     _ if !item.is_resting && !session.interview().wants_person() => {
                         rests = true;
@@ -75,6 +82,18 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
         lobby.note_change();
         lobby.inbox.move_on(&item.id, rests, now());
     }
+}
+
+/// pi listens only while it waits for something, so it does not hear of a submit after a cancel.
+fn delay(session: &Session) -> Option<&'static str> {
+    let (store, id, asker) = (session.store(), session.id(), &session.record().asker);
+    // In this order, since pi marks the answers as read before it stops waiting.
+    let is_unheard = matches!(session.interview().state, State::Submitted(_))
+        && asker.host == "pi"
+        && !identity::is_over_mcp(asker)
+        && !store.is_present(Role::Asker(id))
+        && store.get(id).is_ok_and(|record| !record.is_delivered());
+    is_unheard.then_some("pi is not waiting. It gets this after /reload there, or `pi -c`.")
 }
 
 fn dismissal(Item { id, title, .. }: &Item) -> String {

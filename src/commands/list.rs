@@ -11,7 +11,9 @@ use crate::{console, folders, now};
 
 pub fn run(json: bool) -> Result<()> {
     let store = folders::open_store()?;
-    let pending = store.pending()?;
+    let listing = store.pending()?;
+    listing.damage_note().inspect(|note| console::warn(note));
+    let pending = &listing.records;
     let awaited = store.awaited();
     let is_awaited = |record: &Record| awaited.contains(&record.id);
     if json {
@@ -30,7 +32,7 @@ pub fn run(json: bool) -> Result<()> {
         };
         return console::print_json(&pending.iter().map(row).collect::<Vec<_>>());
     }
-    if pending.is_empty() {
+    if pending.is_empty() && listing.damaged.is_empty() {
         console::tell("Nothing is pending.");
     }
     pending.iter().try_for_each(|record| {

@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 use querent_core::Millis;
+use querent_store::Jumps;
 use querent_tui::Desk;
 
 use super::{ask, load_settings};
 use crate::alerts::Alert;
 use crate::cli::Format;
 use crate::exit::Exit;
-use crate::session::{Jumps, Session};
+use crate::hosts::identity;
+use crate::session::Session;
 use crate::surfaces::{Event, Events, Parting};
 use crate::{console, folders, now};
 
@@ -18,11 +20,11 @@ pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
     let store = folders::open_store()?;
     let record = store.get(id)?;
     let settings = load_settings()?;
-    // Another host's interview is that host's to announce, and to deliver.
-    let is_own = record.asker.host == ask::HOST;
+    let caller = ask::caller(ask::HOST)?;
     let mut session = Session::collect(store, record, &settings, events.waker());
     let mut alert = None;
-    if is_own {
+    // Another asker's interview is that asker's to announce.
+    if identity::stands_for(&caller, &session.record().asker) {
         Alert::follow(&mut alert, session.record(), None, &settings);
     }
     until(&mut session, &events, deadline, |_| false)?;
@@ -30,9 +32,7 @@ pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
 
     let report = session.report();
     console::print_result(&report, (session.store(), session.record()), format)?;
-    if is_own {
-        session.mark_delivered();
-    }
+    session.mark_read_by(&caller);
     Ok(report.status.into())
 }
 

@@ -1,6 +1,7 @@
 //! The agents that Querent lives inside.
 
 pub mod claude;
+pub mod identity;
 pub mod mcp;
 pub mod pi;
 

@@ -4,7 +4,9 @@ use anyhow::Result;
 use querent_core::Millis;
 use querent_core::live::News;
 use querent_store::{Asker, Record, Store};
+use querent_tui::Desk;
 
+use crate::hosts::identity;
 use crate::now;
 use crate::session::Session;
 
@@ -75,6 +77,13 @@ impl Bookmark {
 
     pub fn at_end(session: &Session, reader: &Asker) -> Self {
         Self::at(session.record().last_event(), reader)
+    }
+
+    /// How far the asker has read once `caller` has the whole result, if that counts as reading.
+    pub fn of_result(session: &Session, caller: &Asker) -> Option<Self> {
+        let asker = &session.record().asker;
+        let holds_answers = !session.is_open() || session.interview().is_live();
+        (holds_answers && identity::stands_for(caller, asker)).then(|| Self::at_end(session, asker))
     }
 
     /// Notes that the agent has read this far. If that fails, it is only told once more.

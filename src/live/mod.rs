@@ -15,6 +15,8 @@ pub struct Receipt {
     pub asked: Vec<String>,
     pub withdrawn: Vec<String>,
     pub repairs: Vec<String>,
+    /// Whether it brought the plan.
+    pub ends: bool,
 }
 
 impl Receipt {

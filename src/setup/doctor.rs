@@ -73,7 +73,11 @@ fn store() -> Finding {
     let check = || {
         let store = folders::open_store()?;
         store.check()?;
-        anyhow::Ok(format!("{}, {} pending", folders::data()?.display(), store.pending()?.len()))
+        let pending = store.pending()?;
+        if let Some(note) = pending.damage_note() {
+            anyhow::bail!(note);
+        }
+        Ok(format!("{}, {} pending", folders::data()?.display(), pending.records.len()))
     };
     check().map_or_else(|why| Broken(why.to_string()), Fine)
 }

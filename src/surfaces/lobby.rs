@@ -25,10 +25,15 @@ pub struct Lobby {
     /// Whether the bell rings for an arrival.
     pub rings: bool,
     /// Each with the moment at which it was begun.
-    readings: Receiver<(Instant, querent_store::Result<Vec<Item>>)>,
+    readings: Receiver<(Instant, querent_store::Result<Reading>)>,
     read_again: SyncSender<()>,
     stale_before: Instant,
     _attended: Presence,
+}
+
+struct Reading {
+    items: Vec<Item>,
+    damage_note: Option<String>,
 }
 
 impl Lobby {
@@ -39,7 +44,9 @@ impl Lobby {
         let bell = read_again.clone();
         let attended = store.announce(Role::Inbox, move || _ = bell.try_send(()));
         let stale_before = Instant::now();
-        let inbox = Inbox::new(read(&store)?, settings.keys.clone(), now());
+        let Reading { items, damage_note } = read(&store)?;
+        let mut inbox = Inbox::new(items, settings.keys.clone(), now());
+        inbox.footnote = damage_note;
         let ((sender, readings), wake) = (channel(), events.waker());
         std::thread::spawn(move || {
             loop {
@@ -64,7 +71,10 @@ impl Lobby {
     /// Takes in the latest reading, and returns what has arrived.
     pub fn catch_up(&mut self) -> Vec<Item> {
         match self.readings.try_iter().last().filter(|(begun, _)| *begun >= self.stale_before) {
-            Some((_, Ok(items))) => return self.inbox.update(items),
+            Some((_, Ok(Reading { items, damage_note }))) => {
+                self.inbox.footnote = damage_note;
+                return self.inbox.update(items);
+            }
             Some((_, Err(error))) => self.inbox.tell(format!("The list may be behind: {error}.")),
             None => {}
         }
@@ -78,9 +88,10 @@ impl Lobby {
     }
 }
 
-fn read(store: &Store) -> querent_store::Result<Vec<Item>> {
-    let awaited = store.awaited();
-    Ok(store.pending()?.iter().map(|record| item(record, awaited.contains(&record.id))).collect())
+fn read(store: &Store) -> querent_store::Result<Reading> {
+    let (awaited, pending) = (store.awaited(), store.pending()?);
+    let items = pending.records.iter().map(|record| item(record, awaited.contains(&record.id)));
+    Ok(Reading { items: items.collect(), damage_note: pending.damage_note() })
 }
 
 fn item(Record { id, asker, created_at, interview, .. }: &Record, is_awaited: bool) -> Item {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
+import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { COLOUR, eventually, home, pause } from "./support.ts";
 
@@ -255,4 +256,18 @@ test("text kept by two tabs goes after newer text, and over none", async (t) => 
   const again = await first.context().newPage();
   await again.goto(h.link(id));
   assert.deepEqual((await box(again).inputValue()).split("\n").sort(), ["newer", "one", "two"]);
+});
+
+test("a damaged interview is named, and its link leads on to the others", async (t) => {
+  const h = await home(t);
+  const [broken, sound] = [await h.ask(["Broken?"]), await h.ask(COLOUR)];
+  const link = h.link(broken.id);
+  const store = new DatabaseSync(h.path("~/querent/querent.db"), { timeout: 10_000 });
+  store.exec("UPDATE entries SET response = '{' WHERE question LIKE '%Broken?%'");
+  store.close();
+  const page = await h.visit(link);
+  await page.sees(`querent forget ${broken.id}`);
+  await page.getByRole("radio", { name: "Red" }).click();
+  await page.press("Submit");
+  assert.equal(await sound.result(), "Which colour?: Red");
 });

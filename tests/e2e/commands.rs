@@ -147,6 +147,20 @@ fn a_dead_askers_interview_is_marked_and_its_answers_wait_for_it_alone() {
 }
 
 #[test]
+fn only_its_own_askers_wait_marks_a_result_as_read() {
+    let home = Home::new().with("QUERENT_ASKER", "build-7");
+    let id = home.leave_pending(&colour());
+    home.run(&["answer", &id, "colour=Blue"]);
+    let store = querent_store::Store::open(&home.path("~/querent")).unwrap();
+    let is_read_after = |name: &str| {
+        let waiter = home.command(BINARY, &["wait", &id]).env("QUERENT_ASKER", name).spawn();
+        assert_eq!(Output::of(waiter.unwrap()).out, "Which colour?: Blue (via: cli)\n");
+        store.get(&id).unwrap().is_delivered()
+    };
+    assert_eq!(["build-8", "build-7"].map(is_read_after), [false, true]);
+}
+
+#[test]
 fn a_store_that_cannot_be_used_is_named_and_not_replaced() {
     let home = Home::new();
     let damaged = home.write("~/querent/querent.db", "not a database, but somebody's file");

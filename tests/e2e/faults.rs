@@ -71,6 +71,43 @@ fn a_store_damaged_inside_is_named_and_kept() {
     assert_copes(&home, &id, "damaged");
 }
 
+fn damage(home: &Home, id: &str, response: &str) {
+    let interview = "(SELECT number FROM interviews WHERE id = ?)";
+    let update = format!("UPDATE entries SET response = {response} WHERE interview = {interview}");
+    assert_eq!(Connection::open(home.path(STORE)).unwrap().execute(&update, [id]), Ok(1));
+}
+
+#[test]
+fn a_damaged_interview_is_named_and_kept_and_hides_no_other() {
+    let home = Home::new();
+    let [broken, ..] = ["One?", "Two?", "Three?"].map(|it| home.leave_pending(&json!([it])));
+    damage(&home, &broken, "'{'");
+    let note = format!("Interview {broken} is damaged; `querent forget {broken}` deletes it.");
+    let listed = home.run(&["list"]);
+    assert!(listed.code == 0 && listed.err.contains(&note), "{listed:?}");
+    assert_eq!((listed.out.lines().count(), home.pending().len()), (2, 2));
+    assert!(home.run(&["doctor"]).out.contains(&note));
+    home.shell("TERM=dumb exec \"$0\"", (80, 24)).sees("2. Three?").sees(&note);
+    let inbox = home.shell("exec \"$0\"", (80, 24));
+    inbox.armed("❯ Two?").send(DOWN).sees("❯ Three?").sees(&note);
+
+    assert_ne!(home.leave_pending(&json!(["One?"])), broken);
+    assert_eq!(home.run(&["forget", &broken]).out, "Forgot 1 interview.\n");
+    inbox.until("no note", |screen| screen.contains("3 pending") && !screen.contains("damaged"));
+}
+
+#[test]
+fn a_damaged_decision_is_named_and_does_not_spoil_its_question() {
+    let home = Home::new();
+    let past = home.leave_pending(&colour());
+    let mut person = home.shell(&format!("exec \"$0\" inbox {past}"), (80, 24));
+    person.armed("Which colour?").send("\r");
+    person.ends();
+    damage(&home, &past, "CAST(x'ff' AS TEXT)");
+    assert_eq!(home.leave_pending(&colour()), home.pending_id());
+    assert!(home.run(&["log"]).err.contains(&format!("`querent forget {past}`")));
+}
+
 #[test]
 fn a_lock_that_is_never_let_go_hangs_nothing() {
     let (home, id) = settled();

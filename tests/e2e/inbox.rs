@@ -66,6 +66,7 @@ fn five_mixed_askers_each_get_their_own_answer_from_one_inbox() {
     inbox.armed("1. Red").send("teal\r").sees("No questions are waiting");
 
     assert_eq!(pi.model.turn().finish(), ["For pi?: Blue"]);
+    assert!(!inbox.written().contains("pi is not waiting"));
     assert_eq!(Output::of(shell).out, "For the shell?: wrote \"mauve\"\n");
     let answers = &Output::of(hook).json()["hookSpecificOutput"]["updatedInput"]["answers"];
     assert_eq!(answers, &json!({"For the hook?": "Green"}));

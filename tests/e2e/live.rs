@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::symlink;
 
+use querent_core::{Edit, Via};
+use querent_store::{Store, now};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -180,6 +182,42 @@ fn two_agents_on_one_interview_lose_no_edit_and_the_mirrors_follow() {
     let mirror: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     assert_eq!((&mirror["schemaVersion"], &mirror["answeredCount"]), (&json!(4), &json!(12)));
     assert_eq!(mirror["questions"], details["state"]["questions"]);
+}
+
+#[test]
+fn a_script_that_reuses_an_id_is_told_and_what_the_person_typed_stays() {
+    let home = Home::new();
+    let id = start(&home, json!([storage()]));
+    let store = Store::open(&home.path("~/querent")).unwrap();
+    let typed = [
+        Edit::Type { question: "db".into(), text: "half a thought".into() },
+        Edit::Clarify { question: "db".into(), option: 1, text: "if managed".into() },
+    ];
+    store.edit(&mut store.get(&id).unwrap(), &typed, Via::Browser, now()).unwrap();
+    let again = json!({"interview": id, "questions": [{"id": "db", "question": "Which engine?"}]});
+    assert_eq!(
+        call(&home, again).json()["repairs"],
+        json!([r#"questions[0].id: "db" was in use, so this replaced "Which database?""#])
+    );
+    assert_eq!(
+        home.run(&["show", &id, "--json"]).json()["answers"][0]["unconfirmed"],
+        json!({"text": "half a thought", "note": "Postgres: if managed"})
+    );
+}
+
+#[test]
+fn a_script_marks_an_info_as_read_and_so_ends_a_wait() {
+    let home = Home::new();
+    let info =
+        json!({"id": "fyi", "type": "info", "question": "It is backed up.", "dependsOn": ["db"]});
+    let id = start(&home, json!([storage(), info]));
+    let waiting = home.start(&["wait", &id]);
+    assert!(home.run(&["answer", &id, "fyi=read"]).err.contains("waits for"));
+    answer(&home, &id, "db=SQLite");
+    let refused = home.run(&["answer", &id, "fyi=yes"]);
+    assert!(refused.code == 2 && refused.err.contains("\"read\""), "{refused:?}");
+    answer(&home, &id, "fyi=read");
+    assert!(Output::of(waiting).out.contains("Which database?: SQLite"));
 }
 
 #[test]

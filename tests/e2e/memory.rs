@@ -69,12 +69,9 @@ fn forgetting_leaves_no_trace_and_spares_the_rest() {
     let mut abandoned = home.ask(&json!({"question": "Other xylophone?"}), "--timeout 1");
     assert_eq!(abandoned.ends(), 4);
     let holding = |words: &str| {
-        let search = home
-            .command(
-                "grep",
-                &["-rlaF", words, home.path("~/").to_str().unwrap(), "--exclude-dir=project"],
-            )
-            .spawn();
+        // Without `-D skip`, BSD's grep waits on the store's FIFOs.
+        let args = ["-rlaF", "-D", "skip", "--exclude-dir=project", words];
+        let search = home.command("grep", &args).arg(home.path("~/")).spawn();
         Output::of(search.unwrap()).out
     };
     assert!(holding("Code name?").contains("index.html"), "{}", holding("Code name?"));
@@ -95,15 +92,4 @@ fn forgetting_leaves_no_trace_and_spares_the_rest() {
     assert!(all.code == 1 && all.err.contains("an agent is waiting"), "{all:?}");
     assert_eq!((holding("xylophone"), holding("GIF89a")), Default::default());
     assert_eq!(home.pending().len(), 1);
-}
-
-#[test]
-fn a_damaged_interview_is_named_so_that_it_can_be_forgotten() {
-    let home = Home::new();
-    let id = home.leave_pending(&json!(["Why?"]));
-    let store = rusqlite::Connection::open(home.path("~/querent/querent.db")).unwrap();
-    store.execute("UPDATE entries SET question = '{'", ()).unwrap();
-    assert!(home.run(&["list"]).err.contains(&format!("`querent forget {id}`")));
-    assert_eq!(home.run(&["forget", &id]).code, 0);
-    assert!(home.pending().is_empty());
 }

@@ -253,6 +253,20 @@ fn escape_cancels_and_an_abort_does_too_leaving_no_process() {
 }
 
 #[test]
+fn whoever_submits_a_cancelled_interview_is_told_how_pi_gets_it() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&colour()]);
+    let id = pi.home.pending_id();
+    terminal.armed("Which colour?").send(ESC);
+    pi.model.turn().finish();
+    terminal.sees("Understood.").has_no_bridge();
+    let inbox = pi.home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    inbox.armed("Which colour?").send("\r").sees("pi is not waiting").sees("/reload");
+    terminal.send("/reload\r");
+    assert!(pi.model.turn().finish().last().unwrap().ends_with("Which colour?: Green"));
+}
+
+#[test]
 fn a_reload_and_a_quit_keep_the_questions_and_leave_no_process() {
     let pi = Pi::new();
     let mut terminal = pi.asking(&[&json!({"questions": ["Later?"], "wait": false})]);

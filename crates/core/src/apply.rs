@@ -80,6 +80,8 @@ impl Interview {
             Edit::SendNote { question } => self.send_note(question.as_deref())?,
             Edit::Acknowledge { question } => {
                 let position = self.position(question).ok_or_else(|| no_such(question))?;
+                // A script must not put away what the person could not have seen yet.
+                self.obstacle(position).filter(|_| via == Via::Cli).map_or(Ok(()), Err)?;
                 self.entries[position].response.marks.read = true;
                 Vec::new()
             }
@@ -103,6 +105,7 @@ impl Interview {
             Edit::Reopen => self.enter(State::Open, Event::Reopened),
             Edit::TakeOver => {
                 self.undo_decisions(|_| true);
+                self.credit_to(None);
                 vec![Event::TakenOver]
             }
         };

@@ -1,7 +1,7 @@
 //! Reading the VALUE of `querent answer ID QUESTION=VALUE`.
 
 use crate::answer::parse_number;
-use crate::{Draft, Kind, Question, Rejection, text};
+use crate::{Draft, Edit, Kind, Question, Rejection, text};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Unreadable {
@@ -9,8 +9,16 @@ pub enum Unreadable {
     Ambiguous(String, usize),
     #[error("Only one value may be in your own words, and {0} is not an option either.")]
     TwoTexts(String),
+    #[error("This is information, and takes no answer; the value \"read\" marks it as read.")]
+    NotRead,
     #[error(transparent)]
     Rejected(#[from] Rejection),
+}
+
+/// What `values` do to an `info` in a live interview, which stays open until it is read.
+pub fn acknowledgement(info: &Question, values: &[&str]) -> Result<Edit, Unreadable> {
+    let is_read = values.iter().all(|value| value.eq_ignore_ascii_case("read"));
+    is_read.then(|| Edit::Acknowledge { question: info.id.clone() }).ok_or(Unreadable::NotRead)
 }
 
 /// The draft that `values`, all given for this one question, stand for. A value names an option

@@ -28,10 +28,10 @@ impl Take {
 
     fn send(&mut self, call: Value) -> Result<Vec<String>, String> {
         let call = read_within(call.to_string().as_bytes(), Some("id"));
-        let amended = call.and_then(|call| self.0.amend(&call.request, 0));
-        let (events, ids) = amended.map_err(|refusal| refusal.to_string())?;
-        self.log(events);
-        Ok(ids)
+        let amended = call.and_then(|call| self.0.amend(&call.request, Some("agent"), 0));
+        let amendment = amended.map_err(|refusal| refusal.to_string())?;
+        self.log(amendment.events);
+        Ok(amendment.asked)
     }
 
     fn edit(&mut self, edit: Edit) -> Result<(), Rejection> {

@@ -24,8 +24,8 @@ impl Store {
                 AND (state = 'open' AND NOT resting
                     OR state IN ('open', 'submitted') AND cursor < last_event)";
             let own =
-                rows::load_where(db, joinable, [&fingerprint, &asker.host, &asker.conversation])?;
-            let record = match own.into_iter().next() {
+                rows::list_where(db, joinable, [&fingerprint, &asker.host, &asker.conversation])?;
+            let record = match own.records.into_iter().next() {
                 Some(record) if record.interview.is_open() => {
                     rejoin(db, record, asker, interview, Edit::Touch)?
                 }
@@ -51,7 +51,7 @@ impl Store {
         // An answer in a live interview has been sent, so it must not become a draft again.
         let condition = "+state = 'open' AND folder = ? AND fingerprint = ?
             AND (live IS NULL OR last_event = 0)";
-        let twins = rows::load_where(db, condition, [&asker.folder, fingerprint])?;
+        let twins = rows::list_where(db, condition, [&asker.folder, fingerprint])?.records;
         Ok(twins.into_iter().find(|twin| !self.is_present(Role::Asker(&twin.id))))
     }
 }

@@ -7,8 +7,10 @@ pub mod clock;
 mod copies;
 mod database;
 mod errands;
+mod error;
 mod forget;
 mod health;
+mod jumps;
 mod live;
 mod memory;
 mod mirror;
@@ -22,7 +24,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use querent_core::{Edit, Interview, Millis, Refusal, Rejection, Via};
+use querent_core::{Edit, Interview, Millis, Via};
 use rusqlite::Connection;
 
 pub use crate::attachments::{Kept, read_image};
@@ -30,7 +32,9 @@ pub use crate::clock::now;
 pub use crate::copies::Copy;
 use crate::database::Durability;
 pub use crate::errands::Reply;
+pub use crate::error::{Error, Result};
 pub use crate::forget::{Forgotten, Scope};
+pub use crate::jumps::Jumps;
 pub use crate::memory::Remembered;
 use crate::presence::Hall;
 pub use crate::presence::{Presence, Role, SAFETY_POLL};
@@ -80,41 +84,27 @@ pub struct Record {
     cursor: i64,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("there is no interview with the id {0}; `querent list` shows the pending ones")]
-    NotFound(String),
-    #[error(transparent)]
-    Rejected(#[from] Rejection),
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    #[error("cannot save the plan in {}: {cause}; the interview is still open", folder.display())]
-    Plan { folder: PathBuf, cause: io::Error },
-    #[error(
-        "the store was written by a newer Querent (it needs format {0}, this one knows {known}) \
-         and was left untouched; upgrade Querent",
-        known = database::FORMAT
-    )]
-    TooNew(u32),
-    #[error("cannot use the store at {}: {cause}", path.display())]
-    Unusable { path: PathBuf, cause: Box<Error> },
-    #[error("{}", health::explain(.0))]
-    Database(rusqlite::Error),
-    #[error("a stored interview is damaged: {0}")]
-    Json(#[from] serde_json::Error),
-    #[error("the stored interview {id} is damaged: {cause}; `querent forget {id}` deletes it")]
-    Damaged { id: String, cause: serde_json::Error },
-    #[error("{0}")]
-    Io(#[from] io::Error),
+/// Interviews, oldest first. One that is damaged does not hide the others.
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub records: Vec<Record>,
+    /// The ids of those that cannot be read.
+    pub damaged: Vec<String>,
 }
 
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error)
+impl Listing {
+    /// Tells the person which ones were left out.
+    pub fn damage_note(&self) -> Option<String> {
+        Some(match &self.damaged[..] {
+            [] => return None,
+            [id] => format!("Interview {id} is damaged; `querent forget {id}` deletes it."),
+            ids => format!(
+                "Interviews {} are damaged; `querent forget ID` deletes one.",
+                ids.join(", ")
+            ),
+        })
     }
 }
-
-pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Record {
     /// The number of the last event that this record reflects.
@@ -163,13 +153,13 @@ impl Store {
         rows::revision(&self.db, id).map(drop)
     }
 
-    /// Every open interview, oldest first, but for live ones that have rested for a day.
-    pub fn pending(&self) -> Result<Vec<Record>> {
+    /// Every open interview, but for live ones that have rested for a day.
+    pub fn pending(&self) -> Result<Listing> {
         let snapshot = self.db.unchecked_transaction()?;
         let condition = "number IN (
             SELECT number FROM interviews WHERE state = 'open' AND resting = 0 UNION ALL
             SELECT number FROM interviews WHERE state = 'open' AND resting = 1 AND active_at > ?)";
-        rows::load_where(&snapshot, condition, [now() - DAY])
+        rows::list_where(&snapshot, condition, [now() - DAY])
     }
 
     /// Brings `record` up to date, and says whether it had fallen behind.

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use querent_core::live::Amendment;
 use querent_core::{Interview, Millis, Request};
 use rusqlite::params;
 
@@ -36,22 +37,23 @@ impl Store {
         self.get(id)
     }
 
-    /// Applies a later call, and returns the ids of its questions. A plan is on disk before the
-    /// interview ends, and is written under the lock, so that its transcript misses nothing.
+    /// Applies a later call by `author`. A plan is on disk before the interview ends, and is
+    /// written under the lock, so that its transcript misses nothing.
     pub fn amend(
         &self,
         id: &str,
         request: &Request,
+        author: Option<&str>,
         keywords: &[String],
         now: Millis,
-    ) -> Result<(Record, Vec<String>)> {
-        let (mut asked, mut plan) = (Vec::new(), None);
+    ) -> Result<(Record, Amendment)> {
+        let (mut amendment, mut plan) = (Amendment::default(), None);
         let outcome = self.change(Durability::PowerCut, |db| {
             let record = rows::load(db, id)?;
             let mut after = record.interview.clone();
             after.live.iter_mut().for_each(|live| live.keywords = keywords.to_vec());
-            let mut events;
-            (events, asked) = after.amend(request, now)?;
+            amendment = after.amend(request, author, now)?;
+            let events = &mut amendment.events;
             if let Some(body) = &request.plan {
                 let path = plan.insert(plans::save(body, &record, &after, now)?);
                 events.extend(after.finish(path.to_string_lossy().into_owned()));
@@ -61,12 +63,12 @@ impl Store {
                 let orphan = "UPDATE interviews SET fingerprint = id WHERE number = ?";
                 db.execute(orphan, [record.number])?;
             }
-            rows::update(db, record, after, &events, now)
+            rows::update(db, record, after, events, now)
         });
         if let (Err(_), Some(path)) = (&outcome, plan) {
             let _ = fs::remove_file(path);
         }
-        Ok((outcome?, asked))
+        Ok((outcome?, amendment))
     }
 }
 

@@ -76,7 +76,8 @@ impl Store {
         let (phrases, short) = (phrases.join(" AND "), serde_json::to_string(&short)?);
         let values =
             named_params![":phrases": phrases, ":place": place, ":short": short, ":most": most];
-        query.query_and_then(values, remembered)?.collect()
+        let read = |row: &Row<'_>| remembered(row).or_else(|why| Err(why.within(row.get("id")?)));
+        query.query_and_then(values, read)?.collect()
     }
 
     /// How the index finds a word of one or two characters, as most are in Chinese.
@@ -138,8 +139,11 @@ pub fn precedents(
     )?;
     let place = short_digest(project);
     for question in interview.entries.iter().map(Entry::as_asked) {
-        if let Some(row) = query.query(params![gist(question), place, number])?.next()? {
-            let mut content = AnswerReport::decided(&rows::entry(row)?).content;
+        // Damage there is another interview's, and must not cost this one.
+        if let Some(row) = query.query(params![gist(question), place, number])?.next()?
+            && let Ok(entry) = rows::entry(row)
+        {
+            let mut content = AnswerReport::decided(&entry).content;
             content.note = None;
             found.insert(
                 question.id.clone(),

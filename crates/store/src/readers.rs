@@ -38,7 +38,7 @@ impl Store {
             WHERE (own.host, own.conversation) = (?, ?) AND (state = 'open'
                 OR own.cursor < (SELECT max(number) FROM events WHERE interview = own.interview)))";
         let snapshot = self.db.unchecked_transaction()?;
-        rows::load_where(&snapshot, condition, [&reader.host, &reader.conversation])
+        Ok(rows::list_where(&snapshot, condition, [&reader.host, &reader.conversation])?.records)
     }
 
     /// The number of the last event that this agent has read. One that has only just come to a

@@ -6,7 +6,7 @@ use querent_core::{Entry, Event, Interview, Millis, State, text};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde_json::{from_str, to_string};
 
-use crate::{Asker, Error, Record, Result, memory, paths, readers};
+use crate::{Asker, Error, Listing, Record, Result, memory, paths, readers};
 
 pub fn load(db: &Connection, id: &str) -> Result<Record> {
     load_where(db, "id = ?", [id])?.pop().ok_or_else(|| not_found(id))
@@ -15,6 +15,26 @@ pub fn load(db: &Connection, id: &str) -> Result<Record> {
 /// The interviews that meet a condition, oldest first. It may name `last_event`, and `cursor`,
 /// which is their asker's.
 pub fn load_where(db: &Connection, condition: &str, values: impl Params) -> Result<Vec<Record>> {
+    read_where(db, condition, values)?.into_iter().collect()
+}
+
+/// Like [`load_where`], but a damaged interview is only named.
+pub fn list_where(db: &Connection, condition: &str, values: impl Params) -> Result<Listing> {
+    let mut listing = Listing::default();
+    for read in read_where(db, condition, values)? {
+        match read {
+            Err(Error::Damaged { id, .. }) => listing.damaged.push(id),
+            read => listing.records.push(read?),
+        }
+    }
+    Ok(listing)
+}
+
+fn read_where(
+    db: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Result<Vec<Result<Record>>> {
     // The plus keeps SQLite from scanning the whole table to save itself a sort.
     let mut query = db.prepare_cached(&format!(
         "SELECT *,
@@ -23,11 +43,8 @@ pub fn load_where(db: &Connection, condition: &str, values: impl Params) -> Resu
               WHERE (interview, host, conversation) = (it.number, it.host, it.conversation)) AS cursor
          FROM interviews AS it WHERE {condition} ORDER BY +number"
     ))?;
-    let read = |row: &Row<'_>| match record(db, row) {
-        Err(Error::Json(cause)) => Err(Error::Damaged { id: row.get("id")?, cause }),
-        read => read,
-    };
-    query.query_and_then(values, read)?.collect()
+    let read = |row: &Row<'_>| record(db, row).or_else(|error| Err(error.within(row.get("id")?)));
+    Ok(query.query_and_then(values, read)?.collect())
 }
 
 /// `record` if it is still current, and otherwise the interview as it now is.

@@ -96,8 +96,10 @@ fn two_agents_on_one_interview_lose_no_edit_and_each_reads_at_its_own_pace() {
                 for round in 0..10 {
                     let call = json!([format!("{agent} {round}?")]).to_string();
                     let request = read_within(call.as_bytes(), Some(id)).unwrap().request;
-                    let (mut record, ids) = store.amend(id, &request, &[], 0).unwrap();
-                    store.edit(&mut record, &[say(&ids[0], "yes")], Via::Terminal, 0).unwrap();
+                    let (mut record, done) = store.amend(id, &request, None, &[], 0).unwrap();
+                    store
+                        .edit(&mut record, &[say(&done.asked[0], "yes")], Via::Terminal, 0)
+                        .unwrap();
                 }
             });
         }

@@ -74,7 +74,7 @@ fn agents_starting_together_on_a_new_store_all_get_in() {
         let started: Vec<_> = (0..8).map(|n| threads.spawn(move || start(n))).collect();
         started.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
-    assert_eq!(Store::open(folder.path()).unwrap().pending().unwrap().len(), held.len());
+    assert_eq!(Store::open(folder.path()).unwrap().pending().unwrap().records.len(), held.len());
 }
 
 #[test]

@@ -59,5 +59,5 @@ pub async fn until_unneeded(server: &Arc<Server>) {
 
 fn has_waiting_asker(store: &Store) -> bool {
     let awaited = store.awaited();
-    store.pending().is_ok_and(|all| all.iter().any(|it| awaited.contains(&it.id)))
+    store.pending().is_ok_and(|all| all.records.iter().any(|it| awaited.contains(&it.id)))
 }

@@ -13,6 +13,7 @@ mod paper;
 mod recent;
 mod routes;
 mod updates;
+mod waking;
 mod wire;
 
 use std::io;
@@ -30,6 +31,7 @@ pub use crate::keeping::Keeper;
 use crate::keeping::OnShow;
 use crate::recent::Recent;
 use crate::routes::Failure;
+use crate::waking::Waking;
 pub use crate::wire::{Appearance, Mode, Theme};
 
 pub struct Config {
@@ -54,6 +56,7 @@ struct Server {
     on_show: OnShow,
     named_images: Named,
     recent: Recent,
+    waking: Waking,
 }
 
 /// Serves until the server is idle or no longer wanted.
@@ -65,6 +68,7 @@ pub fn serve(listener: TcpListener, store: Store, config: Config) -> io::Result<
         on_show: OnShow::default(),
         named_images: Named::default(),
         recent: Recent::default(),
+        waking: Waking::watch(),
     });
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

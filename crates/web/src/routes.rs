@@ -83,6 +83,7 @@ async fn edits(
     let shared = server.clone();
     let apply = move |store: &Store| {
         let mut record = shared.recent.get(store, &id)?;
+        shared.waking.restart_countdown(store, &mut record);
         apply_each(store, &mut record, &edits, Vec::new()).inspect(|_| shared.recent.keep(&record))
     };
     server.with_store(apply).await.inspect(|outcome| note_if_ended(&server, outcome))

@@ -25,6 +25,7 @@ struct Feed {
     id: Option<String>,
     shown: Option<Record>,
     inbox: Vec<Summary>,
+    damaged: Vec<String>,
     has_model: bool,
     listed_at: Instant,
     /// How soon to look again if nothing rings.
@@ -41,6 +42,7 @@ pub async fn stream(State(server): Shared, Query(About { id }): Query<About>) ->
         server: server.clone(),
         shown: None,
         inbox: Vec::new(),
+        damaged: Vec::new(),
         has_model: false,
         listed_at: Instant::now(),
         patience: Duration::ZERO,
@@ -65,7 +67,9 @@ impl Feed {
             None => {
                 let awaited = store.awaited();
                 let summary = |it: &Record| Summary::of(it, awaited.contains(&it.id));
-                self.inbox = store.pending()?.iter().map(summary).collect();
+                let pending = store.pending()?;
+                self.inbox = pending.records.iter().map(summary).collect();
+                self.damaged = pending.damaged;
                 let has_model =
                     |record| (self.server.config.assist)(record).is_offered(store, record);
                 self.has_model = self.shown.as_ref().is_some_and(has_model);
@@ -74,7 +78,8 @@ impl Feed {
         }
         let progress = self.shown.as_ref().map(|record| Progress::of(record, store));
         let (build, inbox) = (self.server.config.build.clone(), self.inbox.clone());
-        Ok(Update { build, now: now(), inbox, progress, has_model: self.has_model })
+        let (damaged, has_model) = (self.damaged.clone(), self.has_model);
+        Ok(Update { build, now: now(), inbox, damaged, progress, has_model })
     }
 
     /// Reads the interview on show again, and says whether it has changed in a way that leaves the
@@ -88,10 +93,13 @@ impl Feed {
             }
             read => read,
         };
-        let now = match read {
-            Err(Error::NotFound(_)) => None,
+        let mut now = match read {
+            Err(Error::NotFound(_) | Error::Damaged { .. }) => None,
             read => Some(read?),
         };
+        if let Some(record) = &mut now {
+            self.server.waking.restart_countdown(store, record);
+        }
         let listed = |it: &Record| (it.interview.is_open(), it.interview.wants_person());
         let before = std::mem::replace(&mut self.shown, now);
         let both = before.as_ref().zip(self.shown.as_ref());

@@ -19,6 +19,8 @@ pub struct Update {
     pub build: String,
     pub now: Millis,
     pub inbox: Vec<Summary>,
+    /// The ids of pending interviews that cannot be read.
+    pub damaged: Vec<String>,
     /// The interview that the page is showing.
     pub progress: Option<Progress>,
     /// Whether there is a model to help with it.

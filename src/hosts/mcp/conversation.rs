@@ -8,9 +8,8 @@ use anyhow::Result;
 use querent_store::{Asker, Presence, Role, digest};
 
 use super::client::Client;
+use crate::hosts::identity::OVER_MCP;
 use crate::{folders, hosts};
-
-const PREFIX: &str = "mcp-";
 
 /// One host process may run a server for each of several agents. So a server takes the lowest seat
 /// that no living one has, which after a restart is the seat that it had before.
@@ -22,7 +21,7 @@ impl Seats {
         let place = hosts::asker(&client.host(), String::new(), &client.folder()?);
         let origin = client.thread.clone().unwrap_or_else(host_process);
         let traits = [&*place.machine, &place.folder, &client.name, &origin].join("\0");
-        let row = format!("{PREFIX}{}", &digest(traits.as_bytes())[..16]);
+        let row = format!("{OVER_MCP}{}", &digest(traits.as_bytes())[..16]);
         let conversation = if client.thread.is_some() { row } else { self.seat_in(row)? };
         Ok(Asker { conversation, ..place })
     }
@@ -39,13 +38,6 @@ impl Seats {
         self.0.insert(row, (seat.clone(), store.announce(Role::Asker(&seat), || {})));
         Ok(seat)
     }
-}
-
-/// Whether `caller`, who holds the id of an interview, is its asker. A host that was resumed in a
-/// new process still is.
-pub fn continues(caller: &Asker, asker: &Asker) -> bool {
-    asker.conversation.starts_with(PREFIX)
-        && (&caller.host, &caller.folder) == (&asker.host, &asker.folder)
 }
 
 /// The parent's id. Ids are used again, so on Linux the boot and its starting time go with it.

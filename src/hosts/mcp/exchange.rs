@@ -5,20 +5,21 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Result, anyhow, bail};
 use querent_core::live::{Door, interviewing_prompt};
 use querent_core::{Format, Millis, text};
-use querent_store::{Asker, Error, Record, Store};
+use querent_store::{Asker, Error, Jumps, Record, Store};
 use querent_tui::Desk;
 use tokio::sync::oneshot;
 
 use super::client::{Client, USUAL_WAIT};
-use super::conversation::{self, Seats};
+use super::conversation::Seats;
 use super::handover::Handovers;
 use super::held::{Held, Waiter, Wants};
 use super::protocol::CallId;
 use super::tools::{self, Outcome, Tool};
 use crate::alerts::terminal;
+use crate::hosts::identity;
+use crate::live::Feed;
 use crate::live::grill::{Earlier, Grill};
-use crate::live::{Bookmark, Feed};
-use crate::session::{Jumps, Session};
+use crate::session::Session;
 use crate::surfaces::{Event, Events};
 use crate::{calls, folders, now, settings};
 
@@ -146,16 +147,16 @@ impl<'a> Exchange<'a> {
                 (Session::collect(store, record, &settings, wake), None)
             }
         };
-        let is_own = conversation::continues(&asker, &session.record().asker);
+        let is_own = identity::stands_for(&asker, &session.record().asker);
         let is_live = session.interview().is_live();
         if is_own && is_live {
             session.store().succeed(session.record(), &asker)?;
         }
         let feed = is_live.then(|| Feed::open(&session, &asker));
         let wants = match (receipt, feed.transpose()?) {
-            (Some(receipt), _) => Wants::Receipt(receipt),
+            (Some(receipt), Some(feed)) => Wants::Receipt(receipt, feed),
             (None, Some(feed)) => Wants::News(feed),
-            (None, None) => Wants::Ending,
+            (_, None) => Wants::Ending(asker),
         };
         let joined = self.held.iter().position(|held| held.session.id() == session.id());
         let place = joined.unwrap_or_else(|| {
@@ -188,13 +189,7 @@ impl<'a> Exchange<'a> {
                 held.waiters.iter_mut().for_each(|waiter| waiter.deadline = 0);
             }
             for (call, bookmark) in held.settle() {
-                let is_ending =
-                    held.is_own && !held.session.is_open() && !held.session.interview().is_live();
-                let end = is_ending
-                    .then(|| Bookmark::at_end(&held.session, &held.session.record().asker));
-                if let Some(bookmark) = bookmark.or(end) {
-                    self.handovers.add(call, held.session.record(), bookmark);
-                }
+                self.handovers.add(call, held.session.record(), bookmark);
             }
             if held.is_needed() {
                 self.held.push(held);

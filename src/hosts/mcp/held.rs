@@ -1,6 +1,7 @@
 //! An interview that this server awaits, during calls and between them.
 
 use querent_core::Millis;
+use querent_store::Asker;
 use querent_tui::Desk;
 use tokio::sync::oneshot;
 
@@ -17,7 +18,7 @@ use crate::{console, now};
 pub struct Held {
     pub session: Session,
     pub waiters: Vec<Waiter>,
-    /// Looking at another agent's interview must not keep the answers from that agent.
+    /// Another agent's interview is that agent's to announce and to await.
     pub is_own: bool,
     /// The person has said that they will come to an inbox.
     expects_inbox: bool,
@@ -39,10 +40,10 @@ pub struct Waiter {
 }
 
 pub enum Wants {
-    /// The result of an interview that is submitted whole.
-    Ending,
+    /// The result of an interview that is submitted whole, for this caller.
+    Ending(Asker),
     /// To hear what became of its call on a live interview.
-    Receipt(Receipt),
+    Receipt(Receipt, Feed),
     News(Feed),
 }
 
@@ -79,9 +80,9 @@ impl Held {
         }
     }
 
-    /// Catches up with the store and lets the calls that are due return. Gives their ids, each
-    /// with how far its news reaches.
-    pub fn settle(&mut self) -> Vec<(CallId, Option<Bookmark>)> {
+    /// Catches up with the store and lets the calls that are due return. Gives the ids of
+    /// those that read something, each with how far.
+    pub fn settle(&mut self) -> Vec<(CallId, Bookmark)> {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
         let is_alone = !self.expects_inbox && self.form.is_deserted(&self.session);
         self.session.tick();
@@ -95,7 +96,8 @@ impl Held {
             }
             match waiter.outcome(&self.session, is_alone) {
                 Some((outcome, bookmark)) => {
-                    returned.extend(waiter.reply.send(outcome).ok().map(|()| (waiter.id, bookmark)))
+                    let is_sent = waiter.reply.send(outcome).is_ok();
+                    returned.extend(bookmark.filter(|_| is_sent).map(|it| (waiter.id, it)));
                 }
                 None => self.waiters.push(waiter),
             }
@@ -124,8 +126,16 @@ impl Waiter {
         let is_due =
             !wants_person || now() >= self.deadline || (is_alone && now() >= self.alone_until);
         match &mut self.wants {
-            Wants::Ending => is_due.then(|| (Outcome::result(session, is_alone), None)),
-            Wants::Receipt(receipt) => Some((Outcome::receipt(receipt, session, is_alone), None)),
+            Wants::Ending(caller) => is_due.then(|| {
+                let bookmark = Bookmark::of_result(session, caller);
+                (Outcome::result(session, is_alone), bookmark)
+            }),
+            Wants::Receipt(receipt, feed) => {
+                // No call will come for news after the plan, so what is left goes with its receipt.
+                let taken = if receipt.ends { feed.drain(session) } else { Vec::new() };
+                let (mut bookmarks, missed): (Vec<_>, Vec<_>) = taken.into_iter().unzip();
+                Some((Outcome::receipt(receipt, &missed, session, is_alone), bookmarks.pop()))
+            }
             Wants::News(feed) => {
                 let taken = if is_due { feed.drain(session) } else { feed.take(session) };
                 let (mut bookmarks, news): (Vec<_>, Vec<_>) = taken.into_iter().unzip();

@@ -91,9 +91,13 @@ impl Outcome {
         Self { text, images, is_error: false }
     }
 
-    pub fn receipt(receipt: &Receipt, session: &Session, is_alone: bool) -> Self {
-        let text = receipt.text(session, &live_follow_up(session, is_alone));
-        Self { text, images: Vec::new(), is_error: false }
+    pub fn receipt(receipt: &Receipt, missed: &[News], session: &Session, is_alone: bool) -> Self {
+        let mut text = receipt.text(session, &live_follow_up(session, is_alone));
+        text.extend(
+            News::missed_by_plan(missed, session.interview()).map(|it| format!("\n\n{it}")),
+        );
+        let images = missed.iter().flat_map(|news| images(news.answers())).collect();
+        Self { text, images, is_error: false }
     }
 
     pub fn news(news: &[News], session: &Session, is_alone: bool) -> Self {

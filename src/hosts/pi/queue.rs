@@ -194,6 +194,8 @@ impl<'a> Queue<'a> {
             self.outbox.push(open.receipt(call.number, format_of(call), &receipt));
             // The receipt has told the model of the plan.
             if open.session.report().plan.is_some() {
+                Bookmark::at_end(&open.session, &self.asker)
+                    .keep(open.session.store(), open.session.record());
                 self.outbox.extend(self.open.remove(place).lending.stop_all());
             }
             return Ok(false);

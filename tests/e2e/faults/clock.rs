@@ -1,8 +1,9 @@
 //! A wall clock that jumps. To a process, a laptop's sleep is a jump forward.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -46,4 +47,31 @@ fn a_clock_set_back_does_not_stretch_a_wait_or_a_time_out() {
     eventually(|| "a frame".into(), || asker.written().contains("Why?").then_some(()));
     shift(&home, -DAY);
     assert_eq!([waiter.ends(), asker.ends()], [4, 4]);
+}
+
+#[test]
+fn a_page_that_wakes_from_a_sleep_gets_a_new_countdown() {
+    let home = with_loose_clock();
+    home.write("~/querent/config.toml", "timeout = 600\nweb.port = 0");
+    let id = home.leave_pending(&colour());
+    let link = home.run(&["open", "--print"]).out;
+    let (address, token) = link.trim().split_once("#token=").unwrap();
+    let token = format!("Bearer {token}");
+    let left = |progress: &Value| progress["expiresAt"].as_i64().unwrap() - querent_store::now();
+
+    // What a page sends when it finds no time left.
+    shift(&home, DAY);
+    let edits = ureq::post(format!("{address}api/interviews/{id}/edits"));
+    let edits = edits.header("authorization", &token).content_type("application/json");
+    let reply = edits.send(r#"[{"edit": "expire"}]"#).unwrap().into_body().read_to_string();
+    let outcome: Value = serde_json::from_str(&reply.unwrap()).unwrap();
+    assert_eq!(outcome["progress"]["status"], "pending");
+    assert!(left(&outcome["progress"]) > DAY * 1000);
+
+    // A nap that leaves a little time.
+    shift(&home, DAY + 590);
+    let updates = ureq::get(format!("{address}api/events?id={id}")).header("authorization", &token);
+    let line = BufReader::new(updates.call().unwrap().into_body().into_reader()).lines().next();
+    let update: Value = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
+    assert!(left(&update["progress"]) > (DAY + 900) * 1000);
 }

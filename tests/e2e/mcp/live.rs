@@ -5,6 +5,7 @@ use serde_json::json;
 use super::wire::Wire;
 use super::{ASK, WAIT, id_in, patient};
 use crate::live::{backups, storage};
+use crate::support::eventually;
 
 #[test]
 fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
@@ -63,4 +64,45 @@ fn two_agents_on_one_live_interview_each_hear_every_answer() {
             assert!(news.contains("Postgres") && news.contains("Hourly"), "{news}");
         }
     }
+}
+
+#[test]
+fn another_agents_question_is_replaced_only_on_purpose() {
+    let home = patient();
+    let (mut first, mut second) = (Wire::open(&home, "one", "0"), Wire::open(&home, "two", "0"));
+    let id = id_in(&first.call(ASK, json!({"wait": false, "questions": [storage()]})), "Pending");
+    let asks = |text: &str| json!({"interview": id, "questions": [{"id": "db", "question": text}]});
+    let wording = || home.run(&["show", &id, "--json"]).json()["answers"][0]["question"].take();
+
+    let refusal = second.call(ASK, asks("Which bucket?"));
+    assert!(refusal.contains("another agent's question, \"Which database?\""), "{refusal}");
+    assert_eq!(wording(), "Which database?");
+    assert!(!first.call(ASK, asks("Which engine?")).contains("About your call"));
+    assert_eq!(wording(), "Which engine?");
+
+    let mut on_purpose = asks("Which bucket?");
+    on_purpose["withdraw"] = json!([{"id": "db", "reason": "Files will do"}]);
+    second.call(ASK, on_purpose);
+    assert!(first.call(ASK, asks("Which engine?")).contains("another agent's"));
+    assert_eq!(wording(), "Which bucket?");
+}
+
+#[test]
+fn a_note_sent_while_the_plan_is_written_comes_with_its_receipt() {
+    let home = patient();
+    let mut wire = Wire::open(&home, "any", "0");
+    let id = id_in(&wire.call(ASK, json!({"wait": false, "questions": [storage()]})), "Pending");
+    home.run(&["answer", &id, "db=SQLite"]);
+    wire.call(ASK, json!({"interview": id, "converge": true}));
+    home.run(&["answer", &id, "converge=yes"]);
+    assert!(wire.call(WAIT, json!({"id": id})).contains("write the plan now"));
+
+    let person = home.shell(&format!("exec \"$0\" inbox {id}"), (100, 30));
+    person.armed("Plan").send("\x0ekeep it small").sees("keep it small").send("\r");
+    let is_sent = || home.run(&["events", &id, "--no-follow"]).out.contains("noted").then_some(());
+    eventually(|| person.screen(), is_sent);
+    let saved = wire.call(ASK, json!({"interview": id, "plan": "# Storage"}));
+    assert!(saved.starts_with("The plan is saved at"), "{saved}");
+    assert!(saved.ends_with("\"keep it small\"") && !saved.contains("SQLite"), "{saved}");
+    assert!(wire.call(WAIT, "{}").contains("Nothing of yours is pending"));
 }

@@ -10,14 +10,24 @@ use crate::{
     text,
 };
 
+/// What a later call has done.
+#[derive(Debug, Default)]
+pub struct Amendment {
+    pub events: Vec<Event>,
+    /// The ids of its questions.
+    pub asked: Vec<String>,
+    pub repairs: Vec<String>,
+}
+
 impl Interview {
-    /// Applies a later call whole, or refuses it and changes nothing. Returns the events, and the
-    /// ids that the call's questions have. A plan is only checked; [`Interview::finish`] ends with it.
+    /// Applies a later call by `author` whole, or refuses it and changes nothing. A plan is only
+    /// checked; [`Interview::finish`] ends with it.
     pub fn amend(
         &mut self,
         request: &Request,
+        author: Option<&str>,
         now: Millis,
-    ) -> Result<(Vec<Event>, Vec<String>), Refusal> {
+    ) -> Result<Amendment, Refusal> {
         let findings = Findings::default();
         if let Some(why) = self.why_not_amendable() {
             findings.problem("interview", why);
@@ -30,9 +40,20 @@ impl Interview {
         for (index, place) in places.iter().copied().enumerate() {
             let question = questions[place].clone();
             let reason = request.withdraw.iter().find(|it| it.id == question.id);
+            let path = format!("questions[{index}].id");
             match next.put(place, question, reason.map(|it| it.reason.clone())) {
-                Ok(event) => events.extend(event),
-                Err(why) => findings.problem(&format!("questions[{index}].id"), why),
+                Ok(Some(event)) => {
+                    let is_replaced = matches!(event, Event::Replaced { .. });
+                    if is_replaced && reason.is_none() {
+                        self.entries[place].check_replacer(author, &path, &findings);
+                    }
+                    if is_replaced || place >= self.entries.len() {
+                        next.entries[place].credit_to(author);
+                    }
+                    events.push(event);
+                }
+                Ok(None) => {}
+                Err(why) => findings.problem(&path, why),
             }
         }
         if events.iter().any(|event| matches!(event, Event::Added { .. } | Event::Replaced { .. }))
@@ -50,7 +71,8 @@ impl Interview {
         }
         findings.refusal()?;
         *self = next;
-        Ok((events, places.into_iter().map(|at| self.entries[at].question.id.clone()).collect()))
+        let asked = places.into_iter().map(|at| self.entries[at].question.id.clone()).collect();
+        Ok(Amendment { events, asked, repairs: findings.into_repairs() })
     }
 
     fn why_not_amendable(&self) -> Option<String> {
@@ -181,7 +203,8 @@ impl Interview {
             ));
         }
         // Words and notes stay. Positions meant options that are gone.
-        let Response { mut draft, note, marks, .. } = std::mem::take(&mut entry.response);
+        let note = note_with_clarifications(entry);
+        let Response { mut draft, marks, .. } = std::mem::take(&mut entry.response);
         (draft.selected, draft.clarifications) = Default::default();
         draft.edition += 1;
         let marks =
@@ -209,6 +232,17 @@ impl Interview {
         self.live.iter_mut().for_each(|live| live.final_question = Some(id.clone()));
         Vec::new()
     }
+}
+
+/// The note, and then what the person typed beside each option, under that option's label.
+fn note_with_clarifications(Entry { question, response }: &Entry) -> String {
+    let typed = response.draft.clarifications.iter().filter(|it| !it.text.trim().is_empty());
+    let labelled = typed.map(|it| match question.choices().get(it.option) {
+        Some(choice) => format!("{}: {}", choice.label, it.text),
+        None => it.text.clone(),
+    });
+    let note = Some(response.note.clone()).filter(|note| !note.is_empty());
+    note.into_iter().chain(labelled).collect::<Vec<_>>().join("\n")
 }
 
 fn without_help(question: &Question) -> Question {

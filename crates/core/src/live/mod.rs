@@ -2,6 +2,7 @@
 //! it is made.
 
 mod amend;
+mod authors;
 mod closing;
 pub mod grill_state;
 mod news;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::amend::Amendment;
 pub use self::closing::{CONVERGE_KEYWORDS, Closing};
 pub use self::news::{News, Note, outlook, receipt};
 pub use self::plan::{plan_document, plan_name};
@@ -63,6 +65,9 @@ pub struct Marks {
     /// Querent asked this, and not the agent.
     #[serde(skip_serializing_if = "is_false")]
     pub ours: bool,
+    /// The agent that asked this, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
 }
 
 impl Default for Live {
@@ -118,6 +123,7 @@ impl Interview {
     /// Takes a design interview up again, however it ended. A new plan needs a new confirmation.
     pub fn resume(&mut self, now: Millis) -> Vec<Event> {
         self.active_at = now;
+        self.credit_to(None);
         if let Some(live) = self.live.as_mut().filter(|live| live.plan.is_some()) {
             (live.plan, live.final_question, live.confirmation) = (None, None, None);
         }

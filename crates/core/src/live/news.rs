@@ -79,6 +79,14 @@ impl News {
         }
     }
 
+    /// What follows the receipt of a plan, if its writer had not heard everything.
+    pub fn missed_by_plan(news: &[News], interview: &Interview) -> Option<String> {
+        let missed = news.iter().filter(|it| **it != News::Ended);
+        let changes: Vec<String> = missed.map(|it| it.changes(interview)).collect();
+        let heading = "You wrote it without hearing this. If it changes the plan, edit that file:";
+        (!changes.is_empty()).then(|| format!("{heading}\n{}", changes.join("\n")))
+    }
+
     fn changes(&self, interview: &Interview) -> String {
         let is_grill = interview.brief.format == Format::Grill;
         let line = |answer: &AnswerReport| match is_grill {

@@ -59,17 +59,21 @@ impl Findings {
         Err(Refusal { problems, unlisted, with_field_guide: self.nothing_to_ask.get() })
     }
 
+    pub fn into_repairs(self) -> Vec<String> {
+        let Capped { listed: mut repairs, unlisted } = self.repairs.into_inner();
+        repairs.extend((unlisted > 0).then(|| format!("and {unlisted} more")));
+        repairs
+    }
+
     pub fn conclude(self, request: Option<Request>) -> Result<Call, Refusal> {
         if request.is_none() && self.problems.borrow().listed.is_empty() {
             self.nothing_to_ask();
         }
         self.refusal()?;
         let request = request.unwrap_or_default();
-        let Capped { listed: mut repairs, unlisted } = self.repairs.into_inner();
-        repairs.extend((unlisted > 0).then(|| format!("and {unlisted} more")));
         Ok(Call {
             request,
-            repairs,
+            repairs: self.into_repairs(),
             format: Format::Native,
             saved: Vec::new(),
             saved_note: String::new(),

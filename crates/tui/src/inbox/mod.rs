@@ -19,6 +19,8 @@ use crate::{Action, Arming, Input, Keymap, Panel};
 const IDLE: Millis = 10_000;
 
 pub struct Inbox {
+    /// Stays under the list, whatever keys are pressed.
+    pub footnote: Option<String>,
     keys: Keymap,
     /// Those whose asker is waiting come first, each group oldest first.
     items: Vec<Item>,
@@ -50,6 +52,7 @@ pub enum Choice {
 impl Inbox {
     pub fn new(items: Vec<Item>, keys: Keymap, now: Millis) -> Self {
         let mut inbox = Self {
+            footnote: None,
             keys,
             items: Vec::new(),
             cursor: None,

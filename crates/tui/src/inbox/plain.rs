@@ -16,11 +16,12 @@ pub struct Numbers(Vec<String>);
 
 impl Numbers {
     pub fn list(&mut self, inbox: &Inbox, now: Millis) -> String {
+        let note = inbox.footnote.as_ref().map(|note| format!("{note}\n")).unwrap_or_default();
         if inbox.items.is_empty() {
-            return "No questions are waiting. New ones come up here; /quit leaves.".into();
+            return format!("{note}No questions are waiting. New ones come up here; /quit leaves.");
         }
         let rows: Vec<String> = inbox.items.iter().map(|item| self.row(item, now)).collect();
-        format!("Inbox, {} pending:\n  {}\n{HELP}", rows.len(), rows.join("\n  "))
+        format!("Inbox, {} pending:\n  {}\n{note}{HELP}", rows.len(), rows.join("\n  "))
     }
 
     pub fn arrival(&mut self, item: &Item, now: Millis) -> String {

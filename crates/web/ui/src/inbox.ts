@@ -19,6 +19,8 @@ export interface Toast {
 
 export const connection = signal<"connecting" | "live" | "away" | "refused">("connecting");
 export const pending = signal<Summary[]>([]);
+/** The ids of pending interviews that cannot be read. */
+export const damaged = signal<string[]>([]);
 /** Those that have something for the person to do. */
 export const waiting = computed(() => pending.value.filter(({ resting }) => !resting));
 export const isInHistory = signal(false);
@@ -143,7 +145,8 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
     if (progress.status === "pending") sheet.value.edit({ edit: "touch" });
   } else if (!progress) {
     if (!build) await loadAppearance(undefined);
-    if (shownId) toast.value = { text: `There is no interview ${shownId}.` };
+    if (shownId && !update.damaged.includes(shownId))
+      toast.value = { text: `There is no interview ${shownId}.` };
     sheet.value = undefined;
   }
   if (signal.aborted) return;
@@ -151,6 +154,7 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   clockOffset = update.now - Date.now();
   connection.value = "live";
   if (!isEqual(pending.value, inbox)) pending.value = inbox;
+  if (!isEqual(damaged.value, update.damaged)) damaged.value = update.damaged;
   if (sheet.value) sheet.value.helper.isOffered.value = update.hasModel;
   if (progress) await sheet.value?.receive(progress);
   if (signal.aborted) return;

@@ -2,6 +2,10 @@
 
 export type Update = { build: string, now: number, inbox: Array<Summary>, 
 /**
+ * The ids of pending interviews that cannot be read.
+ */
+damaged: Array<string>, 
+/**
  * The interview that the page is showing.
  */
 progress: Progress | null, 

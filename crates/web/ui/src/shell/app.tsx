@@ -3,7 +3,16 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
-import { connection, endingOf, isInHistory, sheet, switchTo, toast, waiting } from "../inbox.ts";
+import {
+  connection,
+  damaged,
+  endingOf,
+  isInHistory,
+  sheet,
+  switchTo,
+  toast,
+  waiting,
+} from "../inbox.ts";
 import { LiveForm } from "../live/live-form.tsx";
 import type { Sheet } from "../sheet.ts";
 import { appearance, toggleMode } from "../theme.ts";
@@ -38,6 +47,13 @@ export function App(): VNode {
         {appearance.value?.problems.map((problem) => (
           <p key={problem} class="banner">
             {problem}
+          </p>
+        ))}
+        {damaged.value.map((id) => (
+          <p key={id} class="banner">
+            <span>
+              Interview {id} is damaged; <code>querent forget {id}</code> deletes it.
+            </span>
           </p>
         ))}
         <Page />

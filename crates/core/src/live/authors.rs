@@ -1,0 +1,38 @@
+//! Whose each question is, so that one agent does not replace another's by using its id.
+//!
+//! An author is any text that stays the same from call to call. A script may have none.
+
+use crate::read::Findings;
+use crate::{Entry, Interview, text};
+
+impl Interview {
+    /// Makes every question this author's, or nobody's.
+    pub fn credit_to(&mut self, author: Option<&str>) {
+        self.entries.iter_mut().for_each(|entry| entry.credit_to(author));
+    }
+}
+
+impl Entry {
+    pub(super) fn credit_to(&mut self, author: Option<&str>) {
+        self.response.marks.author = author.map(String::from);
+    }
+
+    /// Judges a call that replaces this question and gives no reason. Where nobody can tell whose
+    /// the question is, the caller is only told.
+    pub(super) fn check_replacer(&self, caller: Option<&str>, path: &str, findings: &Findings) {
+        let marks = &self.response.marks;
+        let (id, asks) = (text::excerpt(&self.question.id), text::excerpt(&self.as_asked().text));
+        match marks.author.as_deref() {
+            _ if marks.withdrawn => {}
+            None => findings.repair(path, &format!("{id} was in use, so this replaced {asks}")),
+            author if author == caller => {}
+            Some(_) => findings.problem(
+                path,
+                format!(
+                    "{id} is another agent's question, {asks}; use another id, or to replace it \
+                     send \"withdraw\" with this id and a reason as well"
+                ),
+            ),
+        }
+    }
+}
