@@ -13,6 +13,8 @@ import { TextBox } from "./text-box.tsx";
 const LONG_LIST = 10;
 /** Options are drawn in runs of this many, so that a key costs nothing for those out of sight. */
 const RUN = 25;
+/** Up to this many options, the browser lays out those that are out of sight too. */
+const MOST_DRAWN = 50;
 
 const ADVICE = { strong: "Strongly recommended", slight: "Slightly recommended" };
 
@@ -47,7 +49,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       ),
     [card, wanted],
   );
-  const options = card.choices.map((choice, at) => {
+  const optionAt = (choice: Choice, at: number): VNode | undefined => {
     if (!selected.includes(at) || field.stance !== "open") return unchosen[at];
     const clarification = field.draft.clarifications.find(({ option }) => option === at);
     const words = choice.requiresText ? text : (clarification?.text ?? "");
@@ -62,12 +64,21 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
         words={words}
       />
     );
-  });
-  const shown = fitting.map((fits, at) => fits || selected.includes(at));
-  const runs = Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => {
-    const span = [at * RUN, (at + 1) * RUN];
-    return <Run key={at} options={options.slice(...span)} shown={shown.slice(...span)} />;
-  });
+  };
+  const [runs, isLong] = useMemo(() => {
+    const options = card.choices.map(optionAt);
+    const shown = fitting.map((fits, at) => fits || selected.includes(at));
+    const runs = Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => {
+      const span = [at * RUN, (at + 1) * RUN];
+      return <Run key={at} options={options.slice(...span)} shown={shown.slice(...span)} />;
+    });
+    return [runs, shown.filter(Boolean).length > MOST_DRAWN];
+  }, [
+    unchosen,
+    fitting,
+    field.stance,
+    JSON.stringify([selected, field.draft.clarifications, wordsAreForOption && text]),
+  ]);
 
   // As in the panel, a letter starts the person's own words, or a note where those are not taken.
   const redirect = (event: KeyboardEvent): void => {
@@ -96,7 +107,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       )}
       {/* biome-ignore lint/a11y: the role is one of two, and both take a label and keys */}
       <div
-        class={shown.filter(Boolean).length > 2 * RUN ? "choices long" : "choices"}
+        class={isLong ? "choices long" : "choices"}
         role={isMulti ? "group" : "radiogroup"}
         aria-labelledby={labelledBy}
         onKeyDown={redirect}
