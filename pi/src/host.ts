@@ -1,3 +1,4 @@
+import * as ai from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
 
@@ -29,11 +30,11 @@ export const OH_MY_PI_TOOL = {
 };
 
 /** oh-my-pi's registry has only the credentials, and its prompts come in parts. */
-export async function streamOf(registry: Registry): Promise<Registry["streamSimple"]> {
+export function streamOf(registry: Registry): Registry["streamSimple"] {
   if (typeof registry.streamSimple === "function") return registry.streamSimple.bind(registry);
   const theirs = registry as unknown as { resolver(model: unknown): string };
   // @ts-expect-error: only oh-my-pi gets here, and its copy of this package has it.
-  const { streamSimple } = await import("@earendil-works/pi-ai");
+  const { streamSimple } = ai;
   return (model, { systemPrompt, messages }, options) =>
     streamSimple(
       model,

@@ -6,7 +6,7 @@ import { GRILL_START } from "./grill.ts";
 import { hasAsked, unstartedCalls } from "./history.ts";
 import { isOhMyPi } from "./host.ts";
 import type { Details } from "./protocol.generated.ts";
-import { rehearse } from "./rehearsal.ts";
+import { rehearseSoon } from "./rehearsal.ts";
 import { Tools } from "./tools.ts";
 import { heading, outcome, rows } from "./transcript.ts";
 
@@ -61,8 +61,9 @@ export default function querent(pi: ExtensionAPI): void {
     }
     return start(ctx);
   });
-  pi.on("before_agent_start", async (_event, ctx) => {
-    await Promise.all([tools.refresh(ctx), ctx.mode === "tui" && rehearse(pi)]);
+  pi.on("before_agent_start", (_event, ctx) => tools.refresh(ctx));
+  pi.on("before_provider_request", (_event, ctx) => {
+    if (ctx.mode === "tui") rehearseSoon(pi);
   });
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
     const part = event.type === "toolcall_start" && event.partial.content[event.contentIndex];

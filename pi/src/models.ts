@@ -80,7 +80,7 @@ export class Models {
       (it) => it && nameOf(it) === name,
     );
     if (!model) throw new Error("pi no longer has it");
-    const stream = await streamOf(modelRegistry);
+    const stream = streamOf(modelRegistry);
     const events = stream(model, contextOf(prompt, model), {
       signal,
       maxRetries: 0,

@@ -15,6 +15,7 @@ mod live;
 mod mcp;
 mod memory;
 mod pi;
+mod pi_loading;
 mod pi_modes;
 mod plain;
 mod released;
