@@ -1,5 +1,6 @@
 //! Runs model help for a session, so that every surface on it has the same.
 
+use std::cell::OnceCell;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};
 
@@ -17,6 +18,8 @@ pub struct Helping {
     job: Option<Job>,
     /// As of the last [`Helping::poll`].
     progress: Progress,
+    /// Every frame asks, and finding out reads a folder.
+    is_offered: OnceCell<bool>,
     listing: Option<Receiver<Vec<String>>>,
     models: Vec<String>,
 }
@@ -28,6 +31,7 @@ impl Helping {
             wake: Arc::new(Mutex::new(wake)),
             job: None,
             progress: Progress::default(),
+            is_offered: OnceCell::new(),
             listing: None,
             models: Vec::new(),
         }
@@ -35,6 +39,7 @@ impl Helping {
 
     /// Comes before the session reads the store, so that an outcome never shows before its edit.
     pub fn poll(&mut self) {
+        self.is_offered.take();
         if let Some(job) = &self.job {
             self.progress = job.progress();
             self.job.take_if(|_| self.progress.outcome.is_some());
@@ -63,7 +68,8 @@ impl Helping {
 
 impl Helper for Session {
     fn has_model(&self) -> bool {
-        self.helping.assist.is_offered(self.store(), self.record())
+        let Helping { is_offered, assist, .. } = &self.helping;
+        *is_offered.get_or_init(|| assist.is_offered(self.store(), self.record()))
     }
 
     fn start_help(

@@ -158,6 +158,9 @@ impl Line {
 
     /// At most `cells` wide.
     pub fn clip(self, cells: usize) -> Line {
+        if self.width() <= cells {
+            return self;
+        }
         let mut left = cells;
         let mut kept = Line::default();
         for Span { mut text, style } in self.spans {
@@ -198,10 +201,13 @@ impl Line {
 }
 
 pub fn width(text: &str) -> usize {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-        return text.len();
-    }
-    text.graphemes(true).map(grapheme_width).sum()
+    plain_width(text).unwrap_or_else(|| text.graphemes(true).map(grapheme_width).sum())
+}
+
+/// Most of a frame is ASCII and rules, a cell to a character, which need no table of graphemes.
+fn plain_width(text: &str) -> Option<usize> {
+    text.chars()
+        .try_fold(0, |cells, c| matches!(c, ' '..='~' | '·' | '─'..='╿').then_some(cells + 1))
 }
 
 /// Where pi counts more cells than Unicode's tables, this follows pi: it ends on a wide line.

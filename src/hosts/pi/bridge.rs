@@ -67,27 +67,44 @@ impl<'a> Bridge<'a> {
     fn serve(mut self, events: &Events) -> Result<()> {
         let mut due = now();
         loop {
+            let (before, mut deadline) = (self.open_revision(), due);
+            let mut is_only_keys = None;
             // Everything that has arrived is handled before one frame is drawn.
-            while let Some(event) = events.next(std::mem::take(&mut due))? {
-                match event {
-                    Event::Line(line) => {
-                        self.handle(serde_json::from_str(&line).context("bad message")?)
-                    }
+            while let Some(event) = events.next(std::mem::take(&mut deadline))? {
+                let message = match event {
+                    Event::Line(line) => Some(serde_json::from_str(&line).context("bad message")?),
                     Event::Interrupt => {
                         self.queue.end_demos();
                         return Ok(());
                     }
-                    _ => {}
-                }
+                    _ => None,
+                };
+                *is_only_keys.get_or_insert(true) &=
+                    matches!(message, Some(ToBridge::Input { .. }));
+                message.into_iter().for_each(|message| self.handle(message));
             }
-            if let Some(head) = self.queue.open.first_mut() {
-                self.stage.tick(&mut head.session);
+            // The frame for a key that saved nothing does not wait for a look at the store.
+            if is_only_keys != Some(true) || now() >= due || self.open_revision() != before {
+                self.settle();
+                due = Millis::MAX;
             }
-            self.queue.settle(self.stage.is_in_editor());
             self.flush()?;
             let ticks = [self.queue.next_tick(), self.stage.next_change()];
-            due = ticks.into_iter().flatten().min().unwrap_or(Millis::MAX);
+            due = ticks.into_iter().flatten().fold(due, Millis::min);
         }
+    }
+
+    /// Of the interview that takes the keys, while it is open.
+    fn open_revision(&self) -> Option<i64> {
+        let session = &self.queue.open.first()?.session;
+        session.is_open().then(|| session.record().revision)
+    }
+
+    fn settle(&mut self) {
+        if let Some(head) = self.queue.open.first_mut() {
+            self.stage.tick(&mut head.session);
+        }
+        self.queue.settle(self.stage.is_in_editor());
     }
 
     fn handle(&mut self, message: ToBridge) {
@@ -162,7 +179,9 @@ impl<'a> Bridge<'a> {
     fn flush(&mut self) -> Result<()> {
         let Self { queue, stage, attention, is_grilling } = self;
         // What the person is looking at is never pushed aside.
-        if !stage.holds(queue.open.first().map(|open| &open.session), &queue.settings) {
+        if let [head, _, ..] = &queue.open[..]
+            && !stage.holds(&head.session, &queue.settings)
+        {
             queue.put_most_urgent_first();
         }
         let picture = stage.update(queue.open.first(), &queue.settings);

@@ -71,9 +71,10 @@ impl Stage {
     }
 
     /// Whether the person has this interview before them, and goes on having it.
-    pub fn holds(&mut self, head: Option<&Session>, settings: &Settings) -> bool {
-        let is_current = |it: &&Session| self.current.as_ref().is_some_and(|(id, _)| id == it.id());
-        let Some(head) = head.filter(is_current) else { return false };
+    pub fn holds(&mut self, head: &Session, settings: &Settings) -> bool {
+        if self.current.as_ref().is_none_or(|(id, _)| id != head.id()) {
+            return false;
+        }
         self.follow_live(head, settings);
         !self.visibility.is_hidden
     }
