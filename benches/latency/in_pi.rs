@@ -4,10 +4,12 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::measure::{self, RUNS, SIZE, median, print};
+use crate::measure::{self, SIZE, median, print};
 use crate::support::{Home, Output, Pi, Pty, pause};
 
 const LOADS: usize = 5;
+/// One call in pi varies by a fifth.
+const CALLS: usize = 21;
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/node_modules");
 
 struct Contender {
@@ -35,7 +37,8 @@ struct Samples {
     first_loads: Vec<f64>,
     warm_loads: Vec<f64>,
     calls: Vec<f64>,
-    keys: Vec<f64>,
+    arrows: Vec<f64>,
+    letters: Vec<f64>,
 }
 
 pub fn run() {
@@ -48,27 +51,34 @@ pub fn run() {
         }
     }
     let installs = CONTENDERS.each_ref().map(Contender::install);
-    for round in 0..=RUNS {
+    for round in 0..=CALLS {
         for ((contender, pi), samples) in CONTENDERS.iter().zip(&installs).zip(&mut all) {
             let (terminal, shown) = contender.first_call(pi, round);
             // The first round fills pi's caches.
             samples.calls.extend((round > 0).then_some(shown));
             if round % 4 == 1 {
                 pause(600);
-                samples.keys.extend(match contender.tool {
+                if contender.tool.is_some() {
                     // pi-grill starts in its list of questions.
-                    Some(_) => measure::moving(&terminal, &["Scarlet", "Q1 Looks"]),
-                    None => measure::typing(&terminal),
-                });
+                    samples.arrows.extend(measure::moving(&terminal, &["Scarlet", "Q1 Looks"]));
+                }
+                // Only pi's editor and Querent take letters where they start.
+                if !matches!(contender.tool, Some((_, Some(_)))) {
+                    samples.letters.extend(measure::typing(&terminal));
+                }
             }
         }
     }
-    for (Contender { name, tool, .. }, samples) in CONTENDERS.iter().zip(all) {
-        print(&format!("{name}: first reply or call to screen"), median(samples.calls), "ms");
-        print(&format!("{name}: key to screen"), median(samples.keys), "ms");
-        if tool.is_some() {
-            print(&format!("{name}: load, first run"), median(samples.first_loads), "ms");
-            print(&format!("{name}: load, warm"), median(samples.warm_loads), "ms");
+    for (Contender { name, .. }, samples) in CONTENDERS.iter().zip(all) {
+        let measures = [
+            ("first reply or call to screen", samples.calls),
+            ("letter to screen", samples.letters),
+            ("arrow to screen", samples.arrows),
+            ("load, first run", samples.first_loads),
+            ("load, warm", samples.warm_loads),
+        ];
+        for (what, samples) in measures.into_iter().filter(|(_, samples)| !samples.is_empty()) {
+            print(&format!("{name}: {what}"), median(samples), "ms");
         }
     }
 }
@@ -113,7 +123,7 @@ impl Contender {
         let started = Instant::now();
         let shows = match self.tool {
             Some((tool, _)) => {
-                turn.call(tool, &[&questions(tool)]);
+                turn.call_after(None, tool, &[&questions(tool)]);
                 "Scarlet"
             }
             None => {

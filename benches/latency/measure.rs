@@ -70,7 +70,7 @@ pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 pub fn print(name: &str, figure: f64, unit: &str) {
-    println!("{name:64} {figure:8.1} {unit}");
+    println!("{name:64} {figure:8.2} {unit}");
 }
 
 /// Resident memory in MiB, shared pages included.

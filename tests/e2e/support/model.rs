@@ -66,15 +66,16 @@ impl Turn {
     }
 
     pub fn call(self, tool: &str, calls: &[&Value]) {
+        self.call_after(Some("Some thoughts first."), tool, calls);
+    }
+
+    pub fn call_after(self, text: Option<&str>, tool: &str, calls: &[&Value]) {
         let depth = self.request["messages"].as_array().unwrap().len();
         let calls = calls.iter().enumerate().map(|(index, arguments)| {
             let function = json!({"name": tool, "arguments": arguments.to_string()});
             json!({"index": index, "id": format!("call{depth}x{index}"), "type": "function", "function": function})
         });
-        self.reply(
-            json!({"content": "Some thoughts first.", "tool_calls": calls.collect::<Value>()}),
-            "tool_calls",
-        );
+        self.reply(json!({"content": text, "tool_calls": calls.collect::<Value>()}), "tool_calls");
     }
 
     /// Ends the turn, and returns what the model had been told.
