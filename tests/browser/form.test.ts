@@ -190,6 +190,7 @@ test("a broken block shows its source and the error", async (t) => {
     "```mermaid\ngraph LR\n A -->> ((\n```",
     "```chart\n{not json\n```",
     '```chart\n{"type": "nonesuch", "data": {"datasets": [{"data": [1]}]}}\n```',
+    '```chart\n{"type": "bar", "data": {"datasets": [{"data": {"width": 3, "length": 2000}}]}}\n```',
     `![gone](gone.png) ![bad](data:image/png;base64,AAAA) ![real](real.png) ![inline](data:image/png;base64,${png(9, 9).toString("base64")})`,
   ].join("\n\n");
   const page = await h.open((await h.ask({ ...COLOUR, context })).id);
@@ -199,6 +200,8 @@ test("a broken block shows its source and the error", async (t) => {
   assert.match(broken[1], /JSON.+\{not json/s);
   assert.match(broken[2], /nonesuch" is not a registered/);
   assert.match(broken[3], /no such file.+gone\.png/s);
+  const rows = await page.locator(".drawing tbody tr").allTextContents();
+  assert.deepEqual(rows, ["width3", "length2000"], "data by name is no list");
   for (const [alt, side] of [
     ["real", 7],
     ["inline", 9],

@@ -23,14 +23,14 @@ impl Interview {
                 let text = check_words(text)?;
                 self.entry_mut(question)?.revise(|draft| draft.text = text)
             }
-            Edit::Select { question, selected } => {
-                let entry = self.entry_mut(question)?;
+            Edit::Select { question, selected, edition } => {
+                let entry = self.entry_mut(question)?.worded_as(*edition)?;
                 let selected = entry.question.check_selection(selected)?;
                 entry.revise(|draft| draft.selected = selected)
             }
-            Edit::Clarify { question, option, text } => {
+            Edit::Clarify { question, option, text, edition } => {
                 let clarification = Clarification { option: *option, text: check_words(text)? };
-                let entry = self.entry_mut(question)?;
+                let entry = self.entry_mut(question)?.worded_as(*edition)?;
                 entry.question.check_selection(&[*option])?;
                 entry.revise(|draft| {
                     draft.clarifications.retain(|it| it.option != *option);
@@ -129,10 +129,7 @@ impl Interview {
         via: Via,
     ) -> Result<Event, Rejection> {
         let danger_check = self.brief.danger_check;
-        let entry = self.decidable(question, via)?;
-        if draft.edition != entry.response.draft.edition {
-            return Err(Rejection::Reworded);
-        }
+        let entry = self.decidable(question, via)?.worded_as(draft.edition)?;
         let question = &entry.question;
         let answer = question.check(draft)?;
         if answer.attachments.iter().any(|path| !entry.response.draft.attachments.contains(path)) {
@@ -241,6 +238,10 @@ impl Entry {
         } else {
             edit
         }
+    }
+
+    pub(crate) fn worded_as(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
+        (edition == self.response.draft.edition).then_some(self).ok_or(Rejection::Reworded)
     }
 
     fn holds_persons_words(&self) -> bool {

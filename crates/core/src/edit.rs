@@ -15,14 +15,21 @@ pub enum Edit {
         question: String,
         text: String,
     },
+    /// Positions hold only for the [`Draft::edition`] that the person saw.
     Select {
         question: String,
         selected: Vec<usize>,
+        #[serde(default)]
+        #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+        edition: u32,
     },
     Clarify {
         question: String,
         option: usize,
         text: String,
+        #[serde(default)]
+        #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+        edition: u32,
     },
     /// Moves a number by `step`, within its range.
     Nudge {

@@ -212,9 +212,9 @@ fn a_form_sends_what_it_shows_and_keeps_a_decision_that_already_says_so() {
     let edits = [
         confirmed,
         Edit::Type { question: "q2".into(), text: "passed over".into() },
-        Edit::Clarify { question: "q2".into(), option: 0, text: "not chosen".into() },
-        Edit::Clarify { question: "q2".into(), option: 1, text: "for now".into() },
-        Edit::Select { question: "q2".into(), selected: vec![1] },
+        Edit::Clarify { question: "q2".into(), option: 0, text: "not chosen".into(), edition: 0 },
+        Edit::Clarify { question: "q2".into(), option: 1, text: "for now".into(), edition: 0 },
+        Edit::Select { question: "q2".into(), selected: vec![1], edition: 0 },
         answer("q3", &[], "erased afterwards"),
         Edit::Type { question: "q3".into(), text: String::new() },
     ];
@@ -246,7 +246,7 @@ fn any_edit() -> impl Strategy<Value = Edit> {
         let question = format!("q{number}");
         match kind {
             0 => Edit::Type { question, text },
-            1 => Edit::Select { question, selected },
+            1 => Edit::Select { question, selected, edition: 0 },
             2 => Edit::Note { question: Some(question), text },
             3 => Edit::Skip { question },
             4 => Edit::Submit,

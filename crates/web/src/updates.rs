@@ -18,6 +18,8 @@ use crate::wire::{Progress, Summary, Update};
 
 /// Listing the inbox reads every pending interview, so typing brings that on only this often.
 const INBOX_LAG: Duration = Duration::from_secs(1);
+/// The typing may be in another interview, so after any listing a page rests this many times as long.
+const REST_PER_LISTING: u32 = 20;
 
 /// What one page was last told.
 struct Feed {
@@ -28,6 +30,7 @@ struct Feed {
     damaged: Vec<String>,
     has_model: bool,
     listed_at: Instant,
+    rest: Duration,
     /// How soon to look again if nothing rings.
     patience: Duration,
     _showing: Option<Arc<Showing>>,
@@ -45,6 +48,7 @@ pub async fn stream(State(server): Shared, Query(About { id }): Query<About>) ->
         damaged: Vec::new(),
         has_model: false,
         listed_at: Instant::now(),
+        rest: Duration::ZERO,
         patience: Duration::ZERO,
     };
     let lines = futures_util::stream::unfold((changes, feed), move |(mut changes, mut feed)| {
@@ -61,11 +65,11 @@ pub async fn stream(State(server): Shared, Query(About { id }): Query<About>) ->
 
 impl Feed {
     fn next(&mut self, store: &Store) -> Result<Update, Error> {
-        let was_edited = self.catch_up(store)?;
-        match INBOX_LAG.checked_sub(self.listed_at.elapsed()).filter(|_| was_edited) {
+        let lag = self.catch_up(store)?;
+        match lag.checked_sub(self.listed_at.elapsed()) {
             Some(lag_left) => self.patience = lag_left,
             None => {
-                let awaited = store.awaited();
+                let (started, awaited) = (Instant::now(), store.awaited());
                 let summary = |it: &Record| Summary::of(it, awaited.contains(&it.id));
                 let pending = store.pending()?;
                 self.inbox = pending.records.iter().map(summary).collect();
@@ -73,6 +77,7 @@ impl Feed {
                 let has_model =
                     |record| (self.server.config.assist)(record).is_offered(store, record);
                 self.has_model = self.shown.as_ref().is_some_and(has_model);
+                self.rest = INBOX_LAG.min(started.elapsed() * REST_PER_LISTING);
                 (self.listed_at, self.patience) = (Instant::now(), SAFETY_POLL);
             }
         }
@@ -82,10 +87,9 @@ impl Feed {
         Ok(Update { build, now: now(), inbox, damaged, progress, has_model })
     }
 
-    /// Reads the interview on show again, and says whether it has changed in a way that leaves the
-    /// inbox as it was.
-    fn catch_up(&mut self, store: &Store) -> Result<bool, Error> {
-        let (Some(id), recent) = (&self.id, &self.server.recent) else { return Ok(false) };
+    /// Reads the interview on show again, and says how old the inbox may be.
+    fn catch_up(&mut self, store: &Store) -> Result<Duration, Error> {
+        let (Some(id), recent) = (&self.id, &self.server.recent) else { return Ok(self.rest) };
         let read = match recent.get(store, id) {
             // What woke this page may be another interview, answered or forgotten.
             Ok(record) if self.shown.as_ref().is_some_and(|it| it.revision == record.revision) => {
@@ -102,8 +106,10 @@ impl Feed {
         }
         let listed = |it: &Record| (it.interview.is_open(), it.interview.wants_person());
         let before = std::mem::replace(&mut self.shown, now);
-        let both = before.as_ref().zip(self.shown.as_ref());
-        Ok(both
-            .is_some_and(|(old, new)| old.revision != new.revision && listed(old) == listed(new)))
+        Ok(match before.as_ref().zip(self.shown.as_ref()) {
+            Some((old, new)) if old.revision == new.revision => self.rest,
+            Some((old, new)) if listed(old) == listed(new) => INBOX_LAG,
+            _ => Duration::ZERO,
+        })
     }
 }

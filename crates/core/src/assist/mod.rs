@@ -63,10 +63,7 @@ impl Interview {
             Change::Review { .. } => Task::Review,
             Change::Insight(insight) => Task::Ask { option: insight.option, prompt: String::new() },
         };
-        let entry = self.helpable(id, &task)?;
-        if help.edition != entry.response.draft.edition {
-            return Err(Rejection::Reworded);
-        }
+        let entry = self.helpable(id, &task)?.worded_as(help.edition)?;
         let mut question = Question::clone(&entry.question);
         match &help.change {
             Change::Insight(insight) => {

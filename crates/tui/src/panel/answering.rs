@@ -159,8 +159,8 @@ impl Panel {
             return;
         };
         if question.kind == Kind::Multi {
-            let selected = response.draft.toggled(position);
-            self.apply(Edit::Select { question: question.id.clone(), selected }, desk);
+            let (selected, edition) = (response.draft.toggled(position), response.draft.edition);
+            self.apply(Edit::Select { question: question.id.clone(), selected, edition }, desk);
         }
     }
 

@@ -167,7 +167,7 @@ impl Walk {
             }
             Move::Toggle(position) => {
                 let selected = draft.toggled(position);
-                desk.edit(Edit::Select { question, selected })?;
+                desk.edit(Edit::Select { question, selected, edition: draft.edition })?;
             }
             Move::Write(text) => self.write(text, entry, desk)?,
             Move::Discuss => {

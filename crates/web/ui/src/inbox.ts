@@ -185,7 +185,7 @@ function moveOn(): void {
   const ended = sheet.value?.progress.value;
   const following = next();
   // Words that were not sent stay in sight, to be copied.
-  if (!ended || ended.status === "pending" || ended.unsent.length > 0) return;
+  if (!ended || ended.status === "pending" || sheet.value?.unsent().length) return;
   if (isInHistory.value) return;
   if (following) {
     show(following.id);

@@ -1,68 +1,83 @@
-import { signal } from "@preact/signals";
-import type { Edit } from "./wire.generated.ts";
+import { computed, signal } from "@preact/signals";
+import { isOutdated, overlay, replacedBy } from "./overlay.ts";
+import type { Edit, Progress } from "./wire.generated.ts";
 
-/** A draft edit as the browser keeps it, with the stored value that it was made on top of. */
-interface Kept {
+/** The server takes 8 MB at once, and a character can be six bytes of JSON. */
+const BATCH_CHARACTERS = 1_000_000;
+
+interface Queued {
   edit: Edit;
-  base: string;
+  /** The values that it may replace: the one that it was made on, and any that this page has sent since. */
+  bases: string[];
+  wasSent?: boolean;
 }
 
-/** Edits that the store has not confirmed. Drafts among them are kept in the browser until it has. */
+/** Edits that the store has not confirmed. They are kept in the browser until it has. */
 export class Outbox {
-  readonly edits = signal<Edit[]>([]);
+  private readonly queue = signal<Queued[]>([]);
+  readonly edits = computed(() => this.queue.value.map(({ edit }) => edit));
   /** False if the browser refuses to store them, so that they last only as long as the page. */
   readonly isKept = signal(true);
   private readonly prefix: string;
   /** Each tab has its own, so that two do not overwrite each other. */
   private readonly key: string;
-  private readonly stored: (edit: Edit) => string | undefined;
-  private sending = 0;
+  private readonly stored: () => [progress: Progress, ids: string[]];
 
-  constructor(id: string, stored: (edit: Edit) => string | undefined) {
+  constructor(id: string, stored: Outbox["stored"]) {
     this.prefix = `querent:edits:${id}:`;
     this.key = this.prefix + Math.random().toString(36).slice(2);
     this.stored = stored;
   }
 
-  /** Takes over what earlier pages left. Text that would replace newer text is put after it. */
-  restore(shown: (edit: Edit) => string | undefined): void {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(this.prefix))) {
-      const kept: Kept[] = JSON.parse(localStorage.getItem(key) ?? "[]");
-      for (const { edit, base } of kept) {
-        const now = shown(edit) ?? "";
-        if (now === base || ("text" in edit && edit.text.startsWith(now))) this.add(edit);
-        else if ("text" in edit && !now.includes(edit.text))
-          this.add({ ...edit, text: `${now}\n${edit.text}` });
+  /** Takes over what earlier pages left. */
+  restore(): void {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+    this.rebase(keys.flatMap((key): Queued[] => JSON.parse(localStorage.getItem(key) ?? "[]")));
+    for (const key of keys) localStorage.removeItem(key);
+  }
+
+  /** Makes way for what was stored meanwhile: words go after newer words, and the rest is dropped. */
+  rebase(queued: Queued[] = this.queue.value): void {
+    let [progress, ids] = this.stored();
+    const kept: Queued[] = [];
+    for (let { edit, bases } of queued) {
+      const now = replacedBy(edit, progress, ids);
+      if (now !== undefined && !bases.includes(now)) {
+        if (!("text" in edit) || now.includes(edit.text)) continue;
+        if (!edit.text.startsWith(now)) edit = { ...edit, text: `${now}\n${edit.text}` };
       }
-      localStorage.removeItem(key);
+      if (edit.edit === "fill" && isOutdated(edit, progress, ids)) continue;
+      kept.push({ edit, bases: now === undefined ? [] : [now] });
+      progress = overlay(progress, ids, [edit]);
     }
+    this.set(kept);
   }
 
-  add(edit: Edit): void {
-    const edits = this.edits.value;
-    const last = edits.length > this.sending ? edits.at(-1) : undefined;
-    const replacesLast = last && target(edit) !== undefined && target(edit) === target(last);
-    this.set([...(replacesLast ? edits.slice(0, -1) : edits), edit]);
+  /** `shown` is the value on screen that the edit replaces. */
+  add(edit: Edit, shown: string | undefined): void {
+    const [queue, aim] = [this.queue.value, target(edit)];
+    const earlier = aim ? queue.find((queued) => target(queued.edit) === aim) : undefined;
+    const isNew = shown !== undefined && (!earlier || earlier.wasSent);
+    const bases = [...(earlier?.bases ?? []), ...(isNew ? [shown] : [])];
+    this.set([...queue.filter((queued) => queued !== earlier), { edit, bases }]);
   }
 
-  /** Sends what is there now. The edits stay unless `send` resolves. */
+  /** Sends as many as fit in a request. They stay unless `send` resolves. */
   async send(send: (edits: Edit[]) => Promise<void>): Promise<void> {
-    this.sending = this.edits.value.length;
-    try {
-      await send(this.edits.value);
-      this.set(this.edits.value.slice(this.sending));
-    } finally {
-      this.sending = 0;
-    }
+    let size = 0;
+    const batch = this.queue.value.filter(({ edit }, place) => {
+      size += "text" in edit ? edit.text.length : "draft" in edit ? edit.draft.text.length : 0;
+      return place === 0 || size <= BATCH_CHARACTERS;
+    });
+    for (const queued of batch) queued.wasSent = true;
+    await send(batch.map(({ edit }) => edit));
+    const rest = this.queue.value.filter((queued) => !batch.includes(queued));
+    this.set(rest.map((queued) => ({ ...queued, bases: queued.bases.slice(-1) })));
   }
 
-  private set(edits: Edit[]): void {
-    this.edits.value = edits;
-    const latest = new Map(edits.map((edit) => [target(edit), edit]));
-    const kept = [...latest.values()].flatMap((edit): Kept[] => {
-      const base = this.stored(edit);
-      return base === undefined ? [] : [{ edit, base }];
-    });
+  private set(queue: Queued[]): void {
+    this.queue.value = queue;
+    const kept = queue.filter(({ bases }) => bases.length > 0);
     try {
       if (kept.length > 0) localStorage.setItem(this.key, JSON.stringify(kept));
       else localStorage.removeItem(this.key);
@@ -75,6 +90,7 @@ export class Outbox {
 
 /** Equal for edits of which only the later one matters. */
 function target(edit: Edit): string | undefined {
+  if (edit.edit === "fill" || edit.edit === "undecide") return `stance ${edit.question}`;
   const setsValue = "text" in edit || "selected" in edit || edit.edit === "touch";
   return setsValue ? JSON.stringify({ ...edit, text: undefined, selected: undefined }) : undefined;
 }

@@ -8,9 +8,13 @@ export function overlay(progress: Progress, ids: string[], edits: Edit[]): Progr
     if (edit.edit === "note" && edit.question === null) note = edit.text;
     const position = "question" in edit ? ids.indexOf(edit.question ?? "") : -1;
     const field = fields[position];
-    if (field) fields[position] = edited(field, edit);
+    if (field && !isOfOldWording(edit, field)) fields[position] = edited(field, edit);
   }
   return { ...progress, note, fields };
+}
+
+function isOfOldWording(edit: Edit, { draft }: Field): boolean {
+  return "edition" in edit && edit.edition !== (draft.edition ?? 0);
 }
 
 function edited(field: Field, edit: Edit): Field {
@@ -42,12 +46,28 @@ function edited(field: Field, edit: Edit): Field {
   }
 }
 
-/** The value that a draft edit would replace, as text; nothing for any other edit. */
+/** Whether this would commit a draft that is no longer the question's. */
+export function isOutdated(
+  { question, draft }: Extract<Edit, { edit: "fill" }>,
+  progress: Progress,
+  ids: string[],
+): boolean {
+  const now = progress.fields[ids.indexOf(question)]?.draft;
+  return now?.text !== draft.text || now.selected.join() !== draft.selected.join();
+}
+
+/** The value that an edit would replace, as text; nothing for one that is not worth keeping. */
 export function replacedBy(edit: Edit, progress: Progress, ids: string[]): string | undefined {
   const field = progress.fields["question" in edit ? ids.indexOf(edit.question ?? "") : -1];
   switch (edit.edit) {
     case "type":
+    case "nudge":
       return field?.draft.text;
+    case "fill":
+    case "undecide":
+      return field?.stance;
+    case "detach":
+      return edit.path;
     case "select":
       return field?.draft.selected.join();
     case "clarify":

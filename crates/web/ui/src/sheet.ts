@@ -1,5 +1,6 @@
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { get, post, Refused, reasonOf } from "./api.ts";
+import { Declined } from "./declined.ts";
 import { Helper } from "./help/helper.ts";
 import { Sitting } from "./live/sitting.ts";
 import { Outbox } from "./outbox.ts";
@@ -38,6 +39,7 @@ export class Sheet {
   /** Set for a live interview. */
   readonly sitting: Sitting | undefined;
   readonly outbox: Outbox;
+  readonly declined: Declined;
   readonly progress: ReadonlySignal<Progress>;
   /** The questions on screen. */
   readonly items: ReadonlySignal<Item[]>;
@@ -48,6 +50,7 @@ export class Sheet {
   /** Why edits are not reaching the store. */
   readonly trouble = signal<string | undefined>(undefined);
   private readonly stored: Signal<Progress>;
+  private readonly ids = computed(() => this.paper.value.cards.map(({ id }) => id));
   /** Each typed confirmation, with the draft that it was typed for. */
   private readonly phrases = signal(new Map<string, { typed: string; draft: string }>());
   private flushing: Promise<void> | undefined;
@@ -56,8 +59,9 @@ export class Sheet {
     this.id = progress.summary.id;
     this.paper = signal(paper);
     this.stored = signal(progress);
-    const ids = computed(() => this.paper.value.cards.map(({ id }) => id));
-    this.outbox = new Outbox(this.id, (edit) => replacedBy(edit, this.stored.value, ids.value));
+    const { ids } = this;
+    this.outbox = new Outbox(this.id, () => [this.stored.value, ids.value]);
+    this.declined = new Declined(this.id);
     this.progress = computed(() => overlay(this.stored.value, ids.value, this.outbox.edits.value));
     const known: Item[] = [];
     this.items = computed(() => {
@@ -70,9 +74,22 @@ export class Sheet {
         return known[position];
       });
     });
-    this.outbox.restore((edit) => replacedBy(edit, this.progress.value, ids.value));
+    this.outbox.restore();
     this.helper = new Helper(this.id, () => this.catchUp());
     this.sitting = progress.ledger ? new Sitting(this) : undefined;
+  }
+
+  /** What was entered for an interview that has ended, and never reached its asker. */
+  unsent(): string[] {
+    const declined = this.declined.texts.value;
+    const isNew = (text: string): boolean => !declined.some((later) => later.startsWith(text));
+    return [...this.progress.value.unsent.filter(isNew), ...declined];
+  }
+
+  /** Whether something entered for this question is waiting for the server to come back. */
+  isUnsaved(question: string): boolean {
+    const isOwn = (edit: Edit): boolean => "question" in edit && edit.question === question;
+    return this.trouble.value !== undefined && this.outbox.edits.value.some(isOwn);
   }
 
   item(id: string | undefined): Item | undefined {
@@ -90,7 +107,9 @@ export class Sheet {
     if (edit.edit !== "touch" && edit.edit !== "fill") {
       this.remark("question" in edit ? edit.question : null, undefined);
     }
-    this.outbox.add(edit);
+    const isByPosition = edit.edit === "select" || edit.edit === "clarify";
+    const edition = isByPosition && { edition: this.item(edit.question)?.field.draft.edition ?? 0 };
+    this.outbox.add({ ...edit, ...edition }, replacedBy(edit, this.progress.value, this.ids.value));
     // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
     if (document.hidden) void this.flush();
     else requestAnimationFrame(() => setTimeout(() => this.flush()));
@@ -220,8 +239,12 @@ export class Sheet {
 
   /** Reads the wording again, with the state that goes with it. The next update retries a failure. */
   private async catchUp(): Promise<void> {
-    const whole = await get<Whole>(`interviews/${this.id}`).catch(() => undefined);
-    if (!whole || whole.progress.revision < this.stored.value.revision) return;
+    await this.reread().catch(() => {});
+  }
+
+  private async reread(): Promise<void> {
+    const whole = await get<Whole>(`interviews/${this.id}`);
+    if (whole.progress.revision < this.stored.value.revision) return;
     batch(() => {
       this.paper.value = {
         ...whole.paper,
@@ -244,13 +267,18 @@ export class Sheet {
   private async drain(): Promise<void> {
     const send = async (edits: Edit[]): Promise<void> => {
       try {
-        await this.take(null, await post<Outcome>(`interviews/${this.id}/edits`, edits));
+        const outcome = await post<Outcome>(`interviews/${this.id}/edits`, edits);
+        await this.take(null, outcome);
+        this.declined.keep(edits, this.ids.value, outcome);
       } catch (error) {
         if (!(error instanceof Refused && FINAL.includes(error.status))) throw error;
         this.remark(null, `Not saved. ${error.message}`);
+        this.declined.keep(edits, this.ids.value);
       }
     };
     try {
+      // Other surfaces may have gone on while this one was cut off.
+      if (this.trouble.value) await this.reread().then(() => this.outbox.rebase());
       while (this.outbox.edits.value.length > 0) await this.outbox.send(send);
       this.trouble.value = undefined;
     } catch (error) {

@@ -58,7 +58,12 @@ export function Chart({ source }: { source: string }): VNode {
 function DataTable({ data: { labels = [], datasets } }: { data: ChartData }): VNode {
   const written = (value: unknown): string =>
     typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
-  const length = Math.max(...datasets.map((set) => set.data?.length ?? 0), 0);
+  // Chart.js also takes an object, whose keys are the labels.
+  const columns = datasets.map(({ data }) => new Map(Object.entries(Object(data))));
+  const keys = [...new Set(columns.flatMap((column) => [...column.keys()]))];
+  const isListed = datasets.every(({ data }) => Array.isArray(data));
+  const label = (key: string): unknown =>
+    isListed ? (labels[Number(key)] ?? Number(key) + 1) : key;
   return (
     <Table>
       <thead>
@@ -70,11 +75,11 @@ function DataTable({ data: { labels = [], datasets } }: { data: ChartData }): VN
         </tr>
       </thead>
       <tbody>
-        {Array.from({ length }, (_, row) => (
-          <tr key={row}>
-            <th>{written(labels[row] ?? row + 1)}</th>
-            {datasets.map((set, at) => (
-              <td key={at}>{written(set.data?.[row])}</td>
+        {keys.map((key) => (
+          <tr key={key}>
+            <th>{written(label(key))}</th>
+            {columns.map((column, at) => (
+              <td key={at}>{written(column.get(key))}</td>
             ))}
           </tr>
         ))}

@@ -105,7 +105,7 @@ export function Extras({
             Clear
           </button>
         )}
-        <span class="standing">{standing(item)}</span>
+        <span class="standing">{standing(item, sheet.isUnsaved(question))}</span>
         {sitting && <SendButton sitting={sitting} item={item} />}
       </div>
     </>
@@ -132,11 +132,12 @@ function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): V
   );
 }
 
-function standing(item: Item): string {
+function standing(item: Item, isUnsaved: boolean): string {
   const { stance, preselected } = item.field;
   if (item.row && !preselected) return isUnsent(item) ? "Not sent yet" : "";
   if (stance === "skipped") return "Skipped";
   if (stance === "discuss") return "To chat about";
   if (preselected) return "Preselected";
+  if (isUnsaved) return "Not saved yet";
   return isReady(item) ? "✓ Answered" : "";
 }

@@ -18,6 +18,7 @@ import type { Sheet } from "../sheet.ts";
 import { appearance, toggleMode } from "../theme.ts";
 import { History } from "./history.tsx";
 import { TopBar } from "./top-bar.tsx";
+import { Unsent } from "./unsent.tsx";
 
 const TOAST_MS = 8000;
 
@@ -56,9 +57,23 @@ export function App(): VNode {
             </span>
           </p>
         ))}
+        <NotSaved />
         <Page />
       </main>
     </>
+  );
+}
+
+function NotSaved(): VNode | null {
+  const current = sheet.value;
+  if (!current?.declined.texts.value.length || isInHistory.value) return null;
+  if (current.progress.value.status !== "pending") return null;
+  return (
+    <Unsent lead="This could not be saved." texts={current.declined.texts.value}>
+      <button type="button" class="link" onClick={() => current.declined.set([])}>
+        Discard it
+      </button>
+    </Unsent>
   );
 }
 
@@ -108,16 +123,7 @@ function Ending({ sheet }: { sheet: Sheet }): VNode {
     <Notice title={title} isDone={isSubmitted}>
       <p>{detail}</p>
       {progress.ledger?.plan && <code class="plan">{progress.ledger.plan}</code>}
-      {progress.unsent.length > 0 && (
-        <div class="unsent">
-          <p>This was entered and not sent:</p>
-          {progress.unsent.map((text) => (
-            <blockquote key={text} dir="auto">
-              {text}
-            </blockquote>
-          ))}
-        </div>
-      )}
+      <Unsent lead="This was entered and not sent:" texts={sheet.unsent()} />
       {!isSubmitted && (
         <button type="button" class="button" onClick={() => sheet.act({ edit: "reopen" })}>
           Reopen
