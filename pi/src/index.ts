@@ -63,7 +63,7 @@ export default function querent(pi: ExtensionAPI): void {
   });
   pi.on("before_agent_start", (_event, ctx) => tools.refresh(ctx));
   pi.on("before_provider_request", (_event, ctx) => {
-    if (ctx.mode === "tui") rehearseSoon(pi);
+    if (ctx.mode === "tui") rehearseSoon(pi, ctx.ui.theme);
   });
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
     const part = event.type === "toolcall_start" && event.partial.content[event.contentIndex];
@@ -74,8 +74,10 @@ export default function querent(pi: ExtensionAPI): void {
     return tools.refresh(ctx);
   });
   pi.on("session_shutdown", close);
-  pi.on("input", ({ source, streamingBehavior }) => {
+  pi.on("input", async ({ source, streamingBehavior }, ctx) => {
     if (source !== "extension") conversation?.chatSent(streamingBehavior === "steer");
+    // By `before_agent_start` the system prompt, with its line for each tool, has been written.
+    await tools.refresh(ctx);
   });
   pi.on("turn_start", () => conversation?.turnStarted());
   pi.on("agent_settled", () => conversation?.runEnded());

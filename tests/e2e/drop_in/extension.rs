@@ -26,6 +26,8 @@ fn a_name_that_another_extension_holds_is_left_alone_whichever_loads_first() {
         let turn = pi.model.turn();
         assert_eq!(tool(&turn.request, "ask_user").unwrap()["description"], "The rival");
         assert!(tool(&turn.request, "questionnaire").is_some());
+        let system_prompt = turn.request["messages"][0].to_string();
+        assert!(system_prompt.contains("- questionnaire: "), "{system_prompt}");
         turn.finish();
         terminal.sees("another extension has the tool ask_user").sees("Understood.");
         terminal.send("/ask-user-demo\r").sees("The rival's demo");
