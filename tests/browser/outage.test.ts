@@ -30,7 +30,7 @@ test("words for an interview that was submitted meanwhile stay on the page", asy
   await page.sees("Submitted by a script");
   await page.sees("a long essay");
   await page.reload();
-  await page.sees("a long essay");
+  assert.equal(await page.locator("blockquote").textContent(), "a long essay");
 });
 
 test("old words go after newer ones, and an old choice gives way", async (t) => {

@@ -44,7 +44,8 @@ export class Outbox {
       const now = replacedBy(edit, progress, ids);
       if (now !== undefined && !bases.includes(now)) {
         if (!("text" in edit) || now.includes(edit.text)) continue;
-        if (!edit.text.startsWith(now)) edit = { ...edit, text: `${now}\n${edit.text}` };
+        const isRival = progress.status !== "submitted" && !edit.text.startsWith(now);
+        if (isRival) edit = { ...edit, text: `${now}\n${edit.text}` };
       }
       if (edit.edit === "fill" && isOutdated(edit, progress, ids)) continue;
       kept.push({ edit, bases: now === undefined ? [] : [now] });

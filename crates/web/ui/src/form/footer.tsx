@@ -12,9 +12,11 @@ export function Warning({ sheet }: { sheet: Sheet }): VNode {
   const place = sheet.outbox.isKept.value ? "in this browser" : "only while this page is open";
   const keeping = isUnsaved ? `Your changes are kept ${place}.` : "Your changes so far are saved.";
   const problem = sheet.remarks.value.get(null)?.text;
+  const declined =
+    sheet.declined.texts.value.length > 0 && "Unsaved words are at the top of the page.";
   return (
     <p class="warning" role="alert">
-      {[problem, trouble, trouble && keeping].filter(Boolean).join(" ")}
+      {[problem, declined, trouble, trouble && keeping].filter(Boolean).join(" ")}
     </p>
   );
 }
