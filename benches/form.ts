@@ -1,7 +1,4 @@
-/**
- * The wall time from a key to its frame in the form, in headless Chromium. From the repository's root:
- * QUERENT=target/release/querent CHROMIUM=PATH node benches/form.ts
- */
+// The wall time from a key to its frame in the form, in headless Chromium. scripts/bench runs it.
 
 import { setTimeout as pause } from "node:timers/promises";
 import { closeBrowser, home } from "../tests/browser/home.ts";
