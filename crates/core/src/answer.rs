@@ -222,7 +222,7 @@ impl Question {
     }
 }
 
-fn is_first(edition: &u32) -> bool {
+pub(crate) fn is_first(edition: &u32) -> bool {
     *edition == 0
 }
 

@@ -24,13 +24,13 @@ impl Interview {
                 self.entry_mut(question)?.revise(|draft| draft.text = text)
             }
             Edit::Select { question, selected, edition } => {
-                let entry = self.entry_mut(question)?.worded_as(*edition)?;
+                let entry = self.entry_mut(question)?.with_options_of(*edition)?;
                 let selected = entry.question.check_selection(selected)?;
                 entry.revise(|draft| draft.selected = selected)
             }
             Edit::Clarify { question, option, text, edition } => {
                 let clarification = Clarification { option: *option, text: check_words(text)? };
-                let entry = self.entry_mut(question)?.worded_as(*edition)?;
+                let entry = self.entry_mut(question)?.with_options_of(*edition)?;
                 entry.question.check_selection(&[*option])?;
                 entry.revise(|draft| {
                     draft.clarifications.retain(|it| it.option != *option);
@@ -242,6 +242,10 @@ impl Entry {
 
     pub(crate) fn worded_as(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
         (edition == self.response.draft.edition).then_some(self).ok_or(Rejection::Reworded)
+    }
+
+    fn with_options_of(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
+        (edition >= self.response.options_since).then_some(self).ok_or(Rejection::Reworded)
     }
 
     fn holds_persons_words(&self) -> bool {

@@ -15,7 +15,7 @@ pub enum Edit {
         question: String,
         text: String,
     },
-    /// Positions hold only for the [`Draft::edition`] that the person saw.
+    /// Positions are among the options of the [`Draft::edition`] that the person saw.
     Select {
         question: String,
         selected: Vec<usize>,

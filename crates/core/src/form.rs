@@ -10,6 +10,7 @@ use crate::{Draft, Edit, Entry, Interview, Kind, Rejection, State, Verdict, Via,
 /// One question as a form shows it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Field {
     /// Whether its `when` would hold if the form were submitted as shown.
     pub asked: bool,
@@ -17,6 +18,8 @@ pub struct Field {
     pub answered: bool,
     pub stance: Stance,
     pub draft: Draft,
+    /// The first edition whose positions still hold.
+    pub options_since: u32,
     /// Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
     pub preselected: bool,
     pub note: String,
@@ -58,6 +61,7 @@ impl Interview {
                 stance: entry.stance(),
                 preselected: suggestion.is_some(),
                 draft: suggestion.unwrap_or_else(|| entry.response.draft.clone()),
+                options_since: entry.response.options_since,
                 note: entry.response.note.clone(),
                 problem: None,
                 phrase: None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::answer::is_first;
 use crate::live::{Live, Marks};
 use crate::request::is_false;
 use crate::{
@@ -71,6 +72,9 @@ pub struct Response {
     /// The question as its asker put it, while a model's rewording stands in its place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<Arc<Question>>,
+    /// The [`Draft::edition`] that brought these options. A model's rewording leaves them in place.
+    #[serde(skip_serializing_if = "is_first")]
+    pub options_since: u32,
     #[serde(flatten)]
     pub marks: Marks,
 }

@@ -72,6 +72,19 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
 }
 
 #[test]
+fn a_choice_made_before_a_review_and_saved_after_it_stays() {
+    let mut interview = open(json!({}));
+    help(&mut interview, Task::Review, REVIEW).unwrap();
+    let question = || "db".to_owned();
+    let clarify = Edit::Clarify { question: question(), option: 1, text: "v17".into(), edition: 0 };
+    apply(&mut interview, Edit::Select { question: question(), selected: vec![1], edition: 0 })
+        .unwrap();
+    apply(&mut interview, clarify).unwrap();
+    let draft = &interview.entries[0].response.draft;
+    assert_eq!((&draft.selected[..], draft.clarification(1)), (&[1][..], Some("v17")));
+}
+
+#[test]
 fn nonsense_and_forbidden_help_change_nothing() {
     let cut = &REVIEW[..REVIEW.len() - 30];
     let unkept = r#"{"question": "Else?", "options": ["x", "y"]}"#;

@@ -120,6 +120,8 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
         .unwrap();
     let late = Edit::Answer { question: "a".into(), draft: Draft::choosing(vec![0]), phrase: None };
     assert_eq!(take.edit(late), Err(Rejection::Reworded));
+    let late = Edit::Select { question: "a".into(), selected: vec![0], edition: 0 };
+    assert_eq!(take.edit(late), Err(Rejection::Reworded));
     assert_eq!(take.0.entries[0].response.draft.text, "half a thought");
 
     ["a", "b"].iter().for_each(|id| take.answer(id, &[1], "").unwrap());

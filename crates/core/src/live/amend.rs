@@ -209,8 +209,9 @@ impl Interview {
         draft.edition += 1;
         let marks =
             Marks { remark: reason.clone(), sent_note: marks.sent_note, ..Marks::default() };
+        let (edited, options_since) = (!draft.is_empty(), draft.edition);
         let response =
-            Response { edited: !draft.is_empty(), draft, note, marks, ..Response::default() };
+            Response { edited, options_since, draft, note, marks, ..Response::default() };
         *entry = Entry { question: Arc::new(question), response };
         Ok(Some(Event::Replaced { question: id, reason }))
     }

@@ -8,13 +8,13 @@ export function overlay(progress: Progress, ids: string[], edits: Edit[]): Progr
     if (edit.edit === "note" && edit.question === null) note = edit.text;
     const position = "question" in edit ? ids.indexOf(edit.question ?? "") : -1;
     const field = fields[position];
-    if (field && !isOfOldWording(edit, field)) fields[position] = edited(field, edit);
+    if (field && !isOfOldOptions(edit, field)) fields[position] = edited(field, edit);
   }
   return { ...progress, note, fields };
 }
 
-function isOfOldWording(edit: Edit, { draft }: Field): boolean {
-  return "edition" in edit && edit.edition !== (draft.edition ?? 0);
+function isOfOldOptions(edit: Edit, { optionsSince }: Field): boolean {
+  return "edition" in edit && (edit.edition ?? 0) < optionsSince;
 }
 
 function edited(field: Field, edit: Edit): Field {

@@ -156,6 +156,10 @@ asked: boolean,
  */
 answered: boolean, stance: Stance, draft: Draft, 
 /**
+ * The first edition whose positions still hold.
+ */
+optionsSince: number, 
+/**
  * Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
  */
 preselected: boolean, note: string, 
