@@ -14,6 +14,7 @@ type Packages = Record<string, unknown>;
 
 const TUI = "@earendil-works/pi-tui";
 const AI = "@earendil-works/pi-ai";
+const AGENT = "@earendil-works/pi-coding-agent";
 
 /** What pi's npm build has already loaded to hand to extensions. Other builds have no such file. */
 async function packagesOfRunningPi(): Promise<Packages | undefined> {
@@ -22,7 +23,7 @@ async function packagesOfRunningPi(): Promise<Packages | undefined> {
     const file = readdirSync(chunks).find((name) => /^virtual-modules-\w+\.js$/.test(name));
     if (!file) return undefined;
     const { VIRTUAL_MODULES: packages } = await import(pathToFileURL(join(chunks, file)).href);
-    return packages[TUI] && packages[AI] ? packages : undefined;
+    return [TUI, AI, AGENT].every((name) => packages[name]) ? packages : undefined;
   } catch {
     return undefined;
   }
@@ -33,6 +34,7 @@ async function packagesByName(): Promise<Packages> {
   return {
     [TUI]: await import("@earendil-works/pi-tui"),
     [AI]: await import("@earendil-works/pi-ai"),
+    [AGENT]: await import("@earendil-works/pi-coding-agent"),
   };
 }
 

@@ -63,7 +63,7 @@ export default function querent(pi: ExtensionAPI): void {
   });
   pi.on("before_agent_start", (_event, ctx) => tools.refresh(ctx));
   pi.on("before_provider_request", (_event, ctx) => {
-    if (ctx.mode === "tui") rehearseSoon(pi, ctx.ui.theme);
+    if (ctx.mode === "tui" && !isOhMyPi(pi)) rehearseSoon(tools, ctx);
   });
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
     const part = event.type === "toolcall_start" && event.partial.content[event.contentIndex];

@@ -1,33 +1,40 @@
 import * as ai from "@earendil-works/pi-ai";
-import type { ExtensionAPI, Theme } from "@earendil-works/pi-coding-agent";
-import { visibleWidth } from "@earendil-works/pi-tui";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import * as agent from "@earendil-works/pi-coding-agent";
+import { type TUI, visibleWidth } from "@earendil-works/pi-tui";
+import { toJson } from "./bridge.ts";
 import { viewOf } from "./panel.ts";
 import { setup } from "./setup.ts";
-import { heading, rows } from "./transcript.ts";
+import type { Tools } from "./tools.ts";
 
 /** Long enough for a request to leave, and less than a model takes to reply. */
 const DELAY_MS = 200;
 
+const SAMPLE = { questions: [{ question: "Which?", options: [{ label: "This" }] }] };
+
 let isArranged = false;
 
 /** While the model thinks over its first request, nobody waits for pi. */
-export function rehearseSoon(pi: ExtensionAPI, theme: Theme): void {
-  if (!isArranged) setTimeout(() => rehearse(pi, theme), DELAY_MS).unref();
+export function rehearseSoon(tools: Tools, ctx: ExtensionContext): void {
+  if (!isArranged) setTimeout(() => rehearse(tools, ctx), DELAY_MS).unref();
   isArranged = true;
 }
 
 /**
- * Has pi do the work that it otherwise does once, with the person waiting, on the way to the first
- * question: compiling its tables of characters, the theme's styles and the tool's validator.
+ * Takes a sample call through pi's parser, validator and tool row, off screen. Otherwise these are
+ * compiled on the way to the first question, with the person waiting.
  */
-function rehearse(pi: ExtensionAPI, theme: Theme): void {
+function rehearse(tools: Tools, ctx: ExtensionContext): void {
   try {
     // A pattern is compiled on its second use, and apart for text that fits in Latin-1.
     for (const signs of ["❯✓✗", "·«»"]) visibleWidth(signs);
-    rows(() => [heading("ask", "○", theme)], false).render(viewOf(theme).width);
-    const tool = pi.getAllTools().find(({ name }) => name === setup.tool.name);
-    const call = { type: "toolCall", id: "", name: setup.tool.name } as const;
-    if (tool) ai.validateToolArguments(tool, { ...call, arguments: { questions: [], raw: "" } });
+    const [tool, raw] = [tools.toolOf(setup.tool), toJson(SAMPLE)];
+    const call = { type: "toolCall", id: "", name: tool.name } as const;
+    ai.validateToolArguments(tool, { ...call, arguments: { questions: [], raw } });
+    const nowhere = { requestRender() {} } as TUI;
+    const row = new agent.ToolExecutionComponent(tool.name, "", SAMPLE, {}, tool, nowhere, ctx.cwd);
+    row.render(viewOf(ctx.ui.theme).width);
+    new ai.StreamingJsonParser().append(raw);
   } catch {
     // The first question is then only a little later.
   }

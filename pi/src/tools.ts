@@ -80,34 +80,7 @@ export class Tools {
     return own?.rows ? own : this.rowsByCall.get(call);
   }
 
-  private apply(ctx: ExtensionContext): void {
-    const wanted = this.grill ? [...this.offered, this.grill] : this.offered;
-    const taken = new Set(this.pi.getAllTools().map(({ name }) => name));
-    for (const tool of wanted) {
-      if (this.has(tool.name) || !taken.has(tool.name)) this.register(tool);
-      else
-        ctx.ui.notify(
-          `Querent: another extension has the tool ${tool.name}, so it is left alone. Remove that extension to let Querent answer it.`,
-          "warning",
-        );
-    }
-    for (const [name, tool] of this.registered) {
-      const isOn = wanted.some((offered) => offered.name === name);
-      if (isOn === tool.isOn) continue;
-      tool.isOn = isOn;
-      const others = this.pi.getActiveTools().filter((active) => active !== name);
-      this.pi.setActiveTools(isOn ? [...others, name] : others);
-    }
-  }
-
-  private register(definition: Definition): void {
-    const [known, described] = [this.registered.get(definition.name), JSON.stringify(definition)];
-    if (known?.described === described) return;
-    this.registered.set(definition.name, { described, isOn: known?.isOn ?? true });
-    this.pi.registerTool(this.toolOf(definition));
-  }
-
-  private toolOf(definition: Definition): Tool {
+  toolOf(definition: Definition): Tool {
     const placeholder = definition.name === "interview" ? "" : [];
     const tool: Tool = {
       ...definition,
@@ -152,6 +125,33 @@ export class Tools {
         return rows(() => (own?.rows ? outcome(own, expanded, theme) : textsOf(content)), expanded);
       },
     };
+  }
+
+  private apply(ctx: ExtensionContext): void {
+    const wanted = this.grill ? [...this.offered, this.grill] : this.offered;
+    const taken = new Set(this.pi.getAllTools().map(({ name }) => name));
+    for (const tool of wanted) {
+      if (this.has(tool.name) || !taken.has(tool.name)) this.register(tool);
+      else
+        ctx.ui.notify(
+          `Querent: another extension has the tool ${tool.name}, so it is left alone. Remove that extension to let Querent answer it.`,
+          "warning",
+        );
+    }
+    for (const [name, tool] of this.registered) {
+      const isOn = wanted.some((offered) => offered.name === name);
+      if (isOn === tool.isOn) continue;
+      tool.isOn = isOn;
+      const others = this.pi.getActiveTools().filter((active) => active !== name);
+      this.pi.setActiveTools(isOn ? [...others, name] : others);
+    }
+  }
+
+  private register(definition: Definition): void {
+    const [known, described] = [this.registered.get(definition.name), JSON.stringify(definition)];
+    if (known?.described === described) return;
+    this.registered.set(definition.name, { described, isOn: known?.isOn ?? true });
+    this.pi.registerTool(this.toolOf(definition));
   }
 }
 
