@@ -9,7 +9,7 @@ const UNNAMED: &str = "unnamed:";
 /// A shell has no conversations, so each run is its own asker unless it is given a name.
 pub fn shell_conversation() -> String {
     let named = std::env::var("QUERENT_ASKER").ok().filter(|name| !name.is_empty());
-    named.unwrap_or_else(|| format!("{UNNAMED}{}", random_id(16)))
+    named.map_or_else(|| format!("{UNNAMED}{}", random_id(16)), |name| format!("named:{name}"))
 }
 
 /// Whether `caller`, who holds an interview's id, counts as its asker. Only then are the answers

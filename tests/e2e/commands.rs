@@ -148,7 +148,7 @@ fn a_dead_askers_interview_is_marked_and_its_answers_wait_for_it_alone() {
 
 #[test]
 fn only_its_own_askers_wait_marks_a_result_as_read() {
-    let home = Home::new().with("QUERENT_ASKER", "build-7");
+    let home = Home::new().with("QUERENT_ASKER", "mcp-7");
     let id = home.leave_pending(&colour());
     home.run(&["answer", &id, "colour=Blue"]);
     let store = querent_store::Store::open(&home.path("~/querent")).unwrap();
@@ -157,7 +157,8 @@ fn only_its_own_askers_wait_marks_a_result_as_read() {
         assert_eq!(Output::of(waiter.unwrap()).out, "Which colour?: Blue (via: cli)\n");
         store.get(&id).unwrap().is_delivered()
     };
-    assert_eq!(["build-8", "build-7"].map(is_read_after), [false, true]);
+    // A name is only a name, whatever it starts with.
+    assert_eq!(["mcp-8", "unnamed:8", "mcp-7"].map(is_read_after), [false, false, true]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `/grill` in real pi.
 
-use nix::sys::signal::SIGKILL;
+use nix::sys::signal::{SIGCONT, SIGKILL, SIGSTOP};
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
 
@@ -99,6 +99,28 @@ fn the_whole_take() {
     assert_eq!(first("grill-note")["state"]["notes"], json!(["keep it small"]));
     let result = entries.iter().find(|it| it["message"]["role"] == "toolResult").unwrap();
     assert_eq!(result["message"]["details"]["publishedQuestionIds"], json!(["db"]));
+}
+
+#[test]
+fn a_note_that_reaches_the_bridge_together_with_the_plan_is_heard() {
+    let pi = Pi::new();
+    let terminal = pi.start(&[START], (100, 30));
+    publish(&pi, pi.model.turn(), json!({"questions": [storage()]}));
+    terminal.armed("❯ 1. SQLite").send("\r");
+    publish(&pi, pi.model.turn(), json!({"converge": true}));
+    terminal.armed("Write the plan?").send("1\r");
+    let (turn, bridge, id) = (hears(&pi, "converge: Yes"), terminal.bridge(), pi.home.pending_id());
+    let person = pi.home.shell(&format!("exec \"$0\" inbox {id}"), (100, 30));
+    person.armed("Plan");
+
+    kill(bridge, SIGSTOP);
+    person.send(CTRL_N).send("keep it small\r").sees("Note sent.");
+    turn.call(GRILL, &[&json!({"plan": "# Cellar"})]);
+    // For the call to be waiting in the bridge's pipe.
+    pause(500);
+    kill(bridge, SIGCONT);
+    let told = pi.model.turn().finish().join("\n");
+    assert!(told.contains("The plan is saved") && told.contains("keep it small"), "{told}");
 }
 
 #[test]

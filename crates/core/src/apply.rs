@@ -24,13 +24,13 @@ impl Interview {
                 self.entry_mut(question)?.revise(|draft| draft.text = text)
             }
             Edit::Select { question, selected, edition } => {
-                let entry = self.entry_mut(question)?.with_options_of(*edition)?;
+                let entry = self.entry_mut(question)?.unreplaced_since(*edition)?;
                 let selected = entry.question.check_selection(selected)?;
                 entry.revise(|draft| draft.selected = selected)
             }
             Edit::Clarify { question, option, text, edition } => {
                 let clarification = Clarification { option: *option, text: check_words(text)? };
-                let entry = self.entry_mut(question)?.with_options_of(*edition)?;
+                let entry = self.entry_mut(question)?.unreplaced_since(*edition)?;
                 entry.question.check_selection(&[*option])?;
                 entry.revise(|draft| {
                     draft.clarifications.retain(|it| it.option != *option);
@@ -57,13 +57,16 @@ impl Interview {
             Edit::Answer { question, draft, phrase } => {
                 vec![self.answer(question, draft, phrase.as_deref(), via)?]
             }
-            Edit::Skip { question } => {
-                vec![self.decidable(question, via)?.decide(Verdict::Skipped, via)]
+            Edit::Skip { question, edition } => {
+                let entry = self.decidable(question, via)?.unreplaced_since(*edition)?;
+                vec![entry.decide(Verdict::Skipped, via)]
             }
-            Edit::Discuss { question } => match self.decidable(question, via)? {
-                entry if entry.question.allow_chat => vec![entry.decide(Verdict::Discuss, via)],
-                _ => return Err(Rejection::NoChat),
-            },
+            Edit::Discuss { question, edition } => {
+                match self.decidable(question, via)?.unreplaced_since(*edition)? {
+                    entry if entry.question.allow_chat => vec![entry.decide(Verdict::Discuss, via)],
+                    _ => return Err(Rejection::NoChat),
+                }
+            }
             Edit::Fill { question, stance, draft, phrase } => {
                 let edit = self.decidable(question, via)?.edit_to(*stance, draft, phrase);
                 return self.apply(&edit, via, now);
@@ -87,7 +90,7 @@ impl Interview {
             }
             Edit::Unword { question } => self.unword(question)?,
             Edit::Help { question, help } => self.take_help(question, help)?,
-            Edit::AcceptRecommendations => self.accept_recommendations(via),
+            Edit::AcceptRecommendations { editions } => self.accept_recommendations(editions, via),
             Edit::Touch => Vec::new(),
             Edit::Submit => {
                 // A script must not send what a person entered and has yet to submit.
@@ -162,11 +165,14 @@ impl Interview {
     }
 
     /// One at a time, because an accepted answer can bring up a later question.
-    fn accept_recommendations(&mut self, via: Via) -> Vec<Event> {
+    fn accept_recommendations(&mut self, editions: &[u32], via: Via) -> Vec<Event> {
         let mut events = Vec::new();
         while let Some((position, answer)) = self
             .asked()
             .into_iter()
+            .filter(|at| {
+                editions.get(*at).is_some_and(|known| self.entries[*at].stands_since(*known))
+            })
             .find_map(|position| Some((position, self.entries[position].open_recommendation()?)))
         {
             events.push(self.entries[position].decide(Verdict::Answered(answer), via));
@@ -219,13 +225,14 @@ impl Entry {
     /// with the surface that it was made on and the confirmation that it was given.
     fn edit_to(&self, stance: Stance, draft: &Draft, phrase: &Option<String>) -> Edit {
         let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
+        let edition = draft.edition;
         let (verdict, edit) = match stance {
             Stance::Open if draft.is_empty() && self.response.decision.is_none() => {
                 return Edit::Touch;
             }
             Stance::Open if draft.is_empty() => return Edit::Undecide { question },
-            Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question }),
-            Stance::Discuss => (Some(Verdict::Discuss), Edit::Discuss { question }),
+            Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question, edition }),
+            Stance::Discuss => (Some(Verdict::Discuss), Edit::Discuss { question, edition }),
             Stance::Open | Stance::NoOption => (
                 self.question.check(&draft).ok().map(Verdict::Answered),
                 Edit::Answer { question, draft, phrase: phrase.clone() },
@@ -244,8 +251,13 @@ impl Entry {
         (edition == self.response.draft.edition).then_some(self).ok_or(Rejection::Reworded)
     }
 
-    fn with_options_of(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
-        (edition >= self.response.options_since).then_some(self).ok_or(Rejection::Reworded)
+    /// Whether this is still the question of that edition, though a model may have reworded it.
+    fn stands_since(&self, edition: u32) -> bool {
+        edition >= self.response.options_since
+    }
+
+    fn unreplaced_since(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
+        self.stands_since(edition).then_some(self).ok_or(Rejection::Reworded)
     }
 
     fn holds_persons_words(&self) -> bool {

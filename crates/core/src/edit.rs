@@ -57,9 +57,11 @@ pub enum Edit {
     },
     Skip {
         question: String,
+        edition: u32,
     },
     Discuss {
         question: String,
+        edition: u32,
     },
     /// Makes the decision what a form shows for this question, which may be none.
     Fill {
@@ -90,7 +92,11 @@ pub enum Edit {
         question: String,
         help: Help,
     },
-    AcceptRecommendations,
+    /// Only of the questions that the person knew of: these are [`crate::Interview::editions`] as
+    /// they were then.
+    AcceptRecommendations {
+        editions: Vec<u32>,
+    },
     /// The person is there; the time-out starts again.
     Touch,
     Submit,
@@ -125,8 +131,8 @@ impl Edit {
             | Edit::Attach { question, .. }
             | Edit::Detach { question, .. }
             | Edit::Answer { question, .. }
-            | Edit::Skip { question }
-            | Edit::Discuss { question }
+            | Edit::Skip { question, .. }
+            | Edit::Discuss { question, .. }
             | Edit::Fill { question, .. }
             | Edit::Acknowledge { question }
             | Edit::Unword { question }

@@ -194,6 +194,11 @@ impl Interview {
     }
 
     /// Whether "accept all" has anything to take.
+    /// The [`Draft::edition`] of each question.
+    pub fn editions(&self) -> Vec<u32> {
+        self.entries.iter().map(|entry| entry.response.draft.edition).collect()
+    }
+
     pub fn has_open_recommendation(&self) -> bool {
         self.asked().into_iter().any(|at| self.entries[at].open_recommendation().is_some())
     }

@@ -5,8 +5,8 @@ use proptest::test_runner::RngSeed;
 use querent_core::AnswerStatus::*;
 use querent_core::live::{Closing, News, grill_state, outlook, plan_document, plan_name, receipt};
 use querent_core::{
-    AnswerStatus, Draft, Edit, Event, Format, Interview, Policy, Rejection, Report, Via, read,
-    read_within,
+    AnswerStatus, Draft, Edit, Event, Format, Interview, Policy, Rejection, Report, Stance, Via,
+    read, read_within,
 };
 use serde_json::{Value, json};
 
@@ -120,8 +120,12 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
         .unwrap();
     let late = Edit::Answer { question: "a".into(), draft: Draft::choosing(vec![0]), phrase: None };
     assert_eq!(take.edit(late), Err(Rejection::Reworded));
-    let late = Edit::Select { question: "a".into(), selected: vec![0], edition: 0 };
-    assert_eq!(take.edit(late), Err(Rejection::Reworded));
+    let fill =
+        |stance| Edit::Fill { question: "a".into(), stance, draft: Draft::default(), phrase: None };
+    let select = Edit::Select { question: "a".into(), selected: vec![0], edition: 0 };
+    for late in [select, fill(Stance::Skipped), fill(Stance::Discuss)] {
+        assert_eq!(take.edit(late), Err(Rejection::Reworded));
+    }
     assert_eq!(take.0.entries[0].response.draft.text, "half a thought");
 
     ["a", "b"].iter().for_each(|id| take.answer(id, &[1], "").unwrap());
@@ -143,7 +147,7 @@ fn only_what_was_sent_is_news() {
     assert!(!json!(Report::new("id", &take.0)).to_string().contains("unsent"));
 
     take.answer("a", &[], "mine\nb: a").unwrap();
-    take.edit(Edit::Skip { question: "b".into() }).unwrap();
+    take.edit(Edit::Skip { question: "b".into(), edition: 0 }).unwrap();
     take.edit(Edit::SendNote { question: None }).unwrap();
     let open = "\n\nOpen questions:\n- [open] c: Which c?";
     assert_eq!(
@@ -187,7 +191,7 @@ fn a_plan_needs_a_confirmation_that_still_stands() {
 #[test]
 fn a_keyword_on_the_agents_final_question_asks_for_confirmation_again_and_again() {
     let mut take = Take::of(json!([choice("a", &[])]));
-    take.edit(Edit::Skip { question: "a".into() }).unwrap();
+    take.edit(Edit::Skip { question: "a".into(), edition: 0 }).unwrap();
     let last = json!({"id": "end", "question": "Done?", "options": ["confirm", "not yet"]});
     take.send(json!({"questions": [last], "converge": true})).unwrap();
     take.answer("end", &[1], "").unwrap();
@@ -266,7 +270,7 @@ fn a_state_file_comes_back_as_it_was_or_is_refused_with_the_cause() {
     let mut take = Take::of(["a", "b", "c", "d", "e"].map(|id| choice(id, &[])).into());
     take.answer("a", &[1], "").unwrap();
     take.answer("b", &[], "my own").unwrap();
-    take.edit(Edit::Skip { question: "c".into() }).unwrap();
+    take.edit(Edit::Skip { question: "c".into(), edition: 0 }).unwrap();
     take.send(json!({"withdraw": [{"id": "d", "reason": "moot"}]})).unwrap();
     let state = state_of(&take.0);
     assert_eq!((&state["currentQuestionId"], &state["answeredCount"]), (&json!("e"), &json!(2)));
@@ -302,7 +306,7 @@ proptest! {
                 0 | 1 => take.send(json!([choice(id, &[ids[other]])])).is_ok(),
                 2 => take.send(json!({"withdraw": [{"id": id, "reason": "moot"}]})).is_ok(),
                 3 => take.send(json!({"converge": true})).is_ok(),
-                4 => take.edit(Edit::Skip { question: id.into() }).is_ok(),
+                4 => take.edit(Edit::Skip { question: id.into(), edition: 0 }).is_ok(),
                 _ => take.answer(id, &[other % 2], "").map(|()| given.push((id, other % 2))).is_ok(),
             };
             prop_assert!(worked || take.0 == before);
@@ -326,8 +330,8 @@ proptest! {
 fn a_question_that_was_to_be_discussed_opens_when_it_is_asked_again() {
     let questions = json!([choice("a", &[]), choice("b", &[])]);
     let mut take = Take::of(questions.clone());
-    take.edit(Edit::Discuss { question: "a".into() }).unwrap();
-    take.edit(Edit::Skip { question: "b".into() }).unwrap();
+    take.edit(Edit::Discuss { question: "a".into(), edition: 0 }).unwrap();
+    take.edit(Edit::Skip { question: "b".into(), edition: 0 }).unwrap();
     let asked = take.send(json!({"questions": questions})).unwrap();
     assert_eq!(take.0.standings(), [Unanswered, Skipped]);
     assert!(receipt("id", &take.0, (&asked, &[]), "").contains("a [open], b [skipped]"));

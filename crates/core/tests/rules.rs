@@ -58,8 +58,8 @@ fn every_question_but_an_info_has_an_entry() {
         {"question": "E?", "when": {"id": "q5", "is": true}},
     ]));
     let edits = [
-        Edit::Skip { question: "q2".into() },
-        Edit::Discuss { question: "q3".into() },
+        Edit::Skip { question: "q2".into(), edition: 0 },
+        Edit::Discuss { question: "q3".into(), edition: 0 },
         Edit::Type { question: "q4".into(), text: "only a draft".into() },
         answer("q5", &[0], ""),
         answer("q6", &[], "ruled out afterwards"),
@@ -113,8 +113,8 @@ fn a_dangerous_answer_needs_its_phrase() {
     }
     for safe in [
         answer("q1", &[1], ""),
-        Edit::Skip { question: "q1".into() },
-        Edit::Discuss { question: "q1".into() },
+        Edit::Skip { question: "q1".into(), edition: 0 },
+        Edit::Discuss { question: "q1".into(), edition: 0 },
         yes("wipe db"),
     ] {
         assert_eq!(apply(&mut interview, safe), Ok(()));
@@ -142,7 +142,8 @@ fn accept_all_takes_only_firm_safe_and_untouched_recommendations() {
         with(json!({"recommended": null, "default": "b"})),
     ]));
     let typed = Edit::Type { question: "q7".into(), text: "hm".into() };
-    let report = submit(interview, [typed, Edit::AcceptRecommendations]);
+    let editions = interview.editions();
+    let report = submit(interview, [typed, Edit::AcceptRecommendations { editions }]);
     let taken = report.answers.iter().filter(|it| it.status == AnswerStatus::Answered);
     assert_eq!(taken.map(|it| it.id.as_str()).collect::<Vec<_>>(), ["q1", "q2"]);
 }
@@ -248,7 +249,7 @@ fn any_edit() -> impl Strategy<Value = Edit> {
             0 => Edit::Type { question, text },
             1 => Edit::Select { question, selected, edition: 0 },
             2 => Edit::Note { question: Some(question), text },
-            3 => Edit::Skip { question },
+            3 => Edit::Skip { question, edition: 0 },
             4 => Edit::Submit,
             5 => Edit::Cancel,
             6 | 7 => Edit::Reopen,

@@ -73,7 +73,7 @@ fn the_data_has_the_shape_that_pi_interviews_scripts_read() {
 #[test]
 fn only_a_persons_submit_reads_as_their_answer() {
     let interview = open(json!(["Name?", "Port?"]));
-    let edits = || [answer("q1", &[], "Tern"), Edit::Skip { question: "q2".into() }];
+    let edits = || [answer("q1", &[], "Tern"), Edit::Skip { question: "q2".into(), edition: 0 }];
     let entered = after(interview.clone(), Via::Terminal, edits());
     for unsent in [entered.clone(), after(entered, Via::Terminal, [Edit::Cancel])] {
         let (shown, data) = written(&unsent);

@@ -131,10 +131,7 @@ impl Waiter {
                 (Outcome::result(session, is_alone), bookmark)
             }),
             Wants::Receipt(receipt, feed) => {
-                // No call will come for news after the plan, so what is left goes with its receipt.
-                let taken = if receipt.ends { feed.drain(session) } else { Vec::new() };
-                let (mut bookmarks, missed): (Vec<_>, Vec<_>) = taken.into_iter().unzip();
-                Some((Outcome::receipt(receipt, &missed, session, is_alone), bookmarks.pop()))
+                Some(Outcome::receipt(receipt, feed, session, is_alone))
             }
             Wants::News(feed) => {
                 let taken = if is_due { feed.drain(session) } else { feed.take(session) };

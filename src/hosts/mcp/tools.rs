@@ -6,7 +6,7 @@ use querent_tui::Desk;
 use serde_json::{Value, json};
 
 use crate::hosts::{Image, images};
-use crate::live::Receipt;
+use crate::live::{Bookmark, Feed, Receipt, Told};
 use crate::session::Session;
 
 const WAIT: &str = "wait_for_answers";
@@ -91,13 +91,15 @@ impl Outcome {
         Self { text, images, is_error: false }
     }
 
-    pub fn receipt(receipt: &Receipt, missed: &[News], session: &Session, is_alone: bool) -> Self {
-        let mut text = receipt.text(session, &live_follow_up(session, is_alone));
-        text.extend(
-            News::missed_by_plan(missed, session.interview()).map(|it| format!("\n\n{it}")),
-        );
-        let images = missed.iter().flat_map(|news| images(news.answers())).collect();
-        Self { text, images, is_error: false }
+    pub fn receipt(
+        receipt: &Receipt,
+        feed: &mut Feed,
+        session: &Session,
+        is_alone: bool,
+    ) -> (Self, Option<Bookmark>) {
+        let Told { text, images, bookmark } =
+            receipt.tell(session, Some(feed), &live_follow_up(session, is_alone));
+        (Self { text, images, is_error: false }, bookmark)
     }
 
     pub fn news(news: &[News], session: &Session, is_alone: bool) -> Self {

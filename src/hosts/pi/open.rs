@@ -10,7 +10,7 @@ use super::lending::Lending;
 use super::protocol::{Details, FromBridge};
 use super::{grill, transcript};
 use crate::hosts::images;
-use crate::live::{Bookmark, Feed, Receipt};
+use crate::live::{Bookmark, Feed, Receipt, Told};
 use crate::session::{Session, Wake};
 use crate::settings::Web;
 use crate::surfaces::Form;
@@ -141,13 +141,14 @@ impl Open {
     }
 
     /// What a call on a live interview returns, at once.
-    pub fn receipt(&self, call: u32, format: Format, receipt: &Receipt) -> FromBridge {
+    pub fn receipt(&mut self, call: u32, format: Format, receipt: &Receipt) -> FromBridge {
         let session = &self.session;
         let shape = || session.store().grill_result(session.record(), &receipt.report(session));
+        let Told { text, images, .. } = receipt.tell(session, self.feed.as_mut(), FOLLOW_UP);
         FromBridge::Returned {
             call,
-            text: receipt.text(session, FOLLOW_UP),
-            images: Vec::new(),
+            text,
+            images,
             is_error: false,
             details: transcript::receipt(session, receipt),
             shaped: (format == Format::Grill).then(shape),

@@ -26,7 +26,9 @@ impl Panel {
             _ if self.is_struck_out(desk.interview()) => self.go_on(desk),
             (Kind::Info, _) => self.go_on(desk),
             (_, Some(Row::Chat)) => {
-                if self.apply(Edit::Discuss { question: question.id.clone() }, desk) {
+                let discuss =
+                    Edit::Discuss { question: question.id.clone(), edition: draft.edition };
+                if self.apply(discuss, desk) {
                     self.go_on(desk);
                 }
             }
@@ -167,7 +169,8 @@ impl Panel {
     pub(super) fn skip(&mut self, desk: &mut dyn Desk) {
         let Some(position) = self.position() else { return };
         let entry = &desk.interview().entries[position];
-        let skip = Edit::Skip { question: entry.question.id.clone() };
+        let edition = entry.response.draft.edition;
+        let skip = Edit::Skip { question: entry.question.id.clone(), edition };
         if !entry.takes_answer() || self.apply(skip, desk) {
             let next = course::pass(position, desk);
             self.go_to(next, desk);
@@ -177,6 +180,10 @@ impl Panel {
     /// A live interview has no review to catch a stray key, so there it takes two.
     pub(super) fn accept_all(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
         let is_live = desk.interview().is_live();
+        if !is_repeat {
+            self.watch.editions = desk.interview().editions();
+        }
+        let accept = Edit::AcceptRecommendations { editions: self.watch.editions.clone() };
         if !desk.interview().has_open_recommendation() {
             self.notice = Some((Tone::Muted, "No recommendation is open to accept.".into()));
             if !is_live {
@@ -186,7 +193,7 @@ impl Panel {
             let key = self.key_for(Action::AcceptAll);
             let notice = format!("Press {key} again to send every open recommendation.");
             self.ask_to_repeat(Action::AcceptAll, notice);
-        } else if self.apply(Edit::AcceptRecommendations, desk) {
+        } else if self.apply(accept, desk) {
             self.arrive(course::after(Page::Review, desk.interview()), desk.interview());
         }
     }

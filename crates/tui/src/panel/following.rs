@@ -20,6 +20,8 @@ pub(super) struct Watch {
     pub is_unread: bool,
     /// How many questions there were when the panel last looked.
     known: usize,
+    /// Of the questions that there were at the first press of "accept all".
+    pub editions: Vec<u32>,
     /// Whether to go to the next open question unasked. Not from a page that the person chose
     /// although nothing was open on it.
     pub follows: bool,

@@ -21,6 +21,8 @@ pub struct Walk {
     remark: Option<String>,
     /// The question as the last prompt put it. A reply means the rows that it had then.
     put: Option<Arc<Question>>,
+    /// Of the questions that there were at the last prompt.
+    editions: Vec<u32>,
     consultation: Consultation,
 }
 
@@ -76,8 +78,8 @@ enum Move {
 
 impl Walk {
     pub fn new(interview: &Interview) -> Self {
-        let step = course::first(interview).into();
-        Self { step, remark: None, put: None, consultation: Consultation::default() }
+        let (step, editions) = (course::first(interview).into(), interview.editions());
+        Self { step, remark: None, put: None, editions, consultation: Consultation::default() }
     }
 
     fn position(&self) -> Option<usize> {
@@ -115,7 +117,7 @@ impl Walk {
         {
             self.step = self.home();
         }
-        self.put = self.question(interview);
+        (self.put, self.editions) = (self.question(interview), interview.editions());
         has_changed
     }
 
@@ -151,6 +153,7 @@ impl Walk {
         let entry = self.position().map(|position| desk.interview().entries[position].clone());
         let question = entry.as_ref().map(|entry| entry.question.id.clone()).unwrap_or_default();
         let draft = entry.as_ref().map(|entry| entry.response.draft.clone()).unwrap_or_default();
+        let edition = draft.edition;
         match next {
             Move::Choose(..) | Move::Toggle(_) | Move::Discuss | Move::Skip
                 if self.is_outdated(desk.interview()) =>
@@ -167,15 +170,17 @@ impl Walk {
             }
             Move::Toggle(position) => {
                 let selected = draft.toggled(position);
-                desk.edit(Edit::Select { question, selected, edition: draft.edition })?;
+                desk.edit(Edit::Select { question, selected, edition })?;
             }
             Move::Write(text) => self.write(text, entry, desk)?,
             Move::Discuss => {
-                desk.edit(Edit::Discuss { question }).and_then(|()| self.go_on(desk))?
+                desk.edit(Edit::Discuss { question, edition }).and_then(|()| self.go_on(desk))?
             }
-            Move::Skip => desk.edit(Edit::Skip { question }).and_then(|()| self.go_on(desk))?,
+            Move::Skip => {
+                desk.edit(Edit::Skip { question, edition }).and_then(|()| self.go_on(desk))?
+            }
             Move::AcceptAll => {
-                desk.edit(Edit::AcceptRecommendations)?;
+                desk.edit(Edit::AcceptRecommendations { editions: self.editions.clone() })?;
                 self.step = course::after(Page::Review, desk.interview()).into();
             }
             Move::Note(about, text) => {

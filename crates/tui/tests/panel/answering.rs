@@ -202,7 +202,12 @@ fn when_brings_up_a_question_and_another_surface_can_take_it_away() {
     let request = json!([colour(), follow_up, {"question": "Read this", "type": "info"}]);
     assert_eq!(ask(request.clone()).send("\r\r\r").result(), "Colour?: Green\nShade?: not asked");
     let mut person = ask(request);
-    person.send("1\r").sees(" Shade?\n").paper.edit(Edit::Skip { question: "q1".into() }).unwrap();
+    person
+        .send("1\r")
+        .sees(" Shade?\n")
+        .paper
+        .edit(Edit::Skip { question: "q1".into(), edition: 0 })
+        .unwrap();
     person.sees(" Read this\n");
 }
 

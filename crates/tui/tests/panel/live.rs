@@ -184,6 +184,27 @@ fn accepting_all_takes_a_second_key_and_information_is_read_once() {
 }
 
 #[test]
+fn accepting_all_passes_over_what_came_or_was_replaced_after_the_person_looked() {
+    let advised =
+        |id, text| json!({"id": id, "question": text, "options": ["x", "y"], "recommended": "y"});
+    let first = || live(json!([advised("a", "A?"), advised("b", "B?")]));
+    let later = || json!({"questions": [advised("b", "Drop it?"), advised("c", "C?")]});
+    let answered = |person: &Person| -> Vec<bool> {
+        person.paper.0.entries.iter().map(|entry| entry.answer().is_some()).collect()
+    };
+    let mut person = first();
+    person.send(CTRL_A).agent_sends(later()).send(CTRL_A);
+    assert_eq!(answered(&person), [true, false, false]);
+
+    let mut person = first();
+    let mut prompts = Plain::new(&person.paper.0);
+    prompts.prompt(&person.paper.0);
+    prompts.reply("/accept", &mut person.agent_sends(later()).paper);
+    assert_eq!(answered(&person), [true, false, false]);
+    assert!(prompts.prompt(&person.paper.0).contains("Drop it?"));
+}
+
+#[test]
 fn a_doubled_enter_on_the_final_question_does_not_confirm() {
     let mut person = resting();
     let last = json!({"question": "Done?", "options": ["confirm", "not yet"]});
