@@ -378,9 +378,10 @@ test("the far end of a long form and of a long list can be reached and answered"
   await page.getByRole("radio", { name: "Port 74" }).waitFor({ state: "detached" });
   const shown = page.locator(".card").last().getByRole("radio").locator(".label");
   await eventually(async () => `${await shown.allTextContents()}` === "Port 75,Port 119");
+  await page.sees("1 of 120 options · Chosen: Port 75");
   for (const [key, name] of [
-    ["ArrowDown", "Port 75"],
     ["ArrowDown", "Port 119"],
+    ["ArrowUp", "Port 75"],
     ["Control+ArrowLeft", "Red"],
     ["Control+ArrowRight", "Port 75"],
   ]) {
@@ -390,4 +391,22 @@ test("the far end of a long form and of a long list can be reached and answered"
   }
   await page.keys("Control+Enter");
   assert.match(await asker.result(), /^(Which colour\?: Red\n){24}Port\?: Port 75$/);
+});
+
+test("a long list names its preselection, and the filter's keys choose and cancel nothing", async (t) => {
+  const h = await home(t);
+  const options = Array.from({ length: 60 }, (_, at) => `Port ${at}`);
+  const page = await h.open(
+    (await h.ask({ question: "Port?", options, recommended: "Port 40" })).id,
+  );
+  await page.sees("60 options · Preselected: Port 40");
+  const filter = page.getByLabel("Filter");
+  await filter.fill("port 7");
+  await page.keys("Escape");
+  await page.getByRole("radio", { name: "Port 0" }).waitFor();
+  assert.deepEqual([await filter.inputValue(), await page.getByRole("dialog").count()], ["", 0]);
+  await filter.fill("port 59");
+  await page.keys("Enter");
+  await page.focusIs("Port 59");
+  await page.sees("1 of 60 options · Preselected: Port 40");
 });

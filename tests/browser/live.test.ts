@@ -155,3 +155,20 @@ test("on a phone the ledger folds away, and danger still needs its phrase", asyn
     /only a draft/,
   );
 });
+
+test("keys whose field the agent takes away stay on the page, and choose nothing", async (t) => {
+  const { page, amend, standings } = await live(t, [DATABASE]);
+  await page.getByRole("radio", { name: "SQLite" }).click();
+  await page.getByLabel("Clarification of SQLite").fill("for");
+  amend({ questions: [{ ...DATABASE, question: "Which store?" }] });
+  await page.getByRole("heading", { name: "Which store?" }).waitFor();
+  await page.keyboard.type(" now\n");
+  await page.sees("You were typing as this came up: now");
+
+  await page.getByPlaceholder("Something else…").fill("files");
+  amend({ withdraw: [{ id: "db", reason: "settled" }] });
+  await page.sees("Withdrawn by");
+  await page.keyboard.type(" on disk");
+  await page.sees("You were typing as this came up: now on disk");
+  assert.deepEqual(standings(), ["withdrawn"]);
+});

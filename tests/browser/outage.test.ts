@@ -51,6 +51,21 @@ test("old words go after newer ones, and an old choice gives way", async (t) => 
   assert.match(here.attempt("show", id), /"newer\\nold".*Green/s);
 });
 
+test("typing through the end of an outage overwrites nothing", async (t) => {
+  const here = await home(t);
+  const id = leave(here, ["Why?"]);
+  const [cutOff, other] = [await here.open(id), await here.open(id)];
+  await cutOff.route("**/api/interviews/**", (route) => route.abort());
+  await why(cutOff).fill("old");
+  await cutOff.sees("kept in this browser");
+  await why(other).fill("newer");
+  await eventually(() => here.attempt("show", id).includes("newer"));
+  await cutOff.keyboard.type(" and");
+  await cutOff.unroute("**/api/interviews/**");
+  await cutOff.keyboard.type(" still going", { delay: 50 });
+  await eventually(async () => (await why(other).inputValue()) === "newer\nold and still going");
+});
+
 test("words whose saving was never confirmed are not doubled", async (t) => {
   const here = await home(t);
   const id = leave(here, ["Why?"]);

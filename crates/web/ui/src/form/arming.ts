@@ -8,8 +8,10 @@ const AFTER_TYPING_MS = 1500;
 /**
  * A form can come up while the person is typing something else. As in the panel, it takes no keys
  * until they pause, or click. Returns what they typed meanwhile.
+ *
+ * It starts again whenever `interruptions` rises: a field has gone from under their hands.
  */
-export function useArming(armed: () => void): Signal<string> {
+export function useArming(armed: () => void, interruptions: number = 0): Signal<string> {
   const typed = useSignal("");
   useLayoutEffect(() => {
     const listening = new AbortController();
@@ -25,7 +27,7 @@ export function useArming(armed: () => void): Signal<string> {
         stop();
         armed();
       };
-      timer = setTimeout(arm, typed.value ? AFTER_TYPING_MS : AFTER_ANY_KEY_MS);
+      timer = setTimeout(arm, typed.value || interruptions ? AFTER_TYPING_MS : AFTER_ANY_KEY_MS);
     };
     const swallow = (event: KeyboardEvent): void => {
       if (isCharacter(event)) typed.value += event.key;
@@ -38,6 +40,6 @@ export function useArming(armed: () => void): Signal<string> {
     addEventListener("focusin", stop, options);
     wait();
     return stop;
-  }, []);
+  }, [interruptions]);
   return typed;
 }

@@ -6,6 +6,7 @@ import { Ask } from "../help/ask.tsx";
 import type { Sheet } from "../sheet.ts";
 import type { Card, Choice } from "../wire.generated.ts";
 import type { ItemProps } from "./card.tsx";
+import { Filter } from "./filter.tsx";
 import { fieldFor, goOn, goOnWhen, hasMod, isCharacter, isComposing } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
 
@@ -93,18 +94,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   };
   return (
     <>
-      {card.choices.length >= LONG_LIST && (
-        <TextBox
-          label={`Filter the options of ${card.name}`}
-          placeholder="Filter"
-          value={filter.value}
-          isStop
-          onEnter={() => {}}
-          onText={(text) => {
-            filter.value = text;
-          }}
-        />
-      )}
+      {card.choices.length >= LONG_LIST && <Filter item={item} words={filter} fitting={fitting} />}
       {/* biome-ignore lint/a11y: the role is one of two, and both take a label and keys */}
       <div
         class={isLong ? "choices long" : "choices"}

@@ -33,12 +33,15 @@ export function TextBox(props: Props): VNode {
   useLayoutEffect(() => {
     const element = box.current;
     if (!element) return;
-    if (element.value !== value && Date.now() - typedAt.current < TYPING_MS) {
+    const { value: own, selectionStart } = element;
+    // After an outage, the words here come back joined to those of another surface.
+    const keptAt = own ? value.lastIndexOf(own) : -1;
+    if (own !== value && keptAt < 0 && Date.now() - typedAt.current < TYPING_MS) {
       typedAt.current = 0;
-      onText(element.value);
-    } else if (element.value !== value) {
+      onText(own);
+    } else if (own !== value) {
       const caret =
-        element.selectionStart < element.value.length ? element.selectionStart : value.length;
+        selectionStart < own.length ? Math.max(keptAt, 0) + selectionStart : value.length;
       element.value = value;
       element.setSelectionRange(caret, caret);
     }
@@ -52,7 +55,8 @@ export function TextBox(props: Props): VNode {
   }, [props.takesFocus]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "Enter" && hasMod(event)) typedAt.current = 0;
+    // These may end with the text changed for the person.
+    if (event.key === "Escape" || (event.key === "Enter" && hasMod(event))) typedAt.current = 0;
     if (isComposing(event) || hasMod(event) || event.shiftKey || !box.current) return;
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (step && onNudge) {

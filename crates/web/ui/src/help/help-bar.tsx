@@ -1,5 +1,6 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { ItemProps } from "../form/card.tsx";
 import type { Sheet } from "../sheet.ts";
 import type { Errand } from "./helper.ts";
@@ -11,10 +12,11 @@ export function useErrand(sheet: Sheet, question: string): Errand | undefined {
 }
 
 /** Under the options: more of them, a review of them, and the way back from that. */
-export function HelpBar({ sheet, item: { card } }: ItemProps): VNode | null {
+export function HelpBar({ sheet, item: { card, field } }: ItemProps): VNode | null {
   const { helper } = sheet;
   const errand = useErrand(sheet, card.id);
   const isOffered = helper.isOffered.value;
+  useEffect(() => helper.forgetFailure(card.id), [field.draft.edition]);
   if (card.original === null && !(isOffered && card.allows.more) && !errand) return null;
   const button = (task: "more" | "review", label: string): VNode | false =>
     isOffered &&

@@ -60,6 +60,10 @@ export class Helper {
     return !why;
   }
 
+  forgetFailure(question: string): void {
+    if (this.errands.value.get(question)?.why) this.note(question, undefined);
+  }
+
   cancel(question: string): void {
     this.running.get(question)?.abort();
   }
