@@ -9,8 +9,8 @@ use querent_core::{Edit, Format, Interview, Via, limits};
 use querent_store::{Asker, Record, Store, paths};
 use sha1::{Digest, Sha1};
 
+use crate::now;
 use crate::settings::Settings;
-use crate::{folders, now};
 
 pub struct Grill<'a> {
     store: &'a Store,
@@ -97,7 +97,7 @@ fn read_own(path: &Path) -> std::io::Result<Vec<u8>> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        let store = folders::data().map_err(std::io::Error::other)?.metadata()?;
+        let store = crate::folders::data().map_err(std::io::Error::other)?.metadata()?;
         if path.metadata()?.uid() != store.uid() {
             return Err(std::io::Error::other("it belongs to another user"));
         }
