@@ -19,9 +19,7 @@ pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
     for (position, values) in by_question(pairs, &record.interview)? {
         let entry @ Entry { question, .. } = &record.interview.entries[position];
         let own = match record.interview.is_live() && !entry.takes_answer() {
-            true => {
-                script::acknowledgement(question, &values).map(|it| vec![it]).map_err(Into::into)
-            }
+            true => script::acknowledgement(entry, &values).map(|it| vec![it]).map_err(Into::into),
             false => edits_for(entry, &values, id, &store),
         };
         let tried = own.and_then(|own| {

@@ -405,6 +405,8 @@ test("a long list names its preselection, and the filter's keys choose and cance
   await page.keys("Escape");
   await page.getByRole("radio", { name: "Port 0" }).waitFor();
   assert.deepEqual([await filter.inputValue(), await page.getByRole("dialog").count()], ["", 0]);
+  await page.keys("Enter");
+  await page.focusIs("Port 40");
   await filter.fill("port 59");
   await page.keys("Enter");
   await page.focusIs("Port 59");

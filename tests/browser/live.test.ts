@@ -157,18 +157,38 @@ test("on a phone the ledger folds away, and danger still needs its phrase", asyn
 });
 
 test("keys whose field the agent takes away stay on the page, and choose nothing", async (t) => {
-  const { page, amend, standings } = await live(t, [DATABASE]);
+  const { page, amend, standings, pick } = await live(t, [DATABASE, NAME]);
   await page.getByRole("radio", { name: "SQLite" }).click();
   await page.getByLabel("Clarification of SQLite").fill("for");
   amend({ questions: [{ ...DATABASE, question: "Which store?" }] });
   await page.getByRole("heading", { name: "Which store?" }).waitFor();
-  await page.keyboard.type(" now\n");
-  await page.sees("You were typing as this came up: now");
+  await page.keyboard.type("now");
+  const stray = page.getByLabel("These words are not sent");
+  assert.equal(await stray.inputValue(), "now");
 
   await page.getByPlaceholder("Something else…").fill("files");
   amend({ withdraw: [{ id: "db", reason: "settled" }] });
   await page.sees("Withdrawn by");
   await page.keyboard.type(" on disk");
-  await page.sees("You were typing as this came up: now on disk");
-  assert.deepEqual(standings(), ["withdrawn"]);
+  assert.equal(await stray.inputValue(), "now on disk");
+  assert.deepEqual(standings(), ["withdrawn", "unanswered"]);
+  await pick("Its name?");
+  assert.equal(await page.locator("blockquote").last().textContent(), "now on disk");
+});
+
+test("words for one question are not sent unread to the one that replaced it", async (t) => {
+  const ports = Array.from({ length: 12 }, (_, at) => `Port ${at}`);
+  const { page, amend, standings } = await live(t, [
+    { id: "a", question: "Keep?", options: ports },
+  ]);
+  await page.getByLabel("Filter").fill("port 7");
+  await page.getByPlaceholder("Something else…").fill("yes, all");
+  amend({ questions: [{ id: "a", question: "Delete?", options: ["Some", "None"] }] });
+  await page.getByRole("radio", { name: "Some" }).waitFor();
+  await page.locator("[data-send]:not([aria-disabled=true])").waitFor();
+  await page.keys("Enter");
+  await page.sees("Not sent, because this question has changed.");
+  assert.deepEqual(standings(), ["unanswered"]);
+  await page.keys("Enter");
+  await eventually(() => standings()[0] === "answered");
 });

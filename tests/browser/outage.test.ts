@@ -56,14 +56,14 @@ test("typing through the end of an outage overwrites nothing", async (t) => {
   const id = leave(here, ["Why?"]);
   const [cutOff, other] = [await here.open(id), await here.open(id)];
   await cutOff.route("**/api/interviews/**", (route) => route.abort());
-  await why(cutOff).fill("old");
+  await why(cutOff).fill("n");
   await cutOff.sees("kept in this browser");
-  await why(other).fill("newer");
-  await eventually(() => here.attempt("show", id).includes("newer"));
-  await cutOff.keyboard.type(" and");
+  await why(other).fill("not now");
+  await eventually(() => here.attempt("show", id).includes("not now"));
+  await cutOff.keyboard.type("o");
   await cutOff.unroute("**/api/interviews/**");
-  await cutOff.keyboard.type(" still going", { delay: 50 });
-  await eventually(async () => (await why(other).inputValue()) === "newer\nold and still going");
+  await cutOff.keyboard.type("body asked", { delay: 50 });
+  await eventually(async () => (await why(other).inputValue()) === "not now\nnobody asked");
 });
 
 test("words whose saving was never confirmed are not doubled", async (t) => {

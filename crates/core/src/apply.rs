@@ -81,11 +81,11 @@ impl Interview {
                     .collect()
             }
             Edit::SendNote { question } => self.send_note(question.as_deref())?,
-            Edit::Acknowledge { question } => {
+            Edit::Acknowledge { question, edition } => {
                 let position = self.position(question).ok_or_else(|| no_such(question))?;
                 // A script must not put away what the person could not have seen yet.
                 self.obstacle(position).filter(|_| via == Via::Cli).map_or(Ok(()), Err)?;
-                self.entries[position].response.marks.read = true;
+                self.entries[position].unreplaced_since(*edition)?.response.marks.read = true;
                 Vec::new()
             }
             Edit::Unword { question } => self.unword(question)?,

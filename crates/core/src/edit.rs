@@ -81,6 +81,8 @@ pub enum Edit {
     /// In a live interview, the person has read this `info`.
     Acknowledge {
         question: String,
+        #[serde(default)]
+        edition: u32,
     },
     /// Takes a model's rewording back.
     Unword {
@@ -134,7 +136,7 @@ impl Edit {
             | Edit::Skip { question, .. }
             | Edit::Discuss { question, .. }
             | Edit::Fill { question, .. }
-            | Edit::Acknowledge { question }
+            | Edit::Acknowledge { question, .. }
             | Edit::Unword { question }
             | Edit::Help { question, .. }
             | Edit::Undecide { question } => Some(question),

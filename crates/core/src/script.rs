@@ -1,7 +1,7 @@
 //! Reading the VALUE of `querent answer ID QUESTION=VALUE`.
 
 use crate::answer::parse_number;
-use crate::{Draft, Edit, Kind, Question, Rejection, text};
+use crate::{Draft, Edit, Entry, Kind, Question, Rejection, text};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Unreadable {
@@ -16,9 +16,10 @@ pub enum Unreadable {
 }
 
 /// What `values` do to an `info` in a live interview, which stays open until it is read.
-pub fn acknowledgement(info: &Question, values: &[&str]) -> Result<Edit, Unreadable> {
+pub fn acknowledgement(info: &Entry, values: &[&str]) -> Result<Edit, Unreadable> {
     let is_read = values.iter().all(|value| value.eq_ignore_ascii_case("read"));
-    is_read.then(|| Edit::Acknowledge { question: info.id.clone() }).ok_or(Unreadable::NotRead)
+    let (question, edition) = (info.question.id.clone(), info.response.draft.edition);
+    is_read.then_some(Edit::Acknowledge { question, edition }).ok_or(Unreadable::NotRead)
 }
 
 /// The draft that `values`, all given for this one question, stand for. A value names an option

@@ -123,7 +123,8 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
     let fill =
         |stance| Edit::Fill { question: "a".into(), stance, draft: Draft::default(), phrase: None };
     let select = Edit::Select { question: "a".into(), selected: vec![0], edition: 0 };
-    for late in [select, fill(Stance::Skipped), fill(Stance::Discuss)] {
+    let read = Edit::Acknowledge { question: "a".into(), edition: 0 };
+    for late in [select, read, fill(Stance::Skipped), fill(Stance::Discuss)] {
         assert_eq!(take.edit(late), Err(Rejection::Reworded));
     }
     assert_eq!(take.0.entries[0].response.draft.text, "half a thought");

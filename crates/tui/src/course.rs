@@ -40,7 +40,8 @@ pub fn is_at_front(page: Page, interview: &Interview) -> bool {
 pub fn pass(position: usize, desk: &mut dyn Desk) -> Result<Page, Declined> {
     let entry = &desk.interview().entries[position];
     if desk.interview().is_live() && !entry.takes_answer() {
-        desk.edit(Edit::Acknowledge { question: entry.question.id.clone() })?;
+        let edition = entry.response.draft.edition;
+        desk.edit(Edit::Acknowledge { question: entry.question.id.clone(), edition })?;
     }
     Ok(after(Page::Question(position), desk.interview()))
 }

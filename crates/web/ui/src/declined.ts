@@ -15,14 +15,17 @@ export class Declined {
   /** Keeps the words in `edits` that `outcome` shows to be left out; with no outcome, all of them. */
   keep(edits: Edit[], ids: string[], outcome?: Outcome): void {
     for (const edit of edits) {
-      if (!("text" in edit) || !edit.text.trim()) continue;
+      if (!("text" in edit)) continue;
       const isTaken =
         outcome &&
         (!outcome.problems.some(({ question }) => question === edit.question) ||
           replacedBy(edit, outcome.progress, ids) === edit.text);
-      const others = this.texts.value.filter((text) => !edit.text.startsWith(text));
-      if (!isTaken) this.set([...others, edit.text]);
+      if (!isTaken) this.add(edit.text);
     }
+  }
+
+  add(words: string): void {
+    if (words.trim()) this.set([...this.texts.value.filter((it) => !words.startsWith(it)), words]);
   }
 
   set(texts: string[]): void {

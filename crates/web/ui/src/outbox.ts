@@ -43,7 +43,7 @@ export class Outbox {
     for (let { edit, bases } of queued) {
       const now = replacedBy(edit, progress, ids);
       if (now !== undefined && !bases.includes(now)) {
-        if (!("text" in edit) || now.includes(edit.text)) continue;
+        if (!("text" in edit) || !edit.text || findLines(edit.text, now) >= 0) continue;
         const isRival = progress.status !== "submitted" && !edit.text.startsWith(now);
         if (isRival) edit = { ...edit, text: `${now}\n${edit.text}` };
       }
@@ -87,6 +87,11 @@ export class Outbox {
       this.isKept.value = false;
     }
   }
+}
+
+/** Where `part` starts in `whole`, if it is whole lines of it, as after a rebase; otherwise -1. */
+export function findLines(part: string, whole: string): number {
+  return `\n${whole}\n`.lastIndexOf(`\n${part}\n`);
 }
 
 /** Equal for edits of which only the later one matters. */

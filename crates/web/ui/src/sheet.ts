@@ -237,6 +237,12 @@ export class Sheet {
     return { edit: "fill", question: item.card.id, stance, draft: item.field.draft, phrase };
   }
 
+  remark(question: string | null, text: string | undefined, isProblem = true): void {
+    const remarks = new Map(this.remarks.value);
+    if (text) remarks.set(question, { text, isProblem });
+    if (text || remarks.delete(question)) this.remarks.value = remarks;
+  }
+
   /** Reads the wording again, with the state that goes with it. The next update retries a failure. */
   private async catchUp(): Promise<void> {
     await this.reread().catch(() => {});
@@ -309,12 +315,6 @@ export class Sheet {
     await this.receive(progress);
     if (remarks.length > 0) this.remark(question, remarks.join(" "), false);
     for (const problem of problems) this.remark(problem.question, problem.message);
-  }
-
-  private remark(question: string | null, text: string | undefined, isProblem = true): void {
-    const remarks = new Map(this.remarks.value);
-    if (text) remarks.set(question, { text, isProblem });
-    if (text || remarks.delete(question)) this.remarks.value = remarks;
   }
 }
 

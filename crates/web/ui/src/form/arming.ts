@@ -8,10 +8,8 @@ const AFTER_TYPING_MS = 1500;
 /**
  * A form can come up while the person is typing something else. As in the panel, it takes no keys
  * until they pause, or click. Returns what they typed meanwhile.
- *
- * It starts again whenever `interruptions` rises: a field has gone from under their hands.
  */
-export function useArming(armed: () => void, interruptions: number = 0): Signal<string> {
+export function useArming(armed: () => void): Signal<string> {
   const typed = useSignal("");
   useLayoutEffect(() => {
     const listening = new AbortController();
@@ -27,7 +25,7 @@ export function useArming(armed: () => void, interruptions: number = 0): Signal<
         stop();
         armed();
       };
-      timer = setTimeout(arm, typed.value || interruptions ? AFTER_TYPING_MS : AFTER_ANY_KEY_MS);
+      timer = setTimeout(arm, typed.value ? AFTER_TYPING_MS : AFTER_ANY_KEY_MS);
     };
     const swallow = (event: KeyboardEvent): void => {
       if (isCharacter(event)) typed.value += event.key;
@@ -40,6 +38,6 @@ export function useArming(armed: () => void, interruptions: number = 0): Signal<
     addEventListener("focusin", stop, options);
     wait();
     return stop;
-  }, [interruptions]);
+  }, []);
   return typed;
 }

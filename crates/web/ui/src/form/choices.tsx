@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { ComponentChild, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
@@ -24,7 +24,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   const { sheet, item, labelledBy } = props;
   const { card, field } = item;
   const question = card.id;
-  const filter = useSignal("");
+  const filter = useMemo(() => signal(""), [field.optionsSince]);
 
   const { selected, text } = field.draft;
   const isMulti = card.kind === "multi";

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { findLines } from "../outbox.ts";
 import { isDialogOpen } from "./dialog.tsx";
 import { goOn, hasMod, isComposing } from "./keyboard.ts";
 
@@ -35,7 +36,7 @@ export function TextBox(props: Props): VNode {
     if (!element) return;
     const { value: own, selectionStart } = element;
     // After an outage, the words here come back joined to those of another surface.
-    const keptAt = own ? value.lastIndexOf(own) : -1;
+    const keptAt = own ? findLines(own, value) : -1;
     if (own !== value && keptAt < 0 && Date.now() - typedAt.current < TYPING_MS) {
       typedAt.current = 0;
       onText(own);

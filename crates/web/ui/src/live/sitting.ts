@@ -15,6 +15,8 @@ export class Sitting {
   private readonly sheet: Sheet;
   private readonly picked = signal<string | undefined>(undefined);
   private sending: string | undefined;
+  /** Whether the question on show took another's place, which the person may not have noticed. */
+  private isUnread = false;
 
   constructor(sheet: Sheet) {
     this.sheet = sheet;
@@ -23,7 +25,10 @@ export class Sitting {
     let before: Item | undefined;
     effect(() => {
       const now = this.shown.value;
-      const wasOpen = before?.card.id === now?.card.id && isOpen(before);
+      const isSame = before?.card.id === now?.card.id;
+      const wasOpen = isSame && isOpen(before);
+      const isReplaced = before?.field.optionsSince !== now?.field.optionsSince;
+      this.isUnread = isSame && (this.isUnread || isReplaced);
       before = now;
       const isAnsweredElsewhere = wasOpen && isSent(now) && this.sending !== now?.card.id;
       if (now && !(isAnsweredElsewhere && !isWriting())) return;
@@ -57,6 +62,15 @@ export class Sitting {
   /** Sends what the question shows, with its note, and goes on. */
   async answer(id: string, stance?: Stance): Promise<void> {
     if (!this.isArmed.value || this.sending) return;
+    if (this.isUnread) {
+      this.isUnread = false;
+      this.sheet.remark(
+        id,
+        "Not sent, because this question has changed. Read it, then try again.",
+      );
+      requestAnimationFrame(showProblem);
+      return;
+    }
     this.sending = id;
     const worked = await this.sheet.send(id, (item) => this.editsFor(item, stance));
     this.sending = undefined;
@@ -71,7 +85,8 @@ export class Sitting {
 
   private editsFor(item: Item, stance: Stance = item.field.stance): Edit[] | undefined {
     const question = item.card.id;
-    if (item.card.kind === "info") return [{ edit: "acknowledge", question }];
+    const edition = item.field.draft.edition ?? 0;
+    if (item.card.kind === "info") return [{ edit: "acknowledge", question, edition }];
     if (stance === "open" && !item.field.answered) return undefined;
     return [this.sheet.fill(item, stance), { edit: "sendNote", question }];
   }

@@ -1,12 +1,12 @@
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { useArming } from "../form/arming.ts";
 import { QuestionCard } from "../form/card.tsx";
 import { enter } from "../form/keyboard.ts";
 import type { Item } from "../sheet.ts";
 import type { LiveProps } from "./ledger.tsx";
 import { isOpen } from "./sitting.ts";
+import { StrayWords } from "./stray-words.tsx";
 
 const enterCard = (): void => enter(document.querySelector(".stage .card"), false);
 
@@ -22,12 +22,12 @@ export function Stage({ sheet, sitting, item }: LiveProps & { item: Item }): VNo
     scrollTo(0, 0);
     enterCard();
   }, []);
-  const interruptions = useInterruptions(item);
   const next = !isOpen(item) && sitting.nextOpen();
   return (
     <>
-      {(takesFreeFocus || interruptions > 0) && <Arming interruptions={interruptions} />}
+      {takesFreeFocus && <Arming />}
       <Standing sheet={sheet} sitting={sitting} item={item} />
+      <StrayWords sheet={sheet} item={item} />
       <fieldset disabled={!item.field.asked}>
         <QuestionCard sheet={sheet} item={item} number={0} opensSection={false} />
       </fieldset>
@@ -40,26 +40,8 @@ export function Stage({ sheet, sitting, item }: LiveProps & { item: Item }): VNo
   );
 }
 
-/** How often the agent, by replacing or withdrawing the question, took away what had the focus. */
-function useInterruptions({ field }: Item): number {
-  const count = useSignal(0);
-  const isShown = useRef(false);
-  // Read while drawing, before the page has changed.
-  const focused = document.activeElement;
-  useLayoutEffect(() => {
-    if (
-      isShown.current &&
-      focused?.matches("textarea") &&
-      (!focused.isConnected || focused.matches(":disabled"))
-    )
-      count.value++;
-    isShown.current = true;
-  }, [field.draft.edition, field.asked]);
-  return count.value;
-}
-
-function Arming({ interruptions }: { interruptions: number }): VNode | null {
-  const typed = useArming(enterCard, interruptions).value;
+function Arming(): VNode | null {
+  const typed = useArming(enterCard).value;
   return typed.trim() ? <p class="banner">You were typing as this came up: {typed}</p> : null;
 }
 
