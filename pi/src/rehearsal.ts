@@ -4,6 +4,7 @@ import * as agent from "@earendil-works/pi-coding-agent";
 import { type TUI, visibleWidth } from "@earendil-works/pi-tui";
 import { toJson } from "./bridge.ts";
 import { viewOf } from "./panel.ts";
+import type { Details } from "./protocol.generated.ts";
 import { setup } from "./setup.ts";
 import type { Tools } from "./tools.ts";
 
@@ -11,6 +12,11 @@ import type { Tools } from "./tools.ts";
 const DELAY_MS = 200;
 
 const SAMPLE = { questions: [{ question: "Which?", options: [{ label: "This" }] }] };
+const DETAILS: Details = {
+  receipt: null,
+  title: "Which?",
+  rows: [{ mark: "asked", label: "", text: "Which?" }],
+};
 
 let isArranged = false;
 
@@ -21,8 +27,8 @@ export function rehearseSoon(tools: Tools, ctx: ExtensionContext): void {
 }
 
 /**
- * Takes a sample call through pi's parser, validator and tool row, off screen. Otherwise these are
- * compiled on the way to the first question, with the person waiting.
+ * Takes a sample call through pi's parser, validator, tool row and footer, off screen. Otherwise
+ * these are compiled on the way to the first question, with the person waiting.
  */
 function rehearse(tools: Tools, ctx: ExtensionContext): void {
   try {
@@ -33,7 +39,9 @@ function rehearse(tools: Tools, ctx: ExtensionContext): void {
     ai.validateToolArguments(tool, { ...call, arguments: { questions: [], raw } });
     const nowhere = { requestRender() {} } as TUI;
     const row = new agent.ToolExecutionComponent(tool.name, "", SAMPLE, {}, tool, nowhere, ctx.cwd);
+    row.updateResult({ content: [], details: DETAILS, isError: false }, true);
     row.render(viewOf(ctx.ui.theme).width);
+    ctx.getContextUsage();
     new ai.StreamingJsonParser().append(raw);
   } catch {
     // The first question is then only a little later.
