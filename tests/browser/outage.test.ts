@@ -7,11 +7,6 @@ import { COLOUR, eventually, home } from "./support.ts";
 const why = (page) => page.getByRole("textbox", { name: "Why?", exact: true });
 const option = (page, name) => page.getByRole("radio", { name });
 
-function leave(here, request) {
-  const file = here.write(`request${here.files++}.json`, JSON.stringify(request));
-  return JSON.parse(here.run("ask", file, "--no-wait", "--json")).id;
-}
-
 async function openAndLoseServer(here, id) {
   const page = await here.open(id);
   process.kill(here.server().pid, "SIGKILL");
@@ -21,7 +16,7 @@ async function openAndLoseServer(here, id) {
 
 test("words for an interview that was submitted meanwhile stay on the page", async (t) => {
   const here = await home(t);
-  const id = leave(here, ["Why?"]);
+  const { id } = here.leave(["Why?"]);
   const page = await openAndLoseServer(here, id);
   await why(page).fill("a long essay");
   await page.sees("Not saved yet");
@@ -35,7 +30,7 @@ test("words for an interview that was submitted meanwhile stay on the page", asy
 
 test("old words go after newer ones, and an old choice gives way", async (t) => {
   const here = await home(t);
-  const id = leave(here, [{ question: "Why?" }, COLOUR]);
+  const { id } = here.leave([{ question: "Why?" }, COLOUR]);
   const [cutOff, other] = [await here.open(id), await here.open(id)];
   await cutOff.route("**/api/interviews/**", (route) => route.abort());
   await why(cutOff).fill("old");
@@ -53,7 +48,7 @@ test("old words go after newer ones, and an old choice gives way", async (t) => 
 
 test("typing through the end of an outage overwrites nothing", async (t) => {
   const here = await home(t);
-  const id = leave(here, ["Why?"]);
+  const { id } = here.leave(["Why?"]);
   const [cutOff, other] = [await here.open(id), await here.open(id)];
   await cutOff.route("**/api/interviews/**", (route) => route.abort());
   await why(cutOff).fill("n");
@@ -68,7 +63,7 @@ test("typing through the end of an outage overwrites nothing", async (t) => {
 
 test("words whose saving was never confirmed are not doubled", async (t) => {
   const here = await home(t);
-  const id = leave(here, ["Why?"]);
+  const { id } = here.leave(["Why?"]);
   const page = await here.open(id);
   await page.route("**/api/interviews/**", async (route) => {
     if (route.request().postData()?.includes("first")) await route.fetch();
@@ -84,7 +79,7 @@ test("words whose saving was never confirmed are not doubled", async (t) => {
 
 test("a skip outlives the page, and the recommendation does not come back", async (t) => {
   const here = await home(t);
-  const id = leave(here, [{ ...COLOUR, recommended: "Red" }]);
+  const { id } = here.leave([{ ...COLOUR, recommended: "Red" }]);
   const page = await openAndLoseServer(here, id);
   await page.press("Skip");
   await page.sees("kept in this browser");
@@ -99,12 +94,12 @@ test("a skip outlives the page, and the recommendation does not come back", asyn
 test("a choice never lands on the option that took its place", async (t) => {
   const here = await home(t);
   const asked = (question, options) => [{ id: "table", question, options }];
-  const id = leave(here, { wait: false, questions: asked("Old?", ["Keep", "Delete"]) });
+  const { id } = here.leave({ wait: false, questions: asked("Old?", ["Keep", "Delete"]) });
   const page = await openAndLoseServer(here, id);
   await option(page, "Keep").click();
   await page.sees("kept in this browser");
   const withdraw = [{ id: "table", reason: "reordered" }];
-  leave(here, { interview: id, withdraw, questions: asked("New?", ["Delete", "Keep"]) });
+  here.leave({ interview: id, withdraw, questions: asked("New?", ["Delete", "Keep"]) });
   here.link();
   await page.sees("New?");
   await page.getByText("kept in this browser").waitFor({ state: "hidden" });
@@ -113,7 +108,7 @@ test("a choice never lands on the option that took its place", async (t) => {
 
 test("an answer that is too long stays on the page, and the others are saved", async (t) => {
   const here = await home(t);
-  const id = leave(here, [{ question: "Why?" }, { question: "And?" }]);
+  const { id } = here.leave([{ question: "Why?" }, { question: "And?" }]);
   const page = await openAndLoseServer(here, id);
   const tooLong = "too long ".repeat(120_000);
   await why(page).fill(tooLong);

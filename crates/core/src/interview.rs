@@ -193,12 +193,12 @@ impl Interview {
         !self.is_live() && self.asked().len() == 1
     }
 
-    /// Whether "accept all" has anything to take.
     /// The [`Draft::edition`] of each question.
     pub fn editions(&self) -> Vec<u32> {
         self.entries.iter().map(|entry| entry.response.draft.edition).collect()
     }
 
+    /// Whether "accept all" has anything to take.
     pub fn has_open_recommendation(&self) -> bool {
         self.asked().into_iter().any(|at| self.entries[at].open_recommendation().is_some())
     }
