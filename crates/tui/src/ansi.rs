@@ -35,25 +35,33 @@ impl Palette {
     }
 
     pub fn paint(&self, line: &Line) -> String {
-        let mut out = String::new();
+        const USUAL_CODES: usize = 32;
+        let room = line.spans.iter().map(|span| span.text.len() + USUAL_CODES).sum();
+        let mut out = String::with_capacity(room);
         for Span { text, style } in &line.spans {
+            let start = out.len();
             let colour =
                 self.tones.get(&style.tone).or_else(|| self.tones.get(&style.tone.fallback()));
-            let mut codes = colour.cloned().unwrap_or_default();
+            out.push_str(colour.map_or("", String::as_str));
             let attributes = [
                 (style.bold, "\x1b[1m"),
                 (style.italic, "\x1b[3m"),
                 (style.underline, "\x1b[4m"),
                 (style.struck, "\x1b[9m"),
             ];
-            codes.extend(attributes.into_iter().filter(|(on, _)| *on).map(|(_, code)| code));
-            let mut text = text.replace('\t', TAB);
-            text.retain(|c| !text::is_unsafe(c));
-            if style.caret {
-                text = format!("{}{text}{}", self.caret.0, self.caret.1);
+            out.extend(attributes.into_iter().filter(|(on, _)| *on).map(|(_, code)| code));
+            let reset = if out.len() == start { "" } else { "\x1b[0m" };
+            let (before, after) =
+                if style.caret { (&*self.caret.0, &*self.caret.1) } else { ("", "") };
+            out.push_str(before);
+            for c in text.chars() {
+                match c {
+                    '\t' => out.push_str(TAB),
+                    _ if text::is_unsafe(c) => {}
+                    _ => out.push(c),
+                }
             }
-            let reset = if codes.is_empty() { "" } else { "\x1b[0m" };
-            out.extend([&codes, &text, reset]);
+            out.extend([after, reset]);
         }
         out
     }

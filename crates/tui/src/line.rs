@@ -204,10 +204,10 @@ pub fn width(text: &str) -> usize {
     plain_width(text).unwrap_or_else(|| text.graphemes(true).map(grapheme_width).sum())
 }
 
-/// Most of a frame is ASCII and rules, a cell to a character, which need no table of graphemes.
+/// Most of a frame is ASCII, rules and the panel's own signs, which need no table of graphemes.
 fn plain_width(text: &str) -> Option<usize> {
-    text.chars()
-        .try_fold(0, |cells, c| matches!(c, ' '..='~' | '·' | '─'..='╿').then_some(cells + 1))
+    let is_one_cell = |c| matches!(c, ' '..='~' | '·' | '…' | '❯' | '✓' | '─'..='╿');
+    text.chars().try_fold(0, |cells, c| is_one_cell(c).then_some(cells + 1))
 }
 
 /// Where pi counts more cells than Unicode's tables, this follows pi: it ends on a wide line.
