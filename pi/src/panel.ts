@@ -29,7 +29,7 @@ export class Panel implements Component, Focusable {
   private fitted = { width: 0, lines: new Map<string, string>() };
   private sentView = "";
   private editing = false;
-  /** Set while pi draws only because these lines changed, so that nothing else has. */
+  /** Set while pi draws because these lines changed. Measuring the view must not hold that up. */
   private isRedrawing = false;
 
   /** `blockedOn` is what the agent waits for, if it does. */
@@ -56,10 +56,11 @@ export class Panel implements Component, Focusable {
     // pi holds a requested render for 16 ms. Mounting takes it a microtask, hence the wait.
     queueMicrotask(() => {
       if (this.editing || !this.done) return;
-      this.isRedrawing = this.sentView !== "";
+      this.isRedrawing = true;
       if (this.tui?.renderNow) this.tui.renderNow();
       else this.tui?.requestRender();
       this.isRedrawing = false;
+      if (!this.sentView && this.fitted.width > 0) this.reportView(this.fitted.width);
     });
   }
 

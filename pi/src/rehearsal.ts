@@ -1,9 +1,9 @@
 import * as ai from "@earendil-works/pi-ai";
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import * as agent from "@earendil-works/pi-coding-agent";
-import { type TUI, visibleWidth } from "@earendil-works/pi-tui";
+import type { TUI } from "@earendil-works/pi-tui";
 import { toJson } from "./bridge.ts";
-import { viewOf } from "./panel.ts";
+import { Panel, viewOf } from "./panel.ts";
 import type { Details } from "./protocol.generated.ts";
 import { setup } from "./setup.ts";
 import type { Tools } from "./tools.ts";
@@ -11,7 +11,11 @@ import type { Tools } from "./tools.ts";
 /** Long enough for a request to leave, and less than a model takes to reply. */
 const DELAY_MS = 200;
 
-const SAMPLE = { questions: [{ question: "Which?", options: [{ label: "This" }] }] };
+/** A pattern is compiled on its second use. */
+const ROUNDS = 2;
+
+const QUESTION = { question: "Which?", options: [{ label: "This" }, { label: "That" }] };
+const SAMPLE = { questions: [QUESTION, QUESTION] };
 const DETAILS: Details = {
   receipt: null,
   title: "Which?",
@@ -27,23 +31,41 @@ export function rehearseSoon(tools: Tools, ctx: ExtensionContext): void {
 }
 
 /**
- * Takes a sample call through pi's parser, validator, tool row and footer, off screen. Otherwise
- * these are compiled on the way to the first question, with the person waiting.
+ * Takes a sample call off screen through all that a real one passes. Otherwise that code is
+ * compiled on the way to the first question, with the person waiting.
  */
 function rehearse(tools: Tools, ctx: ExtensionContext): void {
   try {
-    // A pattern is compiled on its second use, and apart for text that fits in Latin-1.
-    for (const signs of ["❯✓✗", "·«»"]) visibleWidth(signs);
-    const [tool, raw] = [tools.toolOf(setup.tool), toJson(SAMPLE)];
-    const call = { type: "toolCall", id: "", name: tool.name } as const;
-    ai.validateToolArguments(tool, { ...call, arguments: { questions: [], raw } });
-    const nowhere = { requestRender() {} } as TUI;
-    const row = new agent.ToolExecutionComponent(tool.name, "", SAMPLE, {}, tool, nowhere, ctx.cwd);
-    row.updateResult({ content: [], details: DETAILS, isError: false }, true);
-    row.render(viewOf(ctx.ui.theme).width);
+    for (let round = 0; round < ROUNDS; round++) {
+      rehearseCall(tools, ctx);
+      rehearsePanel(ctx.ui, round);
+    }
     ctx.getContextUsage();
-    new ai.StreamingJsonParser().append(raw);
   } catch {
     // The first question is then only a little later.
   }
+}
+
+/** pi's validator, tool row and parser. */
+function rehearseCall(tools: Tools, ctx: ExtensionContext): void {
+  const [tool, raw] = [tools.toolOf(setup.tool), toJson(SAMPLE)];
+  const call = { type: "toolCall", id: "", name: tool.name } as const;
+  ai.validateToolArguments(tool, { ...call, arguments: { questions: [], raw } });
+  const nowhere = { requestRender() {} } as TUI;
+  const row = new agent.ToolExecutionComponent(tool.name, "", SAMPLE, {}, tool, nowhere, ctx.cwd);
+  row.updateResult({ content: [], details: DETAILS, isError: false }, true);
+  row.render(viewOf(ctx.ui.theme).width);
+  const parser = new ai.StreamingJsonParser();
+  parser.append(raw);
+  parser.snapshot();
+}
+
+function rehearsePanel(ui: ExtensionUIContext, round: number): void {
+  const { theme } = ui;
+  ui.getEditorText();
+  const offScreen = { theme, custom: async () => {} } as unknown as ExtensionUIContext;
+  const panel = new Panel(offScreen, undefined, toJson);
+  // A pattern is compiled apart for text that fits in Latin-1, and pi measures a line only once.
+  panel.draw(["❯ ✓ ✗ ─", "· « »"].map((signs) => theme.fg("accent", `${signs} Which? ${round}`)));
+  panel.render(viewOf(theme).width);
 }
