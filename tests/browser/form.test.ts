@@ -412,3 +412,22 @@ test("a long list names its preselection, and the filter's keys choose and cance
   await page.focusIs("Port 59");
   await page.sees("1 of 60 options · Preselected: Port 40");
 });
+
+test("a filter that finds more than a screenful leaves all that fit in reach, and no others", async (t) => {
+  const h = await home(t);
+  const options = Array.from({ length: 300 }, (_, at) => `Port ${at}`);
+  const asker = await h.ask({ question: "Port?", options });
+  const page = await h.open(asker.id);
+  const shown = page.locator(".run:not([hidden]) > .option:not([hidden]) .label");
+  const filter = page.getByLabel("Filter");
+  await filter.focus();
+  for (const keys of [["1"], ["2"], ["Backspace"], ["Backspace", "2", "Backspace"], ["7"]]) {
+    await page.keys(...keys);
+    const words = await filter.inputValue();
+    const fitting = options.filter((it) => it.includes(words));
+    await eventually(async () => `${await shown.allTextContents()}` === `${fitting}`);
+  }
+  await page.getByRole("radio", { name: "Port 297" }).click();
+  await page.press("Submit");
+  assert.equal(await asker.result(), "Port?: Port 297");
+});

@@ -5,6 +5,7 @@ import { Helper } from "./help/helper.ts";
 import { Sitting } from "./live/sitting.ts";
 import { Outbox } from "./outbox.ts";
 import { overlay, replacedBy } from "./overlay.ts";
+import { afterPaint } from "./paint.ts";
 import { isEqual, shared } from "./sharing.ts";
 import type {
   Card,
@@ -112,7 +113,7 @@ export class Sheet {
     this.outbox.add({ ...edit, ...edition }, replacedBy(edit, this.progress.value, this.ids.value));
     // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
     if (document.hidden) void this.flush();
-    else requestAnimationFrame(() => setTimeout(() => this.flush()));
+    else afterPaint(() => this.flush());
   }
 
   /** Changes a question's draft. A preselection on screen becomes the person's own first. */

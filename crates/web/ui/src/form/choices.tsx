@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import type { ComponentChild, VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { VNode } from "preact";
+import { useMemo, useRef } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
 import { Ask } from "../help/ask.tsx";
 import type { Sheet } from "../sheet.ts";
@@ -8,14 +8,11 @@ import type { Card, Choice } from "../wire.generated.ts";
 import type { ItemProps } from "./card.tsx";
 import { Filter } from "./filter.tsx";
 import { fieldFor, goOn, goOnWhen, hasMod, isCharacter, isComposing } from "./keyboard.ts";
+import { runsOf, useHiding } from "./runs.tsx";
 import { TextBox } from "./text-box.tsx";
 
 /** From this many options on, there is a filter. */
 const LONG_LIST = 10;
-/** Options are drawn in runs of this many, so that a key costs nothing for those out of sight. */
-const RUN = 25;
-/** Up to this many options, the browser lays out those that are out of sight too. */
-const MOST_DRAWN = 50;
 
 const ADVICE = { strong: "Strongly recommended", slight: "Slightly recommended" };
 
@@ -43,13 +40,11 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       )),
     [card, canAsk],
   );
-  const fitting = useMemo(
-    () =>
-      card.choices.map(({ label, description }) =>
-        `${label}\n${description ?? ""}`.toLowerCase().includes(wanted),
-      ),
-    [card, wanted],
+  const wording = useMemo(
+    () => card.choices.map((it) => `${it.label}\n${it.description ?? ""}`.toLowerCase()),
+    [card],
   );
+  const fitting = useMemo(() => wording.map((words) => words.includes(wanted)), [wording, wanted]);
   const optionAt = (choice: Choice, at: number): VNode | undefined => {
     if (!selected.includes(at) || field.stance !== "open") return unchosen[at];
     const clarification = field.draft.clarifications.find(({ option }) => option === at);
@@ -66,20 +61,20 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       />
     );
   };
-  const [runs, isLong] = useMemo(() => {
-    const options = card.choices.map(optionAt);
-    const shown = fitting.map((fits, at) => fits || selected.includes(at));
-    const runs = Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => {
-      const span = [at * RUN, (at + 1) * RUN];
-      return <Run key={at} options={options.slice(...span)} shown={shown.slice(...span)} />;
-    });
-    return [runs, shown.filter(Boolean).length > MOST_DRAWN];
-  }, [
-    unchosen,
-    fitting,
-    field.stance,
-    JSON.stringify([selected, field.draft.clarifications, wordsAreForOption && text]),
-  ]);
+  const runs = useMemo(
+    () => runsOf(card.choices.map(optionAt)),
+    [
+      unchosen,
+      field.stance,
+      JSON.stringify([selected, field.draft.clarifications, wordsAreForOption && text]),
+    ],
+  );
+  const list = useRef<HTMLDivElement>(null);
+  const strays = selected.filter((at) => !fitting[at]);
+  useHiding(
+    list,
+    useMemo(() => fitting.map((fits, at) => fits || strays.includes(at)), [fitting, strays.join()]),
+  );
 
   // As in the panel, a letter starts the person's own words, or a note where those are not taken.
   const redirect = (event: KeyboardEvent): void => {
@@ -97,7 +92,8 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
       {card.choices.length >= LONG_LIST && <Filter item={item} words={filter} fitting={fitting} />}
       {/* biome-ignore lint/a11y: the role is one of two, and both take a label and keys */}
       <div
-        class={isLong ? "choices long" : "choices"}
+        ref={list}
+        class="choices"
         role={isMulti ? "group" : "radiogroup"}
         aria-labelledby={labelledBy}
         onKeyDown={redirect}
@@ -130,24 +126,6 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
         )}
       </div>
     </>
-  );
-}
-
-/** The filter only hides options: building hundreds again would take several frames. */
-function Run({ options, shown }: { options: ComponentChild[]; shown: boolean[] }): VNode {
-  const run = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    run.current?.toggleAttribute("hidden", !shown.includes(true));
-    for (const [at, option] of [...(run.current?.children ?? [])].entries())
-      option.toggleAttribute("hidden", !shown[at]);
-  }, [shown.join()]);
-  return useMemo(
-    () => (
-      <div class="run" ref={run}>
-        {options}
-      </div>
-    ),
-    [...options, ...Array(RUN - options.length)],
   );
 }
 
