@@ -28,7 +28,7 @@ function Run({ options }: { options: ComponentChild[] }): VNode {
  * Hides the options that are not `shown`, since building hundreds again would take several frames.
  * Those past the first screenful follow a frame later.
  */
-export function useHiding(box: RefObject<HTMLElement>, shown: boolean[]): void {
+export function useHiding(box: RefObject<HTMLElement | null>, shown: boolean[]): void {
   useLayoutEffect(() => {
     const list = box.current;
     if (!list) return;
