@@ -3,7 +3,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { closeBrowser, home } from "../tests/browser/home.ts";
 
-const KEYS = 60;
+const KEYS = 120;
 /** A fast typist's pace. It is no multiple of a frame, so keys fall on every part of one. */
 const GAP_MS = 70;
 
@@ -16,7 +16,7 @@ const ACTS = {
 };
 
 const FORMS = [
-  { questions: 1, options: 4, acts: ["typing"] },
+  { questions: 4, options: 4, acts: ["typing", "moving", "choosing"] },
   { questions: 200, options: 4, acts: ["typing", "moving", "choosing", "turning"] },
   { questions: 1, options: 500, acts: ["typing", "moving", "choosing", "filtering"] },
 ];

@@ -48,6 +48,7 @@ fn at_rest(name: &str, pid: u32) {
     pause(IDLE_SECONDS * 1000);
     let used = measure::processor_time(pid) - before;
     print(&format!("{name}: memory"), measure::memory(pid), "MiB");
+    print(&format!("{name}: memory that is not shared"), measure::own_memory(pid), "MiB");
     print(
         &format!("{name}: processor time while waiting"),
         used / IDLE_SECONDS as f64,

@@ -9,7 +9,7 @@ use crate::support::{Home, Output, Pi, Pty, pause};
 
 const LOADS: usize = 5;
 /// One call in pi varies by a fifth.
-const CALLS: usize = 21;
+const CALLS: usize = 41;
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/node_modules");
 
 struct Contender {

@@ -75,8 +75,17 @@ pub fn print(name: &str, figure: f64, unit: &str) {
 
 /// Resident memory in MiB, shared pages included.
 pub fn memory(pid: u32) -> f64 {
+    mebibytes(pid, "VmRSS:")
+}
+
+/// The part of it that each further process adds, as the rest is the program's file.
+pub fn own_memory(pid: u32) -> f64 {
+    mebibytes(pid, "RssAnon:")
+}
+
+fn mebibytes(pid: u32, field: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
     line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
