@@ -15,6 +15,7 @@ import type { ToBridge, View } from "./protocol.generated.ts";
 
 /** What pi's footer and spacing take, until the real ones can be measured. */
 const USUAL_CHROME_ROWS = 3;
+const FIRST_HALF_AT_END = /[\ud800-\udbff]$/;
 
 /** The bridge's lines as a pi component, from its mounting until `unmount`. */
 export class Panel implements Component, Focusable {
@@ -28,6 +29,7 @@ export class Panel implements Component, Focusable {
   /** The lines of the last frame as they fitted, since a key changes few of them. */
   private fitted = { width: 0, lines: new Map<string, string>() };
   private sentView = "";
+  private firstHalf = "";
   private editing = false;
   /** Set while pi draws because these lines changed. Measuring the view must not hold that up. */
   private isRedrawing = false;
@@ -60,7 +62,8 @@ export class Panel implements Component, Focusable {
       if (this.tui?.renderNow) this.tui.renderNow();
       else this.tui?.requestRender();
       this.isRedrawing = false;
-      if (!this.sentView && this.fitted.width > 0) this.reportView(this.fitted.width);
+      // This drawing took the place of any that pi had put off, as for a resize.
+      if (this.fitted.width > 0) this.reportView(this.fitted.width);
     });
   }
 
@@ -90,7 +93,10 @@ export class Panel implements Component, Focusable {
   }
 
   handleInput(data: string): void {
-    this.send({ type: "input", data });
+    // pi hands over a character beyond U+FFFF, such as an emoji, in its two halves.
+    const whole = this.firstHalf + data;
+    this.firstHalf = FIRST_HALF_AT_END.test(data) ? whole : "";
+    if (!this.firstHalf) this.send({ type: "input", data: whole });
   }
 
   handleMouse(event: TuiMouseEvent): TuiMouseEventResult | undefined {

@@ -31,8 +31,8 @@ export function rehearseSoon(tools: Tools, ctx: ExtensionContext): void {
 }
 
 /**
- * Takes a sample call off screen through all that a real one passes. Otherwise that code is
- * compiled on the way to the first question, with the person waiting.
+ * Runs a sample call through the parts of a real one that can run off screen. Otherwise that code
+ * is compiled on the way to the first question, with the person waiting.
  */
 function rehearse(tools: Tools, ctx: ExtensionContext): void {
   try {
@@ -40,7 +40,9 @@ function rehearse(tools: Tools, ctx: ExtensionContext): void {
       rehearseCall(tools, ctx);
       rehearsePanel(ctx.ui, round);
     }
+    // pi's footer and a new bridge ask for these.
     ctx.getContextUsage();
+    ctx.ui.getEditorText();
   } catch {
     // The first question is then only a little later.
   }
@@ -60,9 +62,7 @@ function rehearseCall(tools: Tools, ctx: ExtensionContext): void {
   parser.snapshot();
 }
 
-function rehearsePanel(ui: ExtensionUIContext, round: number): void {
-  const { theme } = ui;
-  ui.getEditorText();
+function rehearsePanel({ theme }: ExtensionUIContext, round: number): void {
   const offScreen = { theme, custom: async () => {} } as unknown as ExtensionUIContext;
   const panel = new Panel(offScreen, undefined, toJson);
   // A pattern is compiled apart for text that fits in Latin-1, and pi measures a line only once.

@@ -194,6 +194,33 @@ fn escape_codes_never_reach_the_terminal_and_no_script_or_resize_ends_pi() {
 }
 
 #[test]
+fn what_is_typed_in_any_script_reaches_the_model_as_typed() {
+    let words = "🎉 𠮷田 👨‍👩‍👧 🇯🇵 👍🏽 ❤️ می‌خواهم e\u{301} done";
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&colour()]);
+    terminal.armed("2. Green").send(words).sees("done").send("\r");
+    assert_eq!(pi.model.turn().finish(), [format!("Which colour?: wrote \"{words}\"")]);
+}
+
+#[test]
+fn a_resize_among_keys_is_not_lost() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&colour()]);
+    terminal.armed("2. Green");
+    for width in [90, 60, 110, 70, 120, 80] {
+        terminal.send("a");
+        pause(5);
+        terminal.resize(width, 30);
+        pause(2);
+        terminal.send("b").until("the panel at the new width", |screen| {
+            screen
+                .lines()
+                .any(|line| line.contains("───") && line.chars().count() == usize::from(width))
+        });
+    }
+}
+
+#[test]
 fn a_hidden_panel_lets_a_chat_message_through_and_the_answers_follow() {
     let pi = Pi::new();
     let terminal = pi.asking(&[&colour(), &json!({"questions": ["Sibling?"]})]);
