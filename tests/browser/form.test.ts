@@ -431,3 +431,18 @@ test("a filter that finds more than a screenful leaves all that fit in reach, an
   await page.press("Submit");
   assert.equal(await asker.result(), "Port?: Port 297");
 });
+
+test("an option that the filter does not find stays in reach when it is unticked", async (t) => {
+  const h = await home(t);
+  const options = Array.from({ length: 12 }, (_, at) => `Port ${at}`);
+  const page = await h.open((await h.ask({ question: "Ports?", type: "multi", options })).id);
+  const stray = page.getByRole("checkbox", { name: "Port 3" });
+  await stray.click();
+  await page.getByLabel("Filter").fill("port 7");
+  await stray.focus();
+  await page.keys("Space", "ArrowDown");
+  await page.focusIs("Port 7");
+  assert.equal(await stray.isChecked(), false);
+  await page.getByLabel("Filter").fill("port 8");
+  await stray.waitFor({ state: "hidden" });
+});

@@ -70,11 +70,14 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
     ],
   );
   const list = useRef<HTMLDivElement>(null);
-  const strays = selected.filter((at) => !fitting[at]);
-  useHiding(
-    list,
-    useMemo(() => fitting.map((fits, at) => fits || strays.includes(at)), [fitting, strays.join()]),
+  // What was selected under these words stays listed, or unticking it would take the focus away.
+  const strays = useMemo(() => new Set<number>(), [wanted, field.optionsSince]);
+  for (const at of selected) if (!fitting[at]) strays.add(at);
+  const shown = useMemo(
+    () => fitting.map((fits, at) => fits || strays.has(at)),
+    [fitting, strays, strays.size],
   );
+  useHiding(list, shown, wanted);
 
   // As in the panel, a letter starts the person's own words, or a note where those are not taken.
   const redirect = (event: KeyboardEvent): void => {

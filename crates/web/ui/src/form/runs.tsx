@@ -1,7 +1,7 @@
 /** A list of options in which a key costs nothing for those out of sight. */
 
 import type { ComponentChild, RefObject, VNode } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { afterPaint } from "../paint.ts";
 
 /** The browser passes over options in runs of this many. */
@@ -9,7 +9,7 @@ const RUN = 10;
 /** Up to this many options, it lays out those that are out of sight too. */
 const MOST_DRAWN = 50;
 /** In pixels, with the gap. Options are this tall or taller. */
-const ROW_HEIGHT = 40;
+const ROW_HEIGHT = 36;
 
 export function runsOf(options: ComponentChild[]): VNode[] {
   return Array.from({ length: Math.ceil(options.length / RUN) }, (_, at) => (
@@ -26,9 +26,14 @@ function Run({ options }: { options: ComponentChild[] }): VNode {
 
 /**
  * Hides the options that are not `shown`, since building hundreds again would take several frames.
- * Those past the first screenful follow a frame later.
+ * When the filter's `words` change, those past the first screenful follow a frame later.
  */
-export function useHiding(box: RefObject<HTMLElement | null>, shown: boolean[]): void {
+export function useHiding(
+  box: RefObject<HTMLElement | null>,
+  shown: boolean[],
+  words: string,
+): void {
+  const lastWords = useRef(words);
   useLayoutEffect(() => {
     const list = box.current;
     if (!list) return;
@@ -39,8 +44,10 @@ export function useHiding(box: RefObject<HTMLElement | null>, shown: boolean[]):
       list.classList.toggle("few", places.length <= MOST_DRAWN);
     };
     const fold = places[Math.ceil(innerHeight / ROW_HEIGHT)];
-    // Only from the filter is it the top of the list that is in sight.
-    if (fold === undefined || !document.activeElement?.closest(".filter")) return finish();
+    // Typing in the filter brings the top of the list into sight.
+    const isTopInSight = lastWords.current !== words;
+    lastWords.current = words;
+    if (fold === undefined || !isTopInSight) return finish();
     const last = Math.floor(fold / RUN);
     hide(list, shown.slice(0, (last + 1) * RUN));
     for (const [at, run] of [...list.children].entries()) run.classList.toggle("fold", at === last);
