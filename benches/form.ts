@@ -9,8 +9,8 @@ const GAP_MS = 70;
 
 const ACTS = {
   typing: { on: ".own textarea", keys: ["z"] },
-  moving: { on: "[role=radio]", keys: ["ArrowDown"] },
-  choosing: { on: "[role=radio]", keys: ["Space", "ArrowDown", "Space", "ArrowUp"] },
+  moving: { on: "[role=radio]", keys: ["ArrowDown", "ArrowDown", "ArrowUp", "ArrowUp"] },
+  choosing: { on: "[role=radio]", keys: ["Space", "ArrowDown", "Space", "ArrowUp"], only: " " },
   turning: { on: "[role=radio]", keys: ["Control+ArrowRight"] },
   filtering: { on: "[placeholder=Filter]", keys: ["1", "2", "Backspace", "Backspace"] },
 };
@@ -33,13 +33,13 @@ function timeKeys() {
     // Space presses a button on its way up.
     if (key === "Control" || type !== (key === " " ? "keyup" : "keydown")) return;
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => window.samples.push(performance.now() - timeStamp);
+    port1.onmessage = () => window.samples.push({ key, ms: performance.now() - timeStamp });
     requestAnimationFrame(() => port2.postMessage(null));
   };
   for (const type of ["keydown", "keyup"]) addEventListener(type, time, true);
 }
 
-async function measure(page, { on, keys }) {
+async function measure(page, { on, keys, only }) {
   await page.locator(on).first().focus();
   await pause(500);
   await page.evaluate("window.samples = []");
@@ -47,7 +47,8 @@ async function measure(page, { on, keys }) {
     await page.keyboard.press(keys[count % keys.length]);
     await pause(GAP_MS);
   }
-  const samples = (await page.evaluate("window.samples")).sort((a, b) => a - b);
+  const timed = (await page.evaluate("window.samples")).filter(({ key }) => !only || key === only);
+  const samples = timed.map(({ ms }) => ms).sort((a, b) => a - b);
   const at = (share) => samples[Math.floor(samples.length * share)].toFixed(1);
   return `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`;
 }

@@ -10,6 +10,8 @@ use crate::support::{Home, Output, Pi, Pty, pause};
 const LOADS: usize = 5;
 /// One call in pi varies by a fifth.
 const CALLS: usize = 41;
+/// How long the model takes to reply. rpiv warms itself up 2 s after loading, and must be done.
+const THINKING_MS: u64 = 3500;
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/node_modules");
 
 struct Contender {
@@ -51,6 +53,10 @@ pub fn run() {
         }
     }
     let installs = CONTENDERS.each_ref().map(Contender::install);
+    // Node writes its cache of compiled code only at a clean exit, which a round does not have.
+    for (contender, pi) in CONTENDERS.iter().zip(&installs) {
+        contender.load(pi);
+    }
     for round in 0..=CALLS {
         for ((contender, pi), samples) in CONTENDERS.iter().zip(&installs).zip(&mut all) {
             let (terminal, shown) = contender.first_call(pi, round);
@@ -119,7 +125,7 @@ impl Contender {
         command.args(self.arguments());
         let terminal = Pty::start(command, SIZE);
         let turn = pi.model.turn();
-        pause(500);
+        pause(THINKING_MS);
         let started = Instant::now();
         let shows = match self.tool {
             Some((tool, _)) => {
