@@ -55,6 +55,7 @@ find_chromium() {
   local as_root=sudo
   [ "$(id -u)" != 0 ] || as_root=
   $as_root apt-get update -qq
-  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq chromium
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq \
+    --no-install-recommends chromium fonts-liberation
   CHROMIUM=$(command -v chromium) && export CHROMIUM
 }
