@@ -45,8 +45,7 @@ pub fn run() {
         print(&format!("  querent {command}"), median((0..RUNS).map(run)), "ms");
     }
     let inbox = home.shell("exec \"$0\" inbox", SIZE);
-    let first = home.pending()[0]["title"].as_str().unwrap().to_owned();
-    let keys = measure::moving(inbox.armed(&first), &[&first]);
+    let keys = measure::moving(inbox.armed("Ship part"), &["❯"]);
     print("  a key in the inbox, 95th percentile", percentile(95, keys), "ms");
     print("  memory of the inbox", measure::memory(inbox.pid()), "MiB");
     drop(inbox);
