@@ -9,9 +9,13 @@ use querent_store::{Record, Store};
 use serde::Serialize;
 
 use crate::cli::Format;
+use crate::exit::ReaderLeft;
 
 pub fn print(result: &str) -> Result<()> {
-    writeln!(io::stdout(), "{result}").context("cannot write to standard output")
+    match writeln!(io::stdout(), "{result}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
+        written => written.context("cannot write to standard output"),
+    }
 }
 
 pub fn print_json(result: &impl Serialize) -> Result<()> {
@@ -30,6 +34,9 @@ pub fn print_result(
         shape if format.json => print_json(&shape.details(outcome)),
         shape => print(&shape.printed(outcome)),
     }
+    .with_context(|| {
+        format!("cannot print the result, which `querent show {}` still has", report.id)
+    })
 }
 
 pub fn how_to_collect(id: &str) -> String {

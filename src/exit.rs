@@ -25,6 +25,10 @@ pub struct Stop(pub Exit, pub String);
 #[derive(Debug)]
 pub struct Killed(pub i32);
 
+/// Nothing reads standard output any more, as after `| head`. Unless more is said, that is no news.
+#[derive(Debug)]
+pub struct ReaderLeft;
+
 pub fn bad_input(message: impl fmt::Display) -> anyhow::Error {
     Stop(Exit::BadInput, message.to_string()).into()
 }
@@ -35,7 +39,9 @@ pub fn conclude(outcome: anyhow::Result<Exit>) -> ExitCode {
         if let Some(Killed(signal)) = error.downcast_ref() {
             let _ = signal_hook::low_level::emulate_default_handler(*signal);
         }
-        console::warn(&format!("{error:#}"));
+        if !error.chain().all(|cause| cause.is::<ReaderLeft>()) {
+            console::warn(&format!("{error:#}"));
+        }
         exit_for(&error)
     });
     ExitCode::from(exit as u8)
@@ -75,5 +81,12 @@ impl fmt::Display for Killed {
     }
 }
 
+impl fmt::Display for ReaderLeft {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("standard output is closed")
+    }
+}
+
 impl std::error::Error for Stop {}
+impl std::error::Error for ReaderLeft {}
 impl std::error::Error for Killed {}

@@ -7,7 +7,10 @@ mod kills;
 mod limits;
 
 use std::fs;
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
 
 use nix::sys::signal::{SIGCONT, SIGKILL, SIGSTOP};
 use rusqlite::Connection;
@@ -160,6 +163,26 @@ fn stopped_processes_hold_nobody_up_and_catch_up_when_they_go_on() {
     assert_eq!(Output::of(asker).out, "Why?: wrote \"awake\"\n");
     asleep.ends();
     asleep.sees("Submitted in another terminal");
+}
+
+#[test]
+fn a_reader_that_leaves_is_only_mentioned_if_it_misses_a_result() {
+    let home = Home::new();
+    let id = home.leave_pending(&colour());
+    let unread = |args: &[&str]| {
+        // Unlike a closed pipe, this stays shut while another test's child has a copy of it.
+        let (output, _reader) = UnixStream::pair().unwrap();
+        output.shutdown(Shutdown::Write).unwrap();
+        Output::of(home.command(BINARY, args).stdout(OwnedFd::from(output)).spawn().unwrap())
+    };
+    let listed = unread(&["list"]);
+    assert_eq!((listed.code, listed.err.as_str()), (1, ""));
+
+    home.run(&["answer", &id, "colour=Blue"]);
+    let missed = unread(&["wait", &id]);
+    assert_eq!(missed.code, 1);
+    assert!(missed.err.contains(&format!("`querent show {id}`")), "{missed:?}");
+    assert!(home.run(&["show", &id]).out.contains("Blue"));
 }
 
 #[test]
