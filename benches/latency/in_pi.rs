@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::measure::{self, SIZE, median, print};
 use crate::support::{Home, Output, Pi, Pty, pause};
 
-const LOADS: usize = 5;
+const LOADS: usize = 21;
 /// One call in pi varies by a fifth.
 const CALLS: usize = 41;
 /// How long the model takes to reply. rpiv warms itself up 2 s after loading, and must be done.
