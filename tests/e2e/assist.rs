@@ -69,7 +69,7 @@ fn a_reply_about_an_option_streams_and_is_followed_up_on_another_model() {
     let turn = model.turn();
     assert!(turn.request["model"] == "large" && turn.request.to_string().contains("and dull."));
     turn.say("Everyone has it.");
-    terminal.sees("Everyone has it.").sees("enter ask").send(ESC).sees("asked about").send("\r");
+    terminal.sees("Everyone has it.").sees("enter ask").escapes_to("asked about").send("\r");
     assert_eq!((terminal.ends(), &*home.result()), (0, "Which colour?: Green"));
 }
 
@@ -92,7 +92,7 @@ fn a_failure_is_told_plainly_and_changes_nothing() {
     }
     picks(&terminal, "3").sees("About").send("Is it legal?\r");
     model.turn().refuse(503, "resting");
-    terminal.sees("(503)").sees("❯ Is it legal?").send(ESC).sees("4. Something else").send("\r");
+    terminal.sees("(503)").sees("❯ Is it legal?").escapes_to("4. Something else").send("\r");
     assert_eq!((terminal.ends(), &*home.result()), (0, "Which colour?: Green"));
 }
 
@@ -102,9 +102,9 @@ fn esc_stops_a_request_and_its_late_reply_is_dropped() {
     let mut terminal = home.ask(&colour(), "");
     picks(terminal.armed("Which colour?"), "1");
     let turn = model.turn();
-    terminal.sees("esc stop").send(ESC).sees("Stopped.");
+    terminal.sees("esc stop").escapes_to("Stopped.");
     turn.say(MORE);
-    terminal.send(ESC).armed("Press esc again").send("4").sees("❯ 4. Something else");
+    terminal.escapes_to("Press esc again").send("4").sees("❯ 4. Something else");
     terminal.send(CTRL_C);
     assert_eq!(terminal.ends(), 3);
 }
@@ -195,7 +195,7 @@ fn pi_lends_its_models_for_all_three_actions() {
     let turn = turn_of(&pi, "cheap");
     assert!(turn.request.to_string().contains("It is loud, and warm."));
     turn.say("Wavelength.");
-    terminal.sees("Wavelength.").sees("enter ask").send(ESC).sees("asked about").send("3 \r");
+    terminal.sees("Wavelength.").sees("enter ask").escapes_to("asked about").send("3 \r");
     let told = pi.model.turn().finish().join("\n");
     assert!(told.contains("Teal (not one of yours") && told.contains("reworded"), "{told}");
 }
@@ -218,7 +218,7 @@ fn a_failure_of_pis_models_is_tried_once_more_and_changes_nothing() {
     turn_of(&pi, "cheap").say("I like turtles");
     picks(terminal.sees("could not be read"), "1");
     let turn = turn_of(&pi, "cheap");
-    terminal.sees("esc stop").send(ESC).sees("Stopped.");
+    terminal.sees("esc stop").escapes_to("Stopped.");
     turn.say(MORE);
     terminal.send(" \r");
     assert_eq!(pi.model.turn().finish(), ["Which colours?: Red"]);

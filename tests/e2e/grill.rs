@@ -172,7 +172,11 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
         || "the refusal".into(),
         || pi.model.turn().finish().join("").contains("does not want the plan").then_some(()),
     );
-    terminal.armed("No plan yet").send(ESC).sees("grill: ").send("\x15/grill-stop\r");
+    terminal
+        .armed("No plan yet")
+        .escapes_from("No plan yet")
+        .sees("grill: ")
+        .send("\x15/grill-stop\r");
     terminal.until("no widget", |screen| !screen.contains("grill: ")).has_no_bridge();
     assert!(pi.model.is_left_alone() && pi.home.pending().is_empty());
 
@@ -209,7 +213,7 @@ fn pi_grills_state_is_imported_and_a_corrupt_one_is_left_alone() {
         .armed("script")
         .send("/grill a shed\r")
         .sees("not valid JSON")
-        .send(ESC)
+        .escapes_from("Start afresh")
         .has_no_bridge();
     assert_eq!(std::fs::read_to_string(corrupt).unwrap(), "{\"schemaVersion\": 4, \"con");
     terminal.send("/grill a garden\r").sees("Resume").send("\r");

@@ -37,7 +37,7 @@ fn five_mixed_askers_each_get_their_own_answer_from_one_inbox() {
     inbox.sees("No questions are waiting");
 
     let _terminal = pi.asking(&[&call("For pi?")]);
-    inbox.armed("For pi?").send(ESC).sees("1 pending");
+    inbox.armed("For pi?").escapes_to("1 pending");
     home.write("request.json", call("For the shell?").to_string());
     let shell = home.start(&["ask", "request.json"]);
     let mut hook = home.start(&["hook", "claude"]);
@@ -103,9 +103,9 @@ fn escape_goes_back_with_the_draft_and_dismissing_takes_two_keys() {
     inbox.sees("No questions are waiting");
     home.write("request.json", colour().to_string());
     let asker = home.start(&["ask", "request.json"]);
-    inbox.armed("1. Red").send("mauve").sees("mauve").send(ESC).armed("mauve");
-    inbox.send(ESC).sees("❯ * Which colour?").send(CTRL_S).sees("Dismiss this?").send(ESC);
-    inbox.sees("enter open");
+    inbox.armed("1. Red").send("mauve").sees("mauve").escapes_from("enter answer").sees("mauve");
+    inbox.escapes_to("❯ * Which colour?").send(CTRL_S).sees("Dismiss this?");
+    inbox.escapes_to("enter open");
     let id = home.stored("mauve");
     inbox.send(CTRL_S).sees("enter dismiss").send("\r").sees("No questions are waiting");
     assert_eq!(Output::of(asker).code, 3);

@@ -274,8 +274,8 @@ fn escape_cancels_and_an_abort_does_too_leaving_no_process() {
     let turn = pi.model.turn();
     assert!(turn.news()[0].starts_with("Cancelled"));
     turn.ask(&[&json!({"questions": ["Again?"]})]);
-    terminal.armed("Type your answer").send(TOGGLE).sees("1 question waiting").send(ESC);
-    terminal.until("no questions", |screen| !screen.contains("question waiting")).has_no_bridge();
+    terminal.armed("Type your answer").send(TOGGLE).sees("1 question waiting");
+    terminal.escapes_from("question waiting").has_no_bridge();
     assert!(pi.home.pending().is_empty());
 }
 
@@ -379,8 +379,7 @@ fn a_cancel_while_pi_was_away_is_told_with_the_next_prompt() {
     let inbox = pi.home.shell("exec \"$0\" inbox", (80, 24));
     inbox
         .armed("Which colour?")
-        .send(ESC)
-        .sees("ctrl+s dismiss")
+        .escapes_to("ctrl+s dismiss")
         .send("\x13")
         .sees("Dismiss this?")
         .send("\r");

@@ -73,7 +73,7 @@ fn follow_up(home: &Home, keys: &str) -> Pty {
 fn a_live_panel_goes_to_a_new_question_and_esc_leaves_it_open() {
     let home = Home::new();
     let mut terminal = follow_up(&home, "\r");
-    terminal.armed("› ○ Why?").sees("✓ Which colour?").send(ESC).sees("Left open");
+    terminal.armed("› ○ Why?").sees("✓ Which colour?").escapes_to("Left open");
     assert_eq!((terminal.ends(), home.pending().len()), (4, 1));
 }
 

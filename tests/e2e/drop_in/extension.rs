@@ -44,12 +44,12 @@ fn changed_settings_hold_without_a_restart() {
     terminal.sees("Understood.").send("/querent\r").sees("Querent's settings");
     terminal.send("toolsinterview").sees("❯ pi.tools interview").send("\r");
     pi.home.finds("~/querent/config.toml", r#"tools = ["ask_human", "interview"]"#);
-    terminal.send(ESC).until("the menu's end", |screen| !screen.contains("Querent's settings"));
+    terminal.escapes_from("Querent's settings");
 
     terminal.send("/settings-ask-user-question\r").sees("Querent's settings");
     terminal.send("debounce").sees("❯ debounce_ms").send("\r").sees("Enter to save");
     terminal.send("000\r").sees("expected a whole number from 0 to 10000");
-    terminal.send(ESC).until("the menu's end", |screen| !screen.contains("Querent's settings"));
+    terminal.escapes_from("Querent's settings");
 
     pi.home.write(".querent.toml", "schema = 'full'");
     pi.home.run(&["config", "keys.hide", "ctrl+y"]);

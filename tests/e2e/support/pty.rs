@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use super::{eventually, kill, pause};
+use super::{ESC, eventually, kill, pause};
 
 /// Longer than the panel's pause before it takes keys.
 pub const ARMING: u64 = 500;
@@ -120,6 +120,24 @@ impl Pty {
     #[track_caller]
     pub fn sees(&self, text: &str) -> &Self {
         self.until(text, |screen| screen.contains(text))
+    }
+
+    #[track_caller]
+    pub fn escapes_to(&self, text: &str) -> &Self {
+        self.escapes(text, |screen| screen.contains(text))
+    }
+
+    #[track_caller]
+    pub fn escapes_from(&self, text: &str) -> &Self {
+        self.escapes(&format!("no {text}"), |screen| !screen.contains(text))
+    }
+
+    /// A busy program reads Esc and the next key as one Alt chord, so this waits for proof that
+    /// Esc was taken: something that did not hold before it.
+    #[track_caller]
+    fn escapes(&self, what: &str, holds: impl Fn(&str) -> bool) -> &Self {
+        self.until(&format!("the opposite of {what}"), |screen| !holds(screen));
+        self.send(ESC).until(what, holds)
     }
 
     /// Waits for a panel that shows `text` to take keys.
