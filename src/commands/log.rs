@@ -28,7 +28,9 @@ pub fn run(options: &Options) -> Result<()> {
     let project = paths::project_of(&folders::current()?);
     let within = Some(project.as_str()).filter(|_| !options.all);
     let most = options.limit.saturating_add(1);
-    let mut found = folders::open_store()?.decisions(&options.words.join(" "), within, most)?;
+    let listing = folders::open_store()?.decisions(&options.words.join(" "), within, most)?;
+    listing.damage_note().inspect(|note| console::warn(note));
+    let mut found = listing.records;
     let has_more = found.len() > options.limit as usize;
     found.truncate(options.limit as usize);
     if options.json {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { COLOUR, eventually, faults, home } from "./support.ts";
 
@@ -58,6 +59,19 @@ test("an earlier answer shows and is not chosen; the history searches; forgettin
   await page.reload();
   await page.armed();
   assert.equal(await page.locator(".earlier").count(), 0);
+});
+
+test("the history names a damaged interview and lists the others", async (t) => {
+  const here = await home(t);
+  await decide(here, "Red", "sound");
+  const broken = await decide(here, "Blue", "spoilt");
+  const store = new DatabaseSync(here.path("~/querent/querent.db"), { timeout: 10_000 });
+  store.exec("UPDATE entries SET response = '{' WHERE response LIKE '%spoilt%'");
+  store.close();
+  const page = await here.open((await here.ask(QUESTIONS)).id);
+  await page.press("History");
+  await page.sees(`querent forget ${broken}`);
+  assert.ok((await page.locator(".history .label").allInnerTexts()).includes("“sound”"));
 });
 
 test("forgetting an interview deletes its recovery file", async (t) => {

@@ -100,15 +100,22 @@ fn a_damaged_interview_is_named_and_kept_and_hides_no_other() {
 }
 
 #[test]
-fn a_damaged_decision_is_named_and_does_not_spoil_its_question() {
+fn a_damaged_decision_is_named_and_spoils_neither_its_question_nor_the_log() {
     let home = Home::new();
-    let past = home.leave_pending(&colour());
-    let mut person = home.shell(&format!("exec \"$0\" inbox {past}"), (80, 24));
-    person.armed("Which colour?").send("\r");
-    person.ends();
+    let [.., past] = ["one", "two", "three"].map(|words| {
+        let id = home.leave_pending(&json!(["Why?"]));
+        let mut person = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+        person.armed("Why?").send(&format!("{words}\r"));
+        person.ends();
+        assert_eq!(home.run(&["wait", &id]).code, 0);
+        id
+    });
     damage(&home, &past, "CAST(x'ff' AS TEXT)");
-    assert_eq!(home.leave_pending(&colour()), home.pending_id());
-    assert!(home.run(&["log"]).err.contains(&format!("`querent forget {past}`")));
+    assert_eq!(home.leave_pending(&json!(["Why?"])), home.pending_id());
+    let log = home.run(&["log", "--limit", "1"]);
+    assert!(log.code == 0 && log.out.ends_with("\"two\"\n"), "{log:?}");
+    assert_eq!(log.err.matches(&format!("`querent forget {past}`")).count(), 1, "{log:?}");
+    assert!(log.err.contains("--limit shows more"), "{log:?}");
 }
 
 #[test]

@@ -84,15 +84,27 @@ pub struct Record {
     cursor: i64,
 }
 
-/// Interviews, oldest first. One that is damaged does not hide the others.
-#[derive(Debug, Default)]
-pub struct Listing {
-    pub records: Vec<Record>,
-    /// The ids of those that cannot be read.
+/// Interviews or their decisions. One that is damaged does not hide the others.
+#[derive(Debug)]
+pub struct Listing<T = Record> {
+    pub records: Vec<T>,
+    /// The ids of the interviews that cannot be read.
     pub damaged: Vec<String>,
 }
 
-impl Listing {
+impl<T> Listing<T> {
+    fn of(reads: Vec<Result<T>>) -> Result<Self> {
+        let (mut records, mut damaged) = (Vec::new(), Vec::new());
+        for read in reads {
+            match read {
+                Err(Error::Damaged { id, .. }) if damaged.contains(&id) => {}
+                Err(Error::Damaged { id, .. }) => damaged.push(id),
+                read => records.push(read?),
+            }
+        }
+        Ok(Self { records, damaged })
+    }
+
     /// Tells the person which ones were left out.
     pub fn damage_note(&self) -> Option<String> {
         Some(match &self.damaged[..] {

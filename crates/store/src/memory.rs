@@ -9,7 +9,7 @@ use querent_core::{
 use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
 use serde::Serialize;
 
-use crate::{Record, Result, Store, clock, digest, rows};
+use crate::{Listing, Record, Result, Store, clock, digest, rows};
 
 /// The start of a long answer is enough to find it by.
 const MOST_WORDS: usize = 16_000;
@@ -37,7 +37,27 @@ impl Store {
         words: &str,
         project: Option<&str>,
         most: u32,
-    ) -> Result<Vec<Remembered>> {
+    ) -> Result<Listing<Remembered>> {
+        let mut reach = most;
+        loop {
+            let reads = self.search(words, project, reach)?;
+            let is_all = reads.len() < reach as usize;
+            let mut found = Listing::of(reads)?;
+            if is_all || found.records.len() >= most as usize {
+                found.records.truncate(most as usize);
+                return Ok(found);
+            }
+            // Damaged ones took the places of some.
+            reach = reach.saturating_mul(2);
+        }
+    }
+
+    fn search(
+        &self,
+        words: &str,
+        project: Option<&str>,
+        most: u32,
+    ) -> Result<Vec<Result<Remembered>>> {
         let (words, place) = (words.to_lowercase(), project.map(short_digest));
         let (long, short): (Vec<&str>, Vec<&str>) =
             words.split_whitespace().partition(|word| word.chars().count() >= 3);
@@ -77,7 +97,7 @@ impl Store {
         let values =
             named_params![":phrases": phrases, ":place": place, ":short": short, ":most": most];
         let read = |row: &Row<'_>| remembered(row).or_else(|why| Err(why.within(row.get("id")?)));
-        query.query_and_then(values, read)?.collect()
+        Ok(query.query_and_then(values, read)?.collect())
     }
 
     /// How the index finds a word of one or two characters, as most are in Chinese.

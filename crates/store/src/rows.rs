@@ -20,14 +20,7 @@ pub fn load_where(db: &Connection, condition: &str, values: impl Params) -> Resu
 
 /// Like [`load_where`], but a damaged interview is only named.
 pub fn list_where(db: &Connection, condition: &str, values: impl Params) -> Result<Listing> {
-    let mut listing = Listing::default();
-    for read in read_where(db, condition, values)? {
-        match read {
-            Err(Error::Damaged { id, .. }) => listing.damaged.push(id),
-            read => listing.records.push(read?),
-        }
-    }
-    Ok(listing)
+    Listing::of(read_where(db, condition, values)?)
 }
 
 fn read_where(

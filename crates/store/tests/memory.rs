@@ -33,7 +33,7 @@ fn decide(
 }
 
 fn found(store: &Store, words: &str, project: Option<&str>) -> Vec<String> {
-    let decisions = store.decisions(words, project, 10).unwrap();
+    let decisions = store.decisions(words, project, 10).unwrap().records;
     decisions.into_iter().map(|it| it.answer.content.text.unwrap()).collect()
 }
 

@@ -19,6 +19,14 @@ pub struct Search {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Found {
+    decisions: Vec<Past>,
+    /// The ids of the interviews that match but cannot be read.
+    damaged: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Past {
     interview: String,
     title: Option<String>,
@@ -33,10 +41,11 @@ pub struct Past {
 pub async fn search(
     State(server): Shared,
     Query(Search { words, project, most }): Query<Search>,
-) -> Result<Json<Vec<Past>>, Failure> {
+) -> Result<Json<Found>, Failure> {
     let search = move |store: &Store| {
         let found = store.decisions(&text::clean(&words), project.as_deref(), most)?;
-        Ok(Json(found.into_iter().map(Past::from).collect()))
+        let decisions = found.records.into_iter().map(Past::from).collect();
+        Ok(Json(Found { decisions, damaged: found.damaged }))
     };
     server.with_own_store(search).await
 }

@@ -175,7 +175,7 @@ mod tests {
 
     use super::*;
     use crate::help::{Helping, Wish};
-    use crate::history::Past;
+    use crate::history::{Found, Past};
     use crate::ledger::Row;
     use crate::paper::{Allows, Analysis, Card, Choice, Earlier};
 
@@ -200,6 +200,7 @@ mod tests {
             Row,
             AnswerStatus,
             Closing,
+            Found,
             Past,
             Wish,
             Task,

@@ -112,6 +112,12 @@ export type AnswerStatus = "answered" | "skipped" | "discuss" | "unanswered" | "
 
 export type Closing = "notYet" | "declined" | "confirmed";
 
+export type Found = { decisions: Array<Past>, 
+/**
+ * The ids of the interviews that match but cannot be read.
+ */
+damaged: Array<string>, };
+
 export type Past = { interview: string, title: string | null, project: string, agent: string, date: string, question: string, answer: string, note: string | null, };
 
 export type Wish = { question: string, task: Task, 

@@ -16,6 +16,7 @@ import {
 import { LiveForm } from "../live/live-form.tsx";
 import type { Sheet } from "../sheet.ts";
 import { appearance, toggleMode } from "../theme.ts";
+import { Damaged } from "./damaged.tsx";
 import { History } from "./history.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Unsent } from "./unsent.tsx";
@@ -50,13 +51,7 @@ export function App(): VNode {
             {problem}
           </p>
         ))}
-        {damaged.value.map((id) => (
-          <p key={id} class="banner">
-            <span>
-              Interview {id} is damaged; <code>querent forget {id}</code> deletes it.
-            </span>
-          </p>
-        ))}
+        <Damaged ids={damaged.value} />
         <NotSaved />
         <Page />
       </main>

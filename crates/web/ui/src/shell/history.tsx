@@ -3,7 +3,8 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { get, reasonOf } from "../api.ts";
 import { isInHistory, sheet } from "../inbox.ts";
-import type { Past } from "../wire.generated.ts";
+import type { Found } from "../wire.generated.ts";
+import { Damaged } from "./damaged.tsx";
 
 const PAGE = 50;
 
@@ -13,7 +14,7 @@ export function History(): VNode {
   const project = useSignal(sheet.peek()?.progress.peek().summary.root);
   const isEverywhere = useSignal(project.peek() === undefined);
   const most = useSignal(PAGE);
-  const found = useSignal<Past[] | undefined>(undefined);
+  const found = useSignal<Found | undefined>(undefined);
   const trouble = useSignal("");
   const box = useRef<HTMLInputElement>(null);
 
@@ -23,9 +24,9 @@ export function History(): VNode {
     // One more than is shown, to tell whether there are more.
     const search = new URLSearchParams({ words: words.value, most: `${most.value + 1}` });
     if (project.value && !isEverywhere.value) search.set("project", project.value);
-    get<Past[]>(`history?${search}`, { signal: stop.signal }).then(
-      (decisions) => {
-        [found.value, trouble.value] = [decisions, ""];
+    get<Found>(`history?${search}`, { signal: stop.signal }).then(
+      (reply) => {
+        [found.value, trouble.value] = [reply, ""];
       },
       (error) => {
         if (!stop.signal.aborted) trouble.value = reasonOf(error);
@@ -41,7 +42,8 @@ export function History(): VNode {
   const leaveOnEscape = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && !words.value) isInHistory.value = false;
   };
-  const shown = found.value?.slice(0, most.value) ?? [];
+  const { decisions, damaged = [] } = found.value ?? {};
+  const shown = decisions?.slice(0, most.value) ?? [];
   return (
     <div class="history">
       <h1>History</h1>
@@ -79,7 +81,8 @@ export function History(): VNode {
       </div>
       <div role="status">
         {trouble.value && <p class="problem">{trouble}</p>}
-        {found.value?.length === 0 && (
+        <Damaged ids={damaged} />
+        {decisions?.length === 0 && (
           <p class="hint">
             {words.value.trim() ? "No decision holds those words." : "No decisions yet."}
           </p>
@@ -119,7 +122,7 @@ export function History(): VNode {
           </li>
         ))}
       </ul>
-      {(found.value?.length ?? 0) > most.value && (
+      {(decisions?.length ?? 0) > most.value && (
         <button
           type="button"
           class="button"
