@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { COLOUR, eventually, home, png, RICH } from "./support.ts";
+import { COLOUR, eventually, home, pause, png, RICH } from "./support.ts";
 
 test("every kind of content is shown, and the form is answered by keyboard alone", async (t) => {
   const h = await home(t);
@@ -391,6 +391,36 @@ test("the far end of a long form and of a long list can be reached and answered"
   }
   await page.keys("Control+Enter");
   assert.match(await asker.result(), /^(Which colour\?: Red\n){24}Port\?: Port 75$/);
+});
+
+test("End reaches the end of a long list and of a long form, but in a field stays there", async (t) => {
+  const h = await home(t);
+  const many = (length, make) => Array.from({ length }, (_, at) => make(at));
+  const port = (at) => ({
+    label: `Port ${at}`,
+    description: "A port",
+    preview: "Deep\n\nwater\n\nand\n\ncranes",
+  });
+  for (const [questions, options] of [
+    [1, 60],
+    [100, 3],
+  ]) {
+    const call = many(questions, (at) => ({ question: `${at}?`, options: many(options, port) }));
+    const page = await h.open((await h.ask(call)).id);
+    await page.getByRole("radio").first().focus();
+    await page.keys("End");
+    const below = () => document.documentElement.scrollHeight - innerHeight - scrollY;
+    // The page can be at its end for a moment, and then grow.
+    await eventually(async () => {
+      const before = await page.evaluate(below);
+      await pause(300);
+      return Math.max(before, await page.evaluate(below)) < 1;
+    });
+    const own = page.locator(".own textarea").first();
+    await own.fill("b");
+    await page.keys("Home", "a", "End", "c");
+    assert.equal(await own.inputValue(), "abc");
+  }
 });
 
 test("a long list names its preselection, and the filter's keys choose and cancel nothing", async (t) => {

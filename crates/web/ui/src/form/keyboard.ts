@@ -1,10 +1,15 @@
 /** Moving about the form by keyboard. What the arrows visit is marked `data-stop`. */
 
+import { afterPaint } from "../paint.ts";
+
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 
 /** What ↑ and ↓ lead on from. Anywhere else they scroll. */
 const ON_THE_WAY =
   "[data-stop], :is(.option, .tools, .help, .note, .actions) > :is(button, textarea)";
+
+/** Where End is not a field's key, nor that of a box with its own scroll bar. */
+const SCROLLS_THE_PAGE = "body, .card :is(button, [data-stop]:not(input, textarea))";
 
 export const MOD = IS_MAC ? "⌘" : "Ctrl";
 
@@ -122,8 +127,21 @@ export async function goOnWhen(ready: Promise<void>, from: Element): Promise<voi
   document.execCommand("insertText", false, typed);
 }
 
+/** What is out of sight has a guessed height until it is shown, so the end moves as it comes near. */
+function scrollToEnd(): void {
+  const { scrollHeight } = document.documentElement;
+  scrollTo(0, scrollHeight);
+  afterPaint(() =>
+    afterPaint(() => document.documentElement.scrollHeight !== scrollHeight && scrollToEnd()),
+  );
+}
+
 export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = turn): void {
   const target = event.target as HTMLElement;
+  if (event.key === "End" && !event.shiftKey && target.matches(SCROLLS_THE_PAGE)) {
+    event.preventDefault();
+    scrollToEnd();
+  }
   const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key] as
     | 1
     | -1
