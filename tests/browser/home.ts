@@ -119,6 +119,15 @@ class Home {
     return JSON.parse(this.run("list", "--json"));
   }
 
+  /** Makes an interview's stored answers unreadable. */
+  async damage(id) {
+    const { DatabaseSync } = await import("node:sqlite");
+    const store = new DatabaseSync(this.path("~/querent/querent.db"), { timeout: 10_000 });
+    const own = "interview = (SELECT number FROM interviews WHERE id = ?)";
+    store.prepare(`UPDATE entries SET response = '{' WHERE ${own}`).run(id);
+    store.close();
+  }
+
   async asking(request, start) {
     const before = this.pending().map(({ id }) => id);
     const job = start(this.write(`request${this.files++}.json`, JSON.stringify(request)));

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { COLOUR, eventually, home, pause } from "./support.ts";
 
@@ -262,9 +261,7 @@ test("a damaged interview is named, and its link leads on to the others", async 
   const h = await home(t);
   const [broken, sound] = [await h.ask(["Broken?"]), await h.ask(COLOUR)];
   const link = h.link(broken.id);
-  const store = new DatabaseSync(h.path("~/querent/querent.db"), { timeout: 10_000 });
-  store.exec("UPDATE entries SET response = '{' WHERE question LIKE '%Broken?%'");
-  store.close();
+  await h.damage(broken.id);
   const page = await h.visit(link);
   await page.sees(`querent forget ${broken.id}`);
   await page.getByRole("radio", { name: "Red" }).click();

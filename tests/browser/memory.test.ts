@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { COLOUR, eventually, faults, home } from "./support.ts";
 
@@ -65,9 +64,7 @@ test("the history names a damaged interview and lists the others", async (t) => 
   const here = await home(t);
   await decide(here, "Red", "sound");
   const broken = await decide(here, "Blue", "spoilt");
-  const store = new DatabaseSync(here.path("~/querent/querent.db"), { timeout: 10_000 });
-  store.exec("UPDATE entries SET response = '{' WHERE response LIKE '%spoilt%'");
-  store.close();
+  await here.damage(broken);
   const page = await here.open((await here.ask(QUESTIONS)).id);
   await page.press("History");
   await page.sees(`querent forget ${broken}`);
