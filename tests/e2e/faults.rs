@@ -107,7 +107,10 @@ fn a_damaged_decision_is_named_and_spoils_neither_its_question_nor_the_log() {
         let mut person = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
         person.armed("Why?").send(&format!("{words}\r"));
         person.ends();
-        assert_eq!(home.run(&["wait", &id]).code, 0);
+        // The one to be damaged stays undelivered, so the repeated call meets it too.
+        if words != "three" {
+            assert_eq!(home.run(&["wait", &id]).code, 0);
+        }
         id
     });
     damage(&home, &past, "CAST(x'ff' AS TEXT)");
