@@ -165,7 +165,7 @@ impl Store {
         rows::revision(&self.db, id).map(drop)
     }
 
-    /// Every open interview, but for live ones that have rested for a day.
+    /// Every open interview, oldest first, but for live ones that have rested for a day.
     pub fn pending(&self) -> Result<Listing> {
         let snapshot = self.db.unchecked_transaction()?;
         let condition = "number IN (
