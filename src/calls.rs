@@ -47,7 +47,7 @@ pub fn take(
         let receipt = interview.is_live().then(|| Receipt {
             asked: interview.entries.iter().map(|entry| entry.question.id.clone()).collect(),
             withdrawn: Vec::new(),
-            repairs: interview.brief.repairs.clone(),
+            repairs: interview.meta.repairs.clone(),
             ends: false,
         });
         return Ok((Session::ask(asker, interview, asks_itself, settings, wake)?, receipt));

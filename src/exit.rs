@@ -3,7 +3,7 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use querent_core::{Refusal, Rejection, Status};
+use querent_core::{CallError, RuleError, Status};
 
 use crate::console;
 
@@ -51,9 +51,9 @@ fn exit_for(error: &anyhow::Error) -> Exit {
     use querent_store::Error::{NotFound, Rejected};
     match (error.downcast_ref::<Stop>(), error.downcast_ref()) {
         (Some(Stop(exit, _)), _) => *exit,
-        (_, Some(Rejected(Rejection::AlreadySubmitted | Rejection::Closed))) => Exit::Failure,
+        (_, Some(Rejected(RuleError::AlreadySubmitted | RuleError::Closed))) => Exit::Failure,
         (_, Some(NotFound(_) | Rejected(_))) => Exit::BadInput,
-        _ if error.is::<Refusal>() => Exit::BadInput,
+        _ if error.is::<CallError>() => Exit::BadInput,
         _ => Exit::Failure,
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use querent_core::{Edit, Interview, Millis, Report, State, Via};
 use querent_store::{Asker, Error, Jumps, Presence, Record, Role, SAFETY_POLL, Store, paths};
-use querent_tui::{Declined, Desk, Helper};
+use querent_tui::{AssistHandle, EditError, InterviewHandle};
 
 use self::helping::Helping;
 use crate::live::Bookmark;
@@ -283,7 +283,7 @@ impl Session {
     }
 
     /// Shows an edit now and leaves it to be saved later.
-    fn defer(&mut self, edit: Edit) -> Result<(), Declined> {
+    fn defer(&mut self, edit: Edit) -> Result<(), EditError> {
         self.shown.apply(&edit, Via::Terminal, now())?;
         while self.unsaved.pop_if(|earlier| edit.replaces(earlier)).is_some() {}
         self.unsaved.push(edit);
@@ -296,12 +296,12 @@ impl Session {
     }
 }
 
-impl Desk for Session {
+impl InterviewHandle for Session {
     fn interview(&self) -> &Interview {
         &self.shown
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Declined> {
+    fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         if edit.is_draft() {
             return self.defer(edit);
         }
@@ -312,15 +312,15 @@ impl Desk for Session {
                 Err(why.into())
             }
             Err(_) if self.is_asker => self.defer(edit),
-            Err(error) => Err(Declined::Failure(format!("Not saved, so not taken: {error}."))),
+            Err(error) => Err(EditError::Failure(format!("Not saved, so not taken: {error}."))),
         }
     }
 
-    fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, Declined> {
+    fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, EditError> {
         let here = folders::current().ok().filter(|_| !self.is_asker);
         let folder = here.as_deref().unwrap_or(Path::new(&self.saved.asker.folder));
         let mut remarks = Vec::new();
-        for kept in self.store.keep_files(self.id(), paths, folder).map_err(Declined::Failure)? {
+        for kept in self.store.keep_files(self.id(), paths, folder).map_err(EditError::Failure)? {
             self.edit(Edit::Attach { question: question.into(), path: kept.path })?;
             remarks.extend(kept.remark);
         }
@@ -336,11 +336,11 @@ impl Desk for Session {
         Some((size.width, size.height))
     }
 
-    fn helper(&self) -> Option<&dyn Helper> {
+    fn assist(&self) -> Option<&dyn AssistHandle> {
         Some(self)
     }
 
-    fn helper_mut(&mut self) -> Option<&mut dyn Helper> {
+    fn assist_mut(&mut self) -> Option<&mut dyn AssistHandle> {
         Some(self)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use querent_core::{Edit, Interview, Via};
 use querent_fuzz::{assert_harmless_text, open};
 use querent_tui::decoder::Decoder;
-use querent_tui::{Arming, Declined, Desk, Host, Input, Keymap, Panel, Size};
+use querent_tui::{Arming, EditError, InterviewHandle, PanelMode, Input, Keymap, Panel, Size};
 
 const SIZE: Size = Size { width: 40, height: 12 };
 const REQUEST: &[u8] = br#"[
@@ -19,17 +19,17 @@ static FRESH: LazyLock<Interview> = LazyLock::new(|| open(querent_core::read(REQ
 
 struct Paper(Interview);
 
-impl Desk for Paper {
+impl InterviewHandle for Paper {
     fn interview(&self) -> &Interview {
         &self.0
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Declined> {
+    fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         Ok(self.0.apply(&edit, Via::Terminal, 0).map(drop)?)
     }
 
-    fn attach(&mut self, _: &str, _: &str) -> Result<Option<String>, Declined> {
-        Err(Declined::Failure("There is no such file.".into()))
+    fn attach(&mut self, _: &str, _: &str) -> Result<Option<String>, EditError> {
+        Err(EditError::Failure("There is no such file.".into()))
     }
 
     fn warning(&self) -> Option<&str> {
@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let events = bytes.split(|byte| *byte == 0xff).flat_map(|burst| decoder.read(burst));
     let inputs: Vec<Input> = events.filter_map(Input::from_event).collect();
     let mut paper = Paper(FRESH.clone());
-    let mut panel = Panel::new(&paper.0, Keymap::default(), Host::Standalone, Arming::done(), 0);
+    let mut panel = Panel::new(&paper.0, Keymap::default(), PanelMode::Standalone, Arming::done(), 0);
     panel.draw(&paper, SIZE, 0);
     for (input, second) in inputs.iter().zip(0..) {
         if paper.0.is_open() {

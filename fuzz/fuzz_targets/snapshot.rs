@@ -1,6 +1,6 @@
 #![no_main]
 
-use querent_core::snapshot::{self, Origin};
+use querent_snapshots::{self as snapshot, Origin};
 use querent_fuzz::{assert_harmless, assert_unanswered, open};
 use serde_json::json;
 

@@ -65,5 +65,5 @@ pub fn label(interview: &Interview) -> String {
 
 fn as_call(interview: &Interview) -> String {
     let questions: Vec<_> = interview.entries.iter().map(|entry| &entry.question).collect();
-    json!({"title": interview.brief.title, "questions": questions}).to_string()
+    json!({"title": interview.meta.title, "questions": questions}).to_string()
 }

@@ -88,7 +88,7 @@ fn edits_for(
             ));
         }
     }
-    draft.edition = response.draft.edition;
+    draft.question_version = response.draft.question_version;
     let attach = |path: &String| Edit::Attach { question: question.id.clone(), path: path.clone() };
     let mut edits: Vec<Edit> = draft.attachments.iter().map(attach).collect();
     edits.push(Edit::Answer { question: question.id.clone(), draft, phrase: None });

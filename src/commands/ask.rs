@@ -3,7 +3,7 @@
 use anyhow::Result;
 use querent_core::{Call, Edit, Format, Status};
 use querent_store::Asker;
-use querent_tui::{Desk, Host};
+use querent_tui::{InterviewHandle, PanelMode};
 
 use super::{load_settings, wait};
 use crate::alerts::Alert;
@@ -46,7 +46,7 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
         browser::open_unasked(session.id(), &settings.web);
     }
     let surface = own_ui.filter(|_| session.is_open()).and_then(|ui| {
-        let opened = surfaces::open(ui, Host::Standalone, reads_stdin, &settings, &events);
+        let opened = surfaces::open(ui, PanelMode::Standalone, reads_stdin, &settings, &events);
         opened.map_err(|why| console::warn(&format!("{why:#}"))).ok()
     });
     let parting = match surface {

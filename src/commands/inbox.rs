@@ -3,8 +3,8 @@
 use anyhow::Result;
 use querent_core::{Edit, State, Via};
 use querent_store::Role;
-use querent_tui::inbox::{Choice, Item};
-use querent_tui::{Desk, Host};
+use querent_tui::inbox::{InboxAction, Item};
+use querent_tui::{InterviewHandle, PanelMode};
 
 use super::load_settings;
 use crate::cli::Ui;
@@ -29,7 +29,7 @@ pub fn run(id: Option<&str>) -> Result<Exit> {
 
 fn answer_one(id: &str, ui: Ui, settings: &Settings, events: &Events) -> Result<Exit> {
     let mut session = take_up(id, Edit::Reopen, settings, events)?;
-    let parting = surfaces::open(ui, Host::Standalone, false, settings, events)?
+    let parting = surfaces::open(ui, PanelMode::Standalone, false, settings, events)?
         .attend(&mut session, events)?;
     if parting == Parting::Interrupted {
         let _ = session.edit(Edit::Cancel);
@@ -41,12 +41,12 @@ fn answer_one(id: &str, ui: Ui, settings: &Settings, events: &Events) -> Result<
 
 fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
     let mut lobby = Lobby::open(settings, events)?;
-    let mut surface = surfaces::open(ui, Host::Inbox, false, settings, events)?;
+    let mut surface = surfaces::open(ui, PanelMode::Inbox, false, settings, events)?;
     loop {
         let (item, greeting) = match surface.choose(&mut lobby, events)? {
-            Choice::Leave => return Ok(()),
-            Choice::Open(item) => (item, Edit::Touch),
-            Choice::Dismiss(item) => (item, Edit::Cancel),
+            InboxAction::Leave => return Ok(()),
+            InboxAction::Open(item) => (item, Edit::Touch),
+            InboxAction::Dismiss(item) => (item, Edit::Cancel),
         };
         let dismisses = greeting == Edit::Cancel;
         let mut rests = false;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use querent_core::Millis;
 use querent_store::Jumps;
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use super::{ask, load_settings};
 use crate::alerts::Alert;

@@ -13,7 +13,7 @@ use querent_core::{
     AnswerReport, AnswerStatus, Content, Edit, Interview, Millis, Question, Selected, State, Via,
 };
 use querent_store::{Role, random_id};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use querent_core::Millis;
 use querent_core::live::News;
 use querent_store::{Asker, Record, Store};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use crate::hosts::identity;
 use crate::now;

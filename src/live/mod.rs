@@ -5,7 +5,7 @@ pub mod grill;
 
 use querent_core::live::News;
 use querent_core::{Report, live};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 pub use self::feed::{Bookmark, Feed};
 use crate::hosts::{Image, images};

@@ -8,7 +8,7 @@ use querent_assist::{Assist, Job, Progress};
 use querent_core::Via;
 use querent_core::assist::Task;
 use querent_store::{Record, Store};
-use querent_tui::{Declined, Helper};
+use querent_tui::{AssistHandle, EditError};
 
 use super::{Session, Wake};
 
@@ -66,7 +66,7 @@ impl Helping {
     }
 }
 
-impl Helper for Session {
+impl AssistHandle for Session {
     fn has_model(&self) -> bool {
         let Helping { is_offered, assist, .. } = &self.helping;
         *is_offered.get_or_init(|| assist.is_offered(self.store(), self.record()))
@@ -77,12 +77,12 @@ impl Helper for Session {
         question: &str,
         task: Task,
         model: Option<String>,
-    ) -> Result<(), Declined> {
+    ) -> Result<(), EditError> {
         self.stop_help();
         let (assist, wake) = (&self.helping.assist, self.helping.waker());
         let (about, how) = ((question, task), (model, Via::Terminal));
         let job = Job::start(assist, self.store(), self.record(), about, how, wake);
-        self.helping.job = Some(job.map_err(Declined::Failure)?);
+        self.helping.job = Some(job.map_err(EditError::Failure)?);
         Ok(())
     }
 

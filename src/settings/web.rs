@@ -69,7 +69,7 @@ pub fn look(theme: &Value, folder: &Path, repairs: &mut Vec<String>) -> BTreeMap
 /// The form's look under an interview's project and call, or with none, under the person's settings.
 pub fn appearance(record: Option<&Record>) -> Appearance {
     let (mut settings, _) = super::load(record.map(|record| record.asker.folder.as_ref()));
-    for (name, value) in record.iter().flat_map(|record| &record.interview.brief.look) {
+    for (name, value) in record.iter().flat_map(|record| &record.interview.meta.theme_overrides) {
         let _ = table::set(&mut settings, name, &value.as_str().into(), Path::new(""));
     }
     let Web { theme, mode, toggle_key, light_css, dark_css, .. } = settings.web;

@@ -49,7 +49,7 @@ impl Snapshots {
     /// Writes the snapshot or recovery file that this interview's ending calls for, if any.
     /// A failure is only mentioned: the store has the interview in any case.
     pub fn keep_if_due(&self, store: &Store, record: &Record) {
-        let is_interview_tool = record.interview.brief.format == Format::Interview;
+        let is_interview_tool = record.interview.meta.format == Format::Interview;
         match record.interview.state {
             State::Submitted(via) => {
                 recovery::discard(store, record);

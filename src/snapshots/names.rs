@@ -12,7 +12,7 @@ const RECOVERY_TIME: &str = "%Y-%m-%d_%H%M%S";
 
 /// `{title}-{project}-{branch}-{timestamp}[-submitted]`
 pub fn snapshot(record: &Record, time: DateTime) -> String {
-    let title = record.interview.brief.title.as_deref().unwrap_or_default().to_lowercase();
+    let title = record.interview.meta.title.as_deref().unwrap_or_default().to_lowercase();
     let (title, [project, branch]) = (safe(&title, "interview"), place(record));
     let ending = if let State::Submitted(_) = record.interview.state { "-submitted" } else { "" };
     format!("{title}-{project}-{branch}-{}{ending}", time.strftime("%Y-%m-%d-%H%M%S"))

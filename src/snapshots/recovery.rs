@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, ZonedDateTime};
-use querent_core::snapshot;
+use querent_snapshots as snapshot;
 use querent_store::{Copy, Record, Store};
 
 use super::{create_folder, names};

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use querent_core::{Call, image, snapshot};
+use querent_core::{Call, image};
+use querent_snapshots as snapshot;
 use querent_store::paths::read_up_to;
 use querent_store::read_image;
 
@@ -27,7 +28,7 @@ pub fn revive(file: &Path) -> Result<Call> {
     let unreadable = |error| bad_input(format!("cannot read {}: {error}", file.display()));
     let damaged = |damage| bad_input(format!("cannot reopen {}: {damage}", file.display()));
     if file.metadata().is_ok_and(|it| it.len() > snapshot::LARGEST_FILE as u64) {
-        return Err(damaged(snapshot::Damage::TooLarge));
+        return Err(damaged(snapshot::SnapshotError::TooLarge));
     }
     let bytes = read_up_to(&file, snapshot::LARGEST_FILE).map_err(unreadable)?;
     let call = if is_page(&file) {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, ZonedDateTime};
-use querent_core::snapshot::{self, Origin};
 use querent_core::{image, limits};
+use querent_snapshots::{self as snapshot, Origin};
 use querent_store::{Copy, Record, Store, paths, read_image};
 
 use super::{create_folder, names};
@@ -73,7 +73,7 @@ fn copy_images(folder: &Path, record: &Record) -> io::Result<HashMap<String, Str
     let images = folder.join(IMAGES);
     create_folder(&images, false)?;
     let (mut copies, mut taken) = (HashMap::new(), HashSet::new());
-    for written in snapshot::image_paths(&record.interview) {
+    for written in querent_core::document::image_paths(&record.interview) {
         let Some(path) = paths::find(&written, record.asker.folder.as_ref()) else { continue };
         let bytes = read_image(&path).unwrap_or_default();
         let format = image::format_of(&bytes).filter(|_| bytes.len() <= limits::UPLOAD_BYTES);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use querent_core::Millis;
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use crate::browser::{self, WayIn, Window};
 use crate::cli::Ui;

@@ -13,8 +13,8 @@ use std::io::{IsTerminal, stderr};
 
 use anyhow::Result;
 use querent_core::{State, Via};
-use querent_tui::inbox::{Choice, Item};
-use querent_tui::{Desk, Host};
+use querent_tui::inbox::{InboxAction, Item};
+use querent_tui::{InterviewHandle, PanelMode};
 
 pub use self::events::{Event, Events};
 pub use self::form::Form;
@@ -29,7 +29,7 @@ pub trait Surface {
     fn attend(&mut self, session: &mut Session, events: &Events) -> Result<Parting>;
 
     /// Shows the inbox until the person chooses, or an interview comes up by itself.
-    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<Choice>;
+    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<InboxAction>;
 
     /// Attends to an interview of the inbox. If it is left open, the person went back to the list.
     fn visit(
@@ -76,7 +76,7 @@ pub fn usable_here(preferred: Option<Ui>) -> Option<Ui> {
 
 pub fn open(
     ui: Ui,
-    host: Host,
+    host: PanelMode,
     reads_stdin: bool,
     settings: &Settings,
     events: &Events,

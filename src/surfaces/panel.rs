@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use querent_core::Millis;
-use querent_tui::inbox::Choice;
-use querent_tui::{Arming, Desk, Effect, Host, Input, Line, Panel, Size, Tone};
+use querent_tui::inbox::InboxAction;
+use querent_tui::{Arming, Effect, Input, InterviewHandle, Line, Panel, PanelMode, Size, Tone};
 
 use termina::escape::csi::{Csi, Cursor};
 
@@ -21,7 +21,7 @@ const SIGHUP: i32 = 1;
 
 pub struct PanelSurface {
     screen: Screen,
-    host: Host,
+    host: PanelMode,
     settings: Settings,
     /// Lets the reader go on. It pauses after each batch, so that it takes no keys from `$EDITOR`.
     read_on: Sender<()>,
@@ -31,7 +31,7 @@ pub struct PanelSurface {
 }
 
 impl PanelSurface {
-    pub fn open(host: Host, settings: &Settings, events: &Events) -> Result<Self> {
+    pub fn open(host: PanelMode, settings: &Settings, events: &Events) -> Result<Self> {
         let screen = Screen::open(settings.mouse, events.raw_flag());
         let screen = screen.context("cannot use the terminal")?;
         let (read_on, may_read) = channel();
@@ -165,15 +165,15 @@ impl Surface for PanelSurface {
         self.run(session, None, events)
     }
 
-    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<Choice> {
+    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<InboxAction> {
         loop {
             self.catch_up(lobby)?;
             if let Some(item) = lobby.inbox.offer(now()) {
-                return Ok(Choice::Open(item));
+                return Ok(InboxAction::Open(item));
             }
             self.screen.show(lobby.inbox.draw(self.screen.size(), now()))?;
             let Some(inputs) = self.next_inputs(events, lobby.inbox.next_change(now()))? else {
-                return Ok(Choice::Leave);
+                return Ok(InboxAction::Leave);
             };
             if let Some(choice) = inputs.iter().find_map(|it| lobby.inbox.handle(it, now())) {
                 return Ok(choice);

@@ -6,9 +6,9 @@ use std::io::{self, IsTerminal, Read, Write};
 use anyhow::{Context, Result};
 use querent_core::Millis;
 use querent_tui::inbox::plain::{self as spoken, Numbers};
-use querent_tui::inbox::{Choice, Item};
+use querent_tui::inbox::{InboxAction, Item};
 use querent_tui::prompts::plain::Plain;
-use querent_tui::{Arming, Desk};
+use querent_tui::{Arming, InterviewHandle};
 
 use super::events::{Event, Events};
 use super::{Lobby, Parting, Surface, Visit};
@@ -123,17 +123,17 @@ impl Surface for PlainSurface {
         self.run(session, None, events)
     }
 
-    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<Choice> {
+    fn choose(&mut self, lobby: &mut Lobby, events: &Events) -> Result<InboxAction> {
         let mut is_listed = false;
         loop {
             let arrivals = catch_up(lobby);
             if let Some(item) = lobby.inbox.offer(now()) {
-                return Ok(Choice::Open(item));
+                return Ok(InboxAction::Open(item));
             }
             if is_listed {
                 self.announce(arrivals);
             } else if self.await_quiet(Arming::new(now(), None), events)? == Parting::Interrupted {
-                return Ok(Choice::Leave);
+                return Ok(InboxAction::Leave);
             } else {
                 console::tell(&self.numbers.list(&lobby.inbox, now()));
                 is_listed = true;
@@ -141,7 +141,7 @@ impl Surface for PlainSurface {
                 continue;
             }
             match events.next(lobby.inbox.next_change(now()))? {
-                Some(Event::Interrupt) => return Ok(Choice::Leave),
+                Some(Event::Interrupt) => return Ok(InboxAction::Leave),
                 Some(Event::Line(line)) => match self.numbers.reply(&line, &mut lobby.inbox, now())
                 {
                     Ok(choice) => return Ok(choice),

@@ -96,8 +96,8 @@ fn every_kind_of_answer_has_its_string_and_its_notes() {
             Edit::Note { question: Some("q2".into()), text: "for now".into() },
             Edit::Attach { question: "q3".into(), path: "/a.png".into() },
             answer("q3", image),
-            Edit::Skip { question: "q4".into(), edition: 0 },
-            Edit::Discuss { question: "q5".into(), edition: 0 },
+            Edit::Skip { question: "q4".into(), question_version: 0 },
+            Edit::Discuss { question: "q5".into(), question_version: 0 },
             Edit::Note { question: None, text: "be quick".into() },
             Edit::Submit,
         ],
@@ -150,7 +150,7 @@ fn only_a_persons_answers_allow_the_call() {
     let chosen = answer("q1", Draft::choosing(vec![0]));
     for edits in [
         vec![chosen.clone(), Edit::Cancel],
-        vec![Edit::Skip { question: "q1".into(), edition: 0 }, Edit::Submit],
+        vec![Edit::Skip { question: "q1".into(), question_version: 0 }, Edit::Submit],
         vec![Edit::Submit],
     ] {
         let (hook, id) = person.hook(&input);

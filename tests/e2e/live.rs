@@ -191,7 +191,12 @@ fn a_script_that_reuses_an_id_is_told_and_what_the_person_typed_stays() {
     let store = Store::open(&home.path("~/querent")).unwrap();
     let typed = [
         Edit::Type { question: "db".into(), text: "half a thought".into() },
-        Edit::Clarify { question: "db".into(), option: 1, text: "if managed".into(), edition: 0 },
+        Edit::Clarify {
+            question: "db".into(),
+            option: 1,
+            text: "if managed".into(),
+            question_version: 0,
+        },
     ];
     store.edit(&mut store.get(&id).unwrap(), &typed, Via::Browser, now()).unwrap();
     let again = json!({"interview": id, "questions": [{"id": "db", "question": "Which engine?"}]});

@@ -159,7 +159,7 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
             answer("size", Draft::saying("2.5".to_owned())),
             Edit::Attach { question: "map".into(), path: path.clone() },
             answer("map", Draft { attachments: vec![path], ..Draft::default() }),
-            Edit::Skip { question: "sure".into(), edition: 0 },
+            Edit::Skip { question: "sure".into(), question_version: 0 },
             Edit::Submit,
         ],
     );

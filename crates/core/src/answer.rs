@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use crate::{Kind, Question, Rejection, limits, text};
+use crate::{Kind, Question, RuleError, limits, text};
 
 /// What has been entered for one question. It is kept, but never reported as an answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Draft {
     /// Positions in [`Question::choices`], so that equal labels stay apart.
     pub selected: Vec<usize>,
@@ -19,9 +19,9 @@ pub struct Draft {
     pub attachments: Vec<String>,
     pub clarifications: Vec<Clarification>,
     /// Rises when the question is reworded, so that an answer to the old wording is declined.
-    #[serde(skip_serializing_if = "is_first")]
+    #[serde(alias = "edition", skip_serializing_if = "is_first")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
-    pub edition: u32,
+    pub question_version: u32,
 }
 
 /// A short note on one option. It is sent only if that option is chosen.
@@ -96,7 +96,7 @@ impl Draft {
 
 impl Question {
     /// Turns a draft into an answer, or says what it lacks.
-    pub fn check(&self, draft: &Draft) -> Result<Answer, Rejection> {
+    pub fn check(&self, draft: &Draft) -> Result<Answer, RuleError> {
         let selected = self.check_selection(&draft.selected)?;
         let words = check_words(&draft.text)?;
         let mut clarifications = Vec::new();
@@ -115,15 +115,15 @@ impl Question {
         let is_only_images =
             answer.selected.is_empty() && answer.text.is_none() && !answer.attachments.is_empty();
         match self.kind {
-            Kind::Info => return Err(Rejection::TakesNoAnswer),
+            Kind::Info => return Err(RuleError::TakesNoAnswer),
             _ if is_only_images => {}
             Kind::Single | Kind::Multi | Kind::Confirm => self.check_choice(&answer)?,
             Kind::Number => {
                 answer.number = self.check_number(answer.text.as_deref().unwrap_or_default())?;
                 answer.text.take_if(|_| answer.number.is_some());
             }
-            Kind::Text if answer.text.is_none() => return Err(Rejection::Empty),
-            Kind::Image if answer.attachments.is_empty() => return Err(Rejection::NoImage),
+            Kind::Text if answer.text.is_none() => return Err(RuleError::Empty),
+            Kind::Image if answer.attachments.is_empty() => return Err(RuleError::NoImage),
             Kind::Text | Kind::Image => {}
         }
         Ok(answer)
@@ -177,15 +177,15 @@ impl Question {
         matches!(answer.selected[..], [only] if is_no(only)) && answer.text.is_none()
     }
 
-    pub(crate) fn check_selection(&self, selected: &[usize]) -> Result<Vec<usize>, Rejection> {
+    pub fn check_selection(&self, selected: &[usize]) -> Result<Vec<usize>, RuleError> {
         let mut selected = selected.to_vec();
         selected.sort_unstable();
         selected.dedup();
         if selected.last().is_some_and(|last| *last >= self.choices().len()) {
-            return Err(Rejection::NoSuchOption);
+            return Err(RuleError::NoSuchOption);
         }
         if selected.len() > 1 && self.kind != Kind::Multi {
-            return Err(Rejection::OnlyOne);
+            return Err(RuleError::OnlyOne);
         }
         Ok(selected)
     }
@@ -198,37 +198,37 @@ impl Question {
         }
     }
 
-    fn check_choice(&self, answer: &Answer) -> Result<(), Rejection> {
+    fn check_choice(&self, answer: &Answer) -> Result<(), RuleError> {
         let mut chosen = answer.selected.iter().map(|position| &self.choices()[*position]);
         match (chosen.find(|choice| choice.requires_text), &answer.text) {
-            (Some(choice), None) => Err(Rejection::NeedsText(text::one_line(&choice.label))),
-            (None, Some(_)) if !self.allow_other => Err(Rejection::OnlyOptions),
+            (Some(choice), None) => Err(RuleError::NeedsText(text::one_line(&choice.label))),
+            (None, Some(_)) if !self.allow_other => Err(RuleError::OnlyOptions),
             (None, None) if answer.selected.is_empty() && self.kind != Kind::Multi => {
-                Err(Rejection::Empty)
+                Err(RuleError::Empty)
             }
             _ => Ok(()),
         }
     }
 
     /// The number typed, or `None` for an answer in words such as "as many as fit".
-    fn check_number(&self, typed: &str) -> Result<Option<Number>, Rejection> {
+    fn check_number(&self, typed: &str) -> Result<Option<Number>, RuleError> {
         match parse_number(typed) {
             Some(number) if *self.nearest_in_range(&number) == number => Ok(Some(number)),
-            Some(number) => Err(Rejection::OutOfRange(number, self.range().unwrap_or_default())),
-            None if typed.is_empty() => Err(Rejection::Empty),
+            Some(number) => Err(RuleError::OutOfRange(number, self.range().unwrap_or_default())),
+            None if typed.is_empty() => Err(RuleError::Empty),
             None if self.allow_other && typed.chars().any(char::is_alphabetic) => Ok(None),
-            None => Err(Rejection::NotANumber(text::excerpt(typed))),
+            None => Err(RuleError::NotANumber(text::excerpt(typed))),
         }
     }
 }
 
-pub(crate) fn is_first(edition: &u32) -> bool {
-    *edition == 0
+pub(crate) fn is_first(question_version: &u32) -> bool {
+    *question_version == 0
 }
 
-pub(crate) fn check_words(words: &str) -> Result<String, Rejection> {
+pub fn check_words(words: &str) -> Result<String, RuleError> {
     if words.len() > limits::ANSWER_BYTES {
-        return Err(Rejection::TooLong);
+        return Err(RuleError::TooLong);
     }
     Ok(text::clean_typed(words))
 }

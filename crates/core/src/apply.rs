@@ -2,18 +2,18 @@
 
 use crate::answer::check_words;
 use crate::{
-    Clarification, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Rejection,
-    Response, Stance, State, Verdict, Via, limits, text,
+    Clarification, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Response,
+    RuleError, Stance, State, Verdict, Via, limits, text,
 };
 
 impl Interview {
     /// Applies an edit whole, or rejects it and changes nothing.
-    pub fn apply(&mut self, edit: &Edit, via: Via, now: Millis) -> Result<Vec<Event>, Rejection> {
+    pub fn apply(&mut self, edit: &Edit, via: Via, now: Millis) -> Result<Vec<Event>, RuleError> {
         match self.state {
-            State::Submitted(_) => return Err(Rejection::AlreadySubmitted),
+            State::Submitted(_) => return Err(RuleError::AlreadySubmitted),
             // A draft typed as another surface closed the interview is kept for its reopening.
             State::Cancelled | State::TimedOut if *edit != Edit::Reopen && !edit.is_draft() => {
-                return Err(Rejection::Closed);
+                return Err(RuleError::Closed);
             }
             _ => {}
         }
@@ -23,14 +23,14 @@ impl Interview {
                 let text = check_words(text)?;
                 self.entry_mut(question)?.revise(|draft| draft.text = text)
             }
-            Edit::Select { question, selected, edition } => {
-                let entry = self.entry_mut(question)?.unreplaced_since(*edition)?;
+            Edit::Select { question, selected, question_version } => {
+                let entry = self.entry_mut(question)?.unreplaced_since(*question_version)?;
                 let selected = entry.question.check_selection(selected)?;
                 entry.revise(|draft| draft.selected = selected)
             }
-            Edit::Clarify { question, option, text, edition } => {
+            Edit::Clarify { question, option, text, question_version } => {
                 let clarification = Clarification { option: *option, text: check_words(text)? };
-                let entry = self.entry_mut(question)?.unreplaced_since(*edition)?;
+                let entry = self.entry_mut(question)?.unreplaced_since(*question_version)?;
                 entry.question.check_selection(&[*option])?;
                 entry.revise(|draft| {
                     draft.clarifications.retain(|it| it.option != *option);
@@ -57,14 +57,14 @@ impl Interview {
             Edit::Answer { question, draft, phrase } => {
                 vec![self.answer(question, draft, phrase.as_deref(), via)?]
             }
-            Edit::Skip { question, edition } => {
-                let entry = self.decidable(question, via)?.unreplaced_since(*edition)?;
+            Edit::Skip { question, question_version } => {
+                let entry = self.decidable(question, via)?.unreplaced_since(*question_version)?;
                 vec![entry.decide(Verdict::Skipped, via)]
             }
-            Edit::Discuss { question, edition } => {
-                match self.decidable(question, via)?.unreplaced_since(*edition)? {
+            Edit::Discuss { question, question_version } => {
+                match self.decidable(question, via)?.unreplaced_since(*question_version)? {
                     entry if entry.question.allow_chat => vec![entry.decide(Verdict::Discuss, via)],
-                    _ => return Err(Rejection::NoChat),
+                    _ => return Err(RuleError::NoChat),
                 }
             }
             Edit::Fill { question, stance, draft, phrase } => {
@@ -81,16 +81,19 @@ impl Interview {
                     .collect()
             }
             Edit::SendNote { question } => self.send_note(question.as_deref())?,
-            Edit::Acknowledge { question, edition } => {
+            Edit::Acknowledge { question, question_version } => {
                 let position = self.position(question).ok_or_else(|| no_such(question))?;
                 // A script must not put away what the person could not have seen yet.
                 self.obstacle(position).filter(|_| via == Via::Cli).map_or(Ok(()), Err)?;
-                self.entries[position].unreplaced_since(*edition)?.response.marks.read = true;
+                self.entries[position].unreplaced_since(*question_version)?.response.flags.read =
+                    true;
                 Vec::new()
             }
-            Edit::Unword { question } => self.unword(question)?,
-            Edit::Help { question, help } => self.take_help(question, help)?,
-            Edit::AcceptRecommendations { editions } => self.accept_recommendations(editions, via),
+            Edit::RevertRewording { question } => self.revert_rewording(question)?,
+            Edit::Assist { question, help } => self.take_help(question, help)?,
+            Edit::AcceptRecommendations { question_versions } => {
+                self.accept_recommendations(question_versions, via)
+            }
             Edit::Touch => Vec::new(),
             Edit::Submit => {
                 // A script must not send what a person entered and has yet to submit.
@@ -130,17 +133,17 @@ impl Interview {
         draft: &Draft,
         phrase: Option<&str>,
         via: Via,
-    ) -> Result<Event, Rejection> {
-        let danger_check = self.brief.danger_check;
-        let entry = self.decidable(question, via)?.worded_as(draft.edition)?;
+    ) -> Result<Event, RuleError> {
+        let danger_check = self.meta.danger_check;
+        let entry = self.decidable(question, via)?.worded_as(draft.question_version)?;
         let question = &entry.question;
         let answer = question.check(draft)?;
         if answer.attachments.iter().any(|path| !entry.response.draft.attachments.contains(path)) {
-            return Err(Rejection::NoImage);
+            return Err(RuleError::NoImage);
         }
         let confirmed = phrase.is_some_and(|typed| question.is_phrase(typed));
         if question.dangerous && danger_check && !confirmed && !question.is_declined_by(&answer) {
-            return Err(Rejection::NeedsPhrase(question.phrase()));
+            return Err(RuleError::NeedsPhrase(question.phrase()));
         }
         // Words that were typed and then passed over stay in the draft, also by a script.
         let spares_words = via == Via::Cli && entry.holds_persons_words();
@@ -152,26 +155,28 @@ impl Interview {
         Ok(decided)
     }
 
-    fn attach(&mut self, question: &str, path: &str) -> Result<Vec<Event>, Rejection> {
+    fn attach(&mut self, question: &str, path: &str) -> Result<Vec<Event>, RuleError> {
         let attached = self.attachments().count();
         let entry = self.entry_mut(question)?;
         if entry.response.draft.attachments.iter().any(|it| it == path) {
             return Ok(Vec::new());
         }
         if attached >= limits::IMAGES {
-            return Err(Rejection::TooManyImages);
+            return Err(RuleError::TooManyImages);
         }
         Ok(entry.revise(|draft| draft.attachments.push(path.to_owned())))
     }
 
     /// One at a time, because an accepted answer can bring up a later question.
-    fn accept_recommendations(&mut self, editions: &[u32], via: Via) -> Vec<Event> {
+    fn accept_recommendations(&mut self, question_versions: &[u32], via: Via) -> Vec<Event> {
         let mut events = Vec::new();
         while let Some((position, answer)) = self
             .asked()
             .into_iter()
             .filter(|at| {
-                editions.get(*at).is_some_and(|known| self.entries[*at].stands_since(*known))
+                question_versions
+                    .get(*at)
+                    .is_some_and(|known| self.entries[*at].stands_since(*known))
             })
             .find_map(|position| Some((position, self.entries[position].open_recommendation()?)))
         {
@@ -183,41 +188,41 @@ impl Interview {
     fn undo_decisions(&mut self, unwanted: impl Fn(&Decision) -> bool) {
         for Entry { response, .. } in &mut self.entries {
             response.edited |= response.decision.take_if(|decision| unwanted(decision)).is_some();
-            response.marks.stale &= response.decision.is_some();
+            response.flags.stale &= response.decision.is_some();
         }
     }
 
-    pub(crate) fn entry_mut(&mut self, question: &str) -> Result<&mut Entry, Rejection> {
+    pub(crate) fn entry_mut(&mut self, question: &str) -> Result<&mut Entry, RuleError> {
         let entry = self.entries.iter_mut().find(|entry| entry.question.id == question);
         match entry.ok_or_else(|| no_such(question))? {
-            entry if entry.question.kind == Kind::Info => Err(Rejection::TakesNoAnswer),
+            entry if entry.question.kind == Kind::Info => Err(RuleError::TakesNoAnswer),
             entry => Ok(entry),
         }
     }
 
-    fn decidable(&mut self, question: &str, via: Via) -> Result<&mut Entry, Rejection> {
+    fn decidable(&mut self, question: &str, via: Via) -> Result<&mut Entry, RuleError> {
         let obstacle = self.position(question).and_then(|position| self.obstacle(position));
         match self.entry_mut(question)? {
             entry if entry.question.dangerous && via == Via::Cli => {
-                Err(Rejection::DangerousFromScript)
+                Err(RuleError::DangerousFromScript)
             }
             entry => obstacle.map_or(Ok(entry), Err),
         }
     }
 
     /// Why this question cannot be answered now.
-    pub fn obstacle(&self, position: usize) -> Option<Rejection> {
+    pub fn obstacle(&self, position: usize) -> Option<RuleError> {
         if self.is_live() {
             return self.live_obstacle(position);
         }
         let is_ruled_out =
             self.entries[position].question.when.is_some() && !self.asked().contains(&position);
-        is_ruled_out.then_some(Rejection::NotAsked)
+        is_ruled_out.then_some(RuleError::NotAsked)
     }
 }
 
-fn no_such(question: &str) -> Rejection {
-    Rejection::NoSuchQuestion(text::excerpt(question))
+fn no_such(question: &str) -> RuleError {
+    RuleError::NoSuchQuestion(text::excerpt(question))
 }
 
 impl Entry {
@@ -225,21 +230,23 @@ impl Entry {
     /// with the surface that it was made on and the confirmation that it was given.
     fn edit_to(&self, stance: Stance, draft: &Draft, phrase: &Option<String>) -> Edit {
         let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
-        let edition = draft.edition;
+        let question_version = draft.question_version;
         let (verdict, edit) = match stance {
             Stance::Open if draft.is_empty() && self.response.decision.is_none() => {
                 return Edit::Touch;
             }
             Stance::Open if draft.is_empty() => return Edit::Undecide { question },
-            Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question, edition }),
-            Stance::Discuss => (Some(Verdict::Discuss), Edit::Discuss { question, edition }),
+            Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question, question_version }),
+            Stance::Discuss => {
+                (Some(Verdict::Discuss), Edit::Discuss { question, question_version })
+            }
             Stance::Open | Stance::NoOption => (
                 self.question.check(&draft).ok().map(Verdict::Answered),
                 Edit::Answer { question, draft, phrase: phrase.clone() },
             ),
         };
         let decided = self.response.decision.as_ref().map(|decision| &decision.verdict);
-        let stands = verdict.is_some() && verdict.as_ref() == decided && !self.response.marks.stale;
+        let stands = verdict.is_some() && verdict.as_ref() == decided && !self.response.flags.stale;
         if stands && (!self.response.edited || self.answer().is_some() && stance == Stance::Open) {
             Edit::Touch
         } else {
@@ -247,17 +254,19 @@ impl Entry {
         }
     }
 
-    pub(crate) fn worded_as(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
-        (edition == self.response.draft.edition).then_some(self).ok_or(Rejection::Reworded)
+    pub(crate) fn worded_as(&mut self, question_version: u32) -> Result<&mut Self, RuleError> {
+        (question_version == self.response.draft.question_version)
+            .then_some(self)
+            .ok_or(RuleError::Reworded)
     }
 
-    /// Whether this is still the question of that edition, though a model may have reworded it.
-    fn stands_since(&self, edition: u32) -> bool {
-        edition >= self.response.options_since
+    /// Whether this is still the question of that version, though a model may have reworded it.
+    fn stands_since(&self, question_version: u32) -> bool {
+        question_version >= self.response.options_since
     }
 
-    fn unreplaced_since(&mut self, edition: u32) -> Result<&mut Self, Rejection> {
-        self.stands_since(edition).then_some(self).ok_or(Rejection::Reworded)
+    fn unreplaced_since(&mut self, question_version: u32) -> Result<&mut Self, RuleError> {
+        self.stands_since(question_version).then_some(self).ok_or(RuleError::Reworded)
     }
 
     fn holds_persons_words(&self) -> bool {

@@ -9,19 +9,19 @@ use crate::{Draft, Stance};
 /// surfaces editing at once do not overwrite each other.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(tag = "edit", rename_all = "camelCase")]
+#[serde(tag = "edit", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Edit {
     Type {
         question: String,
         text: String,
     },
-    /// Positions are among the options of the [`Draft::edition`] that the person saw.
+    /// Positions are among the options of the [`Draft::question_version`] that the person saw.
     Select {
         question: String,
         selected: Vec<usize>,
         #[serde(default)]
         #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
-        edition: u32,
+        question_version: u32,
     },
     Clarify {
         question: String,
@@ -29,7 +29,7 @@ pub enum Edit {
         text: String,
         #[serde(default)]
         #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
-        edition: u32,
+        question_version: u32,
     },
     /// Moves a number by `step`, within its range.
     Nudge {
@@ -57,11 +57,11 @@ pub enum Edit {
     },
     Skip {
         question: String,
-        edition: u32,
+        question_version: u32,
     },
     Discuss {
         question: String,
-        edition: u32,
+        question_version: u32,
     },
     /// Makes the decision what a form shows for this question, which may be none.
     Fill {
@@ -82,22 +82,22 @@ pub enum Edit {
     Acknowledge {
         question: String,
         #[serde(default)]
-        edition: u32,
+        question_version: u32,
     },
     /// Takes a model's rewording back.
-    Unword {
+    RevertRewording {
         question: String,
     },
     /// What a model came up with. No surface sends this: it is made from a model's reply.
     #[serde(skip)]
-    Help {
+    Assist {
         question: String,
         help: Help,
     },
-    /// Only of the questions that the person knew of: these are [`crate::Interview::editions`] as
+    /// Only of the questions that the person knew of: these are [`crate::Interview::question_versions`] as
     /// they were then.
     AcceptRecommendations {
-        editions: Vec<u32>,
+        question_versions: Vec<u32>,
     },
     /// The person is there; the time-out starts again.
     Touch,
@@ -137,8 +137,8 @@ impl Edit {
             | Edit::Discuss { question, .. }
             | Edit::Fill { question, .. }
             | Edit::Acknowledge { question, .. }
-            | Edit::Unword { question }
-            | Edit::Help { question, .. }
+            | Edit::RevertRewording { question }
+            | Edit::Assist { question, .. }
             | Edit::Undecide { question } => Some(question),
             Edit::Note { question, .. } | Edit::SendNote { question } => question.as_deref(),
             _ => None,

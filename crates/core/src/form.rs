@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Draft, Edit, Entry, Interview, Kind, Rejection, State, Verdict, Via, When};
+use crate::{Draft, Edit, Entry, Interview, Kind, RuleError, State, Verdict, Via, When};
 
 /// One question as a form shows it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -18,7 +18,7 @@ pub struct Field {
     pub answered: bool,
     pub stance: Stance,
     pub draft: Draft,
-    /// The first edition whose positions still hold.
+    /// The first version whose positions still hold.
     pub options_since: u32,
     /// Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
     pub preselected: bool,
@@ -82,13 +82,13 @@ impl Interview {
             Arc::make_mut(&mut alone.question).when = None;
         }
         let mut trial = Interview {
-            brief: self.brief.clone(),
+            meta: self.meta.clone(),
             entries: vec![alone],
             note: String::new(),
             state: State::Open,
             active_at: 0,
             live: None,
-            precedents: self.precedents.clone(),
+            previous_answers: self.previous_answers.clone(),
         };
         let mut fill = |phrase| {
             let (question, draft) = (entry.question.id.clone(), field.draft.clone());
@@ -96,8 +96,8 @@ impl Interview {
             trial.apply(&edit, Via::Browser, 0)
         };
         match fill(None) {
-            Ok(_) | Err(Rejection::TakesNoAnswer) => {}
-            Err(Rejection::NeedsPhrase(phrase)) => {
+            Ok(_) | Err(RuleError::TakesNoAnswer) => {}
+            Err(RuleError::NeedsPhrase(phrase)) => {
                 // Its follow-up questions show already, before the phrase is typed.
                 let _ = fill(Some(phrase.clone()));
                 field.phrase = Some(phrase);
@@ -109,6 +109,23 @@ impl Interview {
         filled
     }
 
+    /// The interview with what its form shows filled in, preselections included. Nothing is
+    /// submitted.
+    pub fn as_shown(&self) -> Self {
+        let mut shown = self.clone();
+        // In a live interview a decision would read as an answer that was sent.
+        if self.is_live() {
+            return shown;
+        }
+        for (entry, field) in self.entries.iter().zip(self.form()) {
+            let (question, stance) = (entry.question.id.clone(), field.stance);
+            let fill = Edit::Fill { question, stance, draft: field.draft, phrase: None };
+            // What the rules refuse stays a draft.
+            let _ = shown.apply(&fill, Via::Browser, self.active_at);
+        }
+        shown
+    }
+
     /// The words that a submit from outside the form left behind.
     pub fn left_unsent(&self) -> impl Iterator<Item = &str> {
         // A live interview is ended by its plan, and that sends nothing more.
@@ -118,7 +135,7 @@ impl Interview {
             (by(Via::Terminal) || by(Via::Cli)) && entry.has_unconfirmed_draft()
         });
         let responses = self.entries.iter().map(|entry| &entry.response);
-        let notes = responses.filter(|it| it.note != it.marks.sent_note).map(|it| &it.note);
+        let notes = responses.filter(|it| it.note != it.flags.sent_note).map(|it| &it.note);
         let notes = notes.chain([&self.note]);
         let words = drafts
             .map(|entry| &entry.response.draft.text)
@@ -153,7 +170,10 @@ impl Entry {
             selected: question.default_choices(),
             ..Draft::saying(question.default_text().unwrap_or_default())
         };
-        Some(Draft { edition: response.draft.edition, ..recommended.unwrap_or_else(default) })
-            .filter(|draft| !draft.is_empty() && question.check(draft).is_ok())
+        Some(Draft {
+            question_version: response.draft.question_version,
+            ..recommended.unwrap_or_else(default)
+        })
+        .filter(|draft| !draft.is_empty() && question.check(draft).is_ok())
     }
 }

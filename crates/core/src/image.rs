@@ -5,7 +5,7 @@ use imagesize::ImageType;
 use crate::limits;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Unfit {
+pub enum ImageError {
     #[error("is not a PNG, JPEG, GIF or WebP image")]
     Format,
     #[error("is larger than 5 MB")]
@@ -32,14 +32,14 @@ pub fn format_of(bytes: &[u8]) -> Option<Format> {
 }
 
 /// Checks an image against the limits of an attachment.
-pub fn check(bytes: &[u8]) -> Result<Format, Unfit> {
-    let format = format_of(bytes).ok_or(Unfit::Format)?;
+pub fn check(bytes: &[u8]) -> Result<Format, ImageError> {
+    let format = format_of(bytes).ok_or(ImageError::Format)?;
     if bytes.len() > limits::IMAGE_BYTES {
-        return Err(Unfit::Bytes);
+        return Err(ImageError::Bytes);
     }
-    let size = imagesize::blob_size(bytes).map_err(|_| Unfit::Format)?;
+    let size = imagesize::blob_size(bytes).map_err(|_| ImageError::Format)?;
     if size.width.max(size.height) > limits::IMAGE_SIDE {
-        return Err(Unfit::Pixels(size.width, size.height));
+        return Err(ImageError::Pixels(size.width, size.height));
     }
     Ok(format)
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::is_first;
-use crate::live::{Live, Marks};
+use crate::live::{Live, LiveFlags};
 use crate::request::is_false;
 use crate::{
-    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Format, Kind, Millis, Precedent,
+    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Format, Kind, Millis, PreviousAnswer,
     Question, Verdict, Via, When, text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Interview {
-    pub brief: Arc<Brief>,
+    pub meta: Arc<InterviewMeta>,
     pub entries: Vec<Entry>,
     /// The person's note on the whole.
     pub note: String,
@@ -25,12 +25,12 @@ pub struct Interview {
     /// Set for an interview whose answers are delivered as they are made.
     pub live: Option<Live>,
     /// How its questions were last answered in this project, by id. They are only ever shown.
-    pub precedents: Arc<HashMap<String, Precedent>>,
+    pub previous_answers: Arc<HashMap<String, PreviousAnswer>>,
 }
 
 /// What the asker set out, apart from the questions.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Brief {
+pub struct InterviewMeta {
     pub title: Option<String>,
     pub context: Option<String>,
     /// Seconds of inactivity that end the interview.
@@ -40,8 +40,8 @@ pub struct Brief {
     #[serde(default)]
     pub format: Format,
     /// The form's settings that the call overrides, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub look: BTreeMap<String, String>,
+    #[serde(default, alias = "look", skip_serializing_if = "BTreeMap::is_empty")]
+    pub theme_overrides: BTreeMap<String, String>,
 }
 
 /// The person's settings that bear on the rules.
@@ -67,22 +67,22 @@ pub struct Response {
     /// Whether the draft was touched after the last decision.
     #[serde(skip_serializing_if = "is_false")]
     pub edited: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub insights: Vec<Insight>,
+    #[serde(alias = "insights", skip_serializing_if = "Vec::is_empty")]
+    pub analyses: Vec<Analysis>,
     /// The question as its asker put it, while a model's rewording stands in its place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<Arc<Question>>,
-    /// The [`Draft::edition`] that brought these options. A model's rewording leaves them in place.
+    /// The [`Draft::question_version`] that brought these options. A model's rewording leaves them in place.
     #[serde(skip_serializing_if = "is_first")]
     pub options_since: u32,
     #[serde(flatten)]
-    pub marks: Marks,
+    pub flags: LiveFlags,
 }
 
 /// What the person asked a model about one option, and its reply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Insight {
+pub struct Analysis {
     pub option: usize,
     pub prompt: String,
     /// Markdown, and as untrusted as any model's text.
@@ -110,14 +110,14 @@ impl Interview {
         if called_for != request.timeout {
             repairs.push("timeout: ignored; the person's settings decide how long to wait".into());
         }
-        let brief = Brief {
+        let meta = InterviewMeta {
             title: request.title,
             context: request.context,
             timeout: called_for.or(policy.timeout),
             danger_check: policy.danger_check,
             repairs,
             format,
-            look: request.look,
+            theme_overrides: request.theme_overrides,
         };
         let mut saved = saved.into_iter();
         let unanswered = |question| {
@@ -125,17 +125,22 @@ impl Interview {
             let edited = !response.draft.is_empty();
             Entry {
                 question,
-                response: Response { decision: None, edited, marks: Marks::default(), ..response },
+                response: Response {
+                    decision: None,
+                    edited,
+                    flags: LiveFlags::default(),
+                    ..response
+                },
             }
         };
         Self {
-            brief: Arc::new(brief),
+            meta: Arc::new(meta),
             entries: request.questions.into_iter().map(unanswered).collect(),
             note: saved_note,
             state: State::Open,
             active_at: now,
             live: (!request.wait).then(Live::default),
-            precedents: Arc::default(),
+            previous_answers: Arc::default(),
         }
     }
 
@@ -146,7 +151,7 @@ impl Interview {
     /// The title, or else the first question, on one line.
     pub fn name(&self) -> String {
         let first = self.entries.first().map(|entry| &entry.question.text);
-        text::one_line(self.brief.title.as_ref().or(first).map_or("", String::as_str))
+        text::one_line(self.meta.title.as_ref().or(first).map_or("", String::as_str))
     }
 
     pub fn position(&self, question: &str) -> Option<usize> {
@@ -158,8 +163,8 @@ impl Interview {
     pub fn asked(&self) -> Vec<usize> {
         if self.is_live() {
             use AnswerStatus::{NotAsked, Waiting, Withdrawn};
-            let standings = self.standings().into_iter().enumerate();
-            let asked = standings.filter(|(_, it)| !matches!(it, NotAsked | Waiting | Withdrawn));
+            let statuses = self.statuses().into_iter().enumerate();
+            let asked = statuses.filter(|(_, it)| !matches!(it, NotAsked | Waiting | Withdrawn));
             return asked.map(|(position, _)| position).collect();
         }
         let mut premises: HashMap<&str, &Entry> = HashMap::new();
@@ -193,9 +198,9 @@ impl Interview {
         !self.is_live() && self.asked().len() == 1
     }
 
-    /// The [`Draft::edition`] of each question.
-    pub fn editions(&self) -> Vec<u32> {
-        self.entries.iter().map(|entry| entry.response.draft.edition).collect()
+    /// The [`Draft::question_version`] of each question.
+    pub fn question_versions(&self) -> Vec<u32> {
+        self.entries.iter().map(|entry| entry.response.draft.question_version).collect()
     }
 
     /// Whether "accept all" has anything to take.
@@ -208,10 +213,10 @@ impl Interview {
         !self.note.trim().is_empty()
             || self.entries.iter().any(|entry @ Entry { response, .. }| {
                 let has_answer = match self.is_live() {
-                    true => entry.has_unconfirmed_draft() && !response.marks.withdrawn,
+                    true => entry.has_unconfirmed_draft() && !response.flags.withdrawn,
                     false => response.decision.is_some() || !response.draft.is_empty(),
                 };
-                has_answer || response.note.trim() != response.marks.sent_note.trim()
+                has_answer || response.note.trim() != response.flags.sent_note.trim()
             })
     }
 
@@ -221,7 +226,7 @@ impl Interview {
 
     /// When the inactivity countdown ends, if one runs.
     pub fn expires_at(&self) -> Option<Millis> {
-        let seconds = self.brief.timeout.filter(|_| self.wants_person())?;
+        let seconds = self.meta.timeout.filter(|_| self.wants_person())?;
         Some(self.active_at + Millis::from(seconds) * 1000)
     }
 }

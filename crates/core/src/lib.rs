@@ -6,6 +6,7 @@
 mod answer;
 mod apply;
 pub mod assist;
+pub mod document;
 mod edit;
 mod event;
 mod fence;
@@ -15,29 +16,28 @@ pub mod image;
 mod interview;
 pub mod limits;
 pub mod live;
-mod memory;
+mod past_decisions;
 mod read;
-mod rejection;
 mod report;
 mod request;
+mod rule_error;
 mod schema;
 pub mod script;
-pub mod snapshot;
 pub mod text;
 pub mod tool;
 
-pub use answer::{Answer, Clarification, Decision, Draft, Verdict, Via};
+pub use answer::{Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
 pub use edit::Edit;
 pub use event::Event;
 pub use fence::Fence;
 pub use form::{Field, Stance};
 pub use formats::Format;
-pub use interview::{Brief, Entry, Insight, Interview, Policy, Response, State};
-pub use memory::Precedent;
-pub use read::{Call, Problem, Refusal, read, read_within};
-pub use rejection::Rejection;
+pub use interview::{Analysis, Entry, Interview, InterviewMeta, Policy, Response, State};
+pub use past_decisions::PreviousAnswer;
+pub use read::{Call, CallError, Problem, read, read_within};
 pub use report::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
 pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When, Withdrawal};
+pub use rule_error::RuleError;
 
 /// A moment in milliseconds since the Unix epoch, or a span in milliseconds.
 pub type Millis = i64;

@@ -32,7 +32,7 @@ pub struct Request {
     pub plan: Option<String>,
     /// The form's settings that this call overrides, by name.
     #[serde(skip)]
-    pub look: BTreeMap<String, String>,
+    pub theme_overrides: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -158,7 +158,7 @@ impl Kind {
 }
 
 impl Choice {
-    pub(crate) fn new(label: &str, value: &str) -> Self {
+    pub fn new(label: &str, value: &str) -> Self {
         Self { label: label.to_owned(), value: value.to_owned(), ..Self::default() }
     }
 }

@@ -2,7 +2,7 @@
 
 use querent_core::assist::{Message, Task};
 use querent_core::formats::Outcome;
-use querent_core::{Draft, Edit, Format, Interview, Policy, Rejection, Report, Via, read};
+use querent_core::{Draft, Edit, Format, Interview, Policy, Report, RuleError, Via, read};
 use serde_json::{Value, json};
 
 const REVIEW: &str = r#"{"question": "Where should the data live?", "options": [
@@ -65,7 +65,7 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
         r#"db?: PostgreSQL (reworded from "pg") (note: "cheap") (the person had it reworded to "Where should the data live?")"#
     );
     help(&mut interview, Task::More, r#"["Files"]"#).unwrap();
-    apply(&mut interview, Edit::Unword { question: "db".into() }).unwrap();
+    apply(&mut interview, Edit::RevertRewording { question: "db".into() }).unwrap();
     assert_eq!(labels(&interview), ["SQLite", "pg", "Files"]);
     choose(&mut interview, 1);
     assert_eq!(sent(interview), r#"db?: pg (note: "cheap")"#);
@@ -76,9 +76,13 @@ fn a_choice_made_before_a_review_and_saved_after_it_stays() {
     let mut interview = open(json!({}));
     help(&mut interview, Task::Review, REVIEW).unwrap();
     let question = || "db".to_owned();
-    let clarify = Edit::Clarify { question: question(), option: 1, text: "v17".into(), edition: 0 };
-    apply(&mut interview, Edit::Select { question: question(), selected: vec![1], edition: 0 })
-        .unwrap();
+    let clarify =
+        Edit::Clarify { question: question(), option: 1, text: "v17".into(), question_version: 0 };
+    apply(
+        &mut interview,
+        Edit::Select { question: question(), selected: vec![1], question_version: 0 },
+    )
+    .unwrap();
     apply(&mut interview, clarify).unwrap();
     let draft = &interview.entries[0].response.draft;
     assert_eq!((&draft.selected[..], draft.clarification(1)), (&[1][..], Some("v17")));
@@ -105,7 +109,7 @@ fn nonsense_and_forbidden_help_change_nothing() {
     }
     let mut live = open(json!({"wait": false}));
     choose(&mut live, 0);
-    assert_eq!(live.allows(&Task::Review, 0), Err(Rejection::AlreadyDelivered));
+    assert_eq!(live.allows(&Task::Review, 0), Err(RuleError::AlreadyDelivered));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use querent_core::AnswerStatus::*;
 use querent_core::live::{Closing, News, grill_state, outlook, plan_document, plan_name, receipt};
 use querent_core::{
-    AnswerStatus, Draft, Edit, Event, Format, Interview, Policy, Rejection, Report, Stance, Via,
+    AnswerStatus, Draft, Edit, Event, Format, Interview, Policy, Report, RuleError, Stance, Via,
     read, read_within,
 };
 use serde_json::{Value, json};
@@ -34,13 +34,13 @@ impl Take {
         Ok(amendment.asked)
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Rejection> {
+    fn edit(&mut self, edit: Edit) -> Result<(), RuleError> {
         let events = self.0.apply(&edit, Via::Terminal, 0)?;
         self.log(events);
         Ok(())
     }
 
-    fn answer(&mut self, id: &str, selected: &[usize], text: &str) -> Result<(), Rejection> {
+    fn answer(&mut self, id: &str, selected: &[usize], text: &str) -> Result<(), RuleError> {
         let kept = self.0.position(id).map(|at| self.0.entries[at].response.draft.clone());
         let draft =
             Draft { selected: selected.into(), text: text.into(), ..kept.unwrap_or_default() };
@@ -62,32 +62,32 @@ fn choice(id: &str, premises: &[&str]) -> Value {
 #[test]
 fn a_question_waits_for_its_premises_and_goes_stale_when_one_changes() {
     let mut take = Take::of(json!([choice("c", &["b"]), choice("a", &[]), choice("b", &["a"])]));
-    assert_eq!(take.0.standings(), [Waiting, Unanswered, Waiting]);
-    assert_eq!(take.answer("b", &[0], ""), Err(Rejection::Waiting("“Which a?”".into())));
+    assert_eq!(take.0.statuses(), [Waiting, Unanswered, Waiting]);
+    assert_eq!(take.answer("b", &[0], ""), Err(RuleError::Waiting("“Which a?”".into())));
     ["a", "b", "c"].iter().for_each(|id| take.answer(id, &[0], "").unwrap());
     assert!(!take.0.wants_person());
     take.news();
 
     take.answer("a", &[0], "").unwrap();
-    assert_eq!(take.0.standings(), [Answered; 3], "the same answer again unsettles nothing");
+    assert_eq!(take.0.statuses(), [Answered; 3], "the same answer again unsettles nothing");
     take.answer("a", &[1], "").unwrap();
-    assert_eq!(take.0.standings(), [Stale, Answered, Stale]);
+    assert_eq!(take.0.statuses(), [Stale, Answered, Stale]);
     let stale = "needs another look, because a premise changed; it was: a";
     let open = "Open questions:\n- [stale] c: Which c?\n- [stale] b: Which b?";
     assert_eq!(take.news(), [format!("a: b\nb: {stale}\nc: {stale}\n\n{open}")]);
     take.answer("b", &[0], "").unwrap();
-    assert_eq!(take.0.standings(), [Stale, Answered, Answered]);
+    assert_eq!(take.0.statuses(), [Stale, Answered, Answered]);
 }
 
 #[test]
 fn a_follow_up_waits_and_is_then_asked_or_ruled_out() {
     let mut take = Take::of(json!([choice("a", &[])]));
     take.send(json!([{"question": "Why a?", "when": {"id": "a", "is": "a"}}])).unwrap();
-    assert_eq!(take.0.standings()[1], Waiting);
+    assert_eq!(take.0.statuses()[1], Waiting);
     take.answer("a", &[1], "").unwrap();
-    assert_eq!(take.0.standings()[1], NotAsked);
+    assert_eq!(take.0.statuses()[1], NotAsked);
     take.answer("a", &[0], "").unwrap();
-    assert_eq!(take.0.standings()[1], Unanswered);
+    assert_eq!(take.0.statuses()[1], Unanswered);
 }
 
 #[test]
@@ -119,13 +119,13 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
     take.send(json!({"questions": [other], "withdraw": [{"id": "a", "reason": "clearer"}]}))
         .unwrap();
     let late = Edit::Answer { question: "a".into(), draft: Draft::choosing(vec![0]), phrase: None };
-    assert_eq!(take.edit(late), Err(Rejection::Reworded));
+    assert_eq!(take.edit(late), Err(RuleError::Reworded));
     let fill =
         |stance| Edit::Fill { question: "a".into(), stance, draft: Draft::default(), phrase: None };
-    let select = Edit::Select { question: "a".into(), selected: vec![0], edition: 0 };
-    let read = Edit::Acknowledge { question: "a".into(), edition: 0 };
+    let select = Edit::Select { question: "a".into(), selected: vec![0], question_version: 0 };
+    let read = Edit::Acknowledge { question: "a".into(), question_version: 0 };
     for late in [select, read, fill(Stance::Skipped), fill(Stance::Discuss)] {
-        assert_eq!(take.edit(late), Err(Rejection::Reworded));
+        assert_eq!(take.edit(late), Err(RuleError::Reworded));
     }
     assert_eq!(take.0.entries[0].response.draft.text, "half a thought");
 
@@ -133,8 +133,8 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
     assert_eq!(take.send(json!([other])).unwrap(), ["a"]);
     assert!(take.send(json!([choice("a", &[])])).unwrap_err().contains("cannot be reworded"));
     take.send(json!({"withdraw": {"id": "a", "reason": "moot"}})).unwrap();
-    assert_eq!(take.0.standings(), [Withdrawn, Stale]);
-    assert_eq!(take.answer("a", &[0], ""), Err(Rejection::Withdrawn));
+    assert_eq!(take.0.statuses(), [Withdrawn, Stale]);
+    assert_eq!(take.answer("a", &[0], ""), Err(RuleError::Withdrawn));
     assert_eq!(Report::new("id", &take.0).answers[0].summary(), "withdrawn (moot)");
 }
 
@@ -148,7 +148,7 @@ fn only_what_was_sent_is_news() {
     assert!(!json!(Report::new("id", &take.0)).to_string().contains("unsent"));
 
     take.answer("a", &[], "mine\nb: a").unwrap();
-    take.edit(Edit::Skip { question: "b".into(), edition: 0 }).unwrap();
+    take.edit(Edit::Skip { question: "b".into(), question_version: 0 }).unwrap();
     take.edit(Edit::SendNote { question: None }).unwrap();
     let open = "\n\nOpen questions:\n- [open] c: Which c?";
     assert_eq!(
@@ -183,16 +183,16 @@ fn a_plan_needs_a_confirmation_that_still_stands() {
     assert!(take.news()[0].contains("write the plan now"));
     assert!(take.send(plan.clone()).is_ok());
     take.answer("a", &[1], "").unwrap();
-    assert_eq!(take.0.standings()[1], Stale);
+    assert_eq!(take.0.statuses()[1], Stale);
     assert!(take.send(plan).is_err());
     take.send(json!(["More?"])).unwrap();
-    assert_eq!(take.0.standings(), [Answered, Withdrawn, Unanswered]);
+    assert_eq!(take.0.statuses(), [Answered, Withdrawn, Unanswered]);
 }
 
 #[test]
 fn a_keyword_on_the_agents_final_question_asks_for_confirmation_again_and_again() {
     let mut take = Take::of(json!([choice("a", &[])]));
-    take.edit(Edit::Skip { question: "a".into(), edition: 0 }).unwrap();
+    take.edit(Edit::Skip { question: "a".into(), question_version: 0 }).unwrap();
     let last = json!({"id": "end", "question": "Done?", "options": ["confirm", "not yet"]});
     take.send(json!({"questions": [last], "converge": true})).unwrap();
     take.answer("end", &[1], "").unwrap();
@@ -271,7 +271,7 @@ fn a_state_file_comes_back_as_it_was_or_is_refused_with_the_cause() {
     let mut take = Take::of(["a", "b", "c", "d", "e"].map(|id| choice(id, &[])).into());
     take.answer("a", &[1], "").unwrap();
     take.answer("b", &[], "my own").unwrap();
-    take.edit(Edit::Skip { question: "c".into(), edition: 0 }).unwrap();
+    take.edit(Edit::Skip { question: "c".into(), question_version: 0 }).unwrap();
     take.send(json!({"withdraw": [{"id": "d", "reason": "moot"}]})).unwrap();
     let state = state_of(&take.0);
     assert_eq!((&state["currentQuestionId"], &state["answeredCount"]), (&json!("e"), &json!(2)));
@@ -307,7 +307,7 @@ proptest! {
                 0 | 1 => take.send(json!([choice(id, &[ids[other]])])).is_ok(),
                 2 => take.send(json!({"withdraw": [{"id": id, "reason": "moot"}]})).is_ok(),
                 3 => take.send(json!({"converge": true})).is_ok(),
-                4 => take.edit(Edit::Skip { question: id.into(), edition: 0 }).is_ok(),
+                4 => take.edit(Edit::Skip { question: id.into(), question_version: 0 }).is_ok(),
                 _ => take.answer(id, &[other % 2], "").map(|()| given.push((id, other % 2))).is_ok(),
             };
             prop_assert!(worked || take.0 == before);
@@ -331,10 +331,10 @@ proptest! {
 fn a_question_that_was_to_be_discussed_opens_when_it_is_asked_again() {
     let questions = json!([choice("a", &[]), choice("b", &[])]);
     let mut take = Take::of(questions.clone());
-    take.edit(Edit::Discuss { question: "a".into(), edition: 0 }).unwrap();
-    take.edit(Edit::Skip { question: "b".into(), edition: 0 }).unwrap();
+    take.edit(Edit::Discuss { question: "a".into(), question_version: 0 }).unwrap();
+    take.edit(Edit::Skip { question: "b".into(), question_version: 0 }).unwrap();
     let asked = take.send(json!({"questions": questions})).unwrap();
-    assert_eq!(take.0.standings(), [Unanswered, Skipped]);
+    assert_eq!(take.0.statuses(), [Unanswered, Skipped]);
     assert!(receipt("id", &take.0, (&asked, &[]), "").contains("a [open], b [skipped]"));
 }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::{
-    AnswerStatus, Draft, Edit, Interview, Policy, Rejection, Report, Stance, State, Status, Via,
+    AnswerStatus, Draft, Edit, Interview, Policy, Report, RuleError, Stance, State, Status, Via,
     limits, read,
 };
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ fn answer(question: &str, selected: &[usize], text: &str) -> Edit {
     Edit::Answer { question: question.into(), draft, phrase: None }
 }
 
-fn apply(interview: &mut Interview, edit: Edit) -> Result<(), Rejection> {
+fn apply(interview: &mut Interview, edit: Edit) -> Result<(), RuleError> {
     interview.apply(&edit, Via::Terminal, 0).map(drop)
 }
 
@@ -58,8 +58,8 @@ fn every_question_but_an_info_has_an_entry() {
         {"question": "E?", "when": {"id": "q5", "is": true}},
     ]));
     let edits = [
-        Edit::Skip { question: "q2".into(), edition: 0 },
-        Edit::Discuss { question: "q3".into(), edition: 0 },
+        Edit::Skip { question: "q2".into(), question_version: 0 },
+        Edit::Discuss { question: "q3".into(), question_version: 0 },
         Edit::Type { question: "q4".into(), text: "only a draft".into() },
         answer("q5", &[0], ""),
         answer("q6", &[], "ruled out afterwards"),
@@ -85,8 +85,8 @@ fn numbers_are_exact_and_in_range() {
         number("41").unwrap_err().to_string(),
         "41 is out of range: enter a number from -1.5 to 40."
     );
-    assert!(matches!(number("1,5"), Err(Rejection::NotANumber(_))));
-    assert!(matches!(number("0.12345678901234567891"), Err(Rejection::NotANumber(_))));
+    assert!(matches!(number("1,5"), Err(RuleError::NotANumber(_))));
+    assert!(matches!(number("0.12345678901234567891"), Err(RuleError::NotANumber(_))));
     let nudged = [("", 1), ("40", 1), ("0.1", 1), ("-1", -1), ("some", 1)]
         .map(|(at, by)| question.nudge(at, by));
     assert_eq!(nudged, ["8", "40", "1.1", "-1.5", "some"]);
@@ -101,7 +101,7 @@ fn a_dangerous_answer_needs_its_phrase() {
         draft: Draft::choosing(vec![0]),
         phrase: Some(phrase.into()),
     };
-    let needs = Err(Rejection::NeedsPhrase("🔥 Wipe DB".into()));
+    let needs = Err(RuleError::NeedsPhrase("🔥 Wipe DB".into()));
     for unconfirmed in [
         answer("q1", &[0], ""),
         answer("q1", &[], "sure"),
@@ -113,15 +113,15 @@ fn a_dangerous_answer_needs_its_phrase() {
     }
     for safe in [
         answer("q1", &[1], ""),
-        Edit::Skip { question: "q1".into(), edition: 0 },
-        Edit::Discuss { question: "q1".into(), edition: 0 },
+        Edit::Skip { question: "q1".into(), question_version: 0 },
+        Edit::Discuss { question: "q1".into(), question_version: 0 },
         yes("wipe db"),
     ] {
         assert_eq!(apply(&mut interview, safe), Ok(()));
     }
     let mut unchecked = open_with(questions, Policy { danger_check: false, ..Policy::default() });
     assert_eq!(apply(&mut unchecked, answer("q1", &[0], "")), Ok(()));
-    assert_eq!(unchecked.apply(&yes("wipe db"), Via::Cli, 0), Err(Rejection::DangerousFromScript));
+    assert_eq!(unchecked.apply(&yes("wipe db"), Via::Cli, 0), Err(RuleError::DangerousFromScript));
 }
 
 #[test]
@@ -142,8 +142,8 @@ fn accept_all_takes_only_firm_safe_and_untouched_recommendations() {
         with(json!({"recommended": null, "default": "b"})),
     ]));
     let typed = Edit::Type { question: "q7".into(), text: "hm".into() };
-    let editions = interview.editions();
-    let report = submit(interview, [typed, Edit::AcceptRecommendations { editions }]);
+    let question_versions = interview.question_versions();
+    let report = submit(interview, [typed, Edit::AcceptRecommendations { question_versions }]);
     let taken = report.answers.iter().filter(|it| it.status == AnswerStatus::Answered);
     assert_eq!(taken.map(|it| it.id.as_str()).collect::<Vec<_>>(), ["q1", "q2"]);
 }
@@ -166,7 +166,7 @@ fn a_calls_own_time_out_holds_only_if_the_settings_allow_it() {
     let call = json!({"questions": ["A?"], "timeout": 5});
     let ignored = open(call.clone());
     assert_eq!(ignored.expires_at(), None);
-    assert!(ignored.brief.repairs[0].starts_with("timeout: ignored"));
+    assert!(ignored.meta.repairs[0].starts_with("timeout: ignored"));
     let allowed = open_with(call, Policy { allow_call_timeout: true, ..Policy::default() });
     assert_eq!(allowed.expires_at(), Some(5000));
 }
@@ -189,13 +189,13 @@ fn a_script_sends_nothing_that_a_person_left_unsubmitted() {
 fn answers_and_images_have_limits() {
     let mut interview = open(json!(["A?", {"question": "B?", "type": "image"}]));
     let long = "x".repeat(limits::ANSWER_BYTES + 1);
-    assert_eq!(apply(&mut interview, answer("q1", &[], &long)), Err(Rejection::TooLong));
+    assert_eq!(apply(&mut interview, answer("q1", &[], &long)), Err(RuleError::TooLong));
     assert_eq!(apply(&mut interview, answer("q1", &[], &long[1..])), Ok(()));
     let mut attach = |n: usize| {
         apply(&mut interview, Edit::Attach { question: "q2".into(), path: n.to_string() })
     };
     assert!((0..limits::IMAGES).all(|n| attach(n).is_ok()));
-    assert_eq!(attach(limits::IMAGES), Err(Rejection::TooManyImages));
+    assert_eq!(attach(limits::IMAGES), Err(RuleError::TooManyImages));
 }
 
 #[test]
@@ -213,9 +213,19 @@ fn a_form_sends_what_it_shows_and_keeps_a_decision_that_already_says_so() {
     let edits = [
         confirmed,
         Edit::Type { question: "q2".into(), text: "passed over".into() },
-        Edit::Clarify { question: "q2".into(), option: 0, text: "not chosen".into(), edition: 0 },
-        Edit::Clarify { question: "q2".into(), option: 1, text: "for now".into(), edition: 0 },
-        Edit::Select { question: "q2".into(), selected: vec![1], edition: 0 },
+        Edit::Clarify {
+            question: "q2".into(),
+            option: 0,
+            text: "not chosen".into(),
+            question_version: 0,
+        },
+        Edit::Clarify {
+            question: "q2".into(),
+            option: 1,
+            text: "for now".into(),
+            question_version: 0,
+        },
+        Edit::Select { question: "q2".into(), selected: vec![1], question_version: 0 },
         answer("q3", &[], "erased afterwards"),
         Edit::Type { question: "q3".into(), text: String::new() },
     ];
@@ -247,9 +257,9 @@ fn any_edit() -> impl Strategy<Value = Edit> {
         let question = format!("q{number}");
         match kind {
             0 => Edit::Type { question, text },
-            1 => Edit::Select { question, selected, edition: 0 },
+            1 => Edit::Select { question, selected, question_version: 0 },
             2 => Edit::Note { question: Some(question), text },
-            3 => Edit::Skip { question, edition: 0 },
+            3 => Edit::Skip { question, question_version: 0 },
             4 => Edit::Submit,
             5 => Edit::Cancel,
             6 | 7 => Edit::Reopen,

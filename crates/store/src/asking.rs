@@ -68,14 +68,14 @@ fn rejoin(
         db.execute("DELETE FROM readers WHERE interview = ?", [record.number])?;
     }
     readers::hand_over(db, &mut record, asker)?;
-    let brief = serde_json::to_string(&call.brief)?;
+    let brief = serde_json::to_string(&call.meta)?;
     db.execute("UPDATE interviews SET brief = ? WHERE number = ?", params![brief, record.number])?;
-    record.interview.brief = call.brief;
+    record.interview.meta = call.meta;
     apply(db, record, &[edit], Via::Terminal, call.active_at)
 }
 
 /// Equal for calls that show the person the same thing, however they were spelled.
-fn fingerprint(Interview { brief, entries, live, .. }: &Interview) -> Result<String> {
+fn fingerprint(Interview { meta: brief, entries, live, .. }: &Interview) -> Result<String> {
     let questions: Vec<_> = entries.iter().map(|entry| &entry.question).collect();
     Ok(digest(&serde_json::to_vec(&(&brief.title, &brief.context, live.is_some(), questions))?))
 }

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
-use querent_core::image::{Format, Unfit, check, format_of};
+use querent_core::image::{Format, ImageError, check, format_of};
 use querent_core::limits;
 
 use crate::{Store, digest, paths, private_folder};
@@ -87,8 +87,8 @@ pub fn read_image(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// The image within the limits, with its format and its new size in words.
-fn shrink(bytes: &[u8], unfit: &Unfit) -> Option<(Vec<u8>, Format, String)> {
-    if *unfit == Unfit::Format || bytes.len() > limits::UPLOAD_BYTES {
+fn shrink(bytes: &[u8], unfit: &ImageError) -> Option<(Vec<u8>, Format, String)> {
+    if *unfit == ImageError::Format || bytes.len() > limits::UPLOAD_BYTES {
         return None;
     }
     let mut decoder =

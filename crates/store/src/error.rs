@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use querent_core::{Refusal, Rejection};
+use querent_core::{CallError, RuleError};
 
 use crate::{database, health};
 
@@ -12,9 +12,9 @@ pub enum Error {
     #[error("there is no interview with the id {0}; `querent list` shows the pending ones")]
     NotFound(String),
     #[error(transparent)]
-    Rejected(#[from] Rejection),
+    Rejected(#[from] RuleError),
     #[error(transparent)]
-    Refused(#[from] Refusal),
+    Refused(#[from] CallError),
     #[error("cannot save the plan in {}: {cause}; the interview is still open", folder.display())]
     Plan { folder: PathBuf, cause: io::Error },
     #[error(

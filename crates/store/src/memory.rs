@@ -1,10 +1,10 @@
-//! Past decisions: keeping their index, searching it, and finding a question's precedent.
+//! Past decisions: keeping their index, searching it, and finding a question's previous answer.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use querent_core::{
-    AnswerReport, AnswerStatus, Brief, Entry, Interview, Millis, Precedent, Question,
+    AnswerReport, AnswerStatus, Entry, Interview, InterviewMeta, Millis, PreviousAnswer, Question,
 };
 use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
 use serde::Serialize;
@@ -143,12 +143,12 @@ pub fn index(db: &Connection, record: &Record, after: &Interview, now: Millis) -
 }
 
 /// Looked up on every load and never stored, so that what is forgotten stops showing.
-pub fn precedents(
+pub fn previous_answers(
     db: &Connection,
     number: i64,
     project: &str,
     interview: &Interview,
-) -> Result<Arc<HashMap<String, Precedent>>> {
+) -> Result<Arc<HashMap<String, PreviousAnswer>>> {
     let mut found = HashMap::new();
     if !interview.is_open() {
         return Ok(Arc::new(found));
@@ -167,7 +167,7 @@ pub fn precedents(
             content.note = None;
             found.insert(
                 question.id.clone(),
-                Precedent { date: clock::date(row.get("at")?), content },
+                PreviousAnswer { date: clock::date(row.get("at")?), content },
             );
         }
     }
@@ -176,9 +176,9 @@ pub fn precedents(
 
 fn remembered(row: &Row<'_>) -> Result<Remembered> {
     let (entry, at) = (rows::entry(row)?, row.get("at")?);
-    let brief: Brief = serde_json::from_str(&row.get::<_, String>("brief")?)?;
+    let brief: InterviewMeta = serde_json::from_str(&row.get::<_, String>("brief")?)?;
     let answer = match row.get("live")? {
-        true => AnswerReport::standing(&entry, AnswerStatus::Answered),
+        true => AnswerReport::sent(&entry, AnswerStatus::Answered),
         false => AnswerReport::decided(&entry),
     };
     Ok(Remembered {
@@ -198,7 +198,7 @@ fn words_of(interview: &Interview, question: &Question, answer: &AnswerReport) -
     let chosen = content.selected.iter().flatten();
     let chosen = chosen.flat_map(|it| [Some(&it.label), Some(&it.value), it.note.as_ref()]);
     let others = [
-        &interview.brief.title,
+        &interview.meta.title,
         &question.header,
         &question.section,
         &number,

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use querent_core::live::grill_state::{self, Origin};
-use querent_core::{Millis, Report, snapshot};
+use querent_core::{Millis, Report};
+use querent_snapshots as snapshot;
 use serde_json::{Value, json};
 
 use crate::{Record, Store, clock, paths, private_folder};
@@ -37,12 +38,13 @@ impl Record {
 
     /// The page of a snapshot, but with its images left where they are.
     fn mirror_page(&self) -> String {
-        let sent = snapshot::as_sent(&self.interview);
+        let sent = self.interview.as_sent();
         let in_place = |written: String| {
             let path = paths::find(&written, self.asker.folder.as_ref())?;
             Some((written, path.to_string_lossy().into_owned()))
         };
-        let images = snapshot::image_paths(&sent).into_iter().filter_map(in_place).collect();
+        let images =
+            querent_core::document::image_paths(&sent).into_iter().filter_map(in_place).collect();
         snapshot::page(&sent, &snapshot::Origin { images, ..self.origin(sent.active_at) })
     }
 }

@@ -61,7 +61,7 @@ pub fn insert(
     while revision(db, &id).is_ok() {
         id = crate::random_id(6);
     }
-    let (brief, created_at) = (to_string(&interview.brief)?, interview.active_at);
+    let (brief, created_at) = (to_string(&interview.meta)?, interview.active_at);
     let Asker { host, conversation, folder, machine, branch } = asker;
     let project = paths::project_of(folder.as_ref());
     let number = db
@@ -122,7 +122,7 @@ pub fn update(
         }
     }
     if has_new_wording || after.is_open() != before.is_open() {
-        after.precedents = memory::precedents(db, number, &record.project, &after)?;
+        after.previous_answers = memory::previous_answers(db, number, &record.project, &after)?;
     }
     if (has_new_wording || !events.is_empty()) && !record.asker.is_demo() {
         memory::index(db, &record, &after, now)?;
@@ -161,15 +161,15 @@ fn record(db: &Connection, row: &Row<'_>) -> Result<Record> {
         _ => State::Cancelled,
     };
     let mut interview = Interview {
-        brief: Arc::new(from_str(&text("brief")?)?),
+        meta: Arc::new(from_str(&text("brief")?)?),
         entries: entries(db, number)?,
         note: text("note")?,
         state,
         active_at: row.get("active_at")?,
         live: row.get::<_, Option<String>>("live")?.as_deref().map(from_str).transpose()?,
-        precedents: Arc::default(),
+        previous_answers: Arc::default(),
     };
-    interview.precedents = memory::precedents(db, number, &project, &interview)?;
+    interview.previous_answers = memory::previous_answers(db, number, &project, &interview)?;
     Ok(Record {
         id: text("id")?,
         asker: Asker {

@@ -59,7 +59,7 @@ fn only_a_persons_sent_answers_are_found_and_come_back_as_precedents() {
     );
 
     let again = ask(&store, "/a", "which  DATABASE", 6).interview;
-    assert_eq!(again.precedents["q1"].content.text.as_deref(), Some("SQLite"));
+    assert_eq!(again.previous_answers["q1"].content.text.as_deref(), Some("SQLite"));
     assert_eq!(again.entries[0].response, Default::default());
 }
 
@@ -74,7 +74,7 @@ fn what_is_forgotten_leaves_no_trace_in_the_files() {
     assert_eq!((forgotten.ids.len(), forgotten.left_behind), (1, vec![]));
     assert_eq!(found(&store, "", None), ["kept"]);
     assert_eq!(found(&store, "kept", Some("/a")), ["kept"]);
-    assert!(store.get(&open.id).unwrap().interview.precedents.is_empty());
+    assert!(store.get(&open.id).unwrap().interview.previous_answers.is_empty());
     for file in ["querent.db", "querent.db-wal"] {
         let bytes = std::fs::read(folder.path().join(file)).unwrap();
         assert!(!bytes.windows(3).any(|it| it == b"zzy"), "{file}");

@@ -3,7 +3,7 @@
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use querent_core::{Draft, Edit, Interview, Policy, Rejection, State, Via, read};
+use querent_core::{Draft, Edit, Interview, Policy, RuleError, State, Via, read};
 use querent_store::{Asker, Error, Presence, Record, Role, Store};
 use tempfile::{TempDir, tempdir};
 
@@ -60,7 +60,7 @@ fn surfaces_editing_at_once_lose_nothing_and_the_first_submit_wins() {
     let drafts = first.interview.entries.iter().map(|entry| entry.response.draft.text.as_str());
     assert_eq!(drafts.collect::<Vec<_>>(), ["q1 19", "q2 19", "q3 19", "q4 19"]);
     let late = store.edit(&mut second, &[say("q1", "late"), Edit::Submit], Via::Terminal, 0);
-    assert!(matches!(late, Err(Error::Rejected(Rejection::AlreadySubmitted))));
+    assert!(matches!(late, Err(Error::Rejected(RuleError::AlreadySubmitted))));
     assert_eq!(store.get(&first.id).unwrap(), first);
     assert_eq!(first.interview.state, State::Submitted(Via::Browser));
 }

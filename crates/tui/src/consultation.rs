@@ -1,12 +1,12 @@
 //! Model help as a surface sees it: what can be asked for, and the one request that is under way.
 
 use querent_core::assist::Task;
-use querent_core::{Edit, Rejection, text};
+use querent_core::{Edit, RuleError, text};
 
-use crate::{Declined, Desk};
+use crate::{EditError, InterviewHandle};
 
 /// The way to a model. A reply changes the interview by itself, as another surface would.
-pub trait Helper {
+pub trait AssistHandle {
     fn has_model(&self) -> bool;
 
     /// Takes the place of any earlier request. `model` overrides the usual one.
@@ -15,7 +15,7 @@ pub trait Helper {
         question: &str,
         task: Task,
         model: Option<String>,
-    ) -> Result<(), Declined>;
+    ) -> Result<(), EditError>;
 
     fn stop_help(&mut self);
 
@@ -25,7 +25,7 @@ pub trait Helper {
     /// Set once the last request has ended and the interview shows what it changed.
     fn help_outcome(&self) -> Option<Result<(), String>>;
 
-    /// Starts to find out what [`Helper::models`] gives.
+    /// Starts to find out what [`AssistHandle::models`] gives.
     fn list_models(&mut self);
 
     /// The usual one is first.
@@ -53,11 +53,11 @@ impl Offer {
     }
 
     /// Whether it can be had for the question at `position`, or else why not.
-    pub fn check(self, position: usize, desk: &dyn Desk) -> Result<(), Declined> {
+    pub fn check(self, position: usize, desk: &dyn InterviewHandle) -> Result<(), EditError> {
         let interview = desk.interview();
         let task = match self {
             Offer::Undo if interview.entries[position].response.original.is_none() => {
-                return Err(Declined::Failure("There is no review to undo.".into()));
+                return Err(EditError::Failure("There is no review to undo.".into()));
             }
             Offer::More => Task::More,
             Offer::Review | Offer::Undo => Task::Review,
@@ -70,7 +70,7 @@ impl Offer {
         Ok(())
     }
 
-    pub fn all(position: usize, desk: &dyn Desk) -> Vec<Offer> {
+    pub fn all(position: usize, desk: &dyn InterviewHandle) -> Vec<Offer> {
         let all = [Offer::More, Offer::Review, Offer::Ask, Offer::Undo, Offer::Model];
         all.into_iter().filter(|offer| offer.check(position, desk).is_ok()).collect()
     }
@@ -99,16 +99,16 @@ impl Consultation {
         &mut self,
         task: Task,
         position: usize,
-        desk: &mut dyn Desk,
-    ) -> Result<(), Declined> {
+        desk: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
         if self.request.is_some() {
-            return Err(Declined::Failure("The model is still on your last request.".into()));
+            return Err(EditError::Failure("The model is still on your last request.".into()));
         }
         if matches!(&task, Task::Ask { prompt, .. } if prompt.trim().is_empty()) {
-            return Err(Rejection::Empty.into());
+            return Err(RuleError::Empty.into());
         }
         let question = desk.interview().entries[position].question.clone();
-        desk.helper_mut().ok_or_else(no_model)?.start_help(
+        desk.assist_mut().ok_or_else(no_model)?.start_help(
             &question.id,
             task.clone(),
             self.model.clone(),
@@ -117,14 +117,17 @@ impl Consultation {
         Ok(())
     }
 
-    pub fn stop(&mut self, desk: &mut dyn Desk) -> Option<Request> {
-        desk.helper_mut()?.stop_help();
+    pub fn stop(&mut self, desk: &mut dyn InterviewHandle) -> Option<Request> {
+        desk.assist_mut()?.stop_help();
         self.request.take()
     }
 
     /// The request that has just ended, with what to tell the person of its success or failure.
-    pub fn take_ended(&mut self, desk: &dyn Desk) -> Option<(Request, Result<String, String>)> {
-        let outcome = desk.helper()?.help_outcome()?;
+    pub fn take_ended(
+        &mut self,
+        desk: &dyn InterviewHandle,
+    ) -> Option<(Request, Result<String, String>)> {
+        let outcome = desk.assist()?.help_outcome()?;
         let request = self.request.take()?;
         let entry = &desk.interview().entries[request.position];
         let news = outcome.map(|()| match request.task {
@@ -149,17 +152,19 @@ impl Request {
     }
 }
 
-pub fn has_model(desk: &dyn Desk) -> bool {
-    desk.helper().is_some_and(|helper| helper.has_model())
+pub fn has_model(desk: &dyn InterviewHandle) -> bool {
+    desk.assist().is_some_and(|helper| helper.has_model())
 }
 
-fn no_model() -> Declined {
-    Declined::Failure("There is no model to ask. `querent doctor` says why.".into())
+fn no_model() -> EditError {
+    EditError::Failure("There is no model to ask. `querent doctor` says why.".into())
 }
 
 pub const STOPPED: &str = "Stopped.";
 pub const UNDONE: &str = "The agent's wording is back.";
 
-pub fn undo_review(position: usize, desk: &mut dyn Desk) -> Result<(), Declined> {
-    desk.edit(Edit::Unword { question: desk.interview().entries[position].question.id.clone() })
+pub fn undo_review(position: usize, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
+    desk.edit(Edit::RevertRewording {
+        question: desk.interview().entries[position].question.id.clone(),
+    })
 }

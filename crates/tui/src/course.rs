@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use querent_core::live::Closing;
 use querent_core::{AnswerStatus, Edit, Entry, Interview, text};
 
-use crate::{Declined, Desk};
+use crate::{EditError, InterviewHandle};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
@@ -37,17 +37,17 @@ pub fn is_at_front(page: Page, interview: &Interview) -> bool {
 }
 
 /// Leaves the question at `position` behind, and submits nothing.
-pub fn pass(position: usize, desk: &mut dyn Desk) -> Result<Page, Declined> {
+pub fn pass(position: usize, desk: &mut dyn InterviewHandle) -> Result<Page, EditError> {
     let entry = &desk.interview().entries[position];
     if desk.interview().is_live() && !entry.takes_answer() {
-        let edition = entry.response.draft.edition;
-        desk.edit(Edit::Acknowledge { question: entry.question.id.clone(), edition })?;
+        let question_version = entry.response.draft.question_version;
+        desk.edit(Edit::Acknowledge { question: entry.question.id.clone(), question_version })?;
     }
     Ok(after(Page::Question(position), desk.interview()))
 }
 
 /// What follows Enter on a question. A lone one is submitted without a review.
-pub fn go_on(position: usize, desk: &mut dyn Desk) -> Result<Page, Declined> {
+pub fn go_on(position: usize, desk: &mut dyn InterviewHandle) -> Result<Page, EditError> {
     if desk.interview().is_lone() {
         return desk.edit(Edit::Submit).map(|()| Page::Question(position));
     }
@@ -55,7 +55,10 @@ pub fn go_on(position: usize, desk: &mut dyn Desk) -> Result<Page, Declined> {
 }
 
 /// Ends the writing of a note on a question or on the whole, and says whether that sent it.
-pub fn finish_note(about: Option<usize>, desk: &mut dyn Desk) -> Result<bool, Declined> {
+pub fn finish_note(
+    about: Option<usize>,
+    desk: &mut dyn InterviewHandle,
+) -> Result<bool, EditError> {
     let interview = desk.interview();
     let entry = about.map(|position| &interview.entries[position]);
     let note = entry.map_or(&interview.note, |entry| &entry.response.note);
@@ -74,10 +77,10 @@ pub fn ledger(interview: &Interview) -> Vec<(usize, Option<AnswerStatus>)> {
     }
     let is_listed = |(position, standing): &(usize, AnswerStatus)| match standing {
         AnswerStatus::NotAsked => false,
-        AnswerStatus::Withdrawn => !interview.entries[*position].response.marks.ours,
+        AnswerStatus::Withdrawn => !interview.entries[*position].response.flags.ours,
         _ => true,
     };
-    let listed = interview.standings().into_iter().enumerate().filter(is_listed);
+    let listed = interview.statuses().into_iter().enumerate().filter(is_listed);
     let mut starts = HashMap::new();
     let mut ranked = Vec::new();
     for (position, standing) in listed {
@@ -113,11 +116,11 @@ pub fn pages(interview: &Interview) -> Vec<Page> {
 /// What has happened to a question of a live interview that the person must know to answer it.
 pub fn caveat(interview: &Interview, position: usize) -> Option<String> {
     let response = &interview.entries[position].response;
-    let remark = response.marks.remark.as_deref().map(text::one_line);
+    let remark = response.flags.remark.as_deref().map(text::one_line);
     match (interview.obstacle(position), remark) {
-        (_, Some(reason)) if response.marks.withdrawn => Some(format!("Withdrawn: {reason}")),
+        (_, Some(reason)) if response.flags.withdrawn => Some(format!("Withdrawn: {reason}")),
         (Some(obstacle), _) => Some(obstacle.to_string()),
-        _ if response.marks.stale => {
+        _ if response.flags.stale => {
             Some("Needs another look: an answer that it rests on has changed.".into())
         }
         (_, Some(reason)) if response.decision.is_none() => Some(format!("Replaced: {reason}")),

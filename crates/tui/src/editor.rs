@@ -35,14 +35,12 @@ pub struct Editor {
     cells: usize,
 }
 
-impl Chord {
-    /// Whether a field takes this key for itself.
-    pub(crate) fn edits(self) -> bool {
-        self.typed().is_some() || Editor::default().chord(self)
-    }
-}
-
 impl Editor {
+    /// Whether a field takes this key for itself.
+    pub(crate) fn takes(chord: Chord) -> bool {
+        chord.typed().is_some() || Editor::default().chord(chord)
+    }
+
     pub fn new(text: &str) -> Self {
         let now = Version { text: text.to_owned(), caret: text.len() };
         Self { now, cells: usize::MAX, ..Self::default() }

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use querent_assist::{Job, Progress};
 use querent_core::Via;
 use querent_core::assist::Task;
-use querent_core::snapshot::blocks::{Node, Reader};
+use querent_core::document::{Node, Reader};
 use querent_store::Store;
 use serde::{Deserialize, Serialize};
 

@@ -8,8 +8,8 @@ use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use querent_core::image::{Unfit, format_of};
-use querent_core::{Edit, Rejection, snapshot, text};
+use querent_core::image::{ImageError, format_of};
+use querent_core::{Edit, RuleError, text};
 use querent_store::{Error, Kept, Record, Store, digest, paths, read_image};
 use serde::Deserialize;
 
@@ -65,7 +65,7 @@ fn attach(
 ) -> Result<Json<Outcome>, Failure> {
     let mut record = store.get(id)?;
     if !record.interview.is_open() {
-        return Err(Error::from(Rejection::Closed).into());
+        return Err(Error::from(RuleError::Closed).into());
     }
     let kept =
         keep(store, &record).map_err(|why| Failure(StatusCode::UNPROCESSABLE_ENTITY, why))?;
@@ -94,8 +94,8 @@ pub async fn file(
         let path = path.ok_or_else(|| missing("There is no such file.".into()))?;
         let bytes =
             read_image(&path).map_err(|error| missing(format!("Cannot read it: {error}.")))?;
-        let format =
-            format_of(&bytes).ok_or_else(|| missing(format!("The file {}.", Unfit::Format)))?;
+        let format = format_of(&bytes)
+            .ok_or_else(|| missing(format!("The file {}.", ImageError::Format)))?;
         Ok(([(header::CONTENT_TYPE, format.media_type)], bytes).into_response())
     };
     server.with_own_store(read).await
@@ -105,7 +105,7 @@ impl Named {
     fn path(&self, record: &Record, image: &str) -> Option<String> {
         let (interview, paths) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if *interview != record.id || !paths.contains_key(image) {
-            let named = snapshot::image_paths(&record.interview).into_iter();
+            let named = querent_core::document::image_paths(&record.interview).into_iter();
             *paths = named.map(|path| (image_id(&path), path)).collect();
             interview.clone_from(&record.id);
         }

@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use querent_core::snapshot;
 use querent_store::{Record, Role, Store};
 
 use crate::Server;
@@ -39,7 +38,7 @@ pub async fn save(State(server): Shared, Path(id): Path<String>) -> Result<Json<
     let write = server.config.keeper.save;
     let save = move |store: &Store| {
         let mut record = store.get(&id)?;
-        record.interview = snapshot::as_shown(&record.interview);
+        record.interview = record.interview.as_shown();
         let page = write(&record).map_err(|why| Failure(StatusCode::INSUFFICIENT_STORAGE, why))?;
         Ok(Json(page.to_string_lossy().into_owned()))
     };

@@ -38,7 +38,7 @@ impl Ledger {
         let live = interview.live.as_ref()?;
         let (settled, total) = interview.tally();
         Some(Self {
-            rows: interview.entries.iter().zip(interview.standings()).map(Row::of).collect(),
+            rows: interview.entries.iter().zip(interview.statuses()).map(Row::of).collect(),
             settled,
             total,
             notes: live.notes.clone(),
@@ -50,14 +50,14 @@ impl Ledger {
 
 impl Row {
     fn of((entry, standing): (&Entry, AnswerStatus)) -> Self {
-        let (sent, marks) = (AnswerReport::standing(entry, standing), &entry.response.marks);
+        let (sent, flags) = (AnswerReport::sent(entry, standing), &entry.response.flags);
         Self {
             standing,
             sent: in_words(&sent.content),
-            sent_note: marks.sent_note.clone(),
+            sent_note: flags.sent_note.clone(),
             by_script: sent.via == Some(Via::Cli),
             has_draft: entry.has_unconfirmed_draft(),
-            reason: marks.remark.clone(),
+            reason: flags.remark.clone(),
         }
     }
 }

@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use querent_core::assist::{CHIPS, Task};
-use querent_core::snapshot::blocks::{Node, Reader};
+use querent_core::document::{Node, Reader};
 use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
@@ -63,7 +63,7 @@ pub struct Choice {
     requires_text: bool,
     generated: bool,
     was_chosen: bool,
-    analyses: Vec<Analysis>,
+    analyses: Vec<AnalysisContent>,
 }
 
 /// How the question was last answered in this project.
@@ -86,7 +86,7 @@ pub struct Allows {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Analysis {
+pub struct AnalysisContent {
     prompt: String,
     reply: Vec<Node>,
 }
@@ -95,8 +95,8 @@ impl Paper {
     pub fn of(interview: &Interview) -> Self {
         let reader = &mut Reader::new(image_id);
         Self {
-            title: interview.brief.title.clone(),
-            context: reader.read(interview.brief.context.as_ref()),
+            title: interview.meta.title.clone(),
+            context: reader.read(interview.meta.context.as_ref()),
             cards: (0..interview.entries.len()).map(|at| Card::of(interview, at, reader)).collect(),
             chips: CHIPS.map(String::from).into(),
         }
@@ -106,8 +106,9 @@ impl Paper {
     pub fn stamp(interview: &Interview) -> String {
         let mut hasher = DefaultHasher::new();
         for (position, Entry { question, response }) in interview.entries.iter().enumerate() {
-            let wording = (response.draft.edition, question.options.len(), response.insights.len());
-            let earlier = interview.precedent(question).map(|it| in_words(&it.content));
+            let wording =
+                (response.draft.question_version, question.options.len(), response.analyses.len());
+            let earlier = interview.previous_answer(question).map(|it| in_words(&it.content));
             (wording, earlier, Allows::of(interview, position)).hash(&mut hasher);
         }
         format!("{:x}", hasher.finish())
@@ -117,7 +118,7 @@ impl Paper {
 impl Card {
     fn of(interview: &Interview, position: usize, reader: &mut Reader) -> Self {
         let Entry { question, response } = &interview.entries[position];
-        let precedent = interview.precedent(question);
+        let previous_answer = interview.previous_answer(question);
         let choices = question.choices().iter().enumerate().map(|(at, choice)| Choice {
             label: choice.label.clone(),
             description: choice.description.clone(),
@@ -126,9 +127,9 @@ impl Card {
             reason: choice.reason.clone(),
             requires_text: choice.requires_text,
             generated: choice.generated,
-            was_chosen: precedent.is_some_and(|it| it.chose(choice)),
-            analyses: (response.insights.iter().filter(|it| it.option == at))
-                .map(|it| Analysis {
+            was_chosen: previous_answer.is_some_and(|it| it.chose(choice)),
+            analyses: (response.analyses.iter().filter(|it| it.option == at))
+                .map(|it| AnalysisContent {
                     prompt: it.prompt.clone(),
                     reply: reader.read(Some(&it.reply)),
                 })
@@ -144,7 +145,7 @@ impl Card {
             choices: choices.collect(),
             context: reader.read(question.context.as_ref()),
             dangerous: question.dangerous,
-            phrase: (question.dangerous && interview.brief.danger_check).then(|| question.phrase()),
+            phrase: (question.dangerous && interview.meta.danger_check).then(|| question.phrase()),
             range: question.range(),
             placeholder: question.placeholder.clone(),
             multiline: question.multiline,
@@ -153,7 +154,7 @@ impl Card {
             conviction: question.conviction,
             weight: question.weight,
             premises: question.premises().cloned().collect(),
-            earlier: precedent.map(|it| Earlier {
+            earlier: previous_answer.map(|it| Earlier {
                 date: it.date.clone(),
                 answer: (!it.fits_beside_options(question)).then(|| in_words(&it.content)),
             }),

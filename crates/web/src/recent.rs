@@ -11,7 +11,7 @@ const MOST: usize = 8;
 pub struct Recent(Mutex<HashMap<String, Record>>);
 
 impl Recent {
-    /// The interview as it now is. Its precedents may be as old as the last [`Recent::reread`].
+    /// The interview as it now is. Its previous answers may be as old as the last [`Recent::reread`].
     pub fn get(&self, store: &Store, id: &str) -> Result<Record> {
         let known = self.lock().remove(id);
         let Some(mut record) = known else { return self.reread(store, id) };

@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use querent_core::{Edit, Rejection, Status, Via, limits};
+use querent_core::{Edit, RuleError, Status, Via, limits};
 use querent_store::{Error, Record, Store, now};
 use serde::Deserialize;
 
@@ -148,7 +148,7 @@ fn refuse_foreign(edits: &[Edit]) -> Result<(), Failure> {
                     | Edit::Detach { .. }
                     | Edit::SendNote { .. }
                     | Edit::Acknowledge { .. }
-                    | Edit::Unword { .. }
+                    | Edit::RevertRewording { .. }
                     | Edit::Cancel
                     | Edit::Reopen
                     | Edit::Expire
@@ -160,7 +160,7 @@ fn refuse_foreign(edits: &[Edit]) -> Result<(), Failure> {
     Ok(())
 }
 
-fn problem(edit: &Edit, why: &Rejection) -> Problem {
+fn problem(edit: &Edit, why: &RuleError) -> Problem {
     Problem { question: edit.question().map(String::from), message: why.to_string() }
 }
 

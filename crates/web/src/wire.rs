@@ -137,7 +137,7 @@ impl Summary {
             branch: asker.branch.as_deref().map(text::clean),
             awaited,
             resting: interview.is_open() && !interview.wants_person(),
-            timeout: interview.brief.timeout,
+            timeout: interview.meta.timeout,
             root: root.clone(),
         }
     }
@@ -166,8 +166,8 @@ impl Progress {
 #[cfg(test)]
 mod tests {
     use querent_core::assist::Task;
+    use querent_core::document::{ImageSource, Node, Position};
     use querent_core::live::Closing;
-    use querent_core::snapshot::blocks::{ImageSource, Node, Position};
     use querent_core::{
         AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight,
     };
@@ -177,7 +177,7 @@ mod tests {
     use crate::help::{Helping, Wish};
     use crate::history::{Found, Past};
     use crate::ledger::Row;
-    use crate::paper::{Allows, Analysis, Card, Choice, Earlier};
+    use crate::paper::{Allows, AnalysisContent, Card, Choice, Earlier};
 
     #[test]
     fn the_typescript_types_are_current() {
@@ -193,7 +193,7 @@ mod tests {
             Choice,
             Earlier,
             Allows,
-            Analysis,
+            AnalysisContent,
             Whole,
             Progress,
             Ledger,

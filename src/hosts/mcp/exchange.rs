@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use querent_core::live::{Door, interviewing_prompt};
 use querent_core::{Format, Millis, text};
 use querent_store::{Asker, Error, Jumps, Record, Store};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 use tokio::sync::oneshot;
 
 use super::client::{Client, USUAL_WAIT};

@@ -2,7 +2,7 @@
 
 use querent_core::Millis;
 use querent_store::Asker;
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 use tokio::sync::oneshot;
 
 use super::protocol::CallId;

@@ -2,7 +2,7 @@
 
 use querent_core::live::{News, outlook};
 use querent_core::tool::{self, Schema};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 use serde_json::{Value, json};
 
 use crate::hosts::{Image, images};

@@ -68,7 +68,7 @@ fn of_interview(
         }
         _ => querent_core::read(Value::Object(arguments).to_string().as_bytes())?,
     };
-    call.request.look = settings::look(&theme, folder, &mut call.repairs);
+    call.request.theme_overrides = settings::look(&theme, folder, &mut call.repairs);
     let policy = Policy { timeout, allow_call_timeout: false, ..settings.policy };
     Ok((call, policy, verbose == true || verbose == "true"))
 }

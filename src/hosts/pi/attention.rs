@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use super::protocol::{FromBridge, Wanted};
 use crate::alerts::terminal::Signal;

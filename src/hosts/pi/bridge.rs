@@ -8,7 +8,7 @@ use querent_assist::Catalogue;
 use querent_core::Millis;
 use querent_core::live::grill_tool;
 use querent_store::Reply;
-use querent_tui::{Desk, Input, decode};
+use querent_tui::{Input, InterviewHandle, decode};
 
 use super::attention::{self, Attention};
 use super::open::Open;

@@ -4,7 +4,7 @@ use querent_core::formats::{Outcome, Unasked};
 use querent_core::live::News;
 use querent_core::{Format, Millis, Report, Status};
 use querent_store::{Asker, Presence, Role};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use super::lending::Lending;
 use super::protocol::{Details, FromBridge};
@@ -128,7 +128,7 @@ impl Open {
 
     /// The ending as a message, for when no call waits for it any more.
     pub fn message(&self, report: &Report, wakes: bool) -> FromBridge {
-        let format = self.session.interview().brief.format;
+        let format = self.session.interview().meta.format;
         let tool = format.tool_name().unwrap_or(querent_core::tool::NAME);
         let text = format.text(self.outcome(report, FOLLOW_UP));
         FromBridge::Message {

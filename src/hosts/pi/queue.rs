@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use querent_core::{Edit, Format, Millis, Status, formats, text};
 use querent_store::{Asker, Record, Role, Store, random_id};
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use super::arguments::{self, Asking};
 use super::open::{self, Open};

@@ -3,7 +3,9 @@
 
 use querent_core::{Interview, Millis, text};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
-use querent_tui::{Action, Arming, Desk, Effect, Host, Input, Palette, Panel, Size, Tone};
+use querent_tui::{
+    Action, Arming, Effect, Input, InterviewHandle, Palette, Panel, PanelMode, Size, Tone,
+};
 
 use super::grill;
 use super::open::Open;
@@ -186,7 +188,7 @@ impl Stage {
             return Surface::Dialogs(Dialogs::new(interview), None);
         }
         let (keys, arming) = (settings.keys.clone(), Arming::new(now(), self.typed_at));
-        let mut panel = Panel::new(interview, keys, Host::Embedded, arming, now());
+        let mut panel = Panel::new(interview, keys, PanelMode::Embedded, arming, now());
         panel.most_options = settings.options_shown;
         Surface::Panel(Box::new(panel))
     }

@@ -1,8 +1,8 @@
 //! What a call leaves in pi's transcript beside its text: compact rows.
 
 use querent_core::live::News;
-use querent_core::{AnswerReport, AnswerStatus, Refusal, Report, Status, text};
-use querent_tui::Desk;
+use querent_core::{AnswerReport, AnswerStatus, CallError, Report, Status, text};
+use querent_tui::InterviewHandle;
 
 use super::protocol::{Details, Mark, Row};
 use crate::live::Receipt;
@@ -11,7 +11,7 @@ use crate::session::Session;
 pub fn asking(session: &Session) -> Details {
     let interview = session.interview();
     let count = interview.entries.len();
-    let title = match &interview.brief.title {
+    let title = match &interview.meta.title {
         None if count > 1 => text::count(count, "question"),
         _ => interview.name(),
     };
@@ -23,7 +23,7 @@ pub fn handling(session: &Session, url: &str) -> String {
     let interview = session.interview();
     let questions = text::count(interview.entries.len(), "question");
     let place = if url.is_empty() { "here".to_owned() } else { format!("at {url}") };
-    let limit = interview.brief.timeout.map_or("none".to_owned(), |seconds| format!("{seconds} s"));
+    let limit = interview.meta.timeout.map_or("none".to_owned(), |seconds| format!("{seconds} s"));
     format!("interview {}: {questions}, asked {place}; time-out {limit}", session.id())
 }
 
@@ -83,7 +83,7 @@ pub fn stopped(session: &Session) -> Details {
 }
 
 pub fn failure(error: &anyhow::Error) -> Details {
-    let rows = match error.downcast_ref::<Refusal>() {
+    let rows = match error.downcast_ref::<CallError>() {
         Some(refusal) => refusal
             .problems
             .iter()

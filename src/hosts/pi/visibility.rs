@@ -1,7 +1,7 @@
 //! Whether pi shows the panel, or leaves the person their editor.
 
 use querent_core::live::Closing;
-use querent_tui::Desk;
+use querent_tui::InterviewHandle;
 
 use crate::session::Session;
 
@@ -10,7 +10,7 @@ pub struct Visibility {
     pub is_hidden: bool,
     /// Whether the form stands in for the panel.
     pub is_in_form: bool,
-    /// The open questions of a live interview, each with its edition, as of this event.
+    /// The open questions of a live interview, each with its version, as of this event.
     seen: Option<(i64, Vec<(usize, u32)>)>,
     /// A live interview has run out of questions, and the panel has yet to go.
     has_run_out: bool,
@@ -52,8 +52,10 @@ impl Visibility {
         // Going past an `info` is no event.
         let has_open = self.seen.as_ref().map(|(seen, open)| (*seen, !open.is_empty()));
         if has_open != Some((event, interview.wants_person())) {
-            let edition = |at: usize| (at, interview.entries[at].response.draft.edition);
-            let open: Vec<_> = interview.open_questions().into_iter().map(edition).collect();
+            let question_version =
+                |at: usize| (at, interview.entries[at].response.draft.question_version);
+            let open: Vec<_> =
+                interview.open_questions().into_iter().map(question_version).collect();
             let (_, earlier) = self.seen.take().unwrap_or_default();
             has_new = open.iter().any(|question| !earlier.contains(question));
             // Whoever declines the plan has more to say.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::prompts::{CHIPS, Message, Prompt};
 use crate::answer::check_words;
-use crate::{Choice, Entry, Event, Insight, Interview, Kind, Question, Rejection, limits};
+use crate::{Analysis, Choice, Entry, Event, Interview, Kind, Question, RuleError, limits};
 
 /// What the person asks for, about one question.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub enum Task {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Help {
     /// Of the wording that the model was shown.
-    edition: u32,
+    question_version: u32,
     change: Change,
 }
 
@@ -37,42 +37,45 @@ enum Change {
         text: String,
         options: Vec<Choice>,
     },
-    Insight(Insight),
+    Analysis(Analysis),
 }
 
 impl Interview {
     /// Whether the rules allow this task for the question at `position`.
-    pub fn allows(&self, task: &Task, position: usize) -> Result<(), Rejection> {
+    pub fn allows(&self, task: &Task, position: usize) -> Result<(), RuleError> {
         let entry @ Entry { question, response } = &self.entries[position];
         match task {
-            _ if !self.is_open() => Err(Rejection::Closed),
-            _ if !matches!(question.kind, Kind::Single | Kind::Multi) => Err(Rejection::NoHelp),
-            _ if response.marks.withdrawn => Err(Rejection::Withdrawn),
+            _ if !self.is_open() => Err(RuleError::Closed),
+            _ if !matches!(question.kind, Kind::Single | Kind::Multi) => Err(RuleError::NoHelp),
+            _ if response.flags.withdrawn => Err(RuleError::Withdrawn),
             Task::Ask { option, .. } => question.check_selection(&[*option]).map(drop),
-            Task::More | Task::Review if question.dangerous => Err(Rejection::DangerousRewrite),
+            Task::More | Task::Review if question.dangerous => Err(RuleError::DangerousRewrite),
             Task::Review if self.is_live() && entry.answer().is_some() => {
-                Err(Rejection::AlreadyDelivered)
+                Err(RuleError::AlreadyDelivered)
             }
             Task::More | Task::Review => Ok(()),
         }
     }
 
-    pub(crate) fn take_help(&mut self, id: &str, help: &Help) -> Result<Vec<Event>, Rejection> {
+    pub(crate) fn take_help(&mut self, id: &str, help: &Help) -> Result<Vec<Event>, RuleError> {
         let task = match &help.change {
             Change::More(_) => Task::More,
             Change::Review { .. } => Task::Review,
-            Change::Insight(insight) => Task::Ask { option: insight.option, prompt: String::new() },
+            Change::Analysis(analysis) => {
+                Task::Ask { option: analysis.option, prompt: String::new() }
+            }
         };
-        let entry = self.helpable(id, &task)?.worded_as(help.edition)?;
+        let entry = self.helpable(id, &task)?.worded_as(help.question_version)?;
         let mut question = Question::clone(&entry.question);
         match &help.change {
-            Change::Insight(insight) => {
-                let (prompt, reply) = (check_words(&insight.prompt)?, check_words(&insight.reply)?);
-                entry.response.insights.push(Insight { option: insight.option, prompt, reply });
+            Change::Analysis(analysis) => {
+                let (prompt, reply) =
+                    (check_words(&analysis.prompt)?, check_words(&analysis.reply)?);
+                entry.response.analyses.push(Analysis { option: analysis.option, prompt, reply });
             }
             Change::More(options) => {
                 if extend(&mut question, options) == 0 {
-                    return Err(Rejection::NothingNew);
+                    return Err(RuleError::NothingNew);
                 }
                 entry.question = Arc::new(question);
             }
@@ -86,7 +89,7 @@ impl Interview {
         Ok(Vec::new())
     }
 
-    pub(crate) fn unword(&mut self, id: &str) -> Result<Vec<Event>, Rejection> {
+    pub(crate) fn revert_rewording(&mut self, id: &str) -> Result<Vec<Event>, RuleError> {
         let entry = self.helpable(id, &Task::Review)?;
         let Some(original) = entry.response.original.take() else { return Ok(Vec::new()) };
         let mut question = Arc::unwrap_or_clone(original);
@@ -96,7 +99,7 @@ impl Interview {
         Ok(entry.reword(question))
     }
 
-    fn helpable(&mut self, id: &str, task: &Task) -> Result<&mut Entry, Rejection> {
+    fn helpable(&mut self, id: &str, task: &Task) -> Result<&mut Entry, RuleError> {
         self.position(id).map_or(Ok(()), |position| self.allows(task, position))?;
         self.entry_mut(id)
     }
@@ -106,7 +109,7 @@ impl Entry {
     /// What was chosen stays selected, but is an answer again only once it is confirmed.
     fn reword(&mut self, question: Question) -> Vec<Event> {
         self.question = Arc::new(question);
-        self.response.draft.edition += 1;
+        self.response.draft.question_version += 1;
         if self.answer().is_none() {
             return Vec::new();
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Task;
-use crate::{Interview, Rejection, text};
+use crate::{Interview, RuleError, text};
 
 /// Ready-made things to ask about an option.
 pub const CHIPS: [&str; 4] = [
@@ -39,7 +39,7 @@ pub enum Message {
 }
 
 impl Task {
-    pub fn prompt(&self, interview: &Interview, position: usize) -> Result<Prompt, Rejection> {
+    pub fn prompt(&self, interview: &Interview, position: usize) -> Result<Prompt, RuleError> {
         interview.allows(self, position)?;
         let entry = &interview.entries[position];
         let question = &entry.question;
@@ -50,20 +50,20 @@ impl Task {
             })
         });
         let material = json!({
-            "interview": interview.brief.title, "background": interview.brief.context,
+            "interview": interview.meta.title, "background": interview.meta.context,
             "question": question.text, "context": question.context, "type": question.kind,
             "options": options.collect::<Vec<_>>(),
         });
         let (task, messages) = match self {
             Task::More => (MORE, vec![Message::User(material.to_string())]),
             Task::Review => (REVIEW, vec![Message::User(material.to_string())]),
-            Task::Ask { prompt, .. } if prompt.trim().is_empty() => return Err(Rejection::Empty),
+            Task::Ask { prompt, .. } if prompt.trim().is_empty() => return Err(RuleError::Empty),
             Task::Ask { option, prompt } => {
                 let label = text::quote(&question.choices()[*option].label);
                 let mut opening = Some(format!("{material}\n\nAbout the option {label}:\n"));
                 let mut asks = |words| Message::User(opening.take().unwrap_or_default() + words);
                 let mut messages = Vec::new();
-                for earlier in entry.response.insights.iter().filter(|it| it.option == *option) {
+                for earlier in entry.response.analyses.iter().filter(|it| it.option == *option) {
                     messages
                         .extend([asks(&earlier.prompt), Message::Assistant(earlier.reply.clone())]);
                 }

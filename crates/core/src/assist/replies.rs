@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::prompts::marker;
 use super::{Change, Help, Task};
 use crate::read::loose_json;
-use crate::{Choice, Edit, Entry, Insight, Question, read, text};
+use crate::{Analysis, Choice, Edit, Entry, Question, read, text};
 
 /// More than this in one reply is a model running on.
 const MOST_NEW_OPTIONS: usize = 10;
@@ -19,14 +19,14 @@ impl Task {
             _ if reply.is_empty() => return Err("The model's reply was empty.".into()),
             Task::More => Change::More(more(reply)?),
             Task::Review => review(&entry.question, reply)?,
-            Task::Ask { option, prompt } => Change::Insight(Insight {
+            Task::Ask { option, prompt } => Change::Analysis(Analysis {
                 option: *option,
                 prompt: prompt.trim().to_owned(),
                 reply: text::clean_typed(reply),
             }),
         };
-        let help = Help { edition: entry.response.draft.edition, change };
-        Ok(Edit::Help { question: entry.question.id.clone(), help })
+        let help = Help { question_version: entry.response.draft.question_version, change };
+        Ok(Edit::Assist { question: entry.question.id.clone(), help })
     }
 }
 

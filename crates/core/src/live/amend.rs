@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Closing, Marks};
+use super::{Closing, LiveFlags};
 use crate::read::{Findings, Unlinked, links, suggestion};
 use crate::{
-    Entry, Event, Interview, Millis, Question, Refusal, Request, Response, State, Verdict, limits,
-    text,
+    CallError, Entry, Event, Interview, Millis, Question, Request, Response, State, Verdict,
+    limits, text,
 };
 
 /// What a later call has done.
@@ -27,7 +27,7 @@ impl Interview {
         request: &Request,
         author: Option<&str>,
         now: Millis,
-    ) -> Result<Amendment, Refusal> {
+    ) -> Result<Amendment, CallError> {
         let findings = Findings::default();
         if let Some(why) = self.why_not_amendable() {
             findings.problem("interview", why);
@@ -128,7 +128,7 @@ impl Interview {
         self.entries.iter().position(|entry| {
             let (twin, response) = (entry.as_asked(), &entry.response);
             let anonymous = Question { id: String::new(), ..without_help(twin) };
-            response.decision.is_none() && !response.marks.withdrawn && anonymous == *question
+            response.decision.is_none() && !response.flags.withdrawn && anonymous == *question
         })
     }
 
@@ -161,13 +161,13 @@ impl Interview {
 
     pub(super) fn withdraw(&mut self, position: usize, reason: &str) -> Vec<Event> {
         let entry = &mut self.entries[position];
-        if std::mem::replace(&mut entry.response.marks.withdrawn, true) {
+        if std::mem::replace(&mut entry.response.flags.withdrawn, true) {
             return Vec::new();
         }
-        entry.response.marks.remark = Some(reason.to_owned());
+        entry.response.flags.remark = Some(reason.to_owned());
         let question = entry.question.id.clone();
         let mut events = vec![Event::Withdrawn { question, reason: reason.to_owned() }];
-        if entry.answer().is_some() && !entry.response.marks.ours {
+        if entry.answer().is_some() && !entry.response.flags.ours {
             events.extend(self.unsettle(position));
         }
         events
@@ -185,12 +185,12 @@ impl Interview {
                 .push(Entry { question: Arc::new(question), response: Response::default() });
             return Ok(Some(Event::Added { question: id }));
         };
-        if without_help(entry.as_asked()) == question && !entry.response.marks.withdrawn {
+        if without_help(entry.as_asked()) == question && !entry.response.flags.withdrawn {
             // Asking again is how the agent says that the talk about it is over.
             let talked_over = entry.response.decision.take_if(|it| it.verdict == Verdict::Discuss);
             return Ok(talked_over.map(|_| Event::Added { question: id }));
         }
-        if entry.response.marks.ours {
+        if entry.response.flags.ours {
             return Err(format!(
                 "{} is Querent's own question; use another id",
                 text::excerpt(&id)
@@ -204,14 +204,17 @@ impl Interview {
         }
         // Words and notes stay. Positions meant options that are gone.
         let note = note_with_clarifications(entry);
-        let Response { mut draft, marks, .. } = std::mem::take(&mut entry.response);
+        let Response { mut draft, flags, .. } = std::mem::take(&mut entry.response);
         (draft.selected, draft.clarifications) = Default::default();
-        draft.edition += 1;
-        let marks =
-            Marks { remark: reason.clone(), sent_note: marks.sent_note, ..Marks::default() };
-        let (edited, options_since) = (!draft.is_empty(), draft.edition);
+        draft.question_version += 1;
+        let flags = LiveFlags {
+            remark: reason.clone(),
+            sent_note: flags.sent_note,
+            ..LiveFlags::default()
+        };
+        let (edited, options_since) = (!draft.is_empty(), draft.question_version);
         let response =
-            Response { edited, options_since, draft, note, marks, ..Response::default() };
+            Response { edited, options_since, draft, note, flags, ..Response::default() };
         *entry = Entry { question: Arc::new(question), response };
         Ok(Some(Event::Replaced { question: id, reason }))
     }
@@ -219,7 +222,7 @@ impl Interview {
     fn converge(&mut self, final_question: Option<usize>, findings: &Findings) -> Vec<Event> {
         let last: HashSet<usize> = final_question.into_iter().chain(self.confirmation()).collect();
         let open: Vec<&str> = self
-            .blockers(&self.standings())
+            .blockers(&self.statuses())
             .filter(|position| !last.contains(position))
             .map(|position| self.entries[position].question.id.as_str())
             .collect();

@@ -14,16 +14,16 @@ impl Interview {
 
 impl Entry {
     pub(super) fn credit_to(&mut self, author: Option<&str>) {
-        self.response.marks.author = author.map(String::from);
+        self.response.flags.author = author.map(String::from);
     }
 
     /// Judges a call that replaces this question and gives no reason. Where nobody can tell whose
     /// the question is, the caller is only told.
     pub(super) fn check_replacer(&self, caller: Option<&str>, path: &str, findings: &Findings) {
-        let marks = &self.response.marks;
+        let flags = &self.response.flags;
         let (id, asks) = (text::excerpt(&self.question.id), text::excerpt(&self.as_asked().text));
-        match marks.author.as_deref() {
-            _ if marks.withdrawn => {}
+        match flags.author.as_deref() {
+            _ if flags.withdrawn => {}
             None => findings.repair(path, &format!("{id} was in use, so this replaced {asks}")),
             author if author == caller => {}
             Some(_) => findings.problem(

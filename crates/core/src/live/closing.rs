@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Marks;
+use super::LiveFlags;
 use crate::{AnswerStatus, Entry, Event, Interview, Kind, Question, Response, State, Via, text};
 
 pub const CONVERGE_KEYWORDS: [&str; 5] = ["confirm", "converge", "yes", "确认", "生成"];
@@ -26,12 +26,12 @@ pub enum Closing {
 impl Interview {
     pub fn closing(&self) -> Closing {
         let Some(position) = self.confirmation() else { return Closing::NotYet };
-        let standings = self.standings();
-        match standings[position] {
+        let statuses = self.statuses();
+        match statuses[position] {
             AnswerStatus::Answered | AnswerStatus::Skipped if !self.says_go_on(position) => {
                 Closing::Declined
             }
-            AnswerStatus::Answered if self.blockers(&standings).next().is_none() => {
+            AnswerStatus::Answered if self.blockers(&statuses).next().is_none() => {
                 Closing::Confirmed
             }
             _ => Closing::NotYet,
@@ -72,7 +72,7 @@ impl Interview {
         let entry = &self.entries[position];
         let (Some(live), Some(answer)) = (&self.live, entry.answer()) else { return false };
         let said = match (&answer.selected[..], &answer.text) {
-            ([only], _) if entry.response.marks.ours => return *only == 0,
+            ([only], _) if entry.response.flags.ours => return *only == 0,
             ([only], None) => {
                 let choice = &entry.as_asked().choices().get(*only);
                 choice.iter().flat_map(|choice| [&choice.value, &choice.label]).collect()
@@ -110,8 +110,8 @@ impl Interview {
             ..Question::new(id.clone(), Kind::Confirm, "Nothing is open. Write the plan?".into())
         };
         let event = added(&question);
-        let marks = Marks { ours: true, ..Marks::default() };
-        let response = Response { marks, ..Response::default() };
+        let flags = LiveFlags { ours: true, ..LiveFlags::default() };
+        let response = Response { flags, ..Response::default() };
         self.entries.push(Entry { question: Arc::new(question), response });
         self.live.iter_mut().for_each(|live| live.confirmation = Some(id.clone()));
         vec![event]

@@ -191,7 +191,7 @@ impl StoredQuestion {
                 if draft.is_empty() || question.requires_text(&draft.selected) {
                     draft.text = reason;
                 } else {
-                    (response.note, response.marks.sent_note) = (reason.clone(), reason);
+                    (response.note, response.flags.sent_note) = (reason.clone(), reason);
                 }
                 let answer = question.check(&draft).map_err(|why| why.to_string())?;
                 response.draft = draft;
@@ -202,8 +202,8 @@ impl StoredQuestion {
             _ => None,
         };
         response.decision = verdict.map(|verdict| Decision { verdict, via: Via::Terminal });
-        response.marks.withdrawn = matches!(self.status, Status::Deprecated | Status::Removed);
-        response.marks.remark =
+        response.flags.withdrawn = matches!(self.status, Status::Deprecated | Status::Removed);
+        response.flags.remark =
             self.status_note.as_deref().filter(|it| *it != SKIPPED).map(text::clean);
         Ok(())
     }
@@ -241,7 +241,7 @@ fn question(entry: &Entry, report: &AnswerReport, is_current: bool) -> Value {
         "options": options.collect::<Vec<_>>(),
         "recommended": recommended.map(|choice| &choice.value),
         "userChoice": answered.then_some(choice), "reason": reason,
-        "statusNote": by_script.or(entry.response.marks.remark.as_deref()).or(skipped),
+        "statusNote": by_script.or(entry.response.flags.remark.as_deref()).or(skipped),
     }))
 }
 

@@ -23,7 +23,8 @@ pub use self::prompt::{Door, GRILL_TOOL, grill_tool, interviewing_prompt};
 pub use self::trail::describe;
 use crate::request::is_false;
 use crate::{
-    Brief, Edit, Event, Format, Interview, Millis, Policy, Rejection, State, Verdict, Via, text,
+    Draft, Edit, Entry, Event, Format, Interview, InterviewMeta, Millis, Policy, RuleError, State,
+    Verdict, Via, text,
 };
 
 /// What a live interview holds beyond its questions.
@@ -47,7 +48,7 @@ pub struct Live {
 /// What a live interview records of one question, beside its decision.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Marks {
+pub struct LiveFlags {
     /// A premise has changed since it was decided.
     #[serde(skip_serializing_if = "is_false")]
     pub stale: bool,
@@ -87,23 +88,23 @@ impl Interview {
     /// A design interview about an idea, with no questions yet.
     pub fn about(idea: &str, format: Format, policy: Policy, now: Millis) -> Self {
         let idea = text::clean_typed(idea.trim());
-        let brief = Brief {
+        let meta = InterviewMeta {
             title: Some(text::one_line(&idea)),
             context: None,
             timeout: None,
             danger_check: policy.danger_check,
             repairs: Vec::new(),
             format,
-            look: Default::default(),
+            theme_overrides: Default::default(),
         };
         Self {
-            brief: Arc::new(brief),
+            meta: Arc::new(meta),
             entries: Vec::new(),
             note: String::new(),
             state: State::Open,
             active_at: now,
             live: Some(Live { idea: Some(idea), ..Live::default() }),
-            precedents: Arc::default(),
+            previous_answers: Arc::default(),
         }
     }
 
@@ -131,7 +132,17 @@ impl Interview {
         if was_open { Vec::new() } else { vec![Event::Reopened] }
     }
 
-    pub(crate) fn send_note(&mut self, question: Option<&str>) -> Result<Vec<Event>, Rejection> {
+    /// The interview with only what the agent has been sent.
+    pub fn as_sent(&self) -> Self {
+        let mut sent = Self { note: String::new(), ..self.clone() };
+        for Entry { response, .. } in &mut sent.entries {
+            (response.draft, response.edited) = (Draft::default(), false);
+            response.note.clone_from(&response.flags.sent_note);
+        }
+        sent
+    }
+
+    pub(crate) fn send_note(&mut self, question: Option<&str>) -> Result<Vec<Event>, RuleError> {
         let text = match (question, &mut self.live) {
             (_, None) => return Ok(Vec::new()),
             (None, Some(_)) if self.note.trim().is_empty() => return Ok(Vec::new()),
@@ -141,10 +152,10 @@ impl Interview {
             }
             (Some(question), Some(_)) => {
                 let response = &mut self.entry_mut(question)?.response;
-                if response.marks.sent_note.trim() == response.note.trim() {
+                if response.flags.sent_note.trim() == response.note.trim() {
                     return Ok(Vec::new());
                 }
-                response.marks.sent_note.clone_from(&response.note);
+                response.flags.sent_note.clone_from(&response.note);
                 response.note.clone()
             }
         };
@@ -168,10 +179,10 @@ impl Interview {
             };
             let Some(position) = self.position(&question) else { continue };
             let response = &mut self.entries[position].response;
-            response.marks.stale = false;
+            response.flags.stale = false;
             // A script must not send a note that the person is still writing.
             if decision.as_ref().is_some_and(|decision| decision.via != Via::Cli) {
-                response.marks.sent_note.clone_from(&response.note);
+                response.flags.sent_note.clone_from(&response.note);
             }
             if decision.map(|decision| decision.verdict) != earlier {
                 events.extend(self.unsettle(position));

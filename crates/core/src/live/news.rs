@@ -28,7 +28,7 @@ impl News {
     /// The messages that numbered events come to, in order, each with the number that it reaches.
     /// What the agent did itself is no news.
     pub fn from_log(interview: &Interview, log: &[(i64, Event)]) -> Vec<(i64, News)> {
-        let standings = interview.standings();
+        let statuses = interview.statuses();
         let mut all: Vec<(i64, News)> = Vec::new();
         for (number, event) in log {
             let question = match event {
@@ -47,7 +47,7 @@ impl News {
                 _ => continue,
             };
             let Some(position) = interview.position(question) else { continue };
-            let report = AnswerReport::standing(&interview.entries[position], standings[position]);
+            let report = AnswerReport::sent(&interview.entries[position], statuses[position]);
             match all.last_mut() {
                 Some((reach, News::Answers(answers))) => {
                     *reach = *number;
@@ -69,7 +69,7 @@ impl News {
 
     /// One message for the model: what changed, and then what is still open.
     pub fn all_to_text(news: &[News], id: &str, interview: &Interview) -> String {
-        let is_grill = interview.brief.format == Format::Grill;
+        let is_grill = interview.meta.format == Format::Grill;
         let heading = (!is_grill).then(|| format!("From interview {id}:"));
         let changes = heading.into_iter().chain(news.iter().map(|it| it.changes(interview)));
         let changes = changes.collect::<Vec<_>>().join("\n");
@@ -88,7 +88,7 @@ impl News {
     }
 
     fn changes(&self, interview: &Interview) -> String {
-        let is_grill = interview.brief.format == Format::Grill;
+        let is_grill = interview.meta.format == Format::Grill;
         let line = |answer: &AnswerReport| match is_grill {
             true => format!("{}: {}", one_line(&answer.id), grill_state::spoken(answer)),
             false => format!("{}: {}", answer.name, answer.summary()),
@@ -122,12 +122,12 @@ pub fn receipt(
     if !asked.is_empty() {
         lines.push(format!("Asked: {}.", one_line(&asked.join(", "))));
     }
-    if interview.brief.format != Format::Grill {
+    if interview.meta.format != Format::Grill {
         lines.push(format!("To add questions, call again with \"interview\": \"{id}\"."));
     }
     let mut sections: Vec<(&str, Vec<String>)> = Vec::new();
-    let standings = interview.standings();
-    for (entry, standing) in interview.entries.iter().zip(standings.iter().copied()) {
+    let statuses = interview.statuses();
+    for (entry, standing) in interview.entries.iter().zip(statuses.iter().copied()) {
         let section = entry.question.section.as_deref().unwrap_or("Questions");
         let item = format!("{} [{}]", entry.question.id, word_for(standing));
         match sections.iter_mut().find(|(name, _)| *name == section) {
@@ -138,7 +138,7 @@ pub fn receipt(
     // A question that is sent again as it was may well be settled already.
     let is_fresh =
         |it: &AnswerStatus| matches!(it, AnswerStatus::Unanswered | AnswerStatus::Waiting);
-    if interview.entries.len() > asked.len() || !standings.iter().all(is_fresh) {
+    if interview.entries.len() > asked.len() || !statuses.iter().all(is_fresh) {
         let index = sections.iter().map(|(name, items)| format!("- {name}: {}", items.join(", ")));
         lines.push("\nSo far:".into());
         lines.extend(index.map(|line| one_line(&line)));
@@ -153,15 +153,15 @@ fn plan_saved(interview: &Interview) -> Option<String> {
 
 /// What is still open, or else what comes next.
 pub fn outlook(interview: &Interview) -> String {
-    let standings = interview.standings();
+    let statuses = interview.statuses();
     let line = |position: usize| {
         let question = interview.entries[position].as_asked();
         let text = one_line(&question.text);
         let gist: String = text.chars().take(GIST).collect();
         let cut = if gist.len() < text.len() { "…" } else { "" };
-        format!("- [{}] {}: {gist}{cut}", word_for(standings[position]), one_line(&question.id))
+        format!("- [{}] {}: {gist}{cut}", word_for(statuses[position]), one_line(&question.id))
     };
-    let open: Vec<String> = interview.blockers(&standings).map(line).collect();
+    let open: Vec<String> = interview.blockers(&statuses).map(line).collect();
     let list = if open.is_empty() { " none.".into() } else { format!("\n{}", open.join("\n")) };
     match interview.closing() {
         _ if !interview.is_open() => format!("Left without an answer, so assume none:{list}"),

@@ -25,8 +25,8 @@ pub fn plan_name(project: &str, date: &str, interview: &Interview) -> String {
 pub fn plan_document(body: &str, interview: &Interview) -> String {
     let mut parts = vec![closed(body), format!("## {HEADING}")];
     parts.extend(interview.idea().map(|idea| item("", "Idea", idea)));
-    let standings = interview.entries.iter().zip(interview.standings());
-    parts.extend(standings.map(|(entry, standing)| question(entry, standing)));
+    let statuses = interview.entries.iter().zip(interview.statuses());
+    parts.extend(statuses.map(|(entry, standing)| question(entry, standing)));
     let notes = interview.live.iter().flat_map(|live| &live.notes);
     let notes: Vec<String> = notes.map(|note| format!("- {}", continued(note))).collect();
     if !notes.is_empty() {
@@ -60,7 +60,7 @@ fn question(entry: &Entry, standing: AnswerStatus) -> String {
     let Entry { question, response } = entry;
     // A withdrawn question's answer is history, and so belongs here.
     let shown = if standing == AnswerStatus::Withdrawn { AnswerStatus::Answered } else { standing };
-    let AnswerReport { content, via, asked_as, .. } = AnswerReport::standing(entry, shown);
+    let AnswerReport { content, via, asked_as, .. } = AnswerReport::sent(entry, shown);
     let status = if entry.takes_answer() { word_for(standing) } else { "information" };
     let selected = content.selected.iter().flatten().map(|it| match &it.note {
         Some(note) => format!("{} ({note})", it.label),
@@ -104,7 +104,7 @@ fn question(entry: &Entry, standing: AnswerStatus) -> String {
         ("Attachments", Some(content.attachments.join("\n"))),
         ("Answered by", via.filter(|via| *via == Via::Cli).map(|_| "a script (via: cli)".into())),
         ("Note", content.note),
-        ("Status note", response.marks.remark.clone()),
+        ("Status note", response.flags.remark.clone()),
     ]));
     let title = literal(&text::one_line(&format!("{}: {}", question.id, question.text)));
     format!("### {title}\n\n{}", lines.join("\n"))

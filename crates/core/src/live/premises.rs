@@ -3,74 +3,73 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::AnswerStatus::{self, *};
-use crate::{Entry, Event, Interview, Rejection, Verdict};
+use crate::{Entry, Event, Interview, RuleError, Verdict};
 
 impl Interview {
     /// The status of every entry, in order. An `info` counts as answered once it is read.
-    pub fn standings(&self) -> Vec<AnswerStatus> {
-        let mut standings: Vec<AnswerStatus> = self.entries.iter().map(own_standing).collect();
+    pub fn statuses(&self) -> Vec<AnswerStatus> {
+        let mut statuses: Vec<AnswerStatus> = self.entries.iter().map(own_standing).collect();
         let positions = self.positions();
         // A `when` names an earlier question, so one pass settles chains of them.
         for (position, entry) in self.entries.iter().enumerate() {
             let Some(when) = entry.question.when.as_ref() else { continue };
             let Some(&premise) = positions.get(when.id.as_str()) else { continue };
-            standings[position] = match standings[premise] {
-                _ if standings[position] == Withdrawn => Withdrawn,
+            statuses[position] = match statuses[premise] {
+                _ if statuses[position] == Withdrawn => Withdrawn,
                 Unanswered | Discuss | Waiting => Waiting,
-                Answered | Stale if self.entries[premise].meets(when) => standings[position],
+                Answered | Stale if self.entries[premise].meets(when) => statuses[position],
                 _ => NotAsked,
             };
         }
-        let is_settled =
-            |id: &String| positions.get(&**id).is_none_or(|at| settles(standings[*at]));
+        let is_settled = |id: &String| positions.get(&**id).is_none_or(|at| settles(statuses[*at]));
         let waiting: Vec<usize> = (0..self.entries.len())
-            .filter(|at| standings[*at] == Unanswered)
+            .filter(|at| statuses[*at] == Unanswered)
             .filter(|at| !self.entries[*at].question.premises().all(is_settled))
             .collect();
-        waiting.into_iter().for_each(|position| standings[position] = Waiting);
-        if let Some(last) = self.confirmation().filter(|at| is_open(standings[*at]))
-            && self.blockers(&standings).any(|position| position != last)
+        waiting.into_iter().for_each(|position| statuses[position] = Waiting);
+        if let Some(last) = self.confirmation().filter(|at| is_open(statuses[*at]))
+            && self.blockers(&statuses).any(|position| position != last)
         {
-            standings[last] = Waiting;
+            statuses[last] = Waiting;
         }
-        standings
+        statuses
     }
 
     /// Positions of the questions that the person can act on, and has yet to.
     pub fn open_questions(&self) -> Vec<usize> {
-        let standings = self.standings().into_iter().enumerate();
-        standings.filter(|(_, it)| is_open(*it)).map(|(position, _)| position).collect()
+        let statuses = self.statuses().into_iter().enumerate();
+        statuses.filter(|(_, it)| is_open(*it)).map(|(position, _)| position).collect()
     }
 
     /// How many questions are answered or skipped, and how many count.
     pub fn tally(&self) -> (usize, usize) {
-        let standings = self.entries.iter().zip(self.standings());
-        let counted = standings.filter(|(entry, standing)| {
+        let statuses = self.entries.iter().zip(self.statuses());
+        let counted = statuses.filter(|(entry, standing)| {
             entry.takes_answer() && !matches!(standing, Withdrawn | NotAsked)
         });
         counted.fold((0, 0), |(done, all), (_, it)| (done + usize::from(settles(it)), all + 1))
     }
 
     /// Positions of the questions that stand in the way of a plan.
-    pub(super) fn blockers(&self, standings: &[AnswerStatus]) -> impl Iterator<Item = usize> {
-        let blocks = |at: &usize| is_open(standings[*at]) || standings[*at] == Waiting;
-        (0..standings.len()).filter(blocks).filter(|at| self.entries[*at].takes_answer())
+    pub(super) fn blockers(&self, statuses: &[AnswerStatus]) -> impl Iterator<Item = usize> {
+        let blocks = |at: &usize| is_open(statuses[*at]) || statuses[*at] == Waiting;
+        (0..statuses.len()).filter(blocks).filter(|at| self.entries[*at].takes_answer())
     }
 
-    pub(crate) fn live_obstacle(&self, position: usize) -> Option<Rejection> {
-        let standings = self.standings();
-        match standings[position] {
-            Withdrawn => Some(Rejection::Withdrawn),
-            NotAsked => Some(Rejection::NotAsked),
+    pub(crate) fn live_obstacle(&self, position: usize) -> Option<RuleError> {
+        let statuses = self.statuses();
+        match statuses[position] {
+            Withdrawn => Some(RuleError::Withdrawn),
+            NotAsked => Some(RuleError::NotAsked),
             Waiting => {
                 let premises = self.entries[position].question.premises();
                 let unsettled = premises.filter_map(|id| self.position(id));
                 let names: Vec<String> = unsettled
-                    .filter(|at| !settles(standings[*at]))
+                    .filter(|at| !settles(statuses[*at]))
                     .map(|at| format!("“{}”", self.entries[at].question.name()))
                     .collect();
                 let names = Some(names.join(" and ")).filter(|names| !names.is_empty());
-                Some(Rejection::Waiting(names.unwrap_or_else(|| "all the others".into())))
+                Some(RuleError::Waiting(names.unwrap_or_else(|| "all the others".into())))
             }
             _ => None,
         }
@@ -98,7 +97,7 @@ impl Interview {
         let mark = |at: usize| {
             let entry = &mut self.entries[at];
             let stands = own_standing(entry) == Answered && entry.takes_answer();
-            entry.response.marks.stale |= stands;
+            entry.response.flags.stale |= stands;
             stands.then(|| Event::Staled { question: entry.question.id.clone() })
         };
         above.into_iter().filter_map(mark).collect()
@@ -110,12 +109,12 @@ impl Interview {
 }
 
 fn own_standing(entry: &Entry) -> AnswerStatus {
-    let marks = &entry.response.marks;
+    let flags = &entry.response.flags;
     match entry.response.decision.as_ref().map(|decision| &decision.verdict) {
-        _ if marks.withdrawn => Withdrawn,
-        None if marks.read && !entry.takes_answer() => Answered,
+        _ if flags.withdrawn => Withdrawn,
+        None if flags.read && !entry.takes_answer() => Answered,
         None => Unanswered,
-        Some(_) if marks.stale => Stale,
+        Some(_) if flags.stale => Stale,
         Some(Verdict::Answered(_)) => Answered,
         Some(Verdict::Skipped) => Skipped,
         Some(Verdict::Discuss) => Discuss,

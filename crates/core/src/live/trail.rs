@@ -29,7 +29,7 @@ pub fn describe(id: &str, interview: &Interview, event: &Event, later: &[Event])
             let mut entry = Entry::clone(&interview.entries[position]);
             entry.response.decision = Some(decision.clone());
             let status = AnswerReport::decided(&entry).status;
-            line["answer"] = json!(AnswerReport::standing(&entry, status));
+            line["answer"] = json!(AnswerReport::sent(&entry, status));
             let confirms = status == AnswerStatus::Answered && later.is_empty();
             if confirms && interview.closing() == Closing::Confirmed {
                 line["converged"] = true.into();

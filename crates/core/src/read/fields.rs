@@ -6,7 +6,7 @@ use serde_json::{Number, Value};
 use super::findings::{Findings, suggestion};
 use super::names::{self, Names, normalise};
 use super::wrappers::is_counted;
-use super::{describe, json, slips};
+use super::{describe, json, string_repairs};
 use crate::answer::{parse_number, tidy};
 use crate::text;
 
@@ -74,7 +74,7 @@ impl<'a> Field<'a> {
         let Value::Object(members) = field.value else { return field.expected(expected) };
         let mut fields = Fields { path: field.path, members: Vec::new(), findings: field.findings };
         for (key, value) in members {
-            match value.as_str().and_then(|text| slips::leaked(&key, text)) {
+            match value.as_str().and_then(|text| string_repairs::leaked(&key, text)) {
                 Some((own, following)) => {
                     fields.findings.repair(
                         &fields.path_of(&key),
@@ -96,7 +96,7 @@ impl<'a> Field<'a> {
 
     /// Like [`Field::text`], but keeps the indentation of a first line.
     pub fn markdown(mut self) -> Option<String> {
-        if let Some(meant) = self.value.as_str().and_then(slips::unescaped) {
+        if let Some(meant) = self.value.as_str().and_then(string_repairs::unescaped) {
             self.repair("was escaped twice, and was unescaped");
             self.value = meant.into();
         }

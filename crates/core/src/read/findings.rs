@@ -17,7 +17,7 @@ pub struct Problem {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Refusal {
+pub struct CallError {
     pub problems: Vec<Problem>,
     unlisted: usize,
     with_field_guide: bool,
@@ -51,12 +51,12 @@ impl Findings {
     }
 
     /// An error if there was any problem.
-    pub fn refusal(&self) -> Result<(), Refusal> {
+    pub fn refusal(&self) -> Result<(), CallError> {
         let Capped { listed: problems, unlisted } = self.problems.take();
         if problems.is_empty() {
             return Ok(());
         }
-        Err(Refusal { problems, unlisted, with_field_guide: self.nothing_to_ask.get() })
+        Err(CallError { problems, unlisted, with_field_guide: self.nothing_to_ask.get() })
     }
 
     pub fn into_repairs(self) -> Vec<String> {
@@ -65,7 +65,7 @@ impl Findings {
         repairs
     }
 
-    pub fn conclude(self, request: Option<Request>) -> Result<Call, Refusal> {
+    pub fn conclude(self, request: Option<Request>) -> Result<Call, CallError> {
         if request.is_none() && self.problems.borrow().listed.is_empty() {
             self.nothing_to_ask();
         }
@@ -112,7 +112,7 @@ impl<T> Default for Capped<T> {
     }
 }
 
-impl fmt::Display for Refusal {
+impl fmt::Display for CallError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Nothing was asked. Fix this and ask again:")?;
         for Problem { path, message } in &self.problems {
@@ -134,4 +134,4 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for CallError {}

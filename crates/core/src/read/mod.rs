@@ -12,7 +12,7 @@ mod live;
 mod names;
 mod options;
 mod question;
-mod slips;
+mod string_repairs;
 mod wrappers;
 
 use std::sync::Arc;
@@ -21,8 +21,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::fields::{Field, Fields, holds};
+pub use self::findings::{CallError, Problem};
 pub(crate) use self::findings::{Findings, suggestion};
-pub use self::findings::{Problem, Refusal};
 pub(crate) use self::question::Unlinked;
 use crate::{Format, Request, Response, limits};
 
@@ -41,12 +41,12 @@ pub struct Call {
     pub saved_note: String,
 }
 
-pub fn read(input: &[u8]) -> Result<Call, Refusal> {
+pub fn read(input: &[u8]) -> Result<Call, CallError> {
     read_within(input, None)
 }
 
 /// Like [`read`], for a tool whose calls add to this live interview unless they name another.
-pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, Refusal> {
+pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, CallError> {
     let findings = Findings::default();
     let request = json::document(input, &findings).and_then(|value| {
         let value = match value {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::live::Marks;
+use crate::live::LiveFlags;
 use crate::request::is_false;
 use crate::{Answer, Draft, Entry, Kind, Question, Response, Verdict, Via};
 
@@ -101,8 +101,8 @@ impl AnswerReport {
     }
 
     /// An entry of a live interview, with only what the person has sent.
-    pub fn standing(entry: &Entry, status: AnswerStatus) -> Self {
-        let Marks { sent_note, remark, .. } = &entry.response.marks;
+    pub fn sent(entry: &Entry, status: AnswerStatus) -> Self {
+        let LiveFlags { sent_note, remark, .. } = &entry.response.flags;
         let mut report = match status {
             AnswerStatus::Waiting | AnswerStatus::NotAsked | AnswerStatus::Withdrawn => {
                 Self::blank(entry, status)
@@ -179,9 +179,9 @@ impl Content {
 
     /// What was entered in a live interview since the question was last sent.
     pub(super) fn unsent(entry: &Entry) -> Option<Self> {
-        let Response { draft, note, marks, .. } = &entry.response;
+        let Response { draft, note, flags, .. } = &entry.response;
         let draft = entry.has_unconfirmed_draft().then(|| Self::of_draft(&entry.question, draft));
-        let note = written(note).filter(|note| *note != marks.sent_note);
+        let note = written(note).filter(|note| *note != flags.sent_note);
         Some(Self { note, ..draft.unwrap_or_default() }).filter(|it| *it != Self::default())
     }
 

@@ -83,7 +83,7 @@ impl Report {
         // A live interview's notes are sent one by one, and its ending sends none.
         let notes_sent = !interview.is_live()
             && matches!(interview.state, State::Submitted(via) if via != Via::Cli);
-        let (asked, standings) = (interview.asked(), interview.standings());
+        let (asked, statuses) = (interview.asked(), interview.statuses());
         let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());
         let answers = entries.map(|(position, entry)| {
             let is_asked = asked.binary_search(&position).is_ok();
@@ -91,7 +91,7 @@ impl Report {
                 let unconfirmed = Content::unsent(entry).filter(|_| with_unconfirmed && is_asked);
                 return AnswerReport {
                     unconfirmed,
-                    ..AnswerReport::standing(entry, standings[position])
+                    ..AnswerReport::sent(entry, statuses[position])
                 };
             }
             let mut report = match status {
@@ -111,7 +111,7 @@ impl Report {
             hint: None,
             notes: sent_notes.chain(written(&interview.note).filter(|_| notes_sent)).collect(),
             unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
-            repairs: interview.brief.repairs.clone(),
+            repairs: interview.meta.repairs.clone(),
             answers: answers.collect(),
             asked: Vec::new(),
             converged: go_ahead.is_some(),

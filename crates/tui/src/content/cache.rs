@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 
 use super::studio::{Effort, Shelf, Studio};
 use super::{Document, Layout, guard};
-use crate::Desk;
+use crate::InterviewHandle;
 use crate::line::{Line, Tone};
 
 /// As much as is set within a frame: a few screens, in about a millisecond.
@@ -39,7 +39,7 @@ enum Work {
 
 impl Documents {
     /// Takes in what was finished since the last frame.
-    pub fn begin_frame(&mut self, desk: &dyn Desk) {
+    pub fn begin_frame(&mut self, desk: &dyn InterviewHandle) {
         self.awaited = false;
         self.kept.iter_mut().for_each(Kept::receive);
         for kept in self.kept.extract_if(.., |kept| !kept.document.unmeasured.is_empty()) {

@@ -42,7 +42,7 @@ pub struct Inbox {
 
 /// What the person wants done.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Choice {
+pub enum InboxAction {
     Open(Item),
     /// Cancel it, which keeps its drafts.
     Dismiss(Item),
@@ -135,10 +135,10 @@ impl Inbox {
         self.notice = Some(notice);
     }
 
-    pub fn handle(&mut self, input: &Input, now: Millis) -> Option<Choice> {
-        let (action, text) = (self.keys.action_of(input), input.text());
+    pub fn handle(&mut self, input: &Input, now: Millis) -> Option<InboxAction> {
+        let (action, text) = (input.action(&self.keys), input.text());
         if action == Some(Action::Cancel) {
-            return Some(Choice::Leave);
+            return Some(InboxAction::Leave);
         }
         self.typed_at = text.as_ref().map(|_| now);
         if self.items.is_empty() {
@@ -163,7 +163,11 @@ impl Inbox {
             (_, Some(Action::Commit)) => {
                 let item = self.current()?.clone();
                 let confirms = dismissing.as_ref() == Some(&item.id);
-                return Some(if confirms { Choice::Dismiss(item) } else { Choice::Open(item) });
+                return Some(if confirms {
+                    InboxAction::Dismiss(item)
+                } else {
+                    InboxAction::Open(item)
+                });
             }
             (_, Some(Action::Skip)) => self.dismissing = self.current().map(|it| it.id.clone()),
             (_, Some(Action::Back)) if dismissing.is_none() => self.refilter(String::clear),
@@ -182,14 +186,14 @@ impl Inbox {
     /// Whether this input, given to the panel of an interview, asks for the list instead. There it
     /// would cancel the interview, and in an inbox that is too easily done.
     pub fn is_way_back(&self, input: &Input, panel: &Panel) -> bool {
-        match self.keys.action_of(input) {
+        match input.action(&self.keys) {
             Some(Action::Back) => panel.is_at_top(),
             action => action == Some(Action::Hide),
         }
     }
 
     pub fn is_way_out(&self, input: &Input) -> bool {
-        self.keys.action_of(input) == Some(Action::Cancel)
+        input.action(&self.keys) == Some(Action::Cancel)
     }
 
     /// When the inbox will next look different, or make an offer, without any input.

@@ -2,7 +2,7 @@
 
 use querent_core::{Millis, text};
 
-use super::{Choice, Inbox, Item};
+use super::{Inbox, InboxAction, Item};
 
 /// Typed in an interview, it goes back to the list.
 pub const WAY_BACK: &str = "/inbox";
@@ -29,14 +29,19 @@ impl Numbers {
     }
 
     /// What a typed line asks for, or else what to say to it.
-    pub fn reply(&mut self, line: &str, inbox: &mut Inbox, now: Millis) -> Result<Choice, String> {
+    pub fn reply(
+        &mut self,
+        line: &str,
+        inbox: &mut Inbox,
+        now: Millis,
+    ) -> Result<InboxAction, String> {
         inbox.come_back(now);
         let line: String = line.trim().chars().map(text::half_width).collect();
         match (line.as_str(), line.strip_prefix("/dismiss ")) {
-            ("/quit", _) => Ok(Choice::Leave),
+            ("/quit", _) => Ok(InboxAction::Leave),
             ("" | "/list", _) => Err(self.list(inbox, now)),
-            (_, Some(number)) => self.find(number, inbox).map(Choice::Dismiss),
-            (number, None) => self.find(number, inbox).map(Choice::Open),
+            (_, Some(number)) => self.find(number, inbox).map(InboxAction::Dismiss),
+            (number, None) => self.find(number, inbox).map(InboxAction::Open),
         }
     }
 

@@ -2,15 +2,15 @@
 
 use querent_core::{Edit, Interview};
 
-use super::{Effect, Host, Layer, Page, Panel, Purpose, Row};
-use crate::{Action, Desk, Tone};
+use super::{Effect, Layer, Page, Panel, PanelMode, Purpose, Row};
+use crate::{Action, InterviewHandle, Tone};
 
 impl Panel {
     pub(super) fn act(
         &mut self,
         action: Action,
         repeated: Option<Action>,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
         let is_repeat = repeated == Some(action);
         match action {
@@ -45,12 +45,12 @@ impl Panel {
             Action::Assist => self.open_menu(desk),
             Action::ExternalEditor => return self.edit_externally(desk),
             Action::Back => return self.back(is_repeat, desk),
-            Action::Cancel if self.host == Host::Inbox => return self.hide(),
-            Action::Cancel if self.host == Host::Embedded && desk.interview().is_live() => {
+            Action::Cancel if self.host == PanelMode::Inbox => return self.hide(),
+            Action::Cancel if self.host == PanelMode::Embedded && desk.interview().is_live() => {
                 return self.hide();
             }
             Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
-            Action::Hide if self.host == Host::Embedded => return self.hide(),
+            Action::Hide if self.host == PanelMode::Embedded => return self.hide(),
             Action::Hide | Action::Choose | Action::NewLine => {}
         }
         None
@@ -61,7 +61,7 @@ impl Panel {
         if interview.is_live() { self.page != Page::Review } else { !interview.is_lone() }
     }
 
-    fn back(&mut self, is_repeat: bool, desk: &mut dyn Desk) -> Option<Effect> {
+    fn back(&mut self, is_repeat: bool, desk: &mut dyn InterviewHandle) -> Option<Effect> {
         if self.help.consultation.request.is_some() {
             self.stop_help(desk);
         } else if !self.filter.is_empty() {

@@ -1,13 +1,13 @@
 //! Turning what is on screen into edits. Whether they are valid is for the core to say.
 
-use querent_core::{Draft, Edit, Entry, Kind, Rejection};
+use querent_core::{Draft, Edit, Entry, Kind, RuleError};
 
 use super::{Layer, Page, Panel, Purpose, Row};
-use crate::{Action, Declined, Desk, Tone, course};
+use crate::{Action, EditError, InterviewHandle, Tone, course};
 
 impl Panel {
     /// Enter. Nothing else sends.
-    pub(super) fn commit(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
+    pub(super) fn commit(&mut self, is_repeat: bool, desk: &mut dyn InterviewHandle) {
         let Some(entry) = self.entry(desk.interview()).cloned() else {
             match self.cursor {
                 Some(Row::Summary(position)) => {
@@ -26,8 +26,10 @@ impl Panel {
             _ if self.is_struck_out(desk.interview()) => self.go_on(desk),
             (Kind::Info, _) => self.go_on(desk),
             (_, Some(Row::Chat)) => {
-                let discuss =
-                    Edit::Discuss { question: question.id.clone(), edition: draft.edition };
+                let discuss = Edit::Discuss {
+                    question: question.id.clone(),
+                    question_version: draft.question_version,
+                };
                 if self.apply(discuss, desk) {
                     self.go_on(desk);
                 }
@@ -72,7 +74,7 @@ impl Panel {
     }
 
     /// A digit, where it chooses its row at once.
-    pub(super) fn choose_row(&mut self, row: Row, desk: &mut dyn Desk) {
+    pub(super) fn choose_row(&mut self, row: Row, desk: &mut dyn InterviewHandle) {
         self.highlight(row);
         match (self.entry(desk.interview()).map(|entry| entry.question.kind), row) {
             (_, Row::Words) => self.start_typing(Purpose::Words, desk.interview()),
@@ -85,7 +87,7 @@ impl Panel {
         &mut self,
         Entry { question, response }: &Entry,
         position: usize,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
     ) {
         let draft = question.as_meant(Draft { selected: vec![position], ..response.draft.clone() });
         if question.requires_text(&draft.selected)
@@ -96,10 +98,15 @@ impl Panel {
         self.answer(draft, None, desk);
     }
 
-    pub(super) fn answer(&mut self, draft: Draft, phrase: Option<String>, desk: &mut dyn Desk) {
+    pub(super) fn answer(
+        &mut self,
+        draft: Draft,
+        phrase: Option<String>,
+        desk: &mut dyn InterviewHandle,
+    ) {
         let Some(Entry { question, .. }) = self.entry(desk.interview()).cloned() else { return };
         if std::mem::take(&mut self.watch.is_unread) {
-            return self.complain(Rejection::Reworded);
+            return self.complain(RuleError::Reworded);
         }
         let was_typed = phrase.is_some();
         match desk.edit(Edit::Answer {
@@ -108,20 +115,20 @@ impl Panel {
             phrase,
         }) {
             Ok(()) => self.go_on(desk),
-            Err(Declined::Rule(Rejection::NeedsPhrase(_))) if !was_typed => {
+            Err(EditError::Rule(RuleError::NeedsPhrase(_))) if !was_typed => {
                 self.start_typing(Purpose::Phrase(draft), desk.interview());
             }
-            Err(Declined::Rule(Rejection::NeedsPhrase(_))) => {
+            Err(EditError::Rule(RuleError::NeedsPhrase(_))) => {
                 self.complain("That is not the phrase.");
             }
-            Err(why @ Declined::Rule(Rejection::NeedsText(_))) => {
+            Err(why @ EditError::Rule(RuleError::NeedsText(_))) => {
                 let mut selected = draft.selected.into_iter();
                 if let Some(position) = selected.find(|it| question.choices()[*it].requires_text) {
                     self.start_typing(Purpose::WordsFor(position), desk.interview());
                 }
                 self.complain(why);
             }
-            Err(why @ Declined::Rule(Rejection::Withdrawn)) => {
+            Err(why @ EditError::Rule(RuleError::Withdrawn)) => {
                 self.set_layer(Layer::None);
                 self.complain(why);
             }
@@ -129,13 +136,13 @@ impl Panel {
         }
     }
 
-    fn go_on(&mut self, desk: &mut dyn Desk) {
+    fn go_on(&mut self, desk: &mut dyn InterviewHandle) {
         let Some(position) = self.position() else { return };
         let next = course::go_on(position, desk);
         self.go_to(next, desk);
     }
 
-    fn go_to(&mut self, next: Result<Page, Declined>, desk: &dyn Desk) {
+    fn go_to(&mut self, next: Result<Page, EditError>, desk: &dyn InterviewHandle) {
         match next {
             Ok(page) => self.arrive(page, desk.interview()),
             Err(why) => self.complain(why),
@@ -143,7 +150,7 @@ impl Panel {
     }
 
     /// Enter in a note.
-    pub(super) fn finish_note(&mut self, about: Option<usize>, desk: &mut dyn Desk) {
+    pub(super) fn finish_note(&mut self, about: Option<usize>, desk: &mut dyn InterviewHandle) {
         match course::finish_note(about, desk) {
             Ok(is_sent) => {
                 self.set_layer(Layer::None);
@@ -154,23 +161,27 @@ impl Panel {
         }
     }
 
-    pub(super) fn toggle(&mut self, desk: &mut dyn Desk) {
+    pub(super) fn toggle(&mut self, desk: &mut dyn InterviewHandle) {
         let (Some(Entry { question, response }), Some(Row::Choice(position))) =
             (self.entry(desk.interview()), self.cursor)
         else {
             return;
         };
         if question.kind == Kind::Multi {
-            let (selected, edition) = (response.draft.toggled(position), response.draft.edition);
-            self.apply(Edit::Select { question: question.id.clone(), selected, edition }, desk);
+            let (selected, question_version) =
+                (response.draft.toggled(position), response.draft.question_version);
+            self.apply(
+                Edit::Select { question: question.id.clone(), selected, question_version },
+                desk,
+            );
         }
     }
 
-    pub(super) fn skip(&mut self, desk: &mut dyn Desk) {
+    pub(super) fn skip(&mut self, desk: &mut dyn InterviewHandle) {
         let Some(position) = self.position() else { return };
         let entry = &desk.interview().entries[position];
-        let edition = entry.response.draft.edition;
-        let skip = Edit::Skip { question: entry.question.id.clone(), edition };
+        let question_version = entry.response.draft.question_version;
+        let skip = Edit::Skip { question: entry.question.id.clone(), question_version };
         if !entry.takes_answer() || self.apply(skip, desk) {
             let next = course::pass(position, desk);
             self.go_to(next, desk);
@@ -178,12 +189,13 @@ impl Panel {
     }
 
     /// A live interview has no review to catch a stray key, so there it takes two.
-    pub(super) fn accept_all(&mut self, is_repeat: bool, desk: &mut dyn Desk) {
+    pub(super) fn accept_all(&mut self, is_repeat: bool, desk: &mut dyn InterviewHandle) {
         let is_live = desk.interview().is_live();
         if !is_repeat {
-            self.watch.editions = desk.interview().editions();
+            self.watch.question_versions = desk.interview().question_versions();
         }
-        let accept = Edit::AcceptRecommendations { editions: self.watch.editions.clone() };
+        let accept =
+            Edit::AcceptRecommendations { question_versions: self.watch.question_versions.clone() };
         if !desk.interview().has_open_recommendation() {
             self.notice = Some((Tone::Muted, "No recommendation is open to accept.".into()));
             if !is_live {

@@ -5,19 +5,19 @@ use termina::event::KeyCode;
 
 use super::{Effect, Layer, Page, Panel, Row, row_number};
 use crate::view::Target;
-use crate::{Action, Desk, Input, course};
+use crate::{Action, Input, InterviewHandle, course};
 
 impl Panel {
     pub(super) fn browse(
         &mut self,
         input: &Input,
         repeated: Option<Action>,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
         self.digits.expire(now, self.cursor == Some(Row::Words));
         let typed = input.text();
-        let action = self.keys.action_of(input);
+        let action = input.action(&self.keys);
         let action = action
             .filter(|action| typed.as_ref().is_none_or(|it| self.outranks_text(*action, it, desk)));
         if self.in_ledger && self.browse_ledger(action, desk.interview()) {
@@ -76,7 +76,7 @@ impl Panel {
     }
 
     /// Whether a key that also types a character, such as `/`, is a command at this moment.
-    fn outranks_text(&self, action: Action, typed: &str, desk: &dyn Desk) -> bool {
+    fn outranks_text(&self, action: Action, typed: &str, desk: &dyn InterviewHandle) -> bool {
         let is_letter = typed.chars().any(char::is_alphanumeric);
         let kind = self.entry(desk.interview()).map(|entry| entry.question.kind);
         let on_words = self.cursor == Some(Row::Words);
@@ -91,7 +91,13 @@ impl Panel {
         }
     }
 
-    fn start_text(&mut self, input: &Input, typed: &str, desk: &mut dyn Desk, now: Millis) {
+    fn start_text(
+        &mut self,
+        input: &Input,
+        typed: &str,
+        desk: &mut dyn InterviewHandle,
+        now: Millis,
+    ) {
         let key = if let Input::Key(chord) = input { chord.typed() } else { None };
         let digit = key.filter(|c| text::half_width(*c).is_ascii_digit());
         if self.digits.ticked && key.is_some_and(char::is_alphabetic) {
@@ -131,7 +137,7 @@ impl Panel {
         })
     }
 
-    pub(super) fn step(&mut self, step: isize, desk: &mut dyn Desk) {
+    pub(super) fn step(&mut self, step: isize, desk: &mut dyn InterviewHandle) {
         let interview = desk.interview();
         if self.entry(interview).is_some_and(|entry| entry.question.kind == Kind::Number) {
             return self.nudge(-step as i64, desk);
@@ -169,7 +175,7 @@ impl Panel {
     }
 
     /// A click selects and never sends: it may only have been meant to focus the window.
-    pub(super) fn click(&mut self, x: usize, y: usize, desk: &mut dyn Desk) {
+    pub(super) fn click(&mut self, x: usize, y: usize, desk: &mut dyn InterviewHandle) {
         self.digits.take();
         self.in_ledger = false;
         match self.view.target_at(x, y) {

@@ -6,7 +6,7 @@ use querent_core::live::Closing;
 use querent_core::{Interview, Millis, Question};
 
 use super::{Aid, Layer, Page, Panel, Purpose, Row, first_row};
-use crate::{Arming, Desk, Tone, course};
+use crate::{Arming, InterviewHandle, Tone, course};
 
 /// How long after a key the person may still be in the middle of something.
 const QUIET: Millis = 1500;
@@ -14,14 +14,14 @@ const QUIET: Millis = 1500;
 #[derive(Default)]
 pub(super) struct Watch {
     now: Millis,
-    /// This page's question as last seen, with its edition.
+    /// This page's question as last seen, with its version.
     wording: Option<(u32, Arc<Question>)>,
     /// Whether the question changed under an answer that was being typed.
     pub is_unread: bool,
     /// How many questions there were when the panel last looked.
     known: usize,
     /// Of the questions that there were at the first press of "accept all".
-    pub editions: Vec<u32>,
+    pub question_versions: Vec<u32>,
     /// Whether to go to the next open question unasked. Not from a page that the person chose
     /// although nothing was open on it.
     pub follows: bool,
@@ -32,7 +32,7 @@ pub(super) struct Watch {
 }
 
 impl Panel {
-    pub(crate) fn catch_up(&mut self, desk: &dyn Desk, now: Millis) {
+    pub(crate) fn catch_up(&mut self, desk: &dyn InterviewHandle, now: Millis) {
         let interview = desk.interview();
         self.watch.now = now;
         self.follow_wording(interview);
@@ -80,7 +80,7 @@ impl Panel {
         } else if self.watch.follows && !is_busy {
             if let Some(entry) = self.entry(interview)
                 && let Some(why) = self.position().and_then(|at| course::caveat(interview, at))
-                && !entry.response.marks.ours
+                && !entry.response.flags.ours
             {
                 self.notice = Some((Tone::Muted, format!("“{}” · {why}", entry.question.name())));
             }
@@ -95,8 +95,10 @@ impl Panel {
     pub(super) fn follow_wording(&mut self, interview: &Interview) {
         let wording = self.wording(interview);
         let earlier = std::mem::replace(&mut self.watch.wording, wording);
-        let (Some(entry), Some((edition, old))) = (self.entry(interview), earlier) else { return };
-        if edition == entry.response.draft.edition {
+        let (Some(entry), Some((question_version, old))) = (self.entry(interview), earlier) else {
+            return;
+        };
+        if question_version == entry.response.draft.question_version {
             return;
         }
         let new = &entry.question;
@@ -139,7 +141,8 @@ impl Panel {
     }
 
     fn wording(&self, interview: &Interview) -> Option<(u32, Arc<Question>)> {
-        self.entry(interview).map(|entry| (entry.response.draft.edition, entry.question.clone()))
+        self.entry(interview)
+            .map(|entry| (entry.response.draft.question_version, entry.question.clone()))
     }
 
     /// Enter must not send while something entered would be left behind unnoticed.

@@ -6,7 +6,7 @@ use querent_core::assist::{CHIPS, Task};
 use super::{Effect, Layer, Page, Panel, Row};
 use crate::consultation::{self, Consultation, Offer, Request, STOPPED, UNDONE};
 use crate::editor::Editor;
-use crate::{Action, Desk, Input, Tone};
+use crate::{Action, Input, InterviewHandle, Tone};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Aid {
@@ -60,7 +60,7 @@ impl Picker {
 }
 
 impl Panel {
-    pub(super) fn open_menu(&mut self, desk: &dyn Desk) {
+    pub(super) fn open_menu(&mut self, desk: &dyn InterviewHandle) {
         let Some(position) = self.position() else { return };
         match Offer::all(position, desk).first() {
             Some(first) => self.show(Aid::Menu(*first)),
@@ -75,9 +75,9 @@ impl Panel {
         &mut self,
         aid: Aid,
         input: &Input,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
-        let (position, action) = (self.position()?, self.keys.action_of(input));
+        let (position, action) = (self.position()?, input.action(&self.keys));
         let is_taken = match aid {
             Aid::Menu(offer) => self.in_menu(offer, position, input, desk),
             Aid::Asking(option) => self.in_talk(option, position, input, desk),
@@ -102,12 +102,12 @@ impl Panel {
         offer: Offer,
         position: usize,
         input: &Input,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
     ) -> bool {
         let offers = Offer::all(position, desk);
         let at = offers.iter().position(|it| *it == offer).unwrap_or(0);
         let number = input.text().and_then(|digit| digit.parse::<usize>().ok());
-        let next = match (self.keys.action_of(input), number) {
+        let next = match (input.action(&self.keys), number) {
             (_, Some(number)) => number.wrapping_sub(1),
             (Some(Action::Up), _) => at.wrapping_sub(1),
             (Some(Action::Down), _) => at + 1,
@@ -121,7 +121,7 @@ impl Panel {
         true
     }
 
-    pub(super) fn highlight_listed(&mut self, at: usize, desk: &dyn Desk) {
+    pub(super) fn highlight_listed(&mut self, at: usize, desk: &dyn InterviewHandle) {
         match (&mut self.layer, self.page) {
             (Layer::Aid(Aid::Menu(offer)), Page::Question(position)) => {
                 *offer = Offer::all(position, desk).get(at).copied().unwrap_or(*offer);
@@ -132,7 +132,7 @@ impl Panel {
         }
     }
 
-    fn take_offer(&mut self, offer: Offer, position: usize, desk: &mut dyn Desk) {
+    fn take_offer(&mut self, offer: Offer, position: usize, desk: &mut dyn InterviewHandle) {
         self.set_layer(Layer::None);
         match offer {
             Offer::More => drop(self.start_help(Task::More, position, desk)),
@@ -148,7 +148,7 @@ impl Panel {
                 Err(why) => self.complain(why),
             },
             Offer::Model => {
-                desk.helper_mut().into_iter().for_each(|helper| helper.list_models());
+                desk.assist_mut().into_iter().for_each(|helper| helper.list_models());
                 self.help.model = Picker::default();
                 self.show(Aid::Models);
             }
@@ -170,9 +170,9 @@ impl Panel {
         option: usize,
         position: usize,
         input: &Input,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
     ) -> bool {
-        let (chips, action) = (self.chips(option, desk.interview()), self.keys.action_of(input));
+        let (chips, action) = (self.chips(option, desk.interview()), input.action(&self.keys));
         if self.help.prompt.take(input, action, chips.len()) {
             return true;
         }
@@ -197,9 +197,9 @@ impl Panel {
 
     /// The ready-made questions that have not been asked about this option yet.
     pub(crate) fn chips(&self, option: usize, interview: &Interview) -> Vec<&'static str> {
-        let insights = self.entry(interview).map_or(&[][..], |entry| &entry.response.insights);
+        let analyses = self.entry(interview).map_or(&[][..], |entry| &entry.response.analyses);
         let is_new =
-            |chip: &&str| !insights.iter().any(|it| it.option == option && it.prompt == *chip);
+            |chip: &&str| !analyses.iter().any(|it| it.option == option && it.prompt == *chip);
         CHIPS.into_iter().filter(|_| self.talk_request().is_none()).filter(is_new).collect()
     }
 
@@ -215,8 +215,8 @@ impl Panel {
         }
     }
 
-    fn in_models(&mut self, input: &Input, desk: &dyn Desk) -> bool {
-        let (models, action) = (self.matching_models(desk), self.keys.action_of(input));
+    fn in_models(&mut self, input: &Input, desk: &dyn InterviewHandle) -> bool {
+        let (models, action) = (self.matching_models(desk), input.action(&self.keys));
         if self.help.model.take(input, action, models.len()) {
             return true;
         }
@@ -227,26 +227,26 @@ impl Panel {
         action == Some(Action::Commit)
     }
 
-    pub(crate) fn matching_models<'a>(&self, desk: &'a dyn Desk) -> Vec<&'a str> {
+    pub(crate) fn matching_models<'a>(&self, desk: &'a dyn InterviewHandle) -> Vec<&'a str> {
         let typed = self.help.model.editor.text().trim().to_lowercase();
         let names =
-            desk.helper().into_iter().flat_map(|helper| helper.models()).map(String::as_str);
+            desk.assist().into_iter().flat_map(|helper| helper.models()).map(String::as_str);
         names.filter(|name| name.to_lowercase().contains(&typed)).collect()
     }
 
-    fn start_help(&mut self, task: Task, position: usize, desk: &mut dyn Desk) -> bool {
+    fn start_help(&mut self, task: Task, position: usize, desk: &mut dyn InterviewHandle) -> bool {
         self.help.was_asked = true;
         self.help.consultation.start(task, position, desk).map_err(|why| self.complain(why)).is_ok()
     }
 
-    pub(super) fn stop_help(&mut self, desk: &mut dyn Desk) {
+    pub(super) fn stop_help(&mut self, desk: &mut dyn InterviewHandle) {
         if let Some(request) = self.help.consultation.stop(desk) {
             self.hand_back(request);
         }
         self.notice = Some((Tone::Muted, STOPPED.into()));
     }
 
-    pub(super) fn follow_help(&mut self, desk: &dyn Desk) {
+    pub(super) fn follow_help(&mut self, desk: &dyn InterviewHandle) {
         let is_watched = self.talk_request().is_some();
         match self.help.consultation.take_ended(desk) {
             Some((request, Ok(news))) if !is_watched => {

@@ -25,14 +25,14 @@ use crate::content::Documents;
 pub(crate) use crate::course::Page;
 use crate::editor::Editor;
 use crate::view::View;
-use crate::{Action, Arming, Desk, Input, Keymap, Tone, course};
+use crate::{Action, Arming, Input, InterviewHandle, Keymap, Tone, course};
 
 /// How often to look whether a thread has finished something that is on screen.
 const CONTENT_POLL: Millis = 20;
 
 pub struct Panel {
     pub(crate) keys: Keymap,
-    pub(crate) host: Host,
+    pub(crate) host: PanelMode,
     pub(crate) page: Page,
     /// The highlighted row. A highlight is not a choice.
     pub(crate) cursor: Option<Row>,
@@ -63,7 +63,7 @@ pub struct Panel {
 
 /// Who owns the terminal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Host {
+pub enum PanelMode {
     Standalone,
     /// A place where many agents' questions come up. Leaving it cancels none of them.
     Inbox,
@@ -121,7 +121,7 @@ impl Panel {
     pub fn new(
         interview: &Interview,
         keys: Keymap,
-        host: Host,
+        host: PanelMode,
         arming: Arming,
         now: Millis,
     ) -> Self {
@@ -152,7 +152,12 @@ impl Panel {
         panel
     }
 
-    pub fn handle(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
+    pub fn handle(
+        &mut self,
+        input: &Input,
+        desk: &mut dyn InterviewHandle,
+        now: Millis,
+    ) -> Option<Effect> {
         if !(self.answers(input) && self.enter.is_repeat(now)) {
             self.press_doubted(desk, now);
         }
@@ -172,13 +177,13 @@ impl Panel {
     }
 
     /// Does what is due by [`Panel::next_change`].
-    pub fn tick(&mut self, desk: &mut dyn Desk, now: Millis) {
+    pub fn tick(&mut self, desk: &mut dyn InterviewHandle, now: Millis) {
         if self.enter.due().is_some_and(|due| due <= now) {
             self.press_doubted(desk, now);
         }
     }
 
-    fn press_doubted(&mut self, desk: &mut dyn Desk, now: Millis) {
+    fn press_doubted(&mut self, desk: &mut dyn InterviewHandle, now: Millis) {
         for input in self.enter.take_doubted() {
             self.catch_up(desk, now);
             if self.arming.ready_at(now).is_none() {
@@ -188,14 +193,19 @@ impl Panel {
     }
 
     fn answers(&self, input: &Input) -> bool {
-        match self.keys.action_of(input) {
+        match input.action(&self.keys) {
             Some(Action::Choose) => matches!(self.layer, Layer::None),
             action => action == Some(Action::Commit),
         }
     }
 
     /// Gives the input to the top layer.
-    fn dispatch(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
+    fn dispatch(
+        &mut self,
+        input: &Input,
+        desk: &mut dyn InterviewHandle,
+        now: Millis,
+    ) -> Option<Effect> {
         self.notice = None;
         self.watch.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
@@ -206,7 +216,7 @@ impl Panel {
             (_, Layer::Typing(..)) => return self.type_in(input, repeated, desk),
             (_, Layer::Aid(aid)) => return self.consult(*aid, input, desk),
             // Somebody who goes on typing meant words, not help.
-            (_, Layer::Keys) if input.text().is_some() && self.keys.action_of(input).is_none() => {
+            (_, Layer::Keys) if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
                 return self.browse(input, None, desk, now);
             }
@@ -245,8 +255,13 @@ impl Panel {
     }
 
     /// Keys before arming choose nothing, but their text is kept as a draft.
-    fn too_early(&mut self, input: &Input, desk: &mut dyn Desk, now: Millis) -> Option<Effect> {
-        if let Some(action @ (Action::Cancel | Action::Hide)) = self.keys.action_of(input) {
+    fn too_early(
+        &mut self,
+        input: &Input,
+        desk: &mut dyn InterviewHandle,
+        now: Millis,
+    ) -> Option<Effect> {
+        if let Some(action @ (Action::Cancel | Action::Hide)) = input.action(&self.keys) {
             return self.act(action, None, desk);
         }
         let text = input.text();
@@ -292,7 +307,7 @@ impl Panel {
     }
 
     /// Sends an edit, and shows the reason if it is declined.
-    fn apply(&mut self, edit: Edit, desk: &mut dyn Desk) -> bool {
+    fn apply(&mut self, edit: Edit, desk: &mut dyn InterviewHandle) -> bool {
         desk.edit(edit).map_err(|why| self.complain(why)).is_ok()
     }
 

@@ -4,10 +4,10 @@ use querent_core::Interview;
 use termina::event::KeyCode;
 
 use super::{Effect, Layer, Panel, Subject};
-use crate::{Action, Desk, Input};
+use crate::{Action, Input, InterviewHandle};
 
 impl Panel {
-    pub(super) fn read(&mut self, input: &Input, desk: &mut dyn Desk) -> Option<Effect> {
+    pub(super) fn read(&mut self, input: &Input, desk: &mut dyn InterviewHandle) -> Option<Effect> {
         let Input::Key(chord) = input else { return None };
         match (chord.code, self.keys.action(*chord)) {
             (KeyCode::Left, _) | (_, Some(Action::Previous)) => self.view.window.pan_by(-1),
@@ -46,8 +46,7 @@ impl Panel {
 
     /// The Markdown of this page: the interview's own on the first, and the question's.
     pub(crate) fn contexts<'a>(&self, interview: &'a Interview) -> Vec<&'a str> {
-        let introduction =
-            interview.brief.context.as_deref().filter(|_| self.position() == Some(0));
+        let introduction = interview.meta.context.as_deref().filter(|_| self.position() == Some(0));
         let own = self.entry(interview).and_then(|entry| entry.question.context.as_deref());
         introduction.into_iter().chain(own).collect()
     }

@@ -50,7 +50,7 @@ impl Panel {
 
     /// A withdrawn question shows no way to answer, but to someone who is in the middle of it.
     pub(crate) fn is_struck_out(&self, interview: &Interview) -> bool {
-        self.entry(interview).is_some_and(|entry| entry.response.marks.withdrawn)
+        self.entry(interview).is_some_and(|entry| entry.response.flags.withdrawn)
             && !matches!(self.layer, Layer::Typing(Purpose::Words | Purpose::WordsFor(_), _))
     }
 
@@ -78,7 +78,7 @@ pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usi
 /// Where the person left off, or else where the question suggests.
 pub(super) fn first_row(entry: &Entry) -> Option<Row> {
     let Entry { question, response } = entry;
-    if response.marks.withdrawn {
+    if response.flags.withdrawn {
         return None;
     }
     if !question.kind.has_choices() {

@@ -5,7 +5,7 @@ use termina::event::KeyCode;
 
 use super::{Effect, Layer, Panel, Purpose, Row};
 use crate::editor::Editor;
-use crate::{Action, Chord, Desk, Input, Tone};
+use crate::{Action, Chord, Input, InterviewHandle, Tone};
 
 impl Panel {
     pub(super) fn start_typing(&mut self, purpose: Purpose, interview: &Interview) {
@@ -44,7 +44,7 @@ impl Panel {
     /// Opens the field that text typed on this page belongs in.
     fn open_field(&mut self, interview: &Interview) {
         let entry = self.entry(interview);
-        let entry = entry.filter(|entry| entry.takes_answer() && !entry.response.marks.withdrawn);
+        let entry = entry.filter(|entry| entry.takes_answer() && !entry.response.flags.withdrawn);
         let purpose = match (entry.map(|entry| &entry.question), self.cursor) {
             (None, _) => Purpose::WholeNote,
             (Some(question), Some(Row::Choice(at))) if question.choices()[at].requires_text => {
@@ -62,13 +62,18 @@ impl Panel {
         self.start_typing(purpose, interview);
     }
 
-    pub(super) fn start_words(&mut self, words: &str, pasted: bool, desk: &mut dyn Desk) {
+    pub(super) fn start_words(
+        &mut self,
+        words: &str,
+        pasted: bool,
+        desk: &mut dyn InterviewHandle,
+    ) {
         self.open_field(desk.interview());
         self.insert(words, pasted, desk);
     }
 
     /// Backspace and the like go back into a field's text, or its default.
-    pub(super) fn resume_words(&mut self, chord: Chord, desk: &mut dyn Desk) {
+    pub(super) fn resume_words(&mut self, chord: Chord, desk: &mut dyn InterviewHandle) {
         let Some(Entry { question, response }) = self.entry(desk.interview()).cloned() else {
             return;
         };
@@ -104,7 +109,7 @@ impl Panel {
         &mut self,
         input: &Input,
         repeated: Option<Action>,
-        desk: &mut dyn Desk,
+        desk: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
         if let Some(text) = input.text() {
             self.insert(&text, matches!(input, Input::Paste(_)), desk);
@@ -154,7 +159,7 @@ impl Panel {
     }
 
     /// An arrow past the first or last row of a field.
-    fn step_out(&mut self, step: isize, purpose: &Purpose, desk: &mut dyn Desk) {
+    fn step_out(&mut self, step: isize, purpose: &Purpose, desk: &mut dyn InterviewHandle) {
         let has_choices =
             self.entry(desk.interview()).is_some_and(|it| it.question.kind.has_choices());
         match purpose {
@@ -179,7 +184,7 @@ impl Panel {
         }
     }
 
-    fn insert(&mut self, text: &str, pasted: bool, desk: &mut dyn Desk) {
+    fn insert(&mut self, text: &str, pasted: bool, desk: &mut dyn InterviewHandle) {
         self.change_text(desk, |editor| editor.insert(text));
         // A file dropped on the terminal arrives as a paste of its path.
         let is_image =
@@ -189,7 +194,7 @@ impl Panel {
         }
     }
 
-    pub(super) fn attach_typed(&mut self, desk: &mut dyn Desk) {
+    pub(super) fn attach_typed(&mut self, desk: &mut dyn InterviewHandle) {
         let Some(Entry { question, response }) = self.entry(desk.interview()).cloned() else {
             return;
         };
@@ -206,7 +211,7 @@ impl Panel {
         }
     }
 
-    pub(super) fn nudge(&mut self, step: i64, desk: &mut dyn Desk) {
+    pub(super) fn nudge(&mut self, step: i64, desk: &mut dyn InterviewHandle) {
         let Some(Entry { question, response }) = self.entry(desk.interview()) else { return };
         let text = question.nudge(&response.draft.text, step);
         if matches!(self.layer, Layer::Typing(..)) {
@@ -217,7 +222,7 @@ impl Panel {
         }
     }
 
-    pub(super) fn edit_externally(&mut self, desk: &mut dyn Desk) -> Option<Effect> {
+    pub(super) fn edit_externally(&mut self, desk: &mut dyn InterviewHandle) -> Option<Effect> {
         if matches!(self.layer, Layer::None) {
             self.open_field(desk.interview());
         }
@@ -229,7 +234,7 @@ impl Panel {
     }
 
     /// Takes the outcome of [`Effect::EditExternally`]: the new text, or why there is none.
-    pub fn edited(&mut self, outcome: Result<String, String>, desk: &mut dyn Desk) {
+    pub fn edited(&mut self, outcome: Result<String, String>, desk: &mut dyn InterviewHandle) {
         self.apply(Edit::Touch, desk);
         match outcome.map(|saved| text::clean_typed(&saved)) {
             // Editors end a file with a line break that the person did not type.
@@ -241,7 +246,7 @@ impl Panel {
     }
 
     /// Changes the open field and passes its text on. A declined change is taken back.
-    fn change_text(&mut self, desk: &mut dyn Desk, change: impl FnOnce(&mut Editor)) {
+    fn change_text(&mut self, desk: &mut dyn InterviewHandle, change: impl FnOnce(&mut Editor)) {
         let question = self.entry(desk.interview()).map(|entry| entry.question.id.clone());
         let Layer::Typing(purpose, editor) = &mut self.layer else { return };
         let before = (editor.text().to_owned(), editor.caret());

@@ -7,7 +7,7 @@ use super::wording::{describe, describe_choice, summaries};
 use super::{Move, Step, Walk};
 use crate::consultation::Offer;
 use crate::content::spoken;
-use crate::{Desk, Effect, course};
+use crate::{Effect, InterviewHandle, course};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Dialog {
@@ -45,7 +45,7 @@ impl Dialogs {
 
     /// Follows a model and the agent, before each [`Dialogs::next`] and whenever either may have
     /// acted. Says whether the dialog on screen must make way, which a box to write in never does.
-    pub fn catch_up(&mut self, desk: &dyn Desk) -> bool {
+    pub fn catch_up(&mut self, desk: &dyn InterviewHandle) -> bool {
         let (interview, walk) = (desk.interview(), &mut self.walk);
         let has_heard = walk.hear_model(desk);
         let is_list = matches!(walk.step, Step::Question(_) | Step::Review);
@@ -116,7 +116,11 @@ impl Dialogs {
 
     /// Takes the picked row or the written text; `None` if the dialog was dismissed.
     /// Dismissing a live interview only hides it.
-    pub fn reply(&mut self, reply: Option<String>, desk: &mut dyn Desk) -> Option<Effect> {
+    pub fn reply(
+        &mut self,
+        reply: Option<String>,
+        desk: &mut dyn InterviewHandle,
+    ) -> Option<Effect> {
         let next = match reply {
             None if matches!(self.walk.step, Step::Waiting(_)) => Move::Stop,
             None if self.walk.step != self.walk.home() => Move::Go(self.walk.home()),

@@ -8,11 +8,11 @@ mod wording;
 use std::sync::Arc;
 
 use querent_core::assist::Task;
-use querent_core::{Draft, Edit, Entry, Interview, Kind, Question, Rejection};
+use querent_core::{Draft, Edit, Entry, Interview, Kind, Question, RuleError};
 
 use crate::consultation::{self, Consultation, Offer, Request, STOPPED, UNDONE};
 use crate::course::{self, Page};
-use crate::{Declined, Desk, content};
+use crate::{EditError, InterviewHandle, content};
 
 /// A way through an interview, and where it stands.
 pub struct Walk {
@@ -22,7 +22,7 @@ pub struct Walk {
     /// The question as the last prompt put it. A reply means the rows that it had then.
     put: Option<Arc<Question>>,
     /// Of the questions that there were at the last prompt.
-    editions: Vec<u32>,
+    question_versions: Vec<u32>,
     consultation: Consultation,
 }
 
@@ -78,8 +78,15 @@ enum Move {
 
 impl Walk {
     pub fn new(interview: &Interview) -> Self {
-        let (step, editions) = (course::first(interview).into(), interview.editions());
-        Self { step, remark: None, put: None, editions, consultation: Consultation::default() }
+        let (step, question_versions) =
+            (course::first(interview).into(), interview.question_versions());
+        Self {
+            step,
+            remark: None,
+            put: None,
+            question_versions,
+            consultation: Consultation::default(),
+        }
     }
 
     fn position(&self) -> Option<usize> {
@@ -117,20 +124,21 @@ impl Walk {
         {
             self.step = self.home();
         }
-        (self.put, self.editions) = (self.question(interview), interview.editions());
+        (self.put, self.question_versions) =
+            (self.question(interview), interview.question_versions());
         has_changed
     }
 
     /// Takes in a model's reply, and says whether one has come.
-    fn hear_model(&mut self, desk: &dyn Desk) -> bool {
+    fn hear_model(&mut self, desk: &dyn InterviewHandle) -> bool {
         let Some((Request { position, task, .. }, news)) = self.consultation.take_ended(desk)
         else {
             return false;
         };
-        let insight = desk.interview().entries[position].response.insights.last();
-        self.remark = Some(match (news, task, insight) {
-            (Ok(_), Task::Ask { .. }, Some(insight)) => {
-                let reply = wording::indented(&content::spoken(&insight.reply));
+        let analysis = desk.interview().entries[position].response.analyses.last();
+        self.remark = Some(match (news, task, analysis) {
+            (Ok(_), Task::Ask { .. }, Some(analysis)) => {
+                let reply = wording::indented(&content::spoken(&analysis.reply));
                 format!("The model says: {reply}")
             }
             (Ok(news) | Err(news), ..) => news,
@@ -139,21 +147,21 @@ impl Walk {
         true
     }
 
-    fn make(&mut self, next: Move, desk: &mut dyn Desk) {
+    fn make(&mut self, next: Move, desk: &mut dyn InterviewHandle) {
         let outcome = desk.edit(Edit::Touch).and_then(|()| self.try_move(next, desk));
         if let Err(why) = outcome {
-            if why == Declined::Rule(Rejection::Withdrawn) {
+            if why == EditError::Rule(RuleError::Withdrawn) {
                 self.step = course::after(self.page(), desk.interview()).into();
             }
             self.remark = Some(why.to_string());
         }
     }
 
-    fn try_move(&mut self, next: Move, desk: &mut dyn Desk) -> Result<(), Declined> {
+    fn try_move(&mut self, next: Move, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
         let entry = self.position().map(|position| desk.interview().entries[position].clone());
         let question = entry.as_ref().map(|entry| entry.question.id.clone()).unwrap_or_default();
         let draft = entry.as_ref().map(|entry| entry.response.draft.clone()).unwrap_or_default();
-        let edition = draft.edition;
+        let question_version = draft.question_version;
         match next {
             Move::Choose(..) | Move::Toggle(_) | Move::Discuss | Move::Skip
                 if self.is_outdated(desk.interview()) =>
@@ -163,24 +171,26 @@ impl Walk {
                 {
                     desk.edit(Edit::Type { question, text })?;
                 }
-                return Err(Rejection::Reworded.into());
+                return Err(RuleError::Reworded.into());
             }
             Move::Choose(selected, text) => {
                 self.answer(Draft { selected, text, ..draft }, None, desk)?
             }
             Move::Toggle(position) => {
                 let selected = draft.toggled(position);
-                desk.edit(Edit::Select { question, selected, edition })?;
+                desk.edit(Edit::Select { question, selected, question_version })?;
             }
             Move::Write(text) => self.write(text, entry, desk)?,
-            Move::Discuss => {
-                desk.edit(Edit::Discuss { question, edition }).and_then(|()| self.go_on(desk))?
-            }
-            Move::Skip => {
-                desk.edit(Edit::Skip { question, edition }).and_then(|()| self.go_on(desk))?
-            }
+            Move::Discuss => desk
+                .edit(Edit::Discuss { question, question_version })
+                .and_then(|()| self.go_on(desk))?,
+            Move::Skip => desk
+                .edit(Edit::Skip { question, question_version })
+                .and_then(|()| self.go_on(desk))?,
             Move::AcceptAll => {
-                desk.edit(Edit::AcceptRecommendations { editions: self.editions.clone() })?;
+                desk.edit(Edit::AcceptRecommendations {
+                    question_versions: self.question_versions.clone(),
+                })?;
                 self.step = course::after(Page::Review, desk.interview()).into();
             }
             Move::Note(about, text) => {
@@ -221,12 +231,12 @@ impl Walk {
     }
 
     /// The position of this question, if that help can be had for it.
-    fn offered(&self, offer: Offer, desk: &dyn Desk) -> Result<usize, Declined> {
-        let position = self.position().ok_or(Rejection::NoHelp)?;
+    fn offered(&self, offer: Offer, desk: &dyn InterviewHandle) -> Result<usize, EditError> {
+        let position = self.position().ok_or(RuleError::NoHelp)?;
         offer.check(position, desk).map(|()| position)
     }
 
-    fn consult(&mut self, task: Task, desk: &mut dyn Desk) -> Result<(), Declined> {
+    fn consult(&mut self, task: Task, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
         let position = self.offered(Offer::Ask, desk)?;
         self.consultation.start(task, position, desk)?;
         self.step = Step::Waiting(position);
@@ -237,8 +247,8 @@ impl Walk {
         &mut self,
         text: String,
         entry: Option<Entry>,
-        desk: &mut dyn Desk,
-    ) -> Result<(), Declined> {
+        desk: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
         match (self.step.clone(), entry) {
             (Step::Phrase(_, draft), _) => self.answer(draft, Some(text), desk),
             (Step::Note(about), _) => self.try_move(Move::Note(about, text), desk),
@@ -252,7 +262,7 @@ impl Walk {
             (_, Some(entry)) if entry.takes_answer() => {
                 self.try_move(Move::Choose(Vec::new(), text), desk)
             }
-            _ => Err(Rejection::TakesNoAnswer.into()),
+            _ => Err(RuleError::TakesNoAnswer.into()),
         }
     }
 
@@ -260,8 +270,8 @@ impl Walk {
         &mut self,
         draft: Draft,
         phrase: Option<String>,
-        desk: &mut dyn Desk,
-    ) -> Result<(), Declined> {
+        desk: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
         let Some(position) = self.position() else { return Ok(()) };
         let question = desk.interview().entries[position].question.id.clone();
         // Kept first, so that words which the rules decline are still there as a draft.
@@ -271,11 +281,11 @@ impl Walk {
         let was_typed = phrase.is_some();
         match desk.edit(Edit::Answer { question, draft: draft.clone(), phrase }) {
             Ok(()) => return self.go_on(desk),
-            Err(Declined::Rule(Rejection::NeedsPhrase(_))) => {
+            Err(EditError::Rule(RuleError::NeedsPhrase(_))) => {
                 self.remark = was_typed.then(|| "That is not the phrase.".into());
                 self.step = Step::Phrase(position, draft);
             }
-            Err(why @ Declined::Rule(Rejection::NeedsText(_))) => {
+            Err(why @ EditError::Rule(RuleError::NeedsText(_))) => {
                 self.step = Step::Words(position, draft.selected);
                 return Err(why);
             }
@@ -284,7 +294,7 @@ impl Walk {
         Ok(())
     }
 
-    fn go_on(&mut self, desk: &mut dyn Desk) -> Result<(), Declined> {
+    fn go_on(&mut self, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
         let Some(position) = self.position() else { return Ok(()) };
         self.step = course::go_on(position, desk)?.into();
         Ok(())

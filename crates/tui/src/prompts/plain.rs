@@ -7,7 +7,7 @@ use super::wording::{describe, describe_choice, indented, summaries};
 use super::{Move, Step, Walk};
 use crate::consultation::has_model;
 use crate::content::spoken;
-use crate::{Desk, course};
+use crate::{InterviewHandle, course};
 
 const HELP: &str = "\
 /skip        skip this question
@@ -68,7 +68,7 @@ impl Plain {
 
     /// Whether there is something to print although no line has come. A question that arrives is
     /// only announced, since half a line may have been typed for something else.
-    pub fn has_news(&mut self, desk: &dyn Desk) -> bool {
+    pub fn has_news(&mut self, desk: &dyn InterviewHandle) -> bool {
         let has_arrived = self.rests && desk.interview().wants_person();
         self.continued.is_empty() && (self.walk.hear_model(desk) || has_arrived)
     }
@@ -85,7 +85,7 @@ impl Plain {
         }
     }
 
-    pub fn reply(&mut self, line: &str, desk: &mut dyn Desk) {
+    pub fn reply(&mut self, line: &str, desk: &mut dyn InterviewHandle) {
         let line = text::clean(line);
         if let Some(start) = line.strip_suffix('\\') {
             self.continued.extend([start, "\n"]);
@@ -240,7 +240,7 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, Strin
         let draft = response.draft.clone();
         return match response.decision {
             _ if entry.has_unconfirmed_draft() => Ok(Move::Choose(draft.selected, draft.text)),
-            Some(_) if response.marks.stale => Err("Answer again, or /next for later.".into()),
+            Some(_) if response.flags.stale => Err("Answer again, or /next for later.".into()),
             None if entry.takes_answer() => Err("Nothing is chosen. /skip skips this.".into()),
             _ => Ok(Move::Next),
         };

@@ -12,8 +12,8 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let listed = course::ledger(interview);
     let mut lines = Vec::new();
     if position == 0 {
-        lines.extend(interview.brief.title.clone());
-        lines.extend(interview.brief.context.as_deref().map(spoken));
+        lines.extend(interview.meta.title.clone());
+        lines.extend(interview.meta.context.as_deref().map(spoken));
     }
     let place = listed.iter().position(|(at, _)| *at == position).filter(|_| listed.len() > 1);
     let place = place.map(|at| format!("Question {} of {}", at + 1, listed.len()));
@@ -30,7 +30,7 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     lines.extend(question.context.as_deref().map(spoken));
     lines.extend(question.range().map(|range| format!("A number {range}.")));
     lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
-    let before = interview.precedent(question).filter(|it| !it.fits_beside_options(question));
+    let before = interview.previous_answer(question).filter(|it| !it.fits_beside_options(question));
     lines.extend(before.map(|it| format!("Answered {}: {}", it.date, it.content.summary())));
     if response.decision.is_some() {
         lines.push(format!("So far: {}", AnswerReport::decided(entry).summary()));
@@ -52,7 +52,7 @@ pub fn describe_choice(interview: &Interview, question: &Question, choice: &Choi
     };
     let description = choice.description.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
     let reason = choice.reason.as_ref().map(|it| format!(" (why: {it})")).unwrap_or_default();
-    let before = interview.precedent(question).filter(|it| it.chose(choice));
+    let before = interview.previous_answer(question).filter(|it| it.chose(choice));
     let before = before.map(|it| format!(" (chosen {})", it.date)).unwrap_or_default();
     let origin = if choice.generated { " (generated)" } else { "" };
     format!("{}{advice}{before}{origin}{description}{reason}", choice.label)
@@ -63,7 +63,7 @@ pub fn summaries(interview: &Interview) -> Vec<(usize, String)> {
     let summary = |(at, standing)| {
         let entry: &Entry = &interview.entries[at];
         let report = match standing {
-            Some(standing) => AnswerReport::standing(entry, standing),
+            Some(standing) => AnswerReport::sent(entry, standing),
             None => AnswerReport::decided(entry),
         };
         let draft = if entry.has_unconfirmed_draft() { "; a draft will not be sent" } else { "" };

@@ -24,7 +24,7 @@ pub struct Bar {
 pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) -> Bar {
     let mut pages = course::pages(interview);
     let is_live = interview.is_live();
-    let standings = if is_live { interview.standings() } else { Vec::new() };
+    let statuses = if is_live { interview.statuses() } else { Vec::new() };
     // Live questions seldom have short headers, so their names grow with the screen.
     let name_cells = if is_live { (cells / 4).saturating_sub(4) } else { 0 };
     let name_cells = name_cells.clamp(TAB_CELLS, WIDEST_NAME);
@@ -40,7 +40,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Page::Review => false,
     };
     let named = pages.iter().filter(|page| !is_bare(page));
-    let tab = |page: &Page| (tab(*page, panel, interview, &standings, name_cells), *page);
+    let tab = |page: &Page| (tab(*page, panel, interview, &statuses, name_cells), *page);
     let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
     let mut ledger = Ledger::default();
@@ -64,7 +64,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         line = line.and(" ", Tone::Text).join(tab).and(" ─", Tone::Border);
         columns.push((start..line.width() - 1, page));
     }
-    let title = interview.brief.title.as_deref().map(text::one_line);
+    let title = interview.meta.title.as_deref().map(text::one_line);
     let title = title.filter(|title| line.width() + width(title) + 5 <= room);
     if let Some(title) = &title {
         status = format!("{title} · {status}");
@@ -106,7 +106,7 @@ fn tab(
     page: Page,
     panel: &Panel,
     interview: &Interview,
-    standings: &[AnswerStatus],
+    statuses: &[AnswerStatus],
     cells: usize,
 ) -> Line {
     let style: Style = if page == panel.page { Tone::Accent.bold() } else { Tone::Muted.into() };
@@ -114,9 +114,9 @@ fn tab(
         return Line::new(if interview.is_live() { "All questions" } else { "Review" }, style);
     };
     let entry = &interview.entries[position];
-    let style = Style { struck: entry.response.marks.withdrawn, ..style };
+    let style = Style { struck: entry.response.flags.withdrawn, ..style };
     let name = Line::new(entry.question.name(), style).shorten(cells);
-    mark(entry, standings.get(position).copied()).unwrap_or_default().join(name)
+    mark(entry, statuses.get(position).copied()).unwrap_or_default().join(name)
 }
 
 fn status(panel: &Panel, interview: &Interview, now: Millis) -> String {

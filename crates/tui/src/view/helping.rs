@@ -8,9 +8,15 @@ use super::sheet::{Sheet, field, pointer};
 use crate::consultation::Offer;
 use crate::line::{Line, Style, Tone};
 use crate::panel::{Aid, Picker, Row};
-use crate::{Desk, Panel, content};
+use crate::{InterviewHandle, Panel, content};
 
-pub fn write(panel: &mut Panel, aid: Aid, entry: &Entry, desk: &dyn Desk, sheet: &mut Sheet) {
+pub fn write(
+    panel: &mut Panel,
+    aid: Aid,
+    entry: &Entry,
+    desk: &dyn InterviewHandle,
+    sheet: &mut Sheet,
+) {
     match aid {
         Aid::Menu(offer) => menu(panel, offer, &entry.question, desk, sheet),
         Aid::Asking(option) => talk(panel, option, entry, desk, sheet),
@@ -22,7 +28,13 @@ pub fn write(panel: &mut Panel, aid: Aid, entry: &Entry, desk: &dyn Desk, sheet:
     }
 }
 
-fn menu(panel: &Panel, current: Offer, question: &Question, desk: &dyn Desk, sheet: &mut Sheet) {
+fn menu(
+    panel: &Panel,
+    current: Offer,
+    question: &Question,
+    desk: &dyn InterviewHandle,
+    sheet: &mut Sheet,
+) {
     let Some(position) = panel.position() else { return };
     let model = panel.help.consultation.model.as_ref().map(|name| format!("  {name}"));
     sheet.headline(
@@ -42,7 +54,13 @@ fn menu(panel: &Panel, current: Offer, question: &Question, desk: &dyn Desk, she
     }
 }
 
-fn talk(panel: &mut Panel, option: usize, entry: &Entry, desk: &dyn Desk, sheet: &mut Sheet) {
+fn talk(
+    panel: &mut Panel,
+    option: usize,
+    entry: &Entry,
+    desk: &dyn InterviewHandle,
+    sheet: &mut Sheet,
+) {
     let label = &entry.question.choices()[option].label;
     sheet.headline(Line::new(format!("About “{label}”"), Tone::Text.bold()));
     let asked = |prompt: &str, sheet: &mut Sheet| {
@@ -50,15 +68,15 @@ fn talk(panel: &mut Panel, option: usize, entry: &Entry, desk: &dyn Desk, sheet:
         sheet.extend(prompt.hang(Line::new("› ", Tone::Muted), sheet.cells));
     };
     let mut placeholder = "Ask your own question";
-    for insight in entry.response.insights.iter().filter(|it| it.option == option) {
-        asked(&insight.prompt, sheet);
-        sheet.indented(panel.preview_document(&insight.reply, sheet.cells.saturating_sub(2)), 2);
+    for analysis in entry.response.analyses.iter().filter(|it| it.option == option) {
+        asked(&analysis.prompt, sheet);
+        sheet.indented(panel.preview_document(&analysis.reply, sheet.cells.saturating_sub(2)), 2);
         sheet.gap();
         placeholder = "Ask a follow-up";
     }
     if let Some(prompt) = panel.talk_request() {
         asked(prompt, sheet);
-        let so_far = desk.helper().map_or("", |helper| helper.help_text());
+        let so_far = desk.assist().map_or("", |helper| helper.help_text());
         let so_far = content::unfinished(so_far, sheet.cells.saturating_sub(2));
         sheet.indented(Arc::new(so_far), 2);
         sheet.gap();

@@ -3,9 +3,10 @@
 use querent_core::{Entry, Interview, Kind};
 
 use crate::consultation::Offer;
+use crate::editor::Editor;
 use crate::line::{Line, Tone};
-use crate::panel::{Aid, Host, Layer, Purpose, Row};
-use crate::{Action, Desk, Panel};
+use crate::panel::{Aid, Layer, PanelMode, Purpose, Row};
+use crate::{Action, InterviewHandle, Panel};
 
 /// From this many options on, the filter is worth a hint.
 const LONG_LIST: usize = 10;
@@ -13,7 +14,7 @@ const LONG_LIST: usize = 10;
 type Hint = (Action, &'static str);
 
 /// `more` says how much is scrolled out of sight, when it has no line of its own.
-pub fn line(panel: &Panel, desk: &dyn Desk, more: Option<Line>, cells: usize) -> Line {
+pub fn line(panel: &Panel, desk: &dyn InterviewHandle, more: Option<Line>, cells: usize) -> Line {
     let interview = desk.interview();
     let hints = match &panel.layer {
         Layer::None if panel.in_ledger => vec![
@@ -37,7 +38,7 @@ pub fn line(panel: &Panel, desk: &dyn Desk, more: Option<Line>, cells: usize) ->
         let key = match (action, &panel.layer) {
             // The arrows belong to the field there.
             (Action::Next, Layer::Aid(_)) => {
-                panel.keys.chords(action).find(|it| !it.edits())?.label()
+                panel.keys.chords(action).find(|it| !Editor::takes(*it))?.label()
             }
             _ => panel.label(action)?,
         };
@@ -58,7 +59,7 @@ pub fn line(panel: &Panel, desk: &dyn Desk, more: Option<Line>, cells: usize) ->
     joined(&pieces)
 }
 
-fn browsing(panel: &Panel, desk: &dyn Desk) -> Vec<Hint> {
+fn browsing(panel: &Panel, desk: &dyn InterviewHandle) -> Vec<Hint> {
     let interview = desk.interview();
     let is_live = interview.is_live();
     let obstacle = panel.position().filter(|_| is_live).and_then(|at| interview.obstacle(at));
@@ -86,13 +87,13 @@ fn browsing(panel: &Panel, desk: &dyn Desk) -> Vec<Hint> {
     let note = notes.find(|action| panel.keys.is_bound(*action)).unwrap_or(Action::Note);
     let is_asking = panel.help.consultation.request.is_some();
     let has_help = panel.position().is_some_and(|at| Offer::Ask.check(at, desk).is_ok());
-    let leave = if panel.host == Host::Embedded { "hide" } else { "leave" };
+    let leave = if panel.host == PanelMode::Embedded { "hide" } else { "leave" };
     let has_preview = panel.preview(interview).is_some();
     let is_cut = panel.context_is_cut || has_preview && panel.view.window.is_cut();
     let optional = [
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
-        (Action::Back, leave, is_live && panel.is_at_top() && panel.host != Host::Inbox),
+        (Action::Back, leave, is_live && panel.is_at_top() && panel.host != PanelMode::Inbox),
         (Action::Preview, "expand", is_cut),
         (
             Action::AcceptAll,
@@ -107,7 +108,7 @@ fn browsing(panel: &Panel, desk: &dyn Desk) -> Vec<Hint> {
         (Action::Ledger, "questions", panel.has_ledger(interview)),
         (note, "note", true),
         (Action::Assist, "model help", has_help && !is_asking),
-        (Action::Hide, "hide", panel.host == Host::Embedded && !is_live),
+        (Action::Hide, "hide", panel.host == PanelMode::Embedded && !is_live),
         (Action::Preview, "expand", has_preview && !is_cut),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer) && obstacle.is_none()),
         (Action::Review, "all questions", is_live && entry.is_some()),

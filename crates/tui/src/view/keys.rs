@@ -2,14 +2,14 @@
 
 use super::sheet::Sheet;
 use crate::consultation::has_model;
-use crate::keys::BINDINGS;
 use crate::line::{Line, Tone};
-use crate::panel::Host;
-use crate::{Action, Desk, Panel, editor};
+use crate::panel::PanelMode;
+use crate::{Action, InterviewHandle, Panel, editor};
+use querent_config::keys::BINDINGS;
 
 const KEY_COLUMN: usize = 28;
 
-pub fn write(panel: &Panel, desk: &dyn Desk, sheet: &mut Sheet) {
+pub fn write(panel: &Panel, desk: &dyn InterviewHandle, sheet: &mut Sheet) {
     sheet.headline(Line::new("Keys", Tone::Text.bold()));
     let letters = if panel.keys.has_letters() { "any other letter" } else { "any letter" };
     entry(letters, "answer in your own words", sheet);
@@ -24,10 +24,10 @@ pub fn write(panel: &Panel, desk: &dyn Desk, sheet: &mut Sheet) {
         let is_live = desk.interview().is_live();
         let meaning = match binding.action {
             _ if keys.is_empty() => continue,
-            Action::Hide if panel.host != Host::Embedded => continue,
+            Action::Hide if panel.host != PanelMode::Embedded => continue,
             Action::Assist if !has_model(desk) => continue,
             Action::Back if is_live => "close, keeping the text; at the top, leave it for later",
-            Action::Cancel if is_live && panel.host == Host::Embedded => "hide",
+            Action::Cancel if is_live && panel.host == PanelMode::Embedded => "hide",
             _ => binding.help,
         };
         entry(&keys.join(" "), meaning, sheet);

@@ -23,8 +23,8 @@ use self::sheet::Sheet;
 use self::window::Window;
 use crate::content::Document;
 use crate::line::{Line, Tone};
-use crate::panel::{Host, Layer, Page, Row};
-use crate::{Action, Desk, Panel};
+use crate::panel::{Layer, Page, PanelMode, Row};
+use crate::{Action, InterviewHandle, Panel};
 
 /// The cells that the panel may use. It takes fewer rows when it needs fewer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,7 +116,7 @@ impl View {
 
 impl Panel {
     /// The next frame: at most `size.height` lines, none wider than `size.width`.
-    pub fn draw(&mut self, desk: &dyn Desk, size: Size, now: Millis) -> Vec<Line> {
+    pub fn draw(&mut self, desk: &dyn InterviewHandle, size: Size, now: Millis) -> Vec<Line> {
         let interview = desk.interview();
         self.catch_up(desk, now);
         self.documents.begin_frame(desk);
@@ -128,7 +128,7 @@ impl Panel {
         let inner = size.width - 2 * margin.width();
         let notice = self.notices(desk, inner, now);
         // Sets the hints apart from the footer that an agent draws right under them.
-        let has_base = self.host == Host::Embedded && size.height >= 14;
+        let has_base = self.host == PanelMode::Embedded && size.height >= 14;
         let heights = Heights::share(size.height - usize::from(has_base), notice.len());
         let bar = bar::lay_out(self, interview, size.width, now);
 
@@ -169,7 +169,13 @@ impl Panel {
         frame.into_iter().map(|line| line.clip(size.width)).collect()
     }
 
-    fn sheet(&mut self, desk: &dyn Desk, cells: usize, rows: usize, bar: &bar::Bar) -> Sheet {
+    fn sheet(
+        &mut self,
+        desk: &dyn InterviewHandle,
+        cells: usize,
+        rows: usize,
+        bar: &bar::Bar,
+    ) -> Sheet {
         let interview = desk.interview();
         let mut sheet = Sheet::new(cells);
         match (&self.layer, self.entry(interview)) {
@@ -189,7 +195,7 @@ impl Panel {
         sheet
     }
 
-    fn notices(&self, desk: &dyn Desk, cells: usize, now: Millis) -> Vec<Line> {
+    fn notices(&self, desk: &dyn InterviewHandle, cells: usize, now: Millis) -> Vec<Line> {
         let waiting = (Tone::Warning, "Waiting for you to stop typing…".to_owned());
         let waiting = self.arming.waits_for_typing(now).then_some(waiting);
         let passing =

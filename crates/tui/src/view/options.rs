@@ -123,13 +123,13 @@ fn label(interview: &Interview, entry: &Entry, position: usize, style: Style) ->
         _ if question.is_default(choice) => label.push("  default", Tone::Muted),
         _ => {}
     }
-    if let Some(before) = interview.precedent(question).filter(|it| it.chose(choice)) {
+    if let Some(before) = interview.previous_answer(question).filter(|it| it.chose(choice)) {
         label.push(format!("  chosen {}", before.date), Tone::Muted);
     }
     if choice.generated {
         label.push("  generated", Tone::Muted);
     }
-    if response.insights.iter().any(|insight| insight.option == position) {
+    if response.analyses.iter().any(|analysis| analysis.option == position) {
         label.push("  asked about", Tone::Muted);
     }
     label

@@ -1,6 +1,6 @@
 //! The page of one question.
 
-use querent_core::{Content, Entry, Interview, Kind, Question, Rejection, Verdict, Weight, text};
+use querent_core::{Content, Entry, Interview, Kind, Question, RuleError, Verdict, Weight, text};
 
 use super::bar::{Bar, TAB_CELLS};
 use super::sheet::{Sheet, field, pointer, waiting_field};
@@ -16,10 +16,10 @@ pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, sheet: &mu
     if panel.position() != Some(0) {
         return;
     }
-    if let Some(title) = interview.brief.title.as_ref().filter(|_| !bar.shows_title) {
+    if let Some(title) = interview.meta.title.as_ref().filter(|_| !bar.shows_title) {
         sheet.paragraph(Line::new(title, Tone::Muted));
     }
-    let context = interview.brief.context.as_ref();
+    let context = interview.meta.context.as_ref();
     if let Some(context) = panel.context_document(context, sheet.cells, Position::ALL) {
         sheet.document(context);
         sheet.gap();
@@ -54,7 +54,7 @@ pub fn write(
         sheet.document(context);
     }
     if let Some(before) =
-        interview.precedent(question).filter(|it| !it.fits_beside_options(question))
+        interview.previous_answer(question).filter(|it| !it.fits_beside_options(question))
     {
         let answer = review::spoken(&before.content);
         sheet.paragraph(Line::new(format!("Answered {}: {answer}", before.date), Tone::Muted));
@@ -107,7 +107,7 @@ pub fn verdict(panel: &Panel, interview: &Interview) -> Option<(Tone, String)> {
         return None;
     }
     match question.check(&response.draft) {
-        Err(why @ Rejection::OutOfRange(..)) => Some((Tone::Error, why.to_string())),
+        Err(why @ RuleError::OutOfRange(..)) => Some((Tone::Error, why.to_string())),
         Ok(answer) if answer.number.is_none() => {
             Some((Tone::Muted, "Not a number: this goes as your own words.".into()))
         }

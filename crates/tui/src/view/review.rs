@@ -88,7 +88,7 @@ fn summary(
     let report = AnswerReport::decided(entry);
     let mut answer = match report.status {
         _ if standing == Some(AnswerStatus::Withdrawn) => {
-            let reason = text::one_line(entry.response.marks.remark.as_deref().unwrap_or_default());
+            let reason = text::one_line(entry.response.flags.remark.as_deref().unwrap_or_default());
             Line::new(format!("withdrawn: {reason}"), Tone::Muted)
         }
         _ if standing == Some(AnswerStatus::Waiting) => Line::new("waiting", Tone::Muted),

@@ -1,5 +1,5 @@
 use querent_core::Edit;
-use querent_tui::{Arming, Desk, Keymap};
+use querent_tui::{Arming, InterviewHandle, Keymap};
 use serde_json::{Value, json};
 
 use crate::*;
@@ -206,7 +206,7 @@ fn when_brings_up_a_question_and_another_surface_can_take_it_away() {
         .send("1\r")
         .sees(" Shade?\n")
         .paper
-        .edit(Edit::Skip { question: "q1".into(), edition: 0 })
+        .edit(Edit::Skip { question: "q1".into(), question_version: 0 })
         .unwrap();
     person.sees(" Read this\n");
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::live::Closing;
-use querent_core::{AnswerReport, Draft, Precedent};
+use querent_core::{AnswerReport, Draft, PreviousAnswer};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
 use querent_tui::prompts::plain::Plain;
 use serde_json::{Value, json};
@@ -62,7 +62,7 @@ impl Person {
     fn sent(&self, id: &str) -> String {
         let interview = &self.paper.0;
         let at = interview.position(id).unwrap();
-        AnswerReport::standing(&interview.entries[at], interview.standings()[at]).summary()
+        AnswerReport::sent(&interview.entries[at], interview.statuses()[at]).summary()
     }
 }
 
@@ -125,7 +125,7 @@ fn esc_hides_and_so_does_ctrl_c_inside_an_agent() {
     let mut person = three();
     assert_eq!(person.send(ESC).is_still_asked().effect, Some(Effect::Hide));
     person.panel =
-        Panel::new(&person.paper.0, Keymap::default(), Host::Embedded, Arming::done(), 0);
+        Panel::new(&person.paper.0, Keymap::default(), PanelMode::Embedded, Arming::done(), 0);
     assert_eq!(person.send("\x03").is_still_asked().effect, Some(Effect::Hide));
 }
 
@@ -287,8 +287,8 @@ fn an_earlier_answer_is_shown_with_its_date_and_never_chosen() {
     ] {
         let content = ask(request.clone()).send(keys).paper.0.decisions().remove(0).1.content;
         let mut person = ask(request.clone());
-        let before = Precedent { date: "2026-01-20".into(), content };
-        person.paper.0.precedents = Arc::new([("q1".into(), before)].into());
+        let before = PreviousAnswer { date: "2026-01-20".into(), content };
+        person.paper.0.previous_answers = Arc::new([("q1".into(), before)].into());
         assert!(Plain::new(&person.paper.0).prompt(&person.paper.0).contains(spoken));
         assert_eq!(person.sees(shown).send("\r").result(), "Which?: Red");
     }

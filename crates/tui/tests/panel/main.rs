@@ -10,7 +10,9 @@ mod screens;
 mod typing;
 
 use querent_core::{Edit, Interview, Millis, Policy, Report, Via};
-use querent_tui::{Arming, Declined, Desk, Effect, Host, Input, Keymap, Line, Panel, Size, decode};
+use querent_tui::{
+    Arming, EditError, Effect, Input, InterviewHandle, Keymap, Line, Panel, PanelMode, Size, decode,
+};
 use serde_json::Value;
 
 pub const UP: &str = "\x1b[A";
@@ -27,16 +29,16 @@ pub const CTRL_S: &str = "\x13";
 
 pub struct Paper(pub Interview);
 
-impl Desk for Paper {
+impl InterviewHandle for Paper {
     fn interview(&self) -> &Interview {
         &self.0
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Declined> {
+    fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         Ok(self.0.apply(&edit, Via::Terminal, 0).map(drop)?)
     }
 
-    fn attach(&mut self, question: &str, path: &str) -> Result<Option<String>, Declined> {
+    fn attach(&mut self, question: &str, path: &str) -> Result<Option<String>, EditError> {
         self.edit(Edit::Attach { question: question.into(), path: path.into() }).map(|()| None)
     }
 
@@ -64,7 +66,7 @@ pub fn ask(request: Value) -> Person {
 pub fn ask_with(request: Value, keys: Keymap, arming: Arming) -> Person {
     let call = querent_core::read(request.to_string().as_bytes()).unwrap();
     let paper = Paper(Interview::new(call, Policy::default(), 0));
-    let panel = Panel::new(&paper.0, keys, Host::Standalone, arming, 0);
+    let panel = Panel::new(&paper.0, keys, PanelMode::Standalone, arming, 0);
     Person { paper, panel, size: Size { width: 80, height: 24 }, now: 0, effect: None }
 }
 

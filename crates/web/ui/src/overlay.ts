@@ -14,7 +14,7 @@ export function overlay(progress: Progress, ids: string[], edits: Edit[]): Progr
 }
 
 function isOfOldOptions(edit: Edit, { optionsSince }: Field): boolean {
-  return "edition" in edit && (edit.edition ?? 0) < optionsSince;
+  return "questionVersion" in edit && (edit.questionVersion ?? 0) < optionsSince;
 }
 
 function edited(field: Field, edit: Edit): Field {

@@ -109,8 +109,13 @@ export class Sheet {
       this.remark("question" in edit ? edit.question : null, undefined);
     }
     const isByPosition = edit.edit === "select" || edit.edit === "clarify";
-    const edition = isByPosition && { edition: this.item(edit.question)?.field.draft.edition ?? 0 };
-    this.outbox.add({ ...edit, ...edition }, replacedBy(edit, this.progress.value, this.ids.value));
+    const questionVersion = isByPosition && {
+      questionVersion: this.item(edit.question)?.field.draft.questionVersion ?? 0,
+    };
+    this.outbox.add(
+      { ...edit, ...questionVersion },
+      replacedBy(edit, this.progress.value, this.ids.value),
+    );
     // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
     if (document.hidden) void this.flush();
     else afterPaint(() => this.flush());

@@ -52,7 +52,7 @@ premises: Array<string>, earlier: Earlier | null, allows: Allows,
  */
 original: string | null, };
 
-export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<Analysis>, };
+export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
 
 export type Earlier = { date: string, 
 /**
@@ -62,7 +62,7 @@ answer: string | null, };
 
 export type Allows = { more: boolean, review: boolean, ask: boolean, };
 
-export type Analysis = { prompt: string, reply: Array<Node>, };
+export type AnalysisContent = { prompt: string, reply: Array<Node>, };
 
 export type Whole = { paper: Paper, progress: Progress, };
 
@@ -150,7 +150,7 @@ export type ImageSource = { "from": "file", id: string, name: string, } | { "fro
 
 export type Position = "above" | "below" | "side";
 
-export type Edit = { "edit": "type", question: string, text: string, } | { "edit": "select", question: string, selected: Array<number>, edition?: number, } | { "edit": "clarify", question: string, option: number, text: string, edition?: number, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, edition: number, } | { "edit": "discuss", question: string, edition: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "acknowledge", question: string, edition: number, } | { "edit": "unword", question: string, } | { "edit": "acceptRecommendations", editions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+export type Edit = { "edit": "type", question: string, text: string, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
 
 export type Field = { 
 /**
@@ -162,7 +162,7 @@ asked: boolean,
  */
 answered: boolean, stance: Stance, draft: Draft, 
 /**
- * The first edition whose positions still hold.
+ * The first version whose positions still hold.
  */
 optionsSince: number, 
 /**
@@ -192,7 +192,7 @@ text: string, attachments: Array<string>, clarifications: Array<Clarification>,
 /**
  * Rises when the question is reworded, so that an answer to the old wording is declined.
  */
-edition?: number, };
+questionVersion?: number, };
 
 export type Clarification = { option: number, text: string, };
 

@@ -16,7 +16,7 @@ export function HelpBar({ sheet, item: { card, field } }: ItemProps): VNode | nu
   const { helper } = sheet;
   const errand = useErrand(sheet, card.id);
   const isOffered = helper.isOffered.value;
-  useEffect(() => helper.forgetFailure(card.id), [field.draft.edition]);
+  useEffect(() => helper.forgetFailure(card.id), [field.draft.questionVersion]);
   if (card.original === null && !(isOffered && card.allows.more) && !errand) return null;
   const button = (task: "more" | "review", label: string): VNode | false =>
     isOffered &&
@@ -46,7 +46,9 @@ export function HelpBar({ sheet, item: { card, field } }: ItemProps): VNode | nu
             <button
               type="button"
               class="link"
-              onClick={() => sheet.sendEdits(card.id, [{ edit: "unword", question: card.id }])}
+              onClick={() =>
+                sheet.sendEdits(card.id, [{ edit: "revertRewording", question: card.id }])
+              }
             >
               Undo
             </button>

@@ -36,7 +36,9 @@ export class Sitting {
       this.picked.value = this.nextOpen()?.card.id;
     });
 
-    const wording = computed(() => `${this.picked.value} ${this.shown.value?.field.draft.edition}`);
+    const wording = computed(
+      () => `${this.picked.value} ${this.shown.value?.field.draft.questionVersion}`,
+    );
     effect(() => {
       void wording.value;
       this.isArmed.value = false;
@@ -85,8 +87,8 @@ export class Sitting {
 
   private editsFor(item: Item, stance: Stance = item.field.stance): Edit[] | undefined {
     const question = item.card.id;
-    const edition = item.field.draft.edition ?? 0;
-    if (item.card.kind === "info") return [{ edit: "acknowledge", question, edition }];
+    const questionVersion = item.field.draft.questionVersion ?? 0;
+    if (item.card.kind === "info") return [{ edit: "acknowledge", question, questionVersion }];
     if (stance === "open" && !item.field.answered) return undefined;
     return [this.sheet.fill(item, stance), { edit: "sendNote", question }];
   }

@@ -17,7 +17,7 @@ export function StrayWords({ sheet, item: { field } }: ItemProps): VNode {
     // At once, since the next key may come before the next drawing.
     box.current?.parentElement?.removeAttribute("hidden");
     box.current?.focus();
-  }, [field.draft.edition, field.asked]);
+  }, [field.draft.questionVersion, field.asked]);
   useLayoutEffect(() => () => sheet.declined.add(words.current), []);
   return (
     <label class="stray" hidden={!isNeeded.value}>

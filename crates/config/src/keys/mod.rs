@@ -1,6 +1,8 @@
 //! The one table of keys. Dispatch, hints and help all read it.
 
-use crate::{Chord, Input};
+mod chord;
+
+pub use self::chord::Chord;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -35,12 +37,12 @@ pub enum Action {
 
 impl Action {
     /// Whether it works over a layer that covers the page, as it does on the page.
-    pub(crate) fn is_global(self) -> bool {
+    pub fn is_global(self) -> bool {
         matches!(self, Self::PageUp | Self::PageDown | Self::Browser | Self::Cancel | Self::Hide)
     }
 }
 
-pub(crate) struct Binding {
+pub struct Binding {
     pub action: Action,
     /// Its name in the settings.
     pub name: &'static str,
@@ -58,7 +60,7 @@ const fn bind(
     Binding { action, name, defaults, help }
 }
 
-pub(crate) const BINDINGS: &[Binding] = &[
+pub const BINDINGS: &[Binding] = &[
     bind(Action::Up, "up", &["up"], "move up, or raise a number"),
     bind(Action::Down, "down", &["down"], "move down, or lower a number"),
     bind(Action::Commit, "commit", &["enter"], "answer and go on"),
@@ -92,7 +94,7 @@ pub(crate) const BINDINGS: &[Binding] = &[
 pub struct Keymap {
     bound: Vec<(Chord, Action)>,
     /// Whether a digit chooses its row at once, and does not only go to it.
-    pub(crate) digits_choose: bool,
+    pub digits_choose: bool,
 }
 
 impl Default for Keymap {
@@ -175,22 +177,17 @@ impl Keymap {
         self.bound.iter().filter(move |(_, bound)| *bound == action).map(|(chord, _)| *chord)
     }
 
-    pub(crate) fn is_bound(&self, action: Action) -> bool {
+    pub fn is_bound(&self, action: Action) -> bool {
         self.chords(action).next().is_some()
     }
 
     /// Whether some letters are commands, so that own words need their field opened first.
-    pub(crate) fn has_letters(&self) -> bool {
+    pub fn has_letters(&self) -> bool {
         self.bound.iter().any(|(chord, _)| chord.typed().is_some_and(char::is_alphabetic))
     }
 
-    pub(crate) fn action(&self, chord: Chord) -> Option<Action> {
+    pub fn action(&self, chord: Chord) -> Option<Action> {
         self.bound.iter().find(|(bound, _)| *bound == chord).map(|(_, action)| *action)
-    }
-
-    pub(crate) fn action_of(&self, input: &Input) -> Option<Action> {
-        let Input::Key(chord) = input else { return None };
-        self.action(*chord)
     }
 
     /// The key that hints show for an action. Not every terminal can tell Shift+Enter from Enter,

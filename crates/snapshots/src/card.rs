@@ -1,10 +1,10 @@
 //! One question on the page, with its options and whatever was answered or entered.
 
-use super::Origin;
-use super::content::{markdown, picture};
-use super::html::Html;
-use super::standing::Standing;
-use crate::{AnswerStatus, Choice, Content, Entry, Kind, Via, Weight};
+use crate::Origin;
+use crate::content::{markdown, picture};
+use crate::html::Html;
+use crate::standing::Standing;
+use querent_core::{AnswerStatus, Choice, Content, Entry, Kind, Via, Weight};
 
 pub fn write(html: &mut Html, entry: &Entry, answer: Option<(usize, &Standing)>, origin: &Origin) {
     let Entry { question, response } = entry;
@@ -33,8 +33,8 @@ pub fn write(html: &mut Html, entry: &Entry, answer: Option<(usize, &Standing)>,
         if let Some(original) = &response.original {
             html.words("p", "detail", &format!("Reworded by a model from “{}”", original.text));
         }
-        if let Some(reason) = &response.marks.remark {
-            let change = if response.marks.withdrawn { "Withdrawn" } else { "Replaced" };
+        if let Some(reason) = &response.flags.remark {
+            let change = if response.flags.withdrawn { "Withdrawn" } else { "Replaced" };
             html.words("p", "detail", &format!("{change} by the agent: {reason}"));
         }
         markdown(html, question.context.as_ref(), origin);
@@ -132,11 +132,11 @@ fn option(
             if let Some(clarification) = chosen.and_then(|it| it.note.as_ref()) {
                 note(html, "Clarification", clarification, true);
             }
-            for insight in entry.response.insights.iter().filter(|it| it.option == position) {
+            for analysis in entry.response.analyses.iter().filter(|it| it.option == position) {
                 html.within("div", "aside analysis", |html| {
                     html.words("p", "label", "A model's analysis");
-                    html.words("p", "heading", &insight.prompt);
-                    markdown(html, Some(&insight.reply), origin);
+                    html.words("p", "heading", &analysis.prompt);
+                    markdown(html, Some(&analysis.reply), origin);
                 });
             }
         });

@@ -6,7 +6,7 @@ use crate::limits;
 
 /// Why an edit was not applied, in words for the person.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Rejection {
+pub enum RuleError {
     #[error("These questions were already submitted.")]
     AlreadySubmitted,
     #[error("These questions were cancelled or timed out.")]

@@ -1,9 +1,12 @@
 //! Markdown as a tree, from which the form and snapshots build their elements. No HTML in it is
 //! ever passed on as markup, so there is nothing to sanitise.
 
+mod images;
+
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use serde::Serialize;
 
+pub use self::images::{image_paths, move_in, move_in_question, url_encoded};
 use crate::{Fence, limits, text};
 
 /// The Markdown that every surface reads.

@@ -4,13 +4,13 @@ use crate::{AnswerReport, AnswerStatus, Choice, Content, Interview, Question, St
 
 /// How a question was last answered in the same project. It is shown, and never chosen.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Precedent {
+pub struct PreviousAnswer {
     /// The person's local date, as `2026-01-20`.
     pub date: String,
     pub content: Content,
 }
 
-impl Precedent {
+impl PreviousAnswer {
     pub fn chose(&self, choice: &Choice) -> bool {
         self.content.selected.iter().flatten().any(|it| it.label == choice.label)
     }
@@ -41,9 +41,9 @@ impl Interview {
     pub fn decisions(&self) -> Vec<(usize, AnswerReport)> {
         let sent: Vec<(usize, AnswerReport)> = match self.state {
             _ if self.is_live() => {
-                let standings = self.standings().into_iter().enumerate();
-                let theirs = standings.filter(|(at, _)| !self.entries[*at].response.marks.ours);
-                theirs.map(|(at, it)| (at, AnswerReport::standing(&self.entries[at], it))).collect()
+                let statuses = self.statuses().into_iter().enumerate();
+                let theirs = statuses.filter(|(at, _)| !self.entries[*at].response.flags.ours);
+                theirs.map(|(at, it)| (at, AnswerReport::sent(&self.entries[at], it))).collect()
             }
             State::Submitted(_) => {
                 let asked = self.asked().into_iter();
@@ -57,7 +57,7 @@ impl Interview {
         sent.into_iter().filter(is_decision).collect()
     }
 
-    pub fn precedent(&self, question: &Question) -> Option<&Precedent> {
-        self.precedents.get(&question.id)
+    pub fn previous_answer(&self, question: &Question) -> Option<&PreviousAnswer> {
+        self.previous_answers.get(&question.id)
     }
 }

@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::standing::Standing;
-use super::{Origin, images};
-use crate::{
-    AnswerStatus, Choice, Draft, Entry, Insight, Interview, Kind, Question, Report, Status,
+use crate::Origin;
+use crate::standing::Standing;
+use querent_core::document;
+use querent_core::{
+    Analysis, AnswerStatus, Choice, Draft, Entry, Interview, Kind, Question, Report, Status,
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,7 +49,7 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
         paths.iter().map(|path| copy(path).unwrap_or_else(|| path.clone())).collect()
     };
     let mut own = Own { note: notes_on_the_whole(interview), ..Own::default() };
-    let (mut questions, mut answers, mut insights) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut questions, mut answers, mut analyses) = (Vec::new(), Vec::new(), Vec::new());
     let mut keys = Map::new();
     let gone = not_to_ask_again(interview);
     for entry in interview.entries.iter().filter(|entry| !gone.contains(&entry.question.id)) {
@@ -60,31 +61,31 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
                 own.generated.entry(question.id.clone()).or_default().push(position);
             }
         }
-        images::move_in_question(&mut moved, &copy);
+        document::move_in_question(&mut moved, &copy);
         questions.push(question_data(&moved));
         let Some(mut standing) = Standing::of(entry, report) else { continue };
         if question.kind.has_choices() {
             keys.insert(question.id.clone(), (0..question.choices().len()).map(key).collect());
         }
-        let numbered = response.insights.iter().enumerate();
-        insights.extend(numbered.filter_map(|(at, insight)| insight_data(question, at, insight)));
+        let numbered = response.analyses.iter().enumerate();
+        analyses.extend(numbered.filter_map(|(at, analysis)| insight_data(question, at, analysis)));
         standing.content.attachments = copies(&standing.content.attachments);
         answers.extend(answer_data(question, &standing));
         let attachments = copies(&standing.draft.attachments);
-        let draft = Draft { attachments, edition: 0, ..standing.draft };
+        let draft = Draft { attachments, question_version: 0, ..standing.draft };
         if draft != Draft::default() || !response.note.is_empty() || response.decision.is_some() {
             own.entered.insert(question.id.clone(), Entered { draft, note: response.note.clone() });
         }
     }
-    let mut description = interview.brief.context.clone();
-    images::move_in(&mut description, &copy);
+    let mut description = interview.meta.context.clone();
+    document::move_in(&mut description, &copy);
     without_nulls(json!({
         "querent": own,
-        "title": interview.brief.title,
+        "title": interview.meta.title,
         "description": description,
         "questions": questions,
         "savedAnswers": answers,
-        "savedOptionInsights": insights,
+        "savedOptionInsights": analyses,
         "optionKeysByQuestion": keys,
         "savedAt": origin.saved_at,
         "wasSubmitted": report.status == Status::Submitted,
@@ -102,7 +103,7 @@ fn not_to_ask_again(interview: &Interview) -> HashSet<&String> {
     let mut gone = HashSet::new();
     for Entry { question, response } in &interview.entries {
         let is_orphan = question.when.as_ref().is_some_and(|when| gone.contains(&when.id));
-        if response.marks.withdrawn || response.marks.ours || is_orphan {
+        if response.flags.withdrawn || response.flags.ours || is_orphan {
             gone.insert(&question.id);
         }
     }
@@ -172,14 +173,14 @@ fn answer_data(question: &Question, standing: &Standing) -> Option<Value> {
     })))
 }
 
-fn insight_data(question: &Question, number: usize, insight: &Insight) -> Option<Value> {
+fn insight_data(question: &Question, number: usize, analysis: &Analysis) -> Option<Value> {
     Some(json!({
         "id": format!("{}-insight-{}", question.id, number + 1),
         "questionId": question.id,
-        "optionKey": key(insight.option),
-        "optionText": question.choices().get(insight.option)?.label,
-        "prompt": insight.prompt,
-        "summary": insight.reply,
+        "optionKey": key(analysis.option),
+        "optionText": question.choices().get(analysis.option)?.label,
+        "prompt": analysis.prompt,
+        "summary": analysis.reply,
     }))
 }
 

@@ -1,6 +1,6 @@
 //! How each question stands in a snapshot: what the asker was sent, and what was only entered.
 
-use crate::{AnswerReport, AnswerStatus, Content, Draft, Entry, Report, Status, Via};
+use querent_core::{AnswerReport, AnswerStatus, Content, Draft, Entry, Report, Status, Via};
 
 pub struct Standing {
     pub status: AnswerStatus,

@@ -10,11 +10,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::data::{Entered, Own};
-use super::{DATA_ID, images};
-use crate::answer::check_words;
-use crate::{
-    Call, Clarification, Draft, Insight, Kind, Question, Refusal, Rejection, Response, limits, text,
+use crate::DATA_ID;
+use crate::data::{Entered, Own};
+use querent_core::check_words;
+use querent_core::document;
+use querent_core::{
+    Analysis, Call, CallError, Clarification, Draft, Kind, Question, Response, RuleError, limits,
+    text,
 };
 
 /// A page holds a request twice over, escaped, and every answer three times.
@@ -24,7 +26,7 @@ pub const LARGEST_FILE: usize = 64 << 20;
 pub type FindImage<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Damage {
+pub enum SnapshotError {
     #[error("it is larger than {} MiB", LARGEST_FILE >> 20)]
     TooLarge,
     #[error("it holds no saved interview (no script with the id {DATA_ID})")]
@@ -36,9 +38,9 @@ pub enum Damage {
     #[error("its {0} is damaged: {1}")]
     Part(&'static str, serde_json::Error),
     #[error("its answer to {0} does not fit. {1}")]
-    Answer(String, Rejection),
+    Answer(String, RuleError),
     #[error("its questions cannot be read. {0}")]
-    Questions(Refusal),
+    Questions(CallError),
 }
 
 #[derive(Deserialize)]
@@ -61,26 +63,26 @@ struct SavedInsight {
     suggested_text: Option<String>,
 }
 
-pub fn read_page(page: &[u8], find_image: FindImage<'_>) -> Result<Call, Damage> {
+pub fn read_page(page: &[u8], find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
     let page = as_text(page)?;
-    revive(serde_json::from_str(embedded(&page)?).map_err(Damage::NotJson)?, find_image)
+    revive(serde_json::from_str(embedded(&page)?).map_err(SnapshotError::NotJson)?, find_image)
 }
 
-pub fn read_recovery(file: &[u8], find_image: FindImage<'_>) -> Result<Call, Damage> {
+pub fn read_recovery(file: &[u8], find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
     match serde_json::from_str(as_text(file)?.trim_start_matches('\u{feff}')) {
         Ok(data) => revive(data, find_image),
         // It is a questions file like any other, which someone may have edited.
-        Err(_) => crate::read(file).map_err(Damage::Questions),
+        Err(_) => querent_core::read(file).map_err(SnapshotError::Questions),
     }
 }
 
-fn as_text(file: &[u8]) -> Result<String, Damage> {
+fn as_text(file: &[u8]) -> Result<String, SnapshotError> {
     let fits = file.len() <= LARGEST_FILE;
-    fits.then(|| String::from_utf8_lossy(file).into_owned()).ok_or(Damage::TooLarge)
+    fits.then(|| String::from_utf8_lossy(file).into_owned()).ok_or(SnapshotError::TooLarge)
 }
 
 /// The text of the script that holds the data.
-fn embedded(page: &str) -> Result<&str, Damage> {
+fn embedded(page: &str) -> Result<&str, SnapshotError> {
     let lower = page.to_ascii_lowercase();
     let after = |from: usize, mark: &str| Some(from + lower[from..].find(mark)? + mark.len());
     let is_the_id = |attribute: &str| {
@@ -88,28 +90,29 @@ fn embedded(page: &str) -> Result<&str, Damage> {
     };
     let mut from = 0;
     loop {
-        let attributes = after(from, "<script").ok_or(Damage::NoData)?;
-        let start = after(attributes, ">").ok_or(Damage::CutOff)?;
-        from = after(start, "</script").ok_or(Damage::CutOff)?;
+        let attributes = after(from, "<script").ok_or(SnapshotError::NoData)?;
+        let start = after(attributes, ">").ok_or(SnapshotError::CutOff)?;
+        from = after(start, "</script").ok_or(SnapshotError::CutOff)?;
         if lower[attributes..start - 1].split_whitespace().any(is_the_id) {
             return Ok(&page[start..from - "</script".len()]);
         }
     }
 }
 
-fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Call, Damage> {
+fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
     let mut own: Own = take(&mut data, "querent")?;
     let answers: Vec<SavedAnswer> = take(&mut data, "savedAnswers")?;
-    let insights: Vec<SavedInsight> = take(&mut data, "savedOptionInsights")?;
+    let analyses: Vec<SavedInsight> = take(&mut data, "savedOptionInsights")?;
     let keys: HashMap<String, Vec<String>> = take(&mut data, "optionKeysByQuestion")?;
     data.retain(|name, _| !["savedAt", "wasSubmitted", "savedFrom"].contains(&name.as_str()));
-    let mut call = crate::read(json!(data).to_string().as_bytes()).map_err(Damage::Questions)?;
+    let mut call =
+        querent_core::read(json!(data).to_string().as_bytes()).map_err(SnapshotError::Questions)?;
 
     let beside_the_file = |path: &str| find_image(path).ok();
-    images::move_in(&mut call.request.context, &beside_the_file);
+    document::move_in(&mut call.request.context, &beside_the_file);
     let mut room_for_images = limits::IMAGES;
     for question in &mut call.request.questions {
-        images::move_in_question(Arc::make_mut(question), &beside_the_file);
+        document::move_in_question(Arc::make_mut(question), &beside_the_file);
         for position in own.generated.remove(&question.id).unwrap_or_default() {
             if let Some(choice) = Arc::make_mut(question).options.get_mut(position) {
                 choice.generated = true;
@@ -119,12 +122,17 @@ fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Cal
         let theirs = || Some(answers.iter().find(|it| it.id == question.id)?.entered(question));
         let entered = own.entered.remove(&question.id).or_else(theirs);
         let mut response = match entered.filter(|_| question.kind != Kind::Info) {
-            Some(entered) => checked(entered, question).map_err(|why| Damage::Answer(name, why))?,
+            Some(entered) => {
+                checked(entered, question).map_err(|why| SnapshotError::Answer(name, why))?
+            }
             None => Response::default(),
         };
         let named = std::mem::take(&mut response.draft.attachments);
         if named.len() > room_for_images {
-            return Err(Damage::Answer(text::excerpt(&question.id), Rejection::TooManyImages));
+            return Err(SnapshotError::Answer(
+                text::excerpt(&question.id),
+                RuleError::TooManyImages,
+            ));
         }
         room_for_images -= named.len();
         for path in named {
@@ -137,28 +145,29 @@ fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Cal
             }
         }
         let keys = keys.get(&question.id).map_or(&[][..], Vec::as_slice);
-        let its_own = insights.iter().filter(|it| it.question_id == question.id);
-        response.insights = its_own.filter_map(|it| it.on_option(question, keys)).collect();
+        let its_own = analyses.iter().filter(|it| it.question_id == question.id);
+        response.analyses = its_own.filter_map(|it| it.on_option(question, keys)).collect();
         call.saved.push(response);
     }
     call.saved_note =
-        check_words(&own.note).map_err(|why| Damage::Answer("the whole".into(), why))?;
+        check_words(&own.note).map_err(|why| SnapshotError::Answer("the whole".into(), why))?;
     Ok(call)
 }
 
 fn take<T: DeserializeOwned + Default>(
     data: &mut Map<String, Value>,
     name: &'static str,
-) -> Result<T, Damage> {
+) -> Result<T, SnapshotError> {
     let part = data.shift_remove(name).filter(|part| !part.is_null());
-    part.map_or(Ok(T::default()), serde_json::from_value).map_err(|why| Damage::Part(name, why))
+    part.map_or(Ok(T::default()), serde_json::from_value)
+        .map_err(|why| SnapshotError::Part(name, why))
 }
 
 fn checked(
     Entered { mut draft, note }: Entered,
     question: &Question,
-) -> Result<Response, Rejection> {
-    draft.edition = 0;
+) -> Result<Response, RuleError> {
+    draft.question_version = 0;
     draft.selected = question.check_selection(&draft.selected)?;
     draft.text = check_words(&draft.text)?;
     for clarification in &mut draft.clarifications {
@@ -210,7 +219,7 @@ impl SavedAnswer {
 }
 
 impl SavedInsight {
-    fn on_option(&self, question: &Question, keys: &[String]) -> Option<Insight> {
+    fn on_option(&self, question: &Question, keys: &[String]) -> Option<Analysis> {
         let by_key = keys.iter().position(|key| *key == self.option_key);
         let by_label: Vec<usize> = labelled(question, &self.option_text).collect();
         // The label comes first, since the reader may have dropped a bare "Other" from the list.
@@ -226,6 +235,6 @@ impl SavedInsight {
         let parts = [self.summary.clone(), bullets.join("\n"), suggestion.unwrap_or_default()];
         let reply: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         let (prompt, reply) = (check_words(&self.prompt), check_words(&reply.join("\n\n")));
-        Some(Insight { option, prompt: prompt.ok()?, reply: reply.ok()? })
+        Some(Analysis { option, prompt: prompt.ok()?, reply: reply.ok()? })
     }
 }

@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::blocks::{DIALECT, Reader};
-use super::html::url_encoded;
+use super::{DIALECT, Reader};
 use crate::{Fence, Interview, Question};
 
 /// Every attachment and every local image in the Markdown, once each, as it is written there.
 pub fn image_paths(interview: &Interview) -> Vec<String> {
     let mut reader = Reader::new(str::to_owned);
-    reader.read(interview.brief.context.as_ref());
+    reader.read(interview.meta.context.as_ref());
     for entry in &interview.entries {
         let previews = entry.question.options.iter().map(|choice| &choice.preview);
         for markdown in previews.chain([&entry.question.context]) {
@@ -70,4 +70,11 @@ pub fn move_in(markdown: &mut Option<String>, new_place: NewPlace<'_>) {
 fn as_destination(path: String) -> String {
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/.-_".contains(c));
     if is_plain { path } else { format!("file://{}", url_encoded(&path)) }
+}
+
+/// `path` with everything that has a meaning in a URL or in Markdown percent-encoded.
+pub fn url_encoded(path: &str) -> String {
+    const ENCODED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(path, ENCODED).to_string()
 }

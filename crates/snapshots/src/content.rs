@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::Origin;
-use super::blocks::{ImageSource, Node, Reader};
-use super::html::{Html, url_encoded};
+use crate::Origin;
+use crate::html::Html;
+use querent_core::document::url_encoded;
+use querent_core::document::{ImageSource, Node, Reader};
 
 /// Comes first in a frame, and narrows the page's own policy.
 const FRAME_START: &str = "<!doctype html>\

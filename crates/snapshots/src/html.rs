@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::text;
+use querent_core::text;
 
 #[derive(Default)]
 pub struct Html(String);
@@ -65,14 +65,4 @@ impl Html {
     pub fn finish(self) -> String {
         self.0
     }
-}
-
-/// `text` with everything that has a meaning in a URL or in Markdown percent-encoded.
-pub fn url_encoded(text: &str) -> String {
-    let encoded = |byte: u8| match byte {
-        b'/' | b'.' | b'-' | b'_' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encoded).collect()
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::html::Html;
-use super::standing::Standing;
-use super::{DATA_ID, Origin, card, content, data};
-use crate::live::{Closing, Live};
-use crate::{AnswerStatus, Interview, Report, State, Via};
+use crate::html::Html;
+use crate::standing::Standing;
+use crate::{DATA_ID, Origin, card, content, data};
+use querent_core::live::{Closing, Live};
+use querent_core::{AnswerStatus, Interview, Report, State, Via};
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -18,10 +18,10 @@ const HEAD: &str = r#"<!doctype html>
 <meta name="generator" content="Querent">
 "#;
 
-/// A self-contained page, which [`read_page`](super::read_page) turns back into a call.
+/// A self-contained page, which [`read_page`](crate::read_page) turns back into a call.
 pub fn page(interview: &Interview, origin: &Origin) -> String {
     let report = Report::as_it_stands(&origin.id, interview);
-    let standings: Vec<Option<Standing>> =
+    let statuses: Vec<Option<Standing>> =
         interview.entries.iter().map(|entry| Standing::of(entry, &report)).collect();
     let mut html = Html::default();
     html.markup(HEAD);
@@ -30,12 +30,12 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
     html.within("main", "", |html| {
         html.within("header", "", |html| {
             whereabouts(html, origin);
-            html.words("h1", "", interview.brief.title.as_deref().unwrap_or("Questions"));
+            html.words("h1", "", interview.meta.title.as_deref().unwrap_or("Questions"));
             match &interview.live {
                 Some(live) => live_ending(html, interview, live),
-                None => ending(html, interview.state, &standings),
+                None => ending(html, interview.state, &statuses),
             }
-            content::markdown(html, interview.brief.context.as_ref(), origin);
+            content::markdown(html, interview.meta.context.as_ref(), origin);
         });
         let mut number = 0;
         for (section, positions) in sections(interview) {
@@ -43,7 +43,7 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
                 let class = if section.is_some() { "" } else { "unseen" };
                 html.words("h2", class, section.unwrap_or("Questions"));
                 for position in positions {
-                    let standing = standings[position].as_ref();
+                    let standing = statuses[position].as_ref();
                     number += usize::from(standing.is_some());
                     let answer = standing.map(|standing| (number, standing));
                     card::write(html, &interview.entries[position], answer, origin);
@@ -81,8 +81,8 @@ fn whereabouts(html: &mut Html, origin: &Origin) {
     });
 }
 
-fn ending(html: &mut Html, state: State, standings: &[Option<Standing>]) {
-    let asked = standings.iter().flatten();
+fn ending(html: &mut Html, state: State, statuses: &[Option<Standing>]) {
+    let asked = statuses.iter().flatten();
     let asked =
         asked.filter(|it| !matches!(it.status, AnswerStatus::NotAsked | AnswerStatus::Withdrawn));
     let total = asked.clone().count();

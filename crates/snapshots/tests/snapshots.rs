@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use querent_core::snapshot::{self, Damage, Origin};
-use querent_core::{Call, Clarification, Draft, Edit, Insight, Interview, Policy, Via, read};
+use querent_core::{Analysis, Call, Clarification, Draft, Edit, Interview, Policy, Via, read};
+use querent_snapshots::{self as snapshot, Origin, SnapshotError};
 use serde_json::{Value, json};
 
 const SCRIPT: &str = r#"<script type="application/json" id="pi-interview-data">"#;
@@ -30,11 +30,11 @@ fn written(interview: &Interview) -> (String, Value) {
     (shown.split_once("<body>").unwrap().1.to_owned(), serde_json::from_str(data).unwrap())
 }
 
-fn reopen(page: &str) -> Result<Call, Damage> {
+fn reopen(page: &str) -> Result<Call, SnapshotError> {
     snapshot::read_page(page.as_bytes(), &|path| Ok(format!("/saved/{path}")))
 }
 
-fn theirs(data: Value) -> Result<Call, Damage> {
+fn theirs(data: Value) -> Result<Call, SnapshotError> {
     reopen(&format!(
         "<script>1</script><SCRIPT id='pi-interview-data' type='application/json'>{data}</SCRIPT>"
     ))
@@ -47,8 +47,8 @@ fn the_data_has_the_shape_that_pi_interviews_scripts_read() {
         {"id": "gear", "question": "Gear?", "type": "multi", "options": ["Rope", "Net"]},
         {"id": "why", "question": "Why?"},
     ]}));
-    let insight = Insight { option: 1, prompt: "Fast?".into(), reply: "Not **very**".into() };
-    interview.entries[0].response.insights.push(insight);
+    let analysis = Analysis { option: 1, prompt: "Fast?".into(), reply: "Not **very**".into() };
+    interview.entries[0].response.analyses.push(analysis);
     let unsent = Edit::Type { question: "why".into(), text: "half a thought".into() };
     let edits = [answer("boat", &[0], ""), answer("gear", &[1], "a bucket"), unsent, Edit::Submit];
     let (shown, data) = written(&after(interview, Via::Browser, edits));
@@ -73,7 +73,8 @@ fn the_data_has_the_shape_that_pi_interviews_scripts_read() {
 #[test]
 fn only_a_persons_submit_reads_as_their_answer() {
     let interview = open(json!(["Name?", "Port?"]));
-    let edits = || [answer("q1", &[], "Tern"), Edit::Skip { question: "q2".into(), edition: 0 }];
+    let edits =
+        || [answer("q1", &[], "Tern"), Edit::Skip { question: "q2".into(), question_version: 0 }];
     let entered = after(interview.clone(), Via::Terminal, edits());
     for unsent in [entered.clone(), after(entered, Via::Terminal, [Edit::Cancel])] {
         let (shown, data) = written(&unsent);
@@ -122,8 +123,9 @@ fn pi_interviews_answers_come_back_as_drafts() {
         Draft { attachments: attached("map.png"), ..Draft::default() },
     ];
     assert_eq!(drafts, expected);
-    let insight = Insight { option: 0, prompt: "Cost?".into(), reply: "Low.\n\n- One mast".into() };
-    assert_eq!(call.saved[0].insights, [insight]);
+    let analysis =
+        Analysis { option: 0, prompt: "Cost?".into(), reply: "Low.\n\n- One mast".into() };
+    assert_eq!(call.saved[0].analyses, [analysis]);
     assert!(call.request.questions[4].context.as_ref().unwrap().contains("/saved/images/bay.png"));
 }
 
@@ -220,7 +222,7 @@ proptest! {
         let recovered = snapshot::read_recovery(recovery.as_bytes(), &|path| Ok(path.into()));
         for call in [reopen(&page).unwrap(), recovered.unwrap()] {
             let again = Interview::new(call, Policy::default(), 0);
-            prop_assert_eq!((&again.brief, &again.note), (&interview.brief, &interview.note));
+            prop_assert_eq!((&again.meta, &again.note), (&interview.meta, &interview.note));
             for ((new, old), (_, draft, note)) in again.entries.iter().zip(&interview.entries).zip(&cases) {
                 prop_assert_eq!(&new.question, &old.question);
                 prop_assert_eq!((&new.response.draft, &new.response.note), (draft, note));

@@ -1,0 +1,3 @@
+//! Settings, key bindings, trusted projects and folders.
+
+pub mod keys;
