@@ -6,6 +6,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 import { type Browser, chromium } from "playwright-core";
 
 const BUILT = join(process.env.CARGO_TARGET_DIR ?? "target", "debug/querent");
@@ -35,6 +36,11 @@ export async function eventually(probe) {
     if (found) return found;
     assert(Date.now() < end, `gave up waiting for ${probe}`);
   }
+}
+
+/** Waits until the page has drawn what the last input changed, and has run its effects. */
+async function nextPaint(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 }
 
 export async function listen(port = 0) {
@@ -158,14 +164,20 @@ class Home {
         : ["-qefc", line, "/dev/null"];
     const job = this.start(args, "script");
     job.sees = (text) => eventually(() => job.out.includes(text));
+    // The panel's top line is dashed until it takes keys, and then solid.
+    job.armed = (text) =>
+      eventually(() => {
+        const drawn = stripVTControlCharacters(job.out);
+        const sinceDashes = drawn.slice(drawn.lastIndexOf("╌") + 1);
+        return drawn.includes(text) && /(\d|done|left) ─/.test(sinceDashes);
+      });
     job.send = (keys) => job.child.stdin.write(keys);
     return job;
   }
 
   async askInTerminal(request) {
     const job = await this.asking(request, (file) => this.inTerminal(`'${BINARY}' ask '${file}'`));
-    await job.sees("keys");
-    await pause(500);
+    await job.armed("keys");
     return job;
   }
 
@@ -199,7 +211,7 @@ class Home {
     page.keys = async (...keys) => {
       for (const key of keys) {
         await page.keyboard.press(key);
-        await pause(30);
+        await nextPaint(page);
       }
     };
     page.focusIs = (name) =>
@@ -223,8 +235,8 @@ class Home {
   /** Without its folder, the server stops by itself. */
   async clear() {
     await Promise.all(this.contexts.map((context) => context.close()));
-    for (const child of this.children) child.kill("SIGKILL");
-    await pause(100);
+    const killed = this.children.filter((child) => child.kill("SIGKILL"));
+    await Promise.all(killed.map((child) => once(child, "exit")));
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

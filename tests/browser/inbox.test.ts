@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { test } from "node:test";
-import { COLOUR, eventually, home, pause } from "./support.ts";
+import { COLOUR, eventually, home } from "./support.ts";
 
 /** A stand-in for the person's browser that notes each link it is given. */
 function withBrowser(h) {
@@ -186,7 +186,7 @@ test("Glimpse is used where it is installed, and kept open by its pipe", async (
   const h = await home(t);
   const opened = withBrowser(h);
   const glimpse =
-    '#!/bin/sh\necho \'{"type":"ready"}\'\nread -r line\necho "$line" >"$HOME/told"\ntimeout 3 cat && touch "$HOME/dropped"\n';
+    '#!/bin/sh\necho \'{"type":"ready"}\'\nread -r line\necho "$line" >"$HOME/told"\ntimeout 3 cat && touch "$HOME/dropped"\ntouch "$HOME/ended"\n';
   h.write("~/.pi/agent/npm/node_modules/glimpseui/src/glimpse", glimpse, 0o755);
   const asker = await h.ask(COLOUR);
   const told = await eventually(
@@ -204,7 +204,7 @@ test("Glimpse is used where it is installed, and kept open by its pipe", async (
   await page.getByRole("button", { name: "Submit" }).click();
   await page.waitForFunction(() => window.told);
   assert.equal(await asker.result(), "Which colour?: Red");
-  await pause(100);
+  await eventually(() => existsSync(h.path("~/ended")));
   assert(!existsSync(h.path("~/dropped")) && opened().length === 0);
 });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DATABASE, eventually, faults, home, pause } from "./support.ts";
+import { DATABASE, eventually, faults, home } from "./support.ts";
 
 const POOL = {
   id: "pool",
@@ -98,7 +98,7 @@ test("new questions take neither focus nor keys, and the plan's path ends it", a
   await page.getByLabel("Note on the whole").pressSequentially("no ");
   amend({ converge: true });
   await page.shows("Write the plan?");
-  await pause(500);
+  await page.getByRole("button", { name: "Send", exact: true, disabled: false }).waitFor();
   await page.keyboard.type("cloud");
   await page.keys("Enter");
   await eventually(() => result().notes[0] === "no cloud");

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { scriptedModel } from "./model.ts";
-import { COLOUR, DATABASE, eventually, home, pause } from "./support.ts";
+import { COLOUR, DATABASE, eventually, home } from "./support.ts";
 
 const PI = resolve("node_modules/.bin/pi");
 
@@ -84,8 +84,7 @@ test("a whole design interview, answered in pi and in the browser by turns", asy
     (await model.turn()).finish("Waiting.");
   };
   const inPi = async (words, keys) => {
-    await terminal.sees(words);
-    await pause(1000);
+    await terminal.armed(words);
     terminal.send(keys);
   };
   const backup = {
@@ -105,13 +104,13 @@ test("a whole design interview, answered in pi and in the browser by turns", asy
     questions: [{ ...DATABASE, recommended: "SQLite" }],
   });
   const page = await open();
-  await inPi("Postgres", "\r");
+  await inPi("2. Postgres", "\r");
   await page.sees("Nothing is open");
   await publish(await hears(/db: SQLite/), { questions: [{ ...backup, dependsOn: ["db"] }, name] });
   await page.getByLabel("Note on the whole").fill("keep it small");
   await page.press("Send note");
   (await hears(/keep it small/)).finish("Noted.");
-  await inPi("Hourly", "\x13");
+  await inPi("1. Hourly", "\x13");
   (await hears(/backup: skipped/)).finish("Noted.");
   await page.getByLabel("Your own answer to Called what?").fill("Cellar");
   await page.press("Send");

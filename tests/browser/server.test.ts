@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { test } from "node:test";
-import { COLOUR, eventually, home, isUp, listen, pause, png } from "./support.ts";
+import { COLOUR, eventually, home, isUp, listen, png } from "./support.ts";
 
 async function call(port, path, headers = {}, body) {
   const sent = request({ host: "127.0.0.1", port, path, headers, method: body ? "POST" : "GET" });
@@ -174,13 +174,13 @@ test("script in every field and kind of media stays inert, and only a click load
   await page.getByText("link", { exact: true }).first().click();
   for (const text of ["follow", "post"])
     await page.frameLocator("iframe >> nth=0").getByText(text).click();
-  await pause(500);
-  assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), evil);
-  assert.deepEqual([said.filter((it) => it === "RAN"), heard], [[], []]);
+  assert.deepEqual(heard, []);
 
+  // Any request that the clicks above had caused would arrive before this one.
   await page.getByRole("button", { name: "Load “remote”" }).first().click();
   await eventually(() => heard.length > 0);
-  assert.deepEqual(heard, ["/remote.png"]);
+  assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), evil);
+  assert.deepEqual([said.filter((it) => it === "RAN"), heard], [[], ["/remote.png"]]);
 });
 
 test("a taken port is passed over and said so, unless it was fixed", async (t) => {

@@ -37,7 +37,7 @@ fn hears(pi: &Pi, start: &str) -> Turn {
 /// A recommended answer, a follow-up and a note.
 fn first_half(pi: &Pi) -> Pty {
     let terminal = pi.start(&[], (100, 30));
-    terminal.armed("script").send(START).send("\r");
+    terminal.pi_has_started().send(START).send("\r");
     let turn = hears(pi, "Interview me about this idea until we can write its plan:\n\na storage");
     let receipt = publish(pi, turn, json!({"questions": [storage()], "converge": false}));
     assert!(receipt.contains("Asked: db.") && receipt.contains("[open] db"), "{receipt}");
@@ -116,8 +116,8 @@ fn a_note_that_reaches_the_bridge_together_with_the_plan_is_heard() {
     kill(bridge, SIGSTOP);
     person.send(CTRL_N).send("keep it small\r").sees("Note sent.");
     turn.call(GRILL, &[&json!({"plan": "# Cellar"})]);
-    // For the call to be waiting in the bridge's pipe.
-    pause(500);
+    // pi runs a call as soon as it has saved it, so it is then waiting in the bridge's pipe.
+    pi.saves("# Cellar");
     kill(bridge, SIGCONT);
     let told = pi.model.turn().finish().join("\n");
     assert!(told.contains("The plan is saved") && told.contains("keep it small"), "{told}");
@@ -150,7 +150,7 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
     let turn = pi.model.turn();
     assert!(!has_grill_ask(&turn));
     turn.finish();
-    terminal.armed("Understood.").send(START).send("\r");
+    terminal.pi_is_idle().send(START).send("\r");
     publish(&pi, pi.model.turn(), json!({"questions": [storage()]}));
     let is_hidden =
         |screen: &str| !screen.contains("Postgres") && screen.contains("0 of 1 done · 1 open");
@@ -183,7 +183,14 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
     terminal.send(START).send("\r").sees("Resume").send("\r");
     let prompt = pi.model.turn().finish().join("\n");
     assert!(prompt.contains("- backup (How often is it backed up?): Hourly"), "{prompt}");
-    terminal.armed("grill: ").send(START).send("\r").sees("Restart").send(DOWN).send("\r");
+    terminal
+        .pi_is_idle()
+        .sees("grill: ")
+        .send(START)
+        .send("\r")
+        .sees("Restart")
+        .send(DOWN)
+        .send("\r");
     assert!(!pi.model.turn().finish().join("\n").contains("Hourly"));
     assert_eq!(pi.home.pending()[0]["questions"], 0);
 }
@@ -210,7 +217,7 @@ fn pi_grills_state_is_imported_and_a_corrupt_one_is_left_alone() {
 
     let terminal = pi.start(&[], (100, 30));
     terminal
-        .armed("script")
+        .pi_has_started()
         .send("/grill a shed\r")
         .sees("not valid JSON")
         .escapes_from("Start afresh")
@@ -227,7 +234,7 @@ fn pi_grills_state_is_imported_and_a_corrupt_one_is_left_alone() {
 fn a_withdrawal_shows_in_the_transcript() {
     let pi = Pi::new();
     let terminal = pi.start(&[], (80, 24));
-    terminal.armed("script").send(START).send("\r");
+    terminal.pi_has_started().send(START).send("\r");
     pi.model.turn().call(GRILL, &[&json!({"questions": [storage()]})]);
     publish(&pi, pi.model.turn(), json!({"withdraw": [{"id": "db", "reason": "Settled"}]}));
     terminal.sees("– Withdrawn: Which database?");

@@ -120,7 +120,7 @@ fn a_plain_inbox_keeps_its_numbers() {
     inbox.sees("3. Three? (shell in project, just now, not waiting)").send("3\n");
     inbox.sees("/inbox goes back").send("drei\n").sees("Sent: Three?").sees("2 pending");
     inbox.send("3\n").sees("Number 3 is not pending").send("/dismiss 1\n");
-    inbox.sees(&format!("querent inbox {one}")).armed("\nTwo? (shell").send("/inbox\n");
+    inbox.sees(&format!("querent inbox {one}")).sees("\nTwo? (shell").send("/inbox\n");
     inbox.sees("1 pending:\n  2. Two?").send("/quit\n");
     assert_eq!((inbox.ends(), inbox.written().contains('\x1b')), (0, false));
 }

@@ -116,8 +116,8 @@ fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_mod
     drop(resumed);
 
     let again = pi.start(&["-c"], (100, 30));
-    again.armed("Understood.").has_no_bridge();
-    assert!(pi.model.is_left_alone(), "answers are delivered once");
+    again.pi_has_started().has_no_bridge().send("next\r");
+    assert_eq!(pi.model.turn().finish(), ["next"], "answers are delivered once");
 }
 
 #[test]
@@ -184,8 +184,8 @@ fn escape_codes_never_reach_the_terminal_and_no_script_or_resize_ends_pi() {
     let terminal = pi.asking(&[&call]);
     terminal.armed("1. Clear").sees("2. Keep").sees("Some thoughts first.");
     for width in [41, 23, 12, 100] {
-        pause(150);
-        terminal.resize(width, 30);
+        let before = terminal.bytes_written();
+        terminal.resize(width, 30).until("a redraw", |_| terminal.bytes_written() > before);
     }
     terminal.sees(&"─".repeat(70)).send("\r");
     assert!(pi.model.turn().finish()[0].starts_with("Which?: Clear\n"));
@@ -208,6 +208,7 @@ fn a_resize_among_keys_is_not_lost() {
     let terminal = pi.asking(&[&colour()]);
     terminal.armed("2. Green");
     for width in [90, 60, 110, 70, 120, 80] {
+        // These gaps put the resize between a key and the frame that answers it.
         terminal.send("a");
         pause(5);
         terminal.resize(width, 30);
@@ -325,14 +326,7 @@ fn a_killed_bridge_restarts_with_the_drafts() {
     let terminal = pi.asking(&[&json!({"questions": ["Why?"]})]);
     terminal.armed("Type your answer").send("it is ca");
     pi.home.stored("it is ca");
-    let first = terminal.bridge();
-    kill(first, SIGKILL);
-    eventually(
-        || "another bridge".into(),
-        || terminal.bridges().into_iter().find(|pid| *pid != first),
-    );
-    pause(300);
-    terminal.armed("❯ it is ca").send("lm\r");
+    terminal.kill_bridge().armed("❯ it is ca").send("lm\r");
     assert_eq!(pi.model.turn().finish(), ["Why?: wrote \"it is calm\""]);
 }
 

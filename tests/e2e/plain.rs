@@ -93,8 +93,9 @@ fn without_the_flag_a_pipe_is_not_the_person() {
 fn lines_meant_for_one_interview_do_not_answer_the_next() {
     let home = Home::new().with("TERM", "dumb");
     home.leave_pending(&colour());
-    home.leave_pending(&json!({"question": "Ship?", "type": "confirm"}));
+    let next = home.leave_pending(&json!({"question": "Ship?", "type": "confirm"}));
     let terminal = home.shell("exec \"$0\" inbox", (80, 40));
-    terminal.sees("2 pending").send("1\n").sees("1. Red").send("1\n1\n").armed("1. Yes");
-    assert_eq!(home.pending().len(), 1);
+    terminal.sees("2 pending").send("1\n").sees("1. Red").send("1\n1\n").sees("1. Yes");
+    terminal.send("2\n").sees("Sent: Ship?");
+    assert_eq!(home.run(&["show", &next]).out, "Ship?: No\n");
 }

@@ -60,10 +60,10 @@ fn plain_prompts_hold_words_and_no_drawing() {
 }
 
 /// Answers a live interview's only question in `querent inbox ID`, and then has another added.
-fn follow_up(home: &Home, keys: &str) -> Pty {
+fn follow_up(home: &Home, answer: fn(&Pty) -> &Pty) -> Pty {
     let id = home.leave_pending(&json!({"wait": false, "questions": [colour()]}));
     let terminal = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
-    terminal.armed("Which colour?").send(keys).sees("Nothing is open");
+    answer(&terminal).sees("Nothing is open");
     home.stored("Green");
     home.feed(&["ask", "-"], &json!({"interview": id, "questions": ["Why?"]}).to_string());
     terminal
@@ -72,7 +72,7 @@ fn follow_up(home: &Home, keys: &str) -> Pty {
 #[test]
 fn a_live_panel_goes_to_a_new_question_and_esc_leaves_it_open() {
     let home = Home::new();
-    let mut terminal = follow_up(&home, "\r");
+    let mut terminal = follow_up(&home, |panel| panel.armed("Which colour?").send("\r"));
     terminal.armed("› ○ Why?").sees("✓ Which colour?").escapes_to("Left open");
     assert_eq!((terminal.ends(), home.pending().len()), (4, 1));
 }
@@ -80,7 +80,7 @@ fn a_live_panel_goes_to_a_new_question_and_esc_leaves_it_open() {
 #[test]
 fn live_prompts_announce_a_new_question() {
     let home = Home::new().with("TERM", "dumb");
-    let terminal = follow_up(&home, "2\r");
+    let terminal = follow_up(&home, |prompts| prompts.sees("Type a number").send("2\r"));
     terminal.sees("1 question open").send("\r").sees("Type your answer").send("calm\r");
     home.stored("calm");
 }

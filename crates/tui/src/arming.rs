@@ -30,6 +30,11 @@ impl Arming {
         (now < self.ready_at && self.ready_at <= now + AFTER_TYPING).then_some(self.ready_at)
     }
 
+    /// What the top line is drawn with. It is dashed until keys are taken.
+    pub(crate) fn border(&self, now: Millis) -> &'static str {
+        if self.ready_at(now).is_some() { "╌" } else { "─" }
+    }
+
     pub fn waits_for_typing(&self, now: Millis) -> bool {
         self.typing && self.ready_at(now).is_some()
     }

@@ -1,6 +1,5 @@
 //! Living beside other extensions: tool names, commands and events.
 
-use nix::sys::signal::SIGKILL;
 use serde_json::{Value, json};
 
 use super::{heard, pi_with};
@@ -68,7 +67,7 @@ fn changed_settings_hold_without_a_restart() {
 fn the_demo_writes_its_result_into_the_editor_and_tells_the_model_nothing() {
     let pi = pi_with(Home::new(), "");
     let terminal = pi.start(&[], (100, 80));
-    terminal.armed("script").send("/ask-user-demo\r").armed("The core only").send("\r");
+    terminal.pi_has_started().send("/ask-user-demo\r").armed("The core only").send("\r");
     terminal.sees("Before the code").send("never\r").sees("Ready to send").send("\r");
     terminal.sees(r#""value": "core""#).sees(r#""wasCustom": true"#).has_no_bridge();
     assert_eq!(pi.home.run(&["log", "--all"]).out, "");
@@ -85,15 +84,16 @@ fn events_title_and_heartbeat_end_with_the_question_however_it_ends() {
             || (heard(&pi, STATUS).len() == count).then_some(()),
         )
     };
-    terminal.armed("❯ 2. Green");
-    kill(terminal.bridge(), SIGKILL);
+    terminal.armed("❯ 2. Green").kill_bridge();
     has_heard(3);
     terminal.armed("❯ 2. Green").send("\r");
     let turn = pi.model.turn();
     assert!(turn.news().iter().any(|news| news.starts_with("Heartbeat")), "{:?}", turn.news());
     let ticks = heard(&pi, "tick").len();
     turn.finish();
-    terminal.armed("Understood.");
+    terminal.pi_is_idle();
+    // Long enough for a heartbeat that had not been stopped to beat again.
+    pause(500);
     assert!(pi.model.is_left_alone() && heard(&pi, "tick").len() == ticks);
 
     terminal.send("again\r");

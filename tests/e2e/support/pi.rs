@@ -2,10 +2,11 @@
 
 use std::process::Command;
 
+use nix::sys::signal::SIGKILL;
 use serde_json::{Value, json};
 
 use super::model::Model;
-use super::{Home, Pty, eventually, processes};
+use super::{Home, Pty, eventually, kill, processes};
 
 const CLI: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/.bin/pi");
 
@@ -42,6 +43,13 @@ impl Pi {
         Pty::start(self.command(args), size)
     }
 
+    /// Waits until pi has written `text` to a session file.
+    #[track_caller]
+    pub fn saves(&self, text: &str) {
+        let grep = || self.home.command("grep", &["-rqF", text, "../.pi/agent/sessions"]).status();
+        eventually(|| format!("{text} in a session"), || grep().unwrap().success().then_some(()));
+    }
+
     /// Starts pi on a prompt to which the model replies with these calls.
     pub fn asking(&self, calls: &[&Value]) -> Pty {
         let terminal = self.start(&["go"], (100, 30));
@@ -51,6 +59,31 @@ impl Pi {
 }
 
 impl Pty {
+    /// pi draws its editor before it takes commands. It sets the window's title once extensions
+    /// have started.
+    #[track_caller]
+    pub fn pi_has_started(&self) -> &Self {
+        self.until("pi to set the title", |_| self.written().contains(" - project\x07"))
+    }
+
+    /// Waits for the end of a run that the model has finished.
+    #[track_caller]
+    pub fn pi_is_idle(&self) -> &Self {
+        self.until("the end of the run", |it| it.contains("Understood.") && !it.contains("Working"))
+    }
+
+    /// Kills the bridge, and waits until its replacement has drawn the panel's top line.
+    #[track_caller]
+    pub fn kill_bridge(&self) -> &Self {
+        let killed = self.bridge();
+        kill(killed, SIGKILL);
+        self.until("another bridge", |_| self.bridges().iter().any(|pid| *pid != killed));
+        // The line has a clock in it, so it is drawn again every second.
+        let clocks_drawn = || self.written().matches(" 0:0").count();
+        let before = clocks_drawn();
+        self.until("the new bridge's panel", |_| clocks_drawn() > before)
+    }
+
     pub fn bridges(&self) -> Vec<u32> {
         let children = processes().into_iter().filter(|(_, parent, _)| *parent == self.pid());
         children.filter(|(.., line)| line.ends_with(" bridge")).map(|(pid, ..)| pid).collect()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use super::{ESC, eventually, kill, pause};
+use super::{ESC, eventually, kill};
 
 /// Longer than the panel's pause before it takes keys.
 pub const ARMING: u64 = 500;
@@ -99,7 +99,6 @@ impl Pty {
         self.look(|screen| screen.rows(0, screen.size().1.get()).collect::<Vec<_>>().join("\n"))
     }
 
-    #[allow(dead_code, reason = "the benchmark's")]
     pub fn bytes_written(&self) -> usize {
         self.display.lock().unwrap().bytes.len()
     }
@@ -140,12 +139,22 @@ impl Pty {
         self.send(ESC).until(what, holds)
     }
 
-    /// Waits for a panel that shows `text` to take keys.
+    /// Waits for a panel or an inbox that shows `text` to take keys. Its top line then turns from
+    /// dashed to solid.
     #[track_caller]
     pub fn armed(&self, text: &str) -> &Self {
-        self.sees(text);
-        pause(ARMING);
-        self
+        self.until(&format!("{text} and a solid top line"), |screen| {
+            let is_solid = |line: &str| line.starts_with('─') && line.trim_end().ends_with(" ─");
+            screen.contains(text)
+                && screen.lines().any(is_solid)
+                && !screen.lines().any(|line| line.starts_with('╌'))
+        })
+    }
+
+    /// Whether the program has begun a synchronized update and not yet ended it.
+    fn is_mid_frame(&self) -> bool {
+        let written = self.written();
+        written.rfind("\x1b[?2026h") > written.rfind("\x1b[?2026l")
     }
 
     /// Pages down to the end, and returns all that came by.
@@ -156,7 +165,7 @@ impl Pty {
                 |screen: &str| screen.lines().filter(|it| !it.contains('─')).collect::<String>();
             let before = body(&self.screen());
             self.send(super::PAGE_DOWN).until("the next page", |screen| body(screen) != before);
-            pause(10);
+            self.until("the end of the frame", |_| !self.is_mid_frame());
             seen += &self.screen();
         }
         seen

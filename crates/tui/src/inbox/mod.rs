@@ -200,7 +200,7 @@ impl Inbox {
     pub fn next_change(&self, now: Millis) -> Millis {
         let offer = self.sole().and(self.choosing_at).map(|at| at + IDLE).filter(|at| *at > now);
         let ages = self.items.iter().map(|item| item.ages_at(now));
-        ages.chain(offer).min().unwrap_or(Millis::MAX)
+        ages.chain(offer).chain(self.arming.ready_at(now)).min().unwrap_or(Millis::MAX)
     }
 
     fn sole(&self) -> Option<&Item> {

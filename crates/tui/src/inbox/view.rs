@@ -66,7 +66,7 @@ impl Inbox {
         let top = self.window.top.clamp((row + 1).saturating_sub(room), row);
         let top = top.min(shown.len().saturating_sub(room));
 
-        let (mut frame, mut ids) = (vec![self.bar(size.width)], vec![None]);
+        let (mut frame, mut ids) = (vec![self.bar(size.width, now)], vec![None]);
         for item in shown.iter().skip(top).take(room) {
             match &columns {
                 Some(columns) => frame.push(self.table_row(item, columns, now)),
@@ -111,8 +111,10 @@ impl Inbox {
         who.fit(cells.saturating_sub(tally.width() + 1)).join(tally).clip(cells)
     }
 
-    fn bar(&self, cells: usize) -> Line {
-        let mut line = Line::new("─ ", Tone::Border).and("Inbox", Tone::Accent.bold());
+    fn bar(&self, cells: usize, now: Millis) -> Line {
+        let border = self.arming.border(now);
+        let mut line =
+            Line::new(format!("{border} "), Tone::Border).and("Inbox", Tone::Accent.bold());
         if !self.filter.is_empty() {
             line.push(format!(" /{}", text::one_line(&self.filter)), Tone::Text);
         }
@@ -124,7 +126,7 @@ impl Inbox {
         };
         let line = line.shorten(cells.saturating_sub(tally.width() + 3)).and(" ", Tone::Text);
         let fill = cells.saturating_sub(line.width() + tally.width() + 1);
-        line.and("─".repeat(fill), Tone::Border).join(tally).and("─", Tone::Border)
+        line.and(border.repeat(fill), Tone::Border).join(tally).and(border, Tone::Border)
     }
 
     fn table_row(&self, item: &Item, columns: &Columns, now: Millis) -> Line {

@@ -56,12 +56,13 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         tabs.retain(|(_, page)| *page == panel.page);
     }
 
-    let mut line = Line::new("─", Tone::Border);
+    let border = panel.arming.border(now);
+    let mut line = Line::new(border, Tone::Border);
     let mut columns = Vec::new();
     for (tab, page) in tabs {
         let start = line.width();
         let tab = tab.shorten(cells.saturating_sub(width(&status) + 7).max(4));
-        line = line.and(" ", Tone::Text).join(tab).and(" ─", Tone::Border);
+        line = line.and(" ", Tone::Text).join(tab).and(format!(" {border}"), Tone::Border);
         columns.push((start..line.width() - 1, page));
     }
     let title = interview.meta.title.as_deref().map(text::one_line);
@@ -69,10 +70,10 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     if let Some(title) = &title {
         status = format!("{title} · {status}");
     }
-    let status = Line::new(format!(" {status} "), Tone::Muted).and("─", Tone::Border);
+    let status = Line::new(format!(" {status} "), Tone::Muted).and(border, Tone::Border);
     let line = match cells.checked_sub(line.width() + status.width()) {
-        Some(fill) => line.and("─".repeat(fill), Tone::Border).join(status),
-        None => line.and("─".repeat(cells), Tone::Border),
+        Some(fill) => line.and(border.repeat(fill), Tone::Border).join(status),
+        None => line.and(border.repeat(cells), Tone::Border),
     };
     Bar { line, tabs: columns, ledger, shows_title: title.is_some() }
 }
