@@ -179,20 +179,6 @@ impl Interview {
         asked
     }
 
-    /// The first question after `position` that still wants a look; from the start for `None`.
-    /// A live interview has no end to arrive at, so there the search goes round.
-    pub fn next_open(&self, position: Option<usize>) -> Option<usize> {
-        if self.is_live() {
-            let open = self.open_questions();
-            return open.iter().find(|next| Some(**next) > position).or(open.first()).copied();
-        }
-        let mut later = self.asked().into_iter().filter(|next| Some(*next) > position);
-        later.find(|next| {
-            let entry = &self.entries[*next];
-            entry.response.decision.is_none() || entry.has_unconfirmed_draft()
-        })
-    }
-
     /// A lone question is sent without a review step.
     pub fn is_lone(&self) -> bool {
         !self.is_live() && self.asked().len() == 1

@@ -25,6 +25,7 @@ mod schema;
 pub mod script;
 pub mod text;
 pub mod tool;
+pub mod view;
 
 pub use answer::{Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
 pub use edit::Edit;

@@ -23,7 +23,7 @@ const PACE: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Wish {
+pub struct AssistRequest {
     question: String,
     task: Task,
     /// Overrides the usual model.
@@ -34,7 +34,7 @@ pub struct Wish {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "camelCase")]
-pub enum Helping {
+pub enum AssistUpdate {
     Running { reply: Vec<Node> },
     Applied,
     Failed { why: String },
@@ -43,7 +43,7 @@ pub enum Helping {
 pub async fn start(
     State(server): Shared,
     Path(id): Path<String>,
-    Json(Wish { question, task, model }): Json<Wish>,
+    Json(AssistRequest { question, task, model }): Json<AssistRequest>,
 ) -> Result<Response, Failure> {
     let (assist, is_for_reading) = (server.config.assist, matches!(task, Task::Ask { .. }));
     let start = move |store: &Store| {
@@ -62,11 +62,11 @@ pub async fn start(
             }
         };
         let (news, state) = match outcome {
-            Some(Ok(())) => (Helping::Applied, None),
-            Some(Err(why)) => (Helping::Failed { why }, None),
+            Some(Ok(())) => (AssistUpdate::Applied, None),
+            Some(Err(why)) => (AssistUpdate::Failed { why }, None),
             None => {
                 let reply = Reader::new(image_id).read(Some(&text));
-                (Helping::Running { reply }, Some((job, text)))
+                (AssistUpdate::Running { reply }, Some((job, text)))
             }
         };
         Some((Ok::<_, Infallible>(serde_json::to_string(&news).ok()? + "\n"), state))

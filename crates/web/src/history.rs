@@ -6,8 +6,8 @@ use querent_core::text;
 use querent_store::{Remembered, Store};
 use serde::{Deserialize, Serialize};
 
-use crate::ledger::in_words;
 use crate::routes::{Failure, Shared};
+use querent_core::view::answer_in_words;
 
 #[derive(Deserialize)]
 pub struct Search {
@@ -58,7 +58,7 @@ impl From<Remembered> for Past {
             project,
             agent: host,
             date,
-            answer: in_words(&answer.content),
+            answer: answer_in_words(&answer.content),
             question: answer.asked_as.unwrap_or(answer.question),
             note: answer.content.note,
         }

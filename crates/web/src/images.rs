@@ -14,7 +14,7 @@ use querent_store::{Error, Kept, Record, Store, digest, paths, read_image};
 use serde::Deserialize;
 
 use crate::routes::{Failure, Shared, apply_each};
-use crate::wire::Outcome;
+use crate::wire::EditResult;
 
 /// The images of the interview that was last asked about, by id, so that its Markdown is not
 /// parsed again for each.
@@ -37,7 +37,7 @@ pub async fn upload(
     Path(id): Path<String>,
     Query(target): Query<Target>,
     bytes: Bytes,
-) -> Result<Json<Outcome>, Failure> {
+) -> Result<Json<EditResult>, Failure> {
     let name = text::clean(target.name.as_deref().unwrap_or("image"));
     let keep = move |store: &Store, record: &Record| {
         Ok(vec![store.keep_image(&record.id, &name, &bytes)?])
@@ -50,7 +50,7 @@ pub async fn attach_paths(
     Path(id): Path<String>,
     Query(target): Query<Target>,
     typed: String,
-) -> Result<Json<Outcome>, Failure> {
+) -> Result<Json<EditResult>, Failure> {
     let keep = move |store: &Store, record: &Record| {
         store.keep_files(&record.id, &typed, record.asker.folder.as_ref())
     };
@@ -62,7 +62,7 @@ fn attach(
     id: &str,
     question: &str,
     keep: impl FnOnce(&Store, &Record) -> Result<Vec<Kept>, String>,
-) -> Result<Json<Outcome>, Failure> {
+) -> Result<Json<EditResult>, Failure> {
     let mut record = store.get(id)?;
     if !record.interview.is_open() {
         return Err(Error::from(RuleError::Closed).into());

@@ -11,8 +11,8 @@ use querent_core::{Edit, RuleError, Status, Via, limits};
 use querent_store::{Error, Record, Store, now};
 use serde::Deserialize;
 
-use crate::paper::Paper;
-use crate::wire::{Appearance, Outcome, Problem, Progress, Whole};
+use crate::interview_content::InterviewContent;
+use crate::wire::{Appearance, EditResult, InterviewProgress, InterviewView, Problem};
 use crate::{Server, assets, guard, help, history, images, keeping, updates};
 
 /// Room for several answers of the largest size.
@@ -34,7 +34,7 @@ pub fn all(server: Arc<Server>) -> Router {
         .route("/events", get(updates::stream))
         .route("/appearance", get(appearance))
         .route("/history", get(history::search))
-        .route("/interviews/{id}", get(whole))
+        .route("/interviews/{id}", get(view))
         .route("/interviews/{id}/edits", post(edits))
         .route("/interviews/{id}/submit", post(submit))
         .route("/interviews/{id}/help", post(help::start))
@@ -63,12 +63,16 @@ async fn appearance(State(server): Shared, Query(About { id }): Query<About>) ->
     Json(server.with_store(look).await)
 }
 
-async fn whole(State(server): Shared, Path(id): Path<String>) -> Result<Json<Whole>, Failure> {
+async fn view(
+    State(server): Shared,
+    Path(id): Path<String>,
+) -> Result<Json<InterviewView>, Failure> {
     let shared = server.clone();
     let read = move |store: &Store| {
         let record = shared.recent.reread(store, &id)?;
-        let (paper, progress) = (Paper::of(&record.interview), Progress::of(&record, store));
-        Ok(Json(Whole { paper, progress }))
+        let (content, progress) =
+            (InterviewContent::of(&record.interview), InterviewProgress::of(&record, store));
+        Ok(Json(InterviewView { content, progress }))
     };
     server.with_store(read).await
 }
@@ -78,7 +82,7 @@ async fn edits(
     State(server): Shared,
     Path(id): Path<String>,
     Json(edits): Json<Vec<Edit>>,
-) -> Result<Json<Outcome>, Failure> {
+) -> Result<Json<EditResult>, Failure> {
     refuse_foreign(&edits)?;
     let shared = server.clone();
     let apply = move |store: &Store| {
@@ -95,7 +99,7 @@ async fn submit(
     State(server): Shared,
     Path(id): Path<String>,
     Json(mut edits): Json<Vec<Edit>>,
-) -> Result<Json<Outcome>, Failure> {
+) -> Result<Json<EditResult>, Failure> {
     refuse_foreign(&edits)?;
     let submit = move |store: &Store| {
         let mut record = store.get(&id)?;
@@ -106,12 +110,16 @@ async fn submit(
         if problems.is_empty() {
             store.edit(&mut record, &edits, Via::Browser, now())?;
         }
-        Ok(Json(Outcome { progress: Progress::of(&record, store), problems, remarks: Vec::new() }))
+        Ok(Json(EditResult {
+            progress: InterviewProgress::of(&record, store),
+            problems,
+            remarks: Vec::new(),
+        }))
     };
     server.with_store(submit).await.inspect(|outcome| note_if_ended(&server, outcome))
 }
 
-fn note_if_ended(server: &Arc<Server>, Outcome { progress, .. }: &Outcome) {
+fn note_if_ended(server: &Arc<Server>, EditResult { progress, .. }: &EditResult) {
     if progress.status != Status::Pending {
         keeping::note_ending(server, progress.summary.id.clone());
     }
@@ -122,7 +130,7 @@ pub fn apply_each(
     record: &mut Record,
     edits: &[Edit],
     remarks: Vec<String>,
-) -> Result<Json<Outcome>, Failure> {
+) -> Result<Json<EditResult>, Failure> {
     let mut problems = Vec::new();
     for edit in edits {
         match store.edit(record, std::slice::from_ref(edit), Via::Browser, now()) {
@@ -134,7 +142,7 @@ pub fn apply_each(
         }
     }
     store.refresh(record)?;
-    Ok(Json(Outcome { progress: Progress::of(record, store), problems, remarks }))
+    Ok(Json(EditResult { progress: InterviewProgress::of(record, store), problems, remarks }))
 }
 
 /// A page attaches only through the image routes, which check the file.

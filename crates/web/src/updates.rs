@@ -14,7 +14,7 @@ use querent_store::{Error, Record, SAFETY_POLL, Store, now};
 use crate::Server;
 use crate::keeping::Showing;
 use crate::routes::{About, Shared};
-use crate::wire::{Progress, Summary, Update};
+use crate::wire::{InterviewProgress, Summary, Update};
 
 /// Listing the inbox reads every pending interview, so typing brings that on only this often.
 const INBOX_LAG: Duration = Duration::from_secs(1);
@@ -73,6 +73,7 @@ impl Feed {
                 let summary = |it: &Record| Summary::of(it, awaited.contains(&it.id));
                 let pending = store.pending()?;
                 self.inbox = pending.records.iter().map(summary).collect();
+                self.inbox.sort_by_key(Summary::rank);
                 self.damaged = pending.damaged;
                 let has_model =
                     |record| (self.server.config.assist)(record).is_offered(store, record);
@@ -81,7 +82,7 @@ impl Feed {
                 (self.listed_at, self.patience) = (Instant::now(), SAFETY_POLL);
             }
         }
-        let progress = self.shown.as_ref().map(|record| Progress::of(record, store));
+        let progress = self.shown.as_ref().map(|record| InterviewProgress::of(record, store));
         let (build, inbox) = (self.server.config.build.clone(), self.inbox.clone());
         let (damaged, has_model) = (self.damaged.clone(), self.has_model);
         Ok(Update { build, now: now(), inbox, damaged, progress, has_model })

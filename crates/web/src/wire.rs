@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use querent_core::{Field, Millis, State, Status, Via, text};
+use querent_core::view::{InboxRank, group_by_section, split_by_section};
+use querent_core::{Field, Interview, Millis, State, Status, Via, text};
 use querent_store::{Record, Role, Store};
 use serde::Serialize;
 
 use crate::images::image_id;
-use crate::ledger::Ledger;
-use crate::paper::Paper;
+use crate::interview_content::InterviewContent;
+use crate::live_progress::LiveProgress;
 
 /// One line of the event stream.
 #[derive(Serialize)]
@@ -18,17 +19,19 @@ use crate::paper::Paper;
 pub struct Update {
     pub build: String,
     pub now: Millis,
+    /// Sorted by [`Summary::rank`].
     pub inbox: Vec<Summary>,
     /// The ids of pending interviews that cannot be read.
     pub damaged: Vec<String>,
     /// The interview that the page is showing.
-    pub progress: Option<Progress>,
+    pub progress: Option<InterviewProgress>,
     /// Whether there is a model to help with it.
     pub has_model: bool,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Summary {
     pub id: String,
     name: String,
@@ -41,6 +44,8 @@ pub struct Summary {
     awaited: bool,
     /// Whether it is live, with nothing for the person to do just now.
     resting: bool,
+    /// Whether a page with nothing else to show may switch to it by itself.
+    opens_unasked: bool,
     /// Seconds without activity that end it.
     timeout: Option<u32>,
     /// What the history knows its project by.
@@ -50,37 +55,47 @@ pub struct Summary {
 /// An interview's wording and its state, as of one moment.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Whole {
-    pub paper: Paper,
-    pub progress: Progress,
+pub struct InterviewView {
+    pub content: InterviewContent,
+    pub progress: InterviewProgress,
 }
 
 /// An interview as it stands. `fields` are in the order of the cards.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Progress {
+pub struct InterviewProgress {
     pub summary: Summary,
     revision: i64,
-    /// Of the paper that goes with this.
-    stamp: String,
+    /// Of the [`InterviewContent`] that goes with this.
+    content_hash: String,
     pub status: Status,
     via: Option<Via>,
     delivered: bool,
     expires_at: Option<Millis>,
     note: String,
     fields: Vec<Field>,
+    sections: Vec<Section>,
     /// Words that a submit from elsewhere left behind.
     unsent: Vec<String>,
     /// The id of each attachment, by its path.
     images: BTreeMap<String, String>,
-    ledger: Option<Ledger>,
+    live: Option<LiveProgress>,
 }
 
+/// Cards that are shown together, by their positions.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Outcome {
-    pub progress: Progress,
+pub struct Section {
+    heading: Option<String>,
+    positions: Vec<usize>,
+}
+
+/// The reply to a batch of edits.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EditResult {
+    pub progress: InterviewProgress,
     pub problems: Vec<Problem>,
     pub remarks: Vec<String>,
 }
@@ -127,6 +142,7 @@ pub enum Mode {
 impl Summary {
     pub fn of(Record { id, asker, interview, project: root, .. }: &Record, awaited: bool) -> Self {
         let project = Path::new(&asker.folder).file_name().unwrap_or_default().to_string_lossy();
+        let resting = interview.is_open() && !interview.wants_person();
         Self {
             id: id.clone(),
             name: interview.name(),
@@ -136,30 +152,53 @@ impl Summary {
             folder: text::clean(&asker.folder),
             branch: asker.branch.as_deref().map(text::clean),
             awaited,
-            resting: interview.is_open() && !interview.wants_person(),
+            resting,
+            opens_unasked: InboxRank::new(awaited, resting) != InboxRank::Dormant,
             timeout: interview.meta.timeout,
             root: root.clone(),
         }
     }
+
+    pub fn rank(&self) -> InboxRank {
+        InboxRank::new(self.awaited, self.resting)
+    }
 }
 
-impl Progress {
+impl InterviewProgress {
     pub fn of(record: &Record, store: &Store) -> Self {
         let interview = &record.interview;
+        let fields = interview.form();
         Self {
             summary: Summary::of(record, store.is_present(Role::Asker(&record.id))),
             revision: record.revision,
-            stamp: Paper::stamp(interview),
+            content_hash: InterviewContent::hash(interview),
             status: interview.state.into(),
             via: if let State::Submitted(via) = interview.state { Some(via) } else { None },
             delivered: record.is_delivered(),
             expires_at: interview.expires_at(),
             note: interview.note.clone(),
-            fields: interview.form(),
+            sections: Section::all(interview, &fields),
+            fields,
             unsent: interview.left_unsent().map(String::from).collect(),
             images: interview.attachments().map(|path| (path.clone(), image_id(path))).collect(),
-            ledger: Ledger::of(interview),
+            live: LiveProgress::of(interview),
         }
+    }
+}
+
+impl Section {
+    /// A live interview lists every question, and a form only those that are asked.
+    fn all(interview: &Interview, fields: &[Field]) -> Vec<Self> {
+        let positions = 0..fields.len();
+        let sections = if interview.is_live() {
+            group_by_section(interview, positions)
+        } else {
+            split_by_section(interview, positions.filter(|position| fields[*position].asked))
+        };
+        sections
+            .into_iter()
+            .map(|it| Self { heading: it.heading.map(String::from), positions: it.positions })
+            .collect()
     }
 }
 
@@ -168,16 +207,19 @@ mod tests {
     use querent_core::assist::Task;
     use querent_core::document::{ImageSource, Node, Position};
     use querent_core::live::Closing;
+    use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
     use querent_core::{
         AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight,
     };
     use ts_rs::{Config, TS};
 
     use super::*;
-    use crate::help::{Helping, Wish};
+    use crate::help::{AssistRequest, AssistUpdate};
     use crate::history::{Found, Past};
-    use crate::ledger::Row;
-    use crate::paper::{Allows, AnalysisContent, Card, Choice, Earlier};
+    use crate::interview_content::{
+        AllowedTasks, AnalysisContent, Card, ChoiceContent, EarlierAnswer,
+    };
+    use crate::live_progress::LiveQuestion;
 
     #[test]
     fn the_typescript_types_are_current() {
@@ -188,24 +230,25 @@ mod tests {
         let types = declare!(
             Update,
             Summary,
-            Paper,
+            InterviewContent,
             Card,
-            Choice,
-            Earlier,
-            Allows,
+            ChoiceContent,
+            EarlierAnswer,
+            AllowedTasks,
             AnalysisContent,
-            Whole,
-            Progress,
-            Ledger,
-            Row,
+            InterviewView,
+            InterviewProgress,
+            Section,
+            LiveProgress,
+            LiveQuestion,
             AnswerStatus,
             Closing,
             Found,
             Past,
-            Wish,
+            AssistRequest,
             Task,
-            Helping,
-            Outcome,
+            AssistUpdate,
+            EditResult,
             Problem,
             Appearance,
             Theme,
@@ -224,7 +267,11 @@ mod tests {
             Status,
             Via
         );
-        let expected = format!("// Generated from crates/web/src/wire.rs by its test.\n{types}");
+        let expected = format!(
+            "// Generated from crates/web/src/wire.rs by its test.\n\n\
+             export const QUIET_AFTER_ANY_KEY_MS = {AFTER_ANY_KEY};\n\
+             export const QUIET_AFTER_TYPING_MS = {AFTER_TYPING};\n{types}"
+        );
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/wire.generated.ts");
         if std::fs::read_to_string(path).ok().as_ref() != Some(&expected) {
             std::fs::write(path, expected).unwrap();

@@ -1,4 +1,4 @@
-//! Where each question of a live interview stands, given its premises.
+//! The status of each question of a live interview. A premise is a question that another depends on.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,7 +8,7 @@ use crate::{Entry, Event, Interview, RuleError, Verdict};
 impl Interview {
     /// The status of every entry, in order. An `info` counts as answered once it is read.
     pub fn statuses(&self) -> Vec<AnswerStatus> {
-        let mut statuses: Vec<AnswerStatus> = self.entries.iter().map(own_standing).collect();
+        let mut statuses: Vec<AnswerStatus> = self.entries.iter().map(own_status).collect();
         let positions = self.positions();
         // A `when` names an earlier question, so one pass settles chains of them.
         for (position, entry) in self.entries.iter().enumerate() {
@@ -21,13 +21,16 @@ impl Interview {
                 _ => NotAsked,
             };
         }
-        let is_settled = |id: &String| positions.get(&**id).is_none_or(|at| settles(statuses[*at]));
+        let is_settled =
+            |id: &String| positions.get(&**id).is_none_or(|at| statuses[*at].settles_premise());
         let waiting: Vec<usize> = (0..self.entries.len())
             .filter(|at| statuses[*at] == Unanswered)
             .filter(|at| !self.entries[*at].question.premises().all(is_settled))
             .collect();
-        waiting.into_iter().for_each(|position| statuses[position] = Waiting);
-        if let Some(last) = self.confirmation().filter(|at| is_open(statuses[*at]))
+        for position in waiting {
+            statuses[position] = Waiting;
+        }
+        if let Some(last) = self.confirmation().filter(|at| statuses[*at].is_open())
             && self.blockers(&statuses).any(|position| position != last)
         {
             statuses[last] = Waiting;
@@ -38,21 +41,23 @@ impl Interview {
     /// Positions of the questions that the person can act on, and has yet to.
     pub fn open_questions(&self) -> Vec<usize> {
         let statuses = self.statuses().into_iter().enumerate();
-        statuses.filter(|(_, it)| is_open(*it)).map(|(position, _)| position).collect()
+        statuses.filter(|(_, it)| it.is_open()).map(|(position, _)| position).collect()
     }
 
     /// How many questions are answered or skipped, and how many count.
     pub fn tally(&self) -> (usize, usize) {
         let statuses = self.entries.iter().zip(self.statuses());
-        let counted = statuses.filter(|(entry, standing)| {
-            entry.takes_answer() && !matches!(standing, Withdrawn | NotAsked)
+        let counted = statuses.filter(|(entry, status)| {
+            entry.takes_answer() && !matches!(status, Withdrawn | NotAsked)
         });
-        counted.fold((0, 0), |(done, all), (_, it)| (done + usize::from(settles(it)), all + 1))
+        counted.fold((0, 0), |(done, all), (_, it)| {
+            (done + usize::from(it.settles_premise()), all + 1)
+        })
     }
 
     /// Positions of the questions that stand in the way of a plan.
     pub(super) fn blockers(&self, statuses: &[AnswerStatus]) -> impl Iterator<Item = usize> {
-        let blocks = |at: &usize| is_open(statuses[*at]) || statuses[*at] == Waiting;
+        let blocks = |at: &usize| statuses[*at].is_open() || statuses[*at] == Waiting;
         (0..statuses.len()).filter(blocks).filter(|at| self.entries[*at].takes_answer())
     }
 
@@ -65,7 +70,7 @@ impl Interview {
                 let premises = self.entries[position].question.premises();
                 let unsettled = premises.filter_map(|id| self.position(id));
                 let names: Vec<String> = unsettled
-                    .filter(|at| !settles(statuses[*at]))
+                    .filter(|at| !statuses[*at].settles_premise())
                     .map(|at| format!("“{}”", self.entries[at].question.name()))
                     .collect();
                 let names = Some(names.join(" and ")).filter(|names| !names.is_empty());
@@ -75,7 +80,7 @@ impl Interview {
         }
     }
 
-    /// Marks whatever was decided on top of this question for another look.
+    /// Marks as stale every answer that depends on this question, directly or not.
     pub(super) fn unsettle(&mut self, position: usize) -> Vec<Event> {
         let mut changed = HashSet::from([self.entries[position].question.id.clone()]);
         let mut above: Vec<usize> = Vec::new();
@@ -96,9 +101,9 @@ impl Interview {
         above.extend(self.confirmation().filter(|at| *at != position && self.says_go_on(*at)));
         let mark = |at: usize| {
             let entry = &mut self.entries[at];
-            let stands = own_standing(entry) == Answered && entry.takes_answer();
-            entry.response.flags.stale |= stands;
-            stands.then(|| Event::Staled { question: entry.question.id.clone() })
+            let is_answered = own_status(entry) == Answered && entry.takes_answer();
+            entry.response.flags.stale |= is_answered;
+            is_answered.then(|| Event::Staled { question: entry.question.id.clone() })
         };
         above.into_iter().filter_map(mark).collect()
     }
@@ -108,7 +113,8 @@ impl Interview {
     }
 }
 
-fn own_standing(entry: &Entry) -> AnswerStatus {
+/// The status that an entry would have if it had no premises.
+fn own_status(entry: &Entry) -> AnswerStatus {
     let flags = &entry.response.flags;
     match entry.response.decision.as_ref().map(|decision| &decision.verdict) {
         _ if flags.withdrawn => Withdrawn,
@@ -119,13 +125,4 @@ fn own_standing(entry: &Entry) -> AnswerStatus {
         Some(Verdict::Skipped) => Skipped,
         Some(Verdict::Discuss) => Discuss,
     }
-}
-
-fn is_open(standing: AnswerStatus) -> bool {
-    matches!(standing, Unanswered | Stale)
-}
-
-/// Whether a premise that stands so lets the questions on top of it be asked.
-fn settles(standing: AnswerStatus) -> bool {
-    matches!(standing, Answered | Skipped | Withdrawn | NotAsked)
 }

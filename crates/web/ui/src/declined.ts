@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import { replacedBy } from "./overlay.ts";
-import type { Edit, Outcome } from "./wire.generated.ts";
+import type { Edit, EditResult } from "./wire.generated.ts";
 
 /** Words that the store would not take. They stay in sight for as long as the tab is open. */
 export class Declined {
@@ -13,7 +13,7 @@ export class Declined {
   }
 
   /** Keeps the words in `edits` that `outcome` shows to be left out; with no outcome, all of them. */
-  keep(edits: Edit[], ids: string[], outcome?: Outcome): void {
+  keep(edits: Edit[], ids: string[], outcome?: EditResult): void {
     for (const edit of edits) {
       if (!("text" in edit)) continue;
       const isTaken =

@@ -3,7 +3,7 @@ import { about, get, lines, post, Refused, readLink, reasonOf, showInAddress } f
 import { isEqual } from "./sharing.ts";
 import { Sheet } from "./sheet.ts";
 import { loadAppearance } from "./theme.ts";
-import type { Progress, Summary, Update, Whole } from "./wire.generated.ts";
+import type { InterviewProgress, InterviewView, Summary, Update } from "./wire.generated.ts";
 
 const RETRY_MS = 500;
 /** How long an ending stays on screen before the next interview comes up or the window closes. */
@@ -92,10 +92,10 @@ export function endingOf({
   via,
   delivered,
   summary,
-  ledger,
-}: Progress): [title: string, detail: string] {
-  if (ledger?.plan) return ["The plan is written", "It ends with every question, answer and note."];
-  if (ledger) {
+  live,
+}: InterviewProgress): [title: string, detail: string] {
+  if (live?.plan) return ["The plan is written", "It ends with every question, answer and note."];
+  if (live) {
     const title = status === "timed_out" ? "Timed out" : "Ended without a plan";
     return [title, "What you sent stands, and what you only entered is kept."];
   }
@@ -139,9 +139,9 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   if (build && build !== update.build) location.reload();
   if (progress && sheet.value?.id !== progress.summary.id) {
     const { id } = progress.summary;
-    const [whole] = await Promise.all([get<Whole>(`interviews/${id}`), loadAppearance(id)]);
+    const [view] = await Promise.all([get<InterviewView>(`interviews/${id}`), loadAppearance(id)]);
     if (signal.aborted) return;
-    sheet.value = new Sheet(whole);
+    sheet.value = new Sheet(view);
     if (progress.status === "pending") sheet.value.edit({ edit: "touch" });
   } else if (!progress) {
     if (!build) await loadAppearance(undefined);
@@ -168,16 +168,14 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
     if (next() || shownId) show(next()?.id);
   } else if (progress.status === "pending") {
     movesOn = true;
-  } else if (arrived || (movesOn && !progress.ledger?.plan)) {
+  } else if (arrived || (movesOn && !progress.live?.plan)) {
     // A plan's path stays in sight until something new wants the person.
     leaving ??= setTimeout(moveOn, ENDING_MS);
   }
 }
 
-/** Those whose asker is waiting come first, and a live one at rest comes last. */
 function next(): Summary | undefined {
-  const isAwaited = ({ awaited }: Summary): boolean => awaited;
-  return waiting.value.find(isAwaited) ?? waiting.value[0] ?? pending.value.find(isAwaited);
+  return pending.value.find(({ opensUnasked }) => opensUnasked);
 }
 
 function moveOn(): void {
@@ -190,7 +188,7 @@ function moveOn(): void {
   if (following) {
     show(following.id);
     const text = `${ended.summary.name}: ${endingOf(ended).join(". ")}`;
-    toast.value = ended.ledger?.plan ? { text, path: ended.ledger.plan } : { text };
+    toast.value = ended.live?.plan ? { text, path: ended.live.plan } : { text };
   } else if (closesAfterLast && ended.delivered && ended.status !== "timed_out") {
     (window as { glimpse?: { send(message: object): void } }).glimpse?.send({ done: true });
     window.close();

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { isOutdated, overlay, replacedBy } from "./overlay.ts";
-import type { Edit, Progress } from "./wire.generated.ts";
+import type { Edit, InterviewProgress } from "./wire.generated.ts";
 
 /** The server takes 8 MB at once, and a character can be six bytes of JSON. */
 const BATCH_CHARACTERS = 1_000_000;
@@ -21,7 +21,7 @@ export class Outbox {
   private readonly prefix: string;
   /** Each tab has its own, so that two do not overwrite each other. */
   private readonly key: string;
-  private readonly stored: () => [progress: Progress, ids: string[]];
+  private readonly stored: () => [progress: InterviewProgress, ids: string[]];
 
   constructor(id: string, stored: Outbox["stored"]) {
     this.prefix = `querent:edits:${id}:`;

@@ -1,7 +1,11 @@
-import type { Edit, Field, Progress } from "./wire.generated.ts";
+import type { Edit, Field, InterviewProgress } from "./wire.generated.ts";
 
 /** How the interview will look once these edits are in. Whether they are valid is not judged here. */
-export function overlay(progress: Progress, ids: string[], edits: Edit[]): Progress {
+export function overlay(
+  progress: InterviewProgress,
+  ids: string[],
+  edits: Edit[],
+): InterviewProgress {
   let { note } = progress;
   const fields = [...progress.fields];
   for (const edit of edits) {
@@ -49,7 +53,7 @@ function edited(field: Field, edit: Edit): Field {
 /** Whether this would commit a draft that is no longer the question's. */
 export function isOutdated(
   { question, draft }: Extract<Edit, { edit: "fill" }>,
-  progress: Progress,
+  progress: InterviewProgress,
   ids: string[],
 ): boolean {
   const now = progress.fields[ids.indexOf(question)]?.draft;
@@ -57,7 +61,11 @@ export function isOutdated(
 }
 
 /** The value that an edit would replace, as text; nothing for one that is not worth keeping. */
-export function replacedBy(edit: Edit, progress: Progress, ids: string[]): string | undefined {
+export function replacedBy(
+  edit: Edit,
+  progress: InterviewProgress,
+  ids: string[],
+): string | undefined {
   const field = progress.fields["question" in edit ? ids.indexOf(edit.question ?? "") : -1];
   switch (edit.edit) {
     case "type":

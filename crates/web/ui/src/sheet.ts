@@ -10,13 +10,13 @@ import { isEqual, shared } from "./sharing.ts";
 import type {
   Card,
   Edit,
+  EditResult,
   Field,
-  Outcome,
-  Paper,
-  Progress,
-  Row,
+  InterviewContent,
+  InterviewProgress,
+  InterviewView,
+  LiveQuestion,
   Stance,
-  Whole,
 } from "./wire.generated.ts";
 
 /** The statuses with which the server says that sending the same again cannot help. */
@@ -29,36 +29,38 @@ export interface Item {
   card: Card;
   field: Field;
   /** How it stands in a live interview. */
-  row: Row | undefined;
+  row: LiveQuestion | undefined;
 }
 
 /** One interview in this page: the stored state, with the person's unconfirmed edits on top. */
 export class Sheet {
   readonly id: string;
-  readonly paper: Signal<Paper>;
+  readonly content: Signal<InterviewContent>;
   readonly helper: Helper;
   /** Set for a live interview. */
   readonly sitting: Sitting | undefined;
   readonly outbox: Outbox;
   readonly declined: Declined;
-  readonly progress: ReadonlySignal<Progress>;
+  readonly progress: ReadonlySignal<InterviewProgress>;
   /** The questions on screen. */
   readonly items: ReadonlySignal<Item[]>;
+  /** The same questions under their headings. */
+  readonly sections: ReadonlySignal<{ heading: string | null; items: Item[] }[]>;
   /** What the server last said about each question; about the whole under null. */
   readonly remarks = signal(new Map<string | null, { text: string; isProblem: boolean }>());
   /** Image paths that are typed and not attached yet. */
   readonly paths = signal(new Map<string, string>());
   /** Why edits are not reaching the store. */
   readonly trouble = signal<string | undefined>(undefined);
-  private readonly stored: Signal<Progress>;
-  private readonly ids = computed(() => this.paper.value.cards.map(({ id }) => id));
+  private readonly stored: Signal<InterviewProgress>;
+  private readonly ids = computed(() => this.content.value.cards.map(({ id }) => id));
   /** Each typed confirmation, with the draft that it was typed for. */
   private readonly phrases = signal(new Map<string, { typed: string; draft: string }>());
   private flushing: Promise<void> | undefined;
 
-  constructor({ paper, progress }: Whole) {
+  constructor({ content, progress }: InterviewView) {
     this.id = progress.summary.id;
-    this.paper = signal(paper);
+    this.content = signal(content);
     this.stored = signal(progress);
     const { ids } = this;
     this.outbox = new Outbox(this.id, () => [this.stored.value, ids.value]);
@@ -66,18 +68,25 @@ export class Sheet {
     this.progress = computed(() => overlay(this.stored.value, ids.value, this.outbox.edits.value));
     const known: Item[] = [];
     this.items = computed(() => {
-      const { fields, ledger } = this.progress.value;
-      return this.paper.value.cards.flatMap((card, position) => {
-        const [field, row, item] = [fields[position], ledger?.rows[position], known[position]];
+      const { fields, live } = this.progress.value;
+      return this.content.value.cards.flatMap((card, position) => {
+        const [field, row, item] = [fields[position], live?.questions[position], known[position]];
         if (!field || !(field.asked || row)) return [];
         const isSame = item?.card === card && item.field === field && item.row === row;
         known[position] = isSame ? item : { position, card, field, row };
         return known[position];
       });
     });
+    this.sections = computed(() => {
+      const items = new Map(this.items.value.map((item) => [item.position, item]));
+      return this.stored.value.sections.map(({ heading, positions }) => ({
+        heading,
+        items: positions.flatMap((position) => items.get(position) ?? []),
+      }));
+    });
     this.outbox.restore();
     this.helper = new Helper(this.id, () => this.catchUp());
-    this.sitting = progress.ledger ? new Sitting(this) : undefined;
+    this.sitting = progress.live ? new Sitting(this) : undefined;
   }
 
   /** What was entered for an interview that has ended, and never reached its asker. */
@@ -97,10 +106,10 @@ export class Sheet {
     return this.items.value.find(({ card }) => card.id === id);
   }
 
-  async receive(progress: Progress): Promise<void> {
-    const { revision, stamp } = this.stored.value;
+  async receive(progress: InterviewProgress): Promise<void> {
+    const { revision, contentHash } = this.stored.value;
     if (progress.revision < revision) return;
-    if (progress.stamp === stamp) this.store(progress);
+    if (progress.contentHash === contentHash) this.store(progress);
     else await this.catchUp();
   }
 
@@ -255,23 +264,23 @@ export class Sheet {
   }
 
   private async reread(): Promise<void> {
-    const whole = await get<Whole>(`interviews/${this.id}`);
-    if (whole.progress.revision < this.stored.value.revision) return;
+    const view = await get<InterviewView>(`interviews/${this.id}`);
+    if (view.progress.revision < this.stored.value.revision) return;
     batch(() => {
-      this.paper.value = {
-        ...whole.paper,
-        cards: shared(this.paper.value.cards, whole.paper.cards),
+      this.content.value = {
+        ...view.content,
+        cards: shared(this.content.value.cards, view.content.cards),
       };
-      this.store(whole.progress);
+      this.store(view.progress);
     });
   }
 
-  private store({ fields, ledger, ...rest }: Progress): void {
+  private store({ fields, live, ...rest }: InterviewProgress): void {
     const known = this.stored.value;
     const fresh = {
       ...rest,
       fields: shared(known.fields, fields),
-      ledger: ledger && { ...ledger, rows: shared(known.ledger?.rows, ledger.rows) },
+      live: live && { ...live, questions: shared(known.live?.questions, live.questions) },
     };
     if (!isEqual(known, fresh)) this.stored.value = fresh;
   }
@@ -279,7 +288,7 @@ export class Sheet {
   private async drain(): Promise<void> {
     const send = async (edits: Edit[]): Promise<void> => {
       try {
-        const outcome = await post<Outcome>(`interviews/${this.id}/edits`, edits);
+        const outcome = await post<EditResult>(`interviews/${this.id}/edits`, edits);
         await this.take(null, outcome);
         this.declined.keep(edits, this.ids.value, outcome);
       } catch (error) {
@@ -305,7 +314,7 @@ export class Sheet {
   ): Promise<boolean> {
     try {
       this.remark(question, undefined);
-      const outcome = await post<Outcome>(`interviews/${this.id}/${route}`, body);
+      const outcome = await post<EditResult>(`interviews/${this.id}/${route}`, body);
       await this.take(question, outcome);
       return outcome.problems.length === 0;
     } catch (error) {
@@ -316,7 +325,7 @@ export class Sheet {
     }
   }
 
-  private async take(question: string | null, outcome: Outcome): Promise<void> {
+  private async take(question: string | null, outcome: EditResult): Promise<void> {
     const { progress, problems, remarks } = outcome;
     await this.receive(progress);
     if (remarks.length > 0) this.remark(question, remarks.join(" "), false);

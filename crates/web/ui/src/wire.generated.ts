@@ -1,6 +1,13 @@
 // Generated from crates/web/src/wire.rs by its test.
 
-export type Update = { build: string, now: number, inbox: Array<Summary>, 
+export const QUIET_AFTER_ANY_KEY_MS = 300;
+export const QUIET_AFTER_TYPING_MS = 1500;
+
+export type Update = { build: string, now: number, 
+/**
+ * Sorted by [`Summary::rank`].
+ */
+inbox: Array<Summary>, 
 /**
  * The ids of pending interviews that cannot be read.
  */
@@ -8,7 +15,7 @@ damaged: Array<string>,
 /**
  * The interview that the page is showing.
  */
-progress: Progress | null, 
+progress: InterviewProgress | null, 
 /**
  * Whether there is a model to help with it.
  */
@@ -24,6 +31,10 @@ awaited: boolean,
  */
 resting: boolean, 
 /**
+ * Whether a page with nothing else to show may switch to it by itself.
+ */
+opensUnasked: boolean, 
+/**
  * Seconds without activity that end it.
  */
 timeout: number | null, 
@@ -32,45 +43,45 @@ timeout: number | null,
  */
 root: string, };
 
-export type Paper = { title: string | null, context: Array<Node>, cards: Array<Card>, 
+export type InterviewContent = { title: string | null, context: Array<Node>, cards: Array<Card>, 
 /**
  * Ready-made things to ask a model about an option.
  */
 chips: Array<string>, };
 
-export type Card = { id: string, kind: Kind, name: string, header: string | null, section: string | null, text: string, context: Array<Node>, choices: Array<Choice>, dangerous: boolean, 
+export type Card = { id: string, kind: Kind, name: string, header: string | null, text: string, context: Array<Node>, choices: Array<ChoiceContent>, dangerous: boolean, 
 /**
  * What a dangerous answer needs typed, unless the person has turned that off.
  */
 phrase: string | null, range: string | null, placeholder: string | null, multiline: boolean, allowOther: boolean, allowChat: boolean, conviction: Conviction | null, weight: Weight | null, 
 /**
- * The ids of the questions that this one rests on.
+ * The ids of the questions that this one depends on.
  */
-premises: Array<string>, earlier: Earlier | null, allows: Allows, 
+premises: Array<string>, earlier: EarlierAnswer | null, allows: AllowedTasks, 
 /**
- * The asker's words, while a model's stand in their place.
+ * The asker's wording, while a model's rewording is shown.
  */
 original: string | null, };
 
-export type Choice = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
+export type ChoiceContent = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
 
-export type Earlier = { date: string, 
+export type EarlierAnswer = { date: string, 
 /**
  * Left out where marking the options tells all of it.
  */
 answer: string | null, };
 
-export type Allows = { more: boolean, review: boolean, ask: boolean, };
+export type AllowedTasks = { more: boolean, review: boolean, ask: boolean, };
 
 export type AnalysisContent = { prompt: string, reply: Array<Node>, };
 
-export type Whole = { paper: Paper, progress: Progress, };
+export type InterviewView = { content: InterviewContent, progress: InterviewProgress, };
 
-export type Progress = { summary: Summary, revision: number, 
+export type InterviewProgress = { summary: Summary, revision: number, 
 /**
- * Of the paper that goes with this.
+ * Of the [`InterviewContent`] that goes with this.
  */
-stamp: string, status: Status, via: Via | null, delivered: boolean, expiresAt: number | null, note: string, fields: Array<Field>, 
+contentHash: string, status: Status, via: Via | null, delivered: boolean, expiresAt: number | null, note: string, fields: Array<Field>, sections: Array<Section>, 
 /**
  * Words that a submit from elsewhere left behind.
  */
@@ -78,13 +89,19 @@ unsent: Array<string>,
 /**
  * The id of each attachment, by its path.
  */
-images: { [key in string]: string }, ledger: Ledger | null, };
+images: { [key in string]: string }, live: LiveProgress | null, };
 
-export type Ledger = { 
+export type Section = { heading: string | null, positions: Array<number>, };
+
+export type LiveProgress = { 
 /**
  * In the order of the cards.
  */
-rows: Array<Row>, settled: number, total: number, 
+questions: Array<LiveQuestion>, 
+/**
+ * The id of the question to start on.
+ */
+firstOpen: string | null, settled: number, total: number, 
 /**
  * The notes on the whole that were sent.
  */
@@ -94,7 +111,11 @@ notes: Array<string>, closing: Closing,
  */
 plan: string | null, };
 
-export type Row = { standing: AnswerStatus, 
+export type LiveQuestion = { status: AnswerStatus, isOpen: boolean, isDecided: boolean, settlesPremise: boolean, 
+/**
+ * The id of the question to go to after this one.
+ */
+nextOpen: string | null, 
 /**
  * The answer that the agent has, in words.
  */
@@ -120,7 +141,7 @@ damaged: Array<string>, };
 
 export type Past = { interview: string, title: string | null, project: string, agent: string, date: string, question: string, answer: string, note: string | null, };
 
-export type Wish = { question: string, task: Task, 
+export type AssistRequest = { question: string, task: Task, 
 /**
  * Overrides the usual model.
  */
@@ -128,9 +149,9 @@ model: string | null, };
 
 export type Task = { "task": "more" } | { "task": "review" } | { "task": "ask", option: number, prompt: string, };
 
-export type Helping = { "state": "running", reply: Array<Node>, } | { "state": "applied" } | { "state": "failed", why: string, };
+export type AssistUpdate = { "state": "running", reply: Array<Node>, } | { "state": "applied" } | { "state": "failed", why: string, };
 
-export type Outcome = { progress: Progress, problems: Array<Problem>, remarks: Array<string>, };
+export type EditResult = { progress: InterviewProgress, problems: Array<Problem>, remarks: Array<string>, };
 
 export type Problem = { question: string | null, message: string, };
 

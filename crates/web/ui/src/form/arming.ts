@@ -1,9 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { QUIET_AFTER_ANY_KEY_MS, QUIET_AFTER_TYPING_MS } from "../wire.generated.ts";
 import { isCharacter } from "./keyboard.ts";
-
-const AFTER_ANY_KEY_MS = 300;
-const AFTER_TYPING_MS = 1500;
 
 /**
  * A form can come up while the person is typing something else. As in the panel, it takes no keys
@@ -25,7 +23,7 @@ export function useArming(armed: () => void): Signal<string> {
         stop();
         armed();
       };
-      timer = setTimeout(arm, typed.value ? AFTER_TYPING_MS : AFTER_ANY_KEY_MS);
+      timer = setTimeout(arm, typed.value ? QUIET_AFTER_TYPING_MS : QUIET_AFTER_ANY_KEY_MS);
     };
     const swallow = (event: KeyboardEvent): void => {
       if (isCharacter(event)) typed.value += event.key;

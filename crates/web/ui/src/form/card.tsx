@@ -16,12 +16,12 @@ export interface ItemProps {
   item: Item;
 }
 
-type CardProps = ItemProps & { number: number; opensSection: boolean };
+type CardProps = ItemProps & { number: number; heading: string | null };
 
 export function QuestionCard(props: CardProps): VNode {
   const { sheet, item, number } = props;
   const { card, field } = item;
-  const heading = useId();
+  const titleId = useId();
   const isDropTarget = useSignal(false);
   const opened = useSignal<Part | undefined>(undefined);
   const openNote = (): void => {
@@ -46,7 +46,7 @@ export function QuestionCard(props: CardProps): VNode {
   ];
   return (
     <>
-      {props.opensSection && card.section && <p class="section">{card.section}</p>}
+      {props.heading && <p class="section">{props.heading}</p>}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the Image button does what a drop does */}
       <div
         class={classes.filter(Boolean).join(" ")}
@@ -68,14 +68,14 @@ export function QuestionCard(props: CardProps): VNode {
           {card.dangerous && <span class="badge danger">Dangerous</span>}
           {card.kind === "multi" && <span class="hint">Choose any</span>}
         </p>
-        <h2 id={heading} dir="auto">
+        <h2 id={titleId} dir="auto">
           {card.text}
         </h2>
         <div class="body">
           <div>
             <Nodes nodes={at("above")} />
             {card.choices.length > 0 ? (
-              <Choices sheet={sheet} item={item} labelledBy={heading} onNote={openNote} />
+              <Choices sheet={sheet} item={item} labelledBy={titleId} onNote={openNote} />
             ) : (
               <Words {...props} />
             )}

@@ -4,7 +4,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
 import { Ask } from "../help/ask.tsx";
 import type { Sheet } from "../sheet.ts";
-import type { Card, Choice } from "../wire.generated.ts";
+import type { Card, ChoiceContent } from "../wire.generated.ts";
 import type { ItemProps } from "./card.tsx";
 import { Filter } from "./filter.tsx";
 import { fieldFor, goOn, goOnWhen, hasMod, isCharacter, isComposing } from "./keyboard.ts";
@@ -45,7 +45,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
     [card],
   );
   const fitting = useMemo(() => wording.map((words) => words.includes(wanted)), [wording, wanted]);
-  const optionAt = (choice: Choice, at: number): VNode | undefined => {
+  const optionAt = (choice: ChoiceContent, at: number): VNode | undefined => {
     if (!selected.includes(at) || field.stance !== "open") return unchosen[at];
     const clarification = field.draft.clarifications.find(({ option }) => option === at);
     const words = choice.requiresText ? text : (clarification?.text ?? "");
@@ -135,7 +135,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
 interface OptionProps {
   sheet: Sheet;
   card: Card;
-  choice: Choice;
+  choice: ChoiceContent;
   at: number;
   canAsk: boolean;
   /** Set if it is chosen: the details or the clarification that go with it. */

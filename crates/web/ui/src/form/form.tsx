@@ -78,7 +78,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
     return () => removeEventListener("keydown", onKey);
   }, []);
 
-  const { title, context } = sheet.paper.value;
+  const { title, context } = sheet.content.value;
   const answerable = items.filter(({ card }) => card.kind !== "info");
   return (
     <Interview.Provider value={sheet.id}>
@@ -157,27 +157,28 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   );
 }
 
-const built = new WeakMap<Item, { number: number; opensSection: boolean; card: VNode }>();
+const built = new WeakMap<Item, { number: number; heading: string | null; card: VNode }>();
 
 /** A key changes one question. The others get the very same node again, which costs no drawing. */
 function cardsOf(sheet: Sheet, items: Item[]): VNode[] {
   const isNumbered = items.filter(({ card }) => card.kind !== "info").length > 1;
   let count = 0;
-  return items.map((item, at) => {
+  const headings = new Map(sheet.sections.value.map(({ heading, items }) => [items[0], heading]));
+  return items.map((item) => {
     const number = isNumbered && item.card.kind !== "info" ? ++count : 0;
-    const opensSection = item.card.section !== items[at - 1]?.card.section;
+    const heading = headings.get(item) ?? null;
     const known = built.get(item);
-    if (known?.number === number && known.opensSection === opensSection) return known.card;
+    if (known?.number === number && known.heading === heading) return known.card;
     const card = (
       <QuestionCard
         key={item.card.id}
         sheet={sheet}
         item={item}
         number={number}
-        opensSection={opensSection}
+        heading={heading}
       />
     );
-    built.set(item, { number, opensSection, card });
+    built.set(item, { number, heading, card });
     return card;
   });
 }

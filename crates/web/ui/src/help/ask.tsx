@@ -4,14 +4,14 @@ import { useId, useRef } from "preact/hooks";
 import { Nodes } from "../content/nodes.tsx";
 import { TextBox } from "../form/text-box.tsx";
 import type { Sheet } from "../sheet.ts";
-import type { Choice, Node } from "../wire.generated.ts";
-import { Outcome, useErrand } from "./help-bar.tsx";
+import type { ChoiceContent, Node } from "../wire.generated.ts";
+import { EditResult, useErrand } from "./help-bar.tsx";
 import type { Helper } from "./helper.ts";
 
 interface Props {
   sheet: Sheet;
   question: string;
-  choice: Choice;
+  choice: ChoiceContent;
   at: number;
   canAsk: boolean;
 }
@@ -78,7 +78,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
     typed.value = "";
     if (!(await ask(prompt))) typed.value = [prompt, typed.value].filter(Boolean).join(" ");
   };
-  const chips = sheet.paper.value.chips.filter(
+  const chips = sheet.content.value.chips.filter(
     (chip) => !choice.analyses.some(({ prompt }) => prompt === chip),
   );
   return (
@@ -89,7 +89,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
       {task && isBusy && !isSaved && (
         <Turn prompt={task.prompt} reply={current.reply.map(undrawn)} />
       )}
-      <Outcome sheet={sheet} question={question} errand={task && current} />
+      <EditResult sheet={sheet} question={question} errand={task && current} />
       {canAsk && (
         <>
           <div class="chips">

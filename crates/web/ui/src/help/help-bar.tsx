@@ -34,7 +34,7 @@ export function HelpBar({ sheet, item: { card, field } }: ItemProps): VNode | nu
     <div class="help">
       {button("more", "More options")}
       {button("review", "Review")}
-      <Outcome
+      <EditResult
         sheet={sheet}
         question={card.id}
         errand={errand?.task.task === "ask" ? undefined : errand}
@@ -60,7 +60,7 @@ export function HelpBar({ sheet, item: { card, field } }: ItemProps): VNode | nu
 }
 
 /** That a request is running, with the way to stop it, or why it failed. */
-export function Outcome(props: {
+export function EditResult(props: {
   sheet: Sheet;
   question: string;
   errand: Errand | undefined;

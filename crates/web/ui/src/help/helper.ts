@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { get, lines, reasonOf, sending } from "../api.ts";
-import type { Helping, Node, Task, Wish } from "../wire.generated.ts";
+import type { AssistRequest, AssistUpdate, Node, Task } from "../wire.generated.ts";
 
 /** Each holds one of the six connections that a browser allows, and drafts need theirs. */
 const MOST_AT_ONCE = 3;
@@ -42,11 +42,15 @@ export class Helper {
     const stop = new AbortController();
     this.running.set(question, stop);
     note({});
-    const wish: Wish = { question, task, model: task.task === "ask" ? this.model.value : null };
+    const request: AssistRequest = {
+      question,
+      task,
+      model: task.task === "ask" ? this.model.value : null,
+    };
     let why: string | undefined = "The server went away before the model had replied.";
     try {
-      const init = { ...sending(wish), signal: stop.signal };
-      for await (const news of lines<Helping>(`${this.route}/help`, init)) {
+      const init = { ...sending(request), signal: stop.signal };
+      for await (const news of lines<AssistUpdate>(`${this.route}/help`, init)) {
         if (news.state === "running") note({ reply: news.reply });
         else why = news.state === "failed" ? news.why : undefined;
       }

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Item, Sheet } from "../sheet.ts";
 import type { AnswerStatus } from "../wire.generated.ts";
-import { isOpen, isUnsent, type Sitting } from "./sitting.ts";
+import { isUnsent, type Sitting } from "./sitting.ts";
 
 const STANDINGS: Record<AnswerStatus, string> = {
   unanswered: "Open",
@@ -21,25 +21,14 @@ export interface LiveProps {
   sitting: Sitting;
 }
 
-/** The questions under each section, in the order in which the sections first came up. */
-export function bySection(items: Item[]): [section: string | null, items: Item[]][] {
-  const sections = new Map<string | null, Item[]>();
-  for (const item of items) {
-    const known = sections.get(item.card.section);
-    if (known) known.push(item);
-    else sections.set(item.card.section, [item]);
-  }
-  return [...sections];
-}
-
 /** Every question and how it stands. On a narrow screen it folds into its tally. */
 export function Ledger({ sheet, sitting, onEnd }: LiveProps & { onEnd(): void }): VNode {
   const isUnfolded = useSignal(false);
   const items = sheet.items.value;
-  const { settled = 0, total = 0, notes = [] } = sheet.progress.value.ledger ?? {};
-  const open = items.filter(isOpen).length;
+  const { settled = 0, total = 0, notes = [] } = sheet.progress.value.live ?? {};
+  const open = items.filter(({ row }) => row?.isOpen).length;
   const shown = sitting.shown.value;
-  const sections = bySection(items);
+  const sections = sheet.sections.value;
   const pick = (item: Item): void => {
     isUnfolded.value = false;
     sitting.goTo(item);
@@ -63,9 +52,9 @@ export function Ledger({ sheet, sitting, onEnd }: LiveProps & { onEnd(): void })
         <progress aria-label="Settled" value={settled} max={total || 1} />
       </div>
       <div class="ledger-body">
-        {sections.map(([section, items]) => (
-          <div key={section ?? ""}>
-            {sections.some(([name]) => name) && <p class="section">{section ?? "General"}</p>}
+        {sections.map(({ heading, items }) => (
+          <div key={items[0]?.card.id}>
+            {heading && <p class="section">{heading}</p>}
             <ul>
               {items.map((item) => (
                 <Line key={item.card.id} item={item} isShown={item === shown} onPick={pick} />
@@ -95,7 +84,7 @@ function Line(props: { item: Item; isShown: boolean; onPick(item: Item): void })
   }, [isShown]);
   return useMemo(
     () => (
-      <li ref={line} data-standing={item.row?.standing}>
+      <li ref={line} data-standing={item.row?.status}>
         <button type="button" aria-current={isShown} onClick={() => onPick(item)}>
           <span dir="auto">{item.card.name}</span>
           <small dir="auto">
@@ -111,7 +100,7 @@ function Line(props: { item: Item; isShown: boolean; onPick(item: Item): void })
 
 function gist({ row }: Item): string {
   if (!row) return "";
-  const words = (row.standing === "answered" && row.sent) || STANDINGS[row.standing];
-  if (row.standing === "withdrawn" && row.reason) return `${words}: ${row.reason}`;
+  const words = (row.status === "answered" && row.sent) || STANDINGS[row.status];
+  if (row.status === "withdrawn" && row.reason) return `${words}: ${row.reason}`;
   return row.byScript ? `By a script: ${words}` : words;
 }

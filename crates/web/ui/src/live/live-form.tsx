@@ -6,7 +6,7 @@ import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
 import { TextBox } from "../form/text-box.tsx";
-import { bySection, Ledger, type LiveProps } from "./ledger.tsx";
+import { Ledger, type LiveProps } from "./ledger.tsx";
 import { Rest, Stage } from "./stage.tsx";
 
 const SHORTCUTS = [
@@ -21,7 +21,7 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
   const isEnding = useSignal(false);
   useEffect(() => {
     const turn = (step: number): void => {
-      const items = bySection(sheet.items.value).flatMap(([, items]) => items);
+      const items = sheet.sections.value.flatMap(({ items }) => items);
       const shown = sitting.shown.value;
       const next = shown ? items[items.indexOf(shown) + step] : items.at(step < 0 ? -1 : 0);
       if (next) sitting.goTo(next);
@@ -42,7 +42,7 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
     return () => removeEventListener("keydown", onKey);
   }, []);
 
-  const { title, context } = sheet.paper.value;
+  const { title, context } = sheet.content.value;
   const { summary, note } = sheet.progress.value;
   const shown = sitting.shown.value;
   const askToEnd = (isAsking: boolean) => (): void => {

@@ -1,9 +1,6 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Item, Sheet } from "../sheet.ts";
-import type { Edit, Stance } from "../wire.generated.ts";
-
-/** A key or click that was meant for the question before must not send this one. */
-const ARMING_MS = 300;
+import { type Edit, QUIET_AFTER_ANY_KEY_MS, type Stance } from "../wire.generated.ts";
 
 /** The person's place in a live interview, and the acts by which they send something. */
 export class Sitting {
@@ -26,11 +23,11 @@ export class Sitting {
     effect(() => {
       const now = this.shown.value;
       const isSame = before?.card.id === now?.card.id;
-      const wasOpen = isSame && isOpen(before);
+      const wasOpen = isSame && before?.row?.isOpen;
       const isReplaced = before?.field.optionsSince !== now?.field.optionsSince;
       this.isUnread = isSame && (this.isUnread || isReplaced);
       before = now;
-      const isAnsweredElsewhere = wasOpen && isSent(now) && this.sending !== now?.card.id;
+      const isAnsweredElsewhere = wasOpen && now?.row?.isDecided && this.sending !== now?.card.id;
       if (now && !(isAnsweredElsewhere && !isWriting())) return;
       this.wasSought = false;
       this.picked.value = this.nextOpen()?.card.id;
@@ -39,12 +36,13 @@ export class Sitting {
     const wording = computed(
       () => `${this.picked.value} ${this.shown.value?.field.draft.questionVersion}`,
     );
+    // A key or click that was meant for the question before must not send this one.
     effect(() => {
       void wording.value;
       this.isArmed.value = false;
       const timer = setTimeout(() => {
         this.isArmed.value = true;
-      }, ARMING_MS);
+      }, QUIET_AFTER_ANY_KEY_MS);
       return () => clearTimeout(timer);
     });
   }
@@ -54,11 +52,11 @@ export class Sitting {
     this.picked.value = item?.card.id;
   }
 
-  /** The first open question after the one on show, going round. */
+  /** The open question to go to from the one on show. */
   nextOpen(): Item | undefined {
-    const items = this.sheet.items.value;
-    const at = items.findIndex(({ card }) => card.id === this.picked.value);
-    return [...items.slice(at + 1), ...items.slice(0, Math.max(at, 0))].find(isOpen);
+    const current = this.shown.value?.row;
+    const id = current ? current.nextOpen : this.sheet.progress.value.live?.firstOpen;
+    return this.sheet.item(id ?? undefined);
   }
 
   /** Sends what the question shows, with its note, and goes on. */
@@ -92,14 +90,6 @@ export class Sitting {
     if (stance === "open" && !item.field.answered) return undefined;
     return [this.sheet.fill(item, stance), { edit: "sendNote", question }];
   }
-}
-
-export function isOpen(item: Item | undefined): boolean {
-  return item?.row?.standing === "unanswered" || item?.row?.standing === "stale";
-}
-
-function isSent(item: Item | undefined): boolean {
-  return ["answered", "skipped", "discuss"].includes(item?.row?.standing ?? "");
 }
 
 /** Whether anything is entered that the agent does not have. */

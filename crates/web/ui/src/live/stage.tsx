@@ -5,7 +5,6 @@ import { QuestionCard } from "../form/card.tsx";
 import { enter } from "../form/keyboard.ts";
 import type { Item } from "../sheet.ts";
 import type { LiveProps } from "./ledger.tsx";
-import { isOpen } from "./sitting.ts";
 import { StrayWords } from "./stray-words.tsx";
 
 const enterCard = (): void => enter(document.querySelector(".stage .card"), false);
@@ -22,14 +21,14 @@ export function Stage({ sheet, sitting, item }: LiveProps & { item: Item }): VNo
     scrollTo(0, 0);
     enterCard();
   }, []);
-  const next = !isOpen(item) && sitting.nextOpen();
+  const next = !item.row?.isOpen && sitting.nextOpen();
   return (
     <>
       {takesFreeFocus && <Arming />}
       <Standing sheet={sheet} sitting={sitting} item={item} />
       <StrayWords sheet={sheet} item={item} />
       <fieldset disabled={!item.field.asked}>
-        <QuestionCard sheet={sheet} item={item} number={0} opensSection={false} />
+        <QuestionCard sheet={sheet} item={item} number={0} heading={null} />
       </fieldset>
       {next && (
         <button type="button" class="quiet onward" onClick={() => sitting.goTo(next)}>
@@ -47,7 +46,7 @@ function Arming(): VNode | null {
 
 function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode | null {
   const { agent } = sheet.progress.value.summary;
-  const { standing, sent, reason, byScript } = item.row ?? {};
+  const { status, sent, reason, byScript } = item.row ?? {};
   const premises = item.card.premises.flatMap((id) => sheet.item(id) ?? []);
   const links = (items: Item[]): ComponentChildren =>
     items.map((premise, at) => (
@@ -62,16 +61,13 @@ function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode |
     <p class={`state ${tone}`}>{words}</p>
   );
   const by = byScript ? "A script" : "You";
-  switch (standing) {
+  switch (status) {
     case "withdrawn":
       return say("", `Withdrawn by ${agent}: ${reason}`);
     case "not_asked":
       return say("", <>Ruled out by your answer to {links(premises)}</>);
     case "waiting": {
-      const awaited = premises.filter(
-        ({ row }) =>
-          !["answered", "skipped", "withdrawn", "not_asked"].includes(row?.standing ?? ""),
-      );
+      const awaited = premises.filter(({ row }) => !row?.settlesPremise);
       return say("", <>Waits for {awaited.length > 0 ? links(awaited) : "all the others"}</>);
     }
     case "stale":
@@ -101,16 +97,16 @@ function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode |
 }
 
 export function Rest({ sheet }: Pick<LiveProps, "sheet">): VNode {
-  const { summary, ledger } = sheet.progress.value;
+  const { summary, live } = sheet.progress.value;
   const { agent, awaited } = summary;
   const meanwhile = awaited
     ? `New questions from ${agent} come up here.`
     : `What you sent is kept until ${agent} collects it.`;
   const [title, detail] = {
-    notYet: [ledger?.rows.length ? "Nothing is open" : "No questions yet", meanwhile],
+    notYet: [live?.questions.length ? "Nothing is open" : "No questions yet", meanwhile],
     declined: ["The interview goes on", `Change an answer, or send a note. ${meanwhile}`],
     confirmed: ["Confirmed", `The plan's path shows here once ${agent} has written it.`],
-  }[ledger?.closing ?? "notYet"];
+  }[live?.closing ?? "notYet"];
   return (
     <div class="rest" role="status">
       <h2>{title}</h2>

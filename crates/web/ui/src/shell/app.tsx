@@ -117,7 +117,7 @@ function Ending({ sheet }: { sheet: Sheet }): VNode {
   return (
     <Notice title={title} isDone={isSubmitted}>
       <p>{detail}</p>
-      {progress.ledger?.plan && <code class="plan">{progress.ledger.plan}</code>}
+      {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
       <Unsent lead="This was entered and not sent:" texts={sheet.unsent()} />
       {!isSubmitted && (
         <button type="button" class="button" onClick={() => sheet.act({ edit: "reopen" })}>

@@ -1,5 +1,5 @@
 //! What the page is told of an interview's wording. Typing does not change it, so the page asks for
-//! it again only when its stamp does.
+//! it again only when its hash does.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,11 +9,11 @@ use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
 use crate::images::image_id;
-use crate::ledger::in_words;
+use querent_core::view::answer_in_words;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Paper {
+pub struct InterviewContent {
     title: Option<String>,
     context: Vec<Node>,
     cards: Vec<Card>,
@@ -29,10 +29,9 @@ pub struct Card {
     kind: Kind,
     name: String,
     header: Option<String>,
-    section: Option<String>,
     text: String,
     context: Vec<Node>,
-    choices: Vec<Choice>,
+    choices: Vec<ChoiceContent>,
     dangerous: bool,
     /// What a dangerous answer needs typed, unless the person has turned that off.
     phrase: Option<String>,
@@ -43,18 +42,18 @@ pub struct Card {
     allow_chat: bool,
     conviction: Option<Conviction>,
     weight: Option<Weight>,
-    /// The ids of the questions that this one rests on.
+    /// The ids of the questions that this one depends on.
     premises: Vec<String>,
-    earlier: Option<Earlier>,
-    allows: Allows,
-    /// The asker's words, while a model's stand in their place.
+    earlier: Option<EarlierAnswer>,
+    allows: AllowedTasks,
+    /// The asker's wording, while a model's rewording is shown.
     original: Option<String>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Choice {
+pub struct ChoiceContent {
     label: String,
     description: Option<String>,
     preview: Vec<Node>,
@@ -69,7 +68,7 @@ pub struct Choice {
 /// How the question was last answered in this project.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Earlier {
+pub struct EarlierAnswer {
     date: String,
     /// Left out where marking the options tells all of it.
     answer: Option<String>,
@@ -78,7 +77,7 @@ pub struct Earlier {
 /// What the rules let a model do for a question.
 #[derive(Hash, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Allows {
+pub struct AllowedTasks {
     more: bool,
     review: bool,
     ask: bool,
@@ -91,7 +90,7 @@ pub struct AnalysisContent {
     reply: Vec<Node>,
 }
 
-impl Paper {
+impl InterviewContent {
     pub fn of(interview: &Interview) -> Self {
         let reader = &mut Reader::new(image_id);
         Self {
@@ -102,14 +101,15 @@ impl Paper {
         }
     }
 
-    /// Changes whenever the paper does, and costs no parsing.
-    pub fn stamp(interview: &Interview) -> String {
+    /// Changes whenever the content does, and costs no parsing.
+    pub fn hash(interview: &Interview) -> String {
         let mut hasher = DefaultHasher::new();
         for (position, Entry { question, response }) in interview.entries.iter().enumerate() {
             let wording =
                 (response.draft.question_version, question.options.len(), response.analyses.len());
-            let earlier = interview.previous_answer(question).map(|it| in_words(&it.content));
-            (wording, earlier, Allows::of(interview, position)).hash(&mut hasher);
+            let earlier =
+                interview.previous_answer(question).map(|it| answer_in_words(&it.content));
+            (wording, earlier, AllowedTasks::of(interview, position)).hash(&mut hasher);
         }
         format!("{:x}", hasher.finish())
     }
@@ -119,7 +119,7 @@ impl Card {
     fn of(interview: &Interview, position: usize, reader: &mut Reader) -> Self {
         let Entry { question, response } = &interview.entries[position];
         let previous_answer = interview.previous_answer(question);
-        let choices = question.choices().iter().enumerate().map(|(at, choice)| Choice {
+        let choices = question.choices().iter().enumerate().map(|(at, choice)| ChoiceContent {
             label: choice.label.clone(),
             description: choice.description.clone(),
             preview: reader.read(choice.preview.as_ref()),
@@ -140,7 +140,6 @@ impl Card {
             kind: question.kind,
             name: question.name(),
             header: question.header.clone(),
-            section: question.section.clone(),
             text: question.text.clone(),
             choices: choices.collect(),
             context: reader.read(question.context.as_ref()),
@@ -154,17 +153,17 @@ impl Card {
             conviction: question.conviction,
             weight: question.weight,
             premises: question.premises().cloned().collect(),
-            earlier: previous_answer.map(|it| Earlier {
+            earlier: previous_answer.map(|it| EarlierAnswer {
                 date: it.date.clone(),
-                answer: (!it.fits_beside_options(question)).then(|| in_words(&it.content)),
+                answer: (!it.fits_beside_options(question)).then(|| answer_in_words(&it.content)),
             }),
-            allows: Allows::of(interview, position),
+            allows: AllowedTasks::of(interview, position),
             original: response.original.as_ref().map(|original| original.text.clone()),
         }
     }
 }
 
-impl Allows {
+impl AllowedTasks {
     fn of(interview: &Interview, position: usize) -> Self {
         let allows = |task| interview.allows(&task, position).is_ok();
         Self {

@@ -1,0 +1,14 @@
+//! The view model: what the panel, the form and snapshots must agree on when they show an
+//! interview. A surface draws these values and keeps no copy of the rules behind them.
+
+mod inbox;
+mod next;
+pub mod quiet;
+mod sections;
+mod status;
+mod words;
+
+pub use inbox::InboxRank;
+pub use next::next_open_among;
+pub use sections::{DEFAULT_SECTION, Section, group_by_section, split_by_section};
+pub use words::answer_in_words;

@@ -1,0 +1,28 @@
+//! An answer in words, for people. What the model reads is written in `report`.
+
+use crate::{Content, text};
+
+/// For example `SQLite (for now), “or DuckDB”, 2 images`. The note is left out, and the result is
+/// empty if nothing was entered.
+pub fn answer_in_words(content: &Content) -> String {
+    let mut parts = Vec::new();
+    for selected in content.selected.iter().flatten() {
+        parts.push(match &selected.note {
+            Some(clarification) => format!("{} ({clarification})", selected.label),
+            None => selected.label.clone(),
+        });
+    }
+    if content.selected.as_ref().is_some_and(Vec::is_empty) {
+        parts.push("none of the options".to_owned());
+    }
+    if let Some(number) = &content.number {
+        parts.push(number.to_string());
+    }
+    if let Some(words) = &content.text {
+        parts.push(format!("“{}”", words.trim()));
+    }
+    if !content.attachments.is_empty() {
+        parts.push(text::count(content.attachments.len(), "image"));
+    }
+    parts.join(", ")
+}
