@@ -1,8 +1,6 @@
 //! Rich content is Markdown: a fenced block whose first line names its kind and attributes, as in
 //! `~~~ts file=src/math.ts lines=10-12 highlights=2`.
 
-use std::fmt::Write;
-
 /// What follows a fence's opening marks.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fence {
@@ -33,24 +31,25 @@ impl Fence {
         found.map(|(_, value)| value.as_str())
     }
 
-    /// Whether the source is Markdown to be shown formatted.
-    pub fn holds_markdown(&self) -> bool {
-        matches!(self.language.as_str(), "md" | "markdown" | "table") && !self.shows_source()
-    }
-
     pub fn shows_source(&self) -> bool {
         self.get("showSource") == Some("true")
     }
 
-    /// The marked lines or rows up to `last`, counted from 1 at the top of the block.
+    /// The marked lines or rows up to `last`, in order, counted from 1 at the top of the block.
     pub fn highlights(&self, last: usize) -> Vec<usize> {
         let range = |part: &str| {
             let (from, to) = part.split_once('-').unwrap_or((part, part));
-            Some(from.trim().parse().ok()?..=to.trim().parse().ok()?)
+            Some((from.trim().parse().ok()?, to.trim().parse().ok()?))
         };
-        let ranges: Vec<_> =
+        let mut ranges: Vec<(usize, usize)> =
             self.get("highlights").unwrap_or("").split(',').filter_map(range).collect();
-        (1..=last).filter(|line| ranges.iter().any(|range| range.contains(line))).collect()
+        ranges.sort_unstable();
+        let mut marked: Vec<usize> = Vec::new();
+        for (from, to) in ranges {
+            let first_unmarked = marked.last().map_or(1, |line| line + 1);
+            marked.extend(from.max(first_unmarked)..=to.min(last));
+        }
+        marked
     }
 
     /// The title, file and line range, as one heading.
@@ -71,7 +70,7 @@ impl Fence {
         let mut info = self.language.replace(|c: char| c.is_whitespace() || c == '~', "-");
         for (name, value) in &self.attributes {
             let value = crate::text::one_line(value);
-            let _ = write!(info, " {name}={}", shlex::try_quote(&value).unwrap_or_default());
+            info += &format!(" {name}={}", shlex::try_quote(&value).unwrap_or_default());
         }
         let info = info.replace('\\', r"\\").replace('&', r"\&");
         format!("{marks}{info}\n{}\n{marks}", source.trim_end_matches('\n'))

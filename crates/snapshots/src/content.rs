@@ -1,11 +1,16 @@
 //! A model's Markdown on a page that runs no script and loads nothing from elsewhere.
+//!
+//! maud escapes every value. Text that does not come from the document tree is also cleaned.
 
+use maud::{Markup, html};
+use querent_core::document::{
+    self, Alignment, Block, BlockKind, Code, CodeLine, DiffLineKind, FenceBody, FencedBlock, Image,
+    ImageSource, Inline, ListItem, Table, url_encoded,
+};
+use querent_core::text::clean;
 use serde_json::Value;
 
 use crate::Origin;
-use crate::html::Html;
-use querent_core::document::url_encoded;
-use querent_core::document::{ImageSource, Node, Reader};
 
 /// Comes first in a frame, and narrows the page's own policy.
 const FRAME_START: &str = "<!doctype html>\
@@ -13,155 +18,199 @@ const FRAME_START: &str = "<!doctype html>\
     <meta http-equiv=\"x-dns-prefetch-control\" content=\"off\">\
     <style>body{font:15px system-ui,sans-serif}</style>";
 
-/// Browsers connect ahead for these, whatever the policy says.
+/// Browsers open a connection ahead of time for these, whatever the policy says.
 const CONNECTING_TAGS: [&str; 3] = ["<link", "<iframe", "<frame"];
 
-pub fn markdown(html: &mut Html, source: Option<&String>, origin: &Origin) {
-    let nodes = Reader::new(str::to_owned).read(source);
-    if !nodes.is_empty() {
-        let attributes = [("class", "content"), ("dir", "auto")];
-        html.element("div", &attributes, |html| write_all(html, &nodes, &[], origin));
+pub fn markdown(source: Option<&str>, origin: &Origin) -> Markup {
+    let document = document::parse(source.unwrap_or_default());
+    html! {
+        @if !document.is_empty() {
+            div.content dir="auto" { (blocks(&document, origin)) }
+        }
     }
 }
 
 /// The copy of the image at `path`, or else its name.
-pub fn picture(html: &mut Html, path: &str, alt: &str, origin: &Origin) {
+pub fn local_image(path: &str, alt: &str, origin: &Origin) -> Markup {
     match origin.image(path) {
-        Some(copy) => html.open("img", &[("src", &url_encoded(copy)), ("alt", or_image(alt))]),
-        None => html.words("span", "absent", &format!("{}, not included: {path}", or_image(alt))),
+        Some(copy) => html! { img src=(url_encoded(copy)) alt=(alt); },
+        None => html! { span.absent dir="auto" { (alt) ", not included: " (clean(path)) } },
     }
 }
 
-fn or_image(alt: &str) -> &str {
-    if alt.is_empty() { "Image" } else { alt }
+fn blocks(blocks: &[Block], origin: &Origin) -> Markup {
+    html! { @for it in blocks { (block(it, origin)) } }
 }
 
-fn write_all(html: &mut Html, nodes: &[Node], marked_rows: &[usize], origin: &Origin) {
-    nodes.iter().for_each(|node| write(html, node, marked_rows, origin));
+fn block(block: &Block, origin: &Origin) -> Markup {
+    match &block.kind {
+        BlockKind::Paragraph { content } => html! { p { (inlines(content, origin)) } },
+        BlockKind::ItemText { content } => inlines(content, origin),
+        // A model's headings look like headings, but stay out of the page's own outline.
+        BlockKind::Heading { content } => html! { p.heading { (inlines(content, origin)) } },
+        BlockKind::Quote { blocks: quoted } => html! { blockquote { (blocks(quoted, origin)) } },
+        BlockKind::List { start: None, items } => html! { ul { (list_items(items, origin)) } },
+        BlockKind::List { start: Some(start), items } => {
+            html! { ol start=(start) { (list_items(items, origin)) } }
+        }
+        BlockKind::Table(it) => table(it, origin),
+        BlockKind::Rule => html! { hr; },
+        BlockKind::RawHtml(source) => html! { figure { (code(source)) } },
+        BlockKind::Fenced(it) => fenced(it, origin),
+    }
 }
 
-fn write(html: &mut Html, node: &Node, marked_rows: &[usize], origin: &Origin) {
-    let inside = |html: &mut Html, nodes: &[Node]| write_all(html, nodes, marked_rows, origin);
-    match node {
-        Node::Text { text } => html.text(text),
-        Node::Element { tag, children } => match tag.as_str() {
-            "br" | "hr" => html.open(tag, &[]),
-            "h3" => html.within("p", "heading", |html| inside(html, children)),
-            "table" => table(html, |html| inside(html, children)),
-            "tbody" => {
-                for (number, row) in (1..).zip(children) {
-                    let class = if marked_rows.contains(&number) { "marked" } else { "" };
-                    html.within("tbody", class, |html| write(html, row, &[], origin));
+fn list_items(items: &[ListItem], origin: &Origin) -> Markup {
+    html! { @for item in items { li { (blocks(&item.blocks, origin)) } } }
+}
+
+fn inlines(content: &[Inline], origin: &Origin) -> Markup {
+    html! { @for it in content { (inline(it, origin)) } }
+}
+
+fn inline(inline: &Inline, origin: &Origin) -> Markup {
+    match inline {
+        Inline::Text { text } => html! { (text) },
+        Inline::Code { text } => html! { code { (text) } },
+        Inline::Emphasis { content } => html! { em { (inlines(content, origin)) } },
+        Inline::Strong { content } => html! { strong { (inlines(content, origin)) } },
+        Inline::Strikethrough { content } => html! { del { (inlines(content, origin)) } },
+        Inline::Link { url, content } => link(url, inlines(content, origin)),
+        Inline::InertLink { content, .. } => inlines(content, origin),
+        Inline::Image(it) => image(it, origin),
+        Inline::LineBreak { .. } => html! { br; },
+        Inline::Checkbox { checked } => html! { @if *checked { "☑ " } @else { "☐ " } },
+    }
+}
+
+fn link(url: &str, label: Markup) -> Markup {
+    html! { a href=(url) title=(url) rel="noopener noreferrer" { (label) } }
+}
+
+fn image(Image { source, alt }: &Image, origin: &Origin) -> Markup {
+    let alt = if alt.is_empty() { "Image" } else { alt };
+    match source {
+        ImageSource::File { id: path, .. } => local_image(path, alt, origin),
+        ImageSource::Data { uri } => html! { img src=(uri) alt=(alt); },
+        ImageSource::Remote { url } => link(url, html! { (alt) ": " (url) }),
+    }
+}
+
+fn table(Table { alignments, head, rows }: &Table, origin: &Origin) -> Markup {
+    let class = |alignment: &Alignment| match alignment {
+        Alignment::Start => None,
+        Alignment::Center => Some("align-center"),
+        Alignment::End => Some("align-end"),
+    };
+    scrolling_table(html! {
+        thead { tr {
+            @for (cell, alignment) in head.cells.iter().zip(alignments) {
+                // A screen reader would announce an empty `th` as a heading.
+                @if cell.is_empty() {
+                    td {}
+                } @else {
+                    th class=[class(alignment)] { (inlines(cell, origin)) }
                 }
             }
-            _ => html.within(tag, "", |html| inside(html, children)),
-        },
-        Node::List { start: None, children } => {
-            html.within("ul", "", |html| inside(html, children))
-        }
-        Node::List { start: Some(start), children } => {
-            html.element("ol", &[("start", &start.to_string())], |html| inside(html, children));
-        }
-        Node::Link { href, children } => link(html, href, |html| inside(html, children)),
-        Node::Image { source, alt } => match source {
-            ImageSource::File { id: path, .. } => picture(html, path, alt, origin),
-            ImageSource::Data { uri } => html.open("img", &[("src", uri), ("alt", or_image(alt))]),
-            ImageSource::Remote { url } => {
-                link(html, url, |html| html.text(&format!("{}: {url}", or_image(alt))));
+        } }
+        tbody {
+            @for row in rows {
+                tr class=[row.marked.then_some("marked")] {
+                    @for (cell, alignment) in row.cells.iter().zip(alignments) {
+                        td class=[class(alignment)] { (inlines(cell, origin)) }
+                    }
+                }
             }
-        },
-        Node::Figure { heading, caption, body, .. } => html.within("figure", "", |html| {
-            heading.iter().for_each(|heading| html.words("p", "file", heading));
-            write(html, body, &[], origin);
-            caption.iter().for_each(|caption| html.words("figcaption", "", caption));
-        }),
-        Node::Code { language, source, first, marked } => {
-            code(html, language, source, *first, marked)
         }
-        Node::Markdown { children, marked } => {
-            html.within("div", "markdown", |html| write_all(html, children, marked, origin));
+    })
+}
+
+fn scrolling_table(rows: Markup) -> Markup {
+    html! { div.table tabindex="0" { table { (rows) } } }
+}
+
+fn fenced(block: &FencedBlock, origin: &Origin) -> Markup {
+    let body = match &block.body {
+        FenceBody::Code(source) => code(source),
+        FenceBody::Markdown { blocks: inner } => html! { div.markdown { (blocks(inner, origin)) } },
+        FenceBody::Image(it) => image(it, origin),
+        FenceBody::Diagram(source) => labelled_code("Mermaid diagram", source),
+        FenceBody::Chart(source) => {
+            chart_data(&source.text()).unwrap_or_else(|| labelled_code("Chart", source))
         }
-        Node::Diagram { source } => as_source(html, "Mermaid diagram", source),
-        Node::Chart { source } => {
-            chart(html, source).unwrap_or_else(|| as_source(html, "Chart", source));
+        FenceBody::Markup(source) => sandboxed(source),
+    };
+    html! {
+        figure {
+            @if let Some(heading) = &block.heading { p.file dir="auto" { (heading) } }
+            (body)
+            @if let Some(caption) = &block.caption { figcaption dir="auto" { (caption) } }
         }
-        Node::Markup { source } => markup(html, source),
     }
 }
 
-fn link(html: &mut Html, url: &str, inside: impl FnOnce(&mut Html)) {
-    html.element("a", &[("href", url), ("title", url), ("rel", "noopener noreferrer")], inside);
-}
-
-fn table(html: &mut Html, rows: impl FnOnce(&mut Html)) {
-    let scrolls = [("class", "table"), ("tabindex", "0")];
-    html.element("div", &scrolls, |html| html.within("table", "", rows));
-}
-
-fn code(html: &mut Html, language: &str, source: &str, first: Option<u32>, marked: &[usize]) {
-    let is_diff = matches!(language, "diff" | "patch");
-    html.element("pre", &[("dir", "ltr")], |html| {
-        for (at, line) in source.lines().enumerate() {
-            let starts = |marks: &[&str]| is_diff && marks.iter().any(|it| line.starts_with(it));
-            let class = match () {
-                () if starts(&["@@", "+++ ", "--- "]) => "hunk",
-                () if starts(&["+"]) => "added",
-                () if starts(&["-"]) => "removed",
-                () if marked.contains(&(at + 1)) => "marked",
-                () => "",
-            };
-            let number = first.map(|first| (first as usize + at).to_string()).unwrap_or_default();
-            let attributes = [("class", class), ("data-line", &number)];
-            html.element("span", &attributes, |html| html.text(&format!("{line}\n")));
+fn code(code: &Code) -> Markup {
+    html! {
+        pre dir="ltr" {
+            @for (index, line) in code.lines.iter().enumerate() {
+                @let number = code.first_number.map(|first| first + index);
+                span class=[line_class(line)] data-number=[number] { (line.text) "\n" }
+            }
         }
-    });
+    }
 }
 
-fn as_source(html: &mut Html, what: &str, source: &str) {
-    html.words("p", "file", what);
-    code(html, "", source, None, &[]);
+fn line_class(line: &CodeLine) -> Option<&'static str> {
+    match line.diff {
+        Some(DiffLineKind::FileHeader) => Some("file-header"),
+        Some(DiffLineKind::HunkHeader) => Some("hunk-header"),
+        Some(DiffLineKind::Added) => Some("added"),
+        Some(DiffLineKind::Removed) => Some("removed"),
+        Some(DiffLineKind::NoNewline) => Some("no-newline"),
+        Some(DiffLineKind::Context) | None => line.marked.then_some("marked"),
+    }
+}
+
+fn labelled_code(label: &str, source: &Code) -> Markup {
+    html! { p.file { (label) } (code(source)) }
 }
 
 /// A Chart.js configuration as the table of its data, if it has any.
-fn chart(html: &mut Html, source: &str) -> Option<()> {
+fn chart_data(source: &str) -> Option<Markup> {
     let config: Value = serde_json::from_str(source).ok()?;
     let (labels, sets) = (&config["data"]["labels"], config["data"]["datasets"].as_array()?);
     let lengths = sets.iter().filter_map(|set| set["data"].as_array()).map(Vec::len);
     // Sets of very unequal lengths would make a table far larger than its source.
     let rows = lengths.max().filter(|rows| rows * sets.len() <= source.len())?;
-    let written = |value: &Value, or: &str| match value {
-        Value::String(text) => text.clone(),
-        Value::Null => or.to_owned(),
-        other => other.to_string(),
+    let text_or = |value: &Value, default: &str| match value {
+        Value::String(text) => clean(text),
+        Value::Null => default.to_owned(),
+        other => clean(&other.to_string()),
     };
-    html.words("p", "file", &format!("Data of a {} chart", written(&config["type"], "plain")));
-    table(html, |html| {
-        html.within("tr", "", |html| {
-            html.markup("<td></td>");
-            sets.iter().for_each(|set| html.words("th", "", &written(&set["label"], "Value")));
-        });
-        for row in 0..rows {
-            html.within("tr", "", |html| {
-                html.words("th", "", &written(&labels[row], &(row + 1).to_string()));
-                sets.iter().for_each(|set| html.words("td", "", &written(&set["data"][row], "")));
-            });
+    let table = scrolling_table(html! {
+        tr {
+            td {}
+            @for set in sets { th dir="auto" { (text_or(&set["label"], "Value")) } }
+        }
+        @for row in 0..rows {
+            tr {
+                th dir="auto" { (text_or(&labels[row], &(row + 1).to_string())) }
+                @for set in sets { td dir="auto" { (text_or(&set["data"][row], "")) } }
+            }
         }
     });
-    Some(())
+    Some(html! { p.file { "Data of a " (text_or(&config["type"], "plain")) " chart" } (table) })
 }
 
-/// HTML or SVG, in a frame that may do nothing.
-fn markup(html: &mut Html, source: &str) {
-    let lower = source.to_ascii_lowercase();
-    if CONNECTING_TAGS.iter().any(|tag| lower.contains(tag)) {
-        return as_source(html, "HTML", source);
+/// HTML or SVG, in a frame that has no permissions.
+fn sandboxed(source: &Code) -> Markup {
+    let markup = source.text();
+    let lowercase = markup.to_ascii_lowercase();
+    if CONNECTING_TAGS.iter().any(|tag| lowercase.contains(tag)) {
+        return labelled_code("HTML", source);
     }
-    let document = format!("{FRAME_START}{source}");
-    // A lone space is the empty list of permissions.
-    let attributes = [("sandbox", " "), ("title", "Preview"), ("srcdoc", &document)];
-    html.element("iframe", &attributes, |_| {});
-    html.within("details", "", |html| {
-        html.markup("<summary>Source</summary>");
-        code(html, "", source, None, &[]);
-    });
+    html! {
+        iframe sandbox="" title="Preview" srcdoc=(format!("{FRAME_START}{markup}")) {}
+        details { summary { "Source" } (code(source)) }
+    }
 }

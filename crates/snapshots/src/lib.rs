@@ -6,7 +6,6 @@
 mod card;
 mod content;
 mod data;
-mod html;
 mod page;
 mod parse;
 mod standing;

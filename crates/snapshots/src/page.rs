@@ -2,69 +2,90 @@
 
 use std::path::Path;
 
-use crate::html::Html;
-use crate::standing::Standing;
-use crate::{DATA_ID, Origin, card, content, data};
+use maud::{Markup, PreEscaped, html};
 use querent_core::live::{Closing, Live};
+use querent_core::text::clean;
 use querent_core::{AnswerStatus, Interview, Report, State, Via};
 
-const HEAD: &str = r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
-<meta http-equiv="x-dns-prefetch-control" content="off">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="Querent">
-"#;
+use crate::card::{card, note};
+use crate::standing::Standing;
+use crate::{DATA_ID, Origin, content, data};
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; img-src 'self' file: data:; \
+    style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+const STYLE: &str = concat!("\n", include_str!("page.css"), include_str!("content.css"));
 
 /// A self-contained page, which [`read_page`](crate::read_page) turns back into a call.
 pub fn page(interview: &Interview, origin: &Origin) -> String {
     let report = Report::as_it_stands(&origin.id, interview);
-    let statuses: Vec<Option<Standing>> =
-        interview.entries.iter().map(|entry| Standing::of(entry, &report)).collect();
-    let mut html = Html::default();
-    html.markup(HEAD);
-    html.within("title", "", |html| html.text(&interview.name()));
-    html.markup(concat!("\n<style>\n", include_str!("page.css"), "</style>\n</head>\n<body>\n"));
-    html.within("main", "", |html| {
-        html.within("header", "", |html| {
-            whereabouts(html, origin);
-            html.words("h1", "", interview.meta.title.as_deref().unwrap_or("Questions"));
-            match &interview.live {
-                Some(live) => live_ending(html, interview, live),
-                None => ending(html, interview.state, &statuses),
+    // With no `<` in it, nothing in the data can close its element.
+    let data = format!("{:#}", data::of(interview, &report, origin)).replace('<', r"\u003c");
+    let page = html! {
+        (PreEscaped("<!doctype html>\n"))
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
+                meta http-equiv="x-dns-prefetch-control" content="off";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="generator" content="Querent";
+                title { (clean(&interview.name())) }
+                style { (PreEscaped(STYLE)) }
             }
-            content::markdown(html, interview.meta.context.as_ref(), origin);
-        });
-        let mut number = 0;
-        for (section, positions) in sections(interview) {
-            html.within("section", "", |html| {
-                let class = if section.is_some() { "" } else { "unseen" };
-                html.words("h2", class, section.unwrap_or("Questions"));
-                for position in positions {
-                    let standing = statuses[position].as_ref();
-                    number += usize::from(standing.is_some());
-                    let answer = standing.map(|standing| (number, standing));
-                    card::write(html, &interview.entries[position], answer, origin);
-                }
-            });
+            body {
+                (main(interview, &report, origin)) "\n"
+                script type="application/json" id=(DATA_ID) { (PreEscaped(data)) } "\n"
+            }
         }
-        let sent = interview.live.as_ref().map_or(&report.notes, |live| &live.notes);
-        sent.iter().for_each(|note| card::note(html, "Note on the whole", note, true));
-        if interview.is_live() || sent.is_empty() {
-            card::note(html, "Note on the whole", &interview.note, false);
-        }
-    });
-    html.markup("\n");
-    html.element("script", &[("type", "application/json"), ("id", DATA_ID)], |html| {
-        html.json(&data::of(interview, &report, origin));
-    });
-    html.markup("\n</body>\n</html>\n");
-    html.finish()
+        "\n"
+    };
+    page.into_string()
 }
 
-fn whereabouts(html: &mut Html, origin: &Origin) {
+fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
+    let standings: Vec<Option<Standing>> =
+        interview.entries.iter().map(|entry| Standing::of(entry, report)).collect();
+    let sent_notes = interview.live.as_ref().map_or(&report.notes, |live| &live.notes);
+    html! {
+        main {
+            header {
+                (origin_line(origin))
+                h1 dir="auto" { (clean(interview.meta.title.as_deref().unwrap_or("Questions"))) }
+                @match &interview.live {
+                    Some(live) => (live_ending(interview, live)),
+                    None => (ending(interview.state, &standings)),
+                }
+                (content::markdown(interview.meta.context.as_deref(), origin))
+            }
+            (questions(interview, &standings, origin))
+            @for sent in sent_notes { (note("Note on the whole", sent, true)) }
+            @if interview.is_live() || sent_notes.is_empty() {
+                (note("Note on the whole", &interview.note, false))
+            }
+        }
+    }
+}
+
+fn questions(interview: &Interview, standings: &[Option<Standing>], origin: &Origin) -> Markup {
+    let mut number = 0;
+    let mut numbered_card = |position: usize| {
+        let standing = standings[position].as_ref();
+        number += usize::from(standing.is_some());
+        card(&interview.entries[position], standing.map(|it| (number, it)), origin)
+    };
+    html! {
+        @for (heading, positions) in sections(interview) {
+            section {
+                h2 class=[heading.is_none().then_some("visually-hidden")] dir="auto" {
+                    (clean(heading.unwrap_or("Questions")))
+                }
+                @for position in positions { (numbered_card(position)) }
+            }
+        }
+    }
+}
+
+fn origin_line(origin: &Origin) -> Markup {
     let project = Path::new(&origin.folder).file_name().and_then(|name| name.to_str());
     let to_the_minute = origin.saved_at.get(.."2026-01-20T14:15".len());
     let saved = to_the_minute.map(|time| format!("saved {}", time.replace('T', " ")));
@@ -75,14 +96,12 @@ fn whereabouts(html: &mut Html, origin: &Origin) {
         Some(&origin.id),
         saved.as_deref(),
     ];
-    html.within("p", "origin", |html| {
-        let known = parts.into_iter().flatten().filter(|part| !part.is_empty());
-        known.for_each(|part| html.words("span", "", part));
-    });
+    let known = parts.into_iter().flatten().filter(|part| !part.is_empty());
+    html! { p.origin { @for part in known { span dir="auto" { (clean(part)) } } } }
 }
 
-fn ending(html: &mut Html, state: State, statuses: &[Option<Standing>]) {
-    let asked = statuses.iter().flatten();
+fn ending(state: State, standings: &[Option<Standing>]) -> Markup {
+    let asked = standings.iter().flatten();
     let asked =
         asked.filter(|it| !matches!(it.status, AnswerStatus::NotAsked | AnswerStatus::Withdrawn));
     let total = asked.clone().count();
@@ -100,13 +119,10 @@ fn ending(html: &mut Html, state: State, statuses: &[Option<Standing>]) {
         State::Submitted(_) => format!(" {answered} of {total} answered."),
         _ => " Whatever is filled in below is a draft, and was not sent.".to_owned(),
     };
-    html.within("p", class, |html| {
-        html.words("b", "", title);
-        html.text(&detail);
-    });
+    html! { p class=(class) { b { (title) } (detail) } }
 }
 
-fn live_ending(html: &mut Html, interview: &Interview, live: &Live) {
+fn live_ending(interview: &Interview, live: &Live) -> Markup {
     let (class, title) = match interview.state {
         _ if live.plan.is_some() => ("ending done", "The plan is written."),
         State::Open if interview.closing() == Closing::Confirmed => {
@@ -117,11 +133,12 @@ fn live_ending(html: &mut Html, interview: &Interview, live: &Live) {
         State::Submitted(_) | State::Cancelled => ("ending", "Ended without a plan."),
     };
     let (settled, total) = interview.tally();
-    html.within("p", class, |html| {
-        html.words("b", "", title);
-        html.text(&format!(" {settled} of {total} answered or skipped."));
-        live.plan.iter().for_each(|path| html.words("code", "plan", path));
-    });
+    html! {
+        p class=(class) {
+            b { (title) } " " (settled) " of " (total) " answered or skipped."
+            @if let Some(path) = &live.plan { code.plan dir="auto" { (clean(path)) } }
+        }
+    }
 }
 
 /// The positions in each section, in the order in which the sections first come up.

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use querent_assist::{Job, Progress};
 use querent_core::Via;
 use querent_core::assist::Task;
-use querent_core::document::{Node, Reader};
+use querent_core::document::{self, Block};
 use querent_store::Store;
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +35,7 @@ pub struct AssistRequest {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "camelCase")]
 pub enum AssistUpdate {
-    Running { reply: Vec<Node> },
+    Running { reply: Vec<Block> },
     Applied,
     Failed { why: String },
 }
@@ -65,7 +65,7 @@ pub async fn start(
             Some(Ok(())) => (AssistUpdate::Applied, None),
             Some(Err(why)) => (AssistUpdate::Failed { why }, None),
             None => {
-                let reply = Reader::new(image_id).read(Some(&text));
+                let reply = document::parse_with_image_ids(&text, image_id);
                 (AssistUpdate::Running { reply }, Some((job, text)))
             }
         };

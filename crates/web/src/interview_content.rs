@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use querent_core::assist::{CHIPS, Task};
-use querent_core::document::{Node, Reader};
+use querent_core::document::{self, Block};
 use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ use querent_core::view::answer_in_words;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct InterviewContent {
     title: Option<String>,
-    context: Vec<Node>,
+    context: Vec<Block>,
     cards: Vec<Card>,
     /// Ready-made things to ask a model about an option.
     chips: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Card {
     name: String,
     header: Option<String>,
     text: String,
-    context: Vec<Node>,
+    context: Vec<Block>,
     choices: Vec<ChoiceContent>,
     dangerous: bool,
     /// What a dangerous answer needs typed, unless the person has turned that off.
@@ -56,7 +56,7 @@ pub struct Card {
 pub struct ChoiceContent {
     label: String,
     description: Option<String>,
-    preview: Vec<Node>,
+    preview: Vec<Block>,
     recommended: bool,
     reason: Option<String>,
     requires_text: bool,
@@ -87,16 +87,19 @@ pub struct AllowedTasks {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AnalysisContent {
     prompt: String,
-    reply: Vec<Node>,
+    reply: Vec<Block>,
+}
+
+fn blocks(markdown: Option<&String>) -> Vec<Block> {
+    document::parse_with_image_ids(markdown.map_or("", String::as_str), image_id)
 }
 
 impl InterviewContent {
     pub fn of(interview: &Interview) -> Self {
-        let reader = &mut Reader::new(image_id);
         Self {
             title: interview.meta.title.clone(),
-            context: reader.read(interview.meta.context.as_ref()),
-            cards: (0..interview.entries.len()).map(|at| Card::of(interview, at, reader)).collect(),
+            context: blocks(interview.meta.context.as_ref()),
+            cards: (0..interview.entries.len()).map(|at| Card::of(interview, at)).collect(),
             chips: CHIPS.map(String::from).into(),
         }
     }
@@ -116,13 +119,13 @@ impl InterviewContent {
 }
 
 impl Card {
-    fn of(interview: &Interview, position: usize, reader: &mut Reader) -> Self {
+    fn of(interview: &Interview, position: usize) -> Self {
         let Entry { question, response } = &interview.entries[position];
         let previous_answer = interview.previous_answer(question);
         let choices = question.choices().iter().enumerate().map(|(at, choice)| ChoiceContent {
             label: choice.label.clone(),
             description: choice.description.clone(),
-            preview: reader.read(choice.preview.as_ref()),
+            preview: blocks(choice.preview.as_ref()),
             recommended: choice.recommended,
             reason: choice.reason.clone(),
             requires_text: choice.requires_text,
@@ -131,7 +134,7 @@ impl Card {
             analyses: (response.analyses.iter().filter(|it| it.option == at))
                 .map(|it| AnalysisContent {
                     prompt: it.prompt.clone(),
-                    reply: reader.read(Some(&it.reply)),
+                    reply: blocks(Some(&it.reply)),
                 })
                 .collect(),
         });
@@ -142,7 +145,7 @@ impl Card {
             header: question.header.clone(),
             text: question.text.clone(),
             choices: choices.collect(),
-            context: reader.read(question.context.as_ref()),
+            context: blocks(question.context.as_ref()),
             dangerous: question.dangerous,
             phrase: (question.dangerous && interview.meta.danger_check).then(|| question.phrase()),
             range: question.range(),

@@ -205,7 +205,7 @@ impl Section {
 #[cfg(test)]
 mod tests {
     use querent_core::assist::Task;
-    use querent_core::document::{ImageSource, Node, Position};
+    use querent_core::document;
     use querent_core::live::Closing;
     use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
     use querent_core::{
@@ -253,9 +253,21 @@ mod tests {
             Appearance,
             Theme,
             Mode,
-            Node,
-            ImageSource,
-            Position,
+            document::Block,
+            document::LineRange,
+            document::ListItem,
+            document::Table,
+            document::TableRow,
+            document::Alignment,
+            document::FencedBlock,
+            document::FenceBody,
+            document::Code,
+            document::CodeLine,
+            document::DiffLineKind,
+            document::Inline,
+            document::Image,
+            document::ImageSource,
+            document::Position,
             Edit,
             Field,
             Stance,

@@ -5,35 +5,45 @@ use std::collections::HashSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::{DIALECT, Reader};
-use crate::{Fence, Interview, Question};
+use super::parser::{DIALECT, parse_with_image_ids};
+use crate::fence::Fence;
+use crate::{Interview, Question};
 
 /// Every attachment and every local image in the Markdown, once each, as it is written there.
 pub fn image_paths(interview: &Interview) -> Vec<String> {
-    let mut reader = Reader::new(str::to_owned);
-    reader.read(interview.meta.context.as_ref());
-    for entry in &interview.entries {
-        let previews = entry.question.options.iter().map(|choice| &choice.preview);
-        for markdown in previews.chain([&entry.question.context]) {
-            reader.read(markdown.as_ref());
-        }
-    }
     let answers = interview.entries.iter().filter_map(|entry| entry.answer());
     let attached = interview.attachments().chain(answers.flat_map(|answer| &answer.attachments));
+    let mut paths: Vec<String> = attached.cloned().collect();
+
+    let mut sources = vec![&interview.meta.context];
+    for entry in &interview.entries {
+        sources.extend(entry.question.options.iter().map(|choice| &choice.preview));
+        sources.push(&entry.question.context);
+    }
+    for markdown in sources.into_iter().flatten() {
+        parse_with_image_ids(markdown, |path| {
+            paths.push(path.to_owned());
+            String::new()
+        });
+    }
     let mut seen = HashSet::new();
-    let all = attached.cloned().chain(reader.image_paths);
-    all.filter(|path| seen.insert(path.clone())).collect()
+    paths.retain(|path| seen.insert(path.clone()));
+    paths
 }
 
-type NewPlace<'a> = &'a dyn Fn(&str) -> Option<String>;
+/// Gives the new path of the image at a path, or `None` to leave it.
+type NewPath<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-pub fn move_in_question(question: &mut Question, new_place: NewPlace<'_>) {
-    let previews = question.options.iter_mut().map(|choice| &mut choice.preview);
-    previews.chain([&mut question.context]).for_each(|markdown| move_in(markdown, new_place));
+/// Does [`move_in`] to the question's context and to each option's preview.
+pub fn move_in_question(question: &mut Question, new_path: NewPath<'_>) {
+    for choice in &mut question.options {
+        move_in(&mut choice.preview, new_path);
+    }
+    move_in(&mut question.context, new_path);
 }
 
-/// Replaces the path of each image that has a new place, and nothing else.
-pub fn move_in(markdown: &mut Option<String>, new_place: NewPlace<'_>) {
+/// Replaces the path of each image that has a new one, and leaves the rest as it was written.
+pub fn move_in(markdown: &mut Option<String>, new_path: NewPath<'_>) {
     let Some(source) = markdown else { return };
     let mut moves = Vec::new();
     let mut events = Parser::new_ext(source, DIALECT).into_offset_iter();
@@ -50,18 +60,18 @@ pub fn move_in(markdown: &mut Option<String>, new_place: NewPlace<'_>) {
         };
         let path = path.trim();
         if let Some(start) = source[range.clone()].rfind(path).map(|at| range.start + at)
-            && let Some(place) = new_place(path)
+            && let Some(replacement) = new_path(path)
         {
-            moves.push((start..start + path.len(), as_destination(place)));
+            moves.push((start..start + path.len(), as_destination(replacement)));
         }
     }
     // From the end, so that the earlier positions hold. An image in another's text may overlap it.
     moves.sort_by_key(|(range, _)| range.start);
     let mut untouched = source.len();
-    for (range, place) in moves.into_iter().rev() {
+    for (range, replacement) in moves.into_iter().rev() {
         if range.end <= untouched {
             untouched = range.start;
-            source.replace_range(range, &place);
+            source.replace_range(range, &replacement);
         }
     }
 }

@@ -1,122 +1,76 @@
-//! Documents at once: a rough one first if need be, which a thread then finishes.
+//! Slow results that do not depend on the width, kept so that a resize does not compute them again.
 
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::studio::{Effort, Shelf, Studio};
-use super::{Document, Layout, guard};
-use crate::InterviewHandle;
-use crate::line::{Line, Tone};
+use super::error::DrawError;
+use super::worker;
+use crate::line::Line;
 
-/// As much as is set within a frame: a few screens, in about a millisecond.
-pub const OPENING_BYTES: usize = 8 << 10;
-const MOST_KEPT: usize = 48;
-/// Work starts only for what is on screen, so running down a list leaves no queue behind.
-const MOST_THREADS: usize = 3;
-/// Each is a file for the host to open within a frame.
-const MOST_MEASURED: usize = 32;
+/// Work that is too slow to do within a frame.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum SlowJob {
+    Highlight { language: String, source: String },
+    Diagram { source: String },
+}
+
+/// One or more ways to draw a job's source. The first is as it was written.
+pub type Variants = Arc<[Vec<Line>]>;
+
+/// Width and height in pixels.
+pub type ImageSize = (usize, usize);
+
+/// Its clones share their contents, across threads too.
+#[derive(Clone, Default)]
+pub struct RenderCache(Arc<Mutex<Contents>>);
 
 #[derive(Default)]
-pub struct Documents {
-    /// The most recently shown is last.
-    kept: Vec<Kept>,
-    shelf: Shelf,
-    awaited: bool,
+struct Contents {
+    results: HashMap<SlowJob, Result<Variants, DrawError>>,
+    image_sizes: HashMap<String, Option<ImageSize>>,
 }
 
-struct Kept {
-    source: Arc<str>,
-    layout: Layout,
-    document: Arc<Document>,
-    work: Work,
-}
-
-enum Work {
-    Due,
-    Running(Receiver<Document>),
-    Done,
-}
-
-impl Documents {
-    /// Takes in what was finished since the last frame.
-    pub fn begin_frame(&mut self, desk: &dyn InterviewHandle) {
-        self.awaited = false;
-        self.kept.iter_mut().for_each(Kept::receive);
-        for kept in self.kept.extract_if(.., |kept| !kept.document.unmeasured.is_empty()) {
-            for (nth, path) in kept.document.unmeasured.iter().enumerate() {
-                let size = (nth < MOST_MEASURED).then(|| desk.image_size(path)).flatten();
-                self.shelf.open().image_sizes.entry(path.clone()).or_insert(size);
-            }
-        }
+impl RenderCache {
+    pub fn result(&self, job: &SlowJob) -> Option<Result<Variants, DrawError>> {
+        self.lock().results.get(job).cloned()
     }
 
-    /// Whether something in this frame is still being worked on.
-    pub fn is_awaited(&self) -> bool {
-        self.awaited
+    /// Waits for the job, and keeps its result.
+    pub fn run(&self, job: SlowJob) -> Result<Variants, DrawError> {
+        let key = job.clone();
+        let result = worker::run_isolated(move || job.run()).flatten().map(Arc::from);
+        self.lock().results.insert(key, result.clone());
+        result
     }
 
-    pub fn get(&mut self, source: &str, layout: Layout) -> Arc<Document> {
-        let running = self.kept.iter().filter(|kept| kept.is_running()).count();
-        let found = self.kept.iter().position(|it| it.layout == layout && *it.source == *source);
-        let mut kept = match found {
-            Some(at) => self.kept.remove(at),
-            None => Kept::new(source, layout, &self.shelf),
-        };
-        let is_measured = kept.document.unmeasured.is_empty();
-        if matches!(kept.work, Work::Due) && is_measured && running < MOST_THREADS {
-            kept.start(self.shelf.clone());
-        }
-        self.awaited |= !is_measured || !matches!(kept.work, Work::Done);
-        if self.kept.len() >= MOST_KEPT
-            && let Some(oldest) = self.kept.iter().position(|kept| !kept.is_running())
-        {
-            self.kept.remove(oldest);
-        }
-        self.kept.push_mut(kept).document.clone()
+    /// `None` if the host has not been asked yet, and `Some(None)` if it could not tell.
+    pub fn image_size(&self, path: &str) -> Option<Option<ImageSize>> {
+        self.lock().image_sizes.get(path).copied()
+    }
+
+    /// Keeps the first size that it is given for a path.
+    pub fn set_image_size(&self, path: &str, size: Option<ImageSize>) {
+        self.lock().image_sizes.entry(path.to_owned()).or_insert(size);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Kept {
-    fn new(source: &str, layout: Layout, shelf: &Shelf) -> Self {
-        let document = if source.len() <= OPENING_BYTES {
-            Studio::new(&layout, shelf, Effort::Quick).set(source)
-        } else {
-            let opening = &source[..source.floor_char_boundary(OPENING_BYTES)];
-            let mut document = Studio::new(&layout, shelf, Effort::Opening).set(opening);
-            if document.height() > 0 {
-                document.lines.push(Line::new("Loading the rest…", Tone::Muted));
+impl SlowJob {
+    fn run(self) -> Result<Vec<Vec<Line>>, DrawError> {
+        match self {
+            #[cfg(feature = "highlighting")]
+            Self::Highlight { language, source } => {
+                Ok(vec![super::highlight::colour(&language, &source)?])
             }
-            document
-        };
-        let work = if document.is_rough { Work::Due } else { Work::Done };
-        Self { source: source.into(), layout, document: Arc::new(document), work }
-    }
-
-    fn is_running(&self) -> bool {
-        matches!(self.work, Work::Running(_))
-    }
-
-    /// All the text comes first, and then its colours and diagrams.
-    fn start(&mut self, shelf: Shelf) {
-        let (source, layout) = (self.source.clone(), self.layout.clone());
-        self.work = Work::Running(guard::start(move |versions| {
-            for effort in [Effort::Quick, Effort::Full] {
-                let document = Studio::new(&layout, &shelf, effort).set(&source);
-                let is_rough = document.is_rough;
-                if versions.send(document).is_err() || !is_rough {
-                    break;
-                }
-            }
-        }));
-    }
-
-    fn receive(&mut self) {
-        while let Work::Running(versions) = &self.work {
-            match versions.try_recv() {
-                Ok(document) => self.document = Arc::new(document),
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => self.work = Work::Done,
-            }
+            #[cfg(not(feature = "highlighting"))]
+            Self::Highlight { .. } => Err(DrawError::MissingFeature("highlighting")),
+            #[cfg(feature = "diagrams")]
+            Self::Diagram { source } => super::diagram::draw(&source),
+            #[cfg(not(feature = "diagrams"))]
+            Self::Diagram { .. } => Err(DrawError::MissingFeature("diagrams")),
         }
     }
 }

@@ -1,47 +1,37 @@
 //! A block of code, with its line numbers and marked lines.
 
-use querent_core::Fence;
+use querent_core::document::{Code, CodeLine};
 
-use super::figure::Figure;
-use super::studio::{Maker, Studio};
-use super::{Mode, diff};
+use super::cache::SlowJob;
+use super::context::RenderContext;
+use super::diff;
+use super::layout::Mode;
 use crate::line::{Line, Tone};
 
-#[cfg(feature = "highlighting")]
-const HIGHLIGHT: Maker = super::highlight::colour;
-#[cfg(not(feature = "highlighting"))]
-const HIGHLIGHT: Maker = |_, _| Err("this build has no highlighting".into());
-
-pub fn lines(&Figure { fence, source, cells }: &Figure<'_>, studio: &mut Studio<'_>) -> Vec<Line> {
-    let count = source.lines().count();
-    let marked = fence.highlights(count);
-    let mode = studio.layout.mode;
+pub fn render(code: &Code, cells: usize, context: &mut RenderContext<'_>) -> Vec<Line> {
+    let mode = context.layout.mode;
     if mode == Mode::Spoken {
-        let line = |(at, text)| {
-            let is_marked = marked.binary_search(&(at + 1)).is_ok();
-            Line::new(if is_marked { "Marked: " } else { "" }, Tone::Text).and(text, Tone::Text)
-        };
-        return source.lines().enumerate().map(line).collect();
+        return code.lines.iter().map(spoken).collect();
     }
-    let first = first_number(fence);
-    let digits = first.map_or(0, |first| (first + count.saturating_sub(1)).to_string().len());
-    let keeps_shape = mode == Mode::Expanded || is_drawing(fence, source);
+    let last_number = code.first_number.map(|first| first + code.lines.len().saturating_sub(1));
+    let digits = last_number.map_or(0, |last| last.to_string().len());
+    let has_marks = code.lines.iter().any(|line| line.marked);
+    let keeps_shape = mode == Mode::Expanded || code.is_text_art;
     let mut rows = Vec::new();
-    for (at, line) in coloured(fence, source, studio).into_iter().enumerate() {
-        let is_marked = marked.binary_search(&(at + 1)).is_ok();
-        let mark = if marked.is_empty() { Line::default() } else { mark(is_marked) };
-        let tone = if is_marked { Tone::Accent } else { Tone::Muted };
-        let number = first.map(|first| format!("{:>digits$}  ", first + at));
+    for (index, (source, line)) in code.lines.iter().zip(coloured(code, context)).enumerate() {
+        let mark = if has_marks { mark(source.marked) } else { Line::default() };
+        let tone = if source.marked { Tone::Accent } else { Tone::Muted };
+        let number = code.first_number.map(|first| format!("{:>digits$}  ", first + index));
         let gutter = mark.clone().and(number.unwrap_or_default(), tone);
-        let line = if is_marked { line.emboldened() } else { line };
+        let line = if source.marked { line.emboldened() } else { line };
         let room = cells.saturating_sub(gutter.width());
         if keeps_shape || line.width() <= room {
             rows.push(gutter.join(line));
             continue;
         }
-        let turn = mark.fit(gutter.width()).and("↳ ", Tone::Muted);
-        let leads = std::iter::once(gutter).chain(std::iter::repeat(turn));
-        rows.extend(leads.zip(folded(line, room)).map(|(lead, row)| lead.join(row)));
+        let continuation = mark.fit(gutter.width()).and("↳ ", Tone::Muted);
+        let gutters = std::iter::once(gutter).chain(std::iter::repeat(continuation));
+        rows.extend(gutters.zip(wrapped(line, room)).map(|(gutter, row)| gutter.join(row)));
     }
     rows
 }
@@ -51,8 +41,12 @@ pub fn mark(is_marked: bool) -> Line {
     Line::new(if is_marked { "▌ " } else { "  " }, Tone::Accent)
 }
 
-/// A first row of `cells`, and later ones that leave room for the sign that they go on.
-fn folded(line: Line, cells: usize) -> Vec<Line> {
+fn spoken(line: &CodeLine) -> Line {
+    Line::new(if line.marked { "Marked: " } else { "" }, Tone::Text).and(&line.text, Tone::Text)
+}
+
+/// A first row of `cells`, and later ones that leave room for `↳ `.
+fn wrapped(line: Line, cells: usize) -> Vec<Line> {
     let text = line.text();
     let end = crate::wrap::rows(&text, cells.max(1)).first().map_or(0, |row| row.end);
     let mut rows = vec![line.slice(0..text[..end].trim_end().len())];
@@ -62,34 +56,19 @@ fn folded(line: Line, cells: usize) -> Vec<Line> {
     rows
 }
 
-fn coloured(fence: &Fence, source: &str, studio: &mut Studio<'_>) -> Vec<Line> {
-    let plain = |tone| source.lines().map(|line| Line::new(line, tone)).collect();
-    let extension = fence.get("file").and_then(|file| file.rsplit(['.', '/']).next());
-    let language = Some(fence.language.as_str()).filter(|it| !it.is_empty()).or(extension);
-    match language {
-        _ if is_diff(fence) => diff::colour(source),
-        None => plain(Tone::Code),
-        Some(language) => match studio.make(HIGHLIGHT, language, source) {
-            Some(Ok(variants)) => variants.concat(),
-            _ => plain(Tone::Text),
-        },
+/// One line for each of the code's.
+fn coloured(code: &Code, context: &mut RenderContext<'_>) -> Vec<Line> {
+    let plain = |tone| code.lines.iter().map(|line| Line::new(&line.text, tone)).collect();
+    if code.is_diff() {
+        return diff::colour(&code.lines);
     }
-}
-
-fn is_diff(fence: &Fence) -> bool {
-    matches!(fence.language.as_str(), "diff" | "patch")
-}
-
-/// Code is numbered where something refers to its lines.
-fn first_number(fence: &Fence) -> Option<usize> {
-    let digits = fence.get("lines").and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
-    let given = digits.and_then(|digits| digits.parse::<u32>().ok()).map(|first| first as usize);
-    let is_cited = fence.get("file").or(fence.get("highlights")).is_some();
-    given.or((is_cited && !is_diff(fence)).then_some(1))
-}
-
-/// A mock-up or a tree, which wrapping would ruin.
-fn is_drawing(fence: &Fence, source: &str) -> bool {
-    matches!(fence.language.as_str(), "" | "text" | "txt" | "ascii")
-        && (source.contains("+--") || source.contains(|c| matches!(c, '\u{2500}'..='\u{257f}')))
+    if code.language.is_empty() {
+        return plain(Tone::Code);
+    }
+    let job = SlowJob::Highlight { language: code.language.clone(), source: code.text() };
+    match context.result(job) {
+        Some(Ok(variants)) => variants.concat(),
+        // Code can be read without its colours, so the person is not told why it has none.
+        Some(Err(_)) | None => plain(Tone::Text),
+    }
 }

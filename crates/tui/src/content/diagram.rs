@@ -4,16 +4,17 @@ use merman::ascii::{AsciiLayoutProfile, AsciiRenderOptions};
 use merman::{AsciiRequest, OperationControl, RenderError, RenderOutput, RenderRequest, Renderer};
 use querent_core::text;
 
-use super::guard::TIME_LIMIT;
+use super::error::DrawError;
+use super::worker::TIME_LIMIT;
 use crate::line::{Line, Tone};
 
 /// Mermaid's own limit, which the form has too.
-const LONGEST_SOURCE: usize = 50_000;
+const MAX_SOURCE_BYTES: usize = 50_000;
 
 /// The diagram as written and, if it runs from left to right, also from top to bottom.
-pub fn draw(_language: &str, source: &str) -> Result<Vec<Vec<Line>>, String> {
-    if source.len() > LONGEST_SOURCE {
-        return Err("it is too large".into());
+pub fn draw(source: &str) -> Result<Vec<Vec<Line>>, DrawError> {
+    if source.len() > MAX_SOURCE_BYTES {
+        return Err(DrawError::TooLarge);
     }
     let control = OperationControl::new().with_deadline(TIME_LIMIT);
     let as_written = render(source, control.clone())?;
@@ -28,7 +29,7 @@ fn upright(source: &str) -> Option<String> {
     ["graph ", "flowchart "].into_iter().find_map(turned)
 }
 
-fn render(source: &str, control: OperationControl) -> Result<Vec<Line>, String> {
+fn render(source: &str, control: OperationControl) -> Result<Vec<Line>, DrawError> {
     let options = AsciiRenderOptions::unicode()
         .with_node_padding_x(1)
         .with_node_padding_y(0)
@@ -44,14 +45,16 @@ fn render(source: &str, control: OperationControl) -> Result<Vec<Line>, String> 
         Ok(RenderOutput::Ascii(Some(drawn))) => {
             Ok(text::clean(&drawn.text).trim_end().lines().map(styled).collect())
         }
-        Ok(_) | Err(RenderError::NoDiagram) => Err("it is not Mermaid".into()),
-        Err(RenderError::Cancelled(_)) => Err("it takes too long".into()),
-        // What follows is advice for whoever builds the library.
-        Err(error) => Err(error.to_string().split("; enable").take(1).collect()),
+        Ok(_) | Err(RenderError::NoDiagram) => Err(DrawError::NotMermaid),
+        Err(RenderError::Cancelled(_)) => Err(DrawError::TimedOut),
+        // From "; enable" on, the message is about the library's cargo features.
+        Err(error) => {
+            Err(DrawError::Mermaid(error.to_string().split("; enable").take(1).collect()))
+        }
     }
 }
 
-/// The lines step back, so that the words and arrowheads stand out.
+/// Box lines are muted, so that the words and arrowheads stand out.
 fn styled(row: &str) -> Line {
     let mut line = Line::default();
     for c in row.trim_end().chars() {

@@ -1,46 +1,48 @@
 //! The colours of a diff. Where a line replaces another, the words that changed are bold.
 
+use querent_core::document::{CodeLine, DiffLineKind};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::line::{Line, Style, Tone};
 
-pub fn colour(source: &str) -> Vec<Line> {
-    let texts: Vec<&str> = source.lines().collect();
-    let styles: Vec<Style> = (0..texts.len()).map(|at| style_of(&texts, at)).collect();
-    let mut lines: Vec<Line> =
-        texts.iter().zip(&styles).map(|(text, style)| Line::new(*text, *style)).collect();
-    let runs: Vec<&[Style]> = styles.chunk_by(PartialEq::eq).collect();
-    let mut start = 0;
-    for pair in runs.windows(2) {
-        let length = pair[0].len();
-        let tones = (pair[0][0].tone, pair[1][0].tone);
-        if tones == (Tone::Removed, Tone::Added) && pair[1].len() == length {
-            for (old, new) in (start..start + length).zip(start + length..) {
-                lines[old] = contrasted(texts[old], texts[new], Tone::Removed);
-                lines[new] = contrasted(texts[new], texts[old], Tone::Added);
-            }
+/// One line for each of the diff's.
+pub fn colour(diff: &[CodeLine]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut runs = diff.chunk_by(|a, b| a.diff == b.diff).peekable();
+    while let Some(run) = runs.next() {
+        let replaces_run = |next: &&[CodeLine]| {
+            run[0].diff == Some(DiffLineKind::Removed)
+                && next[0].diff == Some(DiffLineKind::Added)
+                && next.len() == run.len()
+        };
+        let Some(added) = runs.next_if(replaces_run) else {
+            lines.extend(run.iter().map(|line| Line::new(&line.text, style(line))));
+            continue;
+        };
+        for (old, new) in run.iter().zip(added) {
+            lines.push(with_changes_in_bold(&old.text, &new.text, Tone::Removed));
         }
-        start += length;
+        for (old, new) in run.iter().zip(added) {
+            lines.push(with_changes_in_bold(&new.text, &old.text, Tone::Added));
+        }
     }
     lines
 }
 
-fn style_of(texts: &[&str], at: usize) -> Style {
-    // Alone, either of these is a changed line that itself begins with two signs.
-    let names_files = |at: usize| {
-        texts[at].starts_with("--- ") && texts.get(at + 1).is_some_and(|it| it.starts_with("+++ "))
-    };
-    match texts[at].chars().next() {
-        _ if names_files(at) || at.checked_sub(1).is_some_and(names_files) => Tone::Muted.bold(),
-        Some('+') => Tone::Added.into(),
-        Some('-') => Tone::Removed.into(),
-        Some('@') => Tone::Accent.into(),
-        Some(' ') => Tone::Text.into(),
-        _ => Tone::Muted.into(),
+fn style(line: &CodeLine) -> Style {
+    match line.diff {
+        Some(DiffLineKind::FileHeader) => Tone::Muted.bold(),
+        Some(DiffLineKind::HunkHeader) => Tone::Accent.into(),
+        Some(DiffLineKind::Added) => Tone::Added.into(),
+        Some(DiffLineKind::Removed) => Tone::Removed.into(),
+        Some(DiffLineKind::NoNewline) => Tone::Muted.into(),
+        Some(DiffLineKind::Context) | None => Tone::Text.into(),
     }
 }
 
-fn contrasted(text: &str, other: &str, tone: Tone) -> Line {
+/// `text`, bold between the words that it starts and ends with in common with `other`. The first
+/// byte of each is its sign.
+fn with_changes_in_bold(text: &str, other: &str, tone: Tone) -> Line {
     let shared = |(own, other): (&str, &str)| (own == other).then_some(own.len());
     let words = str::split_word_bounds;
     let start = 1 + words(&text[1..]).zip(words(&other[1..])).map_while(shared).sum::<usize>();

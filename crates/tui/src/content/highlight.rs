@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
-use super::guard::TIME_LIMIT;
+use super::error::DrawError;
+use super::worker::TIME_LIMIT;
 use crate::line::{Line, Style, Tone};
 
 /// Grammars backtrack badly on minified code.
-const LONGEST_LINE: usize = 2000;
+const MAX_LINE_BYTES: usize = 2000;
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 
@@ -36,7 +37,7 @@ static STYLES: LazyLock<Vec<(Scope, Style)>> = LazyLock::new(|| {
 });
 
 /// One line for each of the source's. Those past the time limit stay plain.
-pub fn colour(language: &str, source: &str) -> Result<Vec<Vec<Line>>, String> {
+pub fn colour(language: &str, source: &str) -> Result<Vec<Line>, DrawError> {
     let token = match language {
         "shell" | "console" | "shellscript" => "bash",
         "jsx" => "tsx",
@@ -46,15 +47,19 @@ pub fn colour(language: &str, source: &str) -> Result<Vec<Vec<Line>>, String> {
         "table" => "md",
         other => other,
     };
-    let syntax = SYNTAXES.find_syntax_by_token(token).ok_or("the language is unknown")?;
+    let syntax = SYNTAXES.find_syntax_by_token(token).ok_or(DrawError::UnknownLanguage)?;
     let (mut state, mut scopes) = (ParseState::new(syntax), ScopeStack::new());
     let started = Instant::now();
-    let line = |text: &str| {
-        let is_affordable = text.len() <= LONGEST_LINE && started.elapsed() < TIME_LIMIT;
-        let coloured = is_affordable.then(|| colour_line(text, &mut state, &mut scopes));
-        coloured.flatten().unwrap_or_else(|| Line::new(text, Tone::Text))
-    };
-    Ok(vec![source.lines().map(line).collect()])
+    let mut lines = Vec::new();
+    for text in source.split('\n') {
+        let coloured = if text.len() <= MAX_LINE_BYTES && started.elapsed() < TIME_LIMIT {
+            colour_line(text, &mut state, &mut scopes)
+        } else {
+            None
+        };
+        lines.push(coloured.unwrap_or_else(|| Line::new(text, Tone::Text)));
+    }
+    Ok(lines)
 }
 
 fn colour_line(text: &str, state: &mut ParseState, scopes: &mut ScopeStack) -> Option<Line> {

@@ -1,30 +1,31 @@
-//! An image, by its name and size.
+//! An image, described by its name and size. Nothing is fetched.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use querent_core::text;
+use querent_core::document::{Image, ImageSource};
 
-use super::figure::browser_hint;
-use super::studio::{Pixels, Studio};
-use crate::line::{Line, Tone};
+use super::cache::ImageSize;
+use super::context::RenderContext;
+use crate::line::{Line, Style, Tone};
 
-/// `place` is a path, a URL or a data URI. Nothing is fetched.
-pub fn describe(place: &str, alt: Line, studio: &mut Studio<'_>) -> Line {
-    let (name, size) = match place.strip_prefix("data:") {
-        Some(data) => (None, measure(data)),
-        None if place.contains("://") => (Some(place), None),
-        None => (Some(place), studio.image_size(place)),
+/// `style` is that of the text around the image.
+pub fn describe(image: &Image, style: Style, context: &mut RenderContext<'_>) -> Line {
+    let (name, size) = match &image.source {
+        ImageSource::Data { uri } => (None, measure(uri)),
+        ImageSource::Remote { url } => (Some(url), None),
+        ImageSource::File { name, .. } if name.contains("://") => (Some(name), None),
+        ImageSource::File { id: path, name } => (Some(name), context.image_size(path)),
     };
     let size = size.map(|(width, height)| format!("{width}×{height}"));
-    let facts: Vec<String> = name.map(text::clean).into_iter().chain(size).collect();
-    let facts = match facts.join(", ") {
-        facts if alt.width() == 0 || facts.is_empty() => facts,
-        facts => format!(" ({facts})"),
-    };
-    Line::new("Image: ", Tone::Muted).join(alt).and(facts, Tone::Muted).join(browser_hint(studio))
+    let mut facts = name.cloned().into_iter().chain(size).collect::<Vec<_>>().join(", ");
+    if !image.alt.is_empty() && !facts.is_empty() {
+        facts = format!(" ({facts})");
+    }
+    let line = Line::new("Image: ", Tone::Muted).and(&image.alt, style).and(facts, Tone::Muted);
+    line.join(context.layout.browser_hint())
 }
 
-fn measure(data: &str) -> Option<Pixels> {
-    let (_, encoded) = data.split_once(";base64,")?;
+fn measure(data_uri: &str) -> Option<ImageSize> {
+    let (_, encoded) = data_uri.split_once(";base64,")?;
     let size = imagesize::blob_size(&BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
     Some((size.width, size.height))
 }

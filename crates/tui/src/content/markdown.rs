@@ -1,272 +1,195 @@
-//! GitHub Markdown as wrapped, styled lines.
+//! The blocks of a document as wrapped lines, with their margins and the gaps between them.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use querent_core::{Fence, text};
+use querent_core::document::{
+    self, Block, BlockKind, FenceBody, FencedBlock, Inline, ListItem, Table,
+};
 
-use super::figure::Figure;
-use super::studio::Studio;
-use super::table::Table;
-use super::{Document, Mode, Position, image};
+use super::cache::RenderCache;
+use super::context::{Effort, RenderContext};
+use super::layout::{Layout, Mode};
+use super::rendered::Document;
+use super::table::TableLayout;
+use super::{code, fenced, image, inline};
 use crate::line::{Line, Style, Tone};
 
-/// `depth` is how many Markdown fences this is inside of, and `marked` the rows that the innermost
-/// one marks in its tables.
-pub fn render(
-    source: &str,
-    cells: usize,
-    depth: usize,
-    marked: Vec<usize>,
-    studio: &mut Studio<'_>,
-) -> Document {
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let table = Table { marked, ..Table::default() };
-    let is_spoken = studio.layout.mode == Mode::Spoken;
-    let mut page = Page { cells, depth, table, is_spoken, ..Page::default() };
-    let (mut open, mut is_wanted) = (0, true);
-    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
-        if open == 0 && depth == 0 {
-            is_wanted = studio.layout.positions.contains(&position_of(&event));
-        }
-        match event {
-            Event::Start(_) => open += 1,
-            Event::End(_) => open -= 1,
-            _ => {}
-        }
-        if is_wanted {
-            page.event(event, &source[range.end..], studio);
+pub fn render(source: &str, layout: &Layout, cache: &RenderCache, effort: Effort) -> Document {
+    let mut context = RenderContext::new(layout, cache, effort);
+    let mut writer = BlockWriter::new(layout.cells, &mut context);
+    for block in document::parse(source) {
+        if layout.positions.contains(&block.position()) {
+            writer.block(&block);
         }
     }
-    page.flush();
-    page.document
+    let output = writer.output;
+    let RenderContext { is_partial, unmeasured_images, .. } = context;
+    Document { is_partial, unmeasured_images, ..output }
 }
 
-fn position_of(event: &Event<'_>) -> Position {
-    let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else {
-        return Position::Above;
-    };
-    match Fence::parse(info).get("position") {
-        Some("below") => Position::Below,
-        Some("side") => Position::Side,
-        _ => Position::Above,
-    }
-}
-
-#[derive(Default)]
-struct Page {
+struct BlockWriter<'a, 'b> {
+    context: &'a mut RenderContext<'b>,
     cells: usize,
-    is_spoken: bool,
-    document: Document,
-    /// The text of the block being read.
-    inline: Line,
-    styles: Vec<Style>,
-    /// What stands before the lines of each open quote or list item.
+    output: Document,
+    /// One for each open quote or list item.
     margins: Vec<Margin>,
-    /// The next number of each open list; `None` for bullets.
-    lists: Vec<Option<u64>>,
-    targets: Vec<String>,
-    /// What stood before each open image, whose own text is read apart.
-    before_images: Vec<Line>,
-    fence: Fence,
-    depth: usize,
-    table: Table,
-    gap_is_due: bool,
+    list_depth: usize,
+    /// Whether these blocks are those of an `md` fence, which scrolls sideways as a whole.
+    is_in_fence: bool,
+    /// Whether a blank line goes before the next one.
+    needs_gap: bool,
 }
 
+/// What stands before the lines of a quote or a list item.
 struct Margin {
+    /// An item's bullet or number, until it has been written.
     first: Option<Line>,
     rest: Line,
 }
 
-impl Page {
-    fn event(&mut self, event: Event<'_>, following: &str, studio: &mut Studio<'_>) {
-        match event {
-            Event::Start(tag) => self.start(tag),
-            Event::End(tag) => self.end(tag, studio),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                self.write(&text, self.style());
-            }
-            Event::Code(code) => self.write(&code, Style { tone: Tone::Code, ..self.style() }),
-            // Models draw trees and mock-ups without a fence, so breaks and indents are kept.
-            Event::SoftBreak | Event::HardBreak => {
-                let indent = following.bytes().take_while(|byte| *byte == b' ').count();
-                let indent = if self.margins.is_empty() { indent } else { 0 };
-                self.inline.push(format!("\n{}", " ".repeat(indent)), Tone::Text);
-            }
-            Event::TaskListMarker(done) => {
-                self.inline.push(if done { "[x] " } else { "[ ] " }, Tone::Muted);
-            }
-            Event::Rule if self.is_spoken => self.end_block(),
-            Event::Rule => {
-                self.flush();
-                self.emit(Line::new("─".repeat(self.room()), Tone::Border));
-                self.gap_is_due = true;
-            }
-            _ => {}
+impl<'a, 'b> BlockWriter<'a, 'b> {
+    fn new(cells: usize, context: &'a mut RenderContext<'b>) -> Self {
+        Self {
+            context,
+            cells,
+            output: Document::default(),
+            margins: Vec::new(),
+            list_depth: 0,
+            is_in_fence: false,
+            needs_gap: false,
         }
     }
 
-    fn start(&mut self, tag: Tag<'_>) {
-        let style = self.style();
-        match tag {
-            Tag::Emphasis => self.styles.push(Style { italic: true, ..style }),
-            Tag::Strong | Tag::Heading { .. } => self.styles.push(Style { bold: true, ..style }),
-            Tag::Strikethrough => self.styles.push(Style { struck: true, ..style }),
-            Tag::Image { dest_url, .. } => {
-                self.before_images.push(std::mem::take(&mut self.inline));
-                self.targets.push(dest_url.into_string());
+    fn block(&mut self, block: &Block) {
+        let is_spoken = self.context.layout.mode == Mode::Spoken;
+        match &block.kind {
+            BlockKind::Paragraph { content } | BlockKind::ItemText { content } => {
+                self.text(content, Style::default());
             }
-            Tag::Link { dest_url, .. } => {
-                self.styles.push(Style { underline: true, ..style });
-                self.targets.push(dest_url.into_string());
+            BlockKind::Heading { content } => self.text(content, Tone::Text.bold()),
+            BlockKind::Quote { blocks } => {
+                let rest = Line::new(if is_spoken { "> " } else { "│ " }, Tone::Border);
+                self.indented(Margin { first: None, rest }, blocks);
             }
-            Tag::BlockQuote(_) => {
-                let rest = Line::new(if self.is_spoken { "> " } else { "│ " }, Tone::Border);
-                self.open_margin(Margin { first: None, rest });
-            }
-            Tag::List(first) => self.lists.push(first),
-            Tag::Item => {
-                let number = self.lists.last_mut().and_then(Option::as_mut);
-                let number = number.map(|next| std::mem::replace(next, *next + 1));
-                let first =
-                    Line::new(number.map_or("• ".into(), |n| format!("{n}. ")), Tone::Muted);
-                self.open_margin(Margin { rest: Line::blank(first.width()), first: Some(first) });
-            }
-            Tag::CodeBlock(kind) => {
-                self.flush();
-                self.fence = match kind {
-                    CodeBlockKind::Fenced(info) => Fence::parse(&text::clean(&info)),
-                    CodeBlockKind::Indented => Fence::default(),
-                };
-            }
-            Tag::TableHead | Tag::TableRow => self.table.rows.push(Vec::new()),
-            Tag::Table(alignments) => {
-                self.flush();
-                self.table.alignments = alignments;
-            }
-            Tag::HtmlBlock | Tag::Paragraph => self.flush(),
-            _ => {}
+            BlockKind::List { start, items } => self.list(*start, items),
+            BlockKind::Table(table) => self.table(table),
+            BlockKind::Rule if is_spoken => {}
+            BlockKind::Rule => self.write([Line::new("─".repeat(self.room()), Tone::Border)]),
+            BlockKind::RawHtml(html) => self.write_wrapped(Line::new(html.text(), Tone::Text)),
+            BlockKind::Fenced(fenced) => self.fenced(fenced),
         }
+        self.needs_gap |= match block.kind {
+            BlockKind::ItemText { .. } | BlockKind::Quote { .. } => false,
+            BlockKind::List { .. } => self.list_depth == 0,
+            _ => true,
+        };
     }
 
-    fn end(&mut self, tag: TagEnd, studio: &mut Studio<'_>) {
-        match tag {
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => drop(self.styles.pop()),
-            TagEnd::Image => {
-                let before = self.before_images.pop().unwrap_or_default();
-                let place = self.targets.pop().unwrap_or_default();
-                let alt = std::mem::take(&mut self.inline);
-                self.inline = before.join(image::describe(&place, alt, studio));
-            }
-            TagEnd::Link => {
-                self.styles.pop();
-                let target = self.targets.pop().unwrap_or_default();
-                let shown = self.inline.spans.last().is_some_and(|span| span.text == target);
-                if !shown && !target.starts_with("data:") {
-                    self.write(&format!(" ({target})"), Tone::Muted.into());
-                }
-            }
-            TagEnd::Heading(_) => {
-                self.styles.pop();
-                self.end_block();
-            }
-            TagEnd::Paragraph | TagEnd::HtmlBlock => self.end_block(),
-            TagEnd::BlockQuote(_) | TagEnd::Item => {
-                self.flush();
-                self.margins.pop();
-            }
-            TagEnd::List(_) => {
-                self.lists.pop();
-                self.gap_is_due |= self.lists.is_empty();
-            }
-            TagEnd::CodeBlock => self.end_code(studio),
-            TagEnd::TableCell => {
-                let cell = std::mem::take(&mut self.inline);
-                self.table.rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
-            }
-            TagEnd::Table => {
-                self.emit_block(self.table.lines(self.room(), studio.layout.mode), studio);
-                self.table.rows.clear();
-                self.gap_is_due = true;
-            }
-            _ => {}
+    fn text(&mut self, content: &[Inline], style: Style) {
+        let line = inline::render(content, style, self.context);
+        self.write_wrapped(line);
+    }
+
+    fn list(&mut self, start: Option<u64>, items: &[ListItem]) {
+        self.list_depth += 1;
+        for (index, item) in (0..).zip(items) {
+            let marker = start.map_or("• ".into(), |start| format!("{}. ", start + index));
+            let marker = Line::new(marker, Tone::Muted);
+            let margin = Margin { rest: Line::blank(marker.width()), first: Some(marker) };
+            self.indented(margin, &item.blocks);
         }
+        self.list_depth -= 1;
     }
 
-    /// Cleans again, because an entity such as `&#27;` only now becomes a character.
-    fn write(&mut self, text: &str, style: Style) {
-        self.inline.push(text::clean(text), style);
-    }
-
-    fn style(&self) -> Style {
-        self.styles.last().copied().unwrap_or_default()
-    }
-
-    fn open_margin(&mut self, margin: Margin) {
-        self.flush();
-        self.pay_gap();
+    fn indented(&mut self, margin: Margin, blocks: &[Block]) {
+        self.write_gap();
         self.margins.push(margin);
+        for block in blocks {
+            self.block(block);
+        }
+        self.margins.pop();
     }
 
-    fn end_code(&mut self, studio: &mut Studio<'_>) {
-        let (fence, source) =
-            (std::mem::take(&mut self.fence), std::mem::take(&mut self.inline).text());
-        let figure =
-            Figure { fence: &fence, source: source.trim_end_matches('\n'), cells: self.room() };
-        figure.heading().into_iter().for_each(|line| self.emit(line));
-        self.emit_block(figure.body(self.depth, studio), studio);
-        figure.caption().into_iter().for_each(|line| self.emit(line));
-        self.gap_is_due = true;
+    fn table(&mut self, table: &Table) {
+        let (mut rows, mut marked) = (Vec::new(), Vec::new());
+        for (number, row) in [&table.head].into_iter().chain(&table.rows).enumerate() {
+            let cell = |cell: &Vec<Inline>| inline::render(cell, Style::default(), self.context);
+            rows.push(row.cells.iter().map(cell).collect());
+            if row.marked {
+                marked.push(number);
+            }
+        }
+        let table = TableLayout { rows, alignments: table.alignments.clone(), marked };
+        self.write_scrollable(table.lines(self.room(), self.context.layout.mode));
     }
 
-    /// Lines that scroll sideways together, if any of them is too wide.
-    fn emit_block(&mut self, lines: Vec<Line>, studio: &Studio<'_>) {
-        self.pay_gap();
+    fn fenced(&mut self, block: &FencedBlock) {
+        let cells = self.room();
+        if let Some(heading) = &block.heading {
+            self.write_wrapped(Line::new(heading, Tone::Muted.bold()));
+        }
+        let body = match &block.body {
+            FenceBody::Code(source) => code::render(source, cells, self.context),
+            FenceBody::Markdown { blocks } => {
+                let mut nested =
+                    BlockWriter { is_in_fence: true, ..BlockWriter::new(cells, self.context) };
+                for block in blocks {
+                    nested.block(block);
+                }
+                nested.output.lines
+            }
+            FenceBody::Image(it) => image::describe(it, Style::default(), self.context).wrap(cells),
+            FenceBody::Diagram(source) => fenced::diagram(source, cells, self.context),
+            FenceBody::Chart(source) => fenced::chart(source, cells, self.context),
+            FenceBody::Markup(source) => fenced::markup(source, cells, self.context),
+        };
+        self.write_scrollable(body);
+        if let Some(caption) = &block.caption {
+            self.write_wrapped(Line::new(caption, Style { italic: true, ..Tone::Muted.into() }));
+        }
+    }
+
+    /// Writes lines that scroll sideways together, if any of them is too wide.
+    fn write_scrollable(&mut self, lines: Vec<Line>) {
+        self.write_gap();
         let overhang = lines.iter().map(Line::width).max().unwrap_or(0).saturating_sub(self.room());
-        let start = self.document.height();
-        lines.into_iter().for_each(|line| self.emit(line));
-        if overhang == 0 || self.depth > 0 {
+        let start = self.output.height();
+        self.write(lines);
+        if overhang == 0 || self.is_in_fence {
             return;
         }
-        self.document.wide.push((start..self.document.height(), overhang));
-        if let (Mode::Fitted, Some(key)) = (studio.layout.mode, &studio.layout.expand_key) {
-            let hint = Line::new(format!("Cut off · {key} expand"), Tone::Muted);
-            hint.wrap(self.room()).into_iter().for_each(|line| self.emit(line));
+        self.output.wide_blocks.push((start..self.output.height(), overhang));
+        if let Layout { mode: Mode::Fitted, expand_key: Some(key), .. } = self.context.layout {
+            self.write_wrapped(Line::new(format!("Cut off · {key} expand"), Tone::Muted));
         }
     }
 
-    fn end_block(&mut self) {
-        self.flush();
-        self.gap_is_due = true;
-    }
-
-    fn flush(&mut self) {
-        let inline = std::mem::take(&mut self.inline).trim_end();
-        if !inline.spans.is_empty() {
-            inline.wrap(self.room()).into_iter().for_each(|line| self.emit(line));
+    fn write_wrapped(&mut self, line: Line) {
+        let line = line.trim_end();
+        if !line.spans.is_empty() {
+            self.write(line.wrap(self.room()));
         }
     }
 
-    fn pay_gap(&mut self) {
-        if std::mem::take(&mut self.gap_is_due) {
-            let margins = self.shown_margins().iter();
-            self.document
-                .lines
-                .push(margins.fold(Line::default(), |all, it| all.join(it.rest.clone())));
+    fn write(&mut self, lines: impl IntoIterator<Item = Line>) {
+        let hidden = self.margins.len() - self.visible_margins().len();
+        for line in lines {
+            self.write_gap();
+            let mut prefix = Line::default();
+            for margin in &mut self.margins[hidden..] {
+                prefix = prefix.join(margin.first.take().unwrap_or_else(|| margin.rest.clone()));
+            }
+            self.output.lines.push(prefix.join(line));
         }
     }
 
-    fn emit(&mut self, line: Line) {
-        self.pay_gap();
-        let hidden = self.margins.len() - self.shown_margins().len();
-        let margins = self.margins[hidden..].iter_mut();
-        let leads =
-            margins.map(|margin| margin.first.take().unwrap_or_else(|| margin.rest.clone()));
-        self.document.lines.push(leads.fold(Line::default(), Line::join).join(line));
+    fn write_gap(&mut self) {
+        if std::mem::take(&mut self.needs_gap) {
+            let margins = self.visible_margins().iter().map(|margin| margin.rest.clone());
+            self.output.lines.push(margins.fold(Line::default(), Line::join));
+        }
     }
 
     /// The innermost margins that leave half of the width to the text.
-    fn shown_margins(&self) -> &[Margin] {
+    fn visible_margins(&self) -> &[Margin] {
         let mut used = 0;
         let fitting = self.margins.iter().rev().take_while(|margin| {
             used += margin.rest.width();
@@ -275,7 +198,8 @@ impl Page {
         &self.margins[self.margins.len() - fitting.count()..]
     }
 
+    /// The cells that the margins leave.
     fn room(&self) -> usize {
-        self.cells - self.shown_margins().iter().map(|margin| margin.rest.width()).sum::<usize>()
+        self.cells - self.visible_margins().iter().map(|margin| margin.rest.width()).sum::<usize>()
     }
 }

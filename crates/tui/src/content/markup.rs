@@ -1,98 +1,65 @@
-//! The words in HTML or SVG. They are only ever shown as text, so a loose reading is safe.
+//! The text in HTML or SVG.
 
-use pulldown_cmark::{Event, Parser};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use querent_core::text;
 
+/// Elements that do not start a new line.
 const INLINE: &[&str] = &[
     "a", "abbr", "b", "code", "del", "em", "i", "ins", "kbd", "mark", "s", "small", "span",
     "strong", "sub", "sup", "tspan", "u",
 ];
-const LONGEST_ENTITY: usize = 33;
+/// Elements whose content a browser does not show. The tokenizer reads it as one text.
+const HIDDEN: &[&str] = &["iframe", "noembed", "noscript", "script", "style"];
+/// Attributes that say in words what an element shows. The first that it has is used.
+const LABELS: [&str; 3] = ["alt", "aria-label", "placeholder"];
 
-/// One string for each block that holds any.
-pub fn words(source: &str) -> Vec<String> {
-    // Byte for byte as long as the source, so that positions carry over.
-    let lower = source.to_ascii_lowercase();
-    let past = |from: usize, end: &str| {
-        lower[from..].find(end).map_or(lower.len(), |found| from + found + end.len())
-    };
+/// One string for each block that holds any text.
+pub fn visible_text(markup: &str) -> Vec<String> {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
     let mut all = String::new();
-    let mut at = 0;
-    while at < source.len() {
-        let rest = &lower[at..];
-        at = if rest.starts_with("<!--") {
-            past(at, "-->")
-        } else if let Some(end) = tag_length(rest).map(|length| at + length) {
-            let name = rest[1..].split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
-            all += &stand_in(&source[at..end], &lower[at..end]);
-            match name {
-                "script" | "style" => past(past(end, &format!("</{name}")), ">"),
-                _ => end,
+    let mut is_hidden = false;
+    for Ok(token) in Tokenizer::new_with_emitter(markup, emitter) {
+        match token {
+            Token::StartTag(tag) => {
+                let name = decoded(&tag.name);
+                is_hidden = HIDDEN.contains(&name.as_str());
+                all += match name.as_str() {
+                    "li" => "\n• ",
+                    "td" | "th" => "",
+                    name => line_break(name),
+                };
+                if let Some(label) = label(&tag) {
+                    all += &format!("[{label}] ");
+                }
             }
-        } else {
-            let end = source.ceil_char_boundary(at + 1);
-            let end = lower[end..].find('<').map_or(lower.len(), |found| end + found);
-            all += &source[at..end].replace('\n', " ");
-            end
-        };
-    }
-    let block = |line: &str| decoded(line).split_whitespace().collect::<Vec<_>>().join(" ");
-    let blocks = all.lines().map(|line| block(line.trim_end_matches([' ', '|'])));
-    blocks.filter(|words| !words.is_empty()).collect()
-}
-
-/// The length of the tag that `text` starts with, if it starts with one.
-fn tag_length(text: &str) -> Option<usize> {
-    text.strip_prefix('<')?.strip_prefix(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))?;
-    let mut quote = None;
-    let end = text.find(|c| {
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
+            Token::EndTag(tag) => {
+                is_hidden = false;
+                all += match decoded(&tag.name).as_str() {
+                    "td" | "th" => " | ",
+                    name => line_break(name),
+                };
+            }
+            Token::String(text) if !is_hidden => all += &decoded(&text),
             _ => {}
         }
-        quote.is_none() && c == '>'
-    });
-    Some(end.map_or(text.len(), |end| end + 1))
-}
-
-/// What a tag leaves in the text: a break, a bullet, or the words that label it.
-fn stand_in(tag: &str, lower: &str) -> String {
-    let attribute = |name: &str| {
-        let mut value = tag[lower.find(&format!(" {name}="))? + name.len() + 2..].chars();
-        let quote = value.next().filter(|c| matches!(c, '"' | '\''))?;
-        value.as_str().split(quote).next()
-    };
-    let label = ["alt", "aria-label", "placeholder"].into_iter().find_map(attribute);
-    let name = lower[1..].split([' ', '\n', '\t', '>']).next().unwrap_or("");
-    let lead = match name {
-        "li" => "\n• ",
-        "td" | "th" => "",
-        "/td" | "/th" => " | ",
-        _ if INLINE.contains(&name.trim_matches('/')) => "",
-        _ => "\n",
-    };
-    format!("{lead}{}", label.map(|label| format!("[{label}] ")).unwrap_or_default())
-}
-
-/// Markdown has HTML's entities, so its parser decodes them.
-fn decoded(text: &str) -> String {
-    let mut all = String::new();
-    let mut rest = text;
-    while let Some(start) = rest.find('&') {
-        all += &rest[..start];
-        rest = &rest[start..];
-        let end = rest.bytes().take(LONGEST_ENTITY).position(|byte| byte == b';');
-        let entity = end.map(|end| &rest[..=end]);
-        let is_name =
-            |it: &&str| it[1..].bytes().all(|b| b.is_ascii_alphanumeric() || b"#;".contains(&b));
-        let entity = entity.filter(is_name).unwrap_or("&");
-        for event in Parser::new(entity) {
-            if let Event::Text(meaning) = event {
-                all += &meaning;
-            }
-        }
-        rest = &rest[entity.len()..];
     }
-    text::clean(&(all + rest))
+    let collapsed = |line: &str| {
+        line.trim_end_matches([' ', '|']).split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    all.lines().map(collapsed).filter(|line| !line.is_empty()).collect()
+}
+
+fn line_break(element: &str) -> &'static str {
+    if INLINE.contains(&element) { "" } else { "\n" }
+}
+
+fn label(tag: &StartTag<()>) -> Option<String> {
+    let value = LABELS.iter().find_map(|name| tag.attributes.get(name.as_bytes()))?;
+    Some(decoded(value))
+}
+
+/// On one line, and cleaned, because an entity such as `&#27;` has only now become a character.
+fn decoded(bytes: &[u8]) -> String {
+    text::clean(&String::from_utf8_lossy(bytes)).replace('\n', " ")
 }

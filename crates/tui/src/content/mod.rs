@@ -1,119 +1,49 @@
-//! Rich content: Markdown and its fenced blocks, as lines for a terminal or words for the ear.
+//! The core's document tree as lines for a terminal, or as words for a screen reader.
 
 mod cache;
 mod chart;
 mod code;
+mod context;
 #[cfg(feature = "diagrams")]
 mod diagram;
 mod diff;
-mod figure;
-mod guard;
+mod error;
+mod fenced;
 #[cfg(feature = "highlighting")]
 mod highlight;
 mod image;
+mod inline;
+mod layout;
 mod markdown;
 mod markup;
-mod studio;
+mod rendered;
+mod renderer;
 mod table;
+mod worker;
 
-use std::ops::Range;
+pub use querent_core::document::Position;
 
-pub use self::cache::Documents;
-use self::studio::{Effort, Shelf, Studio};
-use crate::line::{Line, Tone};
+use self::cache::RenderCache;
+use self::context::Effort;
+pub use self::layout::{Layout, Mode};
+pub use self::rendered::Document;
+pub use self::renderer::Documents;
 
-/// How a source is to be set.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Layout {
-    pub cells: usize,
-    pub mode: Mode,
-    /// Blocks that ask for any other position are left out.
-    pub positions: &'static [Position],
-    pub expand_key: Option<String>,
-    pub browser_key: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    /// Within the width, but for drawings, which wrapping would ruin.
-    Fitted,
-    /// Code and tables keep their shape too, since the view scrolls sideways.
-    Expanded,
-    /// For a screen reader: words only.
-    Spoken,
-}
-
-/// Where a block stands relative to a question's options.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Position {
-    Above,
-    Below,
-    Side,
-}
-
-impl Position {
-    pub const ALL: &[Self] = &[Self::Above, Self::Below, Self::Side];
-}
-
-/// Lines that are set once and shared between frames.
-#[derive(Debug, Default)]
-pub struct Document {
-    lines: Vec<Line>,
-    /// The blocks that are wider than the layout, each with by how much.
-    wide: Vec<(Range<usize>, usize)>,
-    /// Whether slow work was left out.
-    is_rough: bool,
-    /// The image files whose size is yet to be asked for.
-    unmeasured: Vec<String>,
-}
-
-impl From<Vec<Line>> for Document {
-    fn from(lines: Vec<Line>) -> Self {
-        Self { lines, ..Self::default() }
-    }
-}
-
-impl Document {
-    pub fn height(&self) -> usize {
-        self.lines.len()
-    }
-
-    /// How far it can scroll sideways.
-    pub fn overhang(&self) -> usize {
-        self.wide.iter().map(|(_, overhang)| *overhang).max().unwrap_or(0)
-    }
-
-    /// A line in `cells`. Only wide blocks move by `pan`, and an arrow marks each cut edge.
-    pub fn line(&self, at: usize, pan: usize, cells: usize) -> Option<Line> {
-        let mut line = self.lines.get(at)?.clone();
-        let block = self.wide.iter().find(|(lines, _)| lines.contains(&at));
-        let pan = block.map_or(0, |(_, overhang)| pan.min(*overhang));
-        if pan > 0 && line.width() > 0 {
-            line = Line::new("‹", Tone::Accent).join(line.skip(pan + 1));
-        }
-        if line.width() > cells {
-            let kept = cells.saturating_sub(1);
-            line = line.clip(kept).fit(kept).and("›", Tone::Accent);
-        }
-        Some(line)
-    }
-}
-
-/// Markdown that is still being written. Only its end is set, and nothing slow is started for it.
+/// The end of Markdown that a model is still writing, with no colours or diagrams.
 pub fn unfinished(source: &str, cells: usize) -> Document {
-    let start = source.ceil_char_boundary(source.len().saturating_sub(cache::OPENING_BYTES));
-    at_once(&source[start..], cells, Mode::Fitted, Effort::Opening)
+    let start = source.ceil_char_boundary(source.len().saturating_sub(renderer::EXCERPT_BYTES));
+    render_uncached(&source[start..], cells, Mode::Fitted, Effort::Excerpt)
 }
 
 /// Markdown without the marks and drawings that a screen reader would read out.
 pub fn spoken(source: &str) -> String {
-    let document = at_once(source, 100, Mode::Spoken, Effort::Quick);
+    let document = render_uncached(source, 100, Mode::Spoken, Effort::Quick);
     let lines = document.lines.iter().map(|line| line.text().trim_end().to_owned());
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn at_once(source: &str, cells: usize, mode: Mode, effort: Effort) -> Document {
+fn render_uncached(source: &str, cells: usize, mode: Mode, effort: Effort) -> Document {
     let layout =
         Layout { cells, mode, positions: Position::ALL, expand_key: None, browser_key: None };
-    Studio::new(&layout, &Shelf::default(), effort).set(source)
+    markdown::render(source, &layout, &RenderCache::default(), effort)
 }

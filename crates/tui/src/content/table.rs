@@ -1,9 +1,9 @@
 //! A table: in columns if its words fit them, and otherwise as one "heading: cell" line a cell.
 
-use pulldown_cmark::Alignment;
+use querent_core::document::Alignment;
 
-use super::Mode;
 use super::code::mark;
+use super::layout::Mode;
 use crate::line::{Line, Tone, width};
 use crate::wrap::beside;
 
@@ -13,18 +13,17 @@ const NARROWEST_COLUMN: usize = 10;
 const WIDEST_UNBROKEN_WORD: usize = 24;
 const WIDEST_EXPANDED_COLUMN: usize = 48;
 
-#[derive(Default)]
-pub struct Table {
+pub struct TableLayout {
     /// The first holds the headings.
     pub rows: Vec<Vec<Line>>,
     pub alignments: Vec<Alignment>,
-    /// Counted from 1 under the headings.
+    /// The marked rows, in order, counted from 1 under the headings.
     pub marked: Vec<usize>,
 }
 
-impl Table {
+impl TableLayout {
     pub fn lines(&self, cells: usize, mode: Mode) -> Vec<Line> {
-        let room = cells.saturating_sub(self.lead(0, mode).width());
+        let room = cells.saturating_sub(self.gutter(0, mode).width());
         let natural = self.widths(Line::width);
         let widths = match mode {
             Mode::Spoken => None,
@@ -58,12 +57,16 @@ impl Table {
     fn columns(&self, widths: &[usize], mode: Mode) -> Vec<Line> {
         let rows: Vec<Vec<Line>> = (0..self.rows.len()).map(|at| self.row(at, widths)).collect();
         let wraps = rows.iter().skip(1).any(|lines| lines.len() > 1);
-        let rule = |sign: &str| self.lead(0, mode).and(sign.repeat(total(widths)), Tone::Border);
+        let rule = |sign: &str| self.gutter(0, mode).and(sign.repeat(total(widths)), Tone::Border);
         let mut all = Vec::new();
         for (at, lines) in rows.into_iter().enumerate() {
-            all.extend((wraps && at > 1).then(|| rule("╌")));
-            all.extend(lines.into_iter().map(|line| self.lead(at, mode).join(line)));
-            all.extend((at == 0).then(|| rule("─")));
+            if wraps && at > 1 {
+                all.push(rule("╌"));
+            }
+            all.extend(lines.into_iter().map(|line| self.gutter(at, mode).join(line)));
+            if at == 0 {
+                all.push(rule("─"));
+            }
         }
         all
     }
@@ -79,7 +82,7 @@ impl Table {
                 let part = cell.get(nth).cloned().unwrap_or_default();
                 let spare = width.saturating_sub(part.width());
                 let before = match self.alignments.get(column) {
-                    Some(Alignment::Right) => spare,
+                    Some(Alignment::End) => spare,
                     Some(Alignment::Center) => spare / 2,
                     _ => 0,
                 };
@@ -100,7 +103,7 @@ impl Table {
             name.clone().emboldened().and(colon, Tone::Text).join(cell.clone()).wrap(cells)
         };
         let record = |(row, at): (&Vec<Line>, usize)| {
-            beside(self.lead(at, mode), headings.iter().zip(row).flat_map(field).collect())
+            beside(self.gutter(at, mode), headings.iter().zip(row).flat_map(field).collect())
         };
         body.iter().zip(1..).map(record).collect::<Vec<_>>().join(&Line::default())
     }
@@ -109,7 +112,7 @@ impl Table {
         self.marked.binary_search(&row).is_ok()
     }
 
-    fn lead(&self, row: usize, mode: Mode) -> Line {
+    fn gutter(&self, row: usize, mode: Mode) -> Line {
         match mode {
             Mode::Spoken if self.is_marked(row) => Line::new("Marked: ", Tone::Text),
             Mode::Fitted | Mode::Expanded if !self.marked.is_empty() => mark(self.is_marked(row)),

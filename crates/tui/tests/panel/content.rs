@@ -125,6 +125,51 @@ fn a_diff_is_coloured_and_its_changed_words_are_bold() {
     assert!(screen.contains("<Error>\x1b[1mfeed.get") && screen.contains("<Success>+return "));
 }
 
+/// The core, the form and snapshots are tested on the same diffs.
+#[test]
+fn each_line_of_a_diff_has_the_colour_of_its_kind() {
+    let diffs: Value =
+        serde_json::from_str(include_str!("../../../core/tests/diffs.json")).unwrap();
+    let tones = [Tone::Text, Tone::Muted, Tone::Accent, Tone::Success, Tone::Error];
+    let tones = tones.iter().map(|tone| (*tone, format!("<{tone:?}>"))).collect();
+    let palette = Palette { tones, ..Palette::default() };
+    for diff in diffs.as_array().unwrap() {
+        let lines: Vec<(String, String)> = serde_json::from_value(diff["lines"].clone()).unwrap();
+        let source: String = lines.iter().map(|(_, text)| format!("{text}\n")).collect();
+        let frame = showing(&format!("```patch\n{source}```")).at(80, 40).frame();
+        let mut rows = frame.iter();
+        for (kind, text) in lines.iter().filter(|(_, text)| !text.is_empty()) {
+            let row = rows.find(|row| row.text().trim() == text.trim()).unwrap();
+            let expected = match kind.as_str() {
+                "file-header" | "no-newline" => "Muted",
+                "hunk-header" => "Accent",
+                "added" => "Success",
+                "removed" => "Error",
+                _ => "Text",
+            };
+            let painted = palette.paint(row);
+            let last_tone = painted.rsplit(['<', '>']).nth(1);
+            assert_eq!(last_tone, Some(expected), "{}: {text}", diff["name"]);
+        }
+    }
+}
+
+#[test]
+fn html_shows_the_text_that_a_browser_would() {
+    let html = "```html\n<!-- <p>hidden</p> --><script>if (a<b) hide('</p>')</script>\n\
+        <table><tr><th>1 < 2</th><td>&copy &#27;[2J3</td><td>4</td></tr></table>\n\
+        <INPUT\nPLACEHOLDER=Name>\n```";
+    let screen = showing(html).sees("1 < 2 | © 3 | 4").sees("[Name]").screen();
+    assert!(!screen.contains("hid"), "{screen}");
+}
+
+#[test]
+fn text_is_shown_however_deeply_it_is_nested() {
+    let context =
+        format!("{}- first\n\n{}second{}", "> ".repeat(3000), "**a ".repeat(50), " b**".repeat(50));
+    showing(&context).at(80, 40).waits().sees("first").sees("second");
+}
+
 #[test]
 fn a_long_diff_takes_keys_before_it_is_set_and_is_read_to_its_end() {
     let diff: String = (1..=5000).map(|n| format!("+let line_{n} = {n};\n")).collect();

@@ -43,13 +43,13 @@ timeout: number | null,
  */
 root: string, };
 
-export type InterviewContent = { title: string | null, context: Array<Node>, cards: Array<Card>, 
+export type InterviewContent = { title: string | null, context: Array<Block>, cards: Array<Card>, 
 /**
  * Ready-made things to ask a model about an option.
  */
 chips: Array<string>, };
 
-export type Card = { id: string, kind: Kind, name: string, header: string | null, text: string, context: Array<Node>, choices: Array<ChoiceContent>, dangerous: boolean, 
+export type Card = { id: string, kind: Kind, name: string, header: string | null, text: string, context: Array<Block>, choices: Array<ChoiceContent>, dangerous: boolean, 
 /**
  * What a dangerous answer needs typed, unless the person has turned that off.
  */
@@ -63,7 +63,7 @@ premises: Array<string>, earlier: EarlierAnswer | null, allows: AllowedTasks,
  */
 original: string | null, };
 
-export type ChoiceContent = { label: string, description: string | null, preview: Array<Node>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
+export type ChoiceContent = { label: string, description: string | null, preview: Array<Block>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
 
 export type EarlierAnswer = { date: string, 
 /**
@@ -73,7 +73,7 @@ answer: string | null, };
 
 export type AllowedTasks = { more: boolean, review: boolean, ask: boolean, };
 
-export type AnalysisContent = { prompt: string, reply: Array<Node>, };
+export type AnalysisContent = { prompt: string, reply: Array<Block>, };
 
 export type InterviewView = { content: InterviewContent, progress: InterviewProgress, };
 
@@ -149,7 +149,7 @@ model: string | null, };
 
 export type Task = { "task": "more" } | { "task": "review" } | { "task": "ask", option: number, prompt: string, };
 
-export type AssistUpdate = { "state": "running", reply: Array<Node>, } | { "state": "applied" } | { "state": "failed", why: string, };
+export type AssistUpdate = { "state": "running", reply: Array<Block>, } | { "state": "applied" } | { "state": "failed", why: string, };
 
 export type EditResult = { progress: InterviewProgress, problems: Array<Problem>, remarks: Array<string>, };
 
@@ -165,7 +165,67 @@ export type Theme = "default" | "tufte";
 
 export type Mode = "auto" | "dark" | "light";
 
-export type Node = { "kind": "text", text: string, } | { "kind": "element", tag: string, children: Array<Node>, } | { "kind": "list", start: number | null, children: Array<Node>, } | { "kind": "link", href: string, children: Array<Node>, } | { "kind": "image", source: ImageSource, alt: string, } | { "kind": "figure", heading: string | null, caption: string | null, position: Position, body: Node, } | { "kind": "code", language: string, source: string, first: number | null, marked: Array<number>, } | { "kind": "markdown", children: Array<Node>, marked: Array<number>, } | { "kind": "diagram", source: string, } | { "kind": "chart", source: string, } | { "kind": "markup", source: string, };
+export type Block = { lines: LineRange, } & ({ "kind": "paragraph", content: Array<Inline>, } | { "kind": "itemText", content: Array<Inline>, } | { "kind": "heading", content: Array<Inline>, } | { "kind": "quote", blocks: Array<Block>, } | { "kind": "list", 
+/**
+ * The number of the first item, or none for bullets.
+ */
+start: number | null, items: Array<ListItem>, } | { "kind": "table" } & Table | { "kind": "rule" } | { "kind": "rawHtml" } & Code | { "kind": "fenced" } & FencedBlock);
+
+export type LineRange = { first: number, last: number, };
+
+export type ListItem = { lines: LineRange, blocks: Array<Block>, };
+
+export type Table = { 
+/**
+ * One for each column.
+ */
+alignments: Array<Alignment>, head: TableRow, rows: Array<TableRow>, };
+
+export type TableRow = { line: number, 
+/**
+ * Whether the `highlights` of the fence around the table name this row.
+ */
+marked: boolean, cells: Array<Array<Inline>>, };
+
+export type Alignment = "start" | "center" | "end";
+
+export type FencedBlock = { heading: string | null, caption: string | null, position: Position, body: FenceBody, };
+
+export type FenceBody = { "kind": "code" } & Code | { "kind": "markdown", blocks: Array<Block>, } | { "kind": "image" } & Image | { "kind": "diagram" } & Code | { "kind": "chart" } & Code | { "kind": "markup" } & Code;
+
+export type Code = { 
+/**
+ * The fence's language, or else its file's extension, in lower case. It may be empty.
+ */
+language: string, 
+/**
+ * The number to show beside the first line, if lines are numbered. It is not a source line.
+ */
+firstNumber: number | null, codeLines: Array<CodeLine>, };
+
+export type CodeLine = { line: number, text: string, 
+/**
+ * Whether the fence's `highlights` name this line.
+ */
+marked: boolean, 
+/**
+ * Set on every line of a diff, and on no other.
+ */
+diff: DiffLineKind | null, };
+
+export type DiffLineKind = "file-header" | "hunk-header" | "added" | "removed" | "context" | "no-newline";
+
+export type Inline = { "kind": "text", text: string, } | { "kind": "code", text: string, } | { "kind": "emphasis", content: Array<Inline>, } | { "kind": "strong", content: Array<Inline>, } | { "kind": "strikethrough", content: Array<Inline>, } | { "kind": "link", url: string, content: Array<Inline>, } | { "kind": "inertLink", destination: string, content: Array<Inline>, } | { "kind": "image" } & Image | { "kind": "lineBreak", 
+/**
+ * The source line that starts here.
+ */
+line: number, 
+/**
+ * The spaces that it starts with. Inside a list or a quote this is 0.
+ */
+indent: number, } | { "kind": "checkbox", checked: boolean, };
+
+export type Image = { source: ImageSource, alt: string, };
 
 export type ImageSource = { "from": "file", id: string, name: string, } | { "from": "data", uri: string, } | { "from": "remote", url: string, };
 

@@ -1,6 +1,6 @@
 //! A bar chart on its side, so that each label and value has a line to be read on.
 
-use super::{Chart, number, written};
+use super::data::{Chart, number, value_text};
 use crate::line::{Line, Tone, width};
 
 const LONGEST_BAR: usize = 56;
@@ -16,7 +16,7 @@ pub fn draw(chart: &Chart, (least, greatest): (f64, f64), cells: usize) -> Vec<L
     };
     let name_cells = names.iter().map(|name| width(name)).max().unwrap_or(0).min(cells / 3);
     let values = chart.series.iter().flat_map(|series| &series.values);
-    let value_cells = values.map(|value| width(&written(value))).max().unwrap_or(0);
+    let value_cells = values.map(|value| width(&value_text(value))).max().unwrap_or(0);
     let room = cells.saturating_sub(name_cells + value_cells + 4).clamp(1, LONGEST_BAR);
     let span = (greatest.max(0.0) - least.min(0.0)).max(f64::MIN_POSITIVE);
     let length = |value: f64| value.abs() / span * room as f64;
@@ -42,7 +42,7 @@ pub fn draw(chart: &Chart, (least, greatest): (f64, f64), cells: usize) -> Vec<L
                     ((length(value) * 8.0).round() as usize).max(usize::from(value > 0.0));
                 Line::blank(zero).and("█".repeat(eighths / 8) + EIGHTHS[eighths % 8], series.tone)
             };
-            let bar = bar.and(format!(" {}", written(&series.values[at])), Tone::Text);
+            let bar = bar.and(format!(" {}", value_text(&series.values[at])), Tone::Text);
             let mut rows = Line::new(name, tone).wrap(name_cells).into_iter();
             lines.push(rows.next().unwrap_or_default().fit(name_cells + 2).join(bar));
             lines.extend(rows);

@@ -1,6 +1,6 @@
 //! A line chart in Braille dots, of which a cell has two across and four down.
 
-use super::{Chart, number};
+use super::data::{Chart, number};
 use crate::line::{Line, Tone, width};
 
 const ROWS: usize = 7;

@@ -3,9 +3,9 @@ import type { ChartConfiguration, ChartData, Chart as ChartJs } from "chart.js";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { colour, mode } from "../theme.ts";
-import { Broken } from "./code.tsx";
-import { library } from "./library.ts";
-import { Table } from "./nodes.tsx";
+import { DrawError } from "./code.tsx";
+import { loadLibrary } from "./library.ts";
+import { ScrollingTable } from "./table.tsx";
 
 export function Chart({ source }: { source: string }): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -16,7 +16,7 @@ export function Chart({ source }: { source: string }): VNode {
     const draw = async (): Promise<ChartJs | undefined> => {
       const config: ChartConfiguration = JSON.parse(source);
       if (!config?.data?.datasets?.length) throw new Error("it has no data.datasets");
-      const Chart = await library<typeof ChartJs>("chart.js", "Chart");
+      const Chart = await loadLibrary<typeof ChartJs>("chart.js", "Chart");
       if (!canvas.current) return undefined;
       Chart.defaults.color = colour("--fg-muted");
       Chart.defaults.set("scale.grid", { color: colour("--border-muted") });
@@ -39,7 +39,7 @@ export function Chart({ source }: { source: string }): VNode {
     return () => void drawn.then((chart) => chart?.destroy());
   }, [source, mode.value]);
 
-  if (error.value) return <Broken what="chart" error={error.value} source={source} />;
+  if (error.value) return <DrawError what="chart" error={error.value} source={source} />;
   return (
     <div class="drawing">
       <div class="canvas">
@@ -56,7 +56,7 @@ export function Chart({ source }: { source: string }): VNode {
 }
 
 function DataTable({ data: { labels = [], datasets } }: { data: ChartData }): VNode {
-  const written = (value: unknown): string =>
+  const valueText = (value: unknown): string =>
     typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
   // Chart.js also takes an object, whose keys are the labels.
   const columns = datasets.map(({ data }) => new Map(Object.entries(Object(data))));
@@ -65,25 +65,25 @@ function DataTable({ data: { labels = [], datasets } }: { data: ChartData }): VN
   const label = (key: string): unknown =>
     isListed ? (labels[Number(key)] ?? Number(key) + 1) : key;
   return (
-    <Table>
+    <ScrollingTable>
       <thead>
         <tr>
           <td />
           {datasets.map((set, at) => (
-            <th key={at}>{written(set.label ?? "Value")}</th>
+            <th key={at}>{valueText(set.label ?? "Value")}</th>
           ))}
         </tr>
       </thead>
       <tbody>
         {keys.map((key) => (
           <tr key={key}>
-            <th>{written(label(key))}</th>
+            <th>{valueText(label(key))}</th>
             {columns.map((column, at) => (
-              <td key={at}>{written(column.get(key))}</td>
+              <td key={at}>{valueText(column.get(key))}</td>
             ))}
           </tr>
         ))}
       </tbody>
-    </Table>
+    </ScrollingTable>
   );
 }

@@ -1,67 +1,78 @@
 import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Code } from "../wire.generated.ts";
 import { hasAllLanguages, highlight } from "./languages.ts";
 
-interface Props {
-  language: string;
-  source: string;
-  /** The number of the first line, if the lines are numbered. */
-  first?: number | null;
-  marked?: number[];
+export function textOf(code: Code): string {
+  return code.codeLines.map((line) => line.text).join("\n");
 }
 
-export function Code({ language, source, first = null, marked }: Props): VNode {
-  return useMemo(() => {
-    const lines: ComponentChild[][] = [[]];
-    for (const { text, kind } of highlight(source, language)) {
-      text.split("\n").forEach((part, at) => {
-        if (at > 0) lines.push([]);
-        if (part) lines.at(-1)?.push(kind ? <span data-token={kind}>{part}</span> : part);
-      });
-    }
-    const changes = language === "diff" ? source.split("\n").map(changeOf) : [];
-    const line = (pieces: ComponentChild[], at: number): VNode => (
-      <span
-        class={["line", changes[at], marked?.includes(at + 1) && "marked"]
-          .filter(Boolean)
-          .join(" ")}
-        data-number={first === null ? undefined : first + at}
-      >
-        <span>
-          {pieces}
-          {"\n"}
-        </span>
-      </span>
-    );
-    return (
+export function CodeBlock({ code }: { code: Code }): VNode {
+  const { codeLines, firstNumber } = code;
+  const source = useMemo(() => textOf(code), [codeLines]);
+  // A diff is coloured by the kinds of its lines, and not by a grammar.
+  const language = codeLines[0]?.diff ? "" : code.language;
+  const highlighted = useMemo(
+    () => highlightLines(source, language),
+    [source, language, hasAllLanguages.value],
+  );
+  return useMemo(
+    () => (
       <pre dir="ltr">
-        <code>{lines.map(line)}</code>
+        <code>
+          {codeLines.map(({ diff, marked }, at) => (
+            <span
+              key={at}
+              class={["line", diff, marked && "marked"].filter(Boolean).join(" ")}
+              data-number={firstNumber === null ? undefined : firstNumber + at}
+            >
+              <span>
+                {highlighted[at]}
+                {"\n"}
+              </span>
+            </span>
+          ))}
+        </code>
       </pre>
-    );
-  }, [source, language, hasAllLanguages.value]);
+    ),
+    [codeLines, firstNumber, highlighted],
+  );
 }
 
-function changeOf(line: string): string | undefined {
-  if (/^(@@|\+\+\+ |--- |diff )/.test(line)) return "hunk";
-  return { "+": "added", "-": "removed" }[line.charAt(0)];
+/** A token can span lines, so the whole source is highlighted and then split. */
+function highlightLines(source: string, language: string): ComponentChild[][] {
+  const lines: ComponentChild[][] = [[]];
+  for (const { text, kind } of highlight(source, language)) {
+    for (const [at, part] of text.split("\n").entries()) {
+      if (at > 0) lines.push([]);
+      if (part) lines.at(-1)?.push(kind ? <span data-token={kind}>{part}</span> : part);
+    }
+  }
+  return lines;
 }
 
-/** What is shown in place of a block that cannot be drawn. */
-export function Broken({
-  what,
-  error,
-  source,
-}: {
+export function PlainCode({ source }: { source: string }): VNode {
+  return (
+    <pre dir="ltr">
+      <code class="line">{source}</code>
+    </pre>
+  );
+}
+
+interface DrawErrorProps {
   what: string;
   error: unknown;
   source: string;
-}): VNode {
+}
+
+/** What is shown in place of a block that cannot be drawn. */
+export function DrawError({ what, error, source }: DrawErrorProps): VNode {
   return (
     <span class="broken">
       <span class="fault">
         This {what} cannot be shown: {error instanceof Error ? error.message : String(error)}
       </span>
-      <Code language="" source={source} />
+      <PlainCode source={source} />
     </span>
   );
 }

@@ -1,15 +1,15 @@
 import type { Mermaid } from "mermaid";
 import type { VNode } from "preact";
 import { colour, mode } from "../theme.ts";
-import { Broken, Code } from "./code.tsx";
-import { library } from "./library.ts";
+import { DrawError, PlainCode } from "./code.tsx";
+import { loadLibrary } from "./library.ts";
 import { useObjectUrl } from "./picture.tsx";
 
 /** Shown as an image, where nothing in the SVG can run or load. */
 export function Diagram({ source }: { source: string }): VNode {
   const darkMode = mode.value === "dark";
   const { url, error } = useObjectUrl(`${darkMode}\n${source}`, async () => {
-    const mermaid = await library<Mermaid>("mermaid.js", "mermaid");
+    const mermaid = await loadLibrary<Mermaid>("mermaid.js", "mermaid");
     const themeVariables = {
       darkMode,
       background: colour("--bg-card"),
@@ -32,13 +32,13 @@ export function Diagram({ source }: { source: string }): VNode {
     const { svg } = await mermaid.render("diagram", source);
     return new Blob([atNaturalSize(svg)], { type: "image/svg+xml" });
   });
-  if (error) return <Broken what="diagram" error={error} source={source} />;
+  if (error) return <DrawError what="diagram" error={error} source={source} />;
   return (
     <div class="drawing">
       {url ? <img src={url} alt="A diagram; its source follows" /> : <p class="hint">Drawing…</p>}
       <details>
         <summary>Source</summary>
-        <Code language="" source={source} />
+        <PlainCode source={source} />
       </details>
     </div>
   );

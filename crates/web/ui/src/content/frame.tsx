@@ -4,35 +4,35 @@ import { useEffect, useRef } from "preact/hooks";
 import { mode, palette } from "../theme.ts";
 import type { Palette } from "./inside-frame-colours.ts";
 
-const TALLEST = 900;
+const MAX_HEIGHT = 900;
 
-/** What the frame is filled with: a model's HTML or SVG, or an image from another machine. */
-export interface Filling {
+/** What the frame shows: a model's HTML or SVG, or an image from another machine. */
+export interface FrameContent {
   source?: string;
   image?: { url: string; alt: string };
 }
 
-export type Order = Filling & { palette: Palette };
+export type MessageToFrame = FrameContent & { palette: Palette };
 
-export type Report = { height: number } | { failed: true };
+export type MessageFromFrame = { height: number } | { failed: true };
 
-export function Frame({ source, image, onFailure }: Filling & { onFailure?(): void }): VNode {
+export function Frame({ source, image, onFailure }: FrameContent & { onFailure?(): void }): VNode {
   const frame = useRef<HTMLIFrameElement>(null);
   const height = useSignal(48);
   useEffect(() => {
-    const hear = ({ source: sender, data }: MessageEvent<Report>): void => {
+    const onMessage = ({ source: sender, data }: MessageEvent<MessageFromFrame>): void => {
       if (sender !== frame.current?.contentWindow) return;
-      if ("height" in data) height.value = Math.min(data.height, TALLEST);
+      if ("height" in data) height.value = Math.min(data.height, MAX_HEIGHT);
       else onFailure?.();
     };
-    addEventListener("message", hear);
-    return () => removeEventListener("message", hear);
+    addEventListener("message", onMessage);
+    return () => removeEventListener("message", onMessage);
   }, []);
-  const fill = (): void => {
-    const order: Order = { source, image, palette: palette() };
-    frame.current?.contentWindow?.postMessage(order, "*");
+  const sendContent = (): void => {
+    const message: MessageToFrame = { source, image, palette: palette() };
+    frame.current?.contentWindow?.postMessage(message, "*");
   };
-  useEffect(fill, [source, mode.value]);
+  useEffect(sendContent, [source, mode.value]);
   return (
     <iframe
       ref={frame}
@@ -40,7 +40,7 @@ export function Frame({ source, image, onFailure }: Filling & { onFailure?(): vo
       sandbox="allow-scripts"
       src={image ? "/frame?remote=true" : "/frame"}
       height={height.value}
-      onLoad={fill}
+      onLoad={sendContent}
     />
   );
 }

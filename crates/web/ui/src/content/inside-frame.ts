@@ -1,17 +1,17 @@
 /** Runs inside the sandboxed frame. Its policy lets no other script run there. */
 
-import type { Order, Report } from "./frame.tsx";
+import type { MessageFromFrame, MessageToFrame } from "./frame.tsx";
 import { chooseColours } from "./inside-frame-colours.ts";
 
 /** These could load, connect or navigate in ways that the policy does not cover. */
 const UNWANTED =
   "script, link, meta, base, iframe, frame, object, embed, set, animate[attributeName*=href]";
 
-function report(message: Report): void {
+function report(message: MessageFromFrame): void {
   parent.postMessage(message, "*");
 }
 
-function fill({ source = "", image, palette }: Order): void {
+function show({ source = "", image, palette }: MessageToFrame): void {
   // A template's content is inert: nothing in it loads while it is cleaned.
   const template = document.createElement("template");
   template.innerHTML = source;
@@ -20,9 +20,9 @@ function fill({ source = "", image, palette }: Order): void {
     for (const name of ["href", "xlink:href", "ping"]) link.removeAttribute(name);
   }
   if (image) {
-    const picture = Object.assign(new Image(), { src: image.url, alt: image.alt });
-    picture.onerror = () => report({ failed: true });
-    template.content.append(picture);
+    const element = Object.assign(new Image(), { src: image.url, alt: image.alt });
+    element.onerror = () => report({ failed: true });
+    template.content.append(element);
   }
   document.body.replaceChildren(template.content);
   chooseColours(palette);
@@ -37,4 +37,4 @@ document.head.append(style);
 const page = document.documentElement;
 const sizes = new ResizeObserver(() => report({ height: Math.ceil(page.offsetHeight) }));
 
-addEventListener("message", ({ source, data }) => source === parent && fill(data));
+addEventListener("message", ({ source, data }) => source === parent && show(data));

@@ -18,7 +18,7 @@ import "prismjs/components/prism-toml.js";
 import "prismjs/components/prism-markdown.js";
 import { signal } from "@preact/signals";
 import type * as PrismApi from "prismjs";
-import { library } from "./library.ts";
+import { loadLibrary } from "./library.ts";
 
 declare const Prism: typeof PrismApi;
 
@@ -41,21 +41,21 @@ Prism.manual = true;
 /** Whether the less usual languages have been loaded. */
 export const hasAllLanguages = signal(false);
 
-export interface Piece {
+export interface Token {
   text: string;
   /** What kind of token it is, such as "keyword". */
   kind?: string;
 }
 
-export function highlight(source: string, language: string): Piece[] {
+export function highlight(source: string, language: string): Token[] {
   const grammar = Prism.languages[ALIASES[language] ?? language];
-  if (!grammar && language && language !== "diff") loadTheRest();
+  if (!grammar && language) loadMoreLanguages();
   if (typeof grammar !== "object" || source.length > LONGEST_HIGHLIGHTED) return [{ text: source }];
   return flatten(Prism.tokenize(source, grammar));
 }
 
-function loadTheRest(): void {
-  library("languages.js", "Prism").then(
+function loadMoreLanguages(): void {
+  loadLibrary("languages.js", "Prism").then(
     () => {
       hasAllLanguages.value = true;
     },
@@ -64,7 +64,7 @@ function loadTheRest(): void {
   );
 }
 
-function flatten(stream: PrismApi.TokenStream, kind?: string): Piece[] {
+function flatten(stream: PrismApi.TokenStream, kind?: string): Token[] {
   if (typeof stream === "string") return [{ text: stream, kind }];
   if (Array.isArray(stream)) return stream.flatMap((token) => flatten(token, kind));
   return flatten(stream.content, stream.type);

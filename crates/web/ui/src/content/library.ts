@@ -1,7 +1,7 @@
 const loading = new Map<string, Promise<unknown>>();
 
 /** Loads a large library the first time that a block needs it, and returns its global. */
-export function library<T>(file: string, global: string): Promise<T> {
+export function loadLibrary<T>(file: string, global: string): Promise<T> {
   const load = (resolve: (value: unknown) => void, reject: (error: Error) => void): void => {
     const script = document.createElement("script");
     script.src = `/assets/${file}`;

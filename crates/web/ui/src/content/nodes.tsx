@@ -1,86 +1,134 @@
-import { type ComponentChild, createContext, h, type VNode } from "preact";
-import type { Node } from "../wire.generated.ts";
+import type { ComponentChild, VNode } from "preact";
+import type { Block, FenceBody, Inline, Table } from "../wire.generated.ts";
 import { Chart } from "./chart.tsx";
-import { Code } from "./code.tsx";
+import { CodeBlock, textOf } from "./code.tsx";
 import { Diagram } from "./diagram.tsx";
 import { Frame } from "./frame.tsx";
 import { Picture } from "./picture.tsx";
+import { ScrollingTable } from "./table.tsx";
 
-/** The id of the interview that the content belongs to. */
-export const Interview = createContext("");
+export { Interview } from "./picture.tsx";
 
-/** A model's content. It is built as elements and text, and not from markup. */
-export function Nodes({ nodes }: { nodes: Node[] }): VNode | null {
+/** The core's document tree as elements and text. Nothing in it is parsed as markup. */
+export function Nodes({ nodes }: { nodes: Block[] }): VNode | null {
   return nodes.length > 0 ? (
     <div class="content" dir="auto">
-      {nodes.map((node) => build(node))}
+      {nodes.map(renderBlock)}
     </div>
   ) : null;
 }
 
-/** `marked` are the rows to mark in a table, counted from 1. */
-function build(node: Node, marked: number[] = []): ComponentChild {
-  const children = (): ComponentChild[] =>
-    "children" in node ? node.children.map((child) => build(child, marked)) : [];
-  switch (node.kind) {
-    case "text":
-      return node.text;
-    case "element":
-      if (node.tag === "table") return <Table>{children()}</Table>;
-      if (node.tag === "tbody")
-        return (
-          <tbody>{node.children.map((row, at) => tableRow(row, marked.includes(at + 1)))}</tbody>
-        );
+/** The block with a diagram, a chart or markup turned into its code, for one that is half written. */
+export function asSource(block: Block): Block {
+  if (block.kind !== "fenced" || !("codeLines" in block.body)) return block;
+  return { ...block, body: { ...block.body, kind: "code" } };
+}
+
+function renderBlock(block: Block): ComponentChild {
+  switch (block.kind) {
+    case "paragraph":
+      return <p>{block.content.map(renderInline)}</p>;
+    case "itemText":
+      return block.content.map(renderInline);
+    case "heading":
       // A model's headings look like headings, but stay out of the form's own outline.
-      return node.tag === "h3" ? (
-        <p class="heading">{children()}</p>
-      ) : (
-        h(node.tag, {}, ...children())
-      );
-    case "list":
-      return node.start === null ? <ul>{children()}</ul> : <ol start={node.start}>{children()}</ol>;
-    case "link":
-      return (
-        <a href={node.href} title={node.href} target="_blank" rel="noopener noreferrer">
-          {children()}
-        </a>
-      );
-    case "figure":
+      return <p class="heading">{block.content.map(renderInline)}</p>;
+    case "quote":
+      return <blockquote>{block.blocks.map(renderBlock)}</blockquote>;
+    case "list": {
+      const items = block.items.map((item, at) => <li key={at}>{item.blocks.map(renderBlock)}</li>);
+      return block.start === null ? <ul>{items}</ul> : <ol start={block.start}>{items}</ol>;
+    }
+    case "table":
+      return renderTable(block);
+    case "rule":
+      return <hr />;
+    case "rawHtml":
       return (
         <figure>
-          {node.heading && <p class="file">{node.heading}</p>}
-          {build(node.body)}
-          {node.caption && <figcaption>{node.caption}</figcaption>}
+          <CodeBlock code={block} />
         </figure>
       );
-    case "markdown":
-      return <div class="markdown">{node.children.map((child) => build(child, node.marked))}</div>;
-    case "image":
-      return <Picture source={node.source} alt={node.alt} />;
-    case "code":
-      return <Code {...node} />;
-    case "diagram":
-      return <Diagram source={node.source} />;
-    case "chart":
-      return <Chart source={node.source} />;
-    case "markup":
-      return <Frame source={node.source} />;
+    case "fenced":
+      return (
+        <figure>
+          {block.heading && <p class="file">{block.heading}</p>}
+          {renderFenceBody(block.body)}
+          {block.caption && <figcaption>{block.caption}</figcaption>}
+        </figure>
+      );
   }
 }
 
-function tableRow(row: Node, isMarked: boolean): VNode {
-  return (
-    <tr class={isMarked ? "marked" : undefined}>
-      {"children" in row && row.children.map((cell) => build(cell))}
-    </tr>
-  );
+function renderFenceBody(body: FenceBody): VNode {
+  switch (body.kind) {
+    case "code":
+      return <CodeBlock code={body} />;
+    case "markdown":
+      return <div class="markdown">{body.blocks.map(renderBlock)}</div>;
+    case "image":
+      return <Picture source={body.source} alt={body.alt} />;
+    case "diagram":
+      return <Diagram source={textOf(body)} />;
+    case "chart":
+      return <Chart source={textOf(body)} />;
+    case "markup":
+      return <Frame source={textOf(body)} />;
+  }
 }
 
-export function Table({ children }: { children: ComponentChild }): VNode {
+function renderInline(inline: Inline): ComponentChild {
+  switch (inline.kind) {
+    case "text":
+      return inline.text;
+    case "code":
+      return <code>{inline.text}</code>;
+    case "emphasis":
+      return <em>{inline.content.map(renderInline)}</em>;
+    case "strong":
+      return <strong>{inline.content.map(renderInline)}</strong>;
+    case "strikethrough":
+      return <del>{inline.content.map(renderInline)}</del>;
+    case "link":
+      return (
+        <a href={inline.url} title={inline.url} target="_blank" rel="noopener noreferrer">
+          {inline.content.map(renderInline)}
+        </a>
+      );
+    case "inertLink":
+      return inline.content.map(renderInline);
+    case "image":
+      return <Picture source={inline.source} alt={inline.alt} />;
+    case "lineBreak":
+      return <br />;
+    case "checkbox":
+      return inline.checked ? "☑ " : "☐ ";
+  }
+}
+
+function renderTable({ alignments, head, rows }: Table): VNode {
+  const cells = (row: Inline[][], isHead: boolean): VNode[] =>
+    row.map((content, column) => {
+      // A screen reader would announce an empty `th` as a heading.
+      const Cell = isHead && content.length > 0 ? "th" : "td";
+      return (
+        <Cell key={column} style={{ textAlign: alignments[column] }}>
+          {content.map(renderInline)}
+        </Cell>
+      );
+    });
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table is scrolled with the arrows
-    <div class="table" tabIndex={0}>
-      <table>{children}</table>
-    </div>
+    <ScrollingTable>
+      <thead>
+        <tr>{cells(head.cells, true)}</tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={row.line} class={row.marked ? "marked" : undefined}>
+            {cells(row.cells, false)}
+          </tr>
+        ))}
+      </tbody>
+    </ScrollingTable>
   );
 }

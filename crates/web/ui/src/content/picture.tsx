@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
-import type { VNode } from "preact";
+import { createContext, type VNode } from "preact";
 import { useContext, useEffect } from "preact/hooks";
 import { request } from "../api.ts";
 import type { ImageSource } from "../wire.generated.ts";
-import { Broken } from "./code.tsx";
+import { DrawError } from "./code.tsx";
 import { Frame } from "./frame.tsx";
-import { Interview } from "./nodes.tsx";
+
+/** The id of the interview whose stored images are shown. */
+export const Interview = createContext("");
 
 const NOT_AN_IMAGE = "it is not an image that the browser can read";
 
@@ -21,11 +23,15 @@ export function Picture({ source, alt }: { source: ImageSource; alt: string }): 
   const fail = (): void => {
     failed.value = true;
   };
-  const written =
+  const destination =
     source.from === "file" ? source.name : source.from === "data" ? source.uri : source.url;
   if (stored.error || failed.value) {
     return (
-      <Broken what="image" error={stored.error ?? NOT_AN_IMAGE} source={written.slice(0, 300)} />
+      <DrawError
+        what="image"
+        error={stored.error ?? NOT_AN_IMAGE}
+        source={destination.slice(0, 300)}
+      />
     );
   }
   if (source.from !== "remote") {
@@ -52,19 +58,19 @@ export function useStoredImage(id: string | undefined): Loaded {
   );
 }
 
-/** A URL for the blob that `make` gives, made again when `key` changes. */
-export function useObjectUrl(key: string | undefined, make: () => Promise<Blob>): Loaded {
+/** A URL for the blob that `create` gives, created again when `key` changes. */
+export function useObjectUrl(key: string | undefined, create: () => Promise<Blob>): Loaded {
   const loaded = useSignal<Loaded>({});
   useEffect(() => {
     if (key === undefined) return;
-    const made = make().then(
+    const created = create().then(
       (blob): Loaded => ({ url: URL.createObjectURL(blob) }),
       (error): Loaded => ({ error }),
     );
-    void made.then((outcome) => {
-      loaded.value = outcome;
+    void created.then((result) => {
+      loaded.value = result;
     });
-    return () => void made.then(({ url }) => url && URL.revokeObjectURL(url));
+    return () => void created.then(({ url }) => url && URL.revokeObjectURL(url));
   }, [key]);
   return loaded.value;
 }

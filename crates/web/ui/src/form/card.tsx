@@ -5,7 +5,7 @@ import { Nodes } from "../content/nodes.tsx";
 import { HelpBar } from "../help/help-bar.tsx";
 import { SendButton } from "../live/send-button.tsx";
 import type { Item, Sheet } from "../sheet.ts";
-import type { Node, Position } from "../wire.generated.ts";
+import type { Block, Position } from "../wire.generated.ts";
 import { attachAll } from "./attachments.tsx";
 import { Choices } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
@@ -28,8 +28,8 @@ export function QuestionCard(props: CardProps): VNode {
     opened.value = "note";
   };
   const takesAnswer = card.kind !== "info" && field.asked;
-  const at = (position: Position): Node[] =>
-    card.context.filter((node) => (node.kind === "figure" ? node.position : "above") === position);
+  const at = (position: Position): Block[] =>
+    card.context.filter((node) => (node.kind === "fenced" ? node.position : "above") === position);
   const take = (event: Event, data: DataTransfer | null): void => {
     isDropTarget.value = false;
     if (!takesAnswer || !data?.files.length) return;

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { Nodes } from "../content/nodes.tsx";
+import { asSource, Nodes } from "../content/nodes.tsx";
 import { TextBox } from "../form/text-box.tsx";
 import type { Sheet } from "../sheet.ts";
-import type { ChoiceContent, Node } from "../wire.generated.ts";
+import type { Block, ChoiceContent } from "../wire.generated.ts";
 import { EditResult, useErrand } from "./help-bar.tsx";
 import type { Helper } from "./helper.ts";
 
@@ -87,7 +87,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
         <Turn key={at} prompt={prompt} reply={reply} />
       ))}
       {task && isBusy && !isSaved && (
-        <Turn prompt={task.prompt} reply={current.reply.map(undrawn)} />
+        <Turn prompt={task.prompt} reply={current.reply.map(asSource)} />
       )}
       <EditResult sheet={sheet} question={question} errand={task && current} />
       {canAsk && (
@@ -129,21 +129,13 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
   );
 }
 
-function Turn({ prompt, reply }: { prompt: string; reply: Node[] }): VNode {
+function Turn({ prompt, reply }: { prompt: string; reply: Block[] }): VNode {
   return (
     <div class="turn">
       <p dir="auto">{prompt}</p>
       <Nodes nodes={reply} />
     </div>
   );
-}
-
-/** Half of a diagram cannot be drawn, so until the reply is whole it shows as its source. */
-function undrawn(node: Node): Node {
-  if (node.kind !== "figure" || node.body.kind === "code" || !("source" in node.body)) return node;
-  const { source } = node.body;
-  if (typeof source !== "string") return node;
-  return { ...node, body: { kind: "code", language: "", source, first: null, marked: [] } };
 }
 
 function Advanced({ helper }: { helper: Helper }): VNode {

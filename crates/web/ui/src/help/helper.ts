@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { get, lines, reasonOf, sending } from "../api.ts";
-import type { AssistRequest, AssistUpdate, Node, Task } from "../wire.generated.ts";
+import type { AssistRequest, AssistUpdate, Block, Task } from "../wire.generated.ts";
 
 /** Each holds one of the six connections that a browser allows, and drafts need theirs. */
 const MOST_AT_ONCE = 3;
@@ -8,7 +8,7 @@ const MOST_AT_ONCE = 3;
 export interface Errand {
   task: Task;
   /** What the model has said so far. */
-  reply: Node[];
+  reply: Block[];
   /** Set once it has failed. */
   why?: string;
 }
