@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use querent_core::text::clean;
+use querent_core::view::answer_in_words;
 use querent_core::{AnswerStatus, Choice, Content, Entry, Kind, Via, Weight};
 
 use crate::Origin;
@@ -100,9 +101,7 @@ fn answer_and_notes(entry: &Entry, standing: &Standing, origin: &Origin) -> Mark
         @if let Some(draft) = &standing.left_over {
             div.aside.unconfirmed {
                 p.label { "Unconfirmed draft, never sent" }
-                @for it in draft.selected.iter().flatten() { (paragraph("answer", &it.label)) }
-                @if let Some(number) = &draft.number { p.answer { (number) } }
-                @if let Some(text) = &draft.text { (paragraph("answer", text)) }
+                (paragraph("answer", &answer_in_words(draft)))
                 (attachments(draft, origin))
             }
         }

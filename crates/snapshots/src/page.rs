@@ -5,6 +5,7 @@ use std::path::Path;
 use maud::{Markup, PreEscaped, html};
 use querent_core::live::{Closing, Live};
 use querent_core::text::clean;
+use querent_core::view::{group_by_section, split_by_section};
 use querent_core::{AnswerStatus, Interview, Report, State, Via};
 
 use crate::card::{card, note};
@@ -67,6 +68,12 @@ fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
 }
 
 fn questions(interview: &Interview, standings: &[Option<Standing>], origin: &Origin) -> Markup {
+    let positions = 0..interview.entries.len();
+    let sections = if interview.is_live() {
+        group_by_section(interview, positions)
+    } else {
+        split_by_section(interview, positions)
+    };
     let mut number = 0;
     let mut numbered_card = |position: usize| {
         let standing = standings[position].as_ref();
@@ -74,12 +81,12 @@ fn questions(interview: &Interview, standings: &[Option<Standing>], origin: &Ori
         card(&interview.entries[position], standing.map(|it| (number, it)), origin)
     };
     html! {
-        @for (heading, positions) in sections(interview) {
+        @for section in sections {
             section {
-                h2 class=[heading.is_none().then_some("visually-hidden")] dir="auto" {
-                    (clean(heading.unwrap_or("Questions")))
+                h2 class=[section.heading.is_none().then_some("visually-hidden")] dir="auto" {
+                    (clean(section.name()))
                 }
-                @for position in positions { (numbered_card(position)) }
+                @for position in section.positions { (numbered_card(position)) }
             }
         }
     }
@@ -139,17 +146,4 @@ fn live_ending(interview: &Interview, live: &Live) -> Markup {
             @if let Some(path) = &live.plan { code.plan dir="auto" { (clean(path)) } }
         }
     }
-}
-
-/// The positions in each section, in the order in which the sections first come up.
-fn sections(interview: &Interview) -> Vec<(Option<&str>, Vec<usize>)> {
-    let mut sections: Vec<(Option<&str>, Vec<usize>)> = Vec::new();
-    for (position, entry) in interview.entries.iter().enumerate() {
-        let name = entry.question.section.as_deref();
-        match sections.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, positions)) => positions.push(position),
-            None => sections.push((name, vec![position])),
-        }
-    }
-    sections
 }
