@@ -17,9 +17,9 @@ const REQUEST: &[u8] = br#"[
 ]"#;
 static FRESH: LazyLock<Interview> = LazyLock::new(|| open(querent_core::read(REQUEST).unwrap()));
 
-struct Paper(Interview);
+struct InMemory(Interview);
 
-impl InterviewHandle for Paper {
+impl InterviewHandle for InMemory {
     fn interview(&self) -> &Interview {
         &self.0
     }
@@ -45,15 +45,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut decoder = Decoder::default();
     let events = bytes.split(|byte| *byte == 0xff).flat_map(|burst| decoder.read(burst));
     let inputs: Vec<Input> = events.filter_map(Input::from_event).collect();
-    let mut paper = Paper(FRESH.clone());
-    let mut panel = Panel::new(&paper.0, Keymap::default(), PanelMode::Standalone, Arming::done(), 0);
-    panel.draw(&paper, SIZE, 0);
+    let mut handle = InMemory(FRESH.clone());
+    let mut panel = Panel::new(&handle.0, Keymap::default(), PanelMode::Standalone, Arming::done(), 0);
+    panel.draw(&handle, SIZE, 0);
     for (input, second) in inputs.iter().zip(0..) {
-        if paper.0.is_open() {
-            panel.handle(input, &mut paper, second * 1000);
+        if handle.0.is_open() {
+            panel.handle(input, &mut handle, second * 1000);
         }
     }
-    for line in panel.draw(&paper, SIZE, 0) {
+    for line in panel.draw(&handle, SIZE, 0) {
         assert!(line.width() <= SIZE.width, "{line:?}");
         assert_harmless_text(&line.text());
     }

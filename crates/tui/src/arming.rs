@@ -1,9 +1,8 @@
-//! Keys that come as a new panel opens were not meant for it.
+//! A panel that has just come up takes no keys until the keyboard is quiet, because the person may
+//! still be typing something else. Once it takes keys it is "armed".
 
 use querent_core::Millis;
-
-const AFTER_ANY_KEY: Millis = 300;
-const AFTER_TYPING: Millis = 1500;
+use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Arming {

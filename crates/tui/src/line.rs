@@ -101,7 +101,9 @@ impl Line {
     }
 
     pub(crate) fn join(mut self, other: Line) -> Self {
-        other.spans.into_iter().for_each(|span| self.push(span.text, span.style));
+        for span in other.spans {
+            self.push(span.text, span.style);
+        }
         self
     }
 
@@ -139,7 +141,9 @@ impl Line {
     }
 
     pub(crate) fn emboldened(mut self) -> Line {
-        self.spans.iter_mut().for_each(|span| span.style.bold = true);
+        for span in &mut self.spans {
+            span.style.bold = true;
+        }
         self
     }
 
@@ -210,7 +214,8 @@ fn plain_width(text: &str) -> Option<usize> {
     text.chars().try_fold(0, |cells, c| is_one_cell(c).then_some(cells + 1))
 }
 
-/// Where pi counts more cells than Unicode's tables, this follows pi: it ends on a wide line.
+/// Where pi counts more cells than Unicode's tables, this follows pi, which exits on a line that
+/// it finds too wide.
 pub fn grapheme_width(grapheme: &str) -> usize {
     let mut chars = grapheme.chars();
     match (chars.next(), chars.next()) {

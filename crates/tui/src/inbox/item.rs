@@ -1,6 +1,7 @@
 //! What the inbox knows of one interview.
 
 use querent_core::Millis;
+use querent_core::view::InboxRank;
 
 const MINUTE: Millis = 60_000;
 const UNITS: [(Millis, &str); 3] =
@@ -24,14 +25,17 @@ pub struct Item {
 }
 
 impl Item {
-    /// Lower comes first in the list.
-    pub(super) fn rank(&self) -> (bool, bool) {
-        (self.is_resting, !self.is_awaited)
+    pub(super) fn rank(&self) -> InboxRank {
+        InboxRank::new(self.is_awaited, self.is_resting)
     }
 
-    /// Why it is in no hurry.
-    pub(super) fn lull(&self) -> Option<&'static str> {
-        (!self.is_awaited).then_some("not waiting").or(self.is_resting.then_some("up to date"))
+    /// Why nobody is held up by it, if nobody is.
+    pub(super) fn idle_reason(&self) -> Option<&'static str> {
+        match self.rank() {
+            InboxRank::Awaited => None,
+            InboxRank::Resting => Some("up to date"),
+            InboxRank::Unattended | InboxRank::Dormant => Some("not waiting"),
+        }
     }
 
     /// Whether every word of `filter` is somewhere in it.

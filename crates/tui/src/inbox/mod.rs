@@ -6,6 +6,7 @@
 mod item;
 pub mod plain;
 mod view;
+mod viewport;
 
 use std::collections::HashSet;
 
@@ -13,6 +14,7 @@ use querent_core::Millis;
 use termina::event::KeyCode;
 
 pub use self::item::Item;
+use self::viewport::ListViewport;
 use crate::{Action, Arming, Input, Keymap, Panel};
 
 /// Somebody who has left a list alone for this long is not about to press Enter on it.
@@ -22,12 +24,12 @@ pub struct Inbox {
     /// Stays under the list, whatever keys are pressed.
     pub footnote: Option<String>,
     keys: Keymap,
-    /// Those whose asker is waiting come first, each group oldest first.
+    /// Sorted by [`Item::rank`], and oldest first within a rank.
     items: Vec<Item>,
     cursor: Option<String>,
     filter: String,
-    /// Arrivals that the person has not been to.
-    fresh: HashSet<String>,
+    /// Arrivals that the person has not opened yet.
+    unseen: HashSet<String>,
     /// Interviews that have been on screen, and so do not come up by themselves again.
     visited: HashSet<String>,
     /// The interview that the person is being asked about dismissing.
@@ -37,7 +39,7 @@ pub struct Inbox {
     typed_at: Option<Millis>,
     /// When the person was last given a list to choose from, or pressed a key in it.
     choosing_at: Option<Millis>,
-    window: view::Window,
+    viewport: ListViewport,
 }
 
 /// What the person wants done.
@@ -57,28 +59,28 @@ impl Inbox {
             items: Vec::new(),
             cursor: None,
             filter: String::new(),
-            fresh: HashSet::new(),
+            unseen: HashSet::new(),
             visited: HashSet::new(),
             dismissing: None,
             notice: None,
             arming: Arming::new(now, None),
             typed_at: None,
             choosing_at: None,
-            window: view::Window::default(),
+            viewport: ListViewport::default(),
         };
         inbox.update(items);
-        inbox.fresh.clear();
+        inbox.unseen.clear();
         inbox
     }
 
     /// Takes what is pending now, and returns what has arrived or has questions again.
     pub fn update(&mut self, mut items: Vec<Item>) -> Vec<Item> {
         items.sort_by_key(|item| (item.rank(), item.asked_at));
-        let (before, after) = (asking(&self.items), asking(&items));
+        let (before, after) = (with_open_questions(&self.items), with_open_questions(&items));
         let is_new = |item: &&Item| !item.is_resting && !before.contains(&item.id);
         let arrivals: Vec<Item> = items.iter().filter(is_new).cloned().collect();
-        self.fresh.extend(arrivals.iter().map(|item| item.id.clone()));
-        self.fresh.retain(|id| after.contains(id));
+        self.unseen.extend(arrivals.iter().map(|item| item.id.clone()));
+        self.unseen.retain(|id| after.contains(id));
         self.visited.retain(|id| after.contains(id));
         self.dismissing.take_if(|id| items.iter().all(|item| item.id != *id));
         if items.is_empty() {
@@ -99,7 +101,7 @@ impl Inbox {
     /// not choosing. Ask before showing the list.
     pub fn offer(&mut self, now: Millis) -> Option<Item> {
         let is_idle = self.choosing_at.is_none_or(|at| now - at >= IDLE);
-        let offered = self.sole().filter(|_| is_idle).cloned();
+        let offered = self.top_item().filter(|_| is_idle).cloned();
         if offered.is_none() && self.items.iter().any(|item| !item.is_resting) {
             self.choosing_at.get_or_insert(now);
         }
@@ -110,7 +112,7 @@ impl Inbox {
     pub fn enter(&mut self, id: &str, now: Millis) -> Arming {
         self.filter.clear();
         self.cursor = Some(id.to_owned());
-        self.fresh.remove(id);
+        self.unseen.remove(id);
         self.visited.insert(id.to_owned());
         (self.dismissing, self.notice) = (None, None);
         Arming::new(now, self.typed_at.take())
@@ -121,11 +123,14 @@ impl Inbox {
         self.choosing_at = Some(now);
     }
 
-    /// An interview has ended, or `rests`. Keys that were meant for it must not reach the list.
+    /// The interview on screen has ended, or is live and has nothing open (`rests`). The list waits
+    /// for quiet, so that keys meant for that interview do not reach it.
     pub fn move_on(&mut self, id: &str, rests: bool, now: Millis) {
         let mut items = self.items.clone();
         items.retain(|item| rests || item.id != id);
-        items.iter_mut().for_each(|item| item.is_resting |= item.id == id);
+        for item in &mut items {
+            item.is_resting |= item.id == id;
+        }
         self.update(items);
         self.choosing_at = None;
         self.arming = Arming::new(now, None);
@@ -158,8 +163,8 @@ impl Inbox {
             (Input::Click { y, .. }, _) => self.click(*y),
             (_, Some(Action::Up)) => self.step(-1),
             (_, Some(Action::Down)) => self.step(1),
-            (_, Some(Action::PageUp)) => self.step(-self.window.page()),
-            (_, Some(Action::PageDown)) => self.step(self.window.page()),
+            (_, Some(Action::PageUp)) => self.step(-self.viewport.page()),
+            (_, Some(Action::PageDown)) => self.step(self.viewport.page()),
             (_, Some(Action::Commit)) => {
                 let item = self.current()?.clone();
                 let confirms = dismissing.as_ref() == Some(&item.id);
@@ -175,7 +180,9 @@ impl Inbox {
             (Input::Key(chord), _) if text.is_none() => match chord.code {
                 KeyCode::Home => self.step(isize::MIN),
                 KeyCode::End => self.step(isize::MAX),
-                KeyCode::Backspace => self.refilter(|filter| _ = filter.pop()),
+                KeyCode::Backspace => self.refilter(|filter| {
+                    filter.pop();
+                }),
                 _ => {}
             },
             _ => self.refilter(|filter| filter.extend(text)),
@@ -198,18 +205,21 @@ impl Inbox {
 
     /// When the inbox will next look different, or make an offer, without any input.
     pub fn next_change(&self, now: Millis) -> Millis {
-        let offer = self.sole().and(self.choosing_at).map(|at| at + IDLE).filter(|at| *at > now);
+        let offer =
+            self.top_item().and(self.choosing_at).map(|at| at + IDLE).filter(|at| *at > now);
         let ages = self.items.iter().map(|item| item.ages_at(now));
         ages.chain(offer).chain(self.arming.ready_at(now)).min().unwrap_or(Millis::MAX)
     }
 
-    fn sole(&self) -> Option<&Item> {
-        let sole = self.items.first().filter(|first| !first.is_resting)?;
-        if self.items.get(1).is_some_and(|second| second.rank() == sole.rank()) {
+    /// The one interview that outranks all others, unless the person has already seen it or is
+    /// using the list.
+    fn top_item(&self) -> Option<&Item> {
+        let top_item = self.items.first().filter(|first| !first.is_resting)?;
+        if self.items.get(1).is_some_and(|second| second.rank() == top_item.rank()) {
             return None;
         }
         let is_free = self.dismissing.is_none() && self.filter.is_empty();
-        (is_free && !self.visited.contains(&sole.id)).then_some(sole)
+        (is_free && !self.visited.contains(&top_item.id)).then_some(top_item)
     }
 
     fn shown(&self) -> Vec<&Item> {
@@ -234,7 +244,8 @@ impl Inbox {
     }
 
     fn click(&mut self, y: usize) {
-        if let Some(id) = self.window.id_at(y).filter(|id| self.items.iter().any(|it| it.id == *id))
+        if let Some(id) =
+            self.viewport.id_at(y).filter(|id| self.items.iter().any(|it| it.id == *id))
         {
             self.cursor = Some(id.to_owned());
         }
@@ -248,7 +259,7 @@ impl Inbox {
     }
 }
 
-/// The ids of those that have questions.
-fn asking(items: &[Item]) -> HashSet<&String> {
+/// The ids of the interviews that have open questions.
+fn with_open_questions(items: &[Item]) -> HashSet<&String> {
     items.iter().filter(|item| !item.is_resting).map(|item| &item.id).collect()
 }

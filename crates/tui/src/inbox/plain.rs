@@ -75,6 +75,7 @@ fn describe(item: &Item, now: Millis) -> String {
         Some((count, unit)) => format!("{count} {unit}s ago"),
     };
     let started = if item.has_input { ", started" } else { "" };
-    let lull = item.lull().map(|lull| format!(", {lull}")).unwrap_or_default();
-    format!("{title} ({agent} in {project}{branch}, {age}{started}{lull})")
+    let idle_reason =
+        item.idle_reason().map(|idle_reason| format!(", {idle_reason}")).unwrap_or_default();
+    format!("{title} ({agent} in {project}{branch}, {age}{started}{idle_reason})")
 }

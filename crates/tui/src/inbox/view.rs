@@ -2,6 +2,7 @@
 
 use querent_core::{Millis, text};
 
+use super::viewport::ListViewport;
 use super::{Inbox, Item};
 use crate::line::{Line, Style, Tone, width};
 use crate::{Action, Size};
@@ -11,25 +12,6 @@ const NARROWEST_TABLE: usize = 72;
 const GAP: &str = "  ";
 const AGE_CELLS: usize = 4;
 const NEW: &str = "new";
-
-/// The part of the list that is on screen.
-#[derive(Default)]
-pub(super) struct Window {
-    top: usize,
-    items: usize,
-    /// The interview on each line of the frame.
-    ids: Vec<Option<String>>,
-}
-
-impl Window {
-    pub fn page(&self) -> isize {
-        self.items.max(1) as isize
-    }
-
-    pub fn id_at(&self, y: usize) -> Option<&str> {
-        self.ids.get(y)?.as_deref()
-    }
-}
 
 /// The widths of a table's columns.
 struct Columns {
@@ -43,7 +25,7 @@ impl Columns {
         let widest = |of: &dyn Fn(&Item) -> usize| items.iter().map(|it| of(it)).max().unwrap_or(0);
         let origin = [0, 1, 2].map(|at| widest(&|it| width(origin(it)[at])).min(cells / 7));
         let taken: usize = origin.iter().filter(|it| **it > 0).map(|it| it + GAP.len()).sum();
-        let state = widest(&|it| it.lull().unwrap_or(NEW).len());
+        let state = widest(&|it| it.idle_reason().unwrap_or(NEW).len());
         let room = cells - taken - width(" ❯ ") - AGE_CELLS - GAP.len() - state - 2;
         Self { origin, title: widest(&|it| title(it, Tone::Text.into()).width()).min(room) }
     }
@@ -63,7 +45,7 @@ impl Inbox {
         let lines_each = if columns.is_some() { 1 } else { 2 };
         let room = (size.height.saturating_sub(footer.len() + 2) / lines_each).max(1);
         let row = self.row().unwrap_or(0);
-        let top = self.window.top.clamp((row + 1).saturating_sub(room), row);
+        let top = self.viewport.top.clamp((row + 1).saturating_sub(room), row);
         let top = top.min(shown.len().saturating_sub(room));
 
         let (mut frame, mut ids) = (vec![self.bar(size.width, now)], vec![None]);
@@ -83,7 +65,7 @@ impl Inbox {
         let hidden = hidden.iter().filter(|it| it.1 > 0).map(|(way, n)| format!("{way} {n} more"));
         frame.push(indented(Line::new(hidden.collect::<Vec<_>>().join(" · "), Tone::Muted)));
         frame.extend(footer.into_iter().map(indented));
-        self.window = Window { top, items: room, ids };
+        self.viewport = ListViewport { top, items: room, ids };
         frame.into_iter().take(size.height).map(|line| line.clip(size.width)).collect()
     }
 
@@ -91,24 +73,26 @@ impl Inbox {
     pub fn banner(&self, item: &Item, cells: usize) -> Line {
         let others = self.items.iter().filter(|it| it.id != item.id && !it.is_resting).count();
         let gone = self.items.iter().find(|it| it.id == item.id && !it.is_awaited);
-        let gone = gone.and_then(Item::lull).map(|lull| Line::new(lull, Tone::Warning));
-        let mut tally = Vec::from_iter(gone);
-        match self.fresh.iter().filter(|id| **id != item.id).count() {
+        let gone = gone
+            .and_then(Item::idle_reason)
+            .map(|idle_reason| Line::new(idle_reason, Tone::Warning));
+        let mut counts = Vec::from_iter(gone);
+        match self.unseen.iter().filter(|id| **id != item.id).count() {
             _ if others == 0 => {}
-            0 => tally.push(Line::new(format!("{others} more"), Tone::Muted)),
-            all if all == others => tally.push(Line::new(format!("{all} {NEW}"), Tone::Accent)),
-            some => tally.push(
+            0 => counts.push(Line::new(format!("{others} more"), Tone::Muted)),
+            all if all == others => counts.push(Line::new(format!("{all} {NEW}"), Tone::Accent)),
+            some => counts.push(
                 Line::new(format!("{others} more, "), Tone::Muted)
                     .and(format!("{some} {NEW}"), Tone::Accent),
             ),
         }
-        let tally = Line::blank(1).join(dotted(tally));
+        let counts = Line::blank(1).join(dotted(counts));
         let back = self.keys.label(Action::Back).unwrap_or_default();
         let place = origin(item).into_iter().skip(1).filter(|part| !part.is_empty());
         let who = Line::new(format!(" ‹ {back}{GAP}"), Tone::Muted)
             .and(&item.agent, Tone::Text.bold())
             .and(place.flat_map(|part| [GAP, part]).collect::<String>(), Tone::Muted);
-        who.fit(cells.saturating_sub(tally.width() + 1)).join(tally).clip(cells)
+        who.fit(cells.saturating_sub(counts.width() + 1)).join(counts).clip(cells)
     }
 
     fn bar(&self, cells: usize, now: Millis) -> Line {
@@ -118,15 +102,15 @@ impl Inbox {
         if !self.filter.is_empty() {
             line.push(format!(" /{}", text::one_line(&self.filter)), Tone::Text);
         }
-        let tally = match (self.items.len(), self.fresh.len()) {
+        let counts = match (self.items.len(), self.unseen.len()) {
             (0, _) => Line::default(),
             (all, 0) => Line::new(format!(" {all} pending "), Tone::Muted),
             (all, new) => Line::new(format!(" {all} pending, "), Tone::Muted)
                 .and(format!("{new} {NEW} "), Tone::Accent),
         };
-        let line = line.shorten(cells.saturating_sub(tally.width() + 3)).and(" ", Tone::Text);
-        let fill = cells.saturating_sub(line.width() + tally.width() + 1);
-        line.and(border.repeat(fill), Tone::Border).join(tally).and(border, Tone::Border)
+        let line = line.shorten(cells.saturating_sub(counts.width() + 3)).and(" ", Tone::Text);
+        let fill = cells.saturating_sub(line.width() + counts.width() + 1);
+        line.and(border.repeat(fill), Tone::Border).join(counts).and(border, Tone::Border)
     }
 
     fn table_row(&self, item: &Item, columns: &Columns, now: Millis) -> Line {
@@ -147,16 +131,18 @@ impl Inbox {
     fn heading(&self, item: &Item) -> Line {
         let (pointer, style) = match self.cursor.as_ref() == Some(&item.id) {
             true => (" ❯ ", Tone::Accent.bold()),
-            false if item.lull().is_none() => ("   ", Tone::Text.into()),
+            false if item.idle_reason().is_none() => ("   ", Tone::Text.into()),
             false => ("   ", Tone::Muted.into()),
         };
         Line::new(pointer, Tone::Accent).join(title(item, style))
     }
 
     fn state(&self, item: &Item) -> Line {
-        match item.lull() {
-            Some(lull) => Line::new(format!("{GAP}{lull}"), Tone::Muted),
-            None if self.fresh.contains(&item.id) => Line::new(format!("{GAP}{NEW}"), Tone::Accent),
+        match item.idle_reason() {
+            Some(idle_reason) => Line::new(format!("{GAP}{idle_reason}"), Tone::Muted),
+            None if self.unseen.contains(&item.id) => {
+                Line::new(format!("{GAP}{NEW}"), Tone::Accent)
+            }
             None => Line::default(),
         }
     }

@@ -2,84 +2,90 @@
 
 use querent_core::{Edit, Interview};
 
-use super::{Effect, Layer, Page, Panel, PanelMode, Purpose, Row};
+use super::{Effect, FieldPurpose, Layer, Page, Panel, PanelMode, Row};
 use crate::{Action, InterviewHandle, Tone};
 
 impl Panel {
-    pub(super) fn act(
+    pub(super) fn run_action(
         &mut self,
         action: Action,
         repeated: Option<Action>,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
         let is_repeat = repeated == Some(action);
         match action {
-            Action::Up => self.step(-1, desk),
-            Action::Down => self.step(1, desk),
-            Action::Commit => self.commit(is_repeat, desk),
-            Action::Toggle => self.toggle(desk),
-            Action::Previous => self.turn(-1, desk.interview()),
-            Action::Next => self.turn(1, desk.interview()),
-            Action::AcceptAll => self.accept_all(is_repeat, desk),
-            Action::Skip => self.skip(desk),
-            Action::Preview => self.expand(desk.interview()),
-            Action::Choose if self.cursor != Some(Row::Submit) => self.commit(false, desk),
-            Action::Review => self.open(Page::Review, desk.interview()),
-            Action::Tenth => self.jump(10, desk.interview()),
+            Action::Up => self.step(-1, handle),
+            Action::Down => self.step(1, handle),
+            Action::Commit => self.commit(is_repeat, handle),
+            Action::Toggle => self.toggle(handle),
+            Action::Previous => self.turn_page(-1, handle.interview()),
+            Action::Next => self.turn_page(1, handle.interview()),
+            Action::AcceptAll => self.accept_all(is_repeat, handle),
+            Action::Skip => self.skip(handle),
+            Action::Preview => self.expand(handle.interview()),
+            Action::Choose if self.cursor != Some(Row::Submit) => self.commit(false, handle),
+            Action::Review => self.open(Page::Review, handle.interview()),
+            Action::Tenth => self.jump(10, handle.interview()),
             Action::Ledger => {
                 self.set_layer(Layer::None);
-                self.in_ledger = self.has_ledger(desk.interview());
+                self.in_sidebar = self.has_sidebar(handle.interview());
             }
             Action::SwapNote
-                if matches!(self.layer, Layer::Typing(Purpose::Note | Purpose::WholeNote, _)) =>
+                if matches!(
+                    self.layer,
+                    Layer::Typing(FieldPurpose::Note | FieldPurpose::WholeNote, _)
+                ) =>
             {
                 self.set_layer(Layer::None)
             }
-            Action::Note | Action::SwapNote => self.open_note(desk.interview()),
-            Action::WholeNote => self.start_typing(Purpose::WholeNote, desk.interview()),
-            Action::PageUp => self.view.scroll_pages(-1),
-            Action::PageDown => self.view.scroll_pages(1),
-            Action::Filter => self.start_typing(Purpose::Filter, desk.interview()),
+            Action::Note | Action::SwapNote => self.open_note(handle.interview()),
+            Action::WholeNote => self.start_typing(FieldPurpose::WholeNote, handle.interview()),
+            Action::PageUp => self.viewport.scroll_pages(-1),
+            Action::PageDown => self.viewport.scroll_pages(1),
+            Action::Filter => self.start_typing(FieldPurpose::Filter, handle.interview()),
             Action::Help => self.set_layer(Layer::Keys),
             Action::Browser => return Some(Effect::OpenBrowser),
-            Action::Assist => self.open_menu(desk),
-            Action::ExternalEditor => return self.edit_externally(desk),
-            Action::Back => return self.back(is_repeat, desk),
-            Action::Cancel if self.host == PanelMode::Inbox => return self.hide(),
-            Action::Cancel if self.host == PanelMode::Embedded && desk.interview().is_live() => {
+            Action::Assist => self.open_assist_menu(handle),
+            Action::ExternalEditor => return self.edit_externally(handle),
+            Action::Back => return self.back(is_repeat, handle),
+            Action::Cancel if self.mode == PanelMode::Inbox => return self.hide(),
+            Action::Cancel if self.mode == PanelMode::Embedded && handle.interview().is_live() => {
                 return self.hide();
             }
-            Action::Cancel => drop(self.apply(Edit::Cancel, desk)),
-            Action::Hide if self.host == PanelMode::Embedded => return self.hide(),
+            Action::Cancel => {
+                self.apply(Edit::Cancel, handle);
+            }
+            Action::Hide if self.mode == PanelMode::Embedded => return self.hide(),
             Action::Hide | Action::Choose | Action::NewLine => {}
         }
         None
     }
 
-    /// Whether there are other questions to go to, and they are not this page's own rows.
-    pub(crate) fn has_ledger(&self, interview: &Interview) -> bool {
+    /// Whether there are other questions to go to, and this page does not already list them.
+    pub(crate) fn has_sidebar(&self, interview: &Interview) -> bool {
         if interview.is_live() { self.page != Page::Review } else { !interview.is_lone() }
     }
 
-    fn back(&mut self, is_repeat: bool, desk: &mut dyn InterviewHandle) -> Option<Effect> {
-        if self.help.consultation.request.is_some() {
-            self.stop_help(desk);
+    fn back(&mut self, is_repeat: bool, handle: &mut dyn InterviewHandle) -> Option<Effect> {
+        if self.assist.client.request.is_some() {
+            self.stop_assist(handle);
         } else if !self.filter.is_empty() {
             self.filter.clear();
-            self.view.follow_cursor();
-        } else if desk.interview().is_live() {
+            self.viewport.follow_cursor();
+        } else if handle.interview().is_live() {
             return self.hide();
-        } else if is_repeat || !(desk.interview().has_input() || self.help.was_asked) {
-            self.apply(Edit::Cancel, desk);
+        } else if is_repeat || !(handle.interview().has_input() || self.assist.was_asked) {
+            self.apply(Edit::Cancel, handle);
         } else {
             self.ask_to_cancel_again(&self.key_for(Action::Back));
         }
         None
     }
 
-    /// When the panel comes back, it is for what is open then.
+    /// When the panel is shown again, it goes to whichever question is open by then.
     fn hide(&mut self) -> Option<Effect> {
-        (self.watch.follows, self.watch.key_at) = (true, None);
+        self.sync.auto_advances = true;
+        self.sync.key_at = None;
         Some(Effect::Hide)
     }
 

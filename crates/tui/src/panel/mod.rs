@@ -3,36 +3,37 @@
 
 mod actions;
 mod answering;
-mod browsing;
+mod assist;
 mod digits;
-mod following;
-mod helping;
-mod hold;
-mod reading;
+mod key_repeat;
+mod overlay_input;
+mod page_input;
 mod rows;
+mod sync;
 mod typing;
+mod viewport;
 
 use querent_core::{Draft, Edit, Entry, Interview, Millis};
 
+use self::assist::AssistUi;
+pub(crate) use self::assist::{AssistPage, Picker};
 use self::digits::Digits;
-use self::following::Watch;
-use self::helping::Help;
-pub(crate) use self::helping::{Aid, Picker};
-use self::hold::Hold;
+use self::key_repeat::RepeatFilter;
 use self::rows::first_row;
 pub(crate) use self::rows::{Row, row_number};
+use self::sync::SyncState;
+pub(crate) use self::viewport::{ClickTarget, Scroll, Viewport};
 use crate::content::Documents;
-pub(crate) use crate::course::Page;
 use crate::editor::Editor;
-use crate::view::View;
-use crate::{Action, Arming, Input, InterviewHandle, Keymap, Tone, course};
+pub(crate) use crate::navigation::Page;
+use crate::{Action, Arming, Input, InterviewHandle, Keymap, Tone, navigation};
 
 /// How often to look whether a thread has finished something that is on screen.
 const CONTENT_POLL: Millis = 20;
 
 pub struct Panel {
     pub(crate) keys: Keymap,
-    pub(crate) host: PanelMode,
+    pub(crate) mode: PanelMode,
     pub(crate) page: Page,
     /// The highlighted row. A highlight is not a choice.
     pub(crate) cursor: Option<Row>,
@@ -40,14 +41,14 @@ pub struct Panel {
     pub(crate) filter: String,
     pub(crate) notice: Option<(Tone, String)>,
     pub(crate) opened_at: Millis,
-    pub(crate) view: View,
+    pub(crate) viewport: Viewport,
     pub(crate) documents: Documents,
-    pub(crate) help: Help,
+    pub(crate) assist: AssistUi,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
     pub(crate) context_is_cut: bool,
-    /// Whether up and down go from question to question.
-    pub(crate) in_ledger: bool,
-    /// Whether the page is one of a field, where every letter is text.
+    /// Whether the sidebar has the focus, so that up and down go from question to question.
+    pub(crate) in_sidebar: bool,
+    /// Whether the question is answered by typing, so that every letter is text.
     is_field: bool,
     pub arming: Arming,
     /// How many options show before the list scrolls, if fewer than would fit.
@@ -55,13 +56,13 @@ pub struct Panel {
     /// What was typed before the panel took keys.
     early_text: String,
     digits: Digits,
-    enter: Hold,
-    watch: Watch,
+    enter_repeats: RepeatFilter,
+    sync: SyncState,
     /// The action that the last key asked to have repeated before it takes effect.
     awaits_repeat: Option<Action>,
 }
 
-/// Who owns the terminal.
+/// Where the panel is shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PanelMode {
     Standalone,
@@ -71,7 +72,7 @@ pub enum PanelMode {
     Embedded,
 }
 
-/// What only the host can do.
+/// What the panel asks its caller to do.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
     /// Open this text in the person's editor, and pass the result to [`Panel::edited`].
@@ -86,11 +87,11 @@ pub enum Effect {
 pub(crate) enum Layer {
     None,
     Keys,
-    Expanded(Subject),
-    /// News that is too long for a notice on this screen.
-    News(String),
-    Typing(Purpose, Editor),
-    Aid(Aid),
+    Expanded(ExpandedContent),
+    /// A message that is too long for a notice on this screen.
+    Message(String),
+    Typing(FieldPurpose, Editor),
+    Assist(AssistPage),
 }
 
 impl Layer {
@@ -100,13 +101,15 @@ impl Layer {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Subject {
+pub(crate) enum ExpandedContent {
     Preview,
     Context,
 }
 
+/// What the open text field is for.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Purpose {
+pub(crate) enum FieldPurpose {
+    /// The answer in the person's own words.
     Words,
     /// The words that this option requires.
     WordsFor(usize),
@@ -121,78 +124,79 @@ impl Panel {
     pub fn new(
         interview: &Interview,
         keys: Keymap,
-        host: PanelMode,
+        mode: PanelMode,
         arming: Arming,
         now: Millis,
     ) -> Self {
         let mut panel = Self {
             keys,
-            host,
+            mode,
             page: Page::Review,
             cursor: None,
             layer: Layer::None,
             filter: String::new(),
             notice: None,
             opened_at: now,
-            view: View::default(),
+            viewport: Viewport::default(),
             documents: Documents::default(),
-            help: Help::default(),
+            assist: AssistUi::default(),
             context_is_cut: false,
-            in_ledger: false,
+            in_sidebar: false,
             is_field: false,
             arming,
             most_options: None,
             early_text: String::new(),
             digits: Digits::default(),
-            enter: Hold::default(),
-            watch: Watch::default(),
+            enter_repeats: RepeatFilter::default(),
+            sync: SyncState::default(),
             awaits_repeat: None,
         };
-        panel.open(course::first(interview), interview);
+        panel.open(navigation::first(interview), interview);
         panel
     }
 
     pub fn handle(
         &mut self,
         input: &Input,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
-        if !(self.answers(input) && self.enter.is_repeat(now)) {
-            self.press_doubted(desk, now);
+        if !(self.is_answering_key(input) && self.enter_repeats.is_repeat(now)) {
+            self.dispatch_deferred(handle, now);
         }
-        self.catch_up(desk, now);
-        if desk.interview().expires_at().is_some() {
-            self.apply(Edit::Touch, desk);
+        self.catch_up(handle, now);
+        if handle.interview().expires_at().is_some() {
+            self.apply(Edit::Touch, handle);
         }
         if self.arming.ready_at(now).is_some() {
-            return self.too_early(input, desk, now);
+            return self.handle_unarmed_input(input, handle, now);
         }
-        if !self.answers(input) {
-            self.enter = Hold::default();
-        } else if !self.enter.admits(input, now) {
+        if !self.is_answering_key(input) {
+            self.enter_repeats = RepeatFilter::default();
+        } else if !self.enter_repeats.accepts(input, now) {
             return None;
         }
-        self.dispatch(input, desk, now)
+        self.dispatch(input, handle, now)
     }
 
     /// Does what is due by [`Panel::next_change`].
-    pub fn tick(&mut self, desk: &mut dyn InterviewHandle, now: Millis) {
-        if self.enter.due().is_some_and(|due| due <= now) {
-            self.press_doubted(desk, now);
+    pub fn tick(&mut self, handle: &mut dyn InterviewHandle, now: Millis) {
+        if self.enter_repeats.due().is_some_and(|due| due <= now) {
+            self.dispatch_deferred(handle, now);
         }
     }
 
-    fn press_doubted(&mut self, desk: &mut dyn InterviewHandle, now: Millis) {
-        for input in self.enter.take_doubted() {
-            self.catch_up(desk, now);
+    fn dispatch_deferred(&mut self, handle: &mut dyn InterviewHandle, now: Millis) {
+        for input in self.enter_repeats.take_deferred() {
+            self.catch_up(handle, now);
             if self.arming.ready_at(now).is_none() {
-                self.dispatch(&input, desk, now);
+                self.dispatch(&input, handle, now);
             }
         }
     }
 
-    fn answers(&self, input: &Input) -> bool {
+    /// Whether this key would answer, so that holding it down must not repeat.
+    fn is_answering_key(&self, input: &Input) -> bool {
         match input.action(&self.keys) {
             Some(Action::Choose) => matches!(self.layer, Layer::None),
             action => action == Some(Action::Commit),
@@ -203,77 +207,77 @@ impl Panel {
     fn dispatch(
         &mut self,
         input: &Input,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
         self.notice = None;
-        self.watch.key_at = Some(now);
+        self.sync.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
         match (input, &self.layer) {
-            (Input::Wheel(rows), _) => self.view.scroll_by(*rows),
-            (Input::Click { x, y }, _) => self.click(*x, *y, desk),
-            (_, Layer::None) => return self.browse(input, repeated, desk, now),
-            (_, Layer::Typing(..)) => return self.type_in(input, repeated, desk),
-            (_, Layer::Aid(aid)) => return self.consult(*aid, input, desk),
-            // Somebody who goes on typing meant words, not help.
+            (Input::Wheel(rows), _) => self.viewport.scroll_by(*rows),
+            (Input::Click { x, y }, _) => self.click(*x, *y, handle),
+            (_, Layer::None) => return self.handle_page_input(input, repeated, handle, now),
+            (_, Layer::Typing(..)) => return self.handle_field_input(input, repeated, handle),
+            (_, Layer::Assist(page)) => return self.handle_assist_input(*page, input, handle),
+            // Text typed over the list of keys was meant as an answer that begins with "?".
             (_, Layer::Keys) if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
-                return self.browse(input, None, desk, now);
+                return self.handle_page_input(input, None, handle, now);
             }
-            (_, Layer::Keys | Layer::Expanded(_) | Layer::News(_)) => {
-                return self.read(input, desk);
+            (_, Layer::Keys | Layer::Expanded(_) | Layer::Message(_)) => {
+                return self.handle_overlay_input(input, handle);
             }
         }
         None
     }
 
-    pub fn tell(&mut self, news: String) {
-        if self.view.fits_notice(&news) {
-            self.notice = Some((Tone::Text, news));
+    pub fn tell(&mut self, message: String) {
+        if self.viewport.fits_notice(&message) {
+            self.notice = Some((Tone::Text, message));
         } else {
-            self.set_layer(Layer::News(news));
+            self.set_layer(Layer::Message(message));
         }
     }
 
     pub fn is_typing(&self) -> bool {
-        matches!(self.layer, Layer::Typing(..) | Layer::Aid(_))
+        matches!(self.layer, Layer::Typing(..) | Layer::Assist(_))
     }
 
     /// Whether Esc has nothing left to close, clear or stop.
     pub(crate) fn is_at_top(&self) -> bool {
         matches!(self.layer, Layer::None)
             && self.filter.is_empty()
-            && self.help.consultation.request.is_none()
+            && self.assist.client.request.is_none()
     }
 
     /// When the panel will next look different without any input.
     pub fn next_change(&self, now: Millis) -> Millis {
         let next_second = now + 1000 - (now - self.opened_at).rem_euclid(1000);
         let content = self.documents.is_awaited().then_some(now + CONTENT_POLL);
-        let changes = [self.arming.ready_at(now), self.enter.due(), content];
+        let changes = [self.arming.ready_at(now), self.enter_repeats.due(), content];
         changes.into_iter().flatten().fold(next_second, Millis::min)
     }
 
     /// Keys before arming choose nothing, but their text is kept as a draft.
-    fn too_early(
+    fn handle_unarmed_input(
         &mut self,
         input: &Input,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
         if let Some(action @ (Action::Cancel | Action::Hide)) = input.action(&self.keys) {
-            return self.act(action, None, desk);
+            return self.run_action(action, None, handle);
         }
         let text = input.text();
         self.arming.interrupt(now, text.is_some());
         let text = text?;
         self.early_text.push_str(&text);
-        let entry = self.entry(desk.interview());
+        let entry = self.entry(handle.interview());
         let notice = match entry.filter(|entry| entry.takes_answer() && entry.question.allow_other)
         {
             Some(Entry { question, response }) => {
                 let text = format!("{}{text}", response.draft.text);
-                self.apply(Edit::Type { question: question.id.clone(), text }, desk);
+                self.apply(Edit::Type { question: question.id.clone(), text }, handle);
                 "What you were typing is kept here as a draft.".to_owned()
             }
             None => format!("You were typing: {}", self.early_text),
@@ -287,8 +291,8 @@ impl Panel {
         self.layer = Layer::None;
         self.filter.clear();
         self.digits = Digits::default();
-        self.view.turn_page();
-        self.watch_page(interview);
+        self.viewport.reset();
+        self.reset_sync(interview);
         self.context_is_cut = false;
         self.is_field = self
             .entry(interview)
@@ -298,20 +302,26 @@ impl Panel {
 
     fn set_layer(&mut self, layer: Layer) {
         if self.layer.covers_page() || layer.covers_page() {
-            self.view.turn_page();
+            self.viewport.reset();
         }
         if !layer.covers_page() {
-            self.view.follow_cursor();
+            self.viewport.follow_cursor();
         }
         self.layer = layer;
     }
 
-    /// Sends an edit, and shows the reason if it is declined.
-    fn apply(&mut self, edit: Edit, desk: &mut dyn InterviewHandle) -> bool {
-        desk.edit(edit).map_err(|why| self.complain(why)).is_ok()
+    /// Sends an edit and returns whether it was taken. If not, the reason is shown.
+    fn apply(&mut self, edit: Edit, handle: &mut dyn InterviewHandle) -> bool {
+        match handle.edit(edit) {
+            Ok(()) => true,
+            Err(why) => {
+                self.show_error(why);
+                false
+            }
+        }
     }
 
-    fn complain(&mut self, why: impl ToString) {
+    fn show_error(&mut self, why: impl ToString) {
         self.notice = Some((Tone::Error, why.to_string()));
     }
 
@@ -319,7 +329,7 @@ impl Panel {
         self.label(action).unwrap_or_default()
     }
 
-    /// A key that does this on this page. In a field that cannot be a letter.
+    /// The name of a key for `action` on this page. Where letters are text, it is not a letter.
     pub(crate) fn label(&self, action: Action) -> Option<String> {
         if self.is_field && !matches!(action, Action::Help | Action::NewLine) {
             return self.keys.chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
@@ -328,10 +338,7 @@ impl Panel {
     }
 
     pub(crate) fn position(&self) -> Option<usize> {
-        match self.page {
-            Page::Question(position) => Some(position),
-            Page::Review => None,
-        }
+        self.page.position()
     }
 
     pub(crate) fn entry<'a>(&self, interview: &'a Interview) -> Option<&'a Entry> {

@@ -2,8 +2,8 @@
 
 use querent_core::{Entry, Interview, Kind};
 
-use super::{Layer, Panel, Purpose};
-use crate::course;
+use super::{FieldPurpose, Layer, Panel};
+use crate::navigation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Row {
@@ -14,15 +14,16 @@ pub(crate) enum Row {
     /// A question's line in the review.
     Summary(usize),
     Submit,
-    /// A line of one of model help's lists, which have a highlight of their own.
-    Listed(usize),
+    /// A line of an assist menu or list, which has a highlight of its own.
+    AssistItem(usize),
 }
 
 impl Panel {
     /// The rows of this page that the cursor can be on, from the top.
     pub(crate) fn rows(&self, interview: &Interview) -> Vec<Row> {
         let Some(Entry { question, .. }) = self.entry(interview) else {
-            let listed = course::ledger(interview).into_iter().map(|(position, _)| position);
+            let listed =
+                navigation::listed_questions(interview).into_iter().map(|(position, _)| position);
             if interview.is_live() {
                 return listed.map(Row::Summary).collect();
             }
@@ -30,7 +31,7 @@ impl Panel {
             return answerable.map(Row::Summary).chain([Row::Submit]).collect();
         };
         match question.kind {
-            _ if self.is_struck_out(interview) => Vec::new(),
+            _ if self.shows_as_withdrawn(interview) => Vec::new(),
             Kind::Info => Vec::new(),
             Kind::Number | Kind::Text | Kind::Image => vec![Row::Words],
             Kind::Single | Kind::Multi | Kind::Confirm => {
@@ -48,10 +49,13 @@ impl Panel {
         }
     }
 
-    /// A withdrawn question shows no way to answer, but to someone who is in the middle of it.
-    pub(crate) fn is_struck_out(&self, interview: &Interview) -> bool {
+    /// A withdrawn question hides its options, unless the person is typing an answer to it.
+    pub(crate) fn shows_as_withdrawn(&self, interview: &Interview) -> bool {
         self.entry(interview).is_some_and(|entry| entry.response.flags.withdrawn)
-            && !matches!(self.layer, Layer::Typing(Purpose::Words | Purpose::WordsFor(_), _))
+            && !matches!(
+                self.layer,
+                Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _)
+            )
     }
 
     /// The preview of the highlighted option, with that option's position.
@@ -64,14 +68,14 @@ impl Panel {
     }
 }
 
-/// The number that a row goes by. Filtering does not change it.
+/// The number shown beside a row. Filtering does not change it.
 pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usize> {
     match row {
         _ if !question.kind.has_choices() => None,
         Row::Choice(position) => Some(position + 1),
         Row::Words => Some(question.choices().len() + 1),
         Row::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
-        Row::Summary(_) | Row::Submit | Row::Listed(_) => None,
+        Row::Summary(_) | Row::Submit | Row::AssistItem(_) => None,
     }
 }
 

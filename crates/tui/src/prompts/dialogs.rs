@@ -4,10 +4,10 @@ use querent_core::assist::{CHIPS, Task};
 use querent_core::{Choice, Entry, Interview, Kind, text};
 
 use super::wording::{describe, describe_choice, summaries};
-use super::{Move, Step, Walk};
-use crate::consultation::Offer;
+use super::{PromptAction, PromptFlow, Step};
+use crate::assist::AssistAction;
 use crate::content::spoken;
-use crate::{Effect, InterviewHandle, course};
+use crate::{Effect, InterviewHandle, navigation};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Dialog {
@@ -24,52 +24,53 @@ pub enum Dialog {
 }
 
 pub struct Dialogs {
-    walk: Box<Walk>,
+    flow: Box<PromptFlow>,
     /// What each row of the last list does. Empty after a box to write in.
-    offered: Vec<(String, Move)>,
+    rows: Vec<(String, PromptAction)>,
     /// Whether the last list was of an open question, or said that none is open.
-    was_at_front: bool,
-    /// The model help that can be had for this question.
-    offers: Vec<Offer>,
+    was_on_open_page: bool,
+    /// What a model can be asked to do for this question.
+    assist_actions: Vec<AssistAction>,
 }
 
 impl Dialogs {
     pub fn new(interview: &Interview) -> Self {
         Self {
-            walk: Box::new(Walk::new(interview)),
-            offered: Vec::new(),
-            was_at_front: false,
-            offers: Vec::new(),
+            flow: Box::new(PromptFlow::new(interview)),
+            rows: Vec::new(),
+            was_on_open_page: false,
+            assist_actions: Vec::new(),
         }
     }
 
-    /// Follows a model and the agent, before each [`Dialogs::next`] and whenever either may have
-    /// acted. Says whether the dialog on screen must make way, which a box to write in never does.
-    pub fn catch_up(&mut self, desk: &dyn InterviewHandle) -> bool {
-        let (interview, walk) = (desk.interview(), &mut self.walk);
-        let has_heard = walk.hear_model(desk);
-        let is_list = matches!(walk.step, Step::Question(_) | Step::Review);
-        let is_overtaken =
-            is_list && self.was_at_front && !course::is_at_front(walk.page(), interview);
-        if is_overtaken {
-            walk.step = course::after(walk.page(), interview).into();
+    /// Takes in what a model or the agent has done. Call it before each [`Dialogs::next`] and after
+    /// any change. Returns whether the dialog on screen must be replaced; a text box never is.
+    pub fn catch_up(&mut self, handle: &dyn InterviewHandle) -> bool {
+        let (interview, flow) = (handle.interview(), &mut self.flow);
+        let has_reply = flow.poll_assist(handle);
+        let is_list = matches!(flow.step, Step::Question(_) | Step::Review);
+        let is_no_longer_open =
+            is_list && self.was_on_open_page && !navigation::is_open_page(flow.page(), interview);
+        if is_no_longer_open {
+            flow.step = navigation::after(flow.page(), interview).into();
         }
-        self.offers = walk.position().map(|at| Offer::all(at, desk)).unwrap_or_default();
-        has_heard || is_overtaken || is_list && walk.is_outdated(interview)
+        self.assist_actions =
+            flow.position().map(|at| AssistAction::available(at, handle)).unwrap_or_default();
+        has_reply || is_no_longer_open || is_list && flow.is_outdated(interview)
     }
 
     pub fn next(&mut self, interview: &Interview) -> Dialog {
-        self.walk.put_question(interview);
-        self.was_at_front = course::is_at_front(self.walk.page(), interview);
-        let mut title: Vec<String> = self.walk.remark.take().into_iter().collect();
-        let entry = self.walk.position().map(|position| &interview.entries[position]);
-        title.extend(self.walk.position().map(|at| describe(interview, at)).unwrap_or_default());
+        self.flow.record_shown(interview);
+        self.was_on_open_page = navigation::is_open_page(self.flow.page(), interview);
+        let mut title: Vec<String> = self.flow.remark.take().into_iter().collect();
+        let entry = self.flow.position().map(|position| &interview.entries[position]);
+        title.extend(self.flow.position().map(|at| describe(interview, at)).unwrap_or_default());
         let mut write = |request: String, text: &str, multiline| {
             title.push(request);
             Dialog::Write { title: title.join("\n"), text: text.to_owned(), multiline }
         };
-        self.offered.clear();
-        match (&self.walk.step, entry) {
+        self.rows.clear();
+        match (&self.flow.step, entry) {
             (Step::Note(_), None) => {
                 return write("Note on the whole:".into(), &interview.note, true);
             }
@@ -86,31 +87,36 @@ impl Dialogs {
                     _ => write("Your answer:".into(), &response.draft.text, question.multiline),
                 };
             }
-            (Step::Prompt(_, option), Some(Entry { question, .. })) => {
+            (Step::AssistPrompt(_, option), Some(Entry { question, .. })) => {
                 let label = &question.choices()[*option].label;
                 return write(format!("Ask about {}:", text::quote(label)), CHIPS[0], true);
             }
             (Step::Model(_), _) => {
                 return write("The model's name, or nothing for the usual one:".into(), "", false);
             }
-            (Step::Help(position), Some(entry)) => {
-                self.offered = help_rows(*position, entry, &self.offers);
+            (Step::AssistMenu(position), Some(entry)) => {
+                self.rows = assist_rows(*position, entry, &self.assist_actions);
             }
             (Step::Waiting(_), _) => {
-                title.extend(self.walk.consultation.request.iter().map(|it| it.activity().into()));
-                self.offered = vec![("Stop".into(), Move::Stop)];
+                title.extend(self.flow.assist.request.iter().map(|it| it.activity().into()));
+                self.rows = vec![("Stop".into(), PromptAction::Stop)];
             }
             (Step::Question(position), Some(entry)) => {
                 title.extend(previews(entry));
-                self.offered = question_rows(*position, entry, interview, !self.offers.is_empty());
+                self.rows =
+                    question_rows(*position, entry, interview, !self.assist_actions.is_empty());
             }
             _ => {
                 let is_live = interview.is_live();
-                title.push(if is_live { course::outlook(interview) } else { "Review".into() });
-                self.offered = review_rows(interview);
+                title.push(if is_live {
+                    navigation::live_summary(interview)
+                } else {
+                    "Review".into()
+                });
+                self.rows = review_rows(interview);
             }
         }
-        let rows = self.offered.iter().map(|(row, _)| row.clone()).collect();
+        let rows = self.rows.iter().map(|(row, _)| row.clone()).collect();
         Dialog::Pick { title: title.join("\n"), rows }
     }
 
@@ -119,24 +125,26 @@ impl Dialogs {
     pub fn reply(
         &mut self,
         reply: Option<String>,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
         let next = match reply {
-            None if matches!(self.walk.step, Step::Waiting(_)) => Move::Stop,
-            None if self.walk.step != self.walk.home() => Move::Go(self.walk.home()),
-            None if desk.interview().is_live() => return Some(Effect::Hide),
-            None => Move::Cancel,
-            Some(text) if self.offered.is_empty() => Move::Write(text),
-            Some(picked) => match self.offered.iter().find(|(row, _)| *row == picked) {
+            None if matches!(self.flow.step, Step::Waiting(_)) => PromptAction::Stop,
+            None if self.flow.step != self.flow.page_step() => {
+                PromptAction::Go(self.flow.page_step())
+            }
+            None if handle.interview().is_live() => return Some(Effect::Hide),
+            None => PromptAction::Cancel,
+            Some(text) if self.rows.is_empty() => PromptAction::Write(text),
+            Some(picked) => match self.rows.iter().find(|(row, _)| *row == picked) {
                 Some((_, next)) => next.clone(),
                 None => {
-                    self.walk.remark = Some("That is not one of the rows.".into());
+                    self.flow.remark = Some("That is not one of the rows.".into());
                     return None;
                 }
             },
         };
-        self.walk.make(next, desk);
-        self.was_at_front = course::is_at_front(self.walk.page(), desk.interview());
+        self.flow.perform(next, handle);
+        self.was_on_open_page = navigation::is_open_page(self.flow.page(), handle.interview());
         None
     }
 }
@@ -152,10 +160,10 @@ fn question_rows(
     position: usize,
     entry: &Entry,
     interview: &Interview,
-    has_help: bool,
-) -> Vec<(String, Move)> {
+    can_assist: bool,
+) -> Vec<(String, PromptAction)> {
     if interview.obstacle(position).is_some() {
-        return vec![("Go on".into(), Move::Next)];
+        return vec![("Go on".into(), PromptAction::Next)];
     }
     let Entry { question, response } = entry;
     let draft = &response.draft;
@@ -163,9 +171,11 @@ fn question_rows(
     let option = |(at, choice)| {
         let text = text::one_line(&describe_choice(interview, question, choice));
         match (is_multi, draft.selected.contains(&at)) {
-            (false, _) => (format!("{}. {text}", at + 1), Move::Choose(vec![at], String::new())),
-            (true, true) => (format!("{}. [x] {text}", at + 1), Move::Toggle(at)),
-            (true, false) => (format!("{}. [ ] {text}", at + 1), Move::Toggle(at)),
+            (false, _) => {
+                (format!("{}. {text}", at + 1), PromptAction::Choose(vec![at], String::new()))
+            }
+            (true, true) => (format!("{}. [x] {text}", at + 1), PromptAction::Toggle(at)),
+            (true, false) => (format!("{}. [ ] {text}", at + 1), PromptAction::Toggle(at)),
         }
     };
     let ticked = if is_multi { draft.selected.clone() } else { Vec::new() };
@@ -179,63 +189,67 @@ fn question_rows(
     let others = [
         (
             "Done",
-            Move::Choose(ticked.clone(), String::new()),
+            PromptAction::Choose(ticked.clone(), String::new()),
             is_multi || !draft.attachments.is_empty(),
         ),
-        ("Go on", Move::Next, !asks),
+        ("Go on", PromptAction::Next, !asks),
         (
             words,
-            Move::Go(Step::Words(position, ticked)),
+            PromptAction::Go(Step::Words(position, ticked)),
             asks && (question.allow_other || !has_choices),
         ),
-        ("Chat about this", Move::Discuss, asks && question.allow_chat),
-        ("Add a note…", Move::Go(Step::Note(Some(position))), asks),
-        ("Skip", Move::Skip, asks),
+        ("Chat about this", PromptAction::Discuss, asks && question.allow_chat),
+        ("Add a note…", PromptAction::Go(Step::Note(Some(position))), asks),
+        ("Skip", PromptAction::Skip, asks),
         (
             "Accept all recommendations",
-            Move::AcceptAll,
+            PromptAction::AcceptAll,
             !is_lone && interview.has_open_recommendation(),
         ),
-        ("Model help…", Move::Go(Step::Help(position)), has_help),
-        ("Add a note on the whole…", Move::Go(Step::Note(None)), interview.is_live()),
-        ("All questions", Move::Go(Step::Review), interview.is_live()),
-        ("Back", Move::Previous, position > 0 && !interview.is_live()),
+        ("Model help…", PromptAction::Go(Step::AssistMenu(position)), can_assist),
+        ("Add a note on the whole…", PromptAction::Go(Step::Note(None)), interview.is_live()),
+        ("All questions", PromptAction::Go(Step::Review), interview.is_live()),
+        ("Back", PromptAction::Previous, position > 0 && !interview.is_live()),
     ];
     let others =
         others.into_iter().filter(|row| row.2).map(|(row, next, _)| (row.to_owned(), next));
     question.choices().iter().enumerate().map(option).chain(others).collect()
 }
 
-fn help_rows(position: usize, entry: &Entry, offers: &[Offer]) -> Vec<(String, Move)> {
+fn assist_rows(
+    position: usize,
+    entry: &Entry,
+    assist_actions: &[AssistAction],
+) -> Vec<(String, PromptAction)> {
     let ask = |(option, choice): (usize, &Choice)| {
         let row = format!("Ask about {}. {}", option + 1, text::one_line(&choice.label));
-        (row, Move::Go(Step::Prompt(position, option)))
+        (row, PromptAction::Go(Step::AssistPrompt(position, option)))
     };
     let choices = entry.question.choices();
-    let rows = |offer: Offer| {
-        let next = match offer {
-            Offer::Ask => return choices.iter().enumerate().map(ask).collect(),
-            Offer::More => Move::Consult(Task::More),
-            Offer::Review => Move::Consult(Task::Review),
-            Offer::Undo => Move::UndoReview,
-            Offer::Model => Move::Go(Step::Model(position)),
+    let rows = |assist_action: AssistAction| {
+        let next = match assist_action {
+            AssistAction::Ask => return choices.iter().enumerate().map(ask).collect(),
+            AssistAction::More => PromptAction::Assist(Task::More),
+            AssistAction::Review => PromptAction::Assist(Task::Review),
+            AssistAction::Undo => PromptAction::UndoReview,
+            AssistAction::Model => PromptAction::Go(Step::Model(position)),
         };
-        vec![(offer.label().to_owned(), next)]
+        vec![(assist_action.label().to_owned(), next)]
     };
-    let back = ("Back".to_owned(), Move::Go(Step::Question(position)));
-    offers.iter().copied().flat_map(rows).chain([back]).collect()
+    let back = ("Back".to_owned(), PromptAction::Go(Step::Question(position)));
+    assist_actions.iter().copied().flat_map(rows).chain([back]).collect()
 }
 
-fn review_rows(interview: &Interview) -> Vec<(String, Move)> {
+fn review_rows(interview: &Interview) -> Vec<(String, PromptAction)> {
     let change = |(number, (position, summary))| {
-        (format!("{number}. {summary}"), Move::Go(Step::Question(position)))
+        (format!("{number}. {summary}"), PromptAction::Go(Step::Question(position)))
     };
     let mut rows = match (interview.is_live(), interview.wants_person()) {
-        (false, _) => vec![("Submit".to_owned(), Move::Submit)],
-        (true, true) => vec![("Go on".to_owned(), Move::Next)],
+        (false, _) => vec![("Submit".to_owned(), PromptAction::Submit)],
+        (true, true) => vec![("Go on".to_owned(), PromptAction::Next)],
         (true, false) => Vec::new(),
     };
     rows.extend((1_usize..).zip(summaries(interview)).map(change));
-    rows.push(("Add a note on the whole…".to_owned(), Move::Go(Step::Note(None))));
+    rows.push(("Add a note on the whole…".to_owned(), PromptAction::Go(Step::Note(None))));
     rows
 }

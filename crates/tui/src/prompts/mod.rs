@@ -1,5 +1,5 @@
 //! Asking one prompt at a time, for surfaces that cannot draw: [`plain`] lines for screen readers
-//! and dumb terminals, and a host's own [`dialogs`]. Both take the same [`Walk`].
+//! and dumb terminals, and a host's own [`dialogs`]. Both drive the same `PromptFlow`.
 
 pub mod dialogs;
 pub mod plain;
@@ -10,20 +10,22 @@ use std::sync::Arc;
 use querent_core::assist::Task;
 use querent_core::{Draft, Edit, Entry, Interview, Kind, Question, RuleError};
 
-use crate::consultation::{self, Consultation, Offer, Request, STOPPED, UNDONE};
-use crate::course::{self, Page};
+use crate::assist::{
+    self, AssistAction, AssistClient, AssistOutcome, AssistRequest, STOPPED, UNDONE,
+};
+use crate::navigation::{self, Page};
 use crate::{EditError, InterviewHandle, content};
 
-/// A way through an interview, and where it stands.
-pub struct Walk {
+/// Which prompt the person is at, and what each reply does.
+struct PromptFlow {
     step: Step,
     /// What the last reply led to, for the person to hear before the next prompt.
     remark: Option<String>,
-    /// The question as the last prompt put it. A reply means the rows that it had then.
-    put: Option<Arc<Question>>,
-    /// Of the questions that there were at the last prompt.
+    /// The question as the last prompt showed it. Numbers in a reply refer to those options.
+    shown: Option<Arc<Question>>,
+    /// As of the last prompt, so that "accept all" takes nothing newer.
     question_versions: Vec<u32>,
-    consultation: Consultation,
+    assist: AssistClient,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -35,10 +37,10 @@ enum Step {
     /// A note on a question, or on the whole.
     Note(Option<usize>),
     Review,
-    /// The choice among kinds of model help.
-    Help(usize),
+    /// The choice of what to ask a model to do.
+    AssistMenu(usize),
     /// What to ask a model about this option.
-    Prompt(usize, usize),
+    AssistPrompt(usize, usize),
     Model(usize),
     /// A model is at work on this question.
     Waiting(usize),
@@ -53,8 +55,9 @@ impl From<Page> for Step {
     }
 }
 
+/// What a reply asks for.
 #[derive(Debug, Clone, PartialEq)]
-enum Move {
+enum PromptAction {
     /// Answers with these options, and these words if any.
     Choose(Vec<usize>, String),
     /// Ticks or unticks, without answering yet.
@@ -70,29 +73,26 @@ enum Move {
     Next,
     Submit,
     Cancel,
-    Consult(Task),
+    Assist(Task),
     UndoReview,
     UseModel(String),
     Stop,
 }
 
-impl Walk {
-    pub fn new(interview: &Interview) -> Self {
+impl PromptFlow {
+    fn new(interview: &Interview) -> Self {
         let (step, question_versions) =
-            (course::first(interview).into(), interview.question_versions());
-        Self {
-            step,
-            remark: None,
-            put: None,
-            question_versions,
-            consultation: Consultation::default(),
-        }
+            (navigation::first(interview).into(), interview.question_versions());
+        Self { step, remark: None, shown: None, question_versions, assist: AssistClient::default() }
     }
 
     fn position(&self) -> Option<usize> {
         match self.step {
             Step::Question(at) | Step::Words(at, _) | Step::Phrase(at, _) => Some(at),
-            Step::Help(at) | Step::Prompt(at, _) | Step::Model(at) | Step::Waiting(at) => Some(at),
+            Step::AssistMenu(at)
+            | Step::AssistPrompt(at, _)
+            | Step::Model(at)
+            | Step::Waiting(at) => Some(at),
             Step::Note(at) => at,
             Step::Review => None,
         }
@@ -103,7 +103,7 @@ impl Walk {
     }
 
     /// The step that a sub-step, such as a note, returns to.
-    fn home(&self) -> Step {
+    fn page_step(&self) -> Step {
         self.page().into()
     }
 
@@ -111,134 +111,157 @@ impl Walk {
         self.position().map(|position| interview.entries[position].question.clone())
     }
 
-    /// Whether the question is no longer the one that was put.
+    /// Whether the question is no longer the one that was shown.
     fn is_outdated(&self, interview: &Interview) -> bool {
-        let pair = self.put.as_ref().zip(self.question(interview));
-        pair.is_some_and(|(put, now)| put.id == now.id && *put != now)
+        let pair = self.shown.as_ref().zip(self.question(interview));
+        pair.is_some_and(|(shown, now)| shown.id == now.id && *shown != now)
     }
 
-    /// Notes that a prompt goes out, and says whether its question has changed since the last.
-    fn put_question(&mut self, interview: &Interview) -> bool {
+    /// Records what the next prompt shows, and returns whether its question has changed since the last.
+    fn record_shown(&mut self, interview: &Interview) -> bool {
         let has_changed = self.is_outdated(interview);
-        if has_changed && matches!(self.step, Step::Words(..) | Step::Phrase(..) | Step::Prompt(..))
+        if has_changed
+            && matches!(self.step, Step::Words(..) | Step::Phrase(..) | Step::AssistPrompt(..))
         {
-            self.step = self.home();
+            self.step = self.page_step();
         }
-        (self.put, self.question_versions) =
+        (self.shown, self.question_versions) =
             (self.question(interview), interview.question_versions());
         has_changed
     }
 
-    /// Takes in a model's reply, and says whether one has come.
-    fn hear_model(&mut self, desk: &dyn InterviewHandle) -> bool {
-        let Some((Request { position, task, .. }, news)) = self.consultation.take_ended(desk)
+    /// Turns a model's reply into the next remark, and returns whether one has come.
+    fn poll_assist(&mut self, handle: &dyn InterviewHandle) -> bool {
+        let Some((AssistRequest { position, task, .. }, outcome)) = self.assist.take_ended(handle)
         else {
             return false;
         };
-        let analysis = desk.interview().entries[position].response.analyses.last();
-        self.remark = Some(match (news, task, analysis) {
-            (Ok(_), Task::Ask { .. }, Some(analysis)) => {
+        let analysis = handle.interview().entries[position].response.analyses.last();
+        self.remark = Some(match (outcome, task, analysis) {
+            (AssistOutcome::Applied(_), Task::Ask { .. }, Some(analysis)) => {
                 let reply = wording::indented(&content::spoken(&analysis.reply));
                 format!("The model says: {reply}")
             }
-            (Ok(news) | Err(news), ..) => news,
+            (AssistOutcome::Applied(message) | AssistOutcome::Failed(message), ..) => message,
         });
-        self.step = self.home();
+        self.step = self.page_step();
         true
     }
 
-    fn make(&mut self, next: Move, desk: &mut dyn InterviewHandle) {
-        let outcome = desk.edit(Edit::Touch).and_then(|()| self.try_move(next, desk));
+    fn perform(&mut self, next: PromptAction, handle: &mut dyn InterviewHandle) {
+        let outcome = handle.edit(Edit::Touch).and_then(|()| self.try_perform(next, handle));
         if let Err(why) = outcome {
             if why == EditError::Rule(RuleError::Withdrawn) {
-                self.step = course::after(self.page(), desk.interview()).into();
+                self.step = navigation::after(self.page(), handle.interview()).into();
             }
             self.remark = Some(why.to_string());
         }
     }
 
-    fn try_move(&mut self, next: Move, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
-        let entry = self.position().map(|position| desk.interview().entries[position].clone());
+    fn try_perform(
+        &mut self,
+        next: PromptAction,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        let entry = self.position().map(|position| handle.interview().entries[position].clone());
         let question = entry.as_ref().map(|entry| entry.question.id.clone()).unwrap_or_default();
         let draft = entry.as_ref().map(|entry| entry.response.draft.clone()).unwrap_or_default();
         let question_version = draft.question_version;
         match next {
-            Move::Choose(..) | Move::Toggle(_) | Move::Discuss | Move::Skip
-                if self.is_outdated(desk.interview()) =>
+            PromptAction::Choose(..)
+            | PromptAction::Toggle(_)
+            | PromptAction::Discuss
+            | PromptAction::Skip
+                if self.is_outdated(handle.interview()) =>
             {
-                if let Move::Choose(_, text) = next
+                if let PromptAction::Choose(_, text) = next
                     && !text.is_empty()
                 {
-                    desk.edit(Edit::Type { question, text })?;
+                    handle.edit(Edit::Type { question, text })?;
                 }
                 return Err(RuleError::Reworded.into());
             }
-            Move::Choose(selected, text) => {
-                self.answer(Draft { selected, text, ..draft }, None, desk)?
+            PromptAction::Choose(selected, text) => {
+                self.answer(Draft { selected, text, ..draft }, None, handle)?
             }
-            Move::Toggle(position) => {
+            PromptAction::Toggle(position) => {
                 let selected = draft.toggled(position);
-                desk.edit(Edit::Select { question, selected, question_version })?;
+                handle.edit(Edit::Select { question, selected, question_version })?;
             }
-            Move::Write(text) => self.write(text, entry, desk)?,
-            Move::Discuss => desk
-                .edit(Edit::Discuss { question, question_version })
-                .and_then(|()| self.go_on(desk))?,
-            Move::Skip => desk
-                .edit(Edit::Skip { question, question_version })
-                .and_then(|()| self.go_on(desk))?,
-            Move::AcceptAll => {
-                desk.edit(Edit::AcceptRecommendations {
+            PromptAction::Write(text) => self.write(text, entry, handle)?,
+            PromptAction::Discuss => {
+                handle.edit(Edit::Discuss { question, question_version })?;
+                self.advance(handle)?;
+            }
+            PromptAction::Skip => {
+                handle.edit(Edit::Skip { question, question_version })?;
+                self.advance(handle)?;
+            }
+            PromptAction::AcceptAll => {
+                handle.edit(Edit::AcceptRecommendations {
                     question_versions: self.question_versions.clone(),
                 })?;
-                self.step = course::after(Page::Review, desk.interview()).into();
+                self.step = navigation::after(Page::Review, handle.interview()).into();
             }
-            Move::Note(about, text) => {
+            PromptAction::Note(about, text) => {
                 let question = about.map(|_| question);
-                desk.edit(Edit::Note { question, text })?;
-                let is_sent = course::finish_note(about, desk)?;
+                handle.edit(Edit::Note { question, text })?;
+                let is_sent = navigation::finish_note(about, handle)?;
                 self.remark = Some(if is_sent { "Note sent." } else { "Note kept." }.into());
-                self.step = self.home();
+                self.step = self.page_step();
             }
-            Move::Go(step) => self.step = step,
-            Move::Previous => {
-                let pages = course::pages(desk.interview());
+            PromptAction::Go(step) => self.step = step,
+            PromptAction::Previous => {
+                let pages = navigation::pages(handle.interview());
                 let earlier = pages.into_iter().take_while(|page| *page != self.page());
                 self.step = earlier.last().unwrap_or(self.page()).into();
             }
-            Move::Next if entry.is_some_and(|entry| !entry.takes_answer()) => self.go_on(desk)?,
-            Move::Next => self.step = course::after(self.page(), desk.interview()).into(),
-            Move::Submit => desk.edit(Edit::Submit)?,
-            Move::Cancel => desk.edit(Edit::Cancel)?,
-            Move::Consult(task) => self.consult(task, desk)?,
-            Move::UndoReview => {
-                let position = self.offered(Offer::Undo, desk)?;
-                consultation::undo_review(position, desk)?;
-                (self.step, self.remark) = (self.home(), Some(UNDONE.into()));
+            PromptAction::Next if entry.is_some_and(|entry| !entry.takes_answer()) => {
+                self.advance(handle)?
             }
-            Move::UseModel(name) => {
-                self.offered(Offer::Model, desk)?;
-                self.consultation.choose_model(&name);
-                let model = self.consultation.model.as_deref().unwrap_or("the usual model");
-                (self.step, self.remark) = (self.home(), Some(format!("Help comes from {model}.")));
+            PromptAction::Next => {
+                self.step = navigation::after(self.page(), handle.interview()).into()
             }
-            Move::Stop => {
-                self.consultation.stop(desk);
-                (self.step, self.remark) = (self.home(), Some(STOPPED.into()));
+            PromptAction::Submit => handle.edit(Edit::Submit)?,
+            PromptAction::Cancel => handle.edit(Edit::Cancel)?,
+            PromptAction::Assist(task) => self.start_assist(task, handle)?,
+            PromptAction::UndoReview => {
+                let position = self.check_assist(AssistAction::Undo, handle)?;
+                assist::undo_review(position, handle)?;
+                (self.step, self.remark) = (self.page_step(), Some(UNDONE.into()));
+            }
+            PromptAction::UseModel(name) => {
+                self.check_assist(AssistAction::Model, handle)?;
+                self.assist.choose_model(&name);
+                let model = self.assist.model.as_deref().unwrap_or("the usual model");
+                (self.step, self.remark) =
+                    (self.page_step(), Some(format!("Help comes from {model}.")));
+            }
+            PromptAction::Stop => {
+                self.assist.stop(handle);
+                (self.step, self.remark) = (self.page_step(), Some(STOPPED.into()));
             }
         }
         Ok(())
     }
 
-    /// The position of this question, if that help can be had for it.
-    fn offered(&self, offer: Offer, desk: &dyn InterviewHandle) -> Result<usize, EditError> {
+    /// The position of this question, if that action is available for it.
+    fn check_assist(
+        &self,
+        assist_action: AssistAction,
+        handle: &dyn InterviewHandle,
+    ) -> Result<usize, EditError> {
         let position = self.position().ok_or(RuleError::NoHelp)?;
-        offer.check(position, desk).map(|()| position)
+        assist_action.check(position, handle).map(|()| position)
     }
 
-    fn consult(&mut self, task: Task, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
-        let position = self.offered(Offer::Ask, desk)?;
-        self.consultation.start(task, position, desk)?;
+    fn start_assist(
+        &mut self,
+        task: Task,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        let position = self.check_assist(AssistAction::Ask, handle)?;
+        self.assist.start(task, position, handle)?;
         self.step = Step::Waiting(position);
         Ok(())
     }
@@ -247,20 +270,24 @@ impl Walk {
         &mut self,
         text: String,
         entry: Option<Entry>,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
     ) -> Result<(), EditError> {
         match (self.step.clone(), entry) {
-            (Step::Phrase(_, draft), _) => self.answer(draft, Some(text), desk),
-            (Step::Note(about), _) => self.try_move(Move::Note(about, text), desk),
-            (Step::Prompt(_, option), _) => self.consult(Task::Ask { option, prompt: text }, desk),
-            (Step::Model(_), _) => self.try_move(Move::UseModel(text), desk),
-            (_, Some(Entry { question, .. })) if question.kind == Kind::Image => {
-                self.step = self.home();
-                desk.attach(&question.id, &text).map(|remark| self.remark = remark)
+            (Step::Phrase(_, draft), _) => self.answer(draft, Some(text), handle),
+            (Step::Note(about), _) => self.try_perform(PromptAction::Note(about, text), handle),
+            (Step::AssistPrompt(_, option), _) => {
+                self.start_assist(Task::Ask { option, prompt: text }, handle)
             }
-            (Step::Words(_, selected), _) => self.try_move(Move::Choose(selected, text), desk),
+            (Step::Model(_), _) => self.try_perform(PromptAction::UseModel(text), handle),
+            (_, Some(Entry { question, .. })) if question.kind == Kind::Image => {
+                self.step = self.page_step();
+                handle.attach(&question.id, &text).map(|remark| self.remark = remark)
+            }
+            (Step::Words(_, selected), _) => {
+                self.try_perform(PromptAction::Choose(selected, text), handle)
+            }
             (_, Some(entry)) if entry.takes_answer() => {
-                self.try_move(Move::Choose(Vec::new(), text), desk)
+                self.try_perform(PromptAction::Choose(Vec::new(), text), handle)
             }
             _ => Err(RuleError::TakesNoAnswer.into()),
         }
@@ -270,17 +297,17 @@ impl Walk {
         &mut self,
         draft: Draft,
         phrase: Option<String>,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
     ) -> Result<(), EditError> {
         let Some(position) = self.position() else { return Ok(()) };
-        let question = desk.interview().entries[position].question.id.clone();
+        let question = handle.interview().entries[position].question.id.clone();
         // Kept first, so that words which the rules decline are still there as a draft.
         if phrase.is_none() && !draft.text.is_empty() {
-            desk.edit(Edit::Type { question: question.clone(), text: draft.text.clone() })?;
+            handle.edit(Edit::Type { question: question.clone(), text: draft.text.clone() })?;
         }
         let was_typed = phrase.is_some();
-        match desk.edit(Edit::Answer { question, draft: draft.clone(), phrase }) {
-            Ok(()) => return self.go_on(desk),
+        match handle.edit(Edit::Answer { question, draft: draft.clone(), phrase }) {
+            Ok(()) => return self.advance(handle),
             Err(EditError::Rule(RuleError::NeedsPhrase(_))) => {
                 self.remark = was_typed.then(|| "That is not the phrase.".into());
                 self.step = Step::Phrase(position, draft);
@@ -294,9 +321,9 @@ impl Walk {
         Ok(())
     }
 
-    fn go_on(&mut self, desk: &mut dyn InterviewHandle) -> Result<(), EditError> {
+    fn advance(&mut self, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
         let Some(position) = self.position() else { return Ok(()) };
-        self.step = course::go_on(position, desk)?.into();
+        self.step = navigation::advance(position, handle)?.into();
         Ok(())
     }
 }

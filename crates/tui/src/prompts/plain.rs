@@ -4,10 +4,10 @@ use querent_core::assist::{CHIPS, Task};
 use querent_core::{Entry, Interview, Kind, text};
 
 use super::wording::{describe, describe_choice, indented, summaries};
-use super::{Move, Step, Walk};
-use crate::consultation::has_model;
+use super::{PromptAction, PromptFlow, Step};
+use crate::assist::has_model;
 use crate::content::spoken;
-use crate::{InterviewHandle, course};
+use crate::{InterviewHandle, navigation};
 
 const HELP: &str = "\
 /skip        skip this question
@@ -19,25 +19,53 @@ const HELP: &str = "\
 /cancel      send nothing
 End a line with \\ to go on to another line.";
 
-const MODEL_HELP: &str = "\
+const ASSIST_COMMANDS: &str = "\
 /more        have a model add options
 /reword      have it review the wording; /undo takes that back
 /ask N TEXT  ask it about option N
 /model NAME  use another model; /model alone, the usual one";
 
+/// Why a typed line did nothing. Its text is printed before the next prompt.
+#[derive(Debug, thiserror::Error)]
+enum LineError {
+    #[error("{HELP}")]
+    WantsHelp,
+    #[error("That was not taken.")]
+    ModelBusy,
+    #[error("Nothing is entered yet.")]
+    Empty,
+    #[error("Write the note after /note.")]
+    EmptyNote,
+    #[error("Nothing is chosen. /skip skips this.")]
+    NothingChosen,
+    #[error("Answer again, or /next for later.")]
+    Stale,
+    #[error("Nothing was sent. /note TEXT adds a note, and /cancel cancels.")]
+    NotSubmitted,
+    #[error("Type #{0} for row {0}, or ={0} for the option called {0}.")]
+    AmbiguousNumber(usize),
+    #[error("The options are 1 to {count}.")]
+    NoSuchOption { count: usize },
+}
+
 pub struct Plain {
-    walk: Walk,
+    flow: PromptFlow,
     /// The step whose text was last printed. A retry prints only what changed.
     printed: Option<Step>,
     /// Lines that ended in a backslash.
     continued: String,
     /// Whether the last prompt said that nothing is open.
-    rests: bool,
+    is_resting: bool,
 }
 
 impl Plain {
     pub fn new(interview: &Interview) -> Self {
-        Self { walk: Walk::new(interview), printed: None, continued: String::new(), rests: false }
+        Self {
+            flow: PromptFlow::new(interview),
+            printed: None,
+            continued: String::new(),
+            is_resting: false,
+        }
     }
 
     /// What to print before reading the next line.
@@ -45,19 +73,19 @@ impl Plain {
         if !self.continued.is_empty() {
             return "> ".to_owned();
         }
-        let mut lines: Vec<String> = self.walk.remark.take().into_iter().collect();
-        if self.walk.put_question(interview) {
+        let mut lines: Vec<String> = self.flow.remark.take().into_iter().collect();
+        if self.flow.record_shown(interview) {
             self.printed = None;
         }
-        self.rests = self.walk.step == Step::Review && !interview.wants_person();
-        // What a model says is not to be pushed off the screen by the same question again.
-        let step = if let Step::Waiting(at) = self.walk.step {
+        self.is_resting = self.flow.step == Step::Review && !interview.wants_person();
+        // Do not print the question again after a model's reply, or it would push the reply away.
+        let step = if let Step::Waiting(at) = self.flow.step {
             Step::Question(at)
         } else {
-            self.walk.step.clone()
+            self.flow.step.clone()
         };
         let is_new = self.printed.replace(step.clone()) != Some(step);
-        match &self.walk.step {
+        match &self.flow.step {
             Step::Question(position) if is_new => lines.extend(question(interview, *position)),
             Step::Review if is_new => lines.extend(review(interview)),
             _ => {}
@@ -68,58 +96,58 @@ impl Plain {
 
     /// Whether there is something to print although no line has come. A question that arrives is
     /// only announced, since half a line may have been typed for something else.
-    pub fn has_news(&mut self, desk: &dyn InterviewHandle) -> bool {
-        let has_arrived = self.rests && desk.interview().wants_person();
-        self.continued.is_empty() && (self.walk.hear_model(desk) || has_arrived)
+    pub fn has_news(&mut self, handle: &dyn InterviewHandle) -> bool {
+        let has_arrived = self.is_resting && handle.interview().wants_person();
+        self.continued.is_empty() && (self.flow.poll_assist(handle) || has_arrived)
     }
 
     /// Whether `line` would be taken as the person's own words.
     pub fn takes_as_words(&self, line: &str, interview: &Interview) -> bool {
-        let entry = self.walk.position().map(|position| &interview.entries[position]);
+        let entry = self.flow.position().map(|position| &interview.entries[position]);
         let is_prose =
             entry.is_some_and(|it| !matches!(it.question.kind, Kind::Number | Kind::Image));
-        let is_phrase = matches!(self.walk.step, Step::Phrase(..));
+        let is_phrase = matches!(self.flow.step, Step::Phrase(..));
         match self.interpret(line, interview) {
-            Ok(Move::Write(_)) => is_prose && !is_phrase,
-            other => matches!(other, Ok(Move::Note(..))),
+            Ok(PromptAction::Write(_)) => is_prose && !is_phrase,
+            other => matches!(other, Ok(PromptAction::Note(..))),
         }
     }
 
-    pub fn reply(&mut self, line: &str, desk: &mut dyn InterviewHandle) {
+    pub fn reply(&mut self, line: &str, handle: &mut dyn InterviewHandle) {
         let line = text::clean(line);
         if let Some(start) = line.strip_suffix('\\') {
             self.continued.extend([start, "\n"]);
             return;
         }
         let whole = std::mem::take(&mut self.continued) + &line;
-        match self.interpret(&whole, desk.interview()) {
-            Ok(next) => self.walk.make(next, desk),
-            Err(help) if help == HELP && has_model(desk) => {
-                self.walk.remark = Some(format!("{MODEL_HELP}\n{HELP}"));
+        match self.interpret(&whole, handle.interview()) {
+            Ok(next) => self.flow.perform(next, handle),
+            Err(LineError::WantsHelp) if has_model(handle) => {
+                self.flow.remark = Some(format!("{ASSIST_COMMANDS}\n{HELP}"));
             }
-            Err(remark) => self.walk.remark = Some(remark),
+            Err(why) => self.flow.remark = Some(why.to_string()),
         }
     }
 
     fn instruction(&self, interview: &Interview) -> String {
-        if let Some(request) = &self.walk.consultation.request {
+        if let Some(request) = &self.flow.assist.request {
             return format!("{} Enter stops it.", request.activity());
         }
-        let Some(position) = self.walk.position() else {
-            let outlook = course::outlook(interview);
+        let Some(position) = self.flow.position() else {
+            let summary = navigation::live_summary(interview);
             return match (interview.is_live(), interview.wants_person()) {
                 (false, _) => {
                     "Press Enter to submit, or type a question's number to change it.".into()
                 }
-                (true, true) => format!("{outlook}. Press Enter to go on."),
-                (true, false) => format!("{outlook} Type a number to answer again, or /note TEXT."),
+                (true, true) => format!("{summary}. Press Enter to go on."),
+                (true, false) => format!("{summary} Type a number to answer again, or /note TEXT."),
             };
         };
         if interview.obstacle(position).is_some() {
             return "Press Enter to go on.".into();
         }
         let Entry { question, response } = &interview.entries[position];
-        let what = match (&self.walk.step, question.kind) {
+        let what = match (&self.flow.step, question.kind) {
             (Step::Phrase(..), _) => {
                 return format!(
                     "This is dangerous. Type \"{}\" to confirm, or /back.",
@@ -138,56 +166,56 @@ impl Plain {
         format!("{what}. /help lists commands.")
     }
 
-    fn interpret(&self, line: &str, interview: &Interview) -> Result<Move, String> {
-        let position = self.walk.position();
+    fn interpret(&self, line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
+        let position = self.flow.position();
         let about = position.filter(|at| interview.entries[*at].takes_answer());
-        if matches!(self.walk.step, Step::Waiting(_)) {
+        if matches!(self.flow.step, Step::Waiting(_)) {
             return match line.trim() {
-                "" | "/back" => Ok(Move::Stop),
-                "/cancel" => Ok(Move::Cancel),
-                _ => Err("That was not taken.".into()),
+                "" | "/back" => Ok(PromptAction::Stop),
+                "/cancel" => Ok(PromptAction::Cancel),
+                _ => Err(LineError::ModelBusy),
             };
         }
-        if let Some(help) = for_model(line.trim()) {
-            return Ok(help);
+        if let Some(action) = assist_command(line.trim()) {
+            return Ok(action);
         }
         if let Some(note) = line.trim_start().strip_prefix("/note ") {
-            return Ok(Move::Note(about, note.to_owned()));
+            return Ok(PromptAction::Note(about, note.to_owned()));
         }
         // Any other command is the whole line, so "/cancel is the broken route" is an answer.
-        Ok(match (line.trim(), &self.walk.step) {
-            ("/help" | "?", _) => return Err(HELP.into()),
-            ("/note", _) => return Err("Write the note after /note.".into()),
-            ("/skip", _) if position.is_some() => Move::Skip,
-            ("/chat", _) if position.is_some() => Move::Discuss,
-            ("/accept", _) => Move::AcceptAll,
-            ("/back", Step::Question(_) | Step::Review) => Move::Previous,
-            ("/back", _) => Move::Go(self.walk.home()),
-            ("/next", _) => Move::Next,
-            ("/review", _) => Move::Go(Step::Review),
-            ("/cancel", _) => Move::Cancel,
+        Ok(match (line.trim(), &self.flow.step) {
+            ("/help" | "?", _) => return Err(LineError::WantsHelp),
+            ("/note", _) => return Err(LineError::EmptyNote),
+            ("/skip", _) if position.is_some() => PromptAction::Skip,
+            ("/chat", _) if position.is_some() => PromptAction::Discuss,
+            ("/accept", _) => PromptAction::AcceptAll,
+            ("/back", Step::Question(_) | Step::Review) => PromptAction::Previous,
+            ("/back", _) => PromptAction::Go(self.flow.page_step()),
+            ("/next", _) => PromptAction::Next,
+            ("/review", _) => PromptAction::Go(Step::Review),
+            ("/cancel", _) => PromptAction::Cancel,
             (_, Step::Review) => in_review(line.trim(), interview)?,
-            ("", Step::Question(at)) if interview.obstacle(*at).is_some() => Move::Next,
+            ("", Step::Question(at)) if interview.obstacle(*at).is_some() => PromptAction::Next,
             (_, Step::Question(position)) => {
                 on_question(line, *position, &interview.entries[*position])?
             }
-            ("", _) => return Err("Nothing is entered yet.".into()),
-            _ => Move::Write(line.to_owned()),
+            ("", _) => return Err(LineError::Empty),
+            _ => PromptAction::Write(line.to_owned()),
         })
     }
 }
 
-fn for_model(line: &str) -> Option<Move> {
+fn assist_command(line: &str) -> Option<PromptAction> {
     let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
     Some(match (command, rest) {
-        ("/more", "") => Move::Consult(Task::More),
-        ("/reword", "") => Move::Consult(Task::Review),
-        ("/undo", "") => Move::UndoReview,
-        ("/model", name) if !name.contains(' ') => Move::UseModel(name.into()),
+        ("/more", "") => PromptAction::Assist(Task::More),
+        ("/reword", "") => PromptAction::Assist(Task::Review),
+        ("/undo", "") => PromptAction::UndoReview,
+        ("/model", name) if !name.contains(' ') => PromptAction::UseModel(name.into()),
         ("/ask", _) => {
             let (number, prompt) = rest.split_once(' ').unwrap_or((rest, CHIPS[0]));
             let option = number.parse::<usize>().ok()?.checked_sub(1)?;
-            Move::Consult(Task::Ask { option, prompt: prompt.into() })
+            PromptAction::Assist(Task::Ask { option, prompt: prompt.into() })
         }
         _ => return None,
     })
@@ -218,55 +246,55 @@ fn review(interview: &Interview) -> Vec<String> {
     [String::new(), heading.to_owned()].into_iter().chain(rows).collect()
 }
 
-fn in_review(line: &str, interview: &Interview) -> Result<Move, String> {
+fn in_review(line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
     if interview.is_live() && line.is_empty() {
-        return Ok(Move::Next);
+        return Ok(PromptAction::Next);
     }
     let submits = ["", "y", "yes", "submit", "/submit"].contains(&line.to_lowercase().as_str());
     if submits && !interview.is_live() {
-        return Ok(Move::Submit);
+        return Ok(PromptAction::Submit);
     }
     let rows = summaries(interview);
     let row = numbers(line).and_then(|numbers| rows.get(numbers.first()?.checked_sub(1)?));
-    row.map(|(position, _)| Move::Go(Step::Question(*position)))
-        .ok_or_else(|| "Nothing was sent. /note TEXT adds a note, and /cancel cancels.".into())
+    row.map(|(position, _)| PromptAction::Go(Step::Question(*position)))
+        .ok_or(LineError::NotSubmitted)
 }
 
 /// An empty line keeps what the person already gave, and never takes a default.
-fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, String> {
+fn on_question(line: &str, position: usize, entry: &Entry) -> Result<PromptAction, LineError> {
     let Entry { question, response } = entry;
     let count = question.choices().len();
     if line.trim().is_empty() {
         let draft = response.draft.clone();
         return match response.decision {
-            _ if entry.has_unconfirmed_draft() => Ok(Move::Choose(draft.selected, draft.text)),
-            Some(_) if response.flags.stale => Err("Answer again, or /next for later.".into()),
-            None if entry.takes_answer() => Err("Nothing is chosen. /skip skips this.".into()),
-            _ => Ok(Move::Next),
+            _ if entry.has_unconfirmed_draft() => {
+                Ok(PromptAction::Choose(draft.selected, draft.text))
+            }
+            Some(_) if response.flags.stale => Err(LineError::Stale),
+            None if entry.takes_answer() => Err(LineError::NothingChosen),
+            _ => Ok(PromptAction::Next),
         };
     }
     if !question.kind.has_choices() {
-        return Ok(Move::Write(line.to_owned()));
+        return Ok(PromptAction::Write(line.to_owned()));
     }
     let Some(numbers) = numbers(line) else {
         let name = line.trim();
         let named = name.strip_prefix('=').unwrap_or(name);
         return Ok(match question.choices_named(named)[..] {
-            [only] => Move::Choose(vec![only], String::new()),
+            [only] => PromptAction::Choose(vec![only], String::new()),
             _ if question.kind == Kind::Multi && name == "none" => {
-                Move::Choose(Vec::new(), String::new())
+                PromptAction::Choose(Vec::new(), String::new())
             }
-            _ => Move::Write(line.to_owned()),
+            _ => PromptAction::Write(line.to_owned()),
         });
     };
     let rows = count + usize::from(question.allow_other) + usize::from(question.allow_chat);
     if let ([number], [labelled]) = (&numbers[..], &question.choices_named(line.trim())[..]) {
         if *number == labelled + 1 || !(1..=rows).contains(number) {
-            return Ok(Move::Choose(vec![*labelled], String::new()));
+            return Ok(PromptAction::Choose(vec![*labelled], String::new()));
         }
-        return Err(format!(
-            "Type #{number} for row {number}, or ={number} for the option called {number}."
-        ));
+        return Err(LineError::AmbiguousNumber(*number));
     }
     let words = question.allow_other.then_some(count + 1);
     let chat = question.allow_chat.then_some(words.unwrap_or(count) + 1);
@@ -274,10 +302,10 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<Move, Strin
         numbers.iter().partition(|it| (1..=count).contains(*it));
     let selected: Vec<usize> = options.into_iter().map(|number| number - 1).collect();
     match extras[..] {
-        [] => Ok(Move::Choose(selected, String::new())),
-        [only] if Some(only) == words => Ok(Move::Go(Step::Words(position, selected))),
-        [only] if Some(only) == chat && selected.is_empty() => Ok(Move::Discuss),
-        _ => Err(format!("The options are 1 to {count}.")),
+        [] => Ok(PromptAction::Choose(selected, String::new())),
+        [only] if Some(only) == words => Ok(PromptAction::Go(Step::Words(position, selected))),
+        [only] if Some(only) == chat && selected.is_empty() => Ok(PromptAction::Discuss),
+        _ => Err(LineError::NoSuchOption { count }),
     }
 }
 

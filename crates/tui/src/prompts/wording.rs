@@ -3,13 +3,13 @@
 use querent_core::{AnswerReport, Choice, Content, Conviction, Entry, Interview, Question, Weight};
 
 use crate::content::spoken;
-use crate::course;
+use crate::navigation;
 
 /// A question with all that belongs to it but its options, as running text.
 pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let entry = &interview.entries[position];
     let Entry { question, response } = entry;
-    let listed = course::ledger(interview);
+    let listed = navigation::listed_questions(interview);
     let mut lines = Vec::new();
     if position == 0 {
         lines.extend(interview.meta.title.clone());
@@ -24,7 +24,7 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let heading = heading.into_iter().flatten().collect::<Vec<_>>().join(", ");
     lines.extend((!heading.is_empty()).then_some(heading));
     lines.push(format!("{}{}", if question.dangerous { "Dangerous: " } else { "" }, question.text));
-    lines.extend(course::caveat(interview, position));
+    lines.extend(navigation::status_note(interview, position));
     let original = response.original.as_ref();
     lines.extend(original.map(|it| format!("A model reworded this. The agent asked: {}", it.text)));
     lines.extend(question.context.as_deref().map(spoken));
@@ -60,16 +60,16 @@ pub fn describe_choice(interview: &Interview, question: &Question, choice: &Choi
 
 /// One line for each question that the asker hears of, with its position.
 pub fn summaries(interview: &Interview) -> Vec<(usize, String)> {
-    let summary = |(at, standing)| {
+    let summary = |(at, status)| {
         let entry: &Entry = &interview.entries[at];
-        let report = match standing {
-            Some(standing) => AnswerReport::sent(entry, standing),
+        let report = match status {
+            Some(status) => AnswerReport::sent(entry, status),
             None => AnswerReport::decided(entry),
         };
         let draft = if entry.has_unconfirmed_draft() { "; a draft will not be sent" } else { "" };
         entry.takes_answer().then(|| (at, format!("{}: {}{draft}", report.name, report.summary())))
     };
-    course::ledger(interview).into_iter().filter_map(summary).collect()
+    navigation::listed_questions(interview).into_iter().filter_map(summary).collect()
 }
 
 /// So that a later line of a model's text cannot pass for an option or a prompt.

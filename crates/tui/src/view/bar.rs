@@ -1,30 +1,31 @@
-//! The top line. Its tabs go to the ledger when they do not fit, or the interview is live.
+//! The top line. Its tabs go to the sidebar when they do not fit, or the interview is live.
 
 use std::ops::Range;
 
-use querent_core::{AnswerStatus, Entry, Interview, Millis, Verdict, text};
+use querent_core::{AnswerStatus, Interview, Millis, text};
 
-use super::ledger::Ledger;
-use crate::course::{self, Page};
+use super::marks::mark;
+use super::sidebar::Sidebar;
+use crate::layout::TAB_CELLS;
 use crate::line::{Line, Style, Tone, width};
+use crate::navigation::{self, Page};
 use crate::panel::Layer;
 use crate::{Action, Panel};
 
-pub const TAB_CELLS: usize = 18;
 const WIDEST_NAME: usize = 40;
-const NARROWEST_WITH_LEDGER: usize = 72;
+const NARROWEST_WITH_SIDEBAR: usize = 72;
 
 pub struct Bar {
     pub line: Line,
     pub tabs: Vec<(Range<usize>, Page)>,
-    pub ledger: Ledger,
+    pub sidebar: Sidebar,
     pub shows_title: bool,
 }
 
 pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) -> Bar {
-    let mut pages = course::pages(interview);
+    let mut pages = navigation::pages(interview);
     let is_live = interview.is_live();
-    let statuses = if is_live { interview.statuses() } else { Vec::new() };
+    let statuses = navigation::live_statuses(interview);
     // Live questions seldom have short headers, so their names grow with the screen.
     let name_cells = if is_live { (cells / 4).saturating_sub(4) } else { 0 };
     let name_cells = name_cells.clamp(TAB_CELLS, WIDEST_NAME);
@@ -43,15 +44,15 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let tab = |page: &Page| (tab(*page, panel, interview, &statuses, name_cells), *page);
     let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
-    let mut ledger = Ledger::default();
-    let has_room = cells >= NARROWEST_WITH_LEDGER
-        && !matches!(panel.layer, Layer::Expanded(_) | Layer::Aid(_))
-        // That page is the ledger in full.
+    let mut sidebar = Sidebar::default();
+    let has_room = cells >= NARROWEST_WITH_SIDEBAR
+        && !matches!(panel.layer, Layer::Expanded(_) | Layer::Assist(_))
+        // That page already lists every question.
         && !(is_live && panel.page == Page::Review);
     let is_wanted = is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::Ledger);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
         if has_room {
-            ledger = Ledger::new(std::mem::take(&mut tabs), panel, interview);
+            sidebar = Sidebar::new(std::mem::take(&mut tabs), panel, interview);
         }
         tabs.retain(|(_, page)| *page == panel.page);
     }
@@ -75,23 +76,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Some(fill) => line.and(border.repeat(fill), Tone::Border).join(status),
         None => line.and(border.repeat(cells), Tone::Border),
     };
-    Bar { line, tabs: columns, ledger, shows_title: title.is_some() }
-}
-
-/// The sign of how far a question has got. It does not rely on colour.
-pub fn mark(entry: &Entry, standing: Option<AnswerStatus>) -> Option<Line> {
-    let (sign, tone) = match entry.response.decision.as_ref().map(|decision| &decision.verdict) {
-        _ if standing == Some(AnswerStatus::Withdrawn) => ("×", Tone::Muted),
-        _ if standing == Some(AnswerStatus::Waiting) => ("…", Tone::Muted),
-        _ if standing == Some(AnswerStatus::Stale) => ("!", Tone::Warning),
-        _ if entry.has_unconfirmed_draft() => ("*", Tone::Warning),
-        Some(Verdict::Answered(_)) => ("✓", Tone::Success),
-        Some(Verdict::Skipped) => ("–", Tone::Muted),
-        Some(Verdict::Discuss) => ("?", Tone::Accent),
-        None if standing? == AnswerStatus::Answered => ("✓", Tone::Success),
-        None => ("○", Tone::Accent),
-    };
-    Some(Line::new(format!("{sign} "), tone))
+    Bar { line, tabs: columns, sidebar, shows_title: title.is_some() }
 }
 
 /// Minutes and seconds, with hours once there are any.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use querent_core::{Entry, Interview};
 
-use super::sheet::{Inset, Sheet};
+use super::page_body::{Inset, PageBody};
 use crate::content::{Document, Layout, Mode, Position};
 use crate::line::{Line, Tone};
-use crate::panel::Subject;
+use crate::panel::ExpandedContent;
 use crate::{Action, Panel};
 
 const NARROWEST_SIDE_BY_SIDE: usize = 70;
@@ -52,26 +52,26 @@ pub fn write_expanded(
     panel: &mut Panel,
     interview: &Interview,
     Entry { question, .. }: &Entry,
-    subject: Subject,
-    sheet: &mut Sheet,
+    content: ExpandedContent,
+    body: &mut PageBody,
 ) {
     let (name, sources) = match panel.preview(interview) {
-        Some((position, source)) if subject == Subject::Preview => {
+        Some((position, source)) if content == ExpandedContent::Preview => {
             (&question.choices()[position].label, vec![source])
         }
         _ => (&question.text, panel.contexts(interview)),
     };
-    sheet.headline(Line::new(name, Tone::Text.bold()));
+    body.headline(Line::new(name, Tone::Text.bold()));
     for (nth, source) in sources.into_iter().enumerate() {
         if nth > 0 {
-            sheet.gap();
+            body.gap();
         }
-        sheet.document(panel.document(source, sheet.cells, Mode::Expanded, Position::ALL));
+        body.document(panel.document(source, body.cells, Mode::Expanded, Position::ALL));
     }
 }
 
 /// Sets the highlighted option's preview beside the list, or else below it.
-pub fn place_preview(list: &mut Sheet, preview: Inset, is_beside: bool, rows: usize) {
+pub fn place_preview(list: &mut PageBody, preview: Inset, is_beside: bool, rows: usize) {
     let Some(cursor) = list.cursor.clone() else { return };
     let height = preview.document.height();
     // In a long list the preview travels with the cursor. Below a row it pushes the others

@@ -2,10 +2,10 @@
 
 use querent_core::{Entry, Interview, Kind};
 
-use crate::consultation::Offer;
+use crate::assist::AssistAction;
 use crate::editor::Editor;
 use crate::line::{Line, Tone};
-use crate::panel::{Aid, Layer, PanelMode, Purpose, Row};
+use crate::panel::{AssistPage, FieldPurpose, Layer, PanelMode, Row};
 use crate::{Action, InterviewHandle, Panel};
 
 /// From this many options on, the filter is worth a hint.
@@ -14,37 +14,37 @@ const LONG_LIST: usize = 10;
 type Hint = (Action, &'static str);
 
 /// `more` says how much is scrolled out of sight, when it has no line of its own.
-pub fn line(panel: &Panel, desk: &dyn InterviewHandle, more: Option<Line>, cells: usize) -> Line {
-    let interview = desk.interview();
+pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cells: usize) -> Line {
+    let interview = handle.interview();
     let hints = match &panel.layer {
-        Layer::None if panel.in_ledger => vec![
+        Layer::None if panel.in_sidebar => vec![
             (Action::Down, "question"),
             (Action::Ledger, "to the answers"),
             (Action::Help, "keys"),
         ],
-        Layer::None => browsing(panel, desk),
-        Layer::Aid(_) if panel.talk_request().is_some() => vec![(Action::Back, "stop")],
-        Layer::Aid(Aid::Asking(_)) => {
+        Layer::None => page_hints(panel, handle),
+        Layer::Assist(_) if panel.pending_prompt().is_some() => vec![(Action::Back, "stop")],
+        Layer::Assist(AssistPage::Conversation(_)) => {
             vec![(Action::Commit, "ask"), (Action::Next, "next option"), (Action::Back, "close")]
         }
-        Layer::Aid(_) => vec![(Action::Commit, "choose"), (Action::Back, "close")],
+        Layer::Assist(_) => vec![(Action::Commit, "choose"), (Action::Back, "close")],
         Layer::Expanded(_) if panel.next_expanded(interview).is_some() => {
             vec![(Action::Preview, "context"), (Action::Back, "close")]
         }
-        Layer::Keys | Layer::Expanded(_) | Layer::News(_) => vec![(Action::Back, "close")],
+        Layer::Keys | Layer::Expanded(_) | Layer::Message(_) => vec![(Action::Back, "close")],
         Layer::Typing(purpose, _) => typing(panel, interview, purpose),
     };
     let piece = |(action, meaning): Hint| {
         let key = match (action, &panel.layer) {
             // The arrows belong to the field there.
-            (Action::Next, Layer::Aid(_)) => {
+            (Action::Next, Layer::Assist(_)) => {
                 panel.keys.chords(action).find(|it| !Editor::takes(*it))?.label()
             }
             _ => panel.label(action)?,
         };
         Some(Line::new(format!("{key} {meaning}"), Tone::Muted))
     };
-    let pans = matches!(panel.layer, Layer::Expanded(_)) && panel.view.window.can_pan();
+    let pans = matches!(panel.layer, Layer::Expanded(_)) && panel.viewport.can_pan();
     let sideways = pans.then(|| Line::new("← → scroll", Tone::Muted));
     let mut pieces: Vec<Line> =
         more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect();
@@ -59,8 +59,8 @@ pub fn line(panel: &Panel, desk: &dyn InterviewHandle, more: Option<Line>, cells
     joined(&pieces)
 }
 
-fn browsing(panel: &Panel, desk: &dyn InterviewHandle) -> Vec<Hint> {
-    let interview = desk.interview();
+fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
+    let interview = handle.interview();
     let is_live = interview.is_live();
     let obstacle = panel.position().filter(|_| is_live).and_then(|at| interview.obstacle(at));
     let entry = panel.entry(interview);
@@ -70,7 +70,7 @@ fn browsing(panel: &Panel, desk: &dyn InterviewHandle) -> Vec<Hint> {
         None if interview.wants_person() => vec![(Action::Commit, "go on")],
         None if interview.entries.is_empty() => Vec::new(),
         None => vec![(Action::Down, "answer again")],
-        Some(_) if panel.is_struck_out(interview) => vec![(Action::Commit, "go on")],
+        Some(_) if panel.shows_as_withdrawn(interview) => vec![(Action::Commit, "go on")],
         Some(_) if obstacle.is_some() => vec![(Action::Previous, "previous question")],
         Some((kind, entry)) if kind.has_choices() && panel.opens_words(entry) => {
             vec![(Action::Commit, "write")]
@@ -85,15 +85,15 @@ fn browsing(panel: &Panel, desk: &dyn InterviewHandle) -> Vec<Hint> {
     };
     let mut notes = [Action::SwapNote, Action::WholeNote].into_iter();
     let note = notes.find(|action| panel.keys.is_bound(*action)).unwrap_or(Action::Note);
-    let is_asking = panel.help.consultation.request.is_some();
-    let has_help = panel.position().is_some_and(|at| Offer::Ask.check(at, desk).is_ok());
-    let leave = if panel.host == PanelMode::Embedded { "hide" } else { "leave" };
+    let is_asking = panel.assist.client.request.is_some();
+    let can_assist = panel.position().is_some_and(|at| AssistAction::Ask.check(at, handle).is_ok());
+    let leave = if panel.mode == PanelMode::Embedded { "hide" } else { "leave" };
     let has_preview = panel.preview(interview).is_some();
-    let is_cut = panel.context_is_cut || has_preview && panel.view.window.is_cut();
+    let is_cut = panel.context_is_cut || has_preview && panel.viewport.is_cut();
     let optional = [
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
-        (Action::Back, leave, is_live && panel.is_at_top() && panel.host != PanelMode::Inbox),
+        (Action::Back, leave, is_live && panel.is_at_top() && panel.mode != PanelMode::Inbox),
         (Action::Preview, "expand", is_cut),
         (
             Action::AcceptAll,
@@ -105,10 +105,10 @@ fn browsing(panel: &Panel, desk: &dyn InterviewHandle) -> Vec<Hint> {
             "filter",
             entry.is_some_and(|it| it.question.choices().len() >= LONG_LIST),
         ),
-        (Action::Ledger, "questions", panel.has_ledger(interview)),
+        (Action::Ledger, "questions", panel.has_sidebar(interview)),
         (note, "note", true),
-        (Action::Assist, "model help", has_help && !is_asking),
-        (Action::Hide, "hide", panel.host == PanelMode::Embedded && !is_live),
+        (Action::Assist, "model help", can_assist && !is_asking),
+        (Action::Hide, "hide", panel.mode == PanelMode::Embedded && !is_live),
         (Action::Preview, "expand", has_preview && !is_cut),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer) && obstacle.is_none()),
         (Action::Review, "all questions", is_live && entry.is_some()),
@@ -118,16 +118,18 @@ fn browsing(panel: &Panel, desk: &dyn InterviewHandle) -> Vec<Hint> {
     hints
 }
 
-fn typing(panel: &Panel, interview: &Interview, purpose: &Purpose) -> Vec<Hint> {
+fn typing(panel: &Panel, interview: &Interview, purpose: &FieldPurpose) -> Vec<Hint> {
     let finish_note = if interview.is_live() { "send note" } else { "keep note" };
     let mut hints = match purpose {
-        Purpose::Words | Purpose::WordsFor(_) => {
+        FieldPurpose::Words | FieldPurpose::WordsFor(_) => {
             panel.entry(interview).map(field).unwrap_or_default()
         }
-        Purpose::Note => vec![(Action::Commit, finish_note), (Action::Note, "note on the whole")],
-        Purpose::WholeNote => vec![(Action::Commit, finish_note)],
-        Purpose::Filter => return vec![(Action::Down, "to the list"), (Action::Back, "back")],
-        Purpose::Phrase(_) => vec![(Action::Commit, "confirm")],
+        FieldPurpose::Note => {
+            vec![(Action::Commit, finish_note), (Action::Note, "note on the whole")]
+        }
+        FieldPurpose::WholeNote => vec![(Action::Commit, finish_note)],
+        FieldPurpose::Filter => return vec![(Action::Down, "to the list"), (Action::Back, "back")],
+        FieldPurpose::Phrase(_) => vec![(Action::Commit, "confirm")],
     };
     if panel.takes_new_lines(interview) {
         hints.extend([(Action::NewLine, "new line"), (Action::ExternalEditor, "editor")]);

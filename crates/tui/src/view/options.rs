@@ -1,15 +1,16 @@
 //! The list of options, with the highlighted one's preview beside or below it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use querent_core::{Conviction, Entry, Interview, Kind, Question, Verdict};
 
 use super::content::{list_cells, place_preview};
-use super::sheet::{Inset, Sheet, field, pointer, waiting_field};
+use super::page_body::{Inset, PageBody, field, pointer, waiting_field};
 use crate::Panel;
-use crate::content::Position;
+use crate::content::{Document, Position};
 use crate::line::{Line, Style, Tone};
-use crate::panel::{Layer, Purpose, Row, row_number};
+use crate::panel::{FieldPurpose, Layer, Row, Viewport, row_number};
 
 const RULE: &str = "│ ";
 const OWN_WORDS: &str = "Something else…";
@@ -19,24 +20,24 @@ pub fn write(
     interview: &Interview,
     entry: &Entry,
     rows: usize,
-    sheet: &mut Sheet,
+    body: &mut PageBody,
 ) {
     let question = &entry.question;
-    let split = list_cells(sheet.cells);
+    let split = list_cells(body.cells);
     let column = split.map_or(2, |list_cells| list_cells + 1);
-    let cells = sheet.cells.saturating_sub(column + 2);
+    let cells = body.cells.saturating_sub(column + 2);
     let inset = |document| Inset { top: 0, column, rule: RULE, cells, document };
-    let context = question.context.as_ref().filter(|_| has_free_side(question, sheet.cells));
+    let context = question.context.as_ref().filter(|_| has_free_side(question, body.cells));
     let side = panel.context_document(context, cells, &[Position::Side]);
     let list_cells = split.filter(|_| side.is_some() || has_previews(question));
-    let mut list = list(panel, interview, entry, list_cells.unwrap_or(sheet.cells));
+    let mut list = list(panel, interview, entry, list_cells.unwrap_or(body.cells));
     if let Some(side) = side {
         list.inset(inset(side));
     } else if let Some((_, source)) = panel.preview(interview) {
         let preview = inset(panel.preview_document(source, cells));
         place_preview(&mut list, preview, split.is_some(), rows);
     }
-    sheet.append(list);
+    body.append(list);
 }
 
 /// Whether there is room beside the options that no preview needs.
@@ -51,7 +52,7 @@ fn has_previews(question: &Question) -> bool {
 /// Which of the `count` options that `rows` starts with show. It moves only to keep the cursor.
 fn shown_options(panel: &mut Panel, rows: &[Row], count: usize) -> Range<usize> {
     let most = panel.most_options.map_or(count, |most| most.max(1).min(count));
-    let first = &mut panel.view.first_option;
+    let first = &mut panel.viewport.first_option;
     if let Some(at) = rows[..count].iter().position(|row| Some(*row) == panel.cursor) {
         *first = (*first).clamp((at + 1).saturating_sub(most), at);
     }
@@ -65,12 +66,12 @@ fn more_options(above: usize, below: usize) -> Line {
     Line::new(parts.join(" · "), Tone::Muted)
 }
 
-fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -> Sheet {
-    let mut list = Sheet::new(cells);
+fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -> PageBody {
+    let mut list = PageBody::new(cells);
     let rows = panel.rows(interview);
     let found = rows.iter().filter(|row| matches!(row, Row::Choice(_))).count();
     let filter = panel.filter.clone();
-    let editor = panel.editor_for(&Purpose::Filter);
+    let editor = panel.editor_for(&FieldPurpose::Filter);
     if editor.is_some() || !filter.is_empty() {
         let lead = format!("Filter ({found} of {}): ", entry.question.choices().len());
         list.extend(field(Line::new(lead, Tone::Muted), &filter, editor, "", cells));
@@ -79,7 +80,7 @@ fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -
     let shown = shown_options(panel, &rows, found);
     for at in shown.clone().chain(found..rows.len()) {
         let (row, start) = (rows[at], list.lines.len());
-        let highlighted = panel.cursor == Some(row) && !panel.in_ledger;
+        let highlighted = panel.cursor == Some(row) && !panel.in_sidebar;
         let number = format!("{:>digits$}. ", row_number(row, entry).unwrap_or(0));
         let tone = if highlighted { Tone::Accent } else { Tone::Muted };
         let lead = pointer(highlighted).and(number, tone).join(tick_box(row, entry));
@@ -135,14 +136,14 @@ fn label(interview: &Interview, entry: &Entry, position: usize, style: Style) ->
     label
 }
 
-fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list: &mut Sheet) {
+fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list: &mut PageBody) {
     let cells = list.cells;
     let Entry { question, response } = entry;
     let choice = &question.choices()[position];
     let reason = choice.reason.as_ref().map(|reason| format!("Why: {reason}"));
     for detail in choice.description.iter().chain(&reason) {
         list.indented(
-            panel.view.detail(detail, cells.saturating_sub(indent.width())),
+            wrapped_detail(&mut panel.viewport, detail, cells.saturating_sub(indent.width())),
             indent.width(),
         );
     }
@@ -151,12 +152,22 @@ fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list
             Line::new(text, Tone::Text).hang(indent.clone().and("Clarified: ", Tone::Muted), cells),
         );
     }
-    let editor = panel.editor_for(&Purpose::WordsFor(position));
+    let editor = panel.editor_for(&FieldPurpose::WordsFor(position));
     let has_words = response.draft.selected.contains(&position) && !response.draft.text.is_empty();
     if choice.requires_text && (editor.is_some() || has_words) {
         let lead = indent.and("› ", Tone::Accent);
         list.extend(field(lead, &response.draft.text, editor, "Type the details", cells));
     }
+}
+
+/// A description wrapped to `cells`, cached until the page or the size changes.
+fn wrapped_detail(viewport: &mut Viewport, text: &str, cells: usize) -> Arc<Document> {
+    let wrapped = viewport.wrapped.entry(cells).or_default();
+    if let Some(known) = wrapped.get(text) {
+        return known.clone();
+    }
+    let document = Arc::new(Document::from(Line::new(text, Tone::Muted).wrap(cells)));
+    wrapped.entry(text.to_owned()).or_insert(document).clone()
 }
 
 fn own_words(
@@ -166,14 +177,14 @@ fn own_words(
     style: Style,
     cells: usize,
 ) -> Vec<Line> {
-    let is_for_option = matches!(panel.layer, Layer::Typing(Purpose::WordsFor(_), _));
+    let is_for_option = matches!(panel.layer, Layer::Typing(FieldPurpose::WordsFor(_), _));
     let text = if is_for_option || words_belong_to_option(entry) {
         ""
     } else {
         &entry.response.draft.text
     };
     let placeholder = entry.question.placeholder.as_deref().unwrap_or(OWN_WORDS);
-    if let Some(editor) = panel.editor_for(&Purpose::Words) {
+    if let Some(editor) = panel.editor_for(&FieldPurpose::Words) {
         return field(lead, text, Some(editor), placeholder, cells);
     }
     if panel.cursor == Some(Row::Words)

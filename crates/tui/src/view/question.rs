@@ -1,28 +1,30 @@
 //! The page of one question.
 
+use querent_core::view::answer_in_words;
 use querent_core::{Content, Entry, Interview, Kind, Question, RuleError, Verdict, Weight, text};
 
-use super::bar::{Bar, TAB_CELLS};
-use super::sheet::{Sheet, field, pointer, waiting_field};
-use super::{options, review};
+use super::bar::Bar;
+use super::options;
+use super::page_body::{PageBody, field, pointer, waiting_field};
 use crate::content::Position;
 use crate::editor::Editor;
+use crate::layout::TAB_CELLS;
 use crate::line::{Line, Tone, width};
-use crate::panel::{Layer, Purpose, Row};
-use crate::{Panel, course};
+use crate::panel::{FieldPurpose, Layer, Row};
+use crate::{Panel, navigation};
 
 /// The interview's own title and context open its first page.
-pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, sheet: &mut Sheet) {
+pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, body: &mut PageBody) {
     if panel.position() != Some(0) {
         return;
     }
     if let Some(title) = interview.meta.title.as_ref().filter(|_| !bar.shows_title) {
-        sheet.paragraph(Line::new(title, Tone::Muted));
+        body.paragraph(Line::new(title, Tone::Muted));
     }
     let context = interview.meta.context.as_ref();
-    if let Some(context) = panel.context_document(context, sheet.cells, Position::ALL) {
-        sheet.document(context);
-        sheet.gap();
+    if let Some(context) = panel.context_document(context, body.cells, Position::ALL) {
+        body.document(context);
+        body.gap();
     }
 }
 
@@ -31,77 +33,77 @@ pub fn write(
     interview: &Interview,
     entry: &Entry,
     rows: usize,
-    sheet: &mut Sheet,
+    body: &mut PageBody,
 ) {
     let Entry { question, response } = entry;
     // A tab shortens a long header, so it is given in full here.
     if let Some(header) = question.header.as_ref().filter(|header| width(header) > TAB_CELLS) {
-        sheet.paragraph(Line::new(header, Tone::Muted));
+        body.paragraph(Line::new(header, Tone::Muted));
     }
-    sheet.headline(headline(entry));
-    if let Some(caveat) = panel.position().and_then(|at| course::caveat(interview, at)) {
-        sheet.paragraph(Line::new(caveat, Tone::Warning));
+    body.headline(headline(entry));
+    if let Some(note) = panel.position().and_then(|at| navigation::status_note(interview, at)) {
+        body.paragraph(Line::new(note, Tone::Warning));
     }
     if let Some(original) = response.original.as_ref().filter(|it| it.text != question.text) {
-        sheet.paragraph(Line::new(format!("The agent asked: {}", original.text), Tone::Muted));
+        body.paragraph(Line::new(format!("The agent asked: {}", original.text), Tone::Muted));
     }
-    let above: &[Position] = if options::has_free_side(question, sheet.cells) {
+    let above: &[Position] = if options::has_free_side(question, body.cells) {
         &[Position::Above]
     } else {
         &[Position::Above, Position::Side]
     };
-    if let Some(context) = panel.context_document(question.context.as_ref(), sheet.cells, above) {
-        sheet.document(context);
+    if let Some(context) = panel.context_document(question.context.as_ref(), body.cells, above) {
+        body.document(context);
     }
     if let Some(before) =
         interview.previous_answer(question).filter(|it| !it.fits_beside_options(question))
     {
-        let answer = review::spoken(&before.content);
-        sheet.paragraph(Line::new(format!("Answered {}: {answer}", before.date), Tone::Muted));
+        let answer = answer_in_words(&before.content);
+        body.paragraph(Line::new(format!("Answered {}: {answer}", before.date), Tone::Muted));
     }
-    let is_struck_out = panel.is_struck_out(interview);
+    let shows_as_withdrawn = panel.shows_as_withdrawn(interview);
     if entry.takes_answer()
-        && !is_struck_out
-        && panel.view.size.is_some_and(|size| size.height > 10)
+        && !shows_as_withdrawn
+        && panel.viewport.size.is_some_and(|size| size.height > 10)
     {
-        sheet.gap();
+        body.gap();
     }
     match question.kind {
-        _ if is_struck_out => {
+        _ if shows_as_withdrawn => {
             let entered = Content::of_draft(question, &response.draft);
-            let entered = (!response.draft.is_empty()).then(|| review::spoken(&entered));
-            sheet.labelled("You had", &entered.unwrap_or_default(), None);
+            let entered = (!response.draft.is_empty()).then(|| answer_in_words(&entered));
+            body.labelled("You had", &entered.unwrap_or_default(), None);
         }
         Kind::Single | Kind::Multi | Kind::Confirm => {
-            options::write(panel, interview, entry, rows, sheet)
+            options::write(panel, interview, entry, rows, body)
         }
-        Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, sheet),
+        Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, body),
         Kind::Info => {}
     }
     if let Some(below) =
-        panel.context_document(question.context.as_ref(), sheet.cells, &[Position::Below])
+        panel.context_document(question.context.as_ref(), body.cells, &[Position::Below])
     {
-        sheet.gap();
-        sheet.document(below);
+        body.gap();
+        body.document(below);
     }
-    sheet.labelled("Note", &response.note, panel.editor_for(&Purpose::Note));
-    if let Some(editor) = panel.editor_for(&Purpose::WholeNote) {
-        sheet.labelled("Note on the whole", "", Some(editor));
+    body.labelled("Note", &response.note, panel.editor_for(&FieldPurpose::Note));
+    if let Some(editor) = panel.editor_for(&FieldPurpose::WholeNote) {
+        body.labelled("Note on the whole", "", Some(editor));
     }
-    if let Layer::Typing(Purpose::Phrase(draft), editor) = &mut panel.layer {
-        sheet.gap();
+    if let Layer::Typing(FieldPurpose::Phrase(draft), editor) = &mut panel.layer {
+        body.gap();
         // Named here, because on a short screen the chosen row has scrolled away.
-        let answer = text::one_line(&review::spoken(&Content::of_draft(question, draft)));
-        let answer = Line::new(answer, Tone::Text.bold()).shorten(sheet.cells / 2);
+        let answer = text::one_line(&answer_in_words(&Content::of_draft(question, draft)));
+        let answer = Line::new(answer, Tone::Text.bold()).shorten(body.cells / 2);
         let request =
             Line::new("To confirm ", Tone::Error).join(answer).and(", type ", Tone::Error);
-        sheet.paragraph(request.and(question.phrase(), Tone::Error.bold()));
-        sheet.extend(field(pointer(true), "", Some(editor), "", sheet.cells));
+        body.paragraph(request.and(question.phrase(), Tone::Error.bold()));
+        body.extend(field(pointer(true), "", Some(editor), "", body.cells));
     }
 }
 
 /// What is wrong with a number, or unusual about it, while it is still being typed.
-pub fn verdict(panel: &Panel, interview: &Interview) -> Option<(Tone, String)> {
+pub fn number_notice(panel: &Panel, interview: &Interview) -> Option<(Tone, String)> {
     let Entry { question, response } = panel.entry(interview)?;
     if question.kind != Kind::Number || matches!(panel.layer, Layer::Keys) {
         return None;
@@ -134,22 +136,22 @@ fn headline(Entry { question, response }: &Entry) -> Line {
     }
 }
 
-fn write_field(panel: &mut Panel, Entry { question, response }: &Entry, sheet: &mut Sheet) {
+fn write_field(panel: &mut Panel, Entry { question, response }: &Entry, body: &mut PageBody) {
     for path in &response.draft.attachments {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        sheet.extend(Line::new(name, Tone::Text).hang(Line::new("✓ ", Tone::Success), sheet.cells));
+        body.extend(Line::new(name, Tone::Text).hang(Line::new("✓ ", Tone::Success), body.cells));
     }
     let (text, placeholder) = (&response.draft.text, placeholder(question));
     let lines = if matches!(panel.layer, Layer::None) {
-        waiting_field(pointer(true), text, &placeholder, sheet.cells)
+        waiting_field(pointer(true), text, &placeholder, body.cells)
     } else {
-        let editor = panel.editor_for(&Purpose::Words);
-        field(pointer(editor.is_some()), text, editor, &placeholder, sheet.cells)
+        let editor = panel.editor_for(&FieldPurpose::Words);
+        field(pointer(editor.is_some()), text, editor, &placeholder, body.cells)
     };
-    sheet.row(Row::Words, lines, true);
+    body.row(Row::Words, lines, true);
     if let Some(range) = question.range() {
         let range = Line::new(format!("A number {range}"), Tone::Muted);
-        sheet.extend(range.hang(Line::blank(2), sheet.cells));
+        body.extend(range.hang(Line::blank(2), body.cells));
     }
 }
 
@@ -166,7 +168,7 @@ fn placeholder(question: &Question) -> String {
 }
 
 impl Panel {
-    pub(super) fn editor_for(&mut self, wanted: &Purpose) -> Option<&mut Editor> {
+    pub(super) fn editor_for(&mut self, wanted: &FieldPurpose) -> Option<&mut Editor> {
         match &mut self.layer {
             Layer::Typing(purpose, editor) if purpose == wanted => Some(editor),
             _ => None,

@@ -205,7 +205,7 @@ fn when_brings_up_a_question_and_another_surface_can_take_it_away() {
     person
         .send("1\r")
         .sees(" Shade?\n")
-        .paper
+        .handle
         .edit(Edit::Skip { question: "q1".into(), question_version: 0 })
         .unwrap();
     person.sees(" Read this\n");
@@ -242,7 +242,7 @@ fn a_held_enter_answers_once_however_unevenly_its_repeats_come() {
             person.pause(gap).send("\r");
         }
         person.pause(1000).sees("2 of 3");
-        assert!(person.paper.0.entries[1].answer().is_none(), "{gaps:?}");
+        assert!(person.handle.0.entries[1].answer().is_none(), "{gaps:?}");
     }
 }
 
@@ -280,9 +280,9 @@ fn what_another_surface_changes_is_shown_before_enter_can_send_it() {
     let mut person = ask(json!(["Why?", colour()]));
     person
         .send("keep")
-        .paper
+        .handle
         .edit(Edit::Type { question: "q1".into(), text: "drop".into() })
         .unwrap();
-    person.sees("❯ drop").send("\r\r").sees("❯ Submit").paper.edit(Edit::TakeOver).unwrap();
+    person.sees("❯ drop").send("\r\r").sees("❯ Submit").handle.edit(Edit::TakeOver).unwrap();
     person.send("\r").is_still_asked();
 }

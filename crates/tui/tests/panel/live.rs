@@ -50,7 +50,7 @@ fn replacement() -> Value {
 impl Person {
     fn agent_sends(&mut self, call: Value) -> &mut Self {
         let call = querent_core::read_within(call.to_string().as_bytes(), Some("id")).unwrap();
-        self.paper.0.amend(&call.request, None, 0).unwrap();
+        self.handle.0.amend(&call.request, None, 0).unwrap();
         self
     }
 
@@ -60,7 +60,7 @@ impl Person {
 
     /// What the agent has of a question, with nothing submitted.
     fn sent(&self, id: &str) -> String {
-        let interview = &self.paper.0;
+        let interview = &self.handle.0;
         let at = interview.position(id).unwrap();
         AnswerReport::sent(&interview.entries[at], interview.statuses()[at]).summary()
     }
@@ -98,9 +98,9 @@ fn answers_skips_and_notes_go_at_once_and_can_be_made_again() {
     assert_eq!([person.sent("store"), person.sent("login")], ["store one", "skipped"]);
     assert!(person.sent("index").contains("soon"));
     person.send(CTRL_N).send(CTRL_N).send("all well").send(ESC);
-    assert!(person.paper.0.live.as_ref().unwrap().notes.is_empty());
+    assert!(person.handle.0.live.as_ref().unwrap().notes.is_empty());
     person.send(CTRL_N).send(CTRL_N).send("\r").send("\r\r\r").is_still_asked();
-    assert_eq!(person.paper.0.live.as_ref().unwrap().notes, ["all well"]);
+    assert_eq!(person.handle.0.live.as_ref().unwrap().notes, ["all well"]);
     person.send("3\r").sees("Which login?").send("by mail\r").sees("Nothing is open");
     assert_eq!(person.sent("login"), "wrote \"by mail\"");
 }
@@ -108,16 +108,16 @@ fn answers_skips_and_notes_go_at_once_and_can_be_made_again() {
 #[test]
 fn only_what_has_not_gone_yet_counts_as_entered() {
     let mut person = three();
-    assert!(!person.send(CTRL_N).send("soon\r\r").paper.0.has_input());
-    assert!(person.send("by mail").paper.0.has_input());
-    assert!(!person.send("\r").paper.0.has_input());
+    assert!(!person.send(CTRL_N).send("soon\r\r").handle.0.has_input());
+    assert!(person.send("by mail").handle.0.has_input());
+    assert!(!person.send("\r").handle.0.has_input());
 }
 
 #[test]
 fn a_question_waits_for_its_premise() {
     let mut person = three();
     person.send(RIGHT).send("\r").sees("waits for “Which store?”");
-    assert!(person.paper.0.entries[2].answer().is_none());
+    assert!(person.handle.0.entries[2].answer().is_none());
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn esc_hides_and_so_does_ctrl_c_inside_an_agent() {
     let mut person = three();
     assert_eq!(person.send(ESC).is_still_asked().effect, Some(Effect::Hide));
     person.panel =
-        Panel::new(&person.paper.0, Keymap::default(), PanelMode::Embedded, Arming::done(), 0);
+        Panel::new(&person.handle.0, Keymap::default(), PanelMode::Embedded, Arming::done(), 0);
     assert_eq!(person.send("\x03").is_still_asked().effect, Some(Effect::Hide));
 }
 
@@ -133,7 +133,7 @@ fn esc_hides_and_so_does_ctrl_c_inside_an_agent() {
 fn a_new_question_comes_up_by_itself_but_takes_no_key_on_its_way() {
     let mut person = resting();
     person.agent_adds("host").send("\r").sees("❯ 1. host one");
-    assert!(person.paper.0.wants_person());
+    assert!(person.handle.0.wants_person());
     person.pause(ARMED).send("\r");
     assert_eq!(person.sent("host"), "host one");
 }
@@ -159,7 +159,7 @@ fn a_withdrawal_lets_a_sentence_be_finished_and_keeps_it() {
 fn a_replaced_question_is_not_answered_unread() {
     let mut person = three();
     person.send("2").agent_sends(replacement()).send("\r").sees("❯ 1. None");
-    assert!(person.sees("Replaced: I misread it").paper.0.entries[0].answer().is_none());
+    assert!(person.sees("Replaced: I misread it").handle.0.entries[0].answer().is_none());
 
     let mut person = three();
     person.send("a flat ").agent_sends(replacement()).send("file\r").sees("Read it again");
@@ -170,7 +170,7 @@ fn a_replaced_question_is_not_answered_unread() {
 fn an_answer_given_elsewhere_moves_the_panel_on() {
     let mut person = three();
     let draft = Draft::choosing(vec![1]);
-    person.paper.edit(Edit::Answer { question: "store".into(), draft, phrase: None }).unwrap();
+    person.handle.edit(Edit::Answer { question: "store".into(), draft, phrase: None }).unwrap();
     person.sees("❯ 1. login one");
 }
 
@@ -178,7 +178,7 @@ fn an_answer_given_elsewhere_moves_the_panel_on() {
 fn accepting_all_takes_a_second_key_and_information_is_read_once() {
     let advised = json!({"id": "a", "question": "A?", "options": ["x", "y"], "recommended": "y"});
     let mut person = live(json!([advised, {"question": "Read me", "type": "info"}]));
-    assert!(person.send(CTRL_A).sees("ctrl+a again").paper.0.entries[0].answer().is_none());
+    assert!(person.send(CTRL_A).sees("ctrl+a again").handle.0.entries[0].answer().is_none());
     assert_eq!(person.send(CTRL_A).sent("a"), "y");
     person.sees("enter go on").send("\r").sees("Nothing is open");
 }
@@ -190,18 +190,18 @@ fn accepting_all_passes_over_what_came_or_was_replaced_after_the_person_looked()
     let first = || live(json!([advised("a", "A?"), advised("b", "B?")]));
     let later = || json!({"questions": [advised("b", "Drop it?"), advised("c", "C?")]});
     let answered = |person: &Person| -> Vec<bool> {
-        person.paper.0.entries.iter().map(|entry| entry.answer().is_some()).collect()
+        person.handle.0.entries.iter().map(|entry| entry.answer().is_some()).collect()
     };
     let mut person = first();
     person.send(CTRL_A).agent_sends(later()).send(CTRL_A);
     assert_eq!(answered(&person), [true, false, false]);
 
     let mut person = first();
-    let mut prompts = Plain::new(&person.paper.0);
-    prompts.prompt(&person.paper.0);
-    prompts.reply("/accept", &mut person.agent_sends(later()).paper);
+    let mut prompts = Plain::new(&person.handle.0);
+    prompts.prompt(&person.handle.0);
+    prompts.reply("/accept", &mut person.agent_sends(later()).handle);
     assert_eq!(answered(&person), [true, false, false]);
-    assert!(prompts.prompt(&person.paper.0).contains("Drop it?"));
+    assert!(prompts.prompt(&person.handle.0).contains("Drop it?"));
 }
 
 #[test]
@@ -210,13 +210,13 @@ fn a_doubled_enter_on_the_final_question_does_not_confirm() {
     let last = json!({"question": "Done?", "options": ["confirm", "not yet"]});
     person.agent_sends(json!({"questions": [last], "converge": true})).sees("Done?");
     person.pause(ARMED).send("\r\r").sees("Write the plan?");
-    assert_eq!(person.paper.0.closing(), Closing::NotYet);
+    assert_eq!(person.handle.0.closing(), Closing::NotYet);
     person.pause(ARMED).send("2\r").sees("No plan yet").sees("❯ ✓ Plan").send("\r1\r");
     person.sees("The agent is writing the plan");
 }
 
 #[test]
-fn a_long_ledger_keeps_the_question_in_sight_on_a_short_screen() {
+fn a_long_sidebar_keeps_the_question_in_sight_on_a_short_screen() {
     let questions = (1..=60).map(|n| choice(&format!("q{n}"), &format!("Part {}", n / 9), &[]));
     let mut person = live(questions.collect()).at(80, 8);
     person.send(&RIGHT.repeat(44)).sees("› ○ Which q45?").sees("❯ 1. q45 one");
@@ -227,12 +227,12 @@ fn a_long_ledger_keeps_the_question_in_sight_on_a_short_screen() {
 fn a_later_question_without_a_section_comes_last_under_a_heading_of_its_own() {
     let mut person = three();
     let screen = person.agent_sends(json!({"questions": ["Why?"]})).screen();
-    let order = ["Data", "People", "Other", "○ Why?"].map(|text| screen.find(text).unwrap());
+    let order = ["Data", "People", "General", "○ Why?"].map(|text| screen.find(text).unwrap());
     assert!(order.is_sorted(), "{screen}");
 }
 
 #[test]
-fn the_ledger_is_as_wide_as_its_names_need() {
+fn the_sidebar_is_as_wide_as_its_names_need() {
     let rule = |name: &str| {
         let screen = live(json!([name])).at(160, 50).screen();
         screen.lines().nth(1).unwrap().chars().position(|c| c == '│').unwrap()
@@ -243,10 +243,10 @@ fn the_ledger_is_as_wide_as_its_names_need() {
 #[test]
 fn plain_prompts_announce_a_new_question_and_give_it_no_line_meant_for_another() {
     let mut person = live(json!([choice("store", "Data", &[])]));
-    let mut prompts = Plain::new(&person.paper.0);
+    let mut prompts = Plain::new(&person.handle.0);
     let mut says = |line: &str, person: &mut Person| {
-        prompts.reply(line, &mut person.paper);
-        prompts.prompt(&person.paper.0)
+        prompts.reply(line, &mut person.handle);
+        prompts.prompt(&person.handle.0)
     };
     says("/help", &mut person);
     assert!(says("1", person.agent_sends(replacement())).contains("Which cache?"));
@@ -256,25 +256,27 @@ fn plain_prompts_announce_a_new_question_and_give_it_no_line_meant_for_another()
     assert!(says("", &mut person).contains("Which host?"));
     assert!(says("2", person.agent_sends(withdrawal("host"))).contains("was withdrawn"));
     assert_eq!(person.is_still_asked().sent("store"), "None");
-    assert!(!prompts.has_news(&person.paper) && prompts.has_news(&person.agent_adds("port").paper));
+    assert!(
+        !prompts.has_news(&person.handle) && prompts.has_news(&person.agent_adds("port").handle)
+    );
 }
 
 #[test]
 fn dialogs_make_way_for_a_new_question_and_are_dismissed_without_cancelling() {
     let mut person = resting();
-    let mut dialogs = Dialogs::new(&person.paper.0);
+    let mut dialogs = Dialogs::new(&person.handle.0);
     let title = |dialog| match dialog {
         Dialog::Pick { title, .. } | Dialog::Write { title, .. } => title,
     };
-    assert!(title(dialogs.next(&person.paper.0)).contains("Nothing is open"));
-    assert!(!dialogs.catch_up(&person.paper));
-    assert!(dialogs.catch_up(&person.agent_adds("host").paper));
-    assert!(title(dialogs.next(&person.paper.0)).contains("Which host?"));
-    assert_eq!(dialogs.reply(None, &mut person.paper), Some(Effect::Hide));
-    dialogs.reply(Some("Something else…".into()), &mut person.paper);
-    dialogs.next(&person.paper.0);
-    assert!(!dialogs.catch_up(&person.agent_adds("port").paper));
-    dialogs.reply(Some("a boat".into()), &mut person.paper);
+    assert!(title(dialogs.next(&person.handle.0)).contains("Nothing is open"));
+    assert!(!dialogs.catch_up(&person.handle));
+    assert!(dialogs.catch_up(&person.agent_adds("host").handle));
+    assert!(title(dialogs.next(&person.handle.0)).contains("Which host?"));
+    assert_eq!(dialogs.reply(None, &mut person.handle), Some(Effect::Hide));
+    dialogs.reply(Some("Something else…".into()), &mut person.handle);
+    dialogs.next(&person.handle.0);
+    assert!(!dialogs.catch_up(&person.agent_adds("port").handle));
+    dialogs.reply(Some("a boat".into()), &mut person.handle);
     assert_eq!(person.is_still_asked().sent("host"), "wrote \"a boat\"");
 }
 
@@ -285,11 +287,11 @@ fn an_earlier_answer_is_shown_with_its_date_and_never_chosen() {
         ("2\r", "2. Green  chosen 2026-01-20", "2. Green (chosen 2026-01-20)"),
         ("teal\r", "Answered 2026-01-20: “teal”", "Answered 2026-01-20: wrote \"teal\""),
     ] {
-        let content = ask(request.clone()).send(keys).paper.0.decisions().remove(0).1.content;
+        let content = ask(request.clone()).send(keys).handle.0.decisions().remove(0).1.content;
         let mut person = ask(request.clone());
         let before = PreviousAnswer { date: "2026-01-20".into(), content };
-        person.paper.0.previous_answers = Arc::new([("q1".into(), before)].into());
-        assert!(Plain::new(&person.paper.0).prompt(&person.paper.0).contains(spoken));
+        person.handle.0.previous_answers = Arc::new([("q1".into(), before)].into());
+        assert!(Plain::new(&person.handle.0).prompt(&person.handle.0).contains(spoken));
         assert_eq!(person.sees(shown).send("\r").result(), "Which?: Red");
     }
 }
@@ -320,7 +322,7 @@ proptest! {
         let mut person = live(json!([choice("a", "Data", &[])])).at(40, 12);
         for (call, key, pause) in steps {
             let call = call.and_then(|it| querent_core::read_within(it.to_string().as_bytes(), Some("id")).ok());
-            let _ = call.map(|call| person.paper.0.amend(&call.request, None, 0));
+            let _ = call.map(|call| person.handle.0.amend(&call.request, None, 0));
             person.frame();
             let frame = person.pause(pause).send(key).is_still_asked().frame();
             prop_assert!(frame.len() <= 12 && frame.iter().all(|line| line.width() <= 40));

@@ -27,9 +27,9 @@ pub const CTRL_N: &str = "\x0e";
 pub const CTRL_P: &str = "\x10";
 pub const CTRL_S: &str = "\x13";
 
-pub struct Paper(pub Interview);
+pub struct InMemory(pub Interview);
 
-impl InterviewHandle for Paper {
+impl InterviewHandle for InMemory {
     fn interview(&self) -> &Interview {
         &self.0
     }
@@ -52,7 +52,7 @@ impl InterviewHandle for Paper {
 }
 
 pub struct Person {
-    pub paper: Paper,
+    pub handle: InMemory,
     pub panel: Panel,
     pub size: Size,
     pub now: Millis,
@@ -65,9 +65,9 @@ pub fn ask(request: Value) -> Person {
 
 pub fn ask_with(request: Value, keys: Keymap, arming: Arming) -> Person {
     let call = querent_core::read(request.to_string().as_bytes()).unwrap();
-    let paper = Paper(Interview::new(call, Policy::default(), 0));
-    let panel = Panel::new(&paper.0, keys, PanelMode::Standalone, arming, 0);
-    Person { paper, panel, size: Size { width: 80, height: 24 }, now: 0, effect: None }
+    let handle = InMemory(Interview::new(call, Policy::default(), 0));
+    let panel = Panel::new(&handle.0, keys, PanelMode::Standalone, arming, 0);
+    Person { handle, panel, size: Size { width: 80, height: 24 }, now: 0, effect: None }
 }
 
 impl Person {
@@ -85,13 +85,13 @@ impl Person {
 
     pub fn input(&mut self, input: &Input) -> &mut Self {
         self.frame();
-        self.effect = self.panel.handle(input, &mut self.paper, self.now);
+        self.effect = self.panel.handle(input, &mut self.handle, self.now);
         self
     }
 
     pub fn pause(&mut self, span: Millis) -> &mut Self {
         self.now += span;
-        self.panel.tick(&mut self.paper, self.now);
+        self.panel.tick(&mut self.handle, self.now);
         self
     }
 
@@ -103,7 +103,7 @@ impl Person {
     }
 
     pub fn frame(&mut self) -> Vec<Line> {
-        self.panel.draw(&self.paper, self.size, self.now)
+        self.panel.draw(&self.handle, self.size, self.now)
     }
 
     /// Redraws, as a host would, until only the clock is left to change.
@@ -130,11 +130,11 @@ impl Person {
 
     #[track_caller]
     pub fn is_still_asked(&mut self) -> &mut Self {
-        assert!(self.paper.0.is_open(), "{}", self.result());
+        assert!(self.handle.0.is_open(), "{}", self.result());
         self
     }
 
     pub fn result(&self) -> String {
-        Report::new("id", &self.paper.0).to_text("")
+        Report::new("id", &self.handle.0).to_text("")
     }
 }

@@ -36,7 +36,7 @@ fn pi_questionnaires_brackets_lead_past_a_number() {
     let request = json!([{"question": "How many?", "type": "number"}, "Why so?"]);
     let mut person = with("pi-questionnaire", request);
     person.send(UP).send("]").sees("2 of 2").send(LEFT).sees("1 of 2");
-    assert!(!person.paper.0.entries[0].response.draft.text.contains(']'));
+    assert!(!person.handle.0.entries[0].response.draft.text.contains(']'));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn pi_interactive_questionnaire_picks_by_one_digit_and_leaves_letters_alone() {
 }
 
 #[test]
-fn pi_grills_ledger_ends_at_the_last_live_question() {
+fn pi_grills_sidebar_ends_at_the_last_live_question() {
     let mut person = with("pi-grill", json!({"wait": false, "questions": three()}));
     person.send("\tjjjj").sees("❯ ○ Why").send("\t\x1b0").send("\tj").sees("enter open");
 }
@@ -71,17 +71,17 @@ fn pi_grill_moves_by_its_letters_and_only_enter_submits_the_review() {
         result.starts_with("Colour: Green\nSizes: skipped\nWhy: wrote \"hjkl q\"\n"),
         "{result}"
     );
-    assert_eq!(person.paper.0.note, "all well");
+    assert_eq!(person.handle.0.note, "all well");
 }
 
 #[test]
-fn pi_grills_tab_goes_to_the_ledger_and_back_without_answering() {
+fn pi_grills_tab_goes_to_the_sidebar_and_back_without_answering() {
     let questions =
         (1..=11).map(|n| json!({"question": format!("Number {n}?"), "type": "confirm"}));
     let mut person = with("pi-grill", questions.collect());
     person.send(CTRL_N).sees("Note on the whole").send("\t").sees("❯   Number 1?");
     person.send("j").send(DOWN).sees("❯   Number 3?").send("\r").sees("›   Number 3?");
-    assert!(!person.paper.0.has_input());
+    assert!(!person.handle.0.has_input());
     person.send("\x1b[48;5u").sees("10 of 11").send("\x1b0").sees("11 questions unanswered");
 }
 
@@ -89,7 +89,7 @@ fn pi_grills_tab_goes_to_the_ledger_and_back_without_answering() {
 fn one_stray_q_cancels_nothing() {
     let mut person = with("pi-grill", three());
     person.send("q").sees("Press q again").send("jq").is_still_asked().send("q");
-    assert!(!person.paper.0.is_open());
+    assert!(!person.handle.0.is_open());
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn pages(width: usize, height: usize) -> String {
         ("pasted text", json!(["Anything else?"]), &[paste]),
         ("markdown", json!({"question": "Background", "type": "info", "context": MARKDOWN}), &[]),
         ("image", json!({"question": "Attach the mock-up", "type": "image"}), &["/tmp/home.png\r"]),
-        ("ledger", long.collect(), &["\r\r", CTRL_S]),
+        ("sidebar", long.collect(), &["\r\r", CTRL_S]),
     ];
     let draw = |(name, request, keys): (&str, Value, &[&str])| {
         let mut person = ask(request).at(width, height);

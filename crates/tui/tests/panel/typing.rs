@@ -9,7 +9,7 @@ fn written(keys: &[&str]) -> String {
     for key in keys {
         person.send(key);
     }
-    person.send("\r").paper.0.entries[0].answer().unwrap().text.clone().unwrap()
+    person.send("\r").handle.0.entries[0].answer().unwrap().text.clone().unwrap()
 }
 
 #[test]
@@ -86,9 +86,9 @@ fn arrows_move_through_wrapped_rows_and_the_cursor_is_at_the_caret() {
 fn the_external_editor_replaces_the_text_or_leaves_it_be() {
     let mut person = ask(json!(["Why?"]));
     assert_eq!(person.send("draft\x07").effect, Some(Effect::EditExternally("draft".into())));
-    person.panel.edited(Err("vi failed".into()), &mut person.paper);
+    person.panel.edited(Err("vi failed".into()), &mut person.handle);
     person.sees("❯ draft").sees("vi failed");
-    person.panel.edited(Ok("long\r\ntext\n".into()), &mut person.paper);
+    person.panel.edited(Ok("long\r\ntext\n".into()), &mut person.handle);
     assert_eq!(person.send("\r").result(), r#"Why?: wrote "long\ntext""#);
 }
 

@@ -3,24 +3,30 @@
 use querent_core::Interview;
 use termina::event::KeyCode;
 
-use super::{Effect, Layer, Panel, Subject};
+use super::{Effect, ExpandedContent, Layer, Panel};
 use crate::{Action, Input, InterviewHandle};
 
 impl Panel {
-    pub(super) fn read(&mut self, input: &Input, desk: &mut dyn InterviewHandle) -> Option<Effect> {
+    pub(super) fn handle_overlay_input(
+        &mut self,
+        input: &Input,
+        handle: &mut dyn InterviewHandle,
+    ) -> Option<Effect> {
         let Input::Key(chord) = input else { return None };
         match (chord.code, self.keys.action(*chord)) {
-            (KeyCode::Left, _) | (_, Some(Action::Previous)) => self.view.window.pan_by(-1),
+            (KeyCode::Left, _) | (_, Some(Action::Previous)) => self.viewport.pan_by(-1),
             (KeyCode::Right, _) | (_, Some(Action::Next | Action::Choose)) => {
-                self.view.window.pan_by(1);
+                self.viewport.pan_by(1);
             }
-            (KeyCode::Home, _) => self.view.scroll_by(isize::MIN),
-            (KeyCode::End, _) => self.view.scroll_by(isize::MAX),
-            (_, Some(Action::Up)) => self.view.scroll_by(-1),
-            (_, Some(Action::Down)) => self.view.scroll_by(1),
-            (_, Some(Action::Preview)) => self.expand(desk.interview()),
+            (KeyCode::Home, _) => self.viewport.scroll_by(isize::MIN),
+            (KeyCode::End, _) => self.viewport.scroll_by(isize::MAX),
+            (_, Some(Action::Up)) => self.viewport.scroll_by(-1),
+            (_, Some(Action::Down)) => self.viewport.scroll_by(1),
+            (_, Some(Action::Preview)) => self.expand(handle.interview()),
             (_, Some(Action::Back | Action::Commit | Action::Help)) => self.set_layer(Layer::None),
-            (_, Some(action)) if action.is_global() => return self.act(action, None, desk),
+            (_, Some(action)) if action.is_global() => {
+                return self.run_action(action, None, handle);
+            }
             _ => {}
         }
         None
@@ -28,19 +34,21 @@ impl Panel {
 
     pub(super) fn expand(&mut self, interview: &Interview) {
         match self.next_expanded(interview) {
-            Some(subject) => self.set_layer(Layer::Expanded(subject)),
+            Some(content) => self.set_layer(Layer::Expanded(content)),
             None if self.layer.covers_page() => self.set_layer(Layer::None),
             None => {}
         }
     }
 
     /// The preview comes first. The context follows it only if the page cannot show all of it.
-    pub(crate) fn next_expanded(&self, interview: &Interview) -> Option<Subject> {
+    pub(crate) fn next_expanded(&self, interview: &Interview) -> Option<ExpandedContent> {
         match self.layer {
-            Layer::Expanded(Subject::Preview) => self.context_is_cut.then_some(Subject::Context),
+            Layer::Expanded(ExpandedContent::Preview) => {
+                self.context_is_cut.then_some(ExpandedContent::Context)
+            }
             _ if self.layer.covers_page() => None,
-            _ if self.preview(interview).is_some() => Some(Subject::Preview),
-            _ => (!self.contexts(interview).is_empty()).then_some(Subject::Context),
+            _ if self.preview(interview).is_some() => Some(ExpandedContent::Preview),
+            _ => (!self.contexts(interview).is_empty()).then_some(ExpandedContent::Context),
         }
     }
 

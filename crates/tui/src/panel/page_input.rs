@@ -3,40 +3,38 @@
 use querent_core::{Interview, Kind, Millis, text};
 use termina::event::KeyCode;
 
-use super::{Effect, Layer, Page, Panel, Row, row_number};
-use crate::view::Target;
-use crate::{Action, Input, InterviewHandle, course};
+use super::{ClickTarget, Effect, Layer, Page, Panel, Row, row_number};
+use crate::{Action, Input, InterviewHandle, navigation};
 
 impl Panel {
-    pub(super) fn browse(
+    pub(super) fn handle_page_input(
         &mut self,
         input: &Input,
         repeated: Option<Action>,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
         self.digits.expire(now, self.cursor == Some(Row::Words));
         let typed = input.text();
         let action = input.action(&self.keys);
         let action = action
-            .filter(|action| typed.as_ref().is_none_or(|it| self.outranks_text(*action, it, desk)));
-        if self.in_ledger && self.browse_ledger(action, desk.interview()) {
+            .filter(|action| typed.as_ref().is_none_or(|it| self.is_command(*action, it, handle)));
+        if self.in_sidebar && self.handle_sidebar_key(action, handle.interview()) {
             return None;
         }
-        // A letter is too easily pressed to cancel at once, whatever has been entered.
+        // A letter is easily pressed by mistake, so it must be repeated even if nothing is entered.
         if let (Some(Action::Back), Some(key), None) = (action, &typed, repeated)
             && self.is_at_top()
-            && !desk.interview().is_live()
+            && !handle.interview().is_live()
         {
             self.ask_to_cancel_again(key);
             return None;
         }
         if let (None, Some(typed)) = (action, typed) {
-            self.start_text(input, &typed, desk, now);
+            self.start_text(input, &typed, handle, now);
             return None;
         }
-        if action == Some(Action::Toggle) && self.digits.is_in_movement(now) && !self.digits.ticked
-        {
+        if action == Some(Action::Toggle) && self.digits.is_in_burst(now) && !self.digits.ticked {
             self.digits.push(' ', now);
             self.digits.ticked = true;
         } else {
@@ -44,28 +42,29 @@ impl Panel {
         }
         let Input::Key(chord) = input else { return None };
         match (action, chord.jump(), chord.code) {
-            (Some(action), ..) => return self.act(action, repeated, desk),
-            (None, Some(number), _) => self.jump(number, desk.interview()),
+            (Some(action), ..) => return self.run_action(action, repeated, handle),
+            (None, Some(number), _) => self.jump(number, handle.interview()),
             (None, None, KeyCode::Backspace | KeyCode::Delete | KeyCode::Home | KeyCode::End) => {
-                self.resume_words(*chord, desk);
+                self.resume_words(*chord, handle);
             }
             _ => {}
         }
         None
     }
 
-    /// Says whether the ledger took the key. Any that it does not take leaves it.
-    fn browse_ledger(&mut self, action: Option<Action>, interview: &Interview) -> bool {
+    /// Returns whether the sidebar used the key. Most other keys move the focus back to the page.
+    fn handle_sidebar_key(&mut self, action: Option<Action>, interview: &Interview) -> bool {
         match action {
-            Some(Action::Up | Action::Previous) => self.turn(-1, interview),
-            // A live interview's last page is the ledger in full, with a cursor of its own.
+            Some(Action::Up | Action::Previous) => self.turn_page(-1, interview),
+            // A live interview's last page lists every question, with a cursor of its own.
             Some(Action::Down | Action::Next)
                 if interview.is_live()
-                    && course::ledger(interview).last().map(|(at, _)| *at) == self.position() => {}
-            Some(Action::Down | Action::Next) => self.turn(1, interview),
+                    && navigation::listed_questions(interview).last().map(|(at, _)| *at)
+                        == self.position() => {}
+            Some(Action::Down | Action::Next) => self.turn_page(1, interview),
             Some(Action::Help | Action::Hide) => return false,
             _ => {
-                self.in_ledger = false;
+                self.in_sidebar = false;
                 return matches!(
                     action,
                     Some(Action::Ledger | Action::Commit | Action::Choose | Action::Back)
@@ -76,9 +75,9 @@ impl Panel {
     }
 
     /// Whether a key that also types a character, such as `/`, is a command at this moment.
-    fn outranks_text(&self, action: Action, typed: &str, desk: &dyn InterviewHandle) -> bool {
+    fn is_command(&self, action: Action, typed: &str, handle: &dyn InterviewHandle) -> bool {
         let is_letter = typed.chars().any(char::is_alphanumeric);
-        let kind = self.entry(desk.interview()).map(|entry| entry.question.kind);
+        let kind = self.entry(handle.interview()).map(|entry| entry.question.kind);
         let on_words = self.cursor == Some(Row::Words);
         match action {
             Action::Toggle => kind == Some(Kind::Multi) && !on_words,
@@ -87,7 +86,7 @@ impl Panel {
             }
             Action::Help => self.digits.is_empty(),
             Action::Previous | Action::Next if kind == Some(Kind::Number) && !is_letter => true,
-            _ => self.in_ledger || !self.is_field,
+            _ => self.in_sidebar || !self.is_field,
         }
     }
 
@@ -95,29 +94,29 @@ impl Panel {
         &mut self,
         input: &Input,
         typed: &str,
-        desk: &mut dyn InterviewHandle,
+        handle: &mut dyn InterviewHandle,
         now: Millis,
     ) {
         let key = if let Input::Key(chord) = input { chord.typed() } else { None };
         let digit = key.filter(|c| text::half_width(*c).is_ascii_digit());
         if self.digits.ticked && key.is_some_and(char::is_alphabetic) {
-            self.toggle(desk);
+            self.toggle(handle);
         } else if self.digits.ticked {
             self.digits.take();
         }
         if let Some(digit) = digit
-            && let Some(row) = self.row_for(digit, desk.interview(), now)
+            && let Some(row) = self.row_for(digit, handle.interview(), now)
         {
             if self.keys.digits_choose {
-                return self.choose_row(row, desk);
+                return self.choose_row(row, handle);
             }
             self.digits.push(digit, now);
             self.highlight(row);
         } else if key == Some(' ') && !self.digits.is_empty() {
             self.digits.push(' ', now);
-        } else if key != Some(' ') || self.has_words(desk.interview()) {
+        } else if key != Some(' ') || self.has_words(handle.interview()) {
             let words = self.digits.take() + typed;
-            self.start_words(&words, matches!(input, Input::Paste(_)), desk);
+            self.start_words(&words, matches!(input, Input::Paste(_)), handle);
         }
     }
 
@@ -137,10 +136,10 @@ impl Panel {
         })
     }
 
-    pub(super) fn step(&mut self, step: isize, desk: &mut dyn InterviewHandle) {
-        let interview = desk.interview();
+    pub(super) fn step(&mut self, step: isize, handle: &mut dyn InterviewHandle) {
+        let interview = handle.interview();
         if self.entry(interview).is_some_and(|entry| entry.question.kind == Kind::Number) {
-            return self.nudge(-step as i64, desk);
+            return self.nudge(-step as i64, handle);
         }
         let rows = self.rows(interview);
         let next = match rows.iter().position(|row| Some(*row) == self.cursor) {
@@ -150,17 +149,17 @@ impl Panel {
         match next {
             Some(row) => self.highlight(*row),
             // Past the ends the arrows scroll, for keyboards without page keys.
-            None => self.view.scroll_by(step),
+            None => self.viewport.scroll_by(step),
         }
     }
 
     pub(super) fn highlight(&mut self, row: Row) {
         self.cursor = Some(row);
-        self.view.follow_cursor();
+        self.viewport.follow_cursor();
     }
 
-    pub(super) fn turn(&mut self, step: isize, interview: &Interview) {
-        let pages = course::pages(interview);
+    pub(super) fn turn_page(&mut self, step: isize, interview: &Interview) {
+        let pages = navigation::pages(interview);
         let current = pages.iter().position(|page| *page == self.page).unwrap_or(0);
         if let Some(page) = current.checked_add_signed(step).and_then(|next| pages.get(next)) {
             self.open(*page, interview);
@@ -168,25 +167,25 @@ impl Panel {
     }
 
     pub(super) fn jump(&mut self, number: usize, interview: &Interview) {
-        let listed = course::ledger(interview);
+        let listed = navigation::listed_questions(interview);
         if let Some((position, _)) = number.checked_sub(1).and_then(|index| listed.get(index)) {
             self.open(Page::Question(*position), interview);
         }
     }
 
     /// A click selects and never sends: it may only have been meant to focus the window.
-    pub(super) fn click(&mut self, x: usize, y: usize, desk: &mut dyn InterviewHandle) {
+    pub(super) fn click(&mut self, x: usize, y: usize, handle: &mut dyn InterviewHandle) {
         self.digits.take();
-        self.in_ledger = false;
-        match self.view.target_at(x, y) {
-            Some(Target::Page(page)) => self.open(page, desk.interview()),
-            Some(Target::Row(Row::Listed(at))) => self.highlight_listed(at, desk),
-            Some(Target::Row(row)) if self.rows(desk.interview()).contains(&row) => {
+        self.in_sidebar = false;
+        match self.viewport.target_at(x, y) {
+            Some(ClickTarget::Page(page)) => self.open(page, handle.interview()),
+            Some(ClickTarget::Row(Row::AssistItem(at))) => self.highlight_assist_item(at, handle),
+            Some(ClickTarget::Row(row)) if self.rows(handle.interview()).contains(&row) => {
                 let stays = self.cursor == Some(row) && matches!(self.layer, Layer::Typing(..));
                 if !stays {
                     self.layer = Layer::None;
                     self.cursor = Some(row);
-                    self.toggle(desk);
+                    self.toggle(handle);
                 }
             }
             _ => {}

@@ -1,4 +1,4 @@
-//! The body of a page at its full length, before a window is put on it.
+//! The body of a page at its full length, before it is scrolled and cut to the screen.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,11 +9,11 @@ use crate::line::{Line, Tone};
 use crate::panel::Row;
 use crate::wrap::beside;
 
-pub struct Sheet {
+pub struct PageBody {
     pub cells: usize,
     /// How far to the right a click still means a row, and not the preview beside it.
     pub row_width: usize,
-    /// Blank where only an inset goes, so that a long document costs a frame next to nothing.
+    /// Blank where only an [`Inset`] goes, so that a long document is not copied for each frame.
     pub lines: Vec<Line>,
     insets: Vec<Inset>,
     pub rows: Vec<(Row, Range<usize>)>,
@@ -23,7 +23,7 @@ pub struct Sheet {
     pub cursor: Option<Range<usize>>,
 }
 
-/// A document laid over a sheet's lines.
+/// A document drawn over the body's lines, such as a preview beside the options.
 pub struct Inset {
     pub top: usize,
     pub column: usize,
@@ -33,7 +33,7 @@ pub struct Inset {
     pub document: Arc<Document>,
 }
 
-impl Sheet {
+impl PageBody {
     pub fn new(cells: usize) -> Self {
         Self {
             cells,
@@ -73,10 +73,9 @@ impl Sheet {
             for (_, range) in self.rows.iter_mut().filter(|(_, range)| range.start >= at) {
                 *range = range.start + lines..range.end + lines;
             }
-            self.insets
-                .iter_mut()
-                .filter(|inset| inset.top >= at)
-                .for_each(|inset| inset.top += lines);
+            for inset in self.insets.iter_mut().filter(|inset| inset.top >= at) {
+                inset.top += lines;
+            }
         }
     }
 
@@ -124,8 +123,8 @@ impl Sheet {
         self.rows.push((row, range));
     }
 
-    /// Puts another sheet's lines and rows under these.
-    pub fn append(&mut self, other: Sheet) {
+    /// Puts another body's lines and rows under these.
+    pub fn append(&mut self, other: PageBody) {
         let shift =
             |range: Range<usize>| range.start + self.lines.len()..range.end + self.lines.len();
         self.cursor = other.cursor.map(shift);

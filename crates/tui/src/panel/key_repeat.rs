@@ -9,29 +9,29 @@ use crate::Input;
 
 const FIRST_PAUSE: RangeInclusive<Millis> = 200..=800;
 const SLOWEST_REPEAT: Millis = 100;
-const ONE_BUNCH: Millis = 10;
+const SAME_READ: Millis = 10;
 
-/// It lasts until another key comes.
+/// Tracks one run of the same key. Any other key resets it.
 #[derive(Debug, Default)]
-pub struct Hold {
+pub struct RepeatFilter {
     last: Option<Millis>,
     may_be_held: bool,
-    /// Keys that count only if no repeat follows them.
-    doubted: Vec<Input>,
+    /// Keys that are acted on only if no repeat follows them.
+    deferred: Vec<Input>,
 }
 
-impl Hold {
-    /// Says whether this key counts now.
-    pub fn admits(&mut self, input: &Input, now: Millis) -> bool {
+impl RepeatFilter {
+    /// Returns whether to act on this key now. If not, it is deferred or dropped as a repeat.
+    pub fn accepts(&mut self, input: &Input, now: Millis) -> bool {
         let is_repeat = self.is_repeat(now);
         let Some(gap) = self.last.replace(now).map(|last| now - last) else { return true };
         self.may_be_held |= FIRST_PAUSE.contains(&gap);
-        // Two at once may be two presses that came together.
-        let is_pair = gap < ONE_BUNCH && self.doubted.len() == 1;
+        // Two keys read together may be two real presses that the host passed on late.
+        let is_pair = gap < SAME_READ && self.deferred.len() == 1;
         if is_repeat && !is_pair {
-            self.doubted.clear();
+            self.deferred.clear();
         } else if self.may_be_held {
-            self.doubted.push(input.clone());
+            self.deferred.push(input.clone());
         }
         !self.may_be_held
     }
@@ -42,12 +42,12 @@ impl Hold {
         self.may_be_held && self.last.is_some_and(is_close)
     }
 
-    /// When the doubted keys will have proved to be presses.
+    /// When the deferred keys can be acted on, if no repeat comes first.
     pub fn due(&self) -> Option<Millis> {
-        self.last.filter(|_| !self.doubted.is_empty()).map(|last| last + SLOWEST_REPEAT + 1)
+        self.last.filter(|_| !self.deferred.is_empty()).map(|last| last + SLOWEST_REPEAT + 1)
     }
 
-    pub fn take_doubted(&mut self) -> Vec<Input> {
-        std::mem::take(&mut self.doubted)
+    pub fn take_deferred(&mut self) -> Vec<Input> {
+        std::mem::take(&mut self.deferred)
     }
 }

@@ -2,10 +2,11 @@
 
 use querent_core::Interview;
 
-use super::bar::{TAB_CELLS, mark};
+use super::marks::mark;
 use crate::Panel;
-use crate::course::{Page, Sections};
+use crate::layout::TAB_CELLS;
 use crate::line::{Line, Tone, width};
+use crate::navigation::{self, Page};
 
 const RULE: &str = " │ ";
 /// Room for a pointer, a mark and a name, so that marks do not change the width as they come.
@@ -13,35 +14,34 @@ const NARROWEST: usize = TAB_CELLS + 4;
 
 /// Empty unless it is shown.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Sidebar {
     /// A row without a page is a section's heading.
     rows: Vec<(Line, Option<Page>)>,
     cells: usize,
 }
 
-impl Ledger {
+impl Sidebar {
     pub fn new(tabs: Vec<(Line, Page)>, panel: &Panel, interview: &Interview) -> Self {
-        let sign = if panel.in_ledger { "❯ " } else { "› " };
-        let mut ledger = Self { rows: Vec::new(), cells: NARROWEST };
-        let mut sections = Sections::default();
+        let sign = if panel.in_sidebar { "❯ " } else { "› " };
+        let mut sidebar = Self { rows: Vec::new(), cells: NARROWEST };
+        let mut headings = navigation::headings(interview);
         for (tab, page) in tabs {
-            let entry =
-                if let Page::Question(at) = page { interview.entries.get(at) } else { None };
-            if let Some(heading) = entry.and_then(|entry| sections.heading_before(entry)) {
-                ledger.rows.push((Line::new(heading, Tone::Text.bold()), None));
+            let entry = page.position().map(|position| &interview.entries[position]);
+            if let Some(heading) = page.position().and_then(|position| headings.remove(&position)) {
+                sidebar.rows.push((Line::new(heading, Tone::Text.bold()), None));
             }
             let is_marked =
                 entry.is_some_and(|entry| interview.is_live() || mark(entry, None).is_some());
             let unmarked = Line::blank(if is_marked { 0 } else { 2 });
             let pointer = Line::new(if page == panel.page { sign } else { "  " }, Tone::Accent);
             let line = pointer.join(unmarked).join(tab);
-            ledger.cells = ledger.cells.max(line.width());
-            ledger.rows.push((line, Some(page)));
+            sidebar.cells = sidebar.cells.max(line.width());
+            sidebar.rows.push((line, Some(page)));
         }
-        ledger
+        sidebar
     }
 
-    /// With its rule.
+    /// Including the line that separates it from the page.
     pub fn width(&self) -> usize {
         if self.rows.is_empty() { 0 } else { self.cells + width(RULE) }
     }

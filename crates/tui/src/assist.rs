@@ -1,0 +1,161 @@
+//! Assist ("model help" on screen), as the panel and the prompts share it: what the person can ask
+//! a model to do, and the one request that is running.
+
+use querent_core::assist::Task;
+use querent_core::{Edit, RuleError, text};
+
+use crate::{EditError, InterviewHandle};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AssistAction {
+    More,
+    Review,
+    Ask,
+    Undo,
+    Model,
+}
+
+impl AssistAction {
+    pub fn label(self) -> &'static str {
+        match self {
+            AssistAction::More => "More options",
+            AssistAction::Review => "Review the wording",
+            AssistAction::Ask => "Ask about an option",
+            AssistAction::Undo => "Undo the review",
+            AssistAction::Model => "Use another model",
+        }
+    }
+
+    /// Whether it is available for the question at `position`, or else why not.
+    pub fn check(self, position: usize, handle: &dyn InterviewHandle) -> Result<(), EditError> {
+        let interview = handle.interview();
+        let task = match self {
+            AssistAction::Undo if interview.entries[position].response.original.is_none() => {
+                return Err(EditError::NothingToUndo);
+            }
+            AssistAction::More => Task::More,
+            AssistAction::Review | AssistAction::Undo => Task::Review,
+            AssistAction::Ask | AssistAction::Model => {
+                Task::Ask { option: 0, prompt: String::new() }
+            }
+        };
+        interview.allows(&task, position)?;
+        if self != AssistAction::Undo && !has_model(handle) {
+            return Err(EditError::NoModel);
+        }
+        Ok(())
+    }
+
+    pub fn available(position: usize, handle: &dyn InterviewHandle) -> Vec<AssistAction> {
+        let all = [
+            AssistAction::More,
+            AssistAction::Review,
+            AssistAction::Ask,
+            AssistAction::Undo,
+            AssistAction::Model,
+        ];
+        all.into_iter()
+            .filter(|assist_action| assist_action.check(position, handle).is_ok())
+            .collect()
+    }
+}
+
+/// Starts requests, one at a time, and reports how each ended.
+#[derive(Debug, Default)]
+pub struct AssistClient {
+    /// The model that the person chose instead of the usual one.
+    pub model: Option<String>,
+    pub request: Option<AssistRequest>,
+}
+
+#[derive(Debug, Clone)]
+pub struct AssistRequest {
+    pub position: usize,
+    pub task: Task,
+    options_before: usize,
+}
+
+/// How a request ended, with the sentence to show the person.
+pub enum AssistOutcome {
+    Applied(String),
+    Failed(String),
+}
+
+impl AssistClient {
+    pub fn choose_model(&mut self, name: &str) {
+        self.model = Some(text::one_line(name.trim())).filter(|name| !name.is_empty());
+    }
+
+    pub fn start(
+        &mut self,
+        task: Task,
+        position: usize,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        if self.request.is_some() {
+            return Err(EditError::ModelBusy);
+        }
+        if matches!(&task, Task::Ask { prompt, .. } if prompt.trim().is_empty()) {
+            return Err(RuleError::Empty.into());
+        }
+        let question = handle.interview().entries[position].question.clone();
+        handle.assist_mut().ok_or(EditError::NoModel)?.start_help(
+            &question.id,
+            task.clone(),
+            self.model.clone(),
+        )?;
+        self.request =
+            Some(AssistRequest { position, task, options_before: question.options.len() });
+        Ok(())
+    }
+
+    pub fn stop(&mut self, handle: &mut dyn InterviewHandle) -> Option<AssistRequest> {
+        handle.assist_mut()?.stop_help();
+        self.request.take()
+    }
+
+    /// Takes the running request, if it has ended.
+    pub fn take_ended(
+        &mut self,
+        handle: &dyn InterviewHandle,
+    ) -> Option<(AssistRequest, AssistOutcome)> {
+        let outcome = handle.assist()?.help_outcome()?;
+        let request = self.request.take()?;
+        let entry = &handle.interview().entries[request.position];
+        if let Err(why) = outcome {
+            return Some((request, AssistOutcome::Failed(why)));
+        }
+        let message = match request.task {
+            Task::More => {
+                let added = entry.question.options.len().saturating_sub(request.options_before);
+                format!("The model added {}.", text::count(added, "option"))
+            }
+            Task::Review => "The model reworded the question.".into(),
+            Task::Ask { .. } => "The model has replied.".into(),
+        };
+        Some((request, AssistOutcome::Applied(message)))
+    }
+}
+
+impl AssistRequest {
+    pub fn activity(&self) -> &'static str {
+        match self.task {
+            Task::More => "Asking for more options…",
+            Task::Review => "Reviewing the wording…",
+            Task::Ask { .. } => "Asking the model…",
+        }
+    }
+}
+
+pub fn has_model(handle: &dyn InterviewHandle) -> bool {
+    handle.assist().is_some_and(|assist| assist.has_model())
+}
+
+pub const STOPPED: &str = "Stopped.";
+pub const UNDONE: &str = "The agent's wording is back.";
+
+pub fn undo_review(position: usize, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
+    handle.edit(Edit::RevertRewording {
+        question: handle.interview().entries[position].question.id.clone(),
+    })
+}

@@ -1,0 +1,154 @@
+//! Moving from page to page of an interview. The panel and the prompts share it.
+
+use std::collections::HashMap;
+
+use querent_core::live::Closing;
+use querent_core::view::{Section, group_by_section, split_by_section};
+use querent_core::{AnswerStatus, Edit, Interview, text};
+
+use crate::{EditError, InterviewHandle};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Question(usize),
+    /// In a live interview nothing is left to submit, and this only lists the questions.
+    Review,
+}
+
+impl Page {
+    /// The position of its question, if it has one.
+    pub fn position(self) -> Option<usize> {
+        match self {
+            Page::Question(position) => Some(position),
+            Page::Review => None,
+        }
+    }
+}
+
+pub fn first(interview: &Interview) -> Page {
+    interview.next_open(None).map_or(Page::Review, Page::Question)
+}
+
+/// The next page that needs the person.
+pub fn after(page: Page, interview: &Interview) -> Page {
+    match page {
+        Page::Question(at) => interview.next_open(Some(at)).map_or(Page::Review, Page::Question),
+        Page::Review if interview.is_live() => first(interview),
+        Page::Review => Page::Review,
+    }
+}
+
+/// Whether this page of a live interview is an open question, or the list while there is none.
+pub fn is_open_page(page: Page, interview: &Interview) -> bool {
+    interview.is_live()
+        && match page {
+            Page::Question(position) => interview.open_questions().contains(&position),
+            Page::Review => interview.open_questions().is_empty(),
+        }
+}
+
+/// Moves on from the question at `position` without submitting. A live `info` is marked as read.
+pub fn leave_question(
+    position: usize,
+    handle: &mut dyn InterviewHandle,
+) -> Result<Page, EditError> {
+    let entry = &handle.interview().entries[position];
+    if handle.interview().is_live() && !entry.takes_answer() {
+        let question_version = entry.response.draft.question_version;
+        handle.edit(Edit::Acknowledge { question: entry.question.id.clone(), question_version })?;
+    }
+    Ok(after(Page::Question(position), handle.interview()))
+}
+
+/// Moves on after an answer. An interview's only question is submitted without a review.
+pub fn advance(position: usize, handle: &mut dyn InterviewHandle) -> Result<Page, EditError> {
+    if handle.interview().is_lone() {
+        return handle.edit(Edit::Submit).map(|()| Page::Question(position));
+    }
+    leave_question(position, handle)
+}
+
+/// Finishes a note on a question, or on the whole for `None`. Returns whether it was sent, which
+/// happens only in a live interview.
+pub fn finish_note(
+    about: Option<usize>,
+    handle: &mut dyn InterviewHandle,
+) -> Result<bool, EditError> {
+    let interview = handle.interview();
+    let entry = about.map(|position| &interview.entries[position]);
+    let note = entry.map_or(&interview.note, |entry| &entry.response.note);
+    let is_sent = interview.is_live() && !note.trim().is_empty();
+    if interview.is_live() {
+        handle.edit(Edit::SendNote { question: entry.map(|entry| entry.question.id.clone()) })?;
+    }
+    Ok(is_sent)
+}
+
+/// The positions of the questions in the order in which they are listed, each with its status if
+/// the interview is live.
+pub fn listed_questions(interview: &Interview) -> Vec<(usize, Option<AnswerStatus>)> {
+    let statuses = live_statuses(interview);
+    let positions = sections(interview, &statuses).into_iter().flat_map(|it| it.positions);
+    positions.map(|position| (position, statuses.get(position).copied())).collect()
+}
+
+/// Each section's heading, by the position of the question that it stands above.
+pub fn headings(interview: &Interview) -> HashMap<usize, String> {
+    let mut headings = HashMap::new();
+    for section in sections(interview, &live_statuses(interview)) {
+        if let Some(heading) = section.heading {
+            headings.insert(section.positions[0], text::one_line(heading));
+        }
+    }
+    headings
+}
+
+/// Empty unless the interview is live.
+pub fn live_statuses(interview: &Interview) -> Vec<AnswerStatus> {
+    if interview.is_live() { interview.statuses() } else { Vec::new() }
+}
+
+fn sections<'a>(interview: &'a Interview, statuses: &[AnswerStatus]) -> Vec<Section<'a>> {
+    if !interview.is_live() {
+        return split_by_section(interview, interview.asked());
+    }
+    let is_listed = |position: &usize| match statuses[*position] {
+        AnswerStatus::NotAsked => false,
+        // Querent's own confirmation goes without a trace when the agent asks more.
+        AnswerStatus::Withdrawn => !interview.entries[*position].response.flags.ours,
+        _ => true,
+    };
+    group_by_section(interview, (0..statuses.len()).filter(is_listed))
+}
+
+/// Every page that can be opened. A lone question has no review among them.
+pub fn pages(interview: &Interview) -> Vec<Page> {
+    let questions =
+        listed_questions(interview).into_iter().map(|(position, _)| Page::Question(position));
+    questions.chain((!interview.is_lone()).then_some(Page::Review)).collect()
+}
+
+/// What has happened to a question of a live interview that the person must know to answer it.
+pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
+    let response = &interview.entries[position].response;
+    let remark = response.flags.remark.as_deref().map(text::one_line);
+    match (interview.obstacle(position), remark) {
+        (_, Some(reason)) if response.flags.withdrawn => Some(format!("Withdrawn: {reason}")),
+        (Some(obstacle), _) => Some(obstacle.to_string()),
+        _ if response.flags.stale => {
+            Some("Needs another look: an answer that it rests on has changed.".into())
+        }
+        (_, Some(reason)) if response.decision.is_none() => Some(format!("Replaced: {reason}")),
+        _ => None,
+    }
+}
+
+/// Where a live interview stands, in a sentence or two.
+pub fn live_summary(interview: &Interview) -> String {
+    match (interview.open_questions().len(), interview.closing()) {
+        (0, Closing::Confirmed) => "Confirmed. The agent is writing the plan.".into(),
+        (0, Closing::Declined) => "No plan yet. Change an answer, or send a note.".into(),
+        (0, Closing::NotYet) => "Nothing is open. New questions come up here.".into(),
+        (open, _) => format!("{} open", text::count(open, "question")),
+    }
+}

@@ -1,0 +1,172 @@
+//! Updating the panel when the agent, a model or another surface changes the interview, without
+//! interrupting what the person is typing.
+
+use std::sync::Arc;
+
+use querent_core::live::Closing;
+use querent_core::view::quiet::AFTER_TYPING;
+use querent_core::{Interview, Millis, Question};
+
+use super::{AssistPage, FieldPurpose, Layer, Page, Panel, Row, first_row};
+use crate::{Arming, InterviewHandle, Tone, navigation};
+
+#[derive(Default)]
+pub(super) struct SyncState {
+    now: Millis,
+    /// This page's question as last seen, with its version.
+    wording: Option<(u32, Arc<Question>)>,
+    /// Whether the question changed under an answer that was being typed.
+    pub has_unread_change: bool,
+    /// How many questions there were when the panel last looked.
+    question_count: usize,
+    /// As of the first press of "accept all", so that the second takes nothing newer.
+    pub question_versions: Vec<u32>,
+    /// Whether to move to the next open question without a key. False on a page that the person
+    /// opened although it needed no answer.
+    pub auto_advances: bool,
+    /// When the last key came, unless that key finished an answer or a note.
+    pub key_at: Option<Millis>,
+    /// The drafts that the review has shown as not confirmed.
+    shown_drafts: Vec<usize>,
+}
+
+impl Panel {
+    pub(crate) fn catch_up(&mut self, handle: &dyn InterviewHandle, now: Millis) {
+        let interview = handle.interview();
+        self.sync.now = now;
+        self.sync_wording(interview);
+        self.sync_assist(handle);
+        if interview.is_live() {
+            self.sync_open_questions(interview);
+        } else if self.position().is_some_and(|at| !interview.asked().contains(&at)) {
+            self.open(navigation::after(self.page, interview), interview);
+        }
+        self.adopt_stored_text(interview);
+        if self.page == Page::Review && !interview.is_live() {
+            self.stop_at_new_drafts(interview);
+        }
+        self.sync.question_count = interview.entries.len();
+    }
+
+    /// Records the state of the page that was just opened, to compare with later.
+    pub(super) fn reset_sync(&mut self, interview: &Interview) {
+        self.sync.wording = self.wording(interview);
+        self.sync.has_unread_change = false;
+        self.sync.auto_advances = navigation::is_open_page(self.page, interview);
+        self.sync.shown_drafts.clear();
+    }
+
+    /// Opens the page that follows an answer. If its question is new, it waits for quiet first.
+    pub(super) fn open_after_answer(&mut self, page: Page, interview: &Interview) {
+        self.sync.key_at = None;
+        let left = self.position();
+        self.open(page, interview);
+        // After declining the plan, put the cursor on the confirmation so that it is easy to change.
+        if page == Page::Review
+            && interview.closing() == Closing::Declined
+            && let Some(position) = left
+        {
+            self.highlight(Row::Summary(position));
+        }
+        if self.position().is_some_and(|position| position >= self.sync.question_count) {
+            self.rearm(false);
+        }
+    }
+
+    fn sync_open_questions(&mut self, interview: &Interview) {
+        let SyncState { now, key_at, .. } = self.sync;
+        let is_busy = !matches!(self.layer, Layer::None)
+            || key_at.is_some_and(|at| (0..AFTER_TYPING).contains(&(now - at)));
+        if navigation::is_open_page(self.page, interview) {
+            self.sync.auto_advances = true;
+        } else if self.sync.auto_advances && !is_busy {
+            if let Some(entry) = self.entry(interview)
+                && let Some(why) =
+                    self.position().and_then(|at| navigation::status_note(interview, at))
+                && !entry.response.flags.ours
+            {
+                self.notice = Some((Tone::Muted, format!("“{}” · {why}", entry.question.name())));
+            }
+            self.open(navigation::after(self.page, interview), interview);
+            if self.page != Page::Review {
+                self.rearm(false);
+            }
+        }
+    }
+
+    /// Handles a change to this page's question. Text being typed is kept where it still fits, and
+    /// the cursor stays only if its option does.
+    pub(super) fn sync_wording(&mut self, interview: &Interview) {
+        let wording = self.wording(interview);
+        let earlier = std::mem::replace(&mut self.sync.wording, wording);
+        let (Some(entry), Some((question_version, old))) = (self.entry(interview), earlier) else {
+            return;
+        };
+        if question_version == entry.response.draft.question_version {
+            return;
+        }
+        let new = &entry.question;
+        let is_kept = |at: usize| {
+            let pair = old.choices().get(at).zip(new.choices().get(at));
+            pair.is_some_and(|(old, new)| old.value == new.value)
+        };
+        let has_choices = new.kind.has_choices();
+        let was_typing = matches!(self.layer, Layer::Typing(..));
+        self.is_field = entry.takes_answer() && !has_choices;
+        match &mut self.layer {
+            Layer::Typing(FieldPurpose::WordsFor(at), _)
+                if is_kept(*at) && new.requires_text(&[*at]) =>
+            {
+                self.sync.has_unread_change = true;
+            }
+            Layer::Typing(purpose @ (FieldPurpose::Words | FieldPurpose::WordsFor(_)), _)
+                if self.is_field || has_choices && new.allow_other =>
+            {
+                (*purpose, self.cursor) = (FieldPurpose::Words, Some(Row::Words));
+                self.sync.has_unread_change = true;
+            }
+            Layer::Typing(FieldPurpose::Note, _) if entry.takes_answer() => {}
+            Layer::Typing(FieldPurpose::WholeNote, _) => {}
+            Layer::Assist(AssistPage::Conversation(at)) if is_kept(*at) => {}
+            _ => {
+                self.set_layer(Layer::None);
+                self.rearm(was_typing);
+            }
+        }
+        self.filter.clear();
+        let stays = |row: Row| match row {
+            Row::Choice(at) => is_kept(at),
+            _ => self.rows(interview).contains(&row),
+        };
+        if !self.cursor.is_some_and(stays) {
+            self.cursor = first_row(entry);
+        }
+        self.notice = Some((Tone::Warning, "This question has changed.".into()));
+    }
+
+    fn wording(&self, interview: &Interview) -> Option<(u32, Arc<Question>)> {
+        self.entry(interview)
+            .map(|entry| (entry.response.draft.question_version, entry.question.clone()))
+    }
+
+    /// Moves the cursor from "Submit" to a new unconfirmed draft, so that Enter cannot skip it.
+    fn stop_at_new_drafts(&mut self, interview: &Interview) {
+        let mut unconfirmed = interview.asked();
+        unconfirmed.retain(|at| interview.entries[*at].has_unconfirmed_draft());
+        if let Some(new) = unconfirmed.iter().find(|at| !self.sync.shown_drafts.contains(at)) {
+            self.cursor = Some(Row::Summary(*new));
+        } else if self.cursor.is_none_or(|row| !self.rows(interview).contains(&row)) {
+            self.cursor = Some(Row::Submit);
+        }
+        self.sync.shown_drafts = unconfirmed;
+    }
+
+    /// Waits for quiet again, unless the panel is already waiting.
+    fn rearm(&mut self, was_typing: bool) {
+        let now = self.sync.now;
+        if self.arming.ready_at(now).is_none() {
+            self.arming = Arming::new(now, was_typing.then_some(now));
+            self.early_text.clear();
+        }
+    }
+}

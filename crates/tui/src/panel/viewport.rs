@@ -1,0 +1,105 @@
+//! What the last frame left behind for input to use: the scroll position and the click targets.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::rows::Row;
+use crate::content::Document;
+use crate::layout::{Heights, Size};
+use crate::line::{Line, Tone};
+use crate::navigation::Page;
+
+/// The question's first line and the cursor's row stay on screen while the rest scrolls.
+const MOST_PINNED_LINES: usize = 2;
+
+#[derive(Default)]
+pub(crate) struct Viewport {
+    pub scroll: Scroll,
+    /// Each with its screen row and columns.
+    pub targets: Vec<(usize, Range<usize>, ClickTarget)>,
+    /// The most rows that this page has needed, so that the panel does not jump as previews change.
+    pub tallest: usize,
+    pub size: Option<Size>,
+    /// Options' descriptions by width, since a long list is too much to wrap for every key.
+    pub wrapped: HashMap<usize, HashMap<String, Arc<Document>>>,
+    /// The first option that shows, when only some do.
+    pub first_option: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum ClickTarget {
+    Page(Page),
+    Row(Row),
+}
+
+/// Input moves it freely, and the next frame clamps it to the page.
+#[derive(Debug, Default)]
+pub(crate) struct Scroll {
+    /// The first line on screen.
+    pub top: usize,
+    /// The cells on screen.
+    pub height: usize,
+    pub width: usize,
+    /// The lines of the whole page.
+    pub length: usize,
+    pub follows_cursor: bool,
+    /// A row to scroll down to once, without moving the cursor.
+    pub row_to_reveal: Option<Row>,
+    /// How far wide blocks are scrolled sideways, and how far they can be.
+    pub pan: usize,
+    pub overhang: usize,
+}
+
+impl Viewport {
+    pub fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn follow_cursor(&mut self) {
+        self.scroll.follows_cursor = true;
+    }
+
+    pub fn scroll_by(&mut self, rows: isize) {
+        self.scroll.follows_cursor = false;
+        self.scroll.top = self.scroll.top.saturating_add_signed(rows);
+    }
+
+    /// Pages overlap by more than the pinned lines cover, so that paging skips no line.
+    pub fn scroll_pages(&mut self, pages: isize) {
+        let page = self.scroll.height.saturating_sub(MOST_PINNED_LINES + 1).max(1);
+        self.scroll_by(pages * page as isize);
+    }
+
+    pub fn reveal(&mut self, row: Row) {
+        self.scroll.row_to_reveal = Some(row);
+        self.scroll.follows_cursor = false;
+    }
+
+    /// Scrolls sideways in steps of a third of the width.
+    pub fn pan_by(&mut self, steps: isize) {
+        let step = (self.scroll.width / 3).max(1);
+        self.scroll.pan = self.scroll.pan.saturating_add_signed(steps * step as isize);
+    }
+
+    pub fn can_pan(&self) -> bool {
+        self.scroll.overhang > 0
+    }
+
+    /// Whether the page was too long or too wide to show whole.
+    pub fn is_cut(&self) -> bool {
+        self.scroll.length > self.scroll.height || self.can_pan()
+    }
+
+    pub fn fits_notice(&self, text: &str) -> bool {
+        self.size.is_none_or(|Size { width, height }| {
+            let rows = Line::new(text, Tone::Text).wrap(width.saturating_sub(2)).len();
+            Heights::share(height, rows + 1).notice > rows
+        })
+    }
+
+    pub fn target_at(&self, x: usize, y: usize) -> Option<ClickTarget> {
+        let hit = self.targets.iter().find(|(row, columns, _)| *row == y && columns.contains(&x));
+        hit.map(|(.., target)| *target)
+    }
+}
