@@ -7,12 +7,17 @@ use querent_core::document::{
 use super::cache::RenderCache;
 use super::context::{Effort, RenderContext};
 use super::layout::{Layout, Mode};
-use super::rendered::Document;
+use super::rendered::RenderedDocument;
 use super::table::TableLayout;
 use super::{code, fenced, image, inline};
 use crate::line::{Line, Style, Tone};
 
-pub fn render(source: &str, layout: &Layout, cache: &RenderCache, effort: Effort) -> Document {
+pub fn render(
+    source: &str,
+    layout: &Layout,
+    cache: &RenderCache,
+    effort: Effort,
+) -> RenderedDocument {
     let mut context = RenderContext::new(layout, cache, effort);
     let mut writer = BlockWriter::new(layout.cells, &mut context);
     for block in document::parse(source) {
@@ -22,13 +27,13 @@ pub fn render(source: &str, layout: &Layout, cache: &RenderCache, effort: Effort
     }
     let output = writer.output;
     let RenderContext { is_partial, unmeasured_images, .. } = context;
-    Document { is_partial, unmeasured_images, ..output }
+    RenderedDocument { is_partial, unmeasured_images, ..output }
 }
 
 struct BlockWriter<'a, 'b> {
     context: &'a mut RenderContext<'b>,
     cells: usize,
-    output: Document,
+    output: RenderedDocument,
     /// One for each open quote or list item.
     margins: Vec<Margin>,
     list_depth: usize,
@@ -50,7 +55,7 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
         Self {
             context,
             cells,
-            output: Document::default(),
+            output: RenderedDocument::default(),
             margins: Vec::new(),
             list_depth: 0,
             is_in_fence: false,

@@ -26,11 +26,11 @@ pub use querent_core::document::Position;
 use self::cache::RenderCache;
 use self::context::Effort;
 pub use self::layout::{Layout, Mode};
-pub use self::rendered::Document;
-pub use self::renderer::Documents;
+pub use self::rendered::RenderedDocument;
+pub use self::renderer::DocumentRenderer;
 
 /// The end of Markdown that a model is still writing, with no colours or diagrams.
-pub fn unfinished(source: &str, cells: usize) -> Document {
+pub fn unfinished(source: &str, cells: usize) -> RenderedDocument {
     let start = source.ceil_char_boundary(source.len().saturating_sub(renderer::EXCERPT_BYTES));
     render_uncached(&source[start..], cells, Mode::Fitted, Effort::Excerpt)
 }
@@ -42,7 +42,7 @@ pub fn spoken(source: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn render_uncached(source: &str, cells: usize, mode: Mode, effort: Effort) -> Document {
+fn render_uncached(source: &str, cells: usize, mode: Mode, effort: Effort) -> RenderedDocument {
     let layout =
         Layout { cells, mode, positions: Position::ALL, expand_key: None, browser_key: None };
     markdown::render(source, &layout, &RenderCache::default(), effort)

@@ -6,7 +6,7 @@ use crate::line::{Line, Tone};
 
 /// Lines that are rendered once and shared between frames.
 #[derive(Debug, Default)]
-pub struct Document {
+pub struct RenderedDocument {
     pub(super) lines: Vec<Line>,
     /// The lines of each block that is wider than the layout, and by how many cells.
     pub(super) wide_blocks: Vec<(Range<usize>, usize)>,
@@ -16,13 +16,13 @@ pub struct Document {
     pub(super) unmeasured_images: Vec<String>,
 }
 
-impl From<Vec<Line>> for Document {
+impl From<Vec<Line>> for RenderedDocument {
     fn from(lines: Vec<Line>) -> Self {
         Self { lines, ..Self::default() }
     }
 }
 
-impl Document {
+impl RenderedDocument {
     pub fn height(&self) -> usize {
         self.lines.len()
     }

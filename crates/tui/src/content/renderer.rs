@@ -7,7 +7,7 @@ use super::cache::RenderCache;
 use super::context::Effort;
 use super::layout::Layout;
 use super::markdown::render;
-use super::rendered::Document;
+use super::rendered::RenderedDocument;
 use super::worker;
 use crate::InterviewHandle;
 use crate::line::{Line, Tone};
@@ -21,7 +21,7 @@ const MAX_THREADS: usize = 3;
 const MAX_MEASURED_IMAGES: usize = 32;
 
 #[derive(Default)]
-pub struct Documents {
+pub struct DocumentRenderer {
     /// The most recently shown is last.
     entries: Vec<Entry>,
     cache: RenderCache,
@@ -31,17 +31,17 @@ pub struct Documents {
 struct Entry {
     source: Arc<str>,
     layout: Layout,
-    document: Arc<Document>,
+    document: Arc<RenderedDocument>,
     work: Work,
 }
 
 enum Work {
     NotStarted,
-    Running(Receiver<Document>),
+    Running(Receiver<RenderedDocument>),
     Done,
 }
 
-impl Documents {
+impl DocumentRenderer {
     /// Takes in what was finished since the last frame.
     pub fn begin_frame(&mut self, interview: &dyn InterviewHandle) {
         self.is_awaited = false;
@@ -63,7 +63,7 @@ impl Documents {
         self.is_awaited
     }
 
-    pub fn get(&mut self, source: &str, layout: Layout) -> Arc<Document> {
+    pub fn get(&mut self, source: &str, layout: Layout) -> Arc<RenderedDocument> {
         let running = self.entries.iter().filter(|entry| entry.is_running()).count();
         let found = self.entries.iter().position(|it| it.layout == layout && *it.source == *source);
         let mut entry = match found {

@@ -23,7 +23,7 @@ use self::rows::first_row;
 pub(crate) use self::rows::{Row, row_number};
 use self::sync::SyncState;
 pub(crate) use self::viewport::{ClickTarget, Scroll, Viewport};
-use crate::content::Documents;
+use crate::content::DocumentRenderer;
 use crate::editor::Editor;
 pub(crate) use crate::navigation::Page;
 use crate::{Action, Arming, Input, InterviewHandle, Keymap, Tone, navigation};
@@ -42,7 +42,7 @@ pub struct Panel {
     pub(crate) notice: Option<(Tone, String)>,
     pub(crate) opened_at: Millis,
     pub(crate) viewport: Viewport,
-    pub(crate) documents: Documents,
+    pub(crate) documents: DocumentRenderer,
     pub(crate) assist: AssistUi,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
     pub(crate) context_is_cut: bool,
@@ -138,7 +138,7 @@ impl Panel {
             notice: None,
             opened_at: now,
             viewport: Viewport::default(),
-            documents: Documents::default(),
+            documents: DocumentRenderer::default(),
             assist: AssistUi::default(),
             context_is_cut: false,
             in_sidebar: false,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::rows::Row;
-use crate::content::Document;
+use crate::content::RenderedDocument;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
 use crate::navigation::Page;
@@ -22,7 +22,7 @@ pub(crate) struct Viewport {
     pub tallest: usize,
     pub size: Option<Size>,
     /// Options' descriptions by width, since a long list is too much to wrap for every key.
-    pub wrapped: HashMap<usize, HashMap<String, Arc<Document>>>,
+    pub wrapped: HashMap<usize, HashMap<String, Arc<RenderedDocument>>>,
     /// The first option that shows, when only some do.
     pub first_option: usize,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use querent_core::{Entry, Interview};
 
 use super::page_body::{Inset, PageBody};
-use crate::content::{Document, Layout, Mode, Position};
+use crate::content::{Layout, Mode, Position, RenderedDocument};
 use crate::line::{Line, Tone};
 use crate::panel::ExpandedContent;
 use crate::{Action, Panel};
@@ -18,7 +18,7 @@ pub fn list_cells(cells: usize) -> Option<usize> {
 }
 
 impl Panel {
-    pub(super) fn preview_document(&mut self, source: &str, cells: usize) -> Arc<Document> {
+    pub(super) fn preview_document(&mut self, source: &str, cells: usize) -> Arc<RenderedDocument> {
         self.document(source, cells, Mode::Fitted, Position::ALL)
     }
 
@@ -28,7 +28,7 @@ impl Panel {
         source: Option<&String>,
         cells: usize,
         positions: &'static [Position],
-    ) -> Option<Arc<Document>> {
+    ) -> Option<Arc<RenderedDocument>> {
         let source =
             source.filter(|it| positions.contains(&Position::Above) || it.contains("position="));
         let document = self.document(source?, cells, Mode::Fitted, positions);
@@ -42,7 +42,7 @@ impl Panel {
         cells: usize,
         mode: Mode,
         positions: &'static [Position],
-    ) -> Arc<Document> {
+    ) -> Arc<RenderedDocument> {
         let (expand_key, browser_key) = (self.label(Action::Preview), self.label(Action::Browser));
         self.documents.get(source, Layout { cells, mode, positions, expand_key, browser_key })
     }

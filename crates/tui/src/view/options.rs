@@ -8,7 +8,7 @@ use querent_core::{Conviction, Entry, Interview, Kind, Question, Verdict};
 use super::content::{list_cells, place_preview};
 use super::page_body::{Inset, PageBody, field, pointer, waiting_field};
 use crate::Panel;
-use crate::content::{Document, Position};
+use crate::content::{Position, RenderedDocument};
 use crate::line::{Line, Style, Tone};
 use crate::panel::{FieldPurpose, Layer, Row, Viewport, row_number};
 
@@ -161,12 +161,12 @@ fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list
 }
 
 /// A description wrapped to `cells`, cached until the page or the size changes.
-fn wrapped_detail(viewport: &mut Viewport, text: &str, cells: usize) -> Arc<Document> {
+fn wrapped_detail(viewport: &mut Viewport, text: &str, cells: usize) -> Arc<RenderedDocument> {
     let wrapped = viewport.wrapped.entry(cells).or_default();
     if let Some(known) = wrapped.get(text) {
         return known.clone();
     }
-    let document = Arc::new(Document::from(Line::new(text, Tone::Muted).wrap(cells)));
+    let document = Arc::new(RenderedDocument::from(Line::new(text, Tone::Muted).wrap(cells)));
     wrapped.entry(text.to_owned()).or_insert(document).clone()
 }
 

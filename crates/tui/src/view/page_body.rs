@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::content::Document;
+use crate::content::RenderedDocument;
 use crate::editor::{Editor, with_caret};
 use crate::line::{Line, Tone};
 use crate::panel::Row;
@@ -30,7 +30,7 @@ pub struct Inset {
     /// What stands at `column` before each of its lines.
     pub rule: &'static str,
     pub cells: usize,
-    pub document: Arc<Document>,
+    pub document: Arc<RenderedDocument>,
 }
 
 impl PageBody {
@@ -50,11 +50,11 @@ impl PageBody {
         self.lines.extend(lines);
     }
 
-    pub fn document(&mut self, document: Arc<Document>) {
+    pub fn document(&mut self, document: Arc<RenderedDocument>) {
         self.indented(document, 0);
     }
 
-    pub fn indented(&mut self, document: Arc<Document>, column: usize) {
+    pub fn indented(&mut self, document: Arc<RenderedDocument>, column: usize) {
         let cells = self.cells.saturating_sub(column);
         self.inset(Inset { top: self.lines.len(), column, rule: "", cells, document });
     }

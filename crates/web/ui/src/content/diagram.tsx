@@ -2,8 +2,8 @@ import type { Mermaid } from "mermaid";
 import type { VNode } from "preact";
 import { colour, mode } from "../theme.ts";
 import { DrawError, PlainCode } from "./code.tsx";
+import { useObjectUrl } from "./image.tsx";
 import { loadLibrary } from "./library.ts";
-import { useObjectUrl } from "./picture.tsx";
 
 /** Shown as an image, where nothing in the SVG can run or load. */
 export function Diagram({ source }: { source: string }): VNode {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { useStoredImage } from "../content/picture.tsx";
+import { useStoredImage } from "../content/image.tsx";
 import type { Item, Sheet } from "../sheet.ts";
 import type { ItemProps } from "./card.tsx";
 import { goOn } from "./keyboard.ts";

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
-import { Nodes } from "../content/nodes.tsx";
+import { Blocks } from "../content/blocks.tsx";
 import { HelpBar } from "../help/help-bar.tsx";
 import { SendButton } from "../live/send-button.tsx";
 import type { Item, Sheet } from "../sheet.ts";
@@ -29,7 +29,7 @@ export function QuestionCard(props: CardProps): VNode {
   };
   const takesAnswer = card.kind !== "info" && field.asked;
   const at = (position: Position): Block[] =>
-    card.context.filter((node) => (node.kind === "fenced" ? node.position : "above") === position);
+    card.context.filter((it) => (it.kind === "fenced" ? it.position : "above") === position);
   const take = (event: Event, data: DataTransfer | null): void => {
     isDropTarget.value = false;
     if (!takesAnswer || !data?.files.length) return;
@@ -73,7 +73,7 @@ export function QuestionCard(props: CardProps): VNode {
         </h2>
         <div class="body">
           <div>
-            <Nodes nodes={at("above")} />
+            <Blocks blocks={at("above")} />
             {card.choices.length > 0 ? (
               <Choices sheet={sheet} item={item} labelledBy={titleId} onNote={openNote} />
             ) : (
@@ -85,9 +85,9 @@ export function QuestionCard(props: CardProps): VNode {
               </p>
             )}
             {field.asked && <HelpBar sheet={sheet} item={item} />}
-            <Nodes nodes={at("below")} />
+            <Blocks blocks={at("below")} />
           </div>
-          <Nodes nodes={at("side")} />
+          <Blocks blocks={at("side")} />
         </div>
         {takesAnswer && <Extras sheet={sheet} item={item} opened={opened} />}
         {sheet.sitting && card.kind === "info" && field.asked && (

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { Nodes } from "../content/nodes.tsx";
+import { Blocks } from "../content/blocks.tsx";
 import { Ask } from "../help/ask.tsx";
 import type { Sheet } from "../sheet.ts";
 import type { Card, ChoiceContent } from "../wire.generated.ts";
@@ -210,7 +210,7 @@ function Option({ sheet, card, choice, at, canAsk, words }: OptionProps): VNode 
           {choice.reason && <span class="detail">Why: {choice.reason}</span>}
         </span>
       </button>
-      <Nodes nodes={choice.preview} />
+      <Blocks blocks={choice.preview} />
       {isChosen && choice.requiresText && (
         <TextBox
           label={`Details of ${choice.label}`}

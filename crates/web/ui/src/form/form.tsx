@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
-import { Interview, Nodes } from "../content/nodes.tsx";
+import { Blocks } from "../content/blocks.tsx";
+import { InterviewIdContext } from "../content/image.tsx";
 import { type Item, isReady, isUnanswered, type Sheet } from "../sheet.ts";
 import { useArming } from "./arming.ts";
 import { QuestionCard } from "./card.tsx";
@@ -81,7 +82,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   const { title, context } = sheet.content.value;
   const answerable = items.filter(({ card }) => card.kind !== "info");
   return (
-    <Interview.Provider value={sheet.id}>
+    <InterviewIdContext.Provider value={sheet.id}>
       {!summary.awaited && (
         <p class="banner">
           <span>The agent is not waiting right now. Your answers are kept for it.</span>
@@ -97,7 +98,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
         <h1 dir="auto">
           {title ?? `${answerable.length === 1 ? "A question" : "Questions"} from ${summary.agent}`}
         </h1>
-        <Nodes nodes={context} />
+        <Blocks blocks={context} />
       </div>
       <div class={items.length < LONG_FORM ? undefined : "long"}>
         {grouped(items, cardsOf(sheet, items))}
@@ -153,7 +154,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
           </p>
         </Dialog>
       )}
-    </Interview.Provider>
+    </InterviewIdContext.Provider>
   );
 }
 

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { asSource, Nodes } from "../content/nodes.tsx";
+import { asSource, Blocks } from "../content/blocks.tsx";
 import { TextBox } from "../form/text-box.tsx";
 import type { Sheet } from "../sheet.ts";
 import type { Block, ChoiceContent } from "../wire.generated.ts";
@@ -133,7 +133,7 @@ function Turn({ prompt, reply }: { prompt: string; reply: Block[] }): VNode {
   return (
     <div class="turn">
       <p dir="auto">{prompt}</p>
-      <Nodes nodes={reply} />
+      <Blocks blocks={reply} />
     </div>
   );
 }

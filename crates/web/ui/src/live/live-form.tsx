@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { Interview, Nodes } from "../content/nodes.tsx";
+import { Blocks } from "../content/blocks.tsx";
+import { InterviewIdContext } from "../content/image.tsx";
 import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
@@ -49,10 +50,10 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
     isEnding.value = isAsking;
   };
   return (
-    <Interview.Provider value={sheet.id}>
+    <InterviewIdContext.Provider value={sheet.id}>
       <div class="intro">
         <h1 dir="auto">{title ?? `An interview with ${summary.agent}`}</h1>
-        <Nodes nodes={context} />
+        <Blocks blocks={context} />
       </div>
       <div class="live">
         <Ledger sheet={sheet} sitting={sitting} onEnd={askToEnd(true)} />
@@ -89,6 +90,6 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
           <p>What you have sent stands, and no plan is written.</p>
         </Dialog>
       )}
-    </Interview.Provider>
+    </InterviewIdContext.Provider>
   );
 }

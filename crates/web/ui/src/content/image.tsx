@@ -7,7 +7,7 @@ import { DrawError } from "./code.tsx";
 import { Frame } from "./frame.tsx";
 
 /** The id of the interview whose stored images are shown. */
-export const Interview = createContext("");
+export const InterviewIdContext = createContext("");
 
 const NOT_AN_IMAGE = "it is not an image that the browser can read";
 
@@ -16,7 +16,7 @@ interface Loaded {
   error?: unknown;
 }
 
-export function Picture({ source, alt }: { source: ImageSource; alt: string }): VNode {
+export function ContentImage({ source, alt }: { source: ImageSource; alt: string }): VNode {
   const isAllowed = useSignal(false);
   const failed = useSignal(false);
   const stored = useStoredImage(source.from === "file" ? source.id : undefined);
@@ -52,7 +52,7 @@ export function Picture({ source, alt }: { source: ImageSource; alt: string }): 
 
 /** An `img` cannot send the token, so the bytes are fetched first. */
 export function useStoredImage(id: string | undefined): Loaded {
-  const interview = useContext(Interview);
+  const interview = useContext(InterviewIdContext);
   return useObjectUrl(id, async () =>
     (await request(`interviews/${interview}/images/${id}`)).blob(),
   );

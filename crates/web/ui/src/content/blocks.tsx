@@ -4,16 +4,14 @@ import { Chart } from "./chart.tsx";
 import { CodeBlock, textOf } from "./code.tsx";
 import { Diagram } from "./diagram.tsx";
 import { Frame } from "./frame.tsx";
-import { Picture } from "./picture.tsx";
+import { ContentImage } from "./image.tsx";
 import { ScrollingTable } from "./table.tsx";
 
-export { Interview } from "./picture.tsx";
-
 /** The core's document tree as elements and text. Nothing in it is parsed as markup. */
-export function Nodes({ nodes }: { nodes: Block[] }): VNode | null {
-  return nodes.length > 0 ? (
+export function Blocks({ blocks }: { blocks: Block[] }): VNode | null {
+  return blocks.length > 0 ? (
     <div class="content" dir="auto">
-      {nodes.map(renderBlock)}
+      {blocks.map(renderBlock)}
     </div>
   ) : null;
 }
@@ -67,7 +65,7 @@ function renderFenceBody(body: FenceBody): VNode {
     case "markdown":
       return <div class="markdown">{body.blocks.map(renderBlock)}</div>;
     case "image":
-      return <Picture source={body.source} alt={body.alt} />;
+      return <ContentImage source={body.source} alt={body.alt} />;
     case "diagram":
       return <Diagram source={textOf(body)} />;
     case "chart":
@@ -98,7 +96,7 @@ function renderInline(inline: Inline): ComponentChild {
     case "inertLink":
       return inline.content.map(renderInline);
     case "image":
-      return <Picture source={inline.source} alt={inline.alt} />;
+      return <ContentImage source={inline.source} alt={inline.alt} />;
     case "lineBreak":
       return <br />;
     case "checkbox":
