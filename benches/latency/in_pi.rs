@@ -94,7 +94,7 @@ impl Contender {
     fn install(&self) -> Pi {
         let home = Home::new();
         let caches = home.write("~/tmp/.keep", "").with_file_name("");
-        let pi = Pi::within(home.with("TMPDIR", caches));
+        let pi = Pi::within(home.with("TMPDIR", caches).with("JITI_FS_CACHE", "true"));
         pi.home.run(&["list"]);
         if !matches!(self.tool, Some((_, None))) {
             pi.home.run(&["uninstall", "pi"]);

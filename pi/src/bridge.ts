@@ -1,40 +1,50 @@
-import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
-import { promisify } from "node:util";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { toJson } from "./json.ts";
 import type { FromBridge, ToBridge } from "./protocol.generated.ts";
 import { setup } from "./setup.ts";
 
-const GRACE_MS = 2000;
-const COMMAND_PATIENCE_MS = 5000;
+/** How long a bridge has to save its drafts before it is killed. */
+const STOP_TIMEOUT_MS = 2000;
+const MAX_ERROR_LENGTH = 1000;
 
-export interface Listener {
-  message(message: FromBridge): void;
-  /** The process is gone without having been asked to go. */
-  died(reason: string): void;
+export type Send = (message: ToBridge) => void;
+
+/** The bridge's message of one type, such as `BridgeMessage<"frame">`. */
+export type BridgeMessage<Type extends FromBridge["type"]> = Extract<FromBridge, { type: Type }>;
+
+interface BridgeListener {
+  onMessage(message: FromBridge): void;
+  /** The process ended although `stop` was not called. */
+  onCrash(reason: string): void;
 }
 
-/** One `querent bridge` process. Nothing that it does, or fails to do, is thrown at pi. */
+/**
+ * One `querent bridge` process, spoken to in JSON lines. Its failures go to `onCrash`, because an
+ * uncaught error would end pi.
+ */
 export class Bridge {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly closed: Promise<void>;
-  private listener: Listener | undefined;
-  private unfinishedLine = "";
-  private complaint = "";
+  private listener: BridgeListener | undefined;
+  private partialLine = "";
+  private errorText = "";
 
-  constructor(listener: Listener) {
+  constructor(listener: BridgeListener) {
     this.listener = listener;
     this.child = spawn(setup.binary, ["bridge"], { windowsHide: true });
     this.child.stdout.setEncoding("utf8").on("data", (chunk: string) => this.read(chunk));
     this.child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
-      this.complaint = (this.complaint + chunk).slice(-1000);
+      this.errorText = (this.errorText + chunk).slice(-MAX_ERROR_LENGTH);
     });
-    // A write to a dead process is reported by "close".
+    // A write fails only if the process has ended, which the "close" handler reports.
     this.child.stdin.on("error", () => {});
     this.child.on("error", (error) => {
-      this.complaint = `cannot start ${setup.binary} (${error.message}); run \`querent install pi\` again`;
+      this.errorText = `cannot start ${setup.binary} (${error.message}); run \`querent install pi\` again`;
     });
     this.closed = new Promise((resolve) => {
       this.child.on("close", (code, signal) => {
-        this.listener?.died(this.complaint.trim() || `it ended with ${signal ?? `code ${code}`}`);
+        const ending = `it ended with ${signal ?? `code ${code}`}`;
+        this.listener?.onCrash(this.errorText.trim() || ending);
         resolve();
       });
     });
@@ -44,42 +54,24 @@ export class Bridge {
     this.child.stdin.write(`${toJson(message)}\n`);
   }
 
-  /** Resolves once it has saved its drafts and gone. */
+  /** Resolves once the process has saved its drafts and exited. */
   async stop(): Promise<void> {
     this.listener = undefined;
     this.child.stdin.end();
-    const impatience = setTimeout(() => this.child.kill("SIGKILL"), GRACE_MS);
+    const killTimer = setTimeout(() => this.child.kill("SIGKILL"), STOP_TIMEOUT_MS);
     await this.closed;
-    clearTimeout(impatience);
+    clearTimeout(killTimer);
   }
 
   private read(chunk: string): void {
-    const lines = (this.unfinishedLine + chunk).split("\n");
-    this.unfinishedLine = lines.pop() ?? "";
+    const lines = (this.partialLine + chunk).split("\n");
+    this.partialLine = lines.pop() ?? "";
     try {
-      for (const line of lines) this.listener?.message(JSON.parse(line));
+      for (const line of lines) this.listener?.onMessage(JSON.parse(line));
     } catch (error) {
-      this.complaint = String(error);
+      // The two sides no longer agree on the state, so this is handled as a crash.
+      this.errorText = String(error);
       this.child.kill("SIGKILL");
     }
   }
-}
-
-/** Runs one short command. It rejects if that fails. */
-export function runQuerent(
-  args: string[],
-  cwd: string,
-): Promise<{ stdout: string; stderr: string }> {
-  return promisify(execFile)(setup.binary, args, {
-    cwd,
-    timeout: COMMAND_PATIENCE_MS,
-    windowsHide: true,
-  });
-}
-
-/** JSON that Rust can read: half of a surrogate pair is not text. */
-export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_, part) =>
-    typeof part === "string" ? part.toWellFormed() : part,
-  );
 }

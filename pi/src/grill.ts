@@ -1,31 +1,35 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Conversation } from "./conversation.ts";
-import { untilActive } from "./host.ts";
+import { GRILL_START_MESSAGE } from "./messages.ts";
+import { waitUntilToolIsActive } from "./oh-my-pi.ts";
 
-export const GRILL_START = "grill-start";
-
-/** `/grill IDEA` */
-export async function grill(
+/** `/grill IDEA`: starts or resumes a design interview, and sends the model its prompt. */
+export async function runGrillCommand(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
   conversation: Conversation,
-  given: string,
+  args: string,
 ): Promise<void> {
-  const idea = given.trim() || (await ctx.ui.input("What should the interview be about?"))?.trim();
+  const idea = args.trim() || (await ctx.ui.input("What should the interview be about?"))?.trim();
   if (!idea) return;
-  let reply = await conversation.grill(idea, ctx.hasUI ? null : false);
+  let reply = await conversation.startGrill(idea, ctx.hasUI ? null : false);
   if (reply.outcome === "choose") {
     const choices = new Map(reply.choices);
     const chosen = await ctx.ui.select(reply.question, [...choices.keys(), "Cancel"]);
     const restarts = choices.get(chosen ?? "");
     if (restarts === undefined) return;
-    reply = await conversation.grill(idea, restarts);
+    reply = await conversation.startGrill(idea, restarts);
   }
   if (reply.outcome === "failed") ctx.ui.notify(`Querent: ${reply.text}`, "error");
   if (reply.outcome !== "started") return;
-  await untilActive(pi, "grill_ask");
+  await waitUntilToolIsActive(pi, "grill_ask");
   pi.sendMessage(
-    { customType: GRILL_START, content: reply.prompt, display: true, details: reply.details },
+    {
+      customType: GRILL_START_MESSAGE,
+      content: reply.prompt,
+      display: true,
+      details: reply.details,
+    },
     { deliverAs: "followUp", triggerTurn: true },
   );
 }

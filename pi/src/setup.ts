@@ -1,15 +1,19 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 
-export type Definition = Pick<
+/** The part of a tool's definition that the model sees. The binary supplies it. */
+export type ToolSpec = Pick<
   ToolDefinition,
   "name" | "description" | "promptSnippet" | "parameters"
 >;
 
-export interface Setup {
+interface Setup {
+  /** The path of the `querent` program. */
   binary: string;
+  /** The version of the bridge protocol that this bundle speaks. */
   protocol: number;
-  tool: Definition;
-  /** Every tool that the settings can turn on. */
+  /** The default tool, `ask_human`. */
+  tool: ToolSpec;
+  /** The name of every tool that the settings can turn on. */
   names: string[];
 }
 

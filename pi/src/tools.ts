@@ -5,38 +5,44 @@ import type {
   SessionEntry,
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
-import { runQuerent, toJson } from "./bridge.ts";
-import type { Conversation } from "./conversation.ts";
-import { isOhMyPi, OH_MY_PI_TOOL } from "./host.ts";
+import { runQuerent } from "./cli.ts";
+import type { GetConversation } from "./conversation.ts";
+import { toJson } from "./json.ts";
+import { textParts } from "./messages.ts";
+import { isOhMyPi, OH_MY_PI_TOOL_OPTIONS } from "./oh-my-pi.ts";
 import type { Details } from "./protocol.generated.ts";
-import { type Definition, setup } from "./setup.ts";
-import { heading, outcome, rows, textsOf } from "./transcript.ts";
+import { setup, type ToolSpec } from "./setup.ts";
+import { detailLines, headingLine, linesComponent } from "./transcript.ts";
 
-/** A replaced tool's details have no place for our rows, so these are a session entry beside them. */
-const ROWS_ENTRY = "querent-rows";
+/**
+ * The result of a replaced tool must keep that tool's `details`, so Querent's own are saved in a
+ * session entry of this type.
+ */
+const DETAILS_ENTRY = "querent-rows";
 
 type Tool = ToolDefinition<ToolDefinition["parameters"], unknown, { title?: string }>;
 
-interface Offer {
-  tools: Definition[];
-  /** The settings files that decide it. */
+/** What `querent bridge --tools` prints. */
+interface ToolSettings {
+  tools: ToolSpec[];
+  /** The settings files that decide which tools are on. */
   files: string[];
 }
 
-/** The tools that the settings turn on, as far as their names are free. */
+/** Keeps the tools that pi offers to the model in step with Querent's settings. */
 export class Tools {
   private readonly pi: ExtensionAPI;
-  private readonly conversationOf: (ctx: ExtensionContext) => Conversation;
-  /** pi cannot forget a tool, so one that is turned off stays here. */
-  private readonly registered = new Map<string, { described: string; isOn: boolean }>();
-  private readonly rowsByCall = new Map<string, Details>();
-  private offered: Definition[] = [setup.tool];
-  private grill: Definition | null = null;
-  private seen: { files: string[]; stamp: string } | undefined;
+  private readonly getConversation: GetConversation;
+  /** pi cannot unregister a tool, so one that is turned off stays here as inactive. */
+  private readonly registered = new Map<string, { specJson: string; isActive: boolean }>();
+  private readonly detailsByCallId = new Map<string, Details>();
+  private configuredTools: ToolSpec[] = [setup.tool];
+  private grillTool: ToolSpec | null = null;
+  private lastRead: { files: string[]; fingerprint: string } | undefined;
 
-  constructor(pi: ExtensionAPI, conversationOf: (ctx: ExtensionContext) => Conversation) {
+  constructor(pi: ExtensionAPI, getConversation: GetConversation) {
     this.pi = pi;
-    this.conversationOf = conversationOf;
+    this.getConversation = getConversation;
     this.register(setup.tool);
   }
 
@@ -44,125 +50,149 @@ export class Tools {
     return this.registered.has(name);
   }
 
-  /** Catches up with the settings. After the first time, it runs a process only if they changed. */
+  /** Applies the settings. After the first time, it runs a process only if their files changed. */
   async refresh(ctx: ExtensionContext): Promise<void> {
-    if (this.seen && this.seen.stamp === stampOf(this.seen.files)) return;
-    let offer: Offer;
+    if (this.lastRead && this.lastRead.fingerprint === fingerprint(this.lastRead.files)) return;
+    let settings: ToolSettings;
     try {
-      offer = JSON.parse((await runQuerent(["bridge", "--tools"], ctx.cwd)).stdout);
+      settings = JSON.parse((await runQuerent(["bridge", "--tools"], ctx.cwd)).stdout);
     } catch {
-      // A call will fail for the same reason, and give it.
+      // The next turn tries again. If the binary cannot run, the first tool call reports that.
       return;
     }
-    this.seen = { files: offer.files, stamp: stampOf(offer.files) };
-    this.offered = offer.tools;
-    this.apply(ctx);
+    this.lastRead = { files: settings.files, fingerprint: fingerprint(settings.files) };
+    this.configuredTools = settings.tools;
+    this.syncWithPi(ctx);
   }
 
-  /** `grill_ask` is on only while a design interview runs. */
-  setGrill(tool: Definition | null, ctx: ExtensionContext): void {
-    if (!tool && !this.grill) return;
-    this.grill = tool;
-    this.apply(ctx);
+  /** `grill_ask` is active only while a design interview runs. */
+  setGrillTool(tool: ToolSpec | null, ctx: ExtensionContext): void {
+    if (!tool && !this.grillTool) return;
+    this.grillTool = tool;
+    this.syncWithPi(ctx);
   }
 
-  recall(entries: SessionEntry[]): void {
+  /** Reads the saved details of a resumed session's calls, for its transcript. */
+  restoreDetails(entries: SessionEntry[]): void {
     for (const entry of entries) {
-      if (entry.type !== "custom" || entry.customType !== ROWS_ENTRY) continue;
+      if (entry.type !== "custom" || entry.customType !== DETAILS_ENTRY) continue;
       const { call, details } = entry.data as { call: string; details: Details };
-      this.rowsByCall.set(call, details);
+      this.detailsByCallId.set(call, details);
     }
   }
 
-  /** Our own details of a call, given those that pi has. */
-  detailsOf(call: string, given: unknown): Details | undefined {
-    const own = given as Details | undefined;
-    return own?.rows ? own : this.rowsByCall.get(call);
+  /** Querent's details of a call: those in its result, or else those that were saved beside it. */
+  detailsOf(callId: string, resultDetails: unknown): Details | undefined {
+    return isDetails(resultDetails) ? resultDetails : this.detailsByCallId.get(callId);
   }
 
-  toolOf(definition: Definition): Tool {
-    const placeholder = definition.name === "interview" ? "" : [];
-    const tool: Tool = {
-      ...definition,
-      label: "Ask",
-      exposure: "model-only",
-      executionMode: "sequential",
-      // pi would refuse or reshape what does not fit the schema; the bridge reads it instead.
-      prepareArguments: (args) => ({ questions: placeholder, raw: toJson(args ?? {}) }),
-      execute: async (call, params, signal, onUpdate, ctx) => {
-        const raw = isOhMyPi(this.pi) ? toJson(params) : (params as { raw: string }).raw;
-        const update = (details: Details): void => onUpdate?.({ content: [], details });
-        const { shaped, ...result } = await this.conversationOf(ctx).ask(
-          definition.name,
-          raw,
-          signal,
-          update,
+  private syncWithPi(ctx: ExtensionContext): void {
+    const { configuredTools, grillTool } = this;
+    const wanted = grillTool ? [...configuredTools, grillTool] : configuredTools;
+    const taken = new Set(this.pi.getAllTools().map(({ name }) => name));
+    for (const spec of wanted) {
+      if (this.has(spec.name) || !taken.has(spec.name)) {
+        this.register(spec);
+      } else {
+        ctx.ui.notify(
+          `Querent: another extension has the tool ${spec.name}, so it is left alone. Remove that extension to let Querent answer it.`,
+          "warning",
         );
-        if (!shaped || !result.details) return result;
-        if (isOhMyPi(this.pi)) return { ...result, details: { ...shaped, ...result.details } };
-        this.rowsByCall.set(call, result.details);
-        this.pi.appendEntry(ROWS_ENTRY, { call, details: result.details });
-        return { ...result, details: shaped };
+      }
+    }
+    for (const [name, tool] of this.registered) {
+      const isActive = wanted.some((spec) => spec.name === name);
+      if (isActive === tool.isActive) continue;
+      tool.isActive = isActive;
+      const others = this.pi.getActiveTools().filter((active) => active !== name);
+      this.pi.setActiveTools(isActive ? [...others, name] : others);
+    }
+  }
+
+  private register(spec: ToolSpec): void {
+    const existing = this.registered.get(spec.name);
+    const specJson = JSON.stringify(spec);
+    if (existing?.specJson === specJson) return;
+    this.registered.set(spec.name, { specJson, isActive: existing?.isActive ?? true });
+    this.pi.registerTool(isOhMyPi(this.pi) ? this.ohMyPiTool(spec) : this.piTool(spec));
+  }
+
+  private piTool(spec: ToolSpec): Tool {
+    // pi validates and coerces arguments by the schema, but Querent reads more shapes than that. So
+    // the real arguments travel as text in `raw`, beside a `questions` that is always valid.
+    const questions = spec.name === "interview" ? "" : [];
+    return {
+      ...baseTool(spec),
+      prepareArguments: (args) => ({ questions, raw: toJson(args ?? {}) }),
+      execute: async (callId, params, signal, onUpdate, ctx) => {
+        const { compatDetails, ...result } = await this.getConversation(ctx).ask(
+          spec.name,
+          (params as { raw: string }).raw,
+          signal,
+          (details) => onUpdate?.({ content: [], details }),
+        );
+        if (!compatDetails || !result.details) return result;
+        this.detailsByCallId.set(callId, result.details);
+        this.pi.appendEntry(DETAILS_ENTRY, { call: callId, details: result.details });
+        return { ...result, details: compatDetails };
       },
       renderCall: (_args, theme, { state, expanded }) =>
-        rows(() => [heading("ask", state.title, theme)], expanded),
+        linesComponent(() => [headingLine("ask", state.title, theme)], expanded),
       renderResult: (result, { expanded }, theme, { state, toolCallId, isError }) => {
         const details = this.detailsOf(toolCallId, result.details);
         state.title = details?.title;
-        if (details) return rows(() => outcome(details, expanded, theme), expanded);
-        const paint = (text: string): string => theme.fg(isError ? "error" : "muted", text);
-        return rows(() => textsOf(result.content).map(paint), true);
+        if (details) return linesComponent(() => detailLines(details, expanded, theme), expanded);
+        const colour = (text: string): string => theme.fg(isError ? "error" : "muted", text);
+        return linesComponent(() => textParts(result.content).map(colour), true);
       },
     };
-    if (!isOhMyPi(this.pi)) return tool;
-    // Its renderers are told neither which call they draw nor what another has drawn.
-    const { renderCall: _, ...portable } = tool;
+  }
+
+  /**
+   * oh-my-pi passes the arguments as they came. Its renderers get no call id and no shared state, so
+   * Querent's details are merged into the result.
+   */
+  private ohMyPiTool(spec: ToolSpec): Tool {
     return {
-      ...portable,
-      ...OH_MY_PI_TOOL,
-      renderResult: ({ details, content }, { expanded }, theme) => {
-        const own = details as Details | undefined;
-        return rows(() => (own?.rows ? outcome(own, expanded, theme) : textsOf(content)), expanded);
-      },
-    };
-  }
-
-  private apply(ctx: ExtensionContext): void {
-    const wanted = this.grill ? [...this.offered, this.grill] : this.offered;
-    const taken = new Set(this.pi.getAllTools().map(({ name }) => name));
-    for (const tool of wanted) {
-      if (this.has(tool.name) || !taken.has(tool.name)) this.register(tool);
-      else
-        ctx.ui.notify(
-          `Querent: another extension has the tool ${tool.name}, so it is left alone. Remove that extension to let Querent answer it.`,
-          "warning",
+      ...baseTool(spec),
+      ...OH_MY_PI_TOOL_OPTIONS,
+      execute: async (_callId, params, signal, onUpdate, ctx) => {
+        const { compatDetails, ...result } = await this.getConversation(ctx).ask(
+          spec.name,
+          toJson(params),
+          signal,
+          (details) => onUpdate?.({ content: [], details }),
         );
-    }
-    for (const [name, tool] of this.registered) {
-      const isOn = wanted.some((offered) => offered.name === name);
-      if (isOn === tool.isOn) continue;
-      tool.isOn = isOn;
-      const others = this.pi.getActiveTools().filter((active) => active !== name);
-      this.pi.setActiveTools(isOn ? [...others, name] : others);
-    }
-  }
-
-  private register(definition: Definition): void {
-    const [known, described] = [this.registered.get(definition.name), JSON.stringify(definition)];
-    if (known?.described === described) return;
-    this.registered.set(definition.name, { described, isOn: known?.isOn ?? true });
-    this.pi.registerTool(this.toolOf(definition));
+        return { ...result, details: result.details && { ...compatDetails, ...result.details } };
+      },
+      renderResult: ({ details, content }, { expanded }, theme) =>
+        linesComponent(
+          () => (isDetails(details) ? detailLines(details, expanded, theme) : textParts(content)),
+          expanded,
+        ),
+    };
   }
 }
 
-function stampOf(files: string[]): string {
-  const stamp = (file: string): string => {
+/** Only the model may call the tool, not a script, and later calls wait for the answer. */
+function baseTool(spec: ToolSpec): Omit<Tool, "execute"> {
+  return { ...spec, label: "Ask", exposure: "model-only", executionMode: "sequential" };
+}
+
+function isDetails(value: unknown): value is Details {
+  return Boolean((value as Partial<Details> | undefined)?.rows);
+}
+
+/** A string that changes when any of the files does. */
+function fingerprint(files: string[]): string {
+  const ofFile = (file: string): string => {
     try {
       const { ino, size, mtimeMs } = statSync(file);
       return `${ino} ${size} ${mtimeMs}`;
     } catch {
+      // A settings file need not exist, and the binary reports one that it cannot read.
       return "";
     }
   };
-  return files.map(stamp).join();
+  return files.map(ofFile).join();
 }

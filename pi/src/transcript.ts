@@ -1,25 +1,43 @@
-import type { AgentToolResult, Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
-import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+// How calls and answers look in pi's transcript.
+
+import type { ExtensionAPI, Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import { Box, type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { MESSAGE_HEADINGS } from "./messages.ts";
 import type { Details, Mark, Row } from "./protocol.generated.ts";
 
-const MOST_ROWS_COLLAPSED = 8;
+const MAX_COLLAPSED_ROWS = 8;
 
-const MARKS: Record<Mark, [sign: string, colour: ThemeColor]> = {
+const MARKS: Record<Mark, [symbol: string, colour: ThemeColor]> = {
   asked: ["○", "muted"],
   answered: ["✓", "success"],
   other: ["–", "muted"],
   problem: ["✗", "error"],
 };
 
-/** A component of one line for each of `lines`, or of all their text when `expanded`. */
-export function rows(lines: () => string[], expanded: boolean): Component {
+export function registerMessageRenderers(pi: ExtensionAPI): void {
+  for (const [customType, heading] of MESSAGE_HEADINGS) {
+    pi.registerMessageRenderer<Details>(customType, ({ details }, { expanded }, theme) => {
+      if (!details?.rows) return undefined;
+      const box = new Box(1, 1, (text) => theme.bg("toolSuccessBg", text));
+      const getLines = (): string[] => [
+        headingLine(heading, details.title, theme),
+        ...detailLines(details, expanded, theme),
+      ];
+      box.addChild(linesComponent(getLines, expanded));
+      return box;
+    });
+  }
+}
+
+/** Shows lines, wrapped if `wraps` and otherwise truncated. They are rebuilt on a theme change. */
+export function linesComponent(getLines: () => string[], wraps: boolean): Component {
   let cache: { width: number; lines: string[] } | undefined;
   return {
     render(width: number): string[] {
       if (cache?.width !== width) {
         const fit = (line: string): string[] =>
-          expanded ? wrapTextWithAnsi(line, width) : [truncateToWidth(line, width, "…")];
-        cache = { width, lines: lines().flatMap(fit) };
+          wraps ? wrapTextWithAnsi(line, width) : [truncateToWidth(line, width, "…")];
+        cache = { width, lines: getLines().flatMap(fit) };
       }
       return cache.lines;
     },
@@ -29,21 +47,19 @@ export function rows(lines: () => string[], expanded: boolean): Component {
   };
 }
 
-export function heading(verb: string, title: string | undefined, theme: Theme): string {
-  return `${theme.fg("toolTitle", theme.bold(verb))} ${theme.fg("muted", title ?? "")}`;
+export function headingLine(heading: string, title: string | undefined, theme: Theme): string {
+  return `${theme.fg("toolTitle", theme.bold(heading))} ${theme.fg("muted", title ?? "")}`;
 }
 
-export function outcome(details: Details, expanded: boolean, theme: Theme): string[] {
-  const shown = expanded ? details.rows : details.rows.slice(0, MOST_ROWS_COLLAPSED);
-  const line = ({ mark, label, text }: Row): string => {
-    const [sign, colour] = MARKS[mark] ?? MARKS.other;
-    const lead = /[?？:]$/.test(label) ? label : `${label}:`;
-    return `${theme.fg(colour, sign)} ${label && theme.fg("muted", `${lead} `)}${text}`;
+/** One line for each question, answer or problem, such as "✓ Which colour? Green". */
+export function detailLines(details: Details, expanded: boolean, theme: Theme): string[] {
+  const shown = expanded ? details.rows : details.rows.slice(0, MAX_COLLAPSED_ROWS);
+  const toLine = ({ mark, label, text }: Row): string => {
+    // A session that another version wrote may have a mark that this one does not know.
+    const [symbol, colour] = MARKS[mark] ?? MARKS.other;
+    const prefix = /[?？:]$/.test(label) ? label : `${label}:`;
+    return `${theme.fg(colour, symbol)} ${label && theme.fg("muted", `${prefix} `)}${text}`;
   };
   const hidden = details.rows.length - shown.length;
-  return [...shown.map(line), ...(hidden > 0 ? [theme.fg("muted", `… ${hidden} more`)] : [])];
-}
-
-export function textsOf(content: AgentToolResult<unknown>["content"]): string[] {
-  return content.flatMap((part) => (part.type === "text" ? [part.text] : []));
+  return [...shown.map(toLine), ...(hidden > 0 ? [theme.fg("muted", `… ${hidden} more`)] : [])];
 }

@@ -10,7 +10,8 @@ const PI = resolve("node_modules/.bin/pi");
 /** Real pi in a terminal, on a scripted model. */
 async function startPi(t, prompt, interview = {}) {
   const model = await scriptedModel(t);
-  const here = await home(t, 'pi.tools = ["ask_human", "interview"]', { PI_OFFLINE: "1" });
+  const env = { PI_OFFLINE: "1", JITI_FS_CACHE: "false" };
+  const here = await home(t, 'pi.tools = ["ask_human", "interview"]', env);
   const models = ["script", "cheap", "large"].map((id) => ({ id }));
   const scripted = { api: "openai-completions", baseUrl: model.url, apiKey: "sk-hidden", models };
   here.write("~/.pi/agent/models.json", JSON.stringify({ providers: { scripted } }));

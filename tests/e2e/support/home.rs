@@ -39,6 +39,8 @@ impl Home {
             ("QUERENT_HOME", root.path().join("querent").into()),
             ("TERM", "xterm-256color".into()),
             ("PI_OFFLINE", "1".into()),
+            // pi would leave a transpiled copy of each test's extension in the shared /tmp.
+            ("JITI_FS_CACHE", "false".into()),
         ];
         // A Mac has a desktop unless it is reached over SSH, and no test may open a real window.
         env.extend(is_mac.then(|| ("SSH_TTY", "/dev/ttys000".into())));

@@ -7,11 +7,12 @@ import {
   truncateToWidth,
   wrapTextWithAnsi,
 } from "@earendil-works/pi-tui";
-import { runQuerent } from "./bridge.ts";
+import { runQuerent } from "./cli.ts";
+import { errorMessage } from "./errors.ts";
 
-const MOST_ROWS = 12;
+const MAX_VISIBLE_ROWS = 12;
 /** The rows that pi and the rest of the menu take. */
-const OTHER_ROWS = 14;
+const RESERVED_ROWS = 14;
 const UNSET = "not set";
 
 /** One setting, as `querent config --json` prints it. */
@@ -23,8 +24,8 @@ interface Setting {
   meaning: string;
 }
 
-/** The settings as a list. `querent config` reads, checks and saves every value. */
-export async function settingsMenu(ctx: ExtensionContext): Promise<void> {
+/** Shows the settings as a list. `querent config` reads, checks and saves every value. */
+export async function showSettingsMenu(ctx: ExtensionContext): Promise<void> {
   if (ctx.mode !== "tui") {
     ctx.ui.notify("`querent config` shows and changes the settings.", "info");
     return;
@@ -34,23 +35,27 @@ export async function settingsMenu(ctx: ExtensionContext): Promise<void> {
   let settings = await read();
   let saving = Promise.resolve();
   await ctx.ui.custom<void>((tui, theme, _keys, done) => {
-    let remark = "";
-    const items = settings.flatMap((setting) => itemsOf(setting, theme));
-    const save = async (id: string, written: string): Promise<void> => {
-      const args = ["config", "--", ...change(settings, id, written)];
+    let warning = "";
+    const items = settings.flatMap((setting) => toItems(setting, theme));
+    const save = async (id: string, entered: string): Promise<void> => {
+      const args = ["config", "--", ...configArgs(settings, id, entered)];
       const { stderr } = await runQuerent(args, ctx.cwd).catch((failure) => ({
         stderr: String(failure.stderr || failure),
       }));
-      remark = stderr.trim().split("\n").at(-1)?.replace("querent: ", "") ?? "";
-      settings = await read().catch(() => settings);
-      for (const fresh of settings.flatMap((setting) => itemsOf(setting, theme))) {
+      warning = stderr.trim().split("\n").at(-1)?.replace("querent: ", "") ?? "";
+      try {
+        settings = await read();
+      } catch (error) {
+        warning ||= `The settings could not be read again: ${errorMessage(error)}`;
+      }
+      for (const fresh of settings.flatMap((setting) => toItems(setting, theme))) {
         Object.assign(items.find((item) => item.id === fresh.id) ?? {}, fresh);
       }
       tui.requestRender();
     };
     const list = new SettingsList(
       items,
-      Math.max(3, Math.min(MOST_ROWS, tui.terminal.rows - OTHER_ROWS)),
+      Math.max(3, Math.min(MAX_VISIBLE_ROWS, tui.terminal.rows - RESERVED_ROWS)),
       {
         label: (text, selected) => (selected ? theme.fg("accent", text) : text),
         value: (text, selected) => theme.fg(selected ? "accent" : "muted", text),
@@ -58,8 +63,8 @@ export async function settingsMenu(ctx: ExtensionContext): Promise<void> {
         hint: (text) => theme.fg("dim", text),
         cursor: theme.fg("accent", "❯ "),
       },
-      (id, written) => {
-        saving = saving.then(() => save(id, written));
+      (id, entered) => {
+        saving = saving.then(() => save(id, entered));
       },
       () => done(),
       { enableSearch: true },
@@ -67,15 +72,15 @@ export async function settingsMenu(ctx: ExtensionContext): Promise<void> {
     return {
       capturesViewportInput: true,
       render: (width: number): string[] => {
-        const rule = (text: string): string => theme.fg("borderMuted", text);
-        const title = `${rule("─")} ${theme.bold("Querent's settings")} ${rule("─".repeat(width))}`;
-        const warning = remark ? wrapTextWithAnsi(theme.fg("warning", remark), width) : [];
-        return [title, ...list.render(width), ...warning].map((line) =>
+        const border = (text: string): string => theme.fg("borderMuted", text);
+        const title = `${border("─")} ${theme.bold("Querent's settings")} ${border("─".repeat(width))}`;
+        const warningLines = warning ? wrapTextWithAnsi(theme.fg("warning", warning), width) : [];
+        return [title, ...list.render(width), ...warningLines].map((line) =>
           truncateToWidth(line, width, ""),
         );
       },
       handleInput: (data: string): void => {
-        remark = "";
+        warning = "";
         list.handleInput(data);
       },
       invalidate: (): void => list.invalidate(),
@@ -84,9 +89,10 @@ export async function settingsMenu(ctx: ExtensionContext): Promise<void> {
   await saving;
 }
 
-/** A list of fixed names becomes a switch for each, with the id `SETTING NAME`. */
-function itemsOf({ name, value, source, choices, meaning }: Setting, theme: Theme): SettingItem[] {
-  const description = source === "default" ? meaning : `${meaning}. Set in ${printable(source)}`;
+/** One row, or for a list with fixed choices one row each, such as `pi.tools ask_user`. */
+function toItems({ name, value, source, choices, meaning }: Setting, theme: Theme): SettingItem[] {
+  const description =
+    source === "default" ? meaning : `${meaning}. Set in ${stripControls(source)}`;
   if (Array.isArray(value) && choices.length > 0) {
     return choices.map((choice) => ({
       id: `${name} ${choice}`,
@@ -96,33 +102,33 @@ function itemsOf({ name, value, source, choices, meaning }: Setting, theme: Them
       values: ["true", "false"],
     }));
   }
-  const currentValue = value === null ? UNSET : printable([value].flat().join(", "));
+  const currentValue = value === null ? UNSET : stripControls([value].flat().join(", "));
   const item = { id: name, label: name, description, currentValue };
   if (choices.length > 0) return [{ ...item, values: choices }];
-  return [{ ...item, submenu: (current, done) => field(name, meaning, current, theme, done) }];
+  return [{ ...item, submenu: (current, done) => textField(name, meaning, current, theme, done) }];
 }
 
-/** The words of the `querent config` command that makes this change. */
-function change(settings: Setting[], id: string, written: string): string[] {
+/** The arguments of the `querent config` command that makes this change. */
+function configArgs(settings: Setting[], id: string, entered: string): string[] {
   const [name = "", choice] = id.split(" ");
-  if (choice === undefined) return written.trim() ? ["set", name, written] : ["unset", name];
+  if (choice === undefined) return entered.trim() ? ["set", name, entered] : ["unset", name];
   const chosen = settings.find((setting) => setting.name === name)?.value;
   const others = [chosen].flat().filter((other) => other !== choice);
-  return ["set", name, JSON.stringify(written === "true" ? [...others, choice] : others)];
+  return ["set", name, JSON.stringify(entered === "true" ? [...others, choice] : others)];
 }
 
-function field(
+function textField(
   name: string,
   meaning: string,
   current: string,
   theme: Theme,
-  done: (written?: string) => void,
+  done: (entered?: string) => void,
 ): Component {
   const input = new Input();
   input.focused = true;
-  // As a paste, which leaves the caret at the end.
+  // Unlike `setValue`, a paste leaves the caret at the end.
   if (current !== UNSET) input.handleInput(`\x1b[200~${current}\x1b[201~`);
-  input.onSubmit = (written) => done(written === current ? undefined : written);
+  input.onSubmit = (entered) => done(entered === current ? undefined : entered);
   input.onEscape = () => done();
   return {
     render: (width) => [
@@ -138,7 +144,7 @@ function field(
   };
 }
 
-/** A project's file can hold anything. */
-function printable(text: string): string {
+/** Values can come from a project's settings file, which must not send escape codes. */
+function stripControls(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }

@@ -5,7 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 /** Runs the person's editor on `text`. Only pi has the terminal, so the bridge cannot. */
-export async function runEditor(text: string, [program = "", ...args]: string[]): Promise<string> {
+export async function runExternalEditor(
+  text: string,
+  [program = "", ...args]: string[],
+): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), "querent-"));
   try {
     const file = join(folder, "answer.md");

@@ -1,27 +1,28 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { toJson } from "./bridge.ts";
-import { GRILL_START } from "./grill.ts";
+import { toJson } from "./json.ts";
+import { GRILL_START_MESSAGE } from "./messages.ts";
 import type { ToolCall } from "./protocol.generated.ts";
 import { setup } from "./setup.ts";
 
-interface Call {
+interface RecordedCall {
   id: string;
   name: string;
   arguments: unknown;
 }
 
+/** Whether the session has used Querent, and so may have open questions or undelivered answers. */
 export function hasAsked(entries: SessionEntry[]): boolean {
   return entries.some(
     (entry) =>
-      (entry.type === "custom_message" && entry.customType === GRILL_START) ||
+      (entry.type === "custom_message" && entry.customType === GRILL_START_MESSAGE) ||
       callsIn(entry).some(({ name }) => setup.names.includes(name)),
   );
 }
 
-/** Our calls that were queued behind another when pi died, and so never ran. */
+/** Calls to Querent that were queued behind another when pi was killed, and so never ran. */
 export function unstartedCalls(
   branch: SessionEntry[],
-  isOurs: (tool: string) => boolean,
+  isQuerentTool: (tool: string) => boolean,
 ): ToolCall[] {
   const finished = new Set<string>();
   for (const entry of branch.toReversed()) {
@@ -30,7 +31,7 @@ export function unstartedCalls(
     } else if (entry.type === "message" || entry.type === "custom_message") {
       const [_running, ...queued] = callsIn(entry).filter(({ id }) => !finished.has(id));
       return queued
-        .filter(({ name }) => isOurs(name))
+        .filter(({ name }) => isQuerentTool(name))
         .map((call) => ({
           number: 0,
           tool: call.name,
@@ -42,7 +43,7 @@ export function unstartedCalls(
   return [];
 }
 
-function callsIn(entry: SessionEntry): Call[] {
+function callsIn(entry: SessionEntry): RecordedCall[] {
   if (entry.type !== "message" || entry.message.role !== "assistant") return [];
   return entry.message.content.filter((part) => part.type === "toolCall");
 }
