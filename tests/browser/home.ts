@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -43,6 +44,11 @@ async function nextPaint(page) {
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 }
 
+function isRunning(pid) {
+  const state = spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim();
+  return state !== "" && !state.startsWith("Z");
+}
+
 export async function listen(port = 0) {
   const server = createServer().listen(port, "127.0.0.1");
   await once(server, "listening");
@@ -65,6 +71,8 @@ class Home {
   root = mkdtempSync(join(tmpdir(), "querent-test-"));
   children = [];
   contexts = [];
+  /** Each holds the process id of a program that runs in a pty. */
+  pidFiles = [];
   files = 0;
   project = "harbour";
 
@@ -157,7 +165,9 @@ class Home {
 
   /** A shell command, in a pty that `script` provides. */
   inTerminal(command) {
-    const line = `stty cols 200 rows 40; ${command}`;
+    const pidFile = this.path(`~/terminal${this.files++}.pid`);
+    this.pidFiles.push(pidFile);
+    const line = `echo $$ >'${pidFile}'; stty cols 200 rows 40; ${command}`;
     const args =
       process.platform === "darwin"
         ? ["-q", "/dev/null", "sh", "-c", line]
@@ -237,6 +247,9 @@ class Home {
     await Promise.all(this.contexts.map((context) => context.close()));
     const killed = this.children.filter((child) => child.kill("SIGKILL"));
     await Promise.all(killed.map((child) => once(child, "exit")));
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // These get a hang-up when their pty closes, and pi still writes files after that.
+    const pids = this.pidFiles.filter(existsSync).map((file) => readFileSync(file, "utf8").trim());
+    await eventually(() => !pids.some(isRunning));
+    await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }
