@@ -1,6 +1,6 @@
 import { post } from "./api.ts";
 import { isDialogOpen } from "./form/dialog.tsx";
-import { sheet, waiting } from "./inbox.ts";
+import { shownInterview, waiting } from "./state/inbox.ts";
 
 const SHOWN_EVERY_MS = 1000;
 /** An interview in the queue is told this many times in the course of its time-out. */
@@ -18,7 +18,7 @@ export function reportActivity(): void {
     return true;
   };
   const report = (): void => {
-    const shown = sheet.value;
+    const shown = shownInterview.value;
     // Moving towards a button of the countdown's dialog must not take the dialog away.
     const counts = shown?.progress.value.expiresAt && !isDialogOpen("countdown");
     if (counts && isDue(shown.id, SHOWN_EVERY_MS)) shown.edit({ edit: "touch" });

@@ -1,5 +1,5 @@
 /** The server answered, and said no. Anything else thrown here means that it is away. */
-export class Refused extends Error {
+export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -28,7 +28,7 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
   const headers = { ...init.headers, authorization: `Bearer ${sessionStorage.getItem("token")}` };
   const response = await fetch(`/api/${path}`, { ...init, headers });
   if (response.ok) return response;
-  throw new Refused(response.status, response.status === 413 ? "" : await response.text());
+  throw new HttpError(response.status, response.status === 413 ? "" : await response.text());
 }
 
 export async function get<T>(path: string, init: RequestInit = {}): Promise<T> {
@@ -62,7 +62,7 @@ export async function* lines<T>(path: string, init: RequestInit): AsyncGenerator
 }
 
 export function reasonOf(error: unknown): string {
-  return error instanceof Refused ? error.message : "The server cannot be reached.";
+  return error instanceof HttpError ? error.message : "The server cannot be reached.";
 }
 
 /** Half of a surrogate pair is not text, and would get the whole request refused. */

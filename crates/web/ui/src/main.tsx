@@ -1,13 +1,13 @@
 import { render } from "preact";
 import { reportActivity } from "./activity.ts";
-import { start } from "./inbox.ts";
 import { App } from "./shell/app.tsx";
+import { start } from "./state/inbox.ts";
 import "./styles/themes.css";
 import "./styles/shell.css";
 import "./styles/form.css";
 import "./styles/content.css";
 import "./styles/live.css";
-import "./styles/help.css";
+import "./styles/assist.css";
 import "./styles/history.css";
 
 start();

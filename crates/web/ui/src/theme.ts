@@ -32,7 +32,7 @@ export function toggleMode(): void {
   else localStorage.removeItem(OVERRIDE);
 }
 
-/** A variable of the theme, for drawings that a style sheet does not reach. */
+/** A variable of the theme, for drawings that a style interview does not reach. */
 export function colour(variable: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(variable).trim();
 }

@@ -1,32 +1,37 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { useStoredImage } from "../content/image.tsx";
-import type { Item, Sheet } from "../sheet.ts";
-import type { ItemProps } from "./card.tsx";
-import { goOn } from "./keyboard.ts";
+import type { InterviewState } from "../state/interview.ts";
+import type { Item } from "../state/item.ts";
+import type { ItemProps } from "./item-props.ts";
+import { advance } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
 
-export async function attachAll(sheet: Sheet, item: Item, files: FileList): Promise<void> {
+export async function attachAll(
+  interview: InterviewState,
+  item: Item,
+  files: FileList,
+): Promise<void> {
   for (const file of [...files]) {
-    if (!(await sheet.attach(item, file))) return;
+    if (!(await interview.attach(item, file))) return;
   }
 }
 
-export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boolean }): VNode {
+export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: boolean }): VNode {
   const picker = useRef<HTMLInputElement>(null);
 
   const { card, field } = item;
-  const path = sheet.paths.value.get(card.id) ?? "";
+  const path = interview.paths.value.get(card.id) ?? "";
   const attachPath = (box: HTMLTextAreaElement): void => {
-    if (path.trim()) void sheet.attachPaths();
-    else goOn(box);
+    if (path.trim()) void interview.attachPaths();
+    else advance(box);
   };
   return (
     <>
       {field.draft.attachments.length > 0 && (
         <ul class="thumbnails">
           {field.draft.attachments.map((path) => (
-            <Thumbnail key={path} sheet={sheet} item={item} path={path} />
+            <Thumbnail key={path} interview={interview} item={item} path={path} />
           ))}
         </ul>
       )}
@@ -44,7 +49,7 @@ export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boole
             value={path}
             isStop
             onEnter={attachPath}
-            onText={(text) => sheet.setPath(card.id, text)}
+            onText={(text) => interview.setPath(card.id, text)}
           />
           <input
             ref={picker}
@@ -53,7 +58,7 @@ export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boole
             multiple
             hidden
             onChange={async ({ currentTarget: input }) => {
-              if (input.files) await attachAll(sheet, item, input.files);
+              if (input.files) await attachAll(interview, item, input.files);
               input.value = "";
             }}
           />
@@ -63,12 +68,12 @@ export function Attachments({ sheet, item, isOpen }: ItemProps & { isOpen: boole
   );
 }
 
-function Thumbnail({ sheet, item, path }: ItemProps & { path: string }): VNode {
-  const { url } = useStoredImage(sheet.progress.value.images[path]);
+function Thumbnail({ interview, item, path }: ItemProps & { path: string }): VNode {
+  const { url } = useStoredImage(interview.progress.value.images[path]);
   const name = path.split(/[\\/]/).at(-1);
   const remove = (): void => {
-    sheet.edit({ edit: "detach", question: item.card.id, path });
-    sheet.settle(item.card.id);
+    interview.edit({ edit: "detach", question: item.card.id, path });
+    interview.commit(item.card.id);
   };
   return (
     <li>

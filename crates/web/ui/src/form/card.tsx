@@ -2,24 +2,19 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
-import { HelpBar } from "../help/help-bar.tsx";
-import { SendButton } from "../live/send-button.tsx";
-import type { Item, Sheet } from "../sheet.ts";
 import type { Block, Position } from "../wire.generated.ts";
+import { AssistBar } from "./assist-bar.tsx";
 import { attachAll } from "./attachments.tsx";
 import { Choices } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
+import type { ItemProps } from "./item-props.ts";
+import { SendButton } from "./send-button.tsx";
 import { TextBox } from "./text-box.tsx";
-
-export interface ItemProps {
-  sheet: Sheet;
-  item: Item;
-}
 
 type CardProps = ItemProps & { number: number; heading: string | null };
 
 export function QuestionCard(props: CardProps): VNode {
-  const { sheet, item, number } = props;
+  const { interview, item, number } = props;
   const { card, field } = item;
   const titleId = useId();
   const isDropTarget = useSignal(false);
@@ -34,7 +29,7 @@ export function QuestionCard(props: CardProps): VNode {
     isDropTarget.value = false;
     if (!takesAnswer || !data?.files.length) return;
     event.preventDefault();
-    void attachAll(sheet, item, data.files);
+    void attachAll(interview, item, data.files);
   };
   const classes = [
     "card",
@@ -75,7 +70,7 @@ export function QuestionCard(props: CardProps): VNode {
           <div>
             <Blocks blocks={at("above")} />
             {card.choices.length > 0 ? (
-              <Choices sheet={sheet} item={item} labelledBy={titleId} onNote={openNote} />
+              <Choices interview={interview} item={item} labelledBy={titleId} onNote={openNote} />
             ) : (
               <Words {...props} />
             )}
@@ -84,16 +79,16 @@ export function QuestionCard(props: CardProps): VNode {
                 On {card.earlier.date} you answered <span dir="auto">{card.earlier.answer}</span>
               </p>
             )}
-            {field.asked && <HelpBar sheet={sheet} item={item} />}
+            {field.asked && <AssistBar interview={interview} item={item} />}
             <Blocks blocks={at("below")} />
           </div>
           <Blocks blocks={at("side")} />
         </div>
-        {takesAnswer && <Extras sheet={sheet} item={item} opened={opened} />}
-        {sheet.sitting && card.kind === "info" && field.asked && (
+        {takesAnswer && <Extras interview={interview} item={item} opened={opened} />}
+        {interview.liveNavigator && card.kind === "info" && field.asked && (
           <div class="actions">
-            <span class="standing" />
-            <SendButton sitting={sheet.sitting} item={item} />
+            <span class="entry-status" />
+            <SendButton liveNavigator={interview.liveNavigator} item={item} />
           </div>
         )}
       </div>
@@ -101,7 +96,7 @@ export function QuestionCard(props: CardProps): VNode {
   );
 }
 
-function Words({ sheet, item }: ItemProps): VNode | null {
+function Words({ interview, item }: ItemProps): VNode | null {
   const { card, field } = item;
   const isNumber = card.kind === "number";
   if (!isNumber && card.kind !== "text") return null;
@@ -114,9 +109,9 @@ function Words({ sheet, item }: ItemProps): VNode | null {
         placeholder={card.placeholder ?? (isNumber ? "A number" : "Your answer")}
         multiline={card.multiline && !isNumber}
         isStop
-        onText={(text) => sheet.edit({ edit: "type", question, text })}
-        onDone={() => sheet.settle(question)}
-        onNudge={isNumber ? (step) => sheet.edit({ edit: "nudge", question, step }) : undefined}
+        onText={(text) => interview.edit({ edit: "type", question, text })}
+        onDone={() => interview.commit(question)}
+        onNudge={isNumber ? (step) => interview.edit({ edit: "nudge", question, step }) : undefined}
       />
       {card.range && <span class="hint">{card.range}</span>}
     </div>

@@ -2,12 +2,12 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
-import { Ask } from "../help/ask.tsx";
-import type { Sheet } from "../sheet.ts";
+import type { InterviewState } from "../state/interview.ts";
 import type { Card, ChoiceContent } from "../wire.generated.ts";
-import type { ItemProps } from "./card.tsx";
+import { Ask } from "./assist-conversation.tsx";
 import { Filter } from "./filter.tsx";
-import { fieldFor, goOn, goOnWhen, hasMod, isCharacter, isComposing } from "./keyboard.ts";
+import type { ItemProps } from "./item-props.ts";
+import { advance, advanceWhen, fieldFor, hasMod, isCharacter, isComposing } from "./keyboard.ts";
 import { runsOf, useHiding } from "./runs.tsx";
 import { TextBox } from "./text-box.tsx";
 
@@ -18,7 +18,7 @@ const ADVICE = { strong: "Strongly recommended", slight: "Slightly recommended" 
 
 /** The options are buttons and not inputs, so that an arrow highlights one without choosing it. */
 export function Choices(props: ItemProps & { labelledBy: string; onNote(): void }): VNode {
-  const { sheet, item, labelledBy } = props;
+  const { interview, item, labelledBy } = props;
   const { card, field } = item;
   const question = card.id;
   const filter = useMemo(() => signal(""), [field.optionsSince]);
@@ -30,13 +30,20 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   const isOwnChosen =
     field.stance === "open" && ownText.trim() !== "" && (isMulti || selected.length === 0);
   const wanted = filter.value.trim().toLowerCase();
-  const canAsk = sheet.helper.isOffered.value && card.allows.ask && field.asked;
+  const canAsk = interview.assist.hasModel.value && card.allows.ask && field.asked;
 
   // An option that is not chosen looks the same whatever is typed, and so is built once.
   const unchosen = useMemo(
     () =>
       card.choices.map((choice, at) => (
-        <Option key={at} sheet={sheet} card={card} choice={choice} at={at} canAsk={canAsk} />
+        <Option
+          key={at}
+          interview={interview}
+          card={card}
+          choice={choice}
+          at={at}
+          canAsk={canAsk}
+        />
       )),
     [card, canAsk],
   );
@@ -52,7 +59,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
     return (
       <Option
         key={at}
-        sheet={sheet}
+        interview={interview}
         card={card}
         choice={choice}
         at={at}
@@ -71,11 +78,11 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
   );
   const list = useRef<HTMLDivElement>(null);
   // What was selected under these words stays listed, or unticking it would take the focus away.
-  const strays = useMemo(() => new Set<number>(), [wanted, field.optionsSince]);
-  for (const at of selected) if (!fitting[at]) strays.add(at);
+  const keptInList = useMemo(() => new Set<number>(), [wanted, field.optionsSince]);
+  for (const at of selected) if (!fitting[at]) keptInList.add(at);
   const shown = useMemo(
-    () => fitting.map((fits, at) => fits || strays.has(at)),
-    [fitting, strays, strays.size],
+    () => fitting.map((fits, at) => fits || keptInList.has(at)),
+    [fitting, keptInList, keptInList.size],
   );
   useHiding(list, shown, wanted);
 
@@ -87,7 +94,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
     box?.focus();
     if (box) return;
     event.preventDefault();
-    sheet.edit({ edit: "note", question, text: field.note + event.key });
+    interview.edit({ edit: "note", question, text: field.note + event.key });
     props.onNote();
   };
   return (
@@ -112,17 +119,17 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
               isStop
               onText={(text) => {
                 if (!isMulti && selected.length > 0)
-                  sheet.edit({ edit: "select", question, selected: [] });
+                  interview.edit({ edit: "select", question, selected: [] });
                 const edit = { edit: "type", question, text } as const;
-                if (isMulti) sheet.revise(item, edit);
-                else sheet.edit(edit);
+                if (isMulti) interview.revise(item, edit);
+                else interview.edit(edit);
               }}
-              onDone={() => sheet.settle(question)}
+              onDone={() => interview.commit(question)}
               onEnter={(box) => {
-                if (sheet.sitting && !ownText.trim()) return;
+                if (interview.liveNavigator && !ownText.trim()) return;
                 if (!isMulti && ownText.trim())
-                  sheet.edit({ edit: "select", question, selected: [] });
-                goOn(box);
+                  interview.edit({ edit: "select", question, selected: [] });
+                advance(box);
               }}
             />
           </div>
@@ -133,7 +140,7 @@ export function Choices(props: ItemProps & { labelledBy: string; onNote(): void 
 }
 
 interface OptionProps {
-  sheet: Sheet;
+  interview: InterviewState;
   card: Card;
   choice: ChoiceContent;
   at: number;
@@ -142,32 +149,32 @@ interface OptionProps {
   words?: string;
 }
 
-function Option({ sheet, card, choice, at, canAsk, words }: OptionProps): VNode {
+function Option({ interview, card, choice, at, canAsk, words }: OptionProps): VNode {
   const question = card.id;
   const isMulti = card.kind === "multi";
   const isChosen = words !== undefined;
   const hasAsk = canAsk || choice.analyses.length > 0;
   const choose = (): void => {
-    const selected = sheet.item(question)?.field.draft.selected ?? [];
+    const selected = interview.item(question)?.field.draft.selected ?? [];
     const others = selected.filter((other) => isMulti && other !== at);
-    sheet.edit({
+    interview.edit({
       edit: "select",
       question,
       selected: isMulti && isChosen ? others : [...others, at],
     });
-    sheet.settle(question);
+    interview.commit(question);
   };
   const clarify = (text: string): void => {
-    const item = sheet.item(question);
-    if (item) sheet.revise(item, { edit: "clarify", question, option: at, text });
+    const item = interview.item(question);
+    if (item) interview.revise(item, { edit: "clarify", question, option: at, text });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" || hasMod(event) || isComposing(event) || event.repeat) return;
-    if (isMulti && !sheet.sitting) return;
+    if (isMulti && !interview.liveNavigator) return;
     event.preventDefault();
     if (!isMulti) choose();
     // Where to go next depends on what this answer brings up.
-    void goOnWhen(sheet.flush(), event.currentTarget as Element);
+    void advanceWhen(interview.flush(), event.currentTarget as Element);
   };
   // A preview is part of its option, unless the click was for something in it or to copy from it.
   const chooseByPreview = ({ target, currentTarget }: MouseEvent): void => {
@@ -217,9 +224,9 @@ function Option({ sheet, card, choice, at, canAsk, words }: OptionProps): VNode 
           placeholder="Details (required)"
           value={words}
           isStop
-          isOwed={!words.trim()}
-          onText={(text) => sheet.edit({ edit: "type", question, text })}
-          onDone={() => sheet.settle(question)}
+          isRequired={!words.trim()}
+          onText={(text) => interview.edit({ edit: "type", question, text })}
+          onDone={() => interview.commit(question)}
         />
       )}
       {isChosen && !choice.requiresText && (
@@ -228,10 +235,12 @@ function Option({ sheet, card, choice, at, canAsk, words }: OptionProps): VNode 
           placeholder="Optional clarification…"
           value={words}
           onText={clarify}
-          onDone={() => sheet.settle(question)}
+          onDone={() => interview.commit(question)}
         />
       )}
-      {hasAsk && <Ask sheet={sheet} question={question} choice={choice} at={at} canAsk={canAsk} />}
+      {hasAsk && (
+        <Ask interview={interview} question={question} choice={choice} at={at} canAsk={canAsk} />
+      )}
     </div>
   );
 }

@@ -1,20 +1,20 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { connection, serverNow } from "../inbox.ts";
-import type { Sheet } from "../sheet.ts";
+import { connection, serverNow } from "../state/inbox.ts";
+import type { InterviewState } from "../state/interview.ts";
 import { Dialog } from "./dialog.tsx";
 
 const LONGEST_WARNING_MS = 30_000;
 
 /** The time left without activity. The question whether to stay comes while there is still some. */
-export function Countdown({ sheet }: { sheet: Sheet }): VNode {
+export function Countdown({ interview }: { interview: InterviewState }): VNode {
   const now = useSignal(serverNow());
-  const { expiresAt, summary } = sheet.progress.value;
+  const { expiresAt, summary } = interview.progress.value;
   const total = (summary.timeout ?? 0) * 1000;
   const left = Math.min(Math.max((expiresAt ?? 0) - now.value, 0), total);
   // While the server is away activity cannot be told to it, and a dialog would only be in the way.
-  const isLive = connection.value === "live" && !sheet.trouble.value;
+  const isLive = connection.value === "live" && !interview.saveError.value;
   const warns = isLive && left < Math.min(total / 3, LONGEST_WARNING_MS);
 
   useEffect(() => {
@@ -24,7 +24,7 @@ export function Countdown({ sheet }: { sheet: Sheet }): VNode {
     return () => clearInterval(timer);
   }, []);
   useEffect(() => {
-    if (left === 0 && isLive) void sheet.act({ edit: "expire" });
+    if (left === 0 && isLive) void interview.applyNow({ edit: "expire" });
   }, [left === 0, isLive]);
 
   const seconds = Math.ceil(left / 1000);
@@ -40,8 +40,8 @@ export function Countdown({ sheet }: { sheet: Sheet }): VNode {
           title="Still there?"
           stay="Stay"
           go="Close"
-          onStay={() => sheet.edit({ edit: "touch" })}
-          onGo={() => sheet.act({ edit: "cancel" })}
+          onStay={() => interview.edit({ edit: "touch" })}
+          onGo={() => interview.applyNow({ edit: "cancel" })}
         >
           <p>These questions time out in {clock}, with nothing chosen. What you entered is kept.</p>
         </Dialog>

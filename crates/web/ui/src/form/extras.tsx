@@ -1,50 +1,50 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { SendButton } from "../live/send-button.tsx";
-import { isUnsent } from "../live/sitting.ts";
-import { type Item, isReady, isUnanswered } from "../sheet.ts";
+import { type Item, isReady, isUnanswered, isUnsent } from "../state/item.ts";
 import type { Stance } from "../wire.generated.ts";
 import { Attachments } from "./attachments.tsx";
-import type { ItemProps } from "./card.tsx";
+import type { ItemProps } from "./item-props.ts";
+import { SendButton } from "./send-button.tsx";
 import { TextBox } from "./text-box.tsx";
 
 /** What can be opened under a question. */
 export type Part = "note" | "image" | "confirmNone";
 
-/** What any question can have beside its answer: a confirmation, images, a note, a way out. */
+/** What any question can have beside its answer: a confirmation, images, a note, a skip. */
 export function Extras({
-  sheet,
+  interview,
   item,
   opened,
 }: ItemProps & { opened: Signal<Part | undefined> }): VNode {
   const { card, field } = item;
   const question = card.id;
-  const { sitting } = sheet;
+  const { liveNavigator } = interview;
 
   const remark =
-    sheet.remarks.value.get(question) ??
+    interview.remarks.value.get(question) ??
     (field.problem && { text: field.problem, isProblem: true });
   const stanceButton = (stance: Stance, label: string): VNode => (
     <button
       type="button"
       class="quiet"
       aria-pressed={field.stance === stance}
-      aria-disabled={sitting && !sitting.isArmed.value}
+      aria-disabled={liveNavigator && !liveNavigator.isArmed.value}
       onClick={({ detail: clicks }) => {
-        if (sitting && clicks > 1) return;
-        if (!sitting && field.stance === stance) return sheet.edit({ edit: "undecide", question });
+        if (liveNavigator && clicks > 1) return;
+        if (!liveNavigator && field.stance === stance)
+          return interview.edit({ edit: "undecide", question });
         if (stance === "noOption") clear();
         if (stance === "noOption" && card.phrase) opened.value = "confirmNone";
-        else if (sitting) void sitting.answer(question, stance);
-        else sheet.settle(question, stance);
+        else if (liveNavigator) void liveNavigator.answer(question, stance);
+        else interview.commit(question, stance);
       }}
     >
       {label}
     </button>
   );
   const clear = (): void => {
-    sheet.edit({ edit: "select", question, selected: [] });
-    if (!sitting) sheet.edit({ edit: "undecide", question });
+    interview.edit({ edit: "select", question, selected: [] });
+    if (!liveNavigator) interview.edit({ edit: "undecide", question });
   };
   const opener = (part: "note" | "image", label: string): VNode => (
     <button
@@ -60,12 +60,12 @@ export function Extras({
   );
   return (
     <>
-      {field.phrase && <Confirmation sheet={sheet} item={item} phrase={field.phrase} />}
+      {field.phrase && <Confirmation interview={interview} item={item} phrase={field.phrase} />}
       {card.phrase && opened.value === "confirmNone" && isUnanswered(item) && (
-        <Confirmation sheet={sheet} item={item} phrase={card.phrase} stance="noOption" />
+        <Confirmation interview={interview} item={item} phrase={card.phrase} stance="noOption" />
       )}
       <Attachments
-        sheet={sheet}
+        interview={interview}
         item={item}
         isOpen={card.kind === "image" || opened.value === "image"}
       />
@@ -78,13 +78,13 @@ export function Extras({
             takesFocus={opened.value === "note"}
             onText={(text) => {
               opened.value = "note";
-              sheet.edit({ edit: "note", question, text });
+              interview.edit({ edit: "note", question, text });
             }}
-            onEnter={sitting && (() => sitting.sendNote(question))}
+            onEnter={liveNavigator && (() => liveNavigator.sendNote(question))}
           />
-          {sitting && (
-            <button type="button" class="quiet" onClick={() => sitting.sendNote(question)}>
-              {field.note && field.note === item.row?.sentNote ? "✓ Note sent" : "Send this note"}
+          {liveNavigator && (
+            <button type="button" class="quiet" onClick={() => liveNavigator.sendNote(question)}>
+              {field.note && field.note === item.live?.sentNote ? "✓ Note sent" : "Send this note"}
             </button>
           )}
         </div>
@@ -105,15 +105,15 @@ export function Extras({
             Clear
           </button>
         )}
-        <span class="standing">{standing(item, sheet.isUnsaved(question))}</span>
-        {sitting && <SendButton sitting={sitting} item={item} />}
+        <span class="entry-status">{statusLabel(item, interview.isUnsaved(question))}</span>
+        {liveNavigator && <SendButton liveNavigator={liveNavigator} item={item} />}
       </div>
     </>
   );
 }
 
 function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): VNode {
-  const { sheet, item, phrase, stance } = props;
+  const { interview, item, phrase, stance } = props;
   return (
     <div class="confirmation">
       <p>
@@ -121,20 +121,22 @@ function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): V
       </p>
       <TextBox
         label={`To confirm, type ${phrase}`}
-        value={sheet.phrase(item)}
+        value={interview.phrase(item)}
         isStop
-        isOwed
-        onText={(typed) => sheet.setPhrase(item, typed)}
-        onDone={() => sheet.settle(item.card.id, stance)}
-        onEnter={sheet.sitting && (() => sheet.sitting?.answer(item.card.id, stance))}
+        isRequired
+        onText={(typed) => interview.setPhrase(item, typed)}
+        onDone={() => interview.commit(item.card.id, stance)}
+        onEnter={
+          interview.liveNavigator && (() => interview.liveNavigator?.answer(item.card.id, stance))
+        }
       />
     </div>
   );
 }
 
-function standing(item: Item, isUnsaved: boolean): string {
+function statusLabel(item: Item, isUnsaved: boolean): string {
   const { stance, preselected } = item.field;
-  if (item.row && !preselected) return isUnsent(item) ? "Not sent yet" : "";
+  if (item.live && !preselected) return isUnsent(item) ? "Not sent yet" : "";
   if (stance === "skipped") return "Skipped";
   if (stance === "discuss") return "To chat about";
   if (preselected) return "Preselected";

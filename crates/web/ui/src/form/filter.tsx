@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { Item } from "../sheet.ts";
-import { enter, hasMod, isComposing } from "./keyboard.ts";
+import type { Item } from "../state/item.ts";
+import { focusCard, hasMod, isComposing } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
 
 interface Props {
@@ -38,7 +38,7 @@ export function Filter({ item: { card, field }, words, fitting }: Props): VNode 
         placeholder="Filter"
         value={words.value}
         isStop
-        onEnter={(box) => (words.value ? goToFirstFit(box) : enter(box.closest(".card")))}
+        onEnter={(box) => (words.value ? goToFirstFit(box) : focusCard(box.closest(".card")))}
         onText={(text) => {
           words.value = text;
         }}

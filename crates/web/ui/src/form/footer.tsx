@@ -1,28 +1,35 @@
 import type { VNode } from "preact";
-import { connection } from "../inbox.ts";
-import type { Sheet } from "../sheet.ts";
+import { connection } from "../state/inbox.ts";
+import type { InterviewState } from "../state/interview.ts";
 import { appearance } from "../theme.ts";
 import { chordLabel } from "./keyboard.ts";
 
 /** What went wrong with the whole, and where that leaves the person's changes. */
-export function Warning({ sheet }: { sheet: Sheet }): VNode {
-  const isUnsaved = sheet.outbox.edits.value.length > 0;
-  const trouble =
-    sheet.trouble.value ?? (connection.value === "away" ? "The server cannot be reached." : "");
-  const place = sheet.outbox.isKept.value ? "in this browser" : "only while this page is open";
+export function Warning({ interview }: { interview: InterviewState }): VNode {
+  const isUnsaved = interview.outbox.edits.value.length > 0;
+  const saveError =
+    interview.saveError.value ??
+    (connection.value === "away" ? "The server cannot be reached." : "");
+  const place = interview.outbox.isKept.value ? "in this browser" : "only while this page is open";
   const keeping = isUnsaved ? `Your changes are kept ${place}.` : "Your changes so far are saved.";
-  const problem = sheet.remarks.value.get(null)?.text;
-  const declined =
-    sheet.declined.texts.value.length > 0 && "Unsaved words are at the top of the page.";
+  const problem = interview.remarks.value.get(null)?.text;
+  const refused =
+    interview.refused.texts.value.length > 0 && "Unsaved words are at the top of the page.";
   return (
     <p class="warning" role="alert">
-      {[problem, declined, trouble, trouble && keeping].filter(Boolean).join(" ")}
+      {[problem, refused, saveError, saveError && keeping].filter(Boolean).join(" ")}
     </p>
   );
 }
 
-export function Shortcuts({ sheet, shortcuts }: { sheet: Sheet; shortcuts: string[][] }): VNode {
-  const ask = sheet.helper.isOffered.value ? ["→", "ask"] : [];
+export function Shortcuts({
+  interview,
+  shortcuts,
+}: {
+  interview: InterviewState;
+  shortcuts: string[][];
+}): VNode {
+  const ask = interview.assist.hasModel.value ? ["→", "ask"] : [];
   const theme = [chordLabel(appearance.value?.toggleKey ?? ""), "theme"];
   return (
     <ul class="shortcuts" aria-label="Shortcuts">

@@ -3,12 +3,13 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
 import { InterviewIdContext } from "../content/image.tsx";
-import { type Item, isReady, isUnanswered, type Sheet } from "../sheet.ts";
+import type { InterviewState } from "../state/interview.ts";
+import { type Item, isReady, isUnanswered } from "../state/item.ts";
 import { useArming } from "./arming.ts";
 import { QuestionCard } from "./card.tsx";
 import { Dialog, isCovered } from "./dialog.tsx";
 import { Shortcuts, Warning } from "./footer.tsx";
-import { enter, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
+import { focusCard, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { SaveButton } from "./save-button.tsx";
 import { TextBox } from "./text-box.tsx";
 
@@ -25,13 +26,13 @@ const SHORTCUTS = [
   ["Esc", "cancel"],
 ];
 
-export function Form({ sheet }: { sheet: Sheet }): VNode {
+export function Form({ interview }: { interview: InterviewState }): VNode {
   const asking = useSignal<"partial" | "cancel" | undefined>(undefined);
   const typedEarly = useArming(() =>
-    enter(document.querySelector(".card:has([data-stop]), .closing"), false),
+    focusCard(document.querySelector(".card:has([data-stop]), .closing"), false),
   );
-  const { summary, note } = sheet.progress.value;
-  const items = sheet.items.value;
+  const { summary, note } = interview.progress.value;
+  const items = interview.items.value;
   const unanswered = items.filter(isUnanswered);
 
   const close = (): void => {
@@ -39,12 +40,12 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   };
   const submit = async (): Promise<void> => {
     close();
-    await sheet.submit();
+    await interview.submit();
     showProblem();
   };
   const trySubmit = async (): Promise<void> => {
-    if (!(await sheet.attachPaths())) showProblem();
-    else if (sheet.items.value.some(isUnanswered) && asking.value !== "partial")
+    if (!(await interview.attachPaths())) showProblem();
+    else if (interview.items.value.some(isUnanswered) && asking.value !== "partial")
       asking.value = "partial";
     else void submit();
   };
@@ -53,7 +54,7 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
   };
   const cancel = (): void => {
     close();
-    void sheet.act({ edit: "cancel" });
+    void interview.applyNow({ edit: "cancel" });
   };
 
   useLayoutEffect(() => scrollTo(0, 0), []);
@@ -79,10 +80,10 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
     return () => removeEventListener("keydown", onKey);
   }, []);
 
-  const { title, context } = sheet.content.value;
+  const { title, context } = interview.content.value;
   const answerable = items.filter(({ card }) => card.kind !== "info");
   return (
-    <InterviewIdContext.Provider value={sheet.id}>
+    <InterviewIdContext.Provider value={interview.id}>
       {!summary.awaited && (
         <p class="banner">
           <span>The agent is not waiting right now. Your answers are kept for it.</span>
@@ -101,23 +102,23 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
         <Blocks blocks={context} />
       </div>
       <div class={items.length < LONG_FORM ? undefined : "long"}>
-        {grouped(items, cardsOf(sheet, items))}
+        {grouped(items, cardsOf(interview, items))}
       </div>
       <TextBox
         label="Note on the whole"
         placeholder="Anything else the agent should know?"
         value={note}
         multiline
-        onText={(text) => sheet.edit({ edit: "note", question: null, text })}
+        onText={(text) => interview.edit({ edit: "note", question: null, text })}
       />
       <div class="closing">
-        <Warning sheet={sheet} />
+        <Warning interview={interview} />
         <p class="tally">
           {answerable.length > 0 &&
             `${answerable.filter(isReady).length} of ${answerable.length} answered`}
         </p>
-        <Shortcuts sheet={sheet} shortcuts={SHORTCUTS} />
-        <SaveButton sheet={sheet} />
+        <Shortcuts interview={interview} shortcuts={SHORTCUTS} />
+        <SaveButton interview={interview} />
         <button type="button" class="quiet" onClick={askToCancel}>
           Cancel
         </button>
@@ -161,10 +162,12 @@ export function Form({ sheet }: { sheet: Sheet }): VNode {
 const built = new WeakMap<Item, { number: number; heading: string | null; card: VNode }>();
 
 /** A key changes one question. The others get the very same node again, which costs no drawing. */
-function cardsOf(sheet: Sheet, items: Item[]): VNode[] {
+function cardsOf(interview: InterviewState, items: Item[]): VNode[] {
   const isNumbered = items.filter(({ card }) => card.kind !== "info").length > 1;
   let count = 0;
-  const headings = new Map(sheet.sections.value.map(({ heading, items }) => [items[0], heading]));
+  const headings = new Map(
+    interview.sections.value.map(({ heading, items }) => [items[0], heading]),
+  );
   return items.map((item) => {
     const number = isNumbered && item.card.kind !== "info" ? ++count : 0;
     const heading = headings.get(item) ?? null;
@@ -173,7 +176,7 @@ function cardsOf(sheet: Sheet, items: Item[]): VNode[] {
     const card = (
       <QuestionCard
         key={item.card.id}
-        sheet={sheet}
+        interview={interview}
         item={item}
         number={number}
         heading={heading}
@@ -200,5 +203,5 @@ function Group({ cards }: { cards: (VNode | undefined)[] }): VNode {
 }
 
 function showProblem(): void {
-  requestAnimationFrame(() => enter(document.querySelector(".card:has(.problem)")));
+  requestAnimationFrame(() => focusCard(document.querySelector(".card:has(.problem)")));
 }

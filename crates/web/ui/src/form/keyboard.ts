@@ -4,9 +4,9 @@ import { afterPaint } from "../paint.ts";
 
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 
-/** What ↑ and ↓ lead on from. Anywhere else they scroll. */
-const ON_THE_WAY =
-  "[data-stop], :is(.option, .tools, .help, .note, .actions) > :is(button, textarea)";
+/** Where ↑ and ↓ move the focus. Anywhere else they scroll. */
+const ARROWS_MOVE_FOCUS =
+  "[data-stop], :is(.option, .tools, .assist-bar, .note, .actions) > :is(button, textarea)";
 
 /** Where End is not a field's key, nor that of a box with its own scroll bar. */
 const SCROLLS_THE_PAGE = "body, .card :is(button, [data-stop]:not(input, textarea))";
@@ -67,11 +67,17 @@ export function turn(step: 1 | -1, from = place()): void {
   const current = from?.closest(".card, .closing, main > textarea");
   let edge = current ?? document.body;
   while (current && step > 0 && edge.lastElementChild) edge = edge.lastElementChild;
-  enter(stopFrom(edge, current ? step : 1)?.closest(".card, .closing"));
+  focusCard(stopFrom(edge, current ? step : 1)?.closest(".card, .closing"));
 }
 
-export function enter(card: Element | null | undefined, scrolls = true): void {
-  const wanted = ["[data-owed]", "[data-stop][aria-checked=true]", "[data-start]", "[data-stop]"];
+/** Focuses a card's required field, else its chosen option, else where it starts. */
+export function focusCard(card: Element | null | undefined, scrolls = true): void {
+  const wanted = [
+    "[data-required]",
+    "[data-stop][aria-checked=true]",
+    "[data-start]",
+    "[data-stop]",
+  ];
   const target = wanted
     .map((selector) => card?.querySelector<HTMLElement>(`${selector}:not([hidden] *)`))
     .find(Boolean);
@@ -88,10 +94,10 @@ function visit(stop: HTMLElement, from: Element): void {
 }
 
 /** Goes on from a question, or sends a live one, unless it still wants words or a confirmation. */
-export function goOn(from: Element): void {
+export function advance(from: Element): void {
   const find = (selector: string) => from.closest(".card")?.querySelector<HTMLElement>(selector);
-  const [owed, send] = [find("[data-owed]"), find("[data-send]")];
-  if (owed && owed !== from) owed.focus();
+  const [required, send] = [find("[data-required]"), find("[data-send]")];
+  if (required && required !== from) required.focus();
   else if (send) send.click();
   else turn(1, from);
 }
@@ -100,26 +106,26 @@ export function goOn(from: Element): void {
 export function fieldFor(option: Element): HTMLElement | undefined {
   const card = option.closest(".card");
   return (
-    card?.querySelector<HTMLElement>("[data-owed]") ??
+    card?.querySelector<HTMLElement>("[data-required]") ??
     card?.querySelector<HTMLElement>(".own textarea") ??
     undefined
   );
 }
 
-/** Goes on once `ready` has shown where to. What is typed meanwhile is meant for there. */
-export async function goOnWhen(ready: Promise<void>, from: Element): Promise<void> {
+/** Advances once `ready` resolves. Text typed meanwhile goes to the field that it arrives at. */
+export async function advanceWhen(ready: Promise<void>, from: Element): Promise<void> {
   let typed = "";
-  const hold = (event: KeyboardEvent): void => {
+  const buffer = (event: KeyboardEvent): void => {
     if (!isCharacter(event) && (event.key !== "Enter" || hasMod(event))) return;
     if (isCharacter(event)) typed += event.key;
     event.preventDefault();
     event.stopPropagation();
   };
-  addEventListener("keydown", hold, true);
-  await Promise.race([ready, new Promise((impatient) => setTimeout(impatient, 1000))]);
+  addEventListener("keydown", buffer, true);
+  await Promise.race([ready, new Promise((resolve) => setTimeout(resolve, 1000))]);
   await new Promise(requestAnimationFrame);
-  removeEventListener("keydown", hold, true);
-  if (document.activeElement === from) goOn(from);
+  removeEventListener("keydown", buffer, true);
+  if (document.activeElement === from) advance(from);
   if (!typed.trim()) return;
   const here = document.activeElement;
   const field = here instanceof HTMLTextAreaElement ? here : here && fieldFor(here);
@@ -163,7 +169,7 @@ export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = 
   if (isSideways) {
     turnBy(step);
   } else {
-    const next = target.matches(ON_THE_WAY) && stopFrom(target, step);
+    const next = target.matches(ARROWS_MOVE_FOCUS) && stopFrom(target, step);
     if (!next) return;
     visit(next, target);
   }

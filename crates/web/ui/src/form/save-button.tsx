@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import { save } from "../inbox.ts";
-import type { Sheet } from "../sheet.ts";
+import { save } from "../state/inbox.ts";
+import type { InterviewState } from "../state/interview.ts";
 
-export function SaveButton({ sheet }: { sheet: Sheet }): VNode {
+export function SaveButton({ interview }: { interview: InterviewState }): VNode {
   return (
     <button
       type="button"
       class="quiet save"
       title="Save a snapshot, without submitting"
-      onClick={() => save(sheet)}
+      onClick={() => save(interview)}
     >
       Save
     </button>

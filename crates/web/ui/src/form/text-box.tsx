@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { findLines } from "../outbox.ts";
+import { findLines } from "../state/outbox.ts";
 import { isDialogOpen } from "./dialog.tsx";
-import { goOn, hasMod, isComposing } from "./keyboard.ts";
+import { advance, hasMod, isComposing } from "./keyboard.ts";
 
-/** For this long after a key, the person here outranks another surface on the same field. */
+/** For this long after a key, typing here wins over another surface's edit to the same field. */
 const TYPING_MS = 1000;
 
 interface Props {
@@ -13,9 +13,10 @@ interface Props {
   placeholder?: string;
   /** Whether Enter makes a new line. Otherwise it goes on, and Shift+Enter does. */
   multiline?: boolean;
-  /** Whether the arrows stop here, and whether the question cannot be left without it. */
+  /** Whether the arrow keys stop here. */
   isStop?: boolean;
-  isOwed?: boolean;
+  /** Whether Enter comes here, and not to the next question, while it is set. */
+  isRequired?: boolean;
   takesFocus?: boolean;
   onText(text: string): void;
   onDone?(): void;
@@ -67,7 +68,7 @@ export function TextBox(props: Props): VNode {
     } else if (event.key === "Enter" && !props.multiline) {
       typedAt.current = 0;
       wasChanged.current = true;
-      if (!event.repeat) (props.onEnter ?? goOn)(box.current);
+      if (!event.repeat) (props.onEnter ?? advance)(box.current);
     } else return;
     event.preventDefault();
   };
@@ -80,7 +81,7 @@ export function TextBox(props: Props): VNode {
       aria-label={props.label}
       placeholder={props.placeholder}
       data-stop={props.isStop || undefined}
-      data-owed={props.isOwed || undefined}
+      data-required={props.isRequired || undefined}
       onKeyDown={onKeyDown}
       onInput={({ currentTarget }) => {
         wasChanged.current = true;
@@ -89,7 +90,7 @@ export function TextBox(props: Props): VNode {
       }}
       onBlur={() => {
         typedAt.current = 0;
-        // A dialog taking the focus is not the person leaving, nor a sign of them.
+        // A dialog taking the focus must not commit the text or restart the countdown.
         if (isDialogOpen()) return;
         if (wasChanged.current) props.onDone?.();
         wasChanged.current = false;

@@ -7,8 +7,9 @@ import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
 import { TextBox } from "../form/text-box.tsx";
-import { Ledger, type LiveProps } from "./ledger.tsx";
-import { Rest, Stage } from "./stage.tsx";
+import { CurrentQuestion, NothingOpen } from "./current-question.tsx";
+import type { LiveProps } from "./live-props.ts";
+import { Sidebar } from "./sidebar.tsx";
 
 const SHORTCUTS = [
   ["↑↓", "options"],
@@ -17,67 +18,72 @@ const SHORTCUTS = [
   ["Enter", "send"],
 ];
 
-/** A live interview: the ledger beside one question. Each thing is sent by itself. */
-export function LiveForm({ sheet, sitting }: LiveProps): VNode {
+/** A live interview: the sidebar beside one question. Each thing is sent by itself. */
+export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
   const isEnding = useSignal(false);
   useEffect(() => {
     const turn = (step: number): void => {
-      const items = sheet.sections.value.flatMap(({ items }) => items);
-      const shown = sitting.shown.value;
+      const items = interview.sections.value.flatMap(({ items }) => items);
+      const shown = liveNavigator.shown.value;
       const next = shown ? items[items.indexOf(shown) + step] : items.at(step < 0 ? -1 : 0);
-      if (next) sitting.goTo(next);
+      if (next) liveNavigator.goTo(next);
     };
     const onKey = (event: KeyboardEvent): void => {
       if (isComposing(event) || event.defaultPrevented || isCovered()) return;
       const target = event.target as Element;
-      const id = sitting.shown.value?.card.id;
+      const id = liveNavigator.shown.value?.card.id;
       if (event.key !== "Enter") navigate(event, turn);
       else if (event.repeat && !(target instanceof HTMLTextAreaElement)) event.preventDefault();
       else if (hasMod(event) && !event.repeat) {
         event.preventDefault();
-        if (target.closest(".closing")) void sitting.sendNote(null);
-        else if (id && !target.closest(".ask")) void sitting.answer(id);
+        if (target.closest(".closing")) void liveNavigator.sendNote(null);
+        else if (id && !target.closest(".ask")) void liveNavigator.answer(id);
       }
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
 
-  const { title, context } = sheet.content.value;
-  const { summary, note } = sheet.progress.value;
-  const shown = sitting.shown.value;
+  const { title, context } = interview.content.value;
+  const { summary, note } = interview.progress.value;
+  const shown = liveNavigator.shown.value;
   const askToEnd = (isAsking: boolean) => (): void => {
     isEnding.value = isAsking;
   };
   return (
-    <InterviewIdContext.Provider value={sheet.id}>
+    <InterviewIdContext.Provider value={interview.id}>
       <div class="intro">
         <h1 dir="auto">{title ?? `An interview with ${summary.agent}`}</h1>
         <Blocks blocks={context} />
       </div>
       <div class="live">
-        <Ledger sheet={sheet} sitting={sitting} onEnd={askToEnd(true)} />
-        <div class="stage">
+        <Sidebar interview={interview} liveNavigator={liveNavigator} onEnd={askToEnd(true)} />
+        <div class="current-question">
           {shown ? (
-            <Stage key={shown.card.id} sheet={sheet} sitting={sitting} item={shown} />
+            <CurrentQuestion
+              key={shown.card.id}
+              interview={interview}
+              liveNavigator={liveNavigator}
+              item={shown}
+            />
           ) : (
-            <Rest sheet={sheet} />
+            <NothingOpen interview={interview} />
           )}
         </div>
       </div>
       <div class="closing composer">
-        <Warning sheet={sheet} />
+        <Warning interview={interview} />
         <TextBox
           label="Note on the whole"
           placeholder={`A note for ${summary.agent}, at any time`}
           value={note}
-          onText={(text) => sheet.edit({ edit: "note", question: null, text })}
-          onEnter={() => sitting.sendNote(null)}
+          onText={(text) => interview.edit({ edit: "note", question: null, text })}
+          onEnter={() => liveNavigator.sendNote(null)}
         />
-        <button type="button" class="button" onClick={() => sitting.sendNote(null)}>
+        <button type="button" class="button" onClick={() => liveNavigator.sendNote(null)}>
           Send note
         </button>
-        <Shortcuts sheet={sheet} shortcuts={SHORTCUTS} />
+        <Shortcuts interview={interview} shortcuts={SHORTCUTS} />
       </div>
       {isEnding.value && (
         <Dialog
@@ -85,7 +91,7 @@ export function LiveForm({ sheet, sitting }: LiveProps): VNode {
           stay="Keep going"
           go="End it"
           onStay={askToEnd(false)}
-          onGo={() => sheet.act({ edit: "cancel" })}
+          onGo={() => interview.applyNow({ edit: "cancel" })}
         >
           <p>What you have sent stands, and no plan is written.</p>
         </Dialog>

@@ -3,18 +3,18 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
+import { LiveForm } from "../live/live-form.tsx";
 import {
   connection,
   damaged,
   endingOf,
   isInHistory,
-  sheet,
+  shownInterview,
   switchTo,
   toast,
   waiting,
-} from "../inbox.ts";
-import { LiveForm } from "../live/live-form.tsx";
-import type { Sheet } from "../sheet.ts";
+} from "../state/inbox.ts";
+import type { InterviewState } from "../state/interview.ts";
 import { appearance, toggleMode } from "../theme.ts";
 import { Damaged } from "./damaged.tsx";
 import { History } from "./history.tsx";
@@ -26,7 +26,7 @@ const TOAST_MS = 8000;
 export function App(): VNode {
   useSignalEffect(() => {
     const count = waiting.value.length;
-    const name = sheet.value?.progress.value.summary.name;
+    const name = shownInterview.value?.progress.value.summary.name;
     const title = `${count > 0 ? `(${count}) ` : ""}${name ? `${name} · ` : ""}Querent`;
     // Any change to the document ends an undo step in the field being typed in.
     if (document.title !== title) document.title = title;
@@ -60,12 +60,12 @@ export function App(): VNode {
 }
 
 function NotSaved(): VNode | null {
-  const current = sheet.value;
-  if (!current?.declined.texts.value.length || isInHistory.value) return null;
+  const current = shownInterview.value;
+  if (!current?.refused.texts.value.length || isInHistory.value) return null;
   if (current.progress.value.status !== "pending") return null;
   return (
-    <Unsent lead="This could not be saved." texts={current.declined.texts.value}>
-      <button type="button" class="link" onClick={() => current.declined.set([])}>
+    <Unsent lead="This could not be saved." texts={current.refused.texts.value}>
+      <button type="button" class="link" onClick={() => current.refused.set([])}>
         Discard it
       </button>
     </Unsent>
@@ -73,7 +73,7 @@ function NotSaved(): VNode | null {
 }
 
 function Page(): VNode | null {
-  const current = sheet.value;
+  const current = shownInterview.value;
   if (connection.value === "refused") {
     return (
       <Notice title="This page needs its link">
@@ -85,14 +85,14 @@ function Page(): VNode | null {
   }
   if (isInHistory.value) return <History />;
   if (current?.progress.value.status === "pending") {
-    const { id, sitting } = current;
-    return sitting ? (
-      <LiveForm key={id} sheet={current} sitting={sitting} />
+    const { id, liveNavigator } = current;
+    return liveNavigator ? (
+      <LiveForm key={id} interview={current} liveNavigator={liveNavigator} />
     ) : (
-      <Form key={id} sheet={current} />
+      <Form key={id} interview={current} />
     );
   }
-  if (current) return <Ending sheet={current} />;
+  if (current) return <Ending interview={current} />;
   if (connection.value === "away") {
     return (
       <Notice title="The server is away">
@@ -110,17 +110,17 @@ function Page(): VNode | null {
   );
 }
 
-function Ending({ sheet }: { sheet: Sheet }): VNode {
-  const progress = sheet.progress.value;
+function Ending({ interview }: { interview: InterviewState }): VNode {
+  const progress = interview.progress.value;
   const [title, detail] = endingOf(progress);
   const isSubmitted = progress.status === "submitted";
   return (
     <Notice title={title} isDone={isSubmitted}>
       <p>{detail}</p>
       {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
-      <Unsent lead="This was entered and not sent:" texts={sheet.unsent()} />
+      <Unsent lead="This was entered and not sent:" texts={interview.unsent()} />
       {!isSubmitted && (
-        <button type="button" class="button" onClick={() => sheet.act({ edit: "reopen" })}>
+        <button type="button" class="button" onClick={() => interview.applyNow({ edit: "reopen" })}>
           Reopen
         </button>
       )}

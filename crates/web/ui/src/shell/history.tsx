@@ -2,7 +2,7 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { get, reasonOf } from "../api.ts";
-import { isInHistory, sheet } from "../inbox.ts";
+import { isInHistory, shownInterview } from "../state/inbox.ts";
 import type { Found } from "../wire.generated.ts";
 import { Damaged } from "./damaged.tsx";
 
@@ -11,11 +11,11 @@ const PAGE = 50;
 /** Past decisions, starting with those in the project of the interview on show. */
 export function History(): VNode {
   const words = useSignal("");
-  const project = useSignal(sheet.peek()?.progress.peek().summary.root);
+  const project = useSignal(shownInterview.peek()?.progress.peek().summary.root);
   const isEverywhere = useSignal(project.peek() === undefined);
   const most = useSignal(PAGE);
   const found = useSignal<Found | undefined>(undefined);
-  const trouble = useSignal("");
+  const saveError = useSignal("");
   const box = useRef<HTMLInputElement>(null);
 
   useLayoutEffect(() => box.current?.focus(), []);
@@ -26,10 +26,10 @@ export function History(): VNode {
     if (project.value && !isEverywhere.value) search.set("project", project.value);
     get<Found>(`history?${search}`, { signal: stop.signal }).then(
       (reply) => {
-        [found.value, trouble.value] = [reply, ""];
+        [found.value, saveError.value] = [reply, ""];
       },
       (error) => {
-        if (!stop.signal.aborted) trouble.value = reasonOf(error);
+        if (!stop.signal.aborted) saveError.value = reasonOf(error);
       },
     );
     return () => stop.abort();
@@ -80,7 +80,7 @@ export function History(): VNode {
         </button>
       </div>
       <div role="status">
-        {trouble.value && <p class="problem">{trouble}</p>}
+        {saveError.value && <p class="problem">{saveError}</p>}
         <Damaged ids={damaged} />
         {decisions?.length === 0 && (
           <p class="hint">

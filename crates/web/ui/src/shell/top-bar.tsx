@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { Countdown } from "../form/countdown.tsx";
 import { SaveButton } from "../form/save-button.tsx";
-import { dismiss, isInHistory, pending, sheet, switchTo } from "../inbox.ts";
+import { dismiss, isInHistory, pending, shownInterview, switchTo } from "../state/inbox.ts";
 import { mode, toggleMode } from "../theme.ts";
 import type { Summary } from "../wire.generated.ts";
 
 export function TopBar(): VNode {
-  const current = sheet.value;
+  const current = shownInterview.value;
   const progress = current?.progress.value;
   const other = mode.value === "dark" ? "light" : "dark";
   return (
@@ -19,9 +19,9 @@ export function TopBar(): VNode {
           <b>Querent</b>
         </p>
       )}
-      {current && progress?.expiresAt && <Countdown sheet={current} />}
+      {current && progress?.expiresAt && <Countdown interview={current} />}
       <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />
-      {current && progress?.status === "pending" && <SaveButton sheet={current} />}
+      {current && progress?.status === "pending" && <SaveButton interview={current} />}
       <button
         type="button"
         class="quiet"

@@ -2,14 +2,14 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { asSource, Blocks } from "../content/blocks.tsx";
-import { TextBox } from "../form/text-box.tsx";
-import type { Sheet } from "../sheet.ts";
+import type { AssistClient } from "../state/assist-client.ts";
+import type { InterviewState } from "../state/interview.ts";
 import type { Block, ChoiceContent } from "../wire.generated.ts";
-import { EditResult, useErrand } from "./help-bar.tsx";
-import type { Helper } from "./helper.ts";
+import { AssistStatus, useAssistJob } from "./assist-bar.tsx";
+import { TextBox } from "./text-box.tsx";
 
 interface Props {
-  sheet: Sheet;
+  interview: InterviewState;
   question: string;
   choice: ChoiceContent;
   at: number;
@@ -58,9 +58,9 @@ export function Ask(props: Props): VNode {
 }
 
 function Conversation(props: Props & { isOpen: boolean }): VNode {
-  const { sheet, question, choice, at, canAsk, isOpen } = props;
+  const { interview, question, choice, at, canAsk, isOpen } = props;
   const typed = useSignal("");
-  const current = useErrand(sheet, question);
+  const current = useAssistJob(interview, question);
   const isBusy = current !== undefined && !current.why;
   const task =
     current?.task.task === "ask" && current.task.option === at ? current.task : undefined;
@@ -70,7 +70,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
 
   const ask = (prompt: string): Promise<boolean> => {
     savedBefore.current = choice.analyses.length;
-    return sheet.helper.start(question, { task: "ask", option: at, prompt });
+    return interview.assist.start(question, { task: "ask", option: at, prompt });
   };
   const askTyped = async (): Promise<void> => {
     const prompt = typed.value;
@@ -78,7 +78,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
     typed.value = "";
     if (!(await ask(prompt))) typed.value = [prompt, typed.value].filter(Boolean).join(" ");
   };
-  const chips = sheet.content.value.chips.filter(
+  const chips = interview.content.value.chips.filter(
     (chip) => !choice.analyses.some(({ prompt }) => prompt === chip),
   );
   return (
@@ -89,7 +89,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
       {task && isBusy && !isSaved && (
         <Turn prompt={task.prompt} reply={current.reply.map(asSource)} />
       )}
-      <EditResult sheet={sheet} question={question} errand={task && current} />
+      <AssistStatus interview={interview} question={question} job={task && current} />
       {canAsk && (
         <>
           <div class="chips">
@@ -122,7 +122,7 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
               Ask
             </button>
           </div>
-          <Advanced helper={sheet.helper} />
+          <Advanced assist={interview.assist} />
         </>
       )}
     </>
@@ -138,25 +138,25 @@ function Turn({ prompt, reply }: { prompt: string; reply: Block[] }): VNode {
   );
 }
 
-function Advanced({ helper }: { helper: Helper }): VNode {
+function Advanced({ assist }: { assist: AssistClient }): VNode {
   const list = useId();
   return (
-    <details onToggle={({ currentTarget }) => currentTarget.open && helper.listModels()}>
-      <summary>Advanced{helper.model.value.trim() && ` · ${helper.model}`}</summary>
+    <details onToggle={({ currentTarget }) => currentTarget.open && assist.listModels()}>
+      <summary>Advanced{assist.model.value.trim() && ` · ${assist.model}`}</summary>
       <label>
         Provider and model
         <input
           list={list}
-          value={helper.model.value}
-          placeholder={helper.models.value[0] ?? "provider/model"}
+          value={assist.model.value}
+          placeholder={assist.models.value[0] ?? "provider/model"}
           spellcheck={false}
           onInput={({ currentTarget }) => {
-            helper.model.value = currentTarget.value;
+            assist.model.value = currentTarget.value;
           }}
         />
       </label>
       <datalist id={list}>
-        {helper.models.value.map((name) => (
+        {assist.models.value.map((name) => (
           <option key={name} value={name} />
         ))}
       </datalist>

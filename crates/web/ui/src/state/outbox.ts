@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
+import type { Edit, InterviewProgress } from "../wire.generated.ts";
 import { isOutdated, overlay, replacedBy } from "./overlay.ts";
-import type { Edit, InterviewProgress } from "./wire.generated.ts";
 
 /** The server takes 8 MB at once, and a character can be six bytes of JSON. */
 const BATCH_CHARACTERS = 1_000_000;
@@ -36,7 +36,8 @@ export class Outbox {
     for (const key of keys) localStorage.removeItem(key);
   }
 
-  /** Makes way for what was stored meanwhile: words go after newer words, and the rest is dropped. */
+  /** Fits the queue to what another surface stored meanwhile. Text is appended to newer text, and
+   * any other edit to a changed value is dropped. */
   rebase(queued: Queued[] = this.queue.value): void {
     let [progress, ids] = this.stored();
     const kept: Queued[] = [];
@@ -44,8 +45,8 @@ export class Outbox {
       const now = replacedBy(edit, progress, ids);
       if (now !== undefined && !bases.includes(now)) {
         if (!("text" in edit) || !edit.text || findLines(edit.text, now) >= 0) continue;
-        const isRival = progress.status !== "submitted" && !edit.text.startsWith(now);
-        if (isRival) edit = { ...edit, text: `${now}\n${edit.text}` };
+        const conflicts = progress.status !== "submitted" && !edit.text.startsWith(now);
+        if (conflicts) edit = { ...edit, text: `${now}\n${edit.text}` };
       }
       if (edit.edit === "fill" && isOutdated(edit, progress, ids)) continue;
       kept.push({ edit, bases: now === undefined ? [] : [now] });
@@ -56,8 +57,8 @@ export class Outbox {
 
   /** `shown` is the value on screen that the edit replaces. */
   add(edit: Edit, shown: string | undefined): void {
-    const [queue, aim] = [this.queue.value, target(edit)];
-    const earlier = aim ? queue.find((queued) => target(queued.edit) === aim) : undefined;
+    const [queue, key] = [this.queue.value, target(edit)];
+    const earlier = key ? queue.find((queued) => target(queued.edit) === key) : undefined;
     const isNew = shown !== undefined && (!earlier || earlier.wasSent);
     const bases = [...(earlier?.bases ?? []), ...(isNew ? [shown] : [])];
     this.set([...queue.filter((queued) => queued !== earlier), { edit, bases }]);

@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { ItemProps } from "../form/card.tsx";
+import type { ItemProps } from "../form/item-props.ts";
 
-/** Takes the keys when the agent, by replacing or withdrawing a question, takes away their field. */
-export function StrayWords({ sheet, item: { field } }: ItemProps): VNode {
+/** If the agent replaces or withdraws a question while the person types in it, their next keys go
+ * to this box, so that they can copy them and nothing is chosen by accident. */
+export function OrphanedText({ interview, item: { field } }: ItemProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const isNeeded = useSignal(false);
   const words = useRef("");
@@ -18,9 +19,9 @@ export function StrayWords({ sheet, item: { field } }: ItemProps): VNode {
     box.current?.parentElement?.removeAttribute("hidden");
     box.current?.focus();
   }, [field.draft.questionVersion, field.asked]);
-  useLayoutEffect(() => () => sheet.declined.add(words.current), []);
+  useLayoutEffect(() => () => interview.refused.add(words.current), []);
   return (
-    <label class="stray" hidden={!isNeeded.value}>
+    <label class="orphaned-text" hidden={!isNeeded.value}>
       The question changed as you typed. These words are not sent:
       <textarea
         ref={box}

@@ -2,36 +2,42 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { useArming } from "../form/arming.ts";
 import { QuestionCard } from "../form/card.tsx";
-import { enter } from "../form/keyboard.ts";
-import type { Item } from "../sheet.ts";
-import type { LiveProps } from "./ledger.tsx";
-import { StrayWords } from "./stray-words.tsx";
+import { focusCard } from "../form/keyboard.ts";
+import type { Item } from "../state/item.ts";
+import type { LiveProps } from "./live-props.ts";
+import { OrphanedText } from "./orphaned-text.tsx";
 
-const enterCard = (): void => enter(document.querySelector(".stage .card"), false);
+const enterCard = (): void => focusCard(document.querySelector(".current-question .card"), false);
 
-/** The question on show, under a word on how it stands. */
-export function Stage({ sheet, sitting, item }: LiveProps & { item: Item }): VNode {
+/** The question on screen, under a line about its status. */
+export function CurrentQuestion({
+  interview,
+  liveNavigator,
+  item,
+}: LiveProps & { item: Item }): VNode {
   // A question that comes up by itself leaves the focus wherever the person has put it.
   const takesFreeFocus = useMemo(
-    () => !sitting.wasSought && !document.activeElement?.closest("header, nav, .closing, dialog"),
+    () =>
+      !liveNavigator.wasOpenedByPerson &&
+      !document.activeElement?.closest("header, nav, .closing, dialog"),
     [],
   );
   useLayoutEffect(() => {
-    if (!sitting.wasSought) return;
+    if (!liveNavigator.wasOpenedByPerson) return;
     scrollTo(0, 0);
     enterCard();
   }, []);
-  const next = !item.row?.isOpen && sitting.nextOpen();
+  const next = !item.live?.isOpen && liveNavigator.nextOpen();
   return (
     <>
-      {takesFreeFocus && <Arming />}
-      <Standing sheet={sheet} sitting={sitting} item={item} />
-      <StrayWords sheet={sheet} item={item} />
+      {takesFreeFocus && <EarlyText />}
+      <StatusLine interview={interview} liveNavigator={liveNavigator} item={item} />
+      <OrphanedText interview={interview} item={item} />
       <fieldset disabled={!item.field.asked}>
-        <QuestionCard sheet={sheet} item={item} number={0} heading={null} />
+        <QuestionCard interview={interview} item={item} number={0} heading={null} />
       </fieldset>
       {next && (
-        <button type="button" class="quiet onward" onClick={() => sitting.goTo(next)}>
+        <button type="button" class="quiet next-open" onClick={() => liveNavigator.goTo(next)}>
           Next open question: {next.card.name} →
         </button>
       )}
@@ -39,20 +45,21 @@ export function Stage({ sheet, sitting, item }: LiveProps & { item: Item }): VNo
   );
 }
 
-function Arming(): VNode | null {
+/** Waits for quiet before focusing the question, and shows what was typed meanwhile. */
+function EarlyText(): VNode | null {
   const typed = useArming(enterCard).value;
   return typed.trim() ? <p class="banner">You were typing as this came up: {typed}</p> : null;
 }
 
-function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode | null {
-  const { agent } = sheet.progress.value.summary;
-  const { status, sent, reason, byScript } = item.row ?? {};
-  const premises = item.card.premises.flatMap((id) => sheet.item(id) ?? []);
+function StatusLine({ interview, liveNavigator, item }: LiveProps & { item: Item }): VNode | null {
+  const { agent } = interview.progress.value.summary;
+  const { status, sent, reason, byScript } = item.live ?? {};
+  const premises = item.card.premises.flatMap((id) => interview.item(id) ?? []);
   const links = (items: Item[]): ComponentChildren =>
     items.map((premise, at) => (
       <>
         {at > 0 && ", "}
-        <button type="button" class="link" onClick={() => sitting.goTo(premise)}>
+        <button type="button" class="link" onClick={() => liveNavigator.goTo(premise)}>
           {premise.card.name}
         </button>
       </>
@@ -67,12 +74,12 @@ function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode |
     case "not_asked":
       return say("", <>Ruled out by your answer to {links(premises)}</>);
     case "waiting": {
-      const awaited = premises.filter(({ row }) => !row?.settlesPremise);
+      const awaited = premises.filter(({ live }) => !live?.settlesPremise);
       return say("", <>Waits for {awaited.length > 0 ? links(awaited) : "all the others"}</>);
     }
     case "stale":
       return say(
-        "doubt",
+        "attention",
         <>
           An earlier answer has changed since you sent <b dir="auto">{sent}</b>. Send this again, or
           change it. {premises.length > 0 && <>It rests on {links(premises)}</>}
@@ -92,12 +99,12 @@ function Standing({ sheet, sitting, item }: LiveProps & { item: Item }): VNode |
     case "discuss":
       return say("", `${by} asked to chat about this. It can still be answered.`);
     default:
-      return reason ? say("doubt", `Replaced by ${agent}: ${reason}`) : null;
+      return reason ? say("attention", `Replaced by ${agent}: ${reason}`) : null;
   }
 }
 
-export function Rest({ sheet }: Pick<LiveProps, "sheet">): VNode {
-  const { summary, live } = sheet.progress.value;
+export function NothingOpen({ interview }: Pick<LiveProps, "interview">): VNode {
+  const { summary, live } = interview.progress.value;
   const { agent, awaited } = summary;
   const meanwhile = awaited
     ? `New questions from ${agent} come up here.`
@@ -108,7 +115,7 @@ export function Rest({ sheet }: Pick<LiveProps, "sheet">): VNode {
     confirmed: ["Confirmed", `The plan's path shows here once ${agent} has written it.`],
   }[live?.closing ?? "notYet"];
   return (
-    <div class="rest" role="status">
+    <div class="nothing-open" role="status">
       <h2>{title}</h2>
       <p>{detail}</p>
     </div>

@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Item, Sheet } from "../sheet.ts";
+import { type Item, isUnsent } from "../state/item.ts";
 import type { AnswerStatus } from "../wire.generated.ts";
-import { isUnsent, type Sitting } from "./sitting.ts";
+import type { LiveProps } from "./live-props.ts";
 
-const STANDINGS: Record<AnswerStatus, string> = {
+const STATUS_LABELS: Record<AnswerStatus, string> = {
   unanswered: "Open",
   answered: "Read",
   skipped: "Skipped",
@@ -16,26 +16,21 @@ const STANDINGS: Record<AnswerStatus, string> = {
   not_asked: "Not asked",
 };
 
-export interface LiveProps {
-  sheet: Sheet;
-  sitting: Sitting;
-}
-
-/** Every question and how it stands. On a narrow screen it folds into its tally. */
-export function Ledger({ sheet, sitting, onEnd }: LiveProps & { onEnd(): void }): VNode {
+/** Every question with its status. On a narrow screen only the counts show until it is unfolded. */
+export function Sidebar({ interview, liveNavigator, onEnd }: LiveProps & { onEnd(): void }): VNode {
   const isUnfolded = useSignal(false);
-  const items = sheet.items.value;
-  const { settled = 0, total = 0, notes = [] } = sheet.progress.value.live ?? {};
-  const open = items.filter(({ row }) => row?.isOpen).length;
-  const shown = sitting.shown.value;
-  const sections = sheet.sections.value;
+  const items = interview.items.value;
+  const { settled = 0, total = 0, notes = [] } = interview.progress.value.live ?? {};
+  const open = items.filter(({ live }) => live?.isOpen).length;
+  const shown = liveNavigator.shown.value;
+  const sections = interview.sections.value;
   const pick = (item: Item): void => {
     isUnfolded.value = false;
-    sitting.goTo(item);
+    liveNavigator.goTo(item);
   };
   return (
-    <nav class={isUnfolded.value ? "ledger unfolded" : "ledger"} aria-label="Questions">
-      <div class="ledger-head">
+    <nav class={isUnfolded.value ? "sidebar unfolded" : "sidebar"} aria-label="Questions">
+      <div class="sidebar-head">
         <p role="status">
           {settled} of {total} settled{open > 0 && <b> · {open} open</b>}
         </p>
@@ -51,13 +46,13 @@ export function Ledger({ sheet, sitting, onEnd }: LiveProps & { onEnd(): void })
         </button>
         <progress aria-label="Settled" value={settled} max={total || 1} />
       </div>
-      <div class="ledger-body">
+      <div class="sidebar-body">
         {sections.map(({ heading, items }) => (
           <div key={items[0]?.card.id}>
             {heading && <p class="section">{heading}</p>}
             <ul>
               {items.map((item) => (
-                <Line key={item.card.id} item={item} isShown={item === shown} onPick={pick} />
+                <SidebarRow key={item.card.id} item={item} isShown={item === shown} onPick={pick} />
               ))}
             </ul>
           </div>
@@ -76,7 +71,7 @@ export function Ledger({ sheet, sitting, onEnd }: LiveProps & { onEnd(): void })
   );
 }
 
-function Line(props: { item: Item; isShown: boolean; onPick(item: Item): void }): VNode {
+function SidebarRow(props: { item: Item; isShown: boolean; onPick(item: Item): void }): VNode {
   const { item, isShown, onPick } = props;
   const line = useRef<HTMLLIElement>(null);
   useLayoutEffect(() => {
@@ -84,12 +79,12 @@ function Line(props: { item: Item; isShown: boolean; onPick(item: Item): void })
   }, [isShown]);
   return useMemo(
     () => (
-      <li ref={line} data-standing={item.row?.status}>
+      <li ref={line} data-status={item.live?.status}>
         <button type="button" aria-current={isShown} onClick={() => onPick(item)}>
           <span dir="auto">{item.card.name}</span>
           <small dir="auto">
             {item.field.asked && isUnsent(item) && <em>Draft · </em>}
-            {gist(item)}
+            {statusLabel(item)}
           </small>
         </button>
       </li>
@@ -98,9 +93,9 @@ function Line(props: { item: Item; isShown: boolean; onPick(item: Item): void })
   );
 }
 
-function gist({ row }: Item): string {
-  if (!row) return "";
-  const words = (row.status === "answered" && row.sent) || STANDINGS[row.status];
-  if (row.status === "withdrawn" && row.reason) return `${words}: ${row.reason}`;
-  return row.byScript ? `By a script: ${words}` : words;
+function statusLabel({ live }: Item): string {
+  if (!live) return "";
+  const words = (live.status === "answered" && live.sent) || STATUS_LABELS[live.status];
+  if (live.status === "withdrawn" && live.reason) return `${words}: ${live.reason}`;
+  return live.byScript ? `By a script: ${words}` : words;
 }

@@ -1,9 +1,9 @@
 import { computed, signal } from "@preact/signals";
-import { about, get, lines, post, Refused, readLink, reasonOf, showInAddress } from "./api.ts";
-import { isEqual } from "./sharing.ts";
-import { Sheet } from "./sheet.ts";
-import { loadAppearance } from "./theme.ts";
-import type { InterviewProgress, InterviewView, Summary, Update } from "./wire.generated.ts";
+import { about, get, HttpError, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
+import { loadAppearance } from "../theme.ts";
+import type { InterviewProgress, InterviewView, Summary, Update } from "../wire.generated.ts";
+import { isEqual } from "./equality.ts";
+import { InterviewState } from "./interview.ts";
 
 const RETRY_MS = 500;
 /** How long an ending stays on screen before the next interview comes up or the window closes. */
@@ -24,7 +24,7 @@ export const damaged = signal<string[]>([]);
 /** Those that have something for the person to do. */
 export const waiting = computed(() => pending.value.filter(({ resting }) => !resting));
 export const isInHistory = signal(false);
-export const sheet = signal<Sheet | undefined>(undefined);
+export const shownInterview = signal<InterviewState | undefined>(undefined);
 export const toast = signal<Toast | undefined>(undefined);
 
 let shownId: string | undefined;
@@ -33,9 +33,9 @@ let stream: AbortController | undefined;
 let build: string | undefined;
 let known: Set<string> | undefined;
 let clockOffset = 0;
-/** Whether the interview on screen was open while it was; one opened to be looked at stays. */
-let movesOn = false;
-let leaving: ReturnType<typeof setTimeout> | undefined;
+/** Only an interview that ends on screen gives way to the next. One opened after its end stays. */
+let wasOpenOnScreen = false;
+let moveOnTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** The server's time, which a forwarded browser's clock need not match. */
 export function serverNow(): number {
@@ -65,9 +65,9 @@ export function switchTo(id: string | undefined): void {
 
 function show(id: string | undefined): void {
   shownId = id;
-  movesOn = false;
-  clearTimeout(leaving);
-  leaving = undefined;
+  wasOpenOnScreen = false;
+  clearTimeout(moveOnTimer);
+  moveOnTimer = undefined;
   if (toast.value?.id === id && !isInHistory.value) toast.value = undefined;
   showInAddress(id);
   void listen();
@@ -79,7 +79,7 @@ export async function dismiss({ id }: Summary): Promise<void> {
   });
 }
 
-export async function save(shown: Sheet): Promise<void> {
+export async function save(shown: InterviewState): Promise<void> {
   toast.value = await shown.save().then(
     (path) => ({ text: "Saved a snapshot. Nothing was sent.", path }),
     (error) => ({ text: `No snapshot was saved: ${reasonOf(error)}` }),
@@ -123,7 +123,7 @@ async function listen(): Promise<void> {
       const updates = lines<Update>(`events${about(shownId)}`, { signal });
       for await (const update of updates) await receive(update, signal);
     } catch (error) {
-      if (error instanceof Refused && error.status === 401) {
+      if (error instanceof HttpError && error.status === 401) {
         connection.value = "refused";
         return;
       }
@@ -137,17 +137,17 @@ async function listen(): Promise<void> {
 async function receive(update: Update, signal: AbortSignal): Promise<void> {
   const { inbox, progress } = update;
   if (build && build !== update.build) location.reload();
-  if (progress && sheet.value?.id !== progress.summary.id) {
+  if (progress && shownInterview.value?.id !== progress.summary.id) {
     const { id } = progress.summary;
     const [view] = await Promise.all([get<InterviewView>(`interviews/${id}`), loadAppearance(id)]);
     if (signal.aborted) return;
-    sheet.value = new Sheet(view);
-    if (progress.status === "pending") sheet.value.edit({ edit: "touch" });
+    shownInterview.value = new InterviewState(view);
+    if (progress.status === "pending") shownInterview.value.edit({ edit: "touch" });
   } else if (!progress) {
     if (!build) await loadAppearance(undefined);
     if (shownId && !update.damaged.includes(shownId))
       toast.value = { text: `There is no interview ${shownId}.` };
-    sheet.value = undefined;
+    shownInterview.value = undefined;
   }
   if (signal.aborted) return;
   build = update.build;
@@ -155,10 +155,10 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   connection.value = "live";
   if (!isEqual(pending.value, inbox)) pending.value = inbox;
   if (!isEqual(damaged.value, update.damaged)) damaged.value = update.damaged;
-  if (sheet.value) sheet.value.helper.isOffered.value = update.hasModel;
-  if (progress) await sheet.value?.receive(progress);
+  if (shownInterview.value) shownInterview.value.assist.hasModel.value = update.hasModel;
+  if (progress) await shownInterview.value?.receive(progress);
   if (signal.aborted) return;
-  void sheet.value?.flush();
+  void shownInterview.value?.flush();
 
   const arrived = known && waiting.value.find(({ id }) => id !== shownId && !known?.has(id));
   known = new Set(waiting.value.map(({ id }) => id));
@@ -167,10 +167,10 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   if (!progress) {
     if (next() || shownId) show(next()?.id);
   } else if (progress.status === "pending") {
-    movesOn = true;
-  } else if (arrived || (movesOn && !progress.live?.plan)) {
+    wasOpenOnScreen = true;
+  } else if (arrived || (wasOpenOnScreen && !progress.live?.plan)) {
     // A plan's path stays in sight until something new wants the person.
-    leaving ??= setTimeout(moveOn, ENDING_MS);
+    moveOnTimer ??= setTimeout(moveOn, ENDING_MS);
   }
 }
 
@@ -179,14 +179,14 @@ function next(): Summary | undefined {
 }
 
 function moveOn(): void {
-  leaving = undefined;
-  const ended = sheet.value?.progress.value;
-  const following = next();
+  moveOnTimer = undefined;
+  const ended = shownInterview.value?.progress.value;
+  const upcoming = next();
   // Words that were not sent stay in sight, to be copied.
-  if (!ended || ended.status === "pending" || sheet.value?.unsent().length) return;
+  if (!ended || ended.status === "pending" || shownInterview.value?.unsent().length) return;
   if (isInHistory.value) return;
-  if (following) {
-    show(following.id);
+  if (upcoming) {
+    show(upcoming.id);
     const text = `${ended.summary.name}: ${endingOf(ended).join(". ")}`;
     toast.value = ended.live?.plan ? { text, path: ended.live.plan } : { text };
   } else if (closesAfterLast && ended.delivered && ended.status !== "timed_out") {

@@ -1,4 +1,4 @@
-import type { Edit, Field, InterviewProgress } from "./wire.generated.ts";
+import type { Edit, Field, InterviewProgress } from "../wire.generated.ts";
 
 /** How the interview will look once these edits are in. Whether they are valid is not judged here. */
 export function overlay(

@@ -1,9 +1,9 @@
 import { type Signal, signal } from "@preact/signals";
+import type { Edit, EditResult } from "../wire.generated.ts";
 import { replacedBy } from "./overlay.ts";
-import type { Edit, EditResult } from "./wire.generated.ts";
 
-/** Words that the store would not take. They stay in sight for as long as the tab is open. */
-export class Declined {
+/** Text that the store refused. They stay in sight for as long as the tab is open. */
+export class RefusedText {
   readonly texts: Signal<string[]>;
   private readonly key: string;
 
@@ -12,14 +12,14 @@ export class Declined {
     this.texts = signal(JSON.parse(sessionStorage.getItem(this.key) ?? "[]"));
   }
 
-  /** Keeps the words in `edits` that `outcome` shows to be left out; with no outcome, all of them. */
-  keep(edits: Edit[], ids: string[], outcome?: EditResult): void {
+  /** Keeps the words in `edits` that `result` shows to be left out; with no result, all of them. */
+  keep(edits: Edit[], ids: string[], result?: EditResult): void {
     for (const edit of edits) {
       if (!("text" in edit)) continue;
       const isTaken =
-        outcome &&
-        (!outcome.problems.some(({ question }) => question === edit.question) ||
-          replacedBy(edit, outcome.progress, ids) === edit.text);
+        result &&
+        (!result.problems.some(({ question }) => question === edit.question) ||
+          replacedBy(edit, result.progress, ids) === edit.text);
       if (!isTaken) this.add(edit.text);
     }
   }

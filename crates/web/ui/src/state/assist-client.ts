@@ -2,10 +2,11 @@ import { signal } from "@preact/signals";
 import { get, lines, reasonOf, sending } from "../api.ts";
 import type { AssistRequest, AssistUpdate, Block, Task } from "../wire.generated.ts";
 
-/** Each holds one of the six connections that a browser allows, and drafts need theirs. */
+/** A request holds one of the six connections that a browser allows, and drafts need theirs. */
 const MOST_AT_ONCE = 3;
 
-export interface Errand {
+/** A request to a model that is running or has failed. */
+export interface AssistJob {
   task: Task;
   /** What the model has said so far. */
   reply: Block[];
@@ -14,10 +15,10 @@ export interface Errand {
 }
 
 /** One interview's requests to a model, at most one a question. */
-export class Helper {
-  readonly isOffered = signal(false);
+export class AssistClient {
+  readonly hasModel = signal(false);
   /** By question: the request that is running, or the last if that failed. */
-  readonly errands = signal(new Map<string, Errand>());
+  readonly jobs = signal(new Map<string, AssistJob>());
   /** The person's choice of a model for what they ask, or nothing for the usual one. */
   readonly model = signal("");
   readonly models = signal<string[]>([]);
@@ -33,15 +34,15 @@ export class Helper {
   /** Says whether the reply was applied. */
   async start(question: string, task: Task): Promise<boolean> {
     if (this.running.has(question)) return false;
-    const note = (change: Partial<Errand>): void =>
-      this.note(question, { task, reply: [], ...change });
+    const update = (change: Partial<AssistJob>): void =>
+      this.setJob(question, { task, reply: [], ...change });
     if (this.running.size >= MOST_AT_ONCE) {
-      note({ why: "Other requests are still running. Try again when one has ended." });
+      update({ why: "Other requests are still running. Try again when one has ended." });
       return false;
     }
     const stop = new AbortController();
     this.running.set(question, stop);
-    note({});
+    update({});
     const request: AssistRequest = {
       question,
       task,
@@ -50,22 +51,22 @@ export class Helper {
     let why: string | undefined = "The server went away before the model had replied.";
     try {
       const init = { ...sending(request), signal: stop.signal };
-      for await (const news of lines<AssistUpdate>(`${this.route}/help`, init)) {
-        if (news.state === "running") note({ reply: news.reply });
-        else why = news.state === "failed" ? news.why : undefined;
+      for await (const line of lines<AssistUpdate>(`${this.route}/help`, init)) {
+        if (line.state === "running") update({ reply: line.reply });
+        else why = line.state === "failed" ? line.why : undefined;
       }
     } catch (error) {
       why = reasonOf(error);
     }
     if (!why) await this.catchUp();
     this.running.delete(question);
-    if (why && !stop.signal.aborted) note({ why });
-    else this.note(question, undefined);
+    if (why && !stop.signal.aborted) update({ why });
+    else this.setJob(question, undefined);
     return !why;
   }
 
   forgetFailure(question: string): void {
-    if (this.errands.value.get(question)?.why) this.note(question, undefined);
+    if (this.jobs.value.get(question)?.why) this.setJob(question, undefined);
   }
 
   cancel(question: string): void {
@@ -76,10 +77,10 @@ export class Helper {
     this.models.value = await get<string[]>(`${this.route}/models`).catch(() => []);
   }
 
-  private note(question: string, errand: Errand | undefined): void {
-    const errands = new Map(this.errands.value);
-    if (errand) errands.set(question, errand);
-    else errands.delete(question);
-    this.errands.value = errands;
+  private setJob(question: string, job: AssistJob | undefined): void {
+    const jobs = new Map(this.jobs.value);
+    if (job) jobs.set(question, job);
+    else jobs.delete(question);
+    this.jobs.value = jobs;
   }
 }

@@ -1,57 +1,45 @@
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { get, post, Refused, reasonOf } from "./api.ts";
-import { Declined } from "./declined.ts";
-import { Helper } from "./help/helper.ts";
-import { Sitting } from "./live/sitting.ts";
-import { Outbox } from "./outbox.ts";
-import { overlay, replacedBy } from "./overlay.ts";
-import { afterPaint } from "./paint.ts";
-import { isEqual, shared } from "./sharing.ts";
+import { get, HttpError, post, reasonOf } from "../api.ts";
+import { afterPaint } from "../paint.ts";
 import type {
-  Card,
   Edit,
   EditResult,
-  Field,
   InterviewContent,
   InterviewProgress,
   InterviewView,
-  LiveQuestion,
   Stance,
-} from "./wire.generated.ts";
+} from "../wire.generated.ts";
+import { AssistClient } from "./assist-client.ts";
+import { isEqual, reuseUnchanged } from "./equality.ts";
+import type { Item } from "./item.ts";
+import { LiveNavigator } from "./live-navigator.ts";
+import { Outbox } from "./outbox.ts";
+import { overlay, replacedBy } from "./overlay.ts";
+import { RefusedText } from "./refused-text.ts";
 
-/** The statuses with which the server says that sending the same again cannot help. */
-const FINAL = [400, 404, 413, 422];
-
-/** One question. It stays the same object until something about it changes. */
-export interface Item {
-  /** Among all the questions, asked or not. */
-  position: number;
-  card: Card;
-  field: Field;
-  /** How it stands in a live interview. */
-  row: LiveQuestion | undefined;
-}
+/** HTTP statuses after which sending the same edits again cannot help. */
+const PERMANENT_STATUSES = [400, 404, 413, 422];
 
 /** One interview in this page: the stored state, with the person's unconfirmed edits on top. */
-export class Sheet {
+export class InterviewState {
   readonly id: string;
   readonly content: Signal<InterviewContent>;
-  readonly helper: Helper;
+  readonly assist: AssistClient;
   /** Set for a live interview. */
-  readonly sitting: Sitting | undefined;
+  readonly liveNavigator: LiveNavigator | undefined;
   readonly outbox: Outbox;
-  readonly declined: Declined;
+  readonly refused: RefusedText;
   readonly progress: ReadonlySignal<InterviewProgress>;
   /** The questions on screen. */
   readonly items: ReadonlySignal<Item[]>;
   /** The same questions under their headings. */
   readonly sections: ReadonlySignal<{ heading: string | null; items: Item[] }[]>;
-  /** What the server last said about each question; about the whole under null. */
+  /** The latest message about each question, by id. One about the whole interview is under null. */
   readonly remarks = signal(new Map<string | null, { text: string; isProblem: boolean }>());
   /** Image paths that are typed and not attached yet. */
   readonly paths = signal(new Map<string, string>());
   /** Why edits are not reaching the store. */
-  readonly trouble = signal<string | undefined>(undefined);
+  readonly saveError = signal<string | undefined>(undefined);
   private readonly stored: Signal<InterviewProgress>;
   private readonly ids = computed(() => this.content.value.cards.map(({ id }) => id));
   /** Each typed confirmation, with the draft that it was typed for. */
@@ -64,16 +52,17 @@ export class Sheet {
     this.stored = signal(progress);
     const { ids } = this;
     this.outbox = new Outbox(this.id, () => [this.stored.value, ids.value]);
-    this.declined = new Declined(this.id);
+    this.refused = new RefusedText(this.id);
     this.progress = computed(() => overlay(this.stored.value, ids.value, this.outbox.edits.value));
     const known: Item[] = [];
     this.items = computed(() => {
-      const { fields, live } = this.progress.value;
+      const { fields, live: liveProgress } = this.progress.value;
       return this.content.value.cards.flatMap((card, position) => {
-        const [field, row, item] = [fields[position], live?.questions[position], known[position]];
-        if (!field || !(field.asked || row)) return [];
-        const isSame = item?.card === card && item.field === field && item.row === row;
-        known[position] = isSame ? item : { position, card, field, row };
+        const [field, item] = [fields[position], known[position]];
+        const live = liveProgress?.questions[position];
+        if (!field || !(field.asked || live)) return [];
+        const isSame = item?.card === card && item.field === field && item.live === live;
+        known[position] = isSame ? item : { position, card, field, live };
         return known[position];
       });
     });
@@ -85,21 +74,21 @@ export class Sheet {
       }));
     });
     this.outbox.restore();
-    this.helper = new Helper(this.id, () => this.catchUp());
-    this.sitting = progress.live ? new Sitting(this) : undefined;
+    this.assist = new AssistClient(this.id, () => this.catchUp());
+    this.liveNavigator = progress.live ? new LiveNavigator(this) : undefined;
   }
 
   /** What was entered for an interview that has ended, and never reached its asker. */
   unsent(): string[] {
-    const declined = this.declined.texts.value;
-    const isNew = (text: string): boolean => !declined.some((later) => later.startsWith(text));
-    return [...this.progress.value.unsent.filter(isNew), ...declined];
+    const refused = this.refused.texts.value;
+    const isNew = (text: string): boolean => !refused.some((later) => later.startsWith(text));
+    return [...this.progress.value.unsent.filter(isNew), ...refused];
   }
 
   /** Whether something entered for this question is waiting for the server to come back. */
   isUnsaved(question: string): boolean {
     const isOwn = (edit: Edit): boolean => "question" in edit && edit.question === question;
-    return this.trouble.value !== undefined && this.outbox.edits.value.some(isOwn);
+    return this.saveError.value !== undefined && this.outbox.edits.value.some(isOwn);
   }
 
   item(id: string | undefined): Item | undefined {
@@ -140,9 +129,9 @@ export class Sheet {
   }
 
   /** Commits what a question shows, so that a terminal shows it as answered too. */
-  settle(id: string, stance?: Stance): void {
-    // In a live interview that would send it, which takes an act of its own.
-    const item = this.sitting ? undefined : this.item(id);
+  commit(id: string, stance?: Stance): void {
+    // In a live interview that would send it, which only the Send button and Enter may do.
+    const item = this.liveNavigator ? undefined : this.item(id);
     if (item && (stance || !item.field.preselected)) this.edit(this.fill(item, stance));
   }
 
@@ -167,15 +156,15 @@ export class Sheet {
     return this.flushing;
   }
 
-  /** Ends or reopens the interview now or not at all: such an edit must never be replayed later. */
-  async act(edit: Edit): Promise<void> {
+  /** Ends or reopens the interview. It bypasses the outbox, so it is never replayed later. */
+  async applyNow(edit: Edit): Promise<void> {
     await this.flush();
     await this.call(null, "edits", [edit]);
   }
 
   /** Sends what was on screen when the person asked, whatever other surfaces do meanwhile. */
   async submit(): Promise<void> {
-    // Only the server knows what a nudge comes to.
+    // Only the server knows the number that a nudge gives.
     if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
     const seen = new Map(this.items.value.map((item) => [item.card.id, item]));
     await this.flush();
@@ -195,7 +184,7 @@ export class Sheet {
     }
   }
 
-  /** Sends the edits that a live question comes to as it is on screen, and says whether it did. */
+  /** Sends a live question as it is on screen, and returns whether the server took it. */
   async send(id: string, editsFor: (item: Item) => Edit[] | undefined): Promise<boolean> {
     if (this.paths.value.get(id)?.trim() && !(await this.attachPaths())) return false;
     if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
@@ -205,10 +194,11 @@ export class Sheet {
     return edits !== undefined && this.sendEdits(id, edits);
   }
 
-  /** Applies edits after the drafts, and now or not at all. */
+  /** Saves the drafts, then applies `edits`. They bypass the outbox, so are never replayed later. */
   async sendEdits(question: string | null, edits: Edit[]): Promise<boolean> {
     await this.flush();
-    if (!this.trouble.value) return this.call(question, this.sitting ? "submit" : "edits", edits);
+    if (!this.saveError.value)
+      return this.call(question, this.liveNavigator ? "submit" : "edits", edits);
     this.remark(question, "Not sent, because your changes could not be saved then. Try again.");
     return false;
   }
@@ -217,7 +207,7 @@ export class Sheet {
   async save(): Promise<string> {
     await this.attachPaths();
     await this.flush();
-    if (this.trouble.value) throw new Refused(503, this.trouble.value);
+    if (this.saveError.value) throw new HttpError(503, this.saveError.value);
     return post<string>(`interviews/${this.id}/snapshots`, {});
   }
 
@@ -243,7 +233,7 @@ export class Sheet {
     const name = typeof source === "string" ? "" : source.name;
     const route = `${typeof source === "string" ? "paths" : "images"}?${new URLSearchParams({ question, name })}`;
     const worked = await this.call(question, route, source);
-    if (worked) this.settle(question);
+    if (worked) this.commit(question);
     return worked;
   }
 
@@ -258,7 +248,7 @@ export class Sheet {
     if (text || remarks.delete(question)) this.remarks.value = remarks;
   }
 
-  /** Reads the wording again, with the state that goes with it. The next update retries a failure. */
+  /** Reads the content and the progress again. A failure is ignored: the next update retries. */
   private async catchUp(): Promise<void> {
     await this.reread().catch(() => {});
   }
@@ -269,7 +259,7 @@ export class Sheet {
     batch(() => {
       this.content.value = {
         ...view.content,
-        cards: shared(this.content.value.cards, view.content.cards),
+        cards: reuseUnchanged(this.content.value.cards, view.content.cards),
       };
       this.store(view.progress);
     });
@@ -279,8 +269,8 @@ export class Sheet {
     const known = this.stored.value;
     const fresh = {
       ...rest,
-      fields: shared(known.fields, fields),
-      live: live && { ...live, questions: shared(known.live?.questions, live.questions) },
+      fields: reuseUnchanged(known.fields, fields),
+      live: live && { ...live, questions: reuseUnchanged(known.live?.questions, live.questions) },
     };
     if (!isEqual(known, fresh)) this.stored.value = fresh;
   }
@@ -288,22 +278,22 @@ export class Sheet {
   private async drain(): Promise<void> {
     const send = async (edits: Edit[]): Promise<void> => {
       try {
-        const outcome = await post<EditResult>(`interviews/${this.id}/edits`, edits);
-        await this.take(null, outcome);
-        this.declined.keep(edits, this.ids.value, outcome);
+        const result = await post<EditResult>(`interviews/${this.id}/edits`, edits);
+        await this.takeResult(null, result);
+        this.refused.keep(edits, this.ids.value, result);
       } catch (error) {
-        if (!(error instanceof Refused && FINAL.includes(error.status))) throw error;
+        if (!(error instanceof HttpError && PERMANENT_STATUSES.includes(error.status))) throw error;
         this.remark(null, `Not saved. ${error.message}`);
-        this.declined.keep(edits, this.ids.value);
+        this.refused.keep(edits, this.ids.value);
       }
     };
     try {
       // Other surfaces may have gone on while this one was cut off.
-      if (this.trouble.value) await this.reread().then(() => this.outbox.rebase());
+      if (this.saveError.value) await this.reread().then(() => this.outbox.rebase());
       while (this.outbox.edits.value.length > 0) await this.outbox.send(send);
-      this.trouble.value = undefined;
+      this.saveError.value = undefined;
     } catch (error) {
-      this.trouble.value = reasonOf(error);
+      this.saveError.value = reasonOf(error);
     }
   }
 
@@ -314,29 +304,21 @@ export class Sheet {
   ): Promise<boolean> {
     try {
       this.remark(question, undefined);
-      const outcome = await post<EditResult>(`interviews/${this.id}/${route}`, body);
-      await this.take(question, outcome);
-      return outcome.problems.length === 0;
+      const result = await post<EditResult>(`interviews/${this.id}/${route}`, body);
+      await this.takeResult(question, result);
+      return result.problems.length === 0;
     } catch (error) {
-      const doubt =
-        error instanceof Refused ? "" : " This page will show what happened when it is back.";
-      this.remark(question, reasonOf(error) + doubt);
+      const advice =
+        error instanceof HttpError ? "" : " This page will show what happened when it is back.";
+      this.remark(question, reasonOf(error) + advice);
       return false;
     }
   }
 
-  private async take(question: string | null, outcome: EditResult): Promise<void> {
-    const { progress, problems, remarks } = outcome;
+  private async takeResult(question: string | null, result: EditResult): Promise<void> {
+    const { progress, problems, remarks } = result;
     await this.receive(progress);
     if (remarks.length > 0) this.remark(question, remarks.join(" "), false);
     for (const problem of problems) this.remark(problem.question, problem.message);
   }
-}
-
-export function isUnanswered({ card, field }: Item): boolean {
-  return card.kind !== "info" && !field.answered;
-}
-
-export function isReady({ field }: Item): boolean {
-  return field.answered && !field.problem && !field.phrase;
 }

@@ -1,5 +1,5 @@
 /** `fresh`, but with each part that has not changed being the very one from `known`. */
-export function shared<T>(known: T[] | undefined, fresh: T[]): T[] {
+export function reuseUnchanged<T>(known: T[] | undefined, fresh: T[]): T[] {
   return fresh.map((part, at) => (known && isEqual(known[at], part) ? (known[at] as T) : part));
 }
 
