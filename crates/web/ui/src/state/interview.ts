@@ -41,7 +41,7 @@ export class InterviewState {
   /** Why edits are not reaching the store. */
   readonly saveError = signal<string | undefined>(undefined);
   private readonly stored: Signal<InterviewProgress>;
-  private readonly ids = computed(() => this.content.value.cards.map(({ id }) => id));
+  private readonly cards = computed(() => this.content.value.cards);
   /** Each typed confirmation, with the draft that it was typed for. */
   private readonly phrases = signal(new Map<string, { typed: string; draft: string }>());
   private flushing: Promise<void> | undefined;
@@ -50,10 +50,12 @@ export class InterviewState {
     this.id = progress.summary.id;
     this.content = signal(content);
     this.stored = signal(progress);
-    const { ids } = this;
-    this.outbox = new Outbox(this.id, () => [this.stored.value, ids.value]);
+    const { cards } = this;
+    this.outbox = new Outbox(this.id, () => [this.stored.value, cards.value]);
     this.refused = new RefusedText(this.id);
-    this.progress = computed(() => overlay(this.stored.value, ids.value, this.outbox.edits.value));
+    this.progress = computed(() =>
+      overlay(this.stored.value, cards.value, this.outbox.edits.value),
+    );
     const known: Item[] = [];
     this.items = computed(() => {
       const { fields, live: liveProgress } = this.progress.value;
@@ -112,7 +114,7 @@ export class InterviewState {
     };
     this.outbox.add(
       { ...edit, ...questionVersion },
-      replacedBy(edit, this.progress.value, this.ids.value),
+      replacedBy(edit, this.progress.value, this.cards.value),
     );
     // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
     if (document.hidden) void this.flush();
@@ -280,11 +282,11 @@ export class InterviewState {
       try {
         const result = await post<EditResult>(`interviews/${this.id}/edits`, edits);
         await this.takeResult(null, result);
-        this.refused.keep(edits, this.ids.value, result);
+        this.refused.keep(edits, this.cards.value, result);
       } catch (error) {
         if (!(error instanceof HttpError && PERMANENT_STATUSES.includes(error.status))) throw error;
         this.remark(null, `Not saved. ${error.message}`);
-        this.refused.keep(edits, this.ids.value);
+        this.refused.keep(edits, this.cards.value);
       }
     };
     try {

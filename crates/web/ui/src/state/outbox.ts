@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Edit, InterviewProgress } from "../wire.generated.ts";
-import { isOutdated, overlay, replacedBy } from "./overlay.ts";
+import { type CardRules, isOutdated, overlay, replacedBy } from "./overlay.ts";
 
 /** The server takes 8 MB at once, and a character can be six bytes of JSON. */
 const BATCH_CHARACTERS = 1_000_000;
@@ -21,7 +21,7 @@ export class Outbox {
   private readonly prefix: string;
   /** Each tab has its own, so that two do not overwrite each other. */
   private readonly key: string;
-  private readonly stored: () => [progress: InterviewProgress, ids: string[]];
+  private readonly stored: () => [progress: InterviewProgress, cards: CardRules[]];
 
   constructor(id: string, stored: Outbox["stored"]) {
     this.prefix = `querent:edits:${id}:`;
@@ -39,29 +39,32 @@ export class Outbox {
   /** Fits the queue to what another surface stored meanwhile. Text is appended to newer text, and
    * any other edit to a changed value is dropped. */
   rebase(queued: Queued[] = this.queue.value): void {
-    let [progress, ids] = this.stored();
+    let [progress, cards] = this.stored();
     const kept: Queued[] = [];
     for (let { edit, bases } of queued) {
-      const now = replacedBy(edit, progress, ids);
+      const now = replacedBy(edit, progress, cards);
       if (now !== undefined && !bases.includes(now)) {
         if (!("text" in edit) || !edit.text || findLines(edit.text, now) >= 0) continue;
         const conflicts = progress.status !== "submitted" && !edit.text.startsWith(now);
         if (conflicts) edit = { ...edit, text: `${now}\n${edit.text}` };
       }
-      if (edit.edit === "fill" && isOutdated(edit, progress, ids)) continue;
+      if (edit.edit === "fill" && isOutdated(edit, progress, cards)) continue;
       kept.push({ edit, bases: now === undefined ? [] : [now] });
-      progress = overlay(progress, ids, [edit]);
+      progress = overlay(progress, cards, [edit]);
     }
     this.set(kept);
   }
 
-  /** `shown` is the value on screen that the edit replaces. */
-  add(edit: Edit, shown: string | undefined): void {
+  /** `replaced` is the value that the edit replaces, as this page knows it. */
+  add(edit: Edit, replaced: string | undefined): void {
     const [queue, key] = [this.queue.value, target(edit)];
     const earlier = key ? queue.find((queued) => target(queued.edit) === key) : undefined;
-    const isNew = shown !== undefined && (!earlier || earlier.wasSent);
-    const bases = [...(earlier?.bases ?? []), ...(isNew ? [shown] : [])];
-    this.set([...queue.filter((queued) => queued !== earlier), { edit, bases }]);
+    const isNew = replaced !== undefined && (!earlier || earlier.wasSent);
+    const bases = [...(earlier?.bases ?? []), ...(isNew ? [replaced] : [])];
+    // Any edit of a draft restarts the countdown, which is all that a touch does.
+    const isReplaced = (queued: Queued): boolean =>
+      queued === earlier || (queued.edit.edit === "touch" && setsValue(edit));
+    this.set([...queue.filter((queued) => !isReplaced(queued)), { edit, bases }]);
   }
 
   /** Sends as many as fit in a request. They stay unless `send` resolves. */
@@ -97,7 +100,14 @@ export function findLines(part: string, whole: string): number {
 
 /** Equal for edits of which only the later one matters. */
 function target(edit: Edit): string | undefined {
+  // With an empty draft this does nothing, so it cannot replace an undecide.
+  if (edit.edit === "fill" && edit.stance === "open") return `commit ${edit.question}`;
   if (edit.edit === "fill" || edit.edit === "undecide") return `stance ${edit.question}`;
-  const setsValue = "text" in edit || "selected" in edit || edit.edit === "touch";
-  return setsValue ? JSON.stringify({ ...edit, text: undefined, selected: undefined }) : undefined;
+  return setsValue(edit)
+    ? JSON.stringify({ ...edit, text: undefined, selected: undefined })
+    : undefined;
+}
+
+function setsValue(edit: Edit): boolean {
+  return "text" in edit || "selected" in edit || edit.edit === "touch";
 }

@@ -1,38 +1,53 @@
-import type { Edit, Field, InterviewProgress } from "../wire.generated.ts";
+import type { Card, Draft, Edit, Field, InterviewProgress } from "../wire.generated.ts";
 
-/** How the interview will look once these edits are in. Whether they are valid is not judged here. */
+/** What predicting an edit needs to know of its question. */
+export type CardRules = Pick<Card, "id" | "kind" | "allowOther">;
+
+/**
+ * How the interview will look once the server has these edits. Whether they are valid is not judged
+ * here. `tests/browser/optimistic.test.ts` checks the prediction against the core.
+ */
 export function overlay(
   progress: InterviewProgress,
-  ids: string[],
+  cards: CardRules[],
   edits: Edit[],
 ): InterviewProgress {
   let { note } = progress;
   const fields = [...progress.fields];
   for (const edit of edits) {
     if (edit.edit === "note" && edit.question === null) note = edit.text;
-    const position = "question" in edit ? ids.indexOf(edit.question ?? "") : -1;
-    const field = fields[position];
-    if (field && !isOfOldOptions(edit, field)) fields[position] = edited(field, edit);
+    const position = "question" in edit ? positionOf(edit.question, cards) : -1;
+    const [field, card] = [fields[position], cards[position]];
+    if (field && card && !isOfOldOptions(edit, field)) fields[position] = edited(field, card, edit);
   }
   return { ...progress, note, fields };
+}
+
+function positionOf(question: string | null, cards: CardRules[]): number {
+  return cards.findIndex(({ id }) => id === question);
 }
 
 function isOfOldOptions(edit: Edit, { optionsSince }: Field): boolean {
   return "questionVersion" in edit && (edit.questionVersion ?? 0) < optionsSince;
 }
 
-function edited(field: Field, edit: Edit): Field {
-  const { draft } = field;
-  const revised = (change: Partial<Field["draft"]>): Field => {
+function edited(field: Field, card: CardRules, edit: Edit): Field {
+  const draft = storedDraft(field);
+  const revised = (change: Partial<Draft>): Field => {
     const next = { ...draft, ...change };
-    const answered = next.selected.length + next.attachments.length > 0 || next.text.trim() !== "";
-    return { ...field, stance: "open", preselected: false, answered, draft: next };
+    return {
+      ...field,
+      stance: "open",
+      preselected: false,
+      answered: isAnswer(next, card),
+      draft: next,
+    };
   };
   switch (edit.edit) {
     case "type":
       return revised({ text: edit.text });
     case "select":
-      return revised({ selected: edit.selected });
+      return revised({ selected: edit.selected.toSorted((a, b) => a - b) });
     case "clarify": {
       const others = draft.clarifications.filter(({ option }) => option !== edit.option);
       return revised({ clarifications: [...others, { option: edit.option, text: edit.text }] });
@@ -42,7 +57,9 @@ function edited(field: Field, edit: Edit): Field {
     case "note":
       return { ...field, note: edit.text };
     case "fill":
-      return { ...field, stance: edit.stance, answered: field.answered || edit.stance !== "open" };
+      if (edit.stance === "open" || (edit.stance === "noOption" && !isEmpty(draft)))
+        return revised({});
+      return { ...field, stance: edit.stance, preselected: false, answered: true, draft };
     case "undecide":
       return revised({});
     default:
@@ -50,34 +67,52 @@ function edited(field: Field, edit: Edit): Field {
   }
 }
 
+/** A preselection is shown but not stored, so an edit starts from an empty draft. */
+function storedDraft({ draft, preselected }: Field): Draft {
+  return preselected ? { ...draft, selected: [], text: "" } : draft;
+}
+
+function isEmpty({ selected, attachments, text }: Draft): boolean {
+  return selected.length + attachments.length === 0 && text.trim() === "";
+}
+
+/** Text left over from an option that is no longer chosen is no answer where own words are not. */
+function isAnswer(draft: Draft, { kind, allowOther }: CardRules): boolean {
+  const takesText = kind === "text" || kind === "number" || (allowOther && kind !== "image");
+  return !isEmpty(takesText ? draft : { ...draft, text: "" });
+}
+
 /** Whether this would commit a draft that is no longer the question's. */
 export function isOutdated(
   { question, draft }: Extract<Edit, { edit: "fill" }>,
   progress: InterviewProgress,
-  ids: string[],
+  cards: CardRules[],
 ): boolean {
-  const now = progress.fields[ids.indexOf(question)]?.draft;
+  const field = progress.fields[positionOf(question, cards)];
+  // The edit that cleared the preselection may have been replaced by this one.
+  if (field?.preselected && isEmpty(draft)) return false;
+  const now = field?.draft;
   return now?.text !== draft.text || now.selected.join() !== draft.selected.join();
 }
 
-/** The value that an edit would replace, as text; nothing for one that is not worth keeping. */
+/** The stored value that an edit would replace, as text. Undefined for one not worth keeping. */
 export function replacedBy(
   edit: Edit,
   progress: InterviewProgress,
-  ids: string[],
+  cards: CardRules[],
 ): string | undefined {
-  const field = progress.fields["question" in edit ? ids.indexOf(edit.question ?? "") : -1];
+  const field = progress.fields["question" in edit ? positionOf(edit.question, cards) : -1];
   switch (edit.edit) {
     case "type":
     case "nudge":
-      return field?.draft.text;
+      return field && storedDraft(field).text;
     case "fill":
     case "undecide":
       return field?.stance;
     case "detach":
       return edit.path;
     case "select":
-      return field?.draft.selected.join();
+      return field && storedDraft(field).selected.join();
     case "clarify":
       return field?.draft.clarifications.find(({ option }) => option === edit.option)?.text ?? "";
     case "note":

@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Edit, EditResult } from "../wire.generated.ts";
-import { replacedBy } from "./overlay.ts";
+import { type CardRules, replacedBy } from "./overlay.ts";
 
 /** Text that the store refused. They stay in sight for as long as the tab is open. */
 export class RefusedText {
@@ -13,13 +13,13 @@ export class RefusedText {
   }
 
   /** Keeps the words in `edits` that `result` shows to be left out; with no result, all of them. */
-  keep(edits: Edit[], ids: string[], result?: EditResult): void {
+  keep(edits: Edit[], cards: CardRules[], result?: EditResult): void {
     for (const edit of edits) {
       if (!("text" in edit)) continue;
       const isTaken =
         result &&
         (!result.problems.some(({ question }) => question === edit.question) ||
-          replacedBy(edit, result.progress, ids) === edit.text);
+          replacedBy(edit, result.progress, cards) === edit.text);
       if (!isTaken) this.add(edit.text);
     }
   }
