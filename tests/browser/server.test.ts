@@ -171,7 +171,7 @@ test("script in every field and kind of media stays inert, and only a click load
   await page.locator("summary", { hasText: "Data" }).click();
   await page.getByAltText("A diagram").waitFor();
   await page.getByPlaceholder("Anything else").fill(evil);
-  await page.getByText("link", { exact: true }).first().click();
+  assert.equal(await page.getByRole("link", { name: "link", exact: true }).count(), 0);
   for (const text of ["follow", "post"])
     await page.frameLocator("iframe >> nth=0").getByText(text).click();
   assert.deepEqual(heard, []);
