@@ -54,9 +54,7 @@ impl AssistAction {
             AssistAction::Undo,
             AssistAction::Model,
         ];
-        all.into_iter()
-            .filter(|assist_action| assist_action.check(position, handle).is_ok())
-            .collect()
+        all.into_iter().filter(|action| action.check(position, handle).is_ok()).collect()
     }
 }
 
@@ -65,11 +63,11 @@ impl AssistAction {
 pub struct AssistClient {
     /// The model that the person chose instead of the usual one.
     pub model: Option<String>,
-    pub request: Option<AssistRequest>,
+    pub request: Option<RunningRequest>,
 }
 
 #[derive(Debug, Clone)]
-pub struct AssistRequest {
+pub struct RunningRequest {
     pub position: usize,
     pub task: Task,
     options_before: usize,
@@ -105,11 +103,11 @@ impl AssistClient {
             self.model.clone(),
         )?;
         self.request =
-            Some(AssistRequest { position, task, options_before: question.options.len() });
+            Some(RunningRequest { position, task, options_before: question.options.len() });
         Ok(())
     }
 
-    pub fn stop(&mut self, handle: &mut dyn InterviewHandle) -> Option<AssistRequest> {
+    pub fn stop(&mut self, handle: &mut dyn InterviewHandle) -> Option<RunningRequest> {
         handle.assist_mut()?.stop_help();
         self.request.take()
     }
@@ -118,7 +116,7 @@ impl AssistClient {
     pub fn take_ended(
         &mut self,
         handle: &dyn InterviewHandle,
-    ) -> Option<(AssistRequest, AssistOutcome)> {
+    ) -> Option<(RunningRequest, AssistOutcome)> {
         let outcome = handle.assist()?.help_outcome()?;
         let request = self.request.take()?;
         let entry = &handle.interview().entries[request.position];
@@ -137,7 +135,7 @@ impl AssistClient {
     }
 }
 
-impl AssistRequest {
+impl RunningRequest {
     pub fn activity(&self) -> &'static str {
         match self.task {
             Task::More => "Asking for more options…",

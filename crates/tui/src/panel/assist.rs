@@ -5,7 +5,7 @@ use querent_core::assist::{CHIPS, Task};
 
 use super::{Effect, Layer, Page, Panel, Row};
 use crate::assist::{
-    self, AssistAction, AssistClient, AssistOutcome, AssistRequest, STOPPED, UNDONE,
+    self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED, UNDONE,
 };
 use crate::editor::Editor;
 use crate::{Action, Input, InterviewHandle, Tone};
@@ -82,9 +82,7 @@ impl Panel {
     ) -> Option<Effect> {
         let (position, action) = (self.position()?, input.action(&self.keys));
         let is_taken = match page {
-            AssistPage::Menu(assist_action) => {
-                self.handle_menu_input(assist_action, position, input, handle)
-            }
+            AssistPage::Menu(item) => self.handle_menu_input(item, position, input, handle),
             AssistPage::Conversation(option) => {
                 self.handle_conversation_input(option, position, input, handle)
             }
@@ -108,37 +106,32 @@ impl Panel {
 
     fn handle_menu_input(
         &mut self,
-        assist_action: AssistAction,
+        item: AssistAction,
         position: usize,
         input: &Input,
         handle: &mut dyn InterviewHandle,
     ) -> bool {
-        let assist_actions = AssistAction::available(position, handle);
-        let at = assist_actions.iter().position(|it| *it == assist_action).unwrap_or(0);
+        let items = AssistAction::available(position, handle);
+        let at = items.iter().position(|it| *it == item).unwrap_or(0);
         let number = input.text().and_then(|digit| digit.parse::<usize>().ok());
         let next = match (input.action(&self.keys), number) {
             (_, Some(number)) => number.wrapping_sub(1),
             (Some(Action::Up), _) => at.wrapping_sub(1),
             (Some(Action::Down), _) => at + 1,
             (Some(Action::Commit | Action::Choose), _) => {
-                self.run_assist_action(assist_action, position, handle);
+                self.run_assist_action(item, position, handle);
                 return true;
             }
             _ => return false,
         };
-        self.layer = Layer::Assist(AssistPage::Menu(
-            assist_actions.get(next).copied().unwrap_or(assist_action),
-        ));
+        self.layer = Layer::Assist(AssistPage::Menu(items.get(next).copied().unwrap_or(item)));
         true
     }
 
     pub(super) fn highlight_assist_item(&mut self, at: usize, handle: &dyn InterviewHandle) {
         match (&mut self.layer, self.page) {
-            (Layer::Assist(AssistPage::Menu(assist_action)), Page::Question(position)) => {
-                *assist_action = AssistAction::available(position, handle)
-                    .get(at)
-                    .copied()
-                    .unwrap_or(*assist_action);
+            (Layer::Assist(AssistPage::Menu(item)), Page::Question(position)) => {
+                *item = AssistAction::available(position, handle).get(at).copied().unwrap_or(*item);
             }
             (Layer::Assist(AssistPage::Conversation(_)), _) => self.assist.prompt.at = Some(at),
             (Layer::Assist(AssistPage::Models), _) => self.assist.model.at = Some(at),
@@ -148,12 +141,12 @@ impl Panel {
 
     fn run_assist_action(
         &mut self,
-        assist_action: AssistAction,
+        item: AssistAction,
         position: usize,
         handle: &mut dyn InterviewHandle,
     ) {
         self.set_layer(Layer::None);
-        match assist_action {
+        match item {
             AssistAction::More => {
                 self.start_assist(Task::More, position, handle);
             }
@@ -245,7 +238,7 @@ impl Panel {
     pub(crate) fn pending_prompt(&self) -> Option<&str> {
         match (self.assist.client.request.as_ref()?, &self.layer) {
             (
-                AssistRequest { position, task: Task::Ask { option, prompt }, .. },
+                RunningRequest { position, task: Task::Ask { option, prompt }, .. },
                 Layer::Assist(page),
             ) if Some(*position) == self.position()
                 && *page == AssistPage::Conversation(*option) =>
@@ -321,7 +314,7 @@ impl Panel {
     }
 
     /// A question that got no reply goes back in the field, to be sent again.
-    fn restore_prompt(&mut self, request: AssistRequest) {
+    fn restore_prompt(&mut self, request: RunningRequest) {
         if let Task::Ask { prompt, .. } = request.task
             && self.assist.prompt.editor.text().is_empty()
         {

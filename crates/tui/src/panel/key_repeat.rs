@@ -1,5 +1,5 @@
 //! Telling a held Enter from a pressed one, where the terminal does not. A held key pauses once,
-//! and then repeats faster than a finger can. A busy host passes the repeats on late and in bunches.
+//! and then repeats faster than a finger can. A busy host delivers repeats late, in batches.
 
 use std::ops::RangeInclusive;
 

@@ -61,7 +61,7 @@ impl Panel {
         self.sync.key_at = None;
         let left = self.position();
         self.open(page, interview);
-        // After declining the plan, put the cursor on the confirmation so that it is easy to change.
+        // After declining the plan, put the cursor on the confirmation, to change it easily.
         if page == Page::Review
             && interview.closing() == Closing::Declined
             && let Some(position) = left

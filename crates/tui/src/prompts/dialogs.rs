@@ -226,15 +226,15 @@ fn assist_rows(
         (row, PromptAction::Go(Step::AssistPrompt(position, option)))
     };
     let choices = entry.question.choices();
-    let rows = |assist_action: AssistAction| {
-        let next = match assist_action {
+    let rows = |action: AssistAction| {
+        let next = match action {
             AssistAction::Ask => return choices.iter().enumerate().map(ask).collect(),
             AssistAction::More => PromptAction::Assist(Task::More),
             AssistAction::Review => PromptAction::Assist(Task::Review),
             AssistAction::Undo => PromptAction::UndoReview,
             AssistAction::Model => PromptAction::Go(Step::Model(position)),
         };
-        vec![(assist_action.label().to_owned(), next)]
+        vec![(action.label().to_owned(), next)]
     };
     let back = ("Back".to_owned(), PromptAction::Go(Step::Question(position)));
     assist_actions.iter().copied().flat_map(rows).chain([back]).collect()

@@ -11,7 +11,7 @@ use querent_core::assist::Task;
 use querent_core::{Draft, Edit, Entry, Interview, Kind, Question, RuleError};
 
 use crate::assist::{
-    self, AssistAction, AssistClient, AssistOutcome, AssistRequest, STOPPED, UNDONE,
+    self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED, UNDONE,
 };
 use crate::navigation::{self, Page};
 use crate::{EditError, InterviewHandle, content};
@@ -117,7 +117,7 @@ impl PromptFlow {
         pair.is_some_and(|(shown, now)| shown.id == now.id && *shown != now)
     }
 
-    /// Records what the next prompt shows, and returns whether its question has changed since the last.
+    /// Records what the next prompt shows, and returns whether its question has changed.
     fn record_shown(&mut self, interview: &Interview) -> bool {
         let has_changed = self.is_outdated(interview);
         if has_changed
@@ -132,7 +132,7 @@ impl PromptFlow {
 
     /// Turns a model's reply into the next remark, and returns whether one has come.
     fn poll_assist(&mut self, handle: &dyn InterviewHandle) -> bool {
-        let Some((AssistRequest { position, task, .. }, outcome)) = self.assist.take_ended(handle)
+        let Some((RunningRequest { position, task, .. }, outcome)) = self.assist.take_ended(handle)
         else {
             return false;
         };
@@ -248,11 +248,11 @@ impl PromptFlow {
     /// The position of this question, if that action is available for it.
     fn check_assist(
         &self,
-        assist_action: AssistAction,
+        action: AssistAction,
         handle: &dyn InterviewHandle,
     ) -> Result<usize, EditError> {
         let position = self.position().ok_or(RuleError::NoHelp)?;
-        assist_action.check(position, handle).map(|()| position)
+        action.check(position, handle).map(|()| position)
     }
 
     fn start_assist(

@@ -18,9 +18,7 @@ pub fn write(
     body: &mut PageBody,
 ) {
     match page {
-        AssistPage::Menu(assist_action) => {
-            menu(panel, assist_action, &entry.question, handle, body)
-        }
+        AssistPage::Menu(action) => menu(panel, action, &entry.question, handle, body),
         AssistPage::Conversation(option) => conversation(panel, option, entry, handle, body),
         AssistPage::Models => {
             body.headline(Line::new("Which model?", Tone::Text.bold()));
@@ -42,13 +40,13 @@ fn menu(
     body.headline(
         Line::new("Model help", Tone::Text.bold()).and(model.unwrap_or_default(), Tone::Muted),
     );
-    for (at, assist_action) in AssistAction::available(position, handle).into_iter().enumerate() {
-        let label = match (assist_action, question.choices().get(panel.highlighted_option())) {
+    for (at, action) in AssistAction::available(position, handle).into_iter().enumerate() {
+        let label = match (action, question.choices().get(panel.highlighted_option())) {
             (AssistAction::Ask, Some(choice)) => format!("Ask about “{}”", choice.label),
-            _ => assist_action.label().to_owned(),
+            _ => action.label().to_owned(),
         };
-        let tone = if assist_action == current { Tone::Accent } else { Tone::Muted };
-        row(at, Line::new(format!("{}. ", at + 1), tone), &label, assist_action == current, body);
+        let tone = if action == current { Tone::Accent } else { Tone::Muted };
+        row(at, Line::new(format!("{}. ", at + 1), tone), &label, action == current, body);
     }
     if let Err(why) = AssistAction::Review.check(position, handle) {
         body.gap();

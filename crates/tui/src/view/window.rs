@@ -1,4 +1,5 @@
-//! The part of a page that is on screen. The question and the cursor's row stay in sight, pinned to an edge.
+//! The part of a page that is on screen. The question and the cursor's row are pinned to an edge
+//! when they would scroll away.
 
 use super::page_body::PageBody;
 use crate::line::{Line, Tone};

@@ -3,11 +3,11 @@ import { isDialogOpen } from "./form/dialog.tsx";
 import { shownInterview, waiting } from "./state/inbox.ts";
 
 const SHOWN_EVERY_MS = 1000;
-/** An interview in the queue is told this many times in the course of its time-out. */
+/** A queued interview's countdown is restarted at most this many times per time-out. */
 const QUEUED_TIMES = 10;
 
 /**
- * Keys and the mouse reset every countdown: that of the interview on show, and those of the ones
+ * Keys and the mouse reset every countdown: that of the interview on screen, and those of the ones
  * that wait their turn behind it.
  */
 export function reportActivity(): void {

@@ -24,7 +24,7 @@ const setMode = computed(() => {
 
 export const mode = computed(() => toggled.value ?? setMode.value);
 
-/** Toggling back to what the settings say hands the choice back to them. */
+/** Toggling to the mode that the settings give removes the override. */
 export function toggleMode(): void {
   const other = mode.value === "dark" ? "light" : "dark";
   toggled.value = other === setMode.value ? null : other;
@@ -32,12 +32,12 @@ export function toggleMode(): void {
   else localStorage.removeItem(OVERRIDE);
 }
 
-/** A variable of the theme, for drawings that a style interview does not reach. */
+/** A variable of the theme, for drawings that a style sheet does not reach. */
 export function colour(variable: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(variable).trim();
 }
 
-/** The theme, for a frame to wear. */
+/** The theme, to pass to an iframe. */
 export function palette(): Record<string, string> {
   const values = VARIABLES.split(" ").map((name) => [`--${name}`, colour(`--${name}`)]);
   return { ...Object.fromEntries(values), "color-scheme": mode.value };

@@ -7,13 +7,13 @@ import { Dialog } from "./dialog.tsx";
 
 const LONGEST_WARNING_MS = 30_000;
 
-/** The time left without activity. The question whether to stay comes while there is still some. */
+/** The time left without activity. Shortly before the end, a dialog asks whether to stay. */
 export function Countdown({ interview }: { interview: InterviewState }): VNode {
   const now = useSignal(serverNow());
   const { expiresAt, summary } = interview.progress.value;
   const total = (summary.timeout ?? 0) * 1000;
   const left = Math.min(Math.max((expiresAt ?? 0) - now.value, 0), total);
-  // While the server is away activity cannot be told to it, and a dialog would only be in the way.
+  // While the server is away the countdown cannot be restarted, so the dialog would be useless.
   const isLive = connection.value === "live" && !interview.saveError.value;
   const warns = isLive && left < Math.min(total / 3, LONGEST_WARNING_MS);
 

@@ -15,7 +15,7 @@ import { TextBox } from "./text-box.tsx";
 
 const MOST_NAMED = 8;
 const LONG_FORM = 20;
-/** Cards are grouped by this many, so that the browser passes over those out of sight in a few steps. */
+/** Cards are grouped by this many, so that the browser can skip whole groups out of sight. */
 const GROUP = 12;
 
 const SHORTCUTS = [

@@ -8,7 +8,7 @@ const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 const ARROWS_MOVE_FOCUS =
   "[data-stop], :is(.option, .tools, .assist-bar, .note, .actions) > :is(button, textarea)";
 
-/** Where End is not a field's key, nor that of a box with its own scroll bar. */
+/** Where End scrolls the page: not in a text field, or in a box with its own scroll bar. */
 const SCROLLS_THE_PAGE = "body, .card :is(button, [data-stop]:not(input, textarea))";
 
 export const MOD = IS_MAC ? "⌘" : "Ctrl";

@@ -1,10 +1,10 @@
-/** A list of options in which a key costs nothing for those out of sight. */
+/** A long list of options, split into runs so that the browser can skip those out of sight. */
 
 import type { ComponentChild, RefObject, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { afterPaint } from "../paint.ts";
 
-/** The browser passes over options in runs of this many. */
+/** The number of options in a run. */
 const RUN = 10;
 /** Up to this many options, it lays out those that are out of sight too. */
 const MOST_DRAWN = 50;

@@ -57,7 +57,7 @@ export function TextBox(props: Props): VNode {
   }, [props.takesFocus]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    // These may end with the text changed for the person.
+    // These keys may clear or replace the text, and that change must not be taken back.
     if (event.key === "Escape" || (event.key === "Enter" && hasMod(event))) typedAt.current = 0;
     if (isComposing(event) || hasMod(event) || event.shiftKey || !box.current) return;
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];

@@ -3,8 +3,10 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ItemProps } from "../form/item-props.ts";
 
-/** If the agent replaces or withdraws a question while the person types in it, their next keys go
- * to this box, so that they can copy them and nothing is chosen by accident. */
+/**
+ * If the agent replaces or withdraws a question while the person types in it, their next keys go
+ * to this box, so that they can copy them and nothing is chosen by accident.
+ */
 export function OrphanedText({ interview, item: { field } }: ItemProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const isNeeded = useSignal(false);

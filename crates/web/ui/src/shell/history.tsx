@@ -8,7 +8,7 @@ import { Damaged } from "./damaged.tsx";
 
 const PAGE = 50;
 
-/** Past decisions, starting with those in the project of the interview on show. */
+/** Past decisions, starting with those in the project of the interview on screen. */
 export function History(): VNode {
   const words = useSignal("");
   const project = useSignal(shownInterview.peek()?.progress.peek().summary.root);

@@ -1,4 +1,4 @@
-/** `fresh`, but with each part that has not changed being the very one from `known`. */
+/** `fresh`, with each unchanged element taken from `known`, so that it is not rendered again. */
 export function reuseUnchanged<T>(known: T[] | undefined, fresh: T[]): T[] {
   return fresh.map((part, at) => (known && isEqual(known[at], part) ? (known[at] as T) : part));
 }

@@ -34,7 +34,7 @@ export class LiveNavigator {
     this.interview = interview;
     this.shown = computed(() => interview.item(this.picked.value));
 
-    // Move on when nothing is shown, or another surface answered what is and nobody is typing in it.
+    // Move on if nothing is shown, or if another surface answered it and nobody is typing here.
     let before: Item | undefined;
     effect(() => {
       const now = this.shown.value;
@@ -75,7 +75,7 @@ export class LiveNavigator {
     return this.interview.item(id ?? undefined);
   }
 
-  /** Sends what the question screens, with its note, and goes on. */
+  /** Sends what the question shows, with its note, and goes on. */
   async answer(id: string, stance?: Stance): Promise<void> {
     if (!this.isArmed.value || this.sending) return;
     if (this.hasUnreadChange) {

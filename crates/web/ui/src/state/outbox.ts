@@ -7,7 +7,7 @@ const BATCH_CHARACTERS = 1_000_000;
 
 interface Queued {
   edit: Edit;
-  /** The values that it may replace: the one that it was made on, and any that this page has sent since. */
+  /** The stored values that it may overwrite: the one it was made on, and any sent from here since. */
   bases: string[];
   wasSent?: boolean;
 }
@@ -36,8 +36,10 @@ export class Outbox {
     for (const key of keys) localStorage.removeItem(key);
   }
 
-  /** Fits the queue to what another surface stored meanwhile. Text is appended to newer text, and
-   * any other edit to a changed value is dropped. */
+  /**
+   * Fits the queue to what another surface stored meanwhile. Text is appended to newer text, and
+   * any other edit to a changed value is dropped.
+   */
   rebase(queued: Queued[] = this.queue.value): void {
     let [progress, cards] = this.stored();
     const kept: Queued[] = [];

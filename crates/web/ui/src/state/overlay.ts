@@ -76,7 +76,7 @@ function isEmpty({ selected, attachments, text }: Draft): boolean {
   return selected.length + attachments.length === 0 && text.trim() === "";
 }
 
-/** Text left over from an option that is no longer chosen is no answer where own words are not. */
+/** Text left over from an unticked option counts only if the question takes own words. */
 function isAnswer(draft: Draft, { kind, allowOther }: CardRules): boolean {
   const takesText = kind === "text" || kind === "number" || (allowOther && kind !== "image");
   return !isEmpty(takesText ? draft : { ...draft, text: "" });

@@ -2,7 +2,7 @@ import { type Signal, signal } from "@preact/signals";
 import type { Edit, EditResult } from "../wire.generated.ts";
 import { type CardRules, replacedBy } from "./overlay.ts";
 
-/** Text that the store refused. They stay in sight for as long as the tab is open. */
+/** Text that the store refused. It stays in sight for as long as the tab is open. */
 export class RefusedText {
   readonly texts: Signal<string[]>;
   private readonly key: string;
@@ -33,7 +33,7 @@ export class RefusedText {
     try {
       sessionStorage.setItem(this.key, JSON.stringify(texts));
     } catch {
-      // They are still on screen.
+      // The text is still on screen.
     }
   }
 }
