@@ -1,13 +1,26 @@
-//! The command line.
+//! The command line, and which function runs each command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use querent_answering::{Answering, AskerId, InterviewId};
+use querent_asking::{open_store, read_call, read_call_file};
+use querent_config::folders;
+use querent_core::Millis;
+use querent_core::tool::{self, Schema};
+use querent_desktop::{alerts, browser};
+use querent_hosts::{claude_hook, mcp, pi, shell};
+use querent_system::OrLog;
 
-use crate::commands::{config, events, export, forget, log};
-use crate::hosts::{claude, mcp};
-use crate::setup::{self, doctor};
+use crate::args::{self, AskOptions, OutputArgs, seconds};
+use crate::commands::{
+    answer, ask, config, doctor, events, export, forget, form, inbox, install, list, log, wait,
+};
+use crate::exit::Exit;
+use crate::output;
+
+const DEMO: &[u8] = include_bytes!("../examples/project-setup.json");
 
 const EXIT_CODES: &str = "Exit codes: 0 submitted, 1 failure, 2 bad input, 3 cancelled, \
 4 timed out or still pending, 5 unavailable.";
@@ -40,18 +53,18 @@ pub enum Command {
     /// Wait for an interview to end, or a live one to have nothing open, and print its result
     #[command(after_help = EXIT_CODES)]
     Wait {
-        id: String,
+        id: InterviewId,
         /// Give up after this long and print the pending result
         #[arg(long, value_name = "SECS", value_parser = seconds)]
-        max_wait: Option<f64>,
+        max_wait: Option<Millis>,
         #[command(flatten)]
-        format: Format,
+        output: OutputArgs,
     },
     /// Print an interview as it stands
     Show {
-        id: String,
+        id: InterviewId,
         #[command(flatten)]
-        format: Format,
+        output: OutputArgs,
     },
     /// Follow a live interview, one JSON line an event
     #[command(after_help = EXIT_CODES)]
@@ -64,21 +77,21 @@ pub enum Command {
     },
     /// Submit answers from a script; they are marked "via: cli"
     Answer {
-        id: String,
+        id: InterviewId,
         /// A question's id, and an option's value, label or #position, or your own words
         #[arg(required = true, value_name = "QUESTION=VALUE")]
         answers: Vec<String>,
         #[command(flatten)]
-        format: Format,
+        output: OutputArgs,
     },
     /// Answer every agent's questions in this terminal (the default command)
     Inbox {
         /// Answer only this interview, reopening it if it was cancelled or timed out
-        id: Option<String>,
+        id: Option<InterviewId>,
     },
     /// Open the browser form, at an interview or at the inbox
     Open {
-        id: Option<String>,
+        id: Option<InterviewId>,
         /// Print the link instead; it lets whoever holds it answer
         #[arg(long)]
         print: bool,
@@ -105,11 +118,11 @@ pub enum Command {
         file: Option<PathBuf>,
     },
     /// Add Querent to an agent
-    Install(setup::Options),
+    Install(install::Options),
     /// Take Querent out of an agent
-    Uninstall(setup::Options),
+    Uninstall(install::Options),
     /// Check the store, the port, the browser, notifications and each agent
-    Doctor(doctor::Options),
+    Doctor,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Save an interview as a page that reads anywhere and can be asked again
@@ -119,73 +132,82 @@ pub enum Command {
     /// Delete interviews, with their attachments, automatic snapshots and recovery files
     Forget(forget::Options),
     /// Serve MCP on standard input and output
-    Mcp(mcp::Options),
+    Mcp {
+        /// Return a pending result after this long [default: 45, or more where the host allows it]
+        #[arg(long, value_name = "SECS", value_parser = seconds)]
+        max_wait: Option<Millis>,
+    },
     /// Answer an agent's own question tool from the inbox
-    Hook(claude::Options),
-    /// The pi extension's private door
+    Hook {
+        /// The agent whose hook this is
+        #[arg(value_parser = ["claude"])]
+        host: String,
+    },
+    /// The pi extension's own process
     #[command(hide = true)]
     Bridge {
         /// Only print the tools that are turned on here
         #[arg(long)]
         tools: bool,
     },
+    /// Runs an alert's programs
     #[command(hide = true)]
     Alert,
     /// Opens the link on standard input
     #[command(hide = true)]
     Window {
         #[arg(long)]
-        if_unseen: Option<String>,
+        if_unseen: Option<InterviewId>,
         #[arg(long)]
         application: Option<String>,
     },
 }
 
-#[derive(Args)]
-pub struct AskOptions {
-    /// Where to ask
-    #[arg(long)]
-    pub ui: Option<Ui>,
-    /// End after this long without activity; 0 waits without limit
-    #[arg(long, value_name = "SECS")]
-    pub timeout: Option<u32>,
-    /// Print the pending result at once; `querent wait ID` collects the answers
-    #[arg(long)]
-    pub no_wait: bool,
-    #[command(flatten)]
-    pub format: Format,
-}
-
-#[derive(Args, Clone, Copy)]
-pub struct Format {
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Print another tool's result; with --json, its details
-    #[arg(long = "format", value_name = "NAME", value_parser = shapes())]
-    pub shape: Option<querent_core::Format>,
-}
-
-#[derive(ValueEnum, Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ui {
-    /// The panel, in this terminal
-    Terminal,
-    /// The form, in a browser
-    Browser,
-    /// Numbered prompts, for screen readers and dumb terminals
-    Plain,
-    /// Wait for `querent inbox` in another terminal
-    Inbox,
-}
-
-fn shapes() -> impl TypedValueParser<Value = querent_core::Format> {
-    let known = querent_core::Format::NAMES;
-    PossibleValuesParser::new(known.map(|(name, _)| name)).map(move |given| {
-        known.iter().find(|(name, _)| *name == given).map(|(_, shape)| *shape).unwrap_or_default()
-    })
-}
-
-pub fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..1e9).contains(seconds));
-    seconds.ok_or_else(|| "expected seconds, 0 or more".into())
+pub fn run(command: Option<Command>) -> Result<Exit> {
+    match command.unwrap_or(Command::Inbox { id: None }) {
+        Command::Ask { file, options } => {
+            return ask::run(read_call_file(&file)?, shell::HOST, &options, file == Path::new("-"));
+        }
+        Command::Demo(options) => {
+            return ask::run(read_call(DEMO, None)?, AskerId::DEMO_HOST, &options, false);
+        }
+        Command::Wait { id, max_wait, output } => return wait::run(&id, max_wait, output),
+        Command::Events(options) => return events::run(&options),
+        Command::Inbox { id } => return inbox::run(id.as_ref()),
+        Command::Doctor => return doctor::run(),
+        Command::Check { file } => output::print_json(&read_call_file(&file)?)?,
+        Command::Show { id, output } => list::show(&id, output)?,
+        Command::List { json } => list::run(json)?,
+        Command::Answer { id, answers, output } => answer::run(&id, &answers, output)?,
+        Command::Open { id, print } => form::open(id.as_ref(), print)?,
+        Command::Serve { port, on_demand } => form::serve(port, on_demand)?,
+        Command::Window { if_unseen, application } => {
+            browser::run_window_process(&open_store()?, if_unseen.as_ref(), application.as_deref())?
+        }
+        Command::Alert => {
+            let store = open_store().or_log("open the store");
+            alerts::run_alert_process(store.as_ref().map(|store| store as &dyn Answering))?;
+        }
+        Command::Schema { full } => {
+            let schema = if full { Schema::Full } else { args::settings().schema };
+            output::print_json(&tool::definition(schema))?;
+        }
+        Command::Config(options) => config::run(&options)?,
+        Command::Trust { file } => config::trust(file)?,
+        Command::Install(options) => install::install(&options)?,
+        Command::Uninstall(options) => install::uninstall(&options)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "querent", &mut script);
+            output::print(String::from_utf8(script)?.trim_end())?;
+        }
+        Command::Export(options) => export::run(&options)?,
+        Command::Log(options) => log::run(&options)?,
+        Command::Forget(options) => forget::run(&options)?,
+        Command::Mcp { max_wait } => mcp::serve(max_wait)?,
+        Command::Hook { host: _ } => claude_hook::run(),
+        Command::Bridge { tools: false } => pi::bridge()?,
+        Command::Bridge { tools: true } => output::print_json(&pi::offer(&folders::current()?))?,
+    }
+    Ok(Exit::Success)
 }

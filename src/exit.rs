@@ -3,9 +3,8 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use querent_core::{CallError, RuleError, Status};
-
-use crate::console;
+use querent_core::{RuleError, Status};
+use querent_system::{BadInput, console};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -17,27 +16,25 @@ pub enum Exit {
     Unavailable = 5,
 }
 
-/// An error that ends the process with a code of its own.
-#[derive(Debug)]
-pub struct Stop(pub Exit, pub String);
+#[derive(Debug, thiserror::Error)]
+#[error("the inbox needs a terminal; `querent list` works without one")]
+pub struct NoTerminal;
 
-/// A signal to end. It travels as an error so that drafts are saved and the terminal is restored.
-#[derive(Debug)]
-pub struct Killed(pub i32);
-
-/// Nothing reads standard output any more, as after `| head`. Unless more is said, that is no news.
-#[derive(Debug)]
+/// Nothing reads standard output any more, as after `| head`. That alone is not worth a message.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
 pub struct ReaderLeft;
 
 pub fn bad_input(message: impl fmt::Display) -> anyhow::Error {
-    Stop(Exit::BadInput, message.to_string()).into()
+    BadInput(message.to_string()).into()
 }
 
 pub fn conclude(outcome: anyhow::Result<Exit>) -> ExitCode {
     let exit = outcome.unwrap_or_else(|error| {
         #[cfg(unix)]
-        if let Some(Killed(signal)) = error.downcast_ref() {
-            let _ = signal_hook::low_level::emulate_default_handler(*signal);
+        if let Some(querent_system::events::Killed(signal)) = error.downcast_ref() {
+            tracing::info!(signal, "ended by a signal");
+            querent_system::events::act_on(*signal);
         }
         if !error.chain().all(|cause| cause.is::<ReaderLeft>()) {
             console::warn(&format!("{error:#}"));
@@ -48,13 +45,23 @@ pub fn conclude(outcome: anyhow::Result<Exit>) -> ExitCode {
 }
 
 fn exit_for(error: &anyhow::Error) -> Exit {
-    use querent_store::Error::{NotFound, Rejected};
-    match (error.downcast_ref::<Stop>(), error.downcast_ref()) {
-        (Some(Stop(exit, _)), _) => *exit,
-        (_, Some(Rejected(RuleError::AlreadySubmitted | RuleError::Closed))) => Exit::Failure,
-        (_, Some(NotFound(_) | Rejected(_))) => Exit::BadInput,
-        _ if error.is::<CallError>() => Exit::BadInput,
-        _ => Exit::Failure,
+    use querent_answering::Error as Api;
+    use querent_asking::Error as Asking;
+    use querent_store::Error as Store;
+    let is_bad_input = match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(Api::Rule(why)), ..) => {
+            !matches!(why, RuleError::AlreadySubmitted | RuleError::Closed)
+        }
+        (Some(Api::NotFound(_)), ..)
+        | (_, Some(Store::NotFound(_)), _)
+        | (.., Some(Asking::Store(Store::NotFound(_))))
+        | (.., Some(Asking::Call(_) | Asking::UnreadableFile { .. } | Asking::Snapshot(_))) => true,
+        _ => error.is::<BadInput>(),
+    };
+    match is_bad_input {
+        true => Exit::BadInput,
+        false if error.is::<NoTerminal>() => Exit::Unavailable,
+        false => Exit::Failure,
     }
 }
 
@@ -68,25 +75,3 @@ impl From<Status> for Exit {
         }
     }
 }
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.1)
-    }
-}
-
-impl fmt::Display for Killed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ended by signal {}", self.0)
-    }
-}
-
-impl fmt::Display for ReaderLeft {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("standard output is closed")
-    }
-}
-
-impl std::error::Error for Stop {}
-impl std::error::Error for ReaderLeft {}
-impl std::error::Error for Killed {}

@@ -3,8 +3,10 @@
 use std::process::Child;
 use std::time::Instant;
 
+use querent_answering::{Answering, Asker, AskerId, AskerKind};
 use querent_core::{Draft, Edit, Interview, Policy, Via};
-use querent_store::{Asker, Store, now};
+use querent_store::Store;
+use querent_system::now;
 use serde_json::{Value, json};
 
 use crate::measure::{self, RUNS, SIZE, median, percentile, print};
@@ -96,15 +98,12 @@ fn fill(store: &Store, home: &Home) {
     for number in 0..PAST {
         let database = json!({"id": "db", "question": format!("Which database for part {number}?"), "options": ["SQLite", "Postgres"]});
         let call = querent_core::read(json!([database, colour()]).to_string().as_bytes()).unwrap();
-        let asker = Asker {
-            host: "pi".into(),
-            conversation: format!("conversation {}", number / 10),
-            folder: if number % 2 == 0 { project.clone() } else { format!("/src/{}", number % 50) },
-            machine: "bench".into(),
-            branch: None,
-        };
+        let folder =
+            if number % 2 == 0 { project.clone() } else { format!("/src/{}", number % 50) };
+        let id = AskerId::new("pi", AskerKind::Extension, format!("conversation {}", number / 10));
+        let asker = Asker::at(id, folder.as_ref());
         let interview = Interview::new(call, Policy::default(), now());
-        let (mut record, _) = store.ask(&asker, interview, || {}).unwrap();
+        let mut record = store.insert(&asker, &number.to_string(), interview).unwrap();
         let answer = |question: &str| Edit::Answer {
             question: question.into(),
             draft: Draft::choosing(vec![number / 3 % 2]),
@@ -114,7 +113,7 @@ fn fill(store: &Store, home: &Home) {
             .edit(
                 &mut record,
                 &[answer("db"), answer("colour"), Edit::Submit],
-                Via::Terminal,
+                &Via::Terminal.into(),
                 now(),
             )
             .unwrap();

@@ -74,7 +74,7 @@ export class Conversation {
   /** Asks the sample questionnaire. The model is not involved. */
   async demo(): Promise<CallResult> {
     const result = await this.ask(null, "", undefined, () => {});
-    if (result.details?.receipt) this.deliveries.acknowledge(result.details.receipt);
+    if (result.details?.ack) this.deliveries.acknowledge(result.details.ack);
     return result;
   }
 
@@ -152,7 +152,7 @@ export class Conversation {
       conversation: this.ctx.sessionManager.getSessionId(),
       folder: this.ctx.cwd,
       mode: this.mode,
-      lends: this.modelRelay.hasModels,
+      relaysModels: this.modelRelay.hasModels,
       calls: [...this.pendingCalls.values()].map(({ call }) => call),
       unstarted,
     });
@@ -199,7 +199,7 @@ export class Conversation {
         void this.modelRelay.complete(message);
         break;
       case "stopCompleting":
-        this.modelRelay.cancel(message.errand);
+        this.modelRelay.cancel(message.request);
         break;
       case "idle":
         // The bridge may have sent this before it read our latest call or `/grill`.
@@ -237,9 +237,9 @@ export class Conversation {
     const pending = this.pendingCalls.get(call);
     this.pendingCalls.delete(call);
     if (pending) {
-      if (details.receipt) this.deliveries.trackToolResult(details.receipt);
+      if (details.ack) this.deliveries.trackToolResult(details.ack);
       pending.resolve({ content: toContent(text, images), details, isError, compatDetails });
-    } else if (details.receipt) {
+    } else if (details.ack) {
       // The call was aborted and timed out, but the person had answered, so a message carries that.
       this.deliveries.deliver({
         type: "message",

@@ -12,7 +12,7 @@ export class Deliveries {
   private readonly pi: ExtensionAPI;
   private readonly ctx: ExtensionContext;
   private readonly send: Send;
-  /** What pi was given and has not written yet, by `receipt`. */
+  /** What pi was given and has not written yet, by `ack`. */
   private readonly pending = new Map<string, AnswersMessage | "toolResult">();
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, send: Send) {
@@ -21,26 +21,26 @@ export class Deliveries {
     this.send = send;
   }
 
-  trackToolResult(receipt: string): void {
-    this.pending.set(receipt, "toolResult");
+  trackToolResult(ack: string): void {
+    this.pending.set(ack, "toolResult");
   }
 
   /** Gives pi a message, unless pi has it already: a restarted bridge sends it again. */
   deliver(message: AnswersMessage): void {
-    const { receipt } = message.details;
-    if (!receipt || !this.pending.has(receipt)) this.sendToPi(message);
+    const { ack } = message.details;
+    if (!ack || !this.pending.has(ack)) this.sendToPi(message);
   }
 
   /** Call when pi has written the message or tool result to its session. */
-  acknowledge(receipt: string): void {
-    if (this.pending.delete(receipt)) this.send({ type: "delivered", receipt });
+  acknowledge(ack: string): void {
+    if (this.pending.delete(ack)) this.send({ type: "delivered", ack });
   }
 
   /** An abort empties pi's message queue, so lost answers are sent again, starting no turn. */
   onRunEnd(): void {
     if (this.ctx.hasPendingMessages()) return;
-    for (const [receipt, delivery] of this.pending) {
-      if (delivery === "toolResult") this.acknowledge(receipt);
+    for (const [ack, delivery] of this.pending) {
+      if (delivery === "toolResult") this.acknowledge(ack);
       else this.sendToPi({ ...delivery, wakes: false });
     }
   }
@@ -49,7 +49,7 @@ export class Deliveries {
     const { text, images, details, wakes } = message;
     const [customType, compatDetails] = message.shaped ?? [ANSWERS_MESSAGE, {}];
     const triggerTurn = wakes || !this.ctx.isIdle();
-    if (details.receipt) this.pending.set(details.receipt, message);
+    if (details.ack) this.pending.set(details.ack, message);
     this.pi.sendMessage(
       {
         customType,
@@ -60,6 +60,6 @@ export class Deliveries {
       { deliverAs: "steer", triggerTurn },
     );
     // pi writes a message that starts no turn at once, and emits no `message_end` for it.
-    if (details.receipt && !triggerTurn) this.acknowledge(details.receipt);
+    if (details.ack && !triggerTurn) this.acknowledge(details.ack);
   }
 }

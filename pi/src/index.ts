@@ -56,8 +56,8 @@ export default function querent(pi: ExtensionAPI): void {
   pi.on("turn_start", () => conversation?.onTurnStart());
   pi.on("turn_end", (_event, ctx) => tools.refresh(ctx));
   pi.on("message_end", ({ message }) => {
-    const receipt = querentDetails(message, tools)?.receipt;
-    if (receipt) conversation?.deliveries.acknowledge(receipt);
+    const ack = querentDetails(message, tools)?.ack;
+    if (ack) conversation?.deliveries.acknowledge(ack);
   });
   onRunEnd(pi, () => conversation?.deliveries.onRunEnd());
 }

@@ -35,12 +35,12 @@ export class ModelRelay {
     });
   }
 
-  async complete({ errand, model, prompt }: BridgeMessage<"complete">): Promise<void> {
+  async complete({ request, model, prompt }: BridgeMessage<"complete">): Promise<void> {
     const controller = new AbortController();
-    this.running.set(errand, controller);
+    this.running.set(request, controller);
     const report = (text: string, isDone: boolean, failure: string | null = null): void => {
       if (!controller.signal.aborted)
-        this.send({ type: "completing", errand, text, isDone, failure });
+        this.send({ type: "completing", request, text, isDone, failure });
     };
     try {
       report(
@@ -56,7 +56,7 @@ export class ModelRelay {
         `${model} failed, so nothing was changed: ${reason.slice(0, MAX_ERROR_LENGTH)}`,
       );
     } finally {
-      this.running.delete(errand);
+      this.running.delete(request);
     }
   }
 

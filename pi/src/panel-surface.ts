@@ -55,7 +55,7 @@ export class PanelSurface implements Surface {
         // A frame from before the latest chat key would mount the panel while the person types.
         if (message.typed === this.typedCount) this.showPanel(message);
         break;
-      case "aside":
+      case "statusLine":
         this.showWidget(message);
         break;
       case "edit":
@@ -91,7 +91,7 @@ export class PanelSurface implements Surface {
     this.ui.setWorkingVisible?.(true);
   }
 
-  private showWidget({ line, keys }: BridgeMessage<"aside">): void {
+  private showWidget({ line, keys }: BridgeMessage<"statusLine">): void {
     this.removePanel();
     this.showKeys = keys;
     this.ui.setWidget(WIDGET_KEY, (_, theme) => new Text(theme.fg("accent", line), 1, 0));

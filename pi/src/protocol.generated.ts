@@ -1,14 +1,14 @@
-// Generated from src/hosts/pi/protocol.rs by its test.
+// Generated from crates/hosts/src/pi/protocol.rs by its test.
 
 export type ToBridge = { "type": "hello", protocol: number, conversation: string, folder: string, mode: Mode, 
 /**
  * Whether the extension can run requests on pi's models.
  */
-lends: boolean, calls: Array<ToolCall>, 
+relaysModels: boolean, calls: Array<ToolCall>, 
 /**
  * Calls that an earlier pi died before running.
  */
-unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", receipt: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", errand: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
+unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", ack: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
 
 export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, images: Array<Image>, isError: boolean, details: Details, 
 /**
@@ -26,7 +26,7 @@ live: boolean,
 /**
  * Keys that hide it and go on to pi.
  */
-passes: Array<string>, typed: number, } | { "type": "aside", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", errand: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", errand: number, } | { "type": "idle" };
+passes: Array<string>, typed: number, } | { "type": "statusLine", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -74,7 +74,7 @@ export type Details = {
 /**
  * To be sent back once the model has this, if it holds answers or an ending.
  */
-receipt: string | null, title: string, rows: Array<Row>, };
+ack: string | null, title: string, rows: Array<Row>, };
 
 export type Row = { mark: Mark, label: string, text: string, };
 

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use querent_core::{Draft, Edit, Entry, Interview, Kind, Report, Via, script, text};
-use querent_store::{Kept, Store};
+use querent_answering::{AddedImage, Answering, InterviewId, add_image_files};
+use querent_asking::open_store;
+use querent_config::folders;
+use querent_core::{Draft, Edit, Entry, Interview, Kind, Via, script, text};
+use querent_system::{console, now};
 
-use crate::cli::Format;
+use crate::args::OutputArgs;
 use crate::exit::bad_input;
-use crate::{console, folders, now};
+use crate::output;
 
-pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
-    let store = folders::open_store()?;
+pub fn run(id: &InterviewId, pairs: &[String], output: OutputArgs) -> Result<()> {
+    let store = open_store()?;
     let mut record = store.get(id)?;
     let (mut edits, mut problems) = (Vec::new(), Vec::new());
     // Tried on a copy first, to name every question that is wrong and not only the first.
@@ -37,8 +40,8 @@ pub fn run(id: &str, pairs: &[String], format: Format) -> Result<()> {
         return Err(bad_input(format!("nothing was submitted:\n{}", problems.join("\n"))));
     }
     edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
-    store.edit(&mut record, &edits, Via::Cli, now())?;
-    console::print_result(&Report::new(id, &record.interview), (&store, &record), format)
+    store.edit(&mut record, &edits, &Via::Cli.into(), now())?;
+    output::print_result(&record.report(), &record, store.mirror_path(id).as_deref(), output)
 }
 
 /// The values given for each question, in the interview's order so that `when` can be met.
@@ -67,14 +70,15 @@ fn by_question<'a>(
 fn edits_for(
     Entry { question, response }: &Entry,
     values: &[&str],
-    interview: &str,
-    store: &Store,
+    id: &InterviewId,
+    api: &dyn Answering,
 ) -> Result<Vec<Edit>> {
     let mut draft = Draft::default();
     if question.kind == Kind::Image {
         for paths in values {
-            let kept = store.keep_files(interview, paths, &folders::current()?);
-            for Kept { path, remark } in kept.map_err(anyhow::Error::msg)? {
+            for AddedImage { path, remark } in
+                add_image_files(api, id, paths, &folders::current()?)?
+            {
                 remark.inspect(|remark| console::warn(remark));
                 draft.attachments.push(path);
             }

@@ -1,109 +1,107 @@
 //! `querent ask`
 
 use anyhow::Result;
-use querent_core::{Call, Edit, Format, Status};
-use querent_store::Asker;
-use querent_tui::{InterviewHandle, PanelMode};
+use querent_asking::{
+    CallOptions, Capabilities, Engine, FormPolicy, HostSurface, Place, Started, Wait,
+};
+use querent_compat::ResultFormat;
+use querent_config::{Settings, Ui, folders};
+use querent_core::Call;
+use querent_hosts::shell;
+use querent_system::events::Events;
+use querent_system::{console, now};
+use querent_tui::PanelMode;
+use querent_tui::terminal::{self, ExitReason};
 
-use super::{load_settings, wait};
-use crate::alerts::Alert;
-use crate::cli::{AskOptions, Ui};
+use super::wait::{self, OnInterrupt};
+use crate::args::{self, AskOptions};
 use crate::exit::Exit;
-use crate::session::Session;
-use crate::settings::Settings;
-use crate::surfaces::{self, Events, Form, Parting};
-use crate::{browser, calls, console, folders, hosts};
-
-pub const HOST: &str = "shell";
+use crate::output;
 
 pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
-    let mut settings = load_settings()?;
+    let settings = with_flags(args::settings(), options);
+    call.request.wait &= options.output.format != Some(ResultFormat::Grill);
+    let is_live = !call.request.wait || call.request.interview.is_some();
+    let waits = !is_live && !options.no_wait;
+    // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
+    let is_plain_forced = options.ui == Some(Ui::Plain);
+    let ui = if is_plain_forced { options.ui } else { terminal::usable_here(settings.ui) };
+    let capabilities = Capabilities {
+        surface: if waits && ui.is_some() { HostSurface::Terminal } else { HostSurface::None },
+        form: if waits || is_live { FormPolicy::OnDesktop } else { FormPolicy::IfPreferred },
+        ..shell::CAPABILITIES
+    };
+    let wait = match waits {
+        true => Wait { until: None, alone_until: Some(now()) },
+        false => Wait { until: Some(now()), alone_until: None },
+    };
+    let result_format = options.output.format.map(ResultFormat::name);
+    let (events, asker) = (Events::listen()?, shell::asker(host, &folders::current()?));
+    let mut engine = Engine::new(capabilities, events.waker());
+    let call_options = CallOptions { wait, result_format, ..CallOptions::default() };
+    let mut started = engine.ask(&asker, call, call_options, &settings, now())?;
+    engine.update_alerts(|_| waits);
+
+    let is_open = |engine: &Engine, started: &Started| {
+        engine.session(&started.id).is_some_and(|session| session.interview().wants_person())
+    };
+    if let Some(ui) = ui.filter(|_| started.place == Place::Host && is_open(&engine, &started)) {
+        let reads_stdin = is_plain_forced && !stdin_is_spent;
+        match terminal::open(ui, PanelMode::Standalone, reads_stdin, &settings, &events) {
+            Ok(mut surface) => {
+                let session = engine.session_mut(&started.id).expect("its call is waiting");
+                if surface.ask(session, &events)? == ExitReason::Interrupted {
+                    session.cancel();
+                }
+            }
+            Err(why) => {
+                console::warn(&format!("{why:#}"));
+                engine.move_off_host(&mut started, now());
+            }
+        }
+    }
+    if is_open(&engine, &started) {
+        tell_place(&mut started, &engine, waits)?;
+    }
+
+    let delivery = wait::for_delivery(&mut engine, &started, &events, OnInterrupt::Cancel)?;
+    let interview = &delivery.record.interview;
+    if started.place == Place::Host && delivery.ended_elsewhere {
+        console::tell(&terminal::ending_line(interview, true));
+    }
+    let exit = wait::print(&mut engine, &started, &delivery, options.output)?;
+    if let Some(warning) = &delivery.save_warning {
+        console::warn(warning);
+    } else if let Some(line) = terminal::unsent_input_line(&started.id, interview) {
+        console::tell(&line);
+    }
+    Ok(if waits { exit } else { Exit::Success })
+}
+
+fn with_flags(mut settings: Settings, options: &AskOptions) -> Settings {
     settings.ui = options.ui.or(settings.ui);
     if let Some(seconds) = options.timeout {
         settings.policy.timeout = Some(seconds).filter(|seconds| *seconds > 0);
         settings.policy.allow_call_timeout = false;
     }
-    call.format = options.format.shape.unwrap_or(call.format);
-    call.request.wait &= call.format != Format::Grill;
-    let waits = call.request.wait && !options.no_wait;
-    // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
-    let reads_stdin = options.ui == Some(Ui::Plain) && !stdin_is_spent;
-    let own_ui = match settings.ui {
-        Some(Ui::Inbox | Ui::Browser) => None,
-        _ if !waits => None,
-        _ if options.ui == Some(Ui::Plain) => options.ui,
-        preferred => surfaces::usable_here(preferred),
-    };
-    let events = Events::listen()?;
-    let asker = caller(host)?;
-    let (mut session, receipt) =
-        calls::take(call, &asker, own_ui.is_some(), &settings, events.waker())?;
-
-    let alert =
-        (waits && session.is_open()).then(|| Alert::raise(session.record(), None, &settings));
-    let count = session.interview().entries.len();
-    if own_ui.is_some() && session.is_open() && settings.alerts.opens_browser_for(count) {
-        browser::open_unasked(session.id(), &settings.web);
-    }
-    let surface = own_ui.filter(|_| session.is_open()).and_then(|ui| {
-        let opened = surfaces::open(ui, PanelMode::Standalone, reads_stdin, &settings, &events);
-        opened.map_err(|why| console::warn(&format!("{why:#}"))).ok()
-    });
-    let parting = match surface {
-        Some(mut surface) => surface.attend(&mut session, &events)?,
-        None if session.interview().wants_person() => {
-            ask_elsewhere(&mut session, waits, &settings, &events)?
-        }
-        None => Parting::Left,
-    };
-    drop(alert);
-    if parting == Parting::Interrupted {
-        let _ = session.edit(Edit::Cancel);
-    }
-
-    let report = match receipt.map_or_else(|| session.report(), |it| it.report(&session)) {
-        report if waits && report.status == Status::Pending => report.unavailable(),
-        report => report,
-    };
-    if own_ui.is_some() && session.ended_elsewhere() {
-        console::tell(&surfaces::ending(&session));
-    }
-    console::print_result(&report, (session.store(), session.record()), options.format)?;
-    session.mark_read_by(&asker);
-    surfaces::mention_leftovers(&session);
-    Ok(if waits { report.status.into() } else { Exit::Success })
+    settings
 }
 
-/// Waits while the person has a surface open or one is opening, or in any case if one was asked for.
-fn ask_elsewhere(
-    session: &mut Session,
-    waits: bool,
-    settings: &Settings,
-    events: &Events,
-) -> Result<Parting> {
-    let was_asked_for = matches!(settings.ui, Some(Ui::Inbox | Ui::Browser));
-    let wants_form = settings.ui == Some(Ui::Browser);
-    let is_needed_now = waits || wants_form || session.interview().is_live();
-    let mut form = Form::default();
-    if is_needed_now && Form::is_called_for(session, settings) {
-        match form.open(session, &settings.web) {
-            Ok(way_in) => {
-                console::tell_link(&way_in.link, Some(session.id()));
-                way_in.advice.iter().for_each(|line| console::tell(line));
-            }
-            Err(error) if wants_form => return Err(error),
-            Err(error) => console::warn(&format!("{error:#}")),
+/// Says where the person can answer.
+fn tell_place(started: &mut Started, engine: &Engine, waits: bool) -> Result<()> {
+    let id = &started.id;
+    let is_attended = || engine.session(id).is_some_and(|session| session.api().is_attended(id));
+    match (started.form.take(), started.place) {
+        (Some(Ok(form)), _) => {
+            output::tell_link(&form.link, Some(id));
+            form.advice.iter().for_each(|line| console::tell(line));
         }
-    } else if waits && (was_asked_for || session.is_attended()) {
-        console::tell(&format!("Waiting for an answer in `querent inbox {}`.", session.id()));
+        (Some(Err(error)), Place::Form { is_chosen: true }) => return Err(error),
+        (Some(Err(error)), _) => console::warn(&format!("{error:#}")),
+        (None, Place::Inbox { is_chosen }) if waits && (is_chosen || is_attended()) => {
+            console::tell(&format!("Waiting for an answer in `querent inbox {id}`."));
+        }
+        (None, _) => {}
     }
-    if !waits {
-        return Ok(Parting::Left);
-    }
-    wait::until(session, events, None, |session| !was_asked_for && form.is_deserted(session))
-}
-
-/// Who is running this command.
-pub fn caller(host: &str) -> Result<Asker> {
-    Ok(hosts::asker(host, hosts::identity::shell_conversation(), &folders::current()?))
+    Ok(())
 }

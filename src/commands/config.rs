@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use querent_config::{ResolvedSettings, SettingRow, SettingsFile, edit, folders, trust};
 use querent_core::text;
+use querent_system::console;
 use serde_json::Value;
 
 use crate::exit::bad_input;
-use crate::settings::{File, Row, Survey, edit, trust};
-use crate::{console, folders};
+use crate::output;
 
 const USAGE: &str = "querent config [get] [NAME]
        querent config [set] NAME VALUE [--project]
@@ -30,7 +31,8 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let here = folders::current()?;
-    let file = if options.project { File::projects(&here) } else { File::persons()? };
+    let file =
+        if options.project { SettingsFile::projects(&here) } else { SettingsFile::persons()? };
     let words: Vec<&str> = options.words.iter().map(String::as_str).collect();
     let (name, was_set) = match words[..] {
         [] | ["get" | "list" | "show"] => (None, false),
@@ -42,12 +44,12 @@ pub fn run(options: &Options) -> Result<()> {
         }
         _ => return Err(bad_input(format!("put a value with spaces in quotes\nUsage: {USAGE}"))),
     };
-    let survey = Survey::of(Some(&here));
-    survey.problems.iter().for_each(|problem| console::warn(problem));
-    let mut rows = survey.rows();
+    let resolved = ResolvedSettings::of(Some(&here));
+    resolved.problems.iter().for_each(|problem| console::warn(problem));
+    let mut rows = resolved.rows();
     rows.retain(|row| name.is_none_or(|name| row.name == name));
     match (name, rows.first()) {
-        (None, _) if options.json => console::print_json(&rows),
+        (None, _) if options.json => output::print_json(&rows),
         (None, _) => print_table(&rows),
         (Some(_), None) if was_set || words[0] == "unset" => Ok(()),
         (Some(name), None) => Err(bad_input(format!(
@@ -58,26 +60,27 @@ pub fn run(options: &Options) -> Result<()> {
             if was_set && row.source != file.path.display().to_string() {
                 console::warn(&format!("saved, but here {} comes from {}", row.name, row.source));
             }
-            if options.json { console::print_json(row) } else { print_table(&rows) }
+            if options.json { output::print_json(row) } else { print_table(&rows) }
         }
     }
 }
 
-fn print_table(rows: &[Row]) -> Result<()> {
+fn print_table(rows: &[SettingRow]) -> Result<()> {
     const WIDEST_ALIGNED: usize = 44;
-    let assignment = |Row { name, value, .. }: &Row| match value {
+    let assignment = |SettingRow { name, value, .. }: &SettingRow| match value {
         Value::Null => format!("{name} is not set"),
         value => format!("{name} = {value}"),
     };
     let widest = rows.iter().map(|row| assignment(row).len()).max().unwrap_or(0);
     let width = widest.min(WIDEST_ALIGNED);
-    let line = |row: &Row| text::clean(&format!("{:width$}  # {}", assignment(row), row.source));
-    console::print(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+    let line =
+        |row: &SettingRow| text::clean(&format!("{:width$}  # {}", assignment(row), row.source));
+    output::print(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn trust(named: Option<PathBuf>) -> Result<()> {
     let files = match named {
-        Some(path) => vec![File::at(path)],
+        Some(path) => vec![SettingsFile::at(path)],
         None => trust::candidates(&folders::current()?),
     };
     if files.is_empty() {

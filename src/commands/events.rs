@@ -1,19 +1,20 @@
 //! `querent events`
 
-use anyhow::Result;
-use querent_core::live::describe;
-use querent_core::{Event, Status};
-use serde_json::{Value, json};
+use std::rc::Rc;
 
-use super::load_settings;
+use anyhow::Result;
+use querent_answering::{InterviewId, Session, SessionRole};
+use querent_asking::{Error, open_store};
+use querent_core::{EventNumber, Status};
+use querent_system::events::{Event, Events};
+use querent_system::now;
+
 use crate::exit::Exit;
-use crate::session::Session;
-use crate::surfaces::{self, Events};
-use crate::{console, folders};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
-    id: String,
+    id: InterviewId,
     /// Start after the event with this number
     #[arg(long, value_name = "NUMBER", default_value_t = 0)]
     after: i64,
@@ -24,37 +25,27 @@ pub struct Options {
 
 pub fn run(Options { id, after, no_follow }: &Options) -> Result<Exit> {
     let events = Events::listen()?;
-    let store = folders::open_store()?;
-    let record = store.get(id)?;
-    let mut session = Session::follow(store, record, &load_settings()?, events.waker());
-    let mut printed = *after;
+    let store = Rc::new(open_store()?);
+    let mut session =
+        Session::open(store.clone(), store.get(id)?, SessionRole::Follower, 0, events.waker());
+    let (mut printed, mut is_interrupted) = (EventNumber(*after), false);
     loop {
-        printed = print_after(printed, &session)?;
-        let is_over = *no_follow
-            || !session.is_open()
-            || matches!(events.next(session.next_tick())?, Some(surfaces::Event::Interrupt));
-        match session.report().status {
-            Status::Pending if *no_follow => return Ok(Exit::Success),
-            status if is_over && session.record().last_event() <= printed => {
-                return Ok(status.into());
+        if session.is_store_replaced() {
+            return Err(Error::StoreLost.into());
+        }
+        let record = session.record();
+        for logged in store.events(record, printed)? {
+            if let Some(line) = logged.to_json(record.interview.is_live()) {
+                output::print(&line.to_string())?;
             }
-            _ => session.tick(),
         }
-    }
-}
-
-/// Returns the number of the last event that was looked at.
-fn print_after(number: i64, session: &Session) -> Result<i64> {
-    let record = session.record();
-    let log = session.store().events(record, number)?;
-    let all: Vec<Event> = log.iter().map(|logged| logged.event.clone()).collect();
-    for (index, logged) in log.iter().enumerate() {
-        let described = describe(&record.id, &record.interview, &logged.event, &all[index + 1..]);
-        if let Some(Value::Object(fields)) = described {
-            let mut line = json!({"number": logged.number, "at": logged.at});
-            fields.into_iter().for_each(|(name, value)| line[name] = value);
-            console::print(&line.to_string())?;
+        printed = printed.max(record.last_event);
+        match Status::from(session.interview().state) {
+            Status::Pending if *no_follow => return Ok(Exit::Success),
+            Status::Pending if !is_interrupted => {}
+            status => return Ok(status.into()),
         }
+        is_interrupted = matches!(events.next(session.next_tick(now()))?, Some(Event::Interrupt));
+        session.tick(now());
     }
-    Ok(record.last_event().max(number))
 }

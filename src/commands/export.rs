@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use querent_answering::InterviewId;
+use querent_asking::open_store;
 
-use crate::settings::Settings;
-use crate::{console, folders};
+use crate::{args, output};
 
 #[derive(clap::Args)]
 pub struct Options {
-    id: String,
+    id: InterviewId,
     /// Put the snapshot in this folder, not in the one that the settings name
     #[arg(long, value_name = "FOLDER")]
     to: Option<PathBuf>,
 }
 
-pub fn run(options: &Options, settings: &Settings) -> Result<()> {
-    let record = folders::open_store()?.get(&options.id)?;
-    let mut snapshots = settings.snapshots.clone();
-    snapshots.folder = options.to.clone().unwrap_or(snapshots.folder);
-    console::print(&snapshots.save(&record)?.to_string_lossy())
+pub fn run(options: &Options) -> Result<()> {
+    let record = open_store()?.get(&options.id)?;
+    let folder = options.to.clone().unwrap_or_else(|| args::settings().snapshots.folder);
+    output::print(&querent_snapshots::save(&record, &folder)?.to_string_lossy())
 }

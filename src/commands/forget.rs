@@ -4,17 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::ArgGroup;
+use querent_answering::InterviewId;
+use querent_asking::open_store;
 use querent_core::{Millis, text};
-use querent_store::{Forgotten, Scope, clock, paths};
+use querent_store::{Forgotten, Scope};
+use querent_system::{clock, paths};
 
-use crate::{console, folders};
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("scope").required(true).multiple(true))]
 pub struct Options {
     /// One interview
     #[arg(group = "scope")]
-    id: Option<String>,
+    id: Option<InterviewId>,
     /// Every interview of this project, or of the one at FOLDER
     #[arg(long, group = "scope", value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".")]
     project: Option<PathBuf>,
@@ -27,7 +30,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let store = folders::open_store()?;
+    let store = open_store()?;
     if let Some(id) = &options.id {
         store.ensure_exists(id)?;
     }
@@ -42,9 +45,9 @@ pub fn run(options: &Options) -> Result<()> {
     let Forgotten { ids, awaited, left_behind } =
         if options.dry_run { store.to_forget(&scope)? } else { store.forget(&scope)? };
     if options.dry_run {
-        ids.iter().try_for_each(|id| console::print(id))?;
+        ids.iter().try_for_each(|id| output::print(id))?;
     } else {
-        console::print(&format!("Forgot {}.", text::count(ids.len(), "interview")))?;
+        output::print(&format!("Forgot {}.", text::count(ids.len(), "interview")))?;
     }
     let awaited = awaited.iter().map(|id| format!("{id}: an agent is waiting for it"));
     let kept: Vec<String> = awaited.chain(left_behind).map(|it| format!("\n- {it}")).collect();

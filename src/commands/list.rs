@@ -1,61 +1,56 @@
 //! `querent list` and `querent show`: looking without changing anything.
 
 use anyhow::Result;
-use querent_core::{Report, Status, text};
-use querent_store::Record;
+use querent_answering::{Answering, InterviewId, Summary};
+use querent_asking::open_store;
+use querent_core::{Report, Status, line_name, text};
+use querent_system::{console, now};
 use querent_tui::clock;
 use serde_json::json;
 
-use crate::cli::Format;
-use crate::{console, folders, now};
+use crate::args::OutputArgs;
+use crate::output;
 
 pub fn run(json: bool) -> Result<()> {
-    let store = folders::open_store()?;
-    let listing = store.pending()?;
+    let listing = open_store()?.list()?;
     listing.damage_note().inspect(|note| console::warn(note));
-    let pending = &listing.records;
-    let awaited = store.awaited();
-    let is_awaited = |record: &Record| awaited.contains(&record.id);
     if json {
-        let row = |record: &Record| {
+        let row = |it: &Summary| {
             json!({
-                "id": record.id,
+                "id": it.id,
                 "status": Status::Pending,
-                "title": record.interview.name(),
-                "questions": record.interview.entries.len(),
-                "host": record.asker.host,
-                "folder": record.asker.folder,
-                "createdAt": record.created_at,
-                "askerWaiting": is_awaited(record),
-                "live": record.interview.is_live(),
+                "title": it.title,
+                "questions": it.questions,
+                "host": it.asker.id.host,
+                "folder": it.asker.folder.to_string_lossy(),
+                "createdAt": it.created_at,
+                "askerWaiting": it.is_awaited,
+                "live": it.is_live,
             })
         };
-        return console::print_json(&pending.iter().map(row).collect::<Vec<_>>());
+        return output::print_json(&listing.items.iter().map(row).collect::<Vec<_>>());
     }
-    if pending.is_empty() && listing.damaged.is_empty() {
+    if listing.items.is_empty() && listing.damaged.is_empty() {
         console::tell("Nothing is pending.");
     }
-    pending.iter().try_for_each(|record| {
-        console::print(&format!(
-            "{}  {}",
-            heading(record, is_awaited(record)),
-            record.interview.name()
-        ))
-    })
+    listing.items.iter().try_for_each(|summary| output::print(&line(summary)))
 }
 
-pub fn show(id: &str, format: Format) -> Result<()> {
-    let store = folders::open_store()?;
+pub fn show(id: &InterviewId, output: OutputArgs) -> Result<()> {
+    let store = open_store()?;
     let record = store.get(id)?;
-    let report = Report::as_it_stands(id, &record.interview);
-    console::print_result(&report, (&store, &record), format)?;
+    let report = Report::as_it_stands(id, &record.interview).read_at(now());
+    output::print_result(&report, &record, store.mirror_path(id).as_deref(), output)?;
     let untouched = report.answers.iter().filter(|answer| answer.unconfirmed.is_none());
-    if !format.json && format.shape.is_none() && report.status == Status::Pending && !report.is_live
+    if !output.json
+        && output.format.is_none()
+        && report.status == Status::Pending
+        && !report.is_live
     {
         for answer in untouched {
-            console::print(&format!(
+            output::print(&format!(
                 "{} [{}]: {}",
-                answer.name,
+                line_name(&answer.name),
                 text::one_line(&answer.id),
                 answer.summary()
             ))?;
@@ -65,9 +60,8 @@ pub fn show(id: &str, format: Format) -> Result<()> {
 }
 
 /// Which interview this is, who asked, from where and how long ago.
-pub fn heading(record: &Record, is_awaited: bool) -> String {
-    let Record { id, asker, created_at, .. } = record;
-    let folder = text::one_line(&text::clean(&asker.folder));
-    let gone = if is_awaited { "" } else { " (not waiting)" };
-    format!("{id}  {}{gone}  {folder}  {} ago", asker.host, clock(now() - created_at))
+fn line(Summary { id, asker, created_at, title, is_awaited, .. }: &Summary) -> String {
+    let folder = text::one_line(&text::clean(&asker.folder.to_string_lossy()));
+    let gone = if *is_awaited { "" } else { " (not waiting)" };
+    format!("{id}  {}{gone}  {folder}  {} ago  {title}", asker.id.host, clock(now() - created_at))
 }

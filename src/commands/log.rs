@@ -1,10 +1,13 @@
 //! `querent log`
 
 use anyhow::Result;
+use querent_answering::{Answering, PastDecision, Search};
+use querent_asking::open_store;
+use querent_config::folders;
 use querent_core::text::{self, literal_markdown, one_line};
-use querent_store::{Remembered, paths};
+use querent_system::{console, paths};
 
-use crate::{console, folders};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,23 +28,23 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let project = paths::project_of(&folders::current()?);
-    let within = Some(project.as_str()).filter(|_| !options.all);
-    let most = options.limit.saturating_add(1);
-    let listing = folders::open_store()?.decisions(&options.words.join(" "), within, most)?;
+    let project = if options.all { None } else { Some(paths::project_of(&folders::current()?)) };
+    let search =
+        Search { words: options.words.join(" "), project, limit: options.limit.saturating_add(1) };
+    let listing = open_store()?.search(&search)?;
     listing.damage_note().inspect(|note| console::warn(note));
-    let mut found = listing.records;
+    let mut found = listing.items;
     let has_more = found.len() > options.limit as usize;
     found.truncate(options.limit as usize);
     if options.json {
-        console::print_json(&found)?;
+        output::print_json(&found)?;
     } else if found.is_empty() && !has_more {
         let wider = if options.all { "" } else { " in this project; --all searches every project" };
         console::tell(&format!("No decision was found{wider}."));
     } else {
         let groups = found.chunk_by(|a, b| (&a.interview, &a.date) == (&b.interview, &b.date));
         let groups: Vec<String> = groups.map(|group| written(group, options)).collect();
-        console::print(&groups.join("\n\n"))?;
+        output::print(&groups.join("\n\n"))?;
     }
     if has_more {
         console::tell(&format!("These are the newest {}; --limit shows more.", options.limit));
@@ -50,20 +53,28 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// The decisions of one interview on one day, in the order in which they were made.
-fn written(group: &[Remembered], options: &Options) -> String {
+fn written(group: &[PastDecision], options: &Options) -> String {
     let plain = |words: &str| one_line(&text::clean(words));
-    let Remembered { interview, title, project, host, date, .. } = &group[0];
+    let PastDecision { interview, title, project, host, date, .. } = &group[0];
+    let interview = interview.to_string();
     let project = Some(project).filter(|_| options.all);
-    let parts = [Some(date), title.as_ref(), project, Some(host), Some(interview)];
+    let parts = [Some(date), title.as_ref(), project, Some(host), Some(&interview)];
     let heading = plain(&parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(" · "));
-    let decisions = group.iter().rev().map(|Remembered { answer, .. }| {
-        let (question, answer) = (plain(&answer.question), answer.summary());
-        match options.markdown {
-            true => {
-                format!("\n- **{}** {}", literal_markdown(&question), literal_markdown(&answer))
-            }
-            false => format!("\n  {question}\n    {answer}"),
+    let decisions = group.iter().rev().map(|PastDecision { sent, earlier, .. }| {
+        let (question, answer) = (plain(&sent.answer.question), sent.answer.summary());
+        let changes =
+            earlier.iter().rev().map(|it| format!("changed from: {}", it.answer.summary()));
+        if options.markdown {
+            let changes: String =
+                changes.map(|it| format!("\n  - {}", literal_markdown(&it))).collect();
+            return format!(
+                "\n- **{}** {}{changes}",
+                literal_markdown(&question),
+                literal_markdown(&answer)
+            );
         }
+        let changes: String = changes.map(|it| format!("\n    {it}")).collect();
+        format!("\n  {question}\n    {answer}{changes}")
     });
     let heading = match options.markdown {
         true => format!("## {}\n", literal_markdown(&heading)),

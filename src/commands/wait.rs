@@ -1,60 +1,77 @@
-//! `querent wait`
+//! `querent wait`, and the waiting that `querent ask` shares with it.
 
 use anyhow::Result;
+use querent_answering::InterviewId;
+use querent_asking::{Delivery, Engine, Error, ReturnReason, Started, Wait};
+use querent_config::folders;
 use querent_core::Millis;
-use querent_store::Jumps;
-use querent_tui::InterviewHandle;
+use querent_hosts::shell;
+use querent_system::events::{Event, Events};
+use querent_system::now;
 
-use super::{ask, load_settings};
-use crate::alerts::Alert;
-use crate::cli::Format;
+use crate::args::{self, OutputArgs};
 use crate::exit::Exit;
-use crate::hosts::identity;
-use crate::session::Session;
-use crate::surfaces::{Event, Events, Parting};
-use crate::{console, folders, now};
+use crate::output;
 
-pub fn run(id: &str, max_wait: Option<f64>, format: Format) -> Result<Exit> {
-    let deadline = max_wait.map(|seconds| now() + (seconds * 1000.0) as Millis);
-    let events = Events::listen()?;
-    let store = folders::open_store()?;
-    let record = store.get(id)?;
-    let settings = load_settings()?;
-    let caller = ask::caller(ask::HOST)?;
-    let mut session = Session::collect(store, record, &settings, events.waker());
-    let mut alert = None;
-    // Another asker's interview is that asker's to announce.
-    if identity::stands_for(&caller, &session.record().asker) {
-        Alert::follow(&mut alert, session.record(), None, &settings);
-    }
-    until(&mut session, &events, deadline, |_| false)?;
-    drop(alert);
-
-    let report = session.report();
-    console::print_result(&report, (session.store(), session.record()), format)?;
-    session.mark_read_by(&caller);
-    Ok(report.status.into())
+/// What Ctrl+C does to the interview.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnInterrupt {
+    Cancel,
+    LeaveOpen,
 }
 
-/// Waits until the person has nothing left to do, the deadline passes or `gives_up`.
-pub fn until(
-    session: &mut Session,
+pub fn run(id: &InterviewId, max_wait: Option<Millis>, output: OutputArgs) -> Result<Exit> {
+    let wait = Wait { until: max_wait.map(|span| now() + span), alone_until: None };
+    let events = Events::listen()?;
+    // The id is enough, so a working folder that has been deleted is no obstacle.
+    let caller = shell::asker(shell::HOST, &folders::current().unwrap_or_default());
+    let mut engine = Engine::new(shell::CAPABILITIES, events.waker());
+    let started = engine.collect(&caller, id, wait, &args::settings(), now())?;
+    engine.update_alerts(|_| true);
+    let delivery = for_delivery(&mut engine, &started, &events, OnInterrupt::LeaveOpen)?;
+    print(&mut engine, &started, &delivery, output)
+}
+
+pub fn for_delivery(
+    engine: &mut Engine,
+    started: &Started,
     events: &Events,
-    mut deadline: Option<Millis>,
-    gives_up: impl Fn(&Session) -> bool,
-) -> Result<Parting> {
-    let mut jumps = Jumps::watch();
+    on_interrupt: OnInterrupt,
+) -> Result<Delivery> {
     loop {
-        deadline = deadline.map(|deadline| deadline + jumps.take().unwrap_or(0));
-        // Judged before the tick, so that a submit just before the inbox closed is not missed.
-        let is_over = deadline.is_some_and(|deadline| deadline <= now()) || gives_up(session);
-        session.tick();
-        if is_over || !session.interview().wants_person() {
-            return Ok(Parting::Left);
+        match engine.poll(now()).pop() {
+            Some(delivery) if delivery.reason == ReturnReason::StoreLost => {
+                return Err(Error::StoreLost.into());
+            }
+            Some(delivery) => return Ok(delivery),
+            None => {}
         }
-        let due = session.next_tick().min(deadline.unwrap_or(Millis::MAX));
-        if let Some(Event::Interrupt) = events.next(due)? {
-            return Ok(Parting::Interrupted);
+        if let Some(Event::Interrupt) =
+            events.next(engine.next_tick(now()).unwrap_or(Millis::MAX))?
+        {
+            if let Some(session) =
+                engine.session_mut(&started.id).filter(|_| on_interrupt == OnInterrupt::Cancel)
+            {
+                session.cancel();
+            }
+            engine.release(started.call, now());
         }
     }
+}
+
+/// Prints a delivery, and tells the engine whether that worked.
+pub fn print(
+    engine: &mut Engine,
+    started: &Started,
+    delivery: &Delivery,
+    output: OutputArgs,
+) -> Result<Exit> {
+    let report = delivery.report();
+    let printed =
+        output::print_result(&report, &delivery.record, delivery.mirror.as_deref(), output);
+    match printed {
+        Ok(()) => engine.acknowledge_call(started.call, now()),
+        Err(_) => engine.disconnect(started.call, now()),
+    }
+    printed.map(|()| report.status.into())
 }

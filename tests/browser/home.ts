@@ -138,7 +138,7 @@ class Home {
     const { DatabaseSync } = await import("node:sqlite");
     const store = new DatabaseSync(this.path("~/querent/querent.db"), { timeout: 10_000 });
     const own = "interview = (SELECT number FROM interviews WHERE id = ?)";
-    store.prepare(`UPDATE entries SET response = '{' WHERE ${own}`).run(id);
+    store.prepare(`UPDATE entries SET question = '{' WHERE ${own}`).run(id);
     store.close();
   }
 

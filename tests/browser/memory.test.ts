@@ -51,7 +51,7 @@ test("an earlier answer shows and is not chosen; the history searches; forgettin
   assert.equal(await page.getByLabel("Why?").inputValue(), "kept");
 
   const snapshots = () =>
-    readdirSync(here.path("~/.pi/interview-snapshots")).filter((it) => it.includes("harbour"));
+    readdirSync(here.path("~/querent/snapshots")).filter((it) => it.includes("harbour"));
   assert.equal(snapshots().length, 2);
   here.run("forget", earlier);
   assert.deepEqual(snapshots(), [manual.split("/").at(-2)]);
@@ -75,7 +75,7 @@ test("forgetting an interview deletes its recovery file", async (t) => {
   const here = await home(t);
   const job = await here.ask(QUESTIONS, "--timeout", "1");
   await job.result();
-  const files = () => readdirSync(here.path("~/.pi/interview-recovery"));
+  const files = () => readdirSync(here.path("~/querent/recovery"));
   assert.equal(files().length, 1);
   here.run("forget", job.id);
   assert.deepEqual(files(), []);

@@ -49,11 +49,11 @@ test("leaving the page writes a recovery file; a submit with no asker replaces i
   await first.getByLabel("Why?").fill("the sea");
   await eventually(() => here.run("show", id).includes("the sea"));
   await first.close();
-  const recovery = await eventually(() => filesIn(here.path("~/.pi/interview-recovery"))[0]);
+  const recovery = await eventually(() => filesIn(here.path("~/querent/recovery"))[0]);
   assert.equal(JSON.parse(readFileSync(recovery, "utf8")).savedAnswers[0].value, "the sea");
 
   await (await here.open(id)).keys("Control+Enter");
-  const folder = await eventually(() => filesIn(here.path("~/.pi/interview-snapshots"))[0]);
+  const folder = await eventually(() => filesIn(here.path("~/querent/snapshots"))[0]);
   assert.match(folder, /interview-harbour-tides-[\d-]{17}-submitted$/);
   await eventually(() => existsSync(`${folder}/index.html`));
   assert(!existsSync(recovery));
@@ -67,7 +67,7 @@ test("a time-out over MCP leaves a recovery file", async (t) => {
   const { content } = await client.callTool({ name: "ask_human", arguments: COLOUR });
   assert.match(content[0].text, /^Timed out/);
   await client.close();
-  const recovery = await eventually(() => filesIn(here.path("~/.pi/interview-recovery"))[0]);
+  const recovery = await eventually(() => filesIn(here.path("~/querent/recovery"))[0]);
   assert.match(here.run("check", recovery), /Which colour/);
 });
 

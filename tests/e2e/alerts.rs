@@ -5,7 +5,8 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use nix::sys::signal::SIGKILL;
-use querent_store::{Role, Store};
+use querent_answering::{Answering, Role};
+use querent_store::Store;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -173,7 +174,7 @@ fn the_mcp_server_raises_them_on_its_agents_terminal() {
 fn the_hook_raises_them_until_the_inbox_closes() {
     let home = with_command();
     let store = Store::open(&home.path("~/querent")).unwrap();
-    let inbox = store.announce(Role::Inbox, || {});
+    let inbox = store.watch(Role::Inbox, std::sync::Arc::new(|| {}));
     let call = json!({"questions": [colour()]});
     let input = json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": call});
     let mut hook = home.start(&["hook", "claude"]);

@@ -155,7 +155,7 @@ fn only_its_own_askers_wait_marks_a_result_as_read() {
     let is_read_after = |name: &str| {
         let waiter = home.command(BINARY, &["wait", &id]).env("QUERENT_ASKER", name).spawn();
         assert_eq!(Output::of(waiter.unwrap()).out, "Which colour?: Blue (via: cli)\n");
-        store.get(&id).unwrap().is_delivered()
+        store.get(&id.as_str().into()).unwrap().is_delivered()
     };
     // A name is only a name, whatever it starts with.
     assert_eq!(["mcp-8", "unnamed:8", "mcp-7"].map(is_read_after), [false, false, true]);

@@ -74,9 +74,9 @@ fn a_store_damaged_inside_is_named_and_kept() {
     assert_copes(&home, &id, "damaged");
 }
 
-fn damage(home: &Home, id: &str, response: &str) {
+fn damage(home: &Home, id: &str, question: &str) {
     let interview = "(SELECT number FROM interviews WHERE id = ?)";
-    let update = format!("UPDATE entries SET response = {response} WHERE interview = {interview}");
+    let update = format!("UPDATE entries SET question = {question} WHERE interview = {interview}");
     assert_eq!(Connection::open(home.path(STORE)).unwrap().execute(&update, [id]), Ok(1));
 }
 

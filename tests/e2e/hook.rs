@@ -4,8 +4,10 @@ use std::io::Write;
 use std::process::Child;
 
 use nix::sys::signal::Signal;
+use querent_answering::{Answering, Role};
 use querent_core::{Draft, Edit, State, Via};
-use querent_store::{Role, Store, now};
+use querent_store::Store;
+use querent_system::now;
 use serde_json::{Value, json};
 
 use crate::support::{Home, Output, Pty, eventually, kill};
@@ -34,7 +36,9 @@ impl Attended {
 
     /// Sends edits as the form does.
     fn edit(&self, id: &str, edits: &[Edit]) {
-        self.store.edit(&mut self.store.get(id).unwrap(), edits, Via::Browser, now()).unwrap();
+        self.store
+            .edit(&mut self.store.get(&id.into()).unwrap(), edits, &Via::Browser.into(), now())
+            .unwrap();
     }
 }
 
@@ -78,7 +82,7 @@ fn the_persons_choice_comes_back_in_claude_codes_own_words() {
     updated["annotations"] = json!({"Which store? ": {"preview": "app.db"}});
     let output = json!({"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": updated});
     assert_eq!(Output::of(hook).json(), json!({"hookSpecificOutput": output}));
-    assert!(person.store.get(&id).unwrap().is_delivered());
+    assert!(person.store.get(&id.as_str().into()).unwrap().is_delivered());
 }
 
 #[test]
@@ -174,7 +178,7 @@ fn a_signal_or_a_closed_inbox_takes_the_question_back_and_keeps_its_drafts() {
             None => person.inbox = None,
         }
         assert_silent(Output::of(hook));
-        let left = person.store.get(&id).unwrap().interview;
+        let left = person.store.get(&id.as_str().into()).unwrap().interview;
         assert_eq!(
             (left.state, &*left.entries[0].response.draft.text),
             (State::Cancelled, "half a")

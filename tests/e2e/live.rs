@@ -3,8 +3,10 @@
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::symlink;
 
+use querent_answering::Answering;
 use querent_core::{Edit, Via};
-use querent_store::{Store, now};
+use querent_store::Store;
+use querent_system::now;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -198,7 +200,9 @@ fn a_script_that_reuses_an_id_is_told_and_what_the_person_typed_stays() {
             question_version: 0,
         },
     ];
-    store.edit(&mut store.get(&id).unwrap(), &typed, Via::Browser, now()).unwrap();
+    store
+        .edit(&mut store.get(&id.as_str().into()).unwrap(), &typed, &Via::Browser.into(), now())
+        .unwrap();
     let again = json!({"interview": id, "questions": [{"id": "db", "question": "Which engine?"}]});
     assert_eq!(
         call(&home, again).json()["repairs"],

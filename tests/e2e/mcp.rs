@@ -2,7 +2,7 @@
 
 mod clients;
 mod live;
-mod wire;
+pub mod wire;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use querent_store::Store;
@@ -143,20 +143,16 @@ fn a_cancelled_call_leaves_its_answer_to_be_collected_once() {
 }
 
 #[test]
-fn a_result_that_crossed_its_cancellation_is_given_again() {
+fn a_result_that_was_written_is_not_given_again_even_if_its_call_is_then_cancelled() {
     let home = patient();
-    // The cancellation has half a second to arrive, which a loaded machine may miss.
-    eventually(
-        || "a cancellation in time".into(),
-        || {
-            let mut wire = Wire::open(&home, "any", "0");
-            answer(&home, &id_in(&wire.call(ASK, request()), "Pending"));
-            let call = wire.start(ASK, request());
-            assert_eq!(wire.text(call), RED);
-            wire.cancel(call);
-            (wire.call(ASK, request()) == RED).then_some(())
-        },
-    );
+    let mut wire = Wire::open(&home, "any", "0");
+    let id = id_in(&wire.call(ASK, request()), "Pending");
+    answer(&home, &id);
+    let call = wire.start(ASK, request());
+    assert_eq!(wire.text(call), RED);
+    wire.cancel(call);
+    assert_ne!(id_in(&wire.call(ASK, request()), "Pending"), id);
+    assert_eq!(wire.call(WAIT, json!({"id": id})), RED);
 }
 
 #[test]
@@ -197,7 +193,7 @@ fn answers_go_to_a_restarted_server_and_to_no_other_agent() {
     let mut restarted = Wire::open(&home, "one", "0");
     assert_eq!(restarted.call(ASK, request()), RED);
     restarted.hang_up();
-    assert!(store(&home).get(&id).unwrap().is_delivered());
+    assert!(store(&home).get(&id.as_str().into()).unwrap().is_delivered());
 }
 
 #[test]
@@ -245,7 +241,7 @@ fn with_nobody_there_the_model_learns_what_the_person_can_run() {
 fn the_store_and_the_desktop_are_found_without_their_variables() {
     use std::os::unix::fs::PermissionsExt;
 
-    use querent_store::Role;
+    use querent_answering::{Answering, Role};
 
     let home = Home::new();
     home.write("~/querent/config.toml", "web.port = 0\nweb.idle = 1");

@@ -4,9 +4,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use querent_answering::{Answering, Asker, AskerId, AskerKind, Record};
 use querent_core::assist::Task;
-use querent_core::{Draft, Edit, Interview, Policy, Via};
-use querent_store::{Asker, Record, Store, now};
+use querent_core::{Actor, Draft, Edit, Interview, Policy, Via};
+use querent_store::Store;
+use querent_system::now;
 use serde_json::{Value, json};
 
 use crate::live::{backups, call, storage};
@@ -73,7 +75,7 @@ fn reopened(home: &Home, snapshot: &Path) -> Value {
     for answer in shown["answers"].as_array_mut().unwrap() {
         let paths = answer.pointer_mut("/unconfirmed/attachments").and_then(Value::as_array_mut);
         for path in paths.into_iter().flatten() {
-            *path = querent_store::digest(&fs::read(path.as_str().unwrap()).unwrap()).into();
+            *path = querent_system::ids::digest(&fs::read(path.as_str().unwrap()).unwrap()).into();
         }
     }
     json!({"answers": shown["answers"], "unconfirmedNote": shown["unconfirmedNote"]})
@@ -105,15 +107,25 @@ fn write_fixtures(release: &Path) {
 /// One interview of each kind, which between them use all that is stored.
 fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
     let ask = |name: &str, request: Value, timeout| {
-        let (host, folder, machine) = ("pi".into(), "/src/shop".into(), "laptop".into());
-        let asker =
-            Asker { host, conversation: name.into(), folder, machine, branch: Some("main".into()) };
+        let id = AskerId::new("pi", AskerKind::Extension, name.into());
+        let asker = Asker {
+            machine: "laptop".into(),
+            branch: Some("main".into()),
+            ..Asker::at(id, "/src/shop".as_ref())
+        };
         let call = querent_core::read(request.to_string().as_bytes()).unwrap();
         let interview = Interview::new(call, Policy { timeout, ..Policy::default() }, now());
-        store.ask(&asker, interview, || {}).unwrap().0
+        store.insert(&asker, name, interview).unwrap()
     };
     let edit = |record: &mut Record, edits: &[Edit]| {
-        store.edit(record, edits, Via::Browser, now()).unwrap()
+        store
+            .edit(
+                record,
+                edits,
+                &Actor { via: Via::Browser, name: Some("user@laptop".into()) },
+                now(),
+            )
+            .unwrap()
     };
     let answer =
         |question: &str, draft| Edit::Answer { question: question.into(), draft, phrase: None };
@@ -146,8 +158,7 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
     }
     let reworded =
         Draft { selected: vec![2], ..submitted.interview.entries[0].response.draft.clone() };
-    home.write("map.gif", IMAGE);
-    let path = store.keep_files(&submitted.id, "map.gif", &home.path("")).unwrap().remove(0).path;
+    let path = store.add_image(&submitted.id, "map.gif", IMAGE).unwrap().path;
     edit(
         &mut submitted,
         &[
@@ -171,7 +182,7 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
     let mut timed_out =
         ask("d", json!({"questions": [{"id": "why", "question": "Why?"}]}), Some(1));
     edit(&mut timed_out, &[typed]);
-    store.edit(&mut timed_out, &[Edit::Expire], Via::Terminal, now() + 1000).unwrap();
+    store.edit(&mut timed_out, &[Edit::Expire], &Via::Terminal.into(), now() + 1000).unwrap();
 
     let mut live =
         ask("e", json!({"wait": false, "questions": [storage(), backups(), colour()]}), None);
@@ -194,5 +205,5 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
         ("timed_out", timed_out),
         ("live", live),
     ]
-    .map(|(kind, record)| (kind, record.id))
+    .map(|(kind, record)| (kind, record.id.to_string()))
 }

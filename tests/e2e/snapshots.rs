@@ -11,6 +11,13 @@ use crate::support::{Home, IMAGE, Pi, colour, eventually, two_questions};
 const SNAPSHOTS: &str = "~/.pi/interview-snapshots";
 const RECOVERY: &str = "~/.pi/interview-recovery";
 
+/// Somebody who has pi gets pi-interview's folders.
+fn home_with_pi() -> Home {
+    let home = Home::new();
+    fs::create_dir(home.path("~/.pi")).unwrap();
+    home
+}
+
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries.map(|it| it.file_name().into_string().unwrap()).collect();
@@ -32,7 +39,7 @@ fn reopened(home: &Home, file: &Path) -> Value {
 
 #[test]
 fn an_export_is_private_named_safely_and_reopens_unsent_without_its_originals() {
-    let home = Home::new();
+    let home = home_with_pi();
     home.write(".git/HEAD", "ref: refs/heads/fix/tides\n");
     let originals = [home.write("a/bay.gif", IMAGE), home.write("b/bay.gif", IMAGE)];
     home.write("notes.gif", "not an image");
@@ -68,7 +75,7 @@ fn an_export_is_private_named_safely_and_reopens_unsent_without_its_originals() 
 
 #[test]
 fn export_takes_another_folder_and_says_what_went_wrong() {
-    let home = Home::new();
+    let home = home_with_pi();
     let id = home.leave_pending(&two_questions());
     let page = export(&home, &[&id, "--to", "kept"]);
     assert!(page.is_absolute() && page.is_file());
@@ -85,7 +92,7 @@ fn export_takes_another_folder_and_says_what_went_wrong() {
 
 #[test]
 fn a_submit_is_saved_once_if_the_settings_say_so_and_never_fails_for_it() {
-    let home = Home::new();
+    let home = home_with_pi();
     let submit_and_collect = |settings: &str| {
         home.write("~/querent/config.toml", settings);
         let id = home.leave_pending(&two_questions());
@@ -105,7 +112,7 @@ fn a_submit_is_saved_once_if_the_settings_say_so_and_never_fails_for_it() {
 
 #[test]
 fn a_snapshot_reopens_in_the_panel_and_attaches_only_its_own_images() {
-    let home = Home::new();
+    let home = home_with_pi();
     let outside = home.write("private.gif", IMAGE);
     home.write("saved/images/own.gif", IMAGE);
     home.write("saved/images/text.gif", "not an image");
@@ -121,14 +128,17 @@ fn a_snapshot_reopens_in_the_panel_and_attaches_only_its_own_images() {
     assert_eq!(pty.ends(), 0);
     let result: Value = serde_json::from_str(&home.result()).unwrap();
     assert_eq!(result["answers"][0]["selected"][0]["label"], "Blue");
-    let own = home.path("saved/images/own.gif").canonicalize().unwrap();
-    assert_eq!(result["answers"][0]["attachments"], json!([own]));
+    let [copy] = &result["answers"][0]["attachments"].as_array().unwrap()[..] else {
+        panic!("{result}")
+    };
+    let copy = Path::new(copy.as_str().unwrap());
+    assert!(copy.starts_with(home.path("~/querent/attachments")) && copy.ends_with("own.gif"));
     assert_eq!(result["repairs"].as_array().unwrap().len(), 4);
 }
 
 #[test]
 fn a_time_out_leaves_a_recovery_file_and_clears_only_old_ones() {
-    let home = Home::new();
+    let home = home_with_pi();
     let yesterday = jiff::ZonedDateTime::now().date().yesterday().unwrap();
     let recent = format!("{yesterday}_093000_app_main_65bec3f4.json");
     let kept = ["2020-01-02_093000_app_main_65bec3f4.json.bak", "2020-01-02_notes.json", &recent];

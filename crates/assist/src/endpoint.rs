@@ -8,7 +8,8 @@ use querent_core::{limits, text};
 use serde_json::{Value, json};
 use ureq::Agent;
 
-use crate::{Assist, Listener};
+use querent_answering::ModelListener;
+use querent_config::Assist;
 
 /// Every few characters of a reply come wrapped in a JSON object.
 const STREAM_BYTES: u64 = 64 * limits::ANSWER_BYTES as u64;
@@ -39,7 +40,7 @@ impl<'a> Endpoint<'a> {
         &self,
         prompt: &Prompt,
         model: Option<&str>,
-        listener: Listener<'_>,
+        listener: ModelListener<'_>,
     ) -> Result<String, String> {
         // Servers quote the key that they refuse, and what they say goes to a page.
         let hide_key = |said: &str| match &self.key {
@@ -54,7 +55,7 @@ impl<'a> Endpoint<'a> {
         &self,
         prompt: &Prompt,
         model: Option<&str>,
-        listener: Listener<'_>,
+        listener: ModelListener<'_>,
     ) -> Result<String, String> {
         let system = json!({"role": "system", "content": prompt.system});
         let messages = [system].into_iter().chain(prompt.messages.iter().map(|it| json!(it)));
@@ -109,7 +110,7 @@ impl<'a> Endpoint<'a> {
 }
 
 /// A stream that ends without saying so was cut.
-fn read_stream(reader: impl BufRead, listener: Listener<'_>) -> Result<String, String> {
+fn read_stream(reader: impl BufRead, listener: ModelListener<'_>) -> Result<String, String> {
     let mut text = String::new();
     for line in reader.lines() {
         let line = line.map_err(|_| CUT)?;

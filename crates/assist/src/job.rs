@@ -3,17 +3,19 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use querent_answering::{Answering, Record};
+use querent_config::Assist;
 use querent_core::assist::Task;
 use querent_core::{Edit, Via, limits, text};
-use querent_store::{Record, Store, now};
+use querent_system::now;
 
-use crate::Assist;
+use crate::model;
 
 /// A running request. Dropping it cancels it, and then it changes nothing.
 pub struct Job(Arc<Shared>);
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Progress {
+pub struct JobState {
     /// The reply so far, cleaned.
     pub text: String,
     /// Set at the end: the reply has been applied, or else why not, in a sentence.
@@ -21,7 +23,7 @@ pub struct Progress {
 }
 
 struct Shared {
-    progress: Mutex<Progress>,
+    progress: Mutex<JobState>,
     started: Instant,
     time_limit: Duration,
 }
@@ -30,7 +32,7 @@ impl Job {
     /// `model` overrides the usual one. `wake` is called from another thread at every change.
     pub fn start(
         assist: &Assist,
-        store: &Store,
+        api: &dyn Answering,
         record: &Record,
         (question, task): (&str, Task),
         (model, via): (Option<String>, Via),
@@ -38,8 +40,7 @@ impl Job {
     ) -> Result<Self, String> {
         let position = record.interview.position(question).ok_or("There is no such question.")?;
         let prompt = task.prompt(&record.interview, position).map_err(|why| why.to_string())?;
-        let store =
-            store.another().map_err(|error| format!("Model help needs the store: {error}."))?;
+        let api = api.connect().map_err(|error| format!("Model help needs the store: {error}."))?;
         let (assist, mut record) = (assist.clone(), record.clone());
         let model = model.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty());
         let (started, time_limit) = (Instant::now(), assist.time_limit);
@@ -53,18 +54,18 @@ impl Job {
                 }
                 goes_on
             };
-            let reply = assist.complete(&store, &record, prompt, model, &mut listen);
+            let reply = model::complete(&assist, (&*api, &record.id), prompt, model, &mut listen);
             let edit =
                 reply.and_then(|it| task.read_reply(&record.interview.entries[position], &it));
             shared.conclude(edit, |edit| {
-                store.edit(&mut record, &[edit], via, now()).map_err(|why| why.to_string())
+                api.edit(&mut record, &[edit], &via.into(), now()).map_err(|why| why.to_string())
             });
             wake();
         });
         Ok(job)
     }
 
-    pub fn progress(&self) -> Progress {
+    pub fn progress(&self) -> JobState {
         self.0.lock().clone()
     }
 }
@@ -77,7 +78,7 @@ impl Drop for Job {
 
 impl Shared {
     /// The limit is applied by whoever looks, since the thread may be stuck in a read.
-    fn lock(&self) -> MutexGuard<'_, Progress> {
+    fn lock(&self) -> MutexGuard<'_, JobState> {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
         if self.started.elapsed() >= self.time_limit {
             let seconds = self.time_limit.as_secs();

@@ -1,22 +1,18 @@
-//! Borrowing the asking agent's models: an errand goes through the store to its process.
+//! Requests to the asking agent's own models.
 
-use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
+use querent_answering::{Answering, InterviewId, ModelListener, Result, Role};
 use querent_core::assist::Prompt;
-use querent_store::{Record, Role, Store};
+use querent_system::OrLog;
 use serde::{Deserialize, Serialize};
 
-use crate::Listener;
+const LISTING_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// How often a silent errand is checked for a cancel, or for its agent's death.
-const PULSE: Duration = Duration::from_millis(100);
-const LISTING: Duration = Duration::from_secs(3);
-
-/// What the lending agent is asked. Versions run side by side, so fields are only added.
+/// What the agent is asked. Versions run side by side, so fields are only added.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "errand", rename_all = "camelCase")]
-pub enum Errand {
+#[serde(tag = "request", rename_all = "camelCase")]
+pub enum ModelRequest {
     Complete {
         prompt: Prompt,
         /// The model that the person chose for this request.
@@ -28,40 +24,23 @@ pub enum Errand {
     Models { usual: Option<String> },
 }
 
-pub fn models(store: &Store, record: &Record, usual: Option<String>) -> Option<Vec<String>> {
+/// `None` if the agent relays no requests, or does not reply in time.
+pub fn models(api: &dyn Answering, id: &InterviewId, usual: Option<String>) -> Option<Vec<String>> {
+    if !api.is_present(Role::ModelHost(id)) {
+        return None;
+    }
     let started = Instant::now();
-    let lent = store.is_present(Role::Lender(&record.id));
-    let names = lent.then(|| {
-        send(store, record, &Errand::Models { usual }, &mut |_| started.elapsed() < LISTING)
-    });
-    Some(names?.ok()?.lines().map(querent_core::text::clean).collect())
+    let in_time = &mut |_: &str| started.elapsed() < LISTING_TIMEOUT;
+    let names = send(api, id, &ModelRequest::Models { usual }, in_time)
+        .or_log("list the agent's models")?;
+    Some(names.lines().map(querent_core::text::clean).collect())
 }
 
 pub fn send(
-    store: &Store,
-    record: &Record,
-    errand: &Errand,
-    listener: Listener<'_>,
-) -> Result<String, String> {
-    let trouble = |error| format!("The agent cannot be reached: {error}.");
-    let (ring, rung) = channel();
-    let _waiting = store.announce(Role::Borrower(&record.id), move || _ = ring.send(()));
-    let request = serde_json::to_string(errand).map_err(|error| trouble(error.into()))?;
-    let number = store.post_errand(record, &request).map_err(trouble)?;
-    let outcome = loop {
-        let is_there = store.is_present(Role::Lender(&record.id));
-        match store.errand(number).map(Option::unwrap_or_default) {
-            Err(error) => break Err(trouble(error)),
-            Ok(reply) if reply.is_done => break reply.failure.map_or(Ok(reply.text), Err),
-            Ok(_) if !is_there => break Err("The agent went away before its model replied.".into()),
-            Ok(reply) if !listener(&reply.text) => break Err("Cancelled.".into()),
-            Ok(_) => {}
-        }
-        if rung.recv_timeout(PULSE) == Err(std::sync::mpsc::RecvTimeoutError::Disconnected) {
-            std::thread::sleep(PULSE);
-        }
-    };
-    // Taking the errand away is also what tells the agent to stop.
-    let _ = store.drop_errand(record, number);
-    outcome
+    api: &dyn Answering,
+    id: &InterviewId,
+    request: &ModelRequest,
+    listener: ModelListener<'_>,
+) -> Result<String> {
+    api.ask_host_model(id, &serde_json::json!(request).to_string(), listener)
 }

@@ -1,3 +1,19 @@
-//! Settings, key bindings, trusted projects and folders.
+//! The settings, in layers: defaults, the replaced tools' files, the person's `config.toml`, the
+//! project's `.querent.toml`. Flags go on top of what [`load`] returns.
 
+pub mod edit;
+mod files;
+pub mod folders;
 pub mod keys;
+mod resolved;
+mod settings;
+mod slot;
+mod table;
+pub mod theme;
+pub mod trust;
+
+pub use crate::files::{LARGEST_FILE, SettingsFile};
+pub use crate::resolved::{ResolvedSettings, SettingRow, load, load_and_warn};
+pub use crate::settings::{
+    Alerts, Assist, ColourMode, OnSubmit, Settings, Snapshots, Theme, Ui, Web,
+};

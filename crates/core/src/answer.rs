@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use crate::{Kind, Question, RuleError, limits, text};
+use crate::{Kind, Millis, Question, RuleError, limits, text};
 
 /// What has been entered for one question. It is kept, but never reported as an answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -54,9 +54,30 @@ pub enum Verdict {
 
 /// What the person committed for one question. It reaches the asker once they submit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Decision {
     pub verdict: Verdict,
     pub via: Via,
+    /// [`Actor::name`]. It and `at` are unknown for what was imported from another tool.
+    pub by: Option<String>,
+    pub at: Option<Millis>,
+    /// The [`Draft::question_version`] that the person saw.
+    #[serde(default)]
+    pub question_version: u32,
+}
+
+/// Who makes an edit, and on which surface.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Actor {
+    pub via: Via,
+    /// As `user@machine`. Left out, the store fills in the user that it runs as.
+    pub name: Option<String>,
+}
+
+impl From<Via> for Actor {
+    fn from(via: Via) -> Self {
+        Self { via, name: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,17 +2,33 @@
 
 use crate::answer::check_words;
 use crate::{
-    Clarification, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Response,
+    Actor, Clarification, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Response,
     RuleError, Stance, State, Verdict, Via, limits, text,
 };
 
+/// What a decision records of how it came about.
+#[derive(Clone, Copy)]
+struct Stamp<'a> {
+    actor: &'a Actor,
+    now: Millis,
+}
+
 impl Interview {
     /// Applies an edit whole, or rejects it and changes nothing.
-    pub fn apply(&mut self, edit: &Edit, via: Via, now: Millis) -> Result<Vec<Event>, RuleError> {
+    pub fn apply(
+        &mut self,
+        edit: &Edit,
+        actor: impl Into<Actor>,
+        now: Millis,
+    ) -> Result<Vec<Event>, RuleError> {
+        let actor: Actor = actor.into();
+        let (via, stamp) = (actor.via, Stamp { actor: &actor, now });
         match self.state {
             State::Submitted(_) => return Err(RuleError::AlreadySubmitted),
             // A draft typed as another surface closed the interview is kept for its reopening.
-            State::Cancelled | State::TimedOut if *edit != Edit::Reopen && !edit.is_draft() => {
+            State::Cancelled | State::TimedOut | State::TakenOver
+                if *edit != Edit::Reopen && !edit.is_draft() =>
+            {
                 return Err(RuleError::Closed);
             }
             _ => {}
@@ -55,30 +71,31 @@ impl Interview {
                 Vec::new()
             }
             Edit::Answer { question, draft, phrase } => {
-                vec![self.answer(question, draft, phrase.as_deref(), via)?]
+                vec![self.answer(question, draft, phrase.as_deref(), stamp)?]
             }
             Edit::Skip { question, question_version } => {
                 let entry = self.decidable(question, via)?.unreplaced_since(*question_version)?;
-                vec![entry.decide(Verdict::Skipped, via)]
+                vec![entry.decide(Verdict::Skipped, stamp)]
             }
             Edit::Discuss { question, question_version } => {
                 match self.decidable(question, via)?.unreplaced_since(*question_version)? {
-                    entry if entry.question.allow_chat => vec![entry.decide(Verdict::Discuss, via)],
+                    entry if entry.question.allow_chat => {
+                        vec![entry.decide(Verdict::Discuss, stamp)]
+                    }
                     _ => return Err(RuleError::NoChat),
                 }
             }
             Edit::Fill { question, stance, draft, phrase } => {
                 let edit = self.decidable(question, via)?.edit_to(*stance, draft, phrase);
-                return self.apply(&edit, via, now);
+                return self.apply(&edit, actor, now);
             }
             Edit::Undecide { question } => {
-                let Response { decision, edited, .. } = &mut self.entry_mut(question)?.response;
-                *edited = true;
-                decision
-                    .take()
-                    .map(|_| Event::Undecided { question: question.clone() })
-                    .into_iter()
-                    .collect()
+                let response = &mut self.entry_mut(question)?.response;
+                (response.edited, response.draft_stance) = (true, None);
+                match response.decision.take() {
+                    Some(_) => vec![Event::Undecided { question: question.clone() }],
+                    None => Vec::new(),
+                }
             }
             Edit::SendNote { question } => self.send_note(question.as_deref())?,
             Edit::Acknowledge { question, question_version } => {
@@ -92,13 +109,13 @@ impl Interview {
             Edit::RevertRewording { question } => self.revert_rewording(question)?,
             Edit::Assist { question, help } => self.take_help(question, help)?,
             Edit::AcceptRecommendations { question_versions } => {
-                self.accept_recommendations(question_versions, via)
+                self.accept_recommendations(question_versions, stamp)
             }
             Edit::Touch => Vec::new(),
             Edit::Submit => {
                 // A script must not send what a person entered and has yet to submit.
                 if via == Via::Cli && !self.is_live() {
-                    self.undo_decisions(|decision| decision.via != Via::Cli);
+                    self.undo_persons_decisions();
                 }
                 self.enter(State::Submitted(via), Event::Submitted { via })
             }
@@ -109,11 +126,7 @@ impl Interview {
             Edit::Expire => return Ok(Vec::new()),
             Edit::Reopen if self.is_open() => Vec::new(),
             Edit::Reopen => self.enter(State::Open, Event::Reopened),
-            Edit::TakeOver => {
-                self.undo_decisions(|_| true);
-                self.credit_to(None);
-                vec![Event::TakenOver]
-            }
+            Edit::TakeOver => self.enter(State::TakenOver, Event::TakenOver),
         };
         if self.is_live() {
             self.follow_up(&mut events, earlier);
@@ -132,9 +145,9 @@ impl Interview {
         question: &str,
         draft: &Draft,
         phrase: Option<&str>,
-        via: Via,
+        stamp: Stamp<'_>,
     ) -> Result<Event, RuleError> {
-        let danger_check = self.meta.danger_check;
+        let (danger_check, via) = (self.meta.danger_check, stamp.actor.via);
         let entry = self.decidable(question, via)?.worded_as(draft.question_version)?;
         let question = &entry.question;
         let answer = question.check(draft)?;
@@ -150,7 +163,7 @@ impl Interview {
         if !draft.text.trim().is_empty() && !spares_words {
             entry.response.draft.text = text::clean_typed(&draft.text);
         }
-        let decided = entry.decide(Verdict::Answered(answer), via);
+        let decided = entry.decide(Verdict::Answered(answer), stamp);
         entry.response.edited = spares_words;
         Ok(decided)
     }
@@ -168,7 +181,11 @@ impl Interview {
     }
 
     /// One at a time, because an accepted answer can bring up a later question.
-    fn accept_recommendations(&mut self, question_versions: &[u32], via: Via) -> Vec<Event> {
+    fn accept_recommendations(
+        &mut self,
+        question_versions: &[u32],
+        stamp: Stamp<'_>,
+    ) -> Vec<Event> {
         let mut events = Vec::new();
         while let Some((position, answer)) = self
             .asked()
@@ -180,15 +197,14 @@ impl Interview {
             })
             .find_map(|position| Some((position, self.entries[position].open_recommendation()?)))
         {
-            events.push(self.entries[position].decide(Verdict::Answered(answer), via));
+            events.push(self.entries[position].decide(Verdict::Answered(answer), stamp));
         }
         events
     }
 
-    fn undo_decisions(&mut self, unwanted: impl Fn(&Decision) -> bool) {
+    fn undo_persons_decisions(&mut self) {
         for Entry { response, .. } in &mut self.entries {
-            response.edited |= response.decision.take_if(|decision| unwanted(decision)).is_some();
-            response.flags.stale &= response.decision.is_some();
+            response.edited |= response.decision.take_if(|it| it.via != Via::Cli).is_some();
         }
     }
 
@@ -231,10 +247,9 @@ impl Entry {
     fn edit_to(&self, stance: Stance, draft: &Draft, phrase: &Option<String>) -> Edit {
         let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
         let question_version = draft.question_version;
+        let is_undecided = self.response.decision.is_none() && self.response.draft_stance.is_none();
         let (verdict, edit) = match stance {
-            Stance::Open if draft.is_empty() && self.response.decision.is_none() => {
-                return Edit::Touch;
-            }
+            Stance::Open if draft.is_empty() && is_undecided => return Edit::Touch,
             Stance::Open if draft.is_empty() => return Edit::Undecide { question },
             Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question, question_version }),
             Stance::Discuss => {
@@ -276,19 +291,24 @@ impl Entry {
     }
 
     fn revise(&mut self, change: impl FnOnce(&mut Draft)) -> Vec<Event> {
-        let Response { draft, edited, .. } = &mut self.response;
-        change(draft);
-        *edited = true;
+        change(&mut self.response.draft);
+        (self.response.edited, self.response.draft_stance) = (true, None);
         Vec::new()
     }
 
-    fn decide(&mut self, verdict: Verdict, via: Via) -> Event {
+    fn decide(&mut self, verdict: Verdict, Stamp { actor, now }: Stamp<'_>) -> Event {
         if let Verdict::Answered(answer) = &verdict {
             self.response.draft.selected.clone_from(&answer.selected);
         }
-        let decision = Decision { verdict, via };
+        let decision = Decision {
+            verdict,
+            via: actor.via,
+            by: actor.name.clone(),
+            at: Some(now),
+            question_version: self.response.draft.question_version,
+        };
         self.response.decision = Some(decision.clone());
-        self.response.edited = false;
+        (self.response.edited, self.response.draft_stance) = (false, None);
         Event::Decided { question: self.question.id.clone(), decision }
     }
 }

@@ -106,7 +106,7 @@ pub enum Edit {
     /// Ends the interview if its countdown has run out, and otherwise does nothing.
     Expire,
     Reopen,
-    /// Hands the interview to another asker: decisions become drafts again.
+    /// Closes an abandoned interview, because another asker has been given its drafts.
     TakeOver,
 }
 

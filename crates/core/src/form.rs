@@ -99,7 +99,7 @@ impl Interview {
             Ok(_) | Err(RuleError::TakesNoAnswer) => {}
             Err(RuleError::NeedsPhrase(phrase)) => {
                 // Its follow-up questions show already, before the phrase is typed.
-                let _ = fill(Some(phrase.clone()));
+                field.problem = fill(Some(phrase.clone())).err().map(|why| why.to_string());
                 field.phrase = Some(phrase);
             }
             Err(why) => field.problem = Some(why.to_string()),
@@ -145,7 +145,7 @@ impl Interview {
 }
 
 impl Entry {
-    fn stance(&self) -> Stance {
+    pub(crate) fn stance(&self) -> Stance {
         let decision = self.response.decision.as_ref().filter(|_| !self.response.edited);
         match decision.map(|decision| &decision.verdict) {
             Some(Verdict::Skipped) => Stance::Skipped,
@@ -155,7 +155,7 @@ impl Entry {
             {
                 Stance::NoOption
             }
-            _ => Stance::Open,
+            _ => self.response.draft_stance.unwrap_or(Stance::Open),
         }
     }
 

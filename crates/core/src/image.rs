@@ -15,12 +15,12 @@ pub enum ImageError {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Format {
+pub struct ImageKind {
     pub extension: &'static str,
     pub media_type: &'static str,
 }
 
-pub fn format_of(bytes: &[u8]) -> Option<Format> {
+pub fn kind_of(bytes: &[u8]) -> Option<ImageKind> {
     let (extension, media_type) = match imagesize::image_type(bytes).ok()? {
         ImageType::Png => ("png", "image/png"),
         ImageType::Jpeg => ("jpg", "image/jpeg"),
@@ -28,12 +28,12 @@ pub fn format_of(bytes: &[u8]) -> Option<Format> {
         ImageType::Webp => ("webp", "image/webp"),
         _ => return None,
     };
-    Some(Format { extension, media_type })
+    Some(ImageKind { extension, media_type })
 }
 
 /// Checks an image against the limits of an attachment.
-pub fn check(bytes: &[u8]) -> Result<Format, ImageError> {
-    let format = format_of(bytes).ok_or(ImageError::Format)?;
+pub fn check(bytes: &[u8]) -> Result<ImageKind, ImageError> {
+    let format = kind_of(bytes).ok_or(ImageError::Format)?;
     if bytes.len() > limits::IMAGE_BYTES {
         return Err(ImageError::Bytes);
     }

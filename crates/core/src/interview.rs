@@ -1,4 +1,4 @@
-//! The ledger: questions, what was entered for each, and how it ended.
+//! An interview: its questions, what was entered for each, and how it ended.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -9,8 +9,8 @@ use crate::answer::is_first;
 use crate::live::{Live, LiveFlags};
 use crate::request::is_false;
 use crate::{
-    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Format, Kind, Millis, PreviousAnswer,
-    Question, Verdict, Via, When, text,
+    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Kind, Millis, PreviousAnswer,
+    Question, Stance, Verdict, Via, When, text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -37,8 +37,9 @@ pub struct InterviewMeta {
     pub timeout: Option<u32>,
     pub danger_check: bool,
     pub repairs: Vec<String>,
-    #[serde(default)]
-    pub format: Format,
+    /// The name of the format that the asker wants its result in. The core does not read it.
+    #[serde(default, rename = "format", skip_serializing_if = "Option::is_none")]
+    pub result_format: Option<String>,
     /// The form's settings that the call overrides, by name.
     #[serde(default, alias = "look", skip_serializing_if = "BTreeMap::is_empty")]
     pub theme_overrides: BTreeMap<String, String>,
@@ -64,6 +65,9 @@ pub struct Response {
     pub draft: Draft,
     pub note: String,
     pub decision: Option<Decision>,
+    /// A skip, a "chat about this" or a "none of these" that came back as a draft.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft_stance: Option<Stance>,
     /// Whether the draft was touched after the last decision.
     #[serde(skip_serializing_if = "is_false")]
     pub edited: bool,
@@ -95,6 +99,8 @@ pub enum State {
     Submitted(Via),
     Cancelled,
     TimedOut,
+    /// Its asker was gone, and another that made the same call got its drafts.
+    TakenOver,
 }
 
 impl Default for Policy {
@@ -105,7 +111,7 @@ impl Default for Policy {
 
 impl Interview {
     pub fn new(call: Call, policy: Policy, now: Millis) -> Self {
-        let Call { request, mut repairs, format, saved, saved_note } = call;
+        let Call { request, mut repairs, saved, saved_note } = call;
         let called_for = request.timeout.filter(|_| policy.allow_call_timeout);
         if called_for != request.timeout {
             repairs.push("timeout: ignored; the person's settings decide how long to wait".into());
@@ -116,22 +122,13 @@ impl Interview {
             timeout: called_for.or(policy.timeout),
             danger_check: policy.danger_check,
             repairs,
-            format,
+            result_format: None,
             theme_overrides: request.theme_overrides,
         };
         let mut saved = saved.into_iter();
         let unanswered = |question| {
             let response = saved.next().unwrap_or_default();
-            let edited = !response.draft.is_empty();
-            Entry {
-                question,
-                response: Response {
-                    decision: None,
-                    edited,
-                    flags: LiveFlags::default(),
-                    ..response
-                },
-            }
+            Entry { question, response }.as_draft()
         };
         Self {
             meta: Arc::new(meta),
@@ -142,6 +139,33 @@ impl Interview {
             live: (!request.wait).then(Live::default),
             previous_answers: Arc::default(),
         }
+    }
+
+    /// Takes all that was entered in an earlier interview of the same call, as drafts.
+    pub fn copy_drafts_from(&mut self, earlier: &Self) {
+        for (entry, earlier) in self.entries.iter_mut().zip(&earlier.entries) {
+            let flags = std::mem::take(&mut entry.response.flags);
+            *entry = earlier.as_draft();
+            entry.response.flags = flags;
+        }
+        self.note.clone_from(&earlier.note);
+    }
+
+    /// Gives attachments the paths of their copies.
+    pub fn move_attachments(&mut self, copies: &HashMap<String, String>) {
+        for Entry { response, .. } in &mut self.entries {
+            for path in &mut response.draft.attachments {
+                *path = copies.get(path).unwrap_or(path).clone();
+            }
+        }
+    }
+
+    /// When the answers that the asker can read were sent. In a live interview, the latest.
+    pub fn answered_at(&self) -> Option<Millis> {
+        if self.is_live() {
+            return self.entries.iter().filter_map(|it| it.response.decision.as_ref()?.at).max();
+        }
+        matches!(self.state, State::Submitted(_)).then_some(self.active_at)
     }
 
     pub fn is_open(&self) -> bool {
@@ -200,7 +224,7 @@ impl Interview {
             || self.entries.iter().any(|entry @ Entry { response, .. }| {
                 let has_answer = match self.is_live() {
                     true => entry.has_unconfirmed_draft() && !response.flags.withdrawn,
-                    false => response.decision.is_some() || !response.draft.is_empty(),
+                    false => entry.stance() != Stance::Open || !response.draft.is_empty(),
                 };
                 has_answer || response.note.trim() != response.flags.sent_note.trim()
             })
@@ -225,6 +249,21 @@ impl Entry {
     /// The question in its asker's words.
     pub fn as_asked(&self) -> &Question {
         self.response.original.as_ref().unwrap_or(&self.question)
+    }
+
+    /// The entry with nothing decided, and with a draft that shows what the form showed.
+    pub fn as_draft(&self) -> Self {
+        let mut response = self.response.clone();
+        response.draft_stance = Some(self.stance()).filter(|stance| *stance != Stance::Open);
+        if let Some(answer) = self.answer().filter(|_| !response.edited) {
+            for clarification in &answer.clarifications {
+                response.draft.clarifications.retain(|it| it.option != clarification.option);
+                response.draft.clarifications.push(clarification.clone());
+            }
+        }
+        response.edited |= response.decision.take().is_some() || !response.draft.is_empty();
+        response.flags = LiveFlags::default();
+        Self { question: self.question.clone(), response }
     }
 
     pub fn answer(&self) -> Option<&Answer> {
@@ -252,6 +291,7 @@ impl Entry {
             && !question.dangerous
             && question.conviction != Some(Conviction::Slight)
             && response.decision.is_none()
+            && response.draft_stance.is_none()
             && response.draft.is_empty();
         acceptable.then(|| question.check(&Draft::choosing(selected)).ok()).flatten()
     }

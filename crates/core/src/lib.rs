@@ -11,7 +11,6 @@ mod edit;
 mod event;
 mod fence;
 mod form;
-pub mod formats;
 pub mod image;
 mod interview;
 pub mod limits;
@@ -21,22 +20,24 @@ mod read;
 mod report;
 mod request;
 mod rule_error;
-mod schema;
+pub mod schema;
 pub mod script;
 pub mod text;
 pub mod tool;
 pub mod view;
 
-pub use answer::{Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
+pub use answer::{Actor, Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
 pub use edit::Edit;
-pub use event::Event;
+pub use event::{Event, EventDetails, EventNumber, LoggedEvent};
 pub use fence::Fence;
 pub use form::{Field, Stance};
-pub use formats::Format;
 pub use interview::{Analysis, Entry, Interview, InterviewMeta, Policy, Response, State};
-pub use past_decisions::PreviousAnswer;
+pub use past_decisions::{PreviousAnswer, SentAnswer, sent_answers};
 pub use read::{Call, CallError, Problem, read, read_within};
-pub use report::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
+pub use report::{
+    AnswerReport, AnswerStatus, Content, Report, Selected, Status, Unconfirmed, age_remark,
+    line_name,
+};
 pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When, Withdrawal};
 pub use rule_error::RuleError;
 

@@ -14,3 +14,6 @@ pub const IMAGE_BYTES: usize = 5 << 20;
 pub const IMAGE_SIDE: usize = 4096;
 /// The largest file that is taken in to be scaled down.
 pub const UPLOAD_BYTES: usize = 32 << 20;
+/// Milliseconds for which answers are fresh. A repeated call gets no older ones, and a result with
+/// older ones says how old they are.
+pub const FRESH_ANSWERS: crate::Millis = 15 * 60 * 1000;

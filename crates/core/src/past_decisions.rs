@@ -1,6 +1,11 @@
 //! Which answers count as remembered decisions, and how one shows when its question comes again.
 
-use crate::{AnswerReport, AnswerStatus, Choice, Content, Interview, Question, State, Via, text};
+use serde::Serialize;
+
+use crate::{
+    AnswerReport, AnswerStatus, Choice, Content, Event, Interview, LoggedEvent, Millis, Question,
+    State, Via, text,
+};
 
 /// How a question was last answered in the same project. It is shown, and never chosen.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,7 +34,7 @@ impl PreviousAnswer {
 
 impl Question {
     /// Equal for questions that differ only in case, spacing or closing punctuation.
-    pub fn gist(&self) -> String {
+    pub fn normalized_text(&self) -> String {
         let words: Vec<&str> = self.text.split_whitespace().collect();
         let text: String = words.join(" ").chars().map(text::half_width).collect();
         text.trim_end_matches(['?', '.', ':', '!', '。', ' ']).to_lowercase()
@@ -60,4 +65,52 @@ impl Interview {
     pub fn previous_answer(&self, question: &Question) -> Option<&PreviousAnswer> {
         self.previous_answers.get(&question.id)
     }
+}
+
+/// An answer that was sent, as the event log has it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct SentAnswer {
+    pub at: Millis,
+    /// Who gave it, as `user@machine`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(flatten)]
+    pub answer: AnswerReport,
+}
+
+/// The answers that the asker was sent for one question, oldest first. `log` holds at least the
+/// events about that question, and the interview's submit.
+pub fn sent_answers<'a>(
+    question: &str,
+    is_live: bool,
+    log: impl IntoIterator<Item = &'a LoggedEvent>,
+) -> Vec<SentAnswer> {
+    let (mut sent, mut decided_by) = (Vec::<SentAnswer>::new(), None);
+    for LoggedEvent { at, event, details, .. } in log {
+        let answer = match event {
+            Event::Decided { question: id, decision } if id == question => {
+                decided_by.clone_from(&decision.by);
+                details.answer.as_ref().filter(|_| is_live)
+            }
+            Event::Submitted { .. } if !is_live => {
+                details.result.iter().flat_map(|it| &it.answers).find(|it| it.id == question)
+            }
+            Event::Noted { question: Some(id), text } if id == question => {
+                if let Some(last) = sent.last_mut() {
+                    last.answer.content.note =
+                        Some(text.clone()).filter(|it| !it.trim().is_empty());
+                }
+                None
+            }
+            _ => None,
+        };
+        let Some(answer) = answer.filter(|it| it.status == AnswerStatus::Answered) else {
+            continue;
+        };
+        // Confirming an answer again is no change of mind.
+        let without_note = |content: &Content| Content { note: None, ..content.clone() };
+        sent.pop_if(|last| without_note(&last.answer.content) == without_note(&answer.content));
+        sent.push(SentAnswer { at: *at, by: decided_by.clone(), answer: answer.clone() });
+    }
+    sent
 }

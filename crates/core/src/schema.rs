@@ -14,10 +14,10 @@ pub fn one_of(names: &[&str]) -> Value {
     json!({"type": "string", "enum": names})
 }
 
-pub fn a(kind: &str) -> Value {
+pub fn typed(kind: &str) -> Value {
     json!({"type": kind})
 }
 
-pub fn told(kind: &str, description: &str) -> Value {
+pub fn described(kind: &str, description: &str) -> Value {
     json!({"type": kind, "description": description})
 }

@@ -1,9 +1,28 @@
 //! Making text from a model or a person safe to show.
 
+use std::borrow::Cow;
 use std::str::Chars;
 
-/// Removes escape sequences, control characters and bidi overrides. Line breaks, tabs, joiners
-/// and right-to-left text stay.
+/// The flags of England, Scotland and Wales: the only emoji that are spelled with tag characters.
+const TAG_FLAGS: [&str; 3] = ["gbeng\u{7f}", "gbsct\u{7f}", "gbwls\u{7f}"];
+const FIRST_TAG: u32 = 0xe0000;
+/// An emoji needs two invisible characters in a row. A longer run can only hide a message.
+const LONGEST_INVISIBLE_RUN: usize = 2;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("not UTF-8 text; save it as UTF-8")]
+pub struct DecodeError;
+
+/// Reads UTF-8, or UTF-16 after a byte order mark, as Windows PowerShell writes it.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (_, _, true) => Err(DecodeError),
+    }
+}
+
+/// Removes escape sequences, control characters, bidi overrides and hidden text. Line breaks,
+/// tabs, joiners and right-to-left text stay.
 pub fn clean(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut chars = text.chars();
@@ -14,7 +33,9 @@ pub fn clean(text: &str) -> String {
             '\u{90}' | '\u{9d}' | '\u{9e}' | '\u{9f}' => skip_control_string(&mut chars),
             '\n' | '\u{85}' | '\u{2028}' | '\u{2029}' => kept.push('\n'),
             '\t' => kept.push('\t'),
-            c if is_unsafe(c) => {}
+            '🏴' => keep_flag(&mut chars, &mut kept),
+            c if is_unsafe(c) || as_tag(c).is_some() => {}
+            c if is_invisible(c) && ends_in_invisible_run(&kept) => {}
             c => kept.push(c),
         }
     }
@@ -76,6 +97,28 @@ pub fn half_width(c: char) -> char {
         '\u{2212}' => '-',
         c => c,
     }
+}
+
+/// The ASCII character that an invisible tag character stands for.
+fn as_tag(c: char) -> Option<char> {
+    char::from_u32((c as u32).checked_sub(FIRST_TAG)?).filter(char::is_ascii)
+}
+
+fn keep_flag(chars: &mut Chars<'_>, kept: &mut String) {
+    kept.push('🏴');
+    let tags: String = chars.clone().take(TAG_FLAGS[0].len()).map_while(as_tag).collect();
+    if TAG_FLAGS.contains(&tags.as_str()) {
+        kept.extend(chars.take(tags.len()));
+    }
+}
+
+/// Zero-width characters and variation selectors.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+fn ends_in_invisible_run(text: &str) -> bool {
+    text.chars().rev().take_while(|c| is_invisible(*c)).count() >= LONGEST_INVISIBLE_RUN
 }
 
 fn skip_escape(chars: &mut Chars<'_>) {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::schema::{a, list, object, one_of};
+use crate::schema::{list, object, one_of, typed};
 
 pub const NAME: &str = "ask_human";
 
@@ -49,7 +49,7 @@ pub fn definition(schema: Schema) -> Tool {
 }
 
 fn parameters(schema: Schema) -> Value {
-    let [string, boolean, number] = ["string", "boolean", "number"].map(a);
+    let [string, boolean, number] = ["string", "boolean", "number"].map(typed);
     let sized = |required: &[&str], mut properties: Value, more: Value| {
         if let (Schema::Full, Some(all), Value::Object(more)) =
             (schema, properties.as_object_mut(), more)
@@ -64,7 +64,7 @@ fn parameters(schema: Schema) -> Value {
         json!({"label": string, "description": string, "preview": string, "recommended": boolean}),
         json!({"value": string, "reason": string, "requiresText": boolean}),
     );
-    let when = object(&["id", "is"], json!({"id": string, "is": list(a("string"))}));
+    let when = object(&["id", "is"], json!({"id": string, "is": list(typed("string"))}));
     let withdrawal = object(&["id", "reason"], json!({"id": string, "reason": string}));
     let question = sized(
         &["question"],
@@ -77,7 +77,7 @@ fn parameters(schema: Schema) -> Value {
             "id": string, "min": number, "max": number, "default": string, "placeholder": string,
             "multiline": boolean, "allowOther": boolean, "allowChat": boolean,
             "conviction": one_of(&["strong", "slight"]), "weight": one_of(&["critical", "minor"]),
-            "section": string, "dependsOn": list(a("string")), "when": when,
+            "section": string, "dependsOn": list(typed("string")), "when": when,
         }),
     );
     sized(

@@ -1,8 +1,7 @@
 //! What a model's reply may do to a question, and what the asker then learns.
 
 use querent_core::assist::{Message, Task};
-use querent_core::formats::Outcome;
-use querent_core::{Draft, Edit, Format, Interview, Policy, Report, RuleError, Via, read};
+use querent_core::{Draft, Edit, Interview, Policy, Report, RuleError, Via, read};
 use serde_json::{Value, json};
 
 const REVIEW: &str = r#"{"question": "Where should the data live?", "options": [
@@ -123,22 +122,4 @@ fn a_follow_up_carries_its_own_thread_and_none_of_the_persons_drafts() {
     let rest = [Message::Assistant("It scales.".into()), Message::User("How far?".into())];
     assert_eq!(prompt.messages[1..], rest);
     assert!(!json!(prompt).to_string().contains("private"));
-}
-
-#[test]
-fn every_format_says_what_a_model_changed() {
-    let mut interview = open(json!({}));
-    help(&mut interview, Task::Review, REVIEW).unwrap();
-    help(&mut interview, Task::More, r#"["DuckDB"]"#).unwrap();
-    choose(&mut interview, 2);
-    apply(&mut interview, Edit::Submit).unwrap();
-    let report = Report::new("id", &interview);
-    let outcome = Outcome { report: &report, interview: &interview, follow_up: "", url: "" };
-    for (name, format) in Format::NAMES {
-        for told in [format.text(outcome), format.details(outcome).to_string()] {
-            let is_told =
-                told.contains("generated") && told.contains("Where should the data live?");
-            assert!(is_told, "{name}: {told}");
-        }
-    }
 }

@@ -36,10 +36,10 @@ fn a_choice_own_words_and_a_note_travel_together() {
         "options": ["log.txt", "log.txt", "maps, old"]}]));
     let note = Edit::Note { question: Some("q1".into()), text: "ask\nFiles: all".into() };
     let report = submit(interview, [note, answer("q1", &[2, 1], "and \"tmp\"")]);
-    let expected = json!({"id": "id", "status": "submitted", "notes": [], "repairs": [], "answers": [{
+    let expected = json!({"id": "id", "status": "submitted", "answeredAt": 0, "notes": [], "repairs": [], "answers": [{
         "id": "q1", "question": "Which?", "status": "answered", "via": "terminal",
         "selected": [
-            {"index": 2, "value": "log.txt", "label": "log.txt"},
+            {"index": 2, "value": "log.txt", "label": "log.txt", "duplicateLabel": true},
             {"index": 3, "value": "maps, old", "label": "maps, old"},
         ],
         "text": "and \"tmp\"", "note": "ask\nFiles: all",
@@ -287,7 +287,6 @@ proptest! {
             match (interview.apply(&edit, Via::Terminal, step * 600), edit) {
                 (Err(_), _) => prop_assert_eq!(&interview, &before),
                 (Ok(_), Edit::Answer { question, .. }) => committed.push(question),
-                (Ok(_), Edit::TakeOver) => committed.clear(),
                 (Ok(_), _) => {}
             }
             if matches!(before.state, State::Submitted(_)) {

@@ -10,7 +10,8 @@ use crate::Origin;
 use crate::standing::Standing;
 use querent_core::document;
 use querent_core::{
-    Analysis, AnswerStatus, Choice, Draft, Entry, Interview, Kind, Question, Report, Status,
+    Analysis, AnswerStatus, Choice, Draft, Entry, Interview, Kind, Question, Report, Response,
+    Stance, Status,
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub struct Entered {
     pub draft: Draft,
     #[serde(default)]
     pub note: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stance: Option<Stance>,
 }
 
 /// A recovery file: the questions document, with what was entered.
@@ -73,8 +76,10 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
         answers.extend(answer_data(question, &standing));
         let attachments = copies(&standing.draft.attachments);
         let draft = Draft { attachments, question_version: 0, ..standing.draft };
-        if draft != Draft::default() || !response.note.is_empty() || response.decision.is_some() {
-            own.entered.insert(question.id.clone(), Entered { draft, note: response.note.clone() });
+        // An empty draft is kept too if the person emptied it, or a recommendation would come back.
+        let Response { edited, draft_stance: stance, note, .. } = entry.as_draft().response;
+        if edited || !note.is_empty() {
+            own.entered.insert(question.id.clone(), Entered { draft, note, stance });
         }
     }
     let mut description = interview.meta.context.clone();

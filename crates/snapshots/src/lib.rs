@@ -6,34 +6,19 @@
 mod card;
 mod content;
 mod data;
+mod files;
+mod origin;
 mod page;
 mod parse;
 mod standing;
 
-use std::collections::HashMap;
-
 pub use self::data::{is_recovery, recovery};
+pub use self::files::{export_ending, export_recovery, is_snapshot, reopen, save, write_mirrors};
+pub use self::origin::Origin;
 pub use self::page::page;
-pub use self::parse::{FindImage, LARGEST_FILE, SnapshotError, read_page, read_recovery};
+pub use self::parse::{
+    FindImage, LARGEST_FILE, MissingImage, SnapshotError, read_page, read_recovery,
+};
 
 /// The id of the element that holds the data.
 const DATA_ID: &str = "pi-interview-data";
-
-/// Where and when an interview was saved.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Origin {
-    pub id: String,
-    pub agent: String,
-    pub folder: String,
-    pub branch: Option<String>,
-    /// In RFC 3339 form, with the person's own offset.
-    pub saved_at: String,
-    /// For each of [`image_paths`] that has a copy, the copy's path from the page.
-    pub images: HashMap<String, String>,
-}
-
-impl Origin {
-    fn image(&self, path: &str) -> Option<&str> {
-        self.images.get(path).map(String::as_str)
-    }
-}

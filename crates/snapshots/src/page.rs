@@ -1,7 +1,5 @@
 //! The whole page: where it is from, how it ended, its questions by section, and its data.
 
-use std::path::Path;
-
 use maud::{Markup, PreEscaped, html};
 use querent_core::live::{Closing, Live};
 use querent_core::text::clean;
@@ -93,7 +91,7 @@ fn questions(interview: &Interview, standings: &[Option<Standing>], origin: &Ori
 }
 
 fn origin_line(origin: &Origin) -> Markup {
-    let project = Path::new(&origin.folder).file_name().and_then(|name| name.to_str());
+    let project = Some(origin.project_name.as_str());
     let to_the_minute = origin.saved_at.get(.."2026-01-20T14:15".len());
     let saved = to_the_minute.map(|time| format!("saved {}", time.replace('T', " ")));
     let parts = [
@@ -118,7 +116,7 @@ fn ending(state: State, standings: &[Option<Standing>]) -> Markup {
         State::Submitted(Via::Cli) => ("ending", "Submitted by a script (via: cli)."),
         State::Submitted(_) => ("ending done", "Submitted."),
         State::Open => ("ending", "Not submitted."),
-        State::Cancelled => ("ending", "Cancelled, not submitted."),
+        State::Cancelled | State::TakenOver => ("ending", "Cancelled, not submitted."),
         State::TimedOut => ("ending", "Timed out, not submitted."),
     };
     let detail = match state {
@@ -137,7 +135,9 @@ fn live_ending(interview: &Interview, live: &Live) -> Markup {
         }
         State::Open => ("ending", "Still going on."),
         State::TimedOut => ("ending", "Timed out."),
-        State::Submitted(_) | State::Cancelled => ("ending", "Ended without a plan."),
+        State::Submitted(_) | State::Cancelled | State::TakenOver => {
+            ("ending", "Ended without a plan.")
+        }
     };
     let (settled, total) = interview.tally();
     html! {

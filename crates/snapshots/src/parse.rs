@@ -3,9 +3,11 @@
 //! It is a stranger's file: its questions go through the one reader, and its answers are held to
 //! the limits of anything that a person enters.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use html5gum::{DefaultEmitter, Token, Tokenizer};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -15,20 +17,32 @@ use crate::data::{Entered, Own};
 use querent_core::check_words;
 use querent_core::document;
 use querent_core::{
-    Analysis, Call, CallError, Clarification, Draft, Kind, Question, Response, RuleError, limits,
-    text,
+    Analysis, Call, CallError, Clarification, Draft, Kind, Question, Response, RuleError, Stance,
+    limits, text,
 };
 
 /// A page holds a request twice over, escaped, and every answer three times.
 pub const LARGEST_FILE: usize = 64 << 20;
 
 /// Gives the full path of an image that the file names, or says what is wrong with it.
-pub type FindImage<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+pub type FindImage<'a> = &'a dyn Fn(&str) -> Result<String, MissingImage>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MissingImage {
+    #[error("is not a file in {0}")]
+    Outside(&'static str),
+    #[error("cannot be read: {0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error(transparent)]
+    Refused(#[from] querent_core::image::ImageError),
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum SnapshotError {
     #[error("it is larger than {} MiB", LARGEST_FILE >> 20)]
     TooLarge,
+    #[error("it is {0}")]
+    NotText(#[from] text::DecodeError),
     #[error("it holds no saved interview (no script with the id {DATA_ID})")]
     NoData,
     #[error("it is cut off before the end of its data")]
@@ -49,6 +63,8 @@ struct SavedAnswer {
     #[serde(default)]
     value: Value,
     attachments: Option<Vec<String>>,
+    #[serde(default)]
+    status: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,41 +81,45 @@ struct SavedInsight {
 
 pub fn read_page(page: &[u8], find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
     let page = as_text(page)?;
-    revive(serde_json::from_str(embedded(&page)?).map_err(SnapshotError::NotJson)?, find_image)
+    to_call(serde_json::from_slice(&embedded(&page)?).map_err(SnapshotError::NotJson)?, find_image)
 }
 
 pub fn read_recovery(file: &[u8], find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
-    match serde_json::from_str(as_text(file)?.trim_start_matches('\u{feff}')) {
-        Ok(data) => revive(data, find_image),
+    match serde_json::from_str(&as_text(file)?) {
+        Ok(data) => to_call(data, find_image),
         // It is a questions file like any other, which someone may have edited.
         Err(_) => querent_core::read(file).map_err(SnapshotError::Questions),
     }
 }
 
-fn as_text(file: &[u8]) -> Result<String, SnapshotError> {
-    let fits = file.len() <= LARGEST_FILE;
-    fits.then(|| String::from_utf8_lossy(file).into_owned()).ok_or(SnapshotError::TooLarge)
+fn as_text(file: &[u8]) -> Result<Cow<'_, str>, SnapshotError> {
+    if file.len() > LARGEST_FILE {
+        return Err(SnapshotError::TooLarge);
+    }
+    Ok(text::decode(file)?)
 }
 
 /// The text of the script that holds the data.
-fn embedded(page: &str) -> Result<&str, SnapshotError> {
-    let lower = page.to_ascii_lowercase();
-    let after = |from: usize, mark: &str| Some(from + lower[from..].find(mark)? + mark.len());
-    let is_the_id = |attribute: &str| {
-        attribute.strip_prefix("id=").is_some_and(|id| id.trim_matches(['"', '\'']) == DATA_ID)
-    };
-    let mut from = 0;
-    loop {
-        let attributes = after(from, "<script").ok_or(SnapshotError::NoData)?;
-        let start = after(attributes, ">").ok_or(SnapshotError::CutOff)?;
-        from = after(start, "</script").ok_or(SnapshotError::CutOff)?;
-        if lower[attributes..start - 1].split_whitespace().any(is_the_id) {
-            return Ok(&page[start..from - "</script".len()]);
+fn embedded(page: &str) -> Result<Vec<u8>, SnapshotError> {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut data: Option<Vec<u8>> = None;
+    for Ok(token) in Tokenizer::new_with_emitter(page, emitter) {
+        match (token, &mut data) {
+            (Token::StartTag(tag), None) if *tag.name == b"script" => {
+                let is_data =
+                    tag.attributes.get(&b"id"[..]).is_some_and(|id| id[..] == *DATA_ID.as_bytes());
+                data = is_data.then(Vec::new);
+            }
+            (Token::String(text), Some(data)) => data.extend_from_slice(&text),
+            (Token::EndTag(_), Some(data)) => return Ok(std::mem::take(data)),
+            _ => {}
         }
     }
+    Err(if data.is_some() { SnapshotError::CutOff } else { SnapshotError::NoData })
 }
 
-fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
+fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
     let mut own: Own = take(&mut data, "querent")?;
     let answers: Vec<SavedAnswer> = take(&mut data, "savedAnswers")?;
     let analyses: Vec<SavedInsight> = take(&mut data, "savedOptionInsights")?;
@@ -121,6 +141,9 @@ fn revive(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Cal
         let name = text::excerpt(&question.id);
         let theirs = || Some(answers.iter().find(|it| it.id == question.id)?.entered(question));
         let entered = own.entered.remove(&question.id).or_else(theirs);
+        // Before drafts kept their stance, only the saved answer told of it.
+        let saved_stance = || answers.iter().find(|it| it.id == question.id)?.stance();
+        let entered = entered.map(|it| Entered { stance: it.stance.or_else(saved_stance), ..it });
         let mut response = match entered.filter(|_| question.kind != Kind::Info) {
             Some(entered) => {
                 checked(entered, question).map_err(|why| SnapshotError::Answer(name, why))?
@@ -164,7 +187,7 @@ fn take<T: DeserializeOwned + Default>(
 }
 
 fn checked(
-    Entered { mut draft, note }: Entered,
+    Entered { mut draft, note, stance }: Entered,
     question: &Question,
 ) -> Result<Response, RuleError> {
     draft.question_version = 0;
@@ -174,7 +197,19 @@ fn checked(
         question.check_selection(&[clarification.option])?;
         clarification.text = check_words(&clarification.text)?;
     }
-    Ok(Response { draft, note: check_words(&note)?, edited: true, ..Response::default() })
+    let draft_stance = stance.filter(|stance| match stance {
+        Stance::Open => false,
+        Stance::NoOption => question.kind == Kind::Multi,
+        Stance::Skipped => true,
+        Stance::Discuss => question.allow_chat,
+    });
+    Ok(Response {
+        draft,
+        draft_stance,
+        note: check_words(&note)?,
+        edited: true,
+        ..Response::default()
+    })
 }
 
 /// The options with this label, which may have lost its "(Recommended)" to the reader.
@@ -188,6 +223,17 @@ fn labelled<'a>(question: &'a Question, written: &str) -> impl Iterator<Item = u
 }
 
 impl SavedAnswer {
+    fn stance(&self) -> Option<Stance> {
+        match self.status.as_str()? {
+            "skipped" => Some(Stance::Skipped),
+            "discuss" => Some(Stance::Discuss),
+            "answered" if self.value == json!([]) && self.attachments.is_none() => {
+                Some(Stance::NoOption)
+            }
+            _ => None,
+        }
+    }
+
     /// pi-interview saves labels, and the person's own words as if they were one.
     fn entered(&self, question: &Question) -> Entered {
         let attachments = self.attachments.clone().unwrap_or_default();
@@ -214,7 +260,11 @@ impl SavedAnswer {
                 }
             }
         }
-        Entered { draft: Draft { text: words.join("\n"), ..draft }, note: notes.join("\n") }
+        Entered {
+            draft: Draft { text: words.join("\n"), ..draft },
+            note: notes.join("\n"),
+            stance: None,
+        }
     }
 }
 

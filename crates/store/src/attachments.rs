@@ -1,94 +1,94 @@
 //! Attached images, kept as copies: the originals are often screenshots that soon get deleted.
 
-use std::fs::File;
-use std::io::{self, Cursor, Write};
+use std::collections::HashMap;
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
-use querent_core::image::{Format, ImageError, check, format_of};
-use querent_core::limits;
+use querent_answering::{AddedImage, Error, InterviewId, Record, Result};
+use querent_core::image::{ImageError, ImageKind, check, kind_of};
+use querent_core::{Millis, limits};
+use querent_system::{OrLog, files, ids, paths};
 
-use crate::{Store, digest, paths, private_folder};
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Kept {
-    pub path: String,
-    /// Says so if the image had to be scaled down.
-    pub remark: Option<String>,
-}
+use crate::store::Store;
 
 impl Store {
-    /// Keeps the images at typed, pasted or dropped paths. An error is a sentence for the person.
-    pub fn keep_files(
-        &self,
-        interview: &str,
-        typed: &str,
-        folder: &Path,
-    ) -> Result<Vec<Kept>, String> {
-        let keep = |path: PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let bytes =
-                read_image(&path).map_err(|error| format!("Cannot read {name}: {error}."))?;
-            // Where no copy can be made, the original is still what the person meant.
-            self.keep_image(interview, &name, &bytes).or_else(|why| {
-                let original = Kept { path: path.to_string_lossy().into_owned(), remark: None };
-                check(&bytes).map(|_| original).map_err(|_| why)
-            })
-        };
-        paths::find_all(typed, folder)?.into_iter().map(keep).collect()
+    /// The folder that holds every interview's attachments.
+    pub fn attachments_folder(&self) -> Option<PathBuf> {
+        Some(self.folder()?.join("attachments"))
     }
 
-    /// Keeps an image with its interview, scaled down if it is past the limits.
-    pub fn keep_image(&self, interview: &str, name: &str, bytes: &[u8]) -> Result<Kept, String> {
-        let keep = |bytes: &[u8], format, remark| {
-            let path = self.write_copy(interview, name, format, bytes);
-            let path = path.map_err(|error| format!("Cannot keep {name}: {error}."))?;
-            Ok(Kept { path: path.to_string_lossy().into_owned(), remark })
-        };
-        match check(bytes) {
-            Ok(format) => keep(bytes, format, None),
-            Err(unfit) => {
-                let (smaller, format, size) =
-                    shrink(bytes, &unfit).ok_or_else(|| format!("{name} {unfit}."))?;
-                keep(
-                    &smaller,
-                    format,
-                    Some(format!("{name} was too large, and was scaled down to {size}.")),
-                )
-            }
+    /// Gives an interview its own copies of the images that came with its drafts, so that they
+    /// outlive the snapshot or the interview that they came from.
+    pub fn copy_attachments(&self, record: &Record, now: Millis) -> crate::error::Result<()> {
+        let mut copies = HashMap::new();
+        for path in record.interview.attachments() {
+            let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+            let copy = read(record, path).and_then(|bytes| add(self, &record.id, &name, &bytes));
+            copies.extend(copy.or_log("copy an attachment").map(|copy| (path.clone(), copy.path)));
         }
-    }
-
-    fn write_copy(
-        &self,
-        interview: &str,
-        name: &str,
-        format: Format,
-        bytes: &[u8],
-    ) -> io::Result<PathBuf> {
-        let home = self.folder.as_ref().ok_or_else(|| io::Error::other("there is no store"))?;
-        let folder = home.join("attachments").join(interview).join(&digest(bytes)[..8]);
-        private_folder(&folder)?;
-        // The path goes to an agent, which may well put it in a shell command.
-        let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let stem: String = stem.chars().take(60).map(safe).collect();
-        let path = folder.join(format!("{stem}.{}", format.extension));
-        let mut file = File::create(&path)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        std::path::absolute(path)
+        if copies.is_empty() {
+            return Ok(());
+        }
+        self.update(&record.id, now, |_, interview| {
+            interview.move_attachments(&copies);
+            Ok(Vec::new())
+        })
+        .map(drop)
     }
 }
 
-/// A file's bytes, up to one past the most that is ever taken in.
-pub fn read_image(path: &Path) -> io::Result<Vec<u8>> {
-    paths::read_up_to(path, limits::UPLOAD_BYTES)
+pub fn add(store: &Store, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage> {
+    let save = |bytes: &[u8], kind, remark| match write_copy(store, id, name, kind, bytes) {
+        Ok(path) => Ok(AddedImage { path: path.to_string_lossy().into_owned(), remark }),
+        Err(cause) => Err(Error::ImageNotSaved { name: name.to_owned(), cause }),
+    };
+    let cause = match check(bytes) {
+        Ok(kind) => return save(bytes, kind, None),
+        Err(cause) => cause,
+    };
+    let Some((smaller, kind, size)) = shrink(bytes, &cause) else {
+        return Err(Error::ImageRefused { name: name.to_owned(), cause });
+    };
+    save(&smaller, kind, Some(format!("{name} was too large, and was scaled down to {size}.")))
+}
+
+/// Reads a file only if its bytes are an image.
+pub fn read(record: &Record, written: &str) -> Result<Vec<u8>> {
+    let path =
+        paths::find(written, &record.asker.folder).ok_or_else(|| Error::NoFile(written.into()))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    match files::read_up_to(&path, limits::UPLOAD_BYTES) {
+        Ok(bytes) if kind_of(&bytes).is_none() => {
+            Err(Error::ImageRefused { name, cause: ImageError::Format })
+        }
+        Ok(bytes) => Ok(bytes),
+        Err(cause) => Err(Error::ImageUnreadable { name, cause }),
+    }
+}
+
+fn write_copy(
+    store: &Store,
+    id: &InterviewId,
+    name: &str,
+    kind: ImageKind,
+    bytes: &[u8],
+) -> io::Result<PathBuf> {
+    let all = store.attachments_folder().ok_or_else(|| io::Error::other("there is no store"))?;
+    let folder = all.join(id.as_str()).join(&ids::digest(bytes)[..8]);
+    files::create_private_folders(&folder)?;
+    // The path goes to an agent, which may well put it in a shell command.
+    let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let stem: String = stem.chars().take(60).map(safe).collect();
+    let path = folder.join(format!("{stem}.{}", kind.extension));
+    files::write_atomically(&path, bytes, None)?;
+    std::path::absolute(path)
 }
 
 /// The image within the limits, with its format and its new size in words.
-fn shrink(bytes: &[u8], unfit: &ImageError) -> Option<(Vec<u8>, Format, String)> {
-    if *unfit == ImageError::Format || bytes.len() > limits::UPLOAD_BYTES {
+fn shrink(bytes: &[u8], error: &ImageError) -> Option<(Vec<u8>, ImageKind, String)> {
+    if *error == ImageError::Format || bytes.len() > limits::UPLOAD_BYTES {
         return None;
     }
     let mut decoder =
@@ -99,7 +99,7 @@ fn shrink(bytes: &[u8], unfit: &ImageError) -> Option<(Vec<u8>, Format, String)>
     original.apply_orientation(orientation);
 
     // A photo stays a JPEG; anything else may hold text, which PNG keeps sharp.
-    let is_photo = format_of(bytes)?.extension == "jpg";
+    let is_photo = kind_of(bytes)?.extension == "jpg";
     let mut side = original.width().max(original.height()).min(limits::IMAGE_SIDE as u32);
     loop {
         let (smaller, mut encoded) = (original.thumbnail(side, side), Cursor::new(Vec::new()));

@@ -1,8 +1,4 @@
-//! Opening, migrating and writing the SQLite file.
-//!
-//! Agents outlive an upgrade, so versions run side by side. Migrations only add. The table
-//! `migrations` lists those applied, and `PRAGMA user_version` names the oldest format that may
-//! still write the file.
+//! Opening and writing the SQLite file.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -10,30 +6,47 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
-use crate::{Error, Result};
+use querent_system::files;
 
-struct Migration {
-    sql: &'static str,
-    /// Raise this only when an older Querent would damage what the migration adds.
-    oldest_writer: u32,
+use crate::error::{Error, Result};
+
+/// The newest format that this version knows.
+pub const FORMAT: u32 = 2;
+pub const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Tells a file from another that has taken its name.
+#[derive(Clone, Copy, PartialEq)]
+pub struct FileId(u64, u64);
+
+impl FileId {
+    #[cfg(unix)]
+    pub fn of(path: &Path) -> Option<Self> {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().ok().map(|file| Self(file.dev(), file.ino()))
+    }
+
+    /// An open file cannot be deleted or replaced here.
+    #[cfg(not(unix))]
+    pub fn of(_: &Path) -> Option<Self> {
+        None
+    }
 }
 
-const MIGRATIONS: &[Migration] =
-    &[Migration { sql: include_str!("../migrations/0001_interviews.sql"), oldest_writer: 1 }];
-
-pub const FORMAT: u32 = MIGRATIONS.len() as u32;
-pub const PATIENCE: Duration = Duration::from_secs(3);
-
 /// What a write must survive once it has returned.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
     Crash,
     PowerCut,
 }
 
 pub fn open(path: &Path) -> Result<Connection> {
+    // The folder may be one that others can enter. SQLite gives its side files this file's mode.
+    match files::private_file().write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => return Err(error.into()),
+        _ => {}
+    }
     let db = Connection::open(path)?;
-    db.busy_timeout(PATIENCE)?;
+    db.busy_timeout(LOCK_TIMEOUT)?;
     // Closing would checkpoint: a write to a store that may be too new, and a wait on every exit.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     check_format(&db)?;
@@ -42,19 +55,29 @@ pub fn open(path: &Path) -> Result<Connection> {
     set_journal(&db, journal)?;
     // Each start reads the whole log, so it is kept short.
     db.pragma_update(None, "wal_autocheckpoint", 128)?;
-    migrate(db)
+    db.pragma_update(None, "foreign_keys", true)?;
+    Ok(db)
 }
 
 pub fn in_memory() -> Result<Connection> {
-    migrate(Connection::open_in_memory()?)
+    let db = Connection::open_in_memory()?;
+    db.pragma_update(None, "foreign_keys", true)?;
+    Ok(db)
 }
 
 /// Runs `change` as one transaction that holds the write lock from its start.
-pub fn write<T>(
+pub fn write<T, E: From<Error>>(
     db: &Connection,
     durability: Durability,
-    change: impl FnOnce(&Connection) -> Result<T>,
-) -> Result<T> {
+    change: impl FnOnce(&Connection) -> Result<T, E>,
+) -> Result<T, E> {
+    let transaction = begin(db, durability)?;
+    let result = change(&transaction)?;
+    transaction.commit().map_err(Error::from)?;
+    Ok(result)
+}
+
+fn begin(db: &Connection, durability: Durability) -> Result<Transaction<'_>> {
     let synchronous = match durability {
         Durability::Crash => "NORMAL",
         Durability::PowerCut => "FULL",
@@ -63,14 +86,12 @@ pub fn write<T>(
     let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
     // A newer Querent may have migrated the file since it was opened.
     check_format(&transaction)?;
-    let result = change(&transaction)?;
-    transaction.commit()?;
-    Ok(result)
+    Ok(transaction)
 }
 
 fn check_format(db: &Connection) -> Result<()> {
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
-        needed if needed > FORMAT => Err(Error::TooNew(needed)),
+        needed if needed > FORMAT => Err(Error::TooNew { needed, known: FORMAT }),
         _ => Ok(()),
     }
 }
@@ -82,36 +103,13 @@ fn set_journal(db: &Connection, mode: &str) -> Result<()> {
         match db.pragma_update(None, "journal_mode", mode) {
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && started.elapsed() < PATIENCE =>
+                    && started.elapsed() < LOCK_TIMEOUT =>
             {
                 std::thread::sleep(Duration::from_millis(fastrand::u64(1..10)));
             }
             other => return Ok(other?),
         }
     }
-}
-
-fn migrate(db: Connection) -> Result<Connection> {
-    db.pragma_update(None, "foreign_keys", true)?;
-    if applied(&db)? < FORMAT {
-        write(&db, Durability::Crash, |db| {
-            db.execute("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)", ())?;
-            for (number, migration) in (1..).zip(MIGRATIONS).skip(applied(db)? as usize) {
-                db.execute_batch(migration.sql)?;
-                db.execute("INSERT INTO migrations VALUES (?)", [number])?;
-                db.pragma_update(None, "user_version", migration.oldest_writer)?;
-            }
-            Ok(())
-        })?;
-    }
-    Ok(db)
-}
-
-fn applied(db: &Connection) -> Result<u32> {
-    if !db.table_exists(None, "migrations")? {
-        return Ok(0);
-    }
-    Ok(db.query_row("SELECT count(*) FROM migrations", (), |row| row.get(0))?)
 }
 
 #[cfg(target_os = "linux")]

@@ -1,112 +1,71 @@
 //! Who is there, and waking them.
 //!
 //! A process announces itself with a locked file, which the system unlocks however the process
-//! dies. On Unix a FIFO beside it is its doorbell. Nothing here is needed for correctness: where
-//! it fails, readers fall back on [`SAFETY_POLL`].
+//! dies. On Unix, writers wake it through a FIFO beside that file; where that fails, it still
+//! polls. Versions run side by side, so the files' names never change.
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use crate::{Store, private_folder, random_id};
-
-/// How often a reader looks for changes that it was not woken for.
-pub const SAFETY_POLL: Duration = Duration::from_millis(if cfg!(unix) { 3000 } else { 200 });
+use querent_answering::{InterviewId, Role};
+use querent_system::events::Waker;
+use querent_system::{Loggable, OrLog, files, ids};
 
 const LOCK: &str = "lock";
-const BELL: &str = "bell";
+const FIFO: &str = "bell";
 const ASKER: &str = "asker-";
-
-#[derive(Debug, Clone, Copy)]
-pub enum Role<'a> {
-    /// Waits for the answers of the interview with this id.
-    Asker(&'a str),
-    /// Shows the interview with this id.
-    Viewer(&'a str),
-    /// Shows the person whatever arrives.
-    Inbox,
-    /// Lends its agent's models to the interview with this id.
-    Lender(&'a str),
-    /// Waits for the reply to an errand of the interview with this id.
-    Borrower(&'a str),
-    /// Reads the events of the interview with this id, and neither asked it nor shows it.
-    Follower(&'a str),
-}
-
-type Wake = Box<dyn Fn() + Send>;
 
 /// The folder of announcements.
 #[derive(Default)]
-pub struct Hall(Option<PathBuf>);
+pub struct PresenceDir(Option<PathBuf>);
 
 /// An announcement, withdrawn when dropped.
 #[derive(Default)]
 pub struct Presence {
-    _held: Option<Held>,
+    _file: Option<LockFile>,
 }
 
-struct Held {
+struct LockFile {
     path: PathBuf,
     _lock: File,
-    _bell: Option<bell::Bell>,
+    _listener: Option<fifo::Listener>,
 }
 
-impl Role<'_> {
-    fn prefix(self) -> String {
-        match self {
-            Role::Asker(id) => format!("{ASKER}{id}-"),
-            Role::Viewer(id) => format!("viewer-{id}-"),
-            Role::Inbox => "inbox-".to_owned(),
-            Role::Lender(id) => format!("lender-{id}-"),
-            Role::Borrower(id) => format!("borrower-{id}-"),
-            Role::Follower(id) => format!("follower-{id}-"),
-        }
-    }
-}
-
-impl Store {
-    /// The ids of all the interviews that a living asker waits for, in one look.
-    pub fn awaited(&self) -> HashSet<String> {
-        let id = |path: PathBuf| {
-            let name = path.file_name()?.to_str()?.strip_prefix(ASKER)?;
-            Some(name.rsplit_once('-')?.0.to_owned())
-        };
-        self.hall.starting_with(&[ASKER.to_owned()]).into_iter().filter_map(id).collect()
-    }
-}
-
-impl Hall {
+impl PresenceDir {
     pub fn at(folder: PathBuf) -> Self {
         Self(Some(folder))
     }
 
-    pub fn enter(&self, role: Role<'_>, wake: Wake) -> Presence {
-        Presence { _held: self.0.as_ref().and_then(|folder| Held::new(folder, role, wake).ok()) }
+    pub fn announce(&self, role: Role<'_>, wake: Waker) -> Presence {
+        let create =
+            |folder: &PathBuf| LockFile::create(folder, role, wake).or_log("announce this process");
+        Presence { _file: self.0.as_ref().and_then(create) }
     }
 
-    pub fn holds(&self, role: Role<'_>) -> bool {
-        !self.living(&[role]).is_empty()
+    pub fn is_present(&self, role: Role<'_>) -> bool {
+        !self.starting_with(&[prefix(role)]).is_empty()
+    }
+
+    /// The ids of all the interviews that a living asker waits for, in one look.
+    pub fn awaited(&self) -> HashSet<InterviewId> {
+        let id = |path: PathBuf| {
+            let name = path.file_name()?.to_str()?.strip_prefix(ASKER)?;
+            Some(name.rsplit_once('-')?.0.into())
+        };
+        self.starting_with(&[ASKER.to_owned()]).into_iter().filter_map(id).collect()
     }
 
     /// Wakes everyone who cares about this interview.
-    pub fn ring(&self, id: &str) {
+    pub fn wake_watchers(&self, id: &InterviewId) {
         self.wake(&[Role::Asker(id), Role::Viewer(id), Role::Follower(id), Role::Inbox]);
     }
 
-    pub fn ring_errands(&self, id: &str) {
-        self.wake(&[Role::Lender(id), Role::Borrower(id)]);
-    }
-
-    fn wake(&self, roles: &[Role<'_>]) {
-        for path in self.living(roles) {
-            bell::ring(&path.with_extension(BELL));
+    pub fn wake(&self, roles: &[Role<'_>]) {
+        for path in self.starting_with(&roles.iter().copied().map(prefix).collect::<Vec<_>>()) {
+            fifo::wake(&path.with_extension(FIFO));
         }
-    }
-
-    fn living(&self, roles: &[Role<'_>]) -> Vec<PathBuf> {
-        self.starting_with(&roles.iter().map(|role| role.prefix()).collect::<Vec<_>>())
     }
 
     /// The announcements with such a name. Those of dead processes are cleared away.
@@ -117,68 +76,82 @@ impl Hall {
             let name = name.to_string_lossy();
             name.ends_with(LOCK) && prefixes.iter().any(|prefix| name.starts_with(prefix))
         });
-        wanted.map(|file| file.path()).filter(|path| is_held(path)).collect()
+        wanted.map(|file| file.path()).filter(|path| is_locked(path)).collect()
     }
 }
 
-impl Held {
-    fn new(folder: &Path, role: Role<'_>, wake: Wake) -> io::Result<Self> {
-        private_folder(folder)?;
-        let unlocked = folder.join(role.prefix() + &random_id(8));
+impl LockFile {
+    fn create(folder: &Path, role: Role<'_>, wake: Waker) -> io::Result<Self> {
+        files::create_private_folders(folder)?;
+        let unlocked = folder.join(prefix(role) + &ids::random_id(8));
         let lock = File::create_new(&unlocked)?;
         lock.lock()?;
-        let bell = bell::Bell::hang(&unlocked.with_extension(BELL), wake).ok();
-        // Named only once it is locked, or a passer-by would clear it away.
+        let listener =
+            fifo::Listener::start(&unlocked.with_extension(FIFO), wake).or_log("make a FIFO");
+        // Named only once it is locked, or another process would clear it away.
         let path = unlocked.with_extension(LOCK);
         fs::rename(&unlocked, &path)?;
-        Ok(Self { path, _lock: lock, _bell: bell })
+        Ok(Self { path, _lock: lock, _listener: listener })
     }
 }
 
-impl Drop for Held {
+impl Drop for LockFile {
     fn drop(&mut self) {
         clear(&self.path);
     }
 }
 
-fn is_held(path: &Path) -> bool {
+fn prefix(role: Role<'_>) -> String {
+    match role {
+        Role::Asker(id) => format!("{ASKER}{id}-"),
+        Role::Viewer(id) => format!("viewer-{id}-"),
+        Role::Inbox => "inbox-".to_owned(),
+        Role::Follower(id) => format!("follower-{id}-"),
+        Role::ModelHost(id) => format!("model-host-{id}-"),
+        Role::ModelClient(id) => format!("model-client-{id}-"),
+    }
+}
+
+fn is_locked(path: &Path) -> bool {
     let Ok(file) = File::open(path) else { return false };
     match file.try_lock_shared() {
         Err(TryLockError::WouldBlock) => return true,
-        Err(TryLockError::Error(_)) => {}
+        Err(TryLockError::Error(error)) => error.log("test a presence lock"),
         Ok(()) => clear(path),
     }
     false
 }
 
 fn clear(path: &Path) {
-    let _ = fs::remove_file(path.with_extension(BELL));
-    let _ = fs::remove_file(path);
+    files::remove(&path.with_extension(FIFO))
+        .and(files::remove(path))
+        .or_log("clear a presence file");
 }
 
 #[cfg(unix)]
-mod bell {
+mod fifo {
     use std::fs::File;
     use std::io::{self, Read, Write};
     use std::path::Path;
 
     use nix::fcntl::{OFlag, open};
     use nix::sys::stat::Mode;
+    use querent_system::OrLog;
 
-    const RING: u8 = 1;
+    const WAKE: u8 = 1;
     const STOP: u8 = 0;
 
-    pub struct Bell(File);
+    pub struct Listener(File);
 
-    impl Bell {
-        pub fn hang(path: &Path, wake: super::Wake) -> io::Result<Self> {
+    impl Listener {
+        pub fn start(path: &Path, wake: super::Waker) -> io::Result<Self> {
             nix::unistd::mkfifo(path, Mode::S_IRUSR | Mode::S_IWUSR)?;
-            // Open for writing too, so that a read waits instead of ending after each ringer.
+            // Open for writing too, so that a read waits instead of ending after each writer.
             let fifo = File::options().read(true).write(true).open(path)?;
-            let mut ear = fifo.try_clone()?;
-            std::thread::Builder::new().name("bell".into()).spawn(move || {
-                let mut heard = [STOP; 256];
-                while ear.read(&mut heard).is_ok_and(|length| !heard[..length].contains(&STOP)) {
+            let mut reader = fifo.try_clone()?;
+            std::thread::Builder::new().name("presence".into()).spawn(move || {
+                let mut bytes = [STOP; 256];
+                while reader.read(&mut bytes).is_ok_and(|length| !bytes[..length].contains(&STOP)) {
                     wake();
                 }
             })?;
@@ -186,33 +159,34 @@ mod bell {
         }
     }
 
-    impl Drop for Bell {
+    impl Drop for Listener {
         fn drop(&mut self) {
-            let _ = self.0.write(&[STOP]);
+            self.0.write(&[STOP]).or_log("stop listening on a FIFO");
         }
     }
 
     /// Never waits: a listener that is stopped or gone must not hold up the writer.
-    pub fn ring(path: &Path) {
+    pub fn wake(path: &Path) {
         let flags = OFlag::O_WRONLY | OFlag::O_NONBLOCK | OFlag::O_CLOEXEC;
         if let Ok(fifo) = open(path, flags, Mode::empty()) {
-            let _ = File::from(fifo).write(&[RING]);
+            // This fails only if the FIFO is full, and then the listener has enough to wake it.
+            let _ = File::from(fifo).write(&[WAKE]);
         }
     }
 }
 
 #[cfg(not(unix))]
-mod bell {
+mod fifo {
     use std::io;
     use std::path::Path;
 
-    pub struct Bell;
+    pub struct Listener;
 
-    impl Bell {
-        pub fn hang(_: &Path, _: super::Wake) -> io::Result<Self> {
+    impl Listener {
+        pub fn start(_: &Path, _: super::Waker) -> io::Result<Self> {
             Ok(Self)
         }
     }
 
-    pub fn ring(_: &Path) {}
+    pub fn wake(_: &Path) {}
 }

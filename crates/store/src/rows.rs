@@ -1,26 +1,38 @@
 //! Records to rows and back. Callers hold the transaction.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use querent_core::{Entry, Event, Interview, Millis, State, text};
-use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+use querent_answering::{Asker, AskerId, AskerKind, InterviewId, Listing, Record};
+use querent_core::{Entry, Event, EventDetails, EventNumber, Interview, Millis, State};
+use querent_system::ids;
+use rusqlite::{Connection, OptionalExtension, Params, Row, named_params, params};
 use serde_json::{from_str, to_string};
 
-use crate::{Asker, Error, Listing, Record, Result, memory, paths, readers};
+use crate::error::{Error, Result};
+use crate::{decisions, events};
 
-pub fn load(db: &Connection, id: &str) -> Result<Record> {
-    load_where(db, "id = ?", [id])?.pop().ok_or_else(|| not_found(id))
+const ASKER_KINDS: [(&str, AskerKind); 5] = [
+    ("script", AskerKind::Script),
+    ("named_script", AskerKind::NamedScript),
+    ("mcp", AskerKind::Mcp),
+    ("hook", AskerKind::Hook),
+    ("extension", AskerKind::Extension),
+];
+
+pub fn load(db: &Connection, id: &InterviewId) -> Result<Record> {
+    let found = read_where(db, "id = ?", [id.as_str()])?.pop();
+    found.unwrap_or_else(|| Err(Error::NotFound(id.clone())))
 }
 
 /// The interviews that meet a condition, oldest first. It may name `last_event`, and `cursor`,
 /// which is their asker's.
-pub fn load_where(db: &Connection, condition: &str, values: impl Params) -> Result<Vec<Record>> {
-    read_where(db, condition, values)?.into_iter().collect()
-}
-
-/// Like [`load_where`], but a damaged interview is only named.
-pub fn list_where(db: &Connection, condition: &str, values: impl Params) -> Result<Listing> {
-    Listing::of(read_where(db, condition, values)?)
+pub fn list_where(
+    db: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Result<Listing<Record>> {
+    Error::set_damaged_aside(read_where(db, condition, values)?)
 }
 
 fn read_where(
@@ -36,7 +48,9 @@ fn read_where(
               WHERE (interview, host, conversation) = (it.number, it.host, it.conversation)) AS cursor
          FROM interviews AS it WHERE {condition} ORDER BY +number"
     ))?;
-    let read = |row: &Row<'_>| record(db, row).or_else(|error| Err(error.within(row.get("id")?)));
+    let read = |row: &Row<'_>| {
+        record(db, row).or_else(|error| Err(error.within(row.get::<_, String>("id")?.into())))
+    };
     Ok(query.query_and_then(values, read)?.collect())
 }
 
@@ -46,9 +60,18 @@ pub fn current(db: &Connection, record: &Record) -> Result<Record> {
     if is_current { Ok(record.clone()) } else { load(db, &record.id) }
 }
 
-pub fn revision(db: &Connection, id: &str) -> Result<i64> {
-    let mut query = db.prepare_cached("SELECT revision FROM interviews WHERE id = ?")?;
-    query.query_row([id], |row| row.get(0)).optional()?.ok_or_else(|| not_found(id))
+pub fn revision(db: &Connection, id: &InterviewId) -> Result<i64> {
+    integer(db, "SELECT revision FROM interviews WHERE id = ?", id)
+}
+
+/// The key that the other tables know an interview by.
+pub fn number(db: &Connection, id: &InterviewId) -> Result<i64> {
+    integer(db, "SELECT number FROM interviews WHERE id = ?", id)
+}
+
+fn integer(db: &Connection, query: &str, id: &InterviewId) -> Result<i64> {
+    let found = db.prepare_cached(query)?.query_row([id.as_str()], |row| row.get(0)).optional()?;
+    found.ok_or_else(|| Error::NotFound(id.clone()))
 }
 
 pub fn insert(
@@ -57,44 +80,74 @@ pub fn insert(
     fingerprint: &str,
     interview: Interview,
 ) -> Result<Record> {
-    let mut id = crate::random_id(6);
+    let mut id = InterviewId::from(ids::random_id(6));
     while revision(db, &id).is_ok() {
-        id = crate::random_id(6);
+        id = ids::random_id(6).into();
     }
-    let (brief, created_at) = (to_string(&interview.meta)?, interview.active_at);
-    let Asker { host, conversation, folder, machine, branch } = asker;
-    let project = paths::project_of(folder.as_ref());
+    let created_at = interview.active_at;
     let number = db
         .prepare_cached(
-            "INSERT INTO interviews (id, host, conversation, folder, project, machine, branch,
-                                     fingerprint, brief, created_at, active_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)",
+            "INSERT INTO interviews (
+                 id, host, asker_kind, conversation, folder, folder_bytes, project, project_name,
+                 machine, branch, fingerprint, brief, created_at, active_at)
+             VALUES (
+                 :id, :host, :kind, :conversation, :folder, :folder_bytes, :project, :project_name,
+                 :machine, :branch, :fingerprint, :meta, :now, :now)",
         )?
-        .insert(params![
-            id,
-            host,
-            conversation,
-            folder,
-            project,
-            machine,
-            branch,
-            fingerprint,
-            brief,
-            created_at
+        .insert(named_params![
+            ":id": id.as_str(),
+            ":host": asker.id.host,
+            ":kind": kind_name(asker.id.kind),
+            ":conversation": asker.id.conversation,
+            ":folder": asker.folder.to_string_lossy(),
+            ":folder_bytes": folder_bytes(&asker.folder),
+            ":project": asker.project,
+            ":project_name": asker.project_name,
+            ":machine": asker.machine,
+            ":branch": asker.branch,
+            ":fingerprint": fingerprint,
+            ":meta": to_string(&interview.meta)?,
+            ":now": created_at,
         ])?;
+    add_reader(db, number, &asker.id, EventNumber::default())?;
     let empty = Record {
         id,
         asker: asker.clone(),
-        project,
         created_at,
         interview: Interview { entries: Vec::new(), ..interview.clone() },
-        number,
         revision: 0,
-        last_event: 0,
-        cursor: 0,
+        last_event: EventNumber::default(),
+        read_through: EventNumber::default(),
     };
-    readers::add(db, &empty, asker, 0)?;
     update(db, empty, interview, &[], created_at)
+}
+
+pub fn add_reader(
+    db: &Connection,
+    interview: i64,
+    reader: &AskerId,
+    cursor: EventNumber,
+) -> Result<()> {
+    db.prepare_cached("INSERT OR IGNORE INTO readers VALUES (?, ?, ?, ?)")?.execute(params![
+        interview,
+        reader.host,
+        reader.conversation,
+        cursor.0
+    ])?;
+    Ok(())
+}
+
+/// Each event with what it reports of `interview`, which must be as the events left it.
+pub fn with_details(
+    events: Vec<Event>,
+    id: &InterviewId,
+    interview: &Interview,
+) -> Vec<(Event, EventDetails)> {
+    let complete = |event| {
+        let details = EventDetails::of(&event, id, interview);
+        (event, details)
+    };
+    events.into_iter().map(complete).collect()
 }
 
 /// Writes what differs between `record` and `after`, and logs the events that led there.
@@ -102,10 +155,53 @@ pub fn update(
     db: &Connection,
     mut record: Record,
     mut after: Interview,
-    events: &[Event],
+    events: &[(Event, EventDetails)],
     now: Millis,
 ) -> Result<Record> {
-    let (number, before) = (record.number, &record.interview);
+    let number = number(db, &record.id)?;
+    let has_new_wording = update_entries(db, number, &record.interview, &after)?;
+    if has_new_wording || after.is_open() != record.interview.is_open() {
+        after.previous_answers =
+            decisions::previous_answers(db, number, &record.asker.project, &after)?;
+    }
+    for (event, details) in events {
+        record.last_event = events::append(db, number, event, details, now)?;
+    }
+    if (has_new_wording || !events.is_empty()) && !record.asker.id.is_demo() {
+        decisions::index(db, number, &record, &after, now)?;
+    }
+    let (state, via) = match after.state {
+        State::Open => ("open", None),
+        State::Submitted(via) => ("submitted", Some(to_string(&via)?)),
+        State::Cancelled => ("cancelled", None),
+        State::TimedOut => ("timed_out", None),
+        State::TakenOver => ("taken_over", None),
+    };
+    if !Arc::ptr_eq(&record.interview.meta, &after.meta) {
+        db.execute(
+            "UPDATE interviews SET brief = ? WHERE number = ?",
+            params![to_string(&after.meta)?, number],
+        )?;
+    }
+    let live = after.live.as_ref().map(to_string).transpose()?;
+    let (resting, active_at) = (!after.wants_person(), after.active_at);
+    record.revision += 1;
+    db.prepare_cached(
+        "UPDATE interviews
+         SET note = ?, live = ?, state = ?, resting = ?, submitted_via = ?, active_at = ?, revision = ?
+         WHERE number = ?",
+    )?
+    .execute(params![after.note, live, state, resting, via, active_at, record.revision, number])?;
+    Ok(Record { interview: after, ..record })
+}
+
+/// Says whether a question was added or reworded.
+pub fn update_entries(
+    db: &Connection,
+    number: i64,
+    before: &Interview,
+    after: &Interview,
+) -> Result<bool> {
     let mut has_new_wording = false;
     for (position, new) in after.entries.iter().enumerate() {
         let (old, row) = (before.entries.get(position), position as i64);
@@ -121,42 +217,25 @@ pub fn update(
             .execute(params![to_string(&new.response)?, number, row])?;
         }
     }
-    if has_new_wording || after.is_open() != before.is_open() {
-        after.previous_answers = memory::previous_answers(db, number, &record.project, &after)?;
-    }
-    if (has_new_wording || !events.is_empty()) && !record.asker.is_demo() {
-        memory::index(db, &record, &after, now)?;
-    }
-    for event in events {
-        record.last_event = db
-            .prepare_cached("INSERT INTO events (interview, at, event) VALUES (?, ?, ?)")?
-            .insert(params![number, now, to_string(event)?])?;
-    }
-    let (state, via) = match after.state {
-        State::Open => ("open", None),
-        State::Submitted(via) => ("submitted", Some(to_string(&via)?)),
-        State::Cancelled => ("cancelled", None),
-        State::TimedOut => ("timed_out", None),
-    };
-    let live = after.live.as_ref().map(to_string).transpose()?;
-    let (resting, active_at) = (!after.wants_person(), after.active_at);
-    record.revision += 1;
-    db.prepare_cached(
-        "UPDATE interviews
-         SET note = ?, live = ?, state = ?, resting = ?, submitted_via = ?, active_at = ?, revision = ?
-         WHERE number = ?",
-    )?
-    .execute(params![after.note, live, state, resting, via, active_at, record.revision, number])?;
-    Ok(Record { interview: after, ..record })
+    Ok(has_new_wording)
+}
+
+pub fn kind_name(kind: AskerKind) -> &'static str {
+    ASKER_KINDS.iter().find(|(_, known)| *known == kind).map_or("", |(name, _)| name)
+}
+
+pub fn folder_bytes(folder: &Path) -> Option<&[u8]> {
+    folder.to_str().is_none().then_some(folder.as_os_str().as_encoded_bytes())
 }
 
 fn record(db: &Connection, row: &Row<'_>) -> Result<Record> {
     let text = |column: &str| row.get::<_, String>(column);
-    let (number, project) = (row.get("number")?, text("project")?);
+    let (number, asker) = (row.get("number")?, asker(row)?);
     let state = match text("state")?.as_str() {
         "open" => State::Open,
         "submitted" => State::Submitted(from_str(&text("submitted_via")?)?),
         "timed_out" => State::TimedOut,
+        "taken_over" => State::TakenOver,
         // Also an ending that only a newer Querent knows: whatever it is, nothing was chosen.
         _ => State::Cancelled,
     };
@@ -169,23 +248,41 @@ fn record(db: &Connection, row: &Row<'_>) -> Result<Record> {
         live: row.get::<_, Option<String>>("live")?.as_deref().map(from_str).transpose()?,
         previous_answers: Arc::default(),
     };
-    interview.previous_answers = memory::previous_answers(db, number, &project, &interview)?;
+    interview.previous_answers =
+        decisions::previous_answers(db, number, &asker.project, &interview)?;
     Ok(Record {
-        id: text("id")?,
-        asker: Asker {
-            host: text("host")?,
-            conversation: text("conversation")?,
-            folder: text("folder")?,
-            machine: text("machine")?,
-            branch: row.get("branch")?,
-        },
-        project,
+        id: text("id")?.into(),
+        asker,
         created_at: row.get("created_at")?,
         interview,
-        number,
         revision: row.get("revision")?,
-        last_event: row.get("last_event")?,
-        cursor: row.get::<_, Option<i64>>("cursor")?.unwrap_or(0),
+        last_event: EventNumber(row.get("last_event")?),
+        read_through: EventNumber(row.get::<_, Option<i64>>("cursor")?.unwrap_or(0)),
+    })
+}
+
+fn asker(row: &Row<'_>) -> Result<Asker> {
+    let text = |column: &str| row.get::<_, String>(column);
+    let (kind, project) = (text("asker_kind")?, text("project")?);
+    // A kind that only a newer Querent knows gets the one whose answers nobody else collects.
+    let kind =
+        ASKER_KINDS.iter().find(|(name, _)| *name == kind).map_or(AskerKind::Hook, |it| it.1);
+    let folder: PathBuf = match row.get::<_, Option<Vec<u8>>>("folder_bytes")? {
+        #[cfg(unix)]
+        Some(bytes) => {
+            <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
+        }
+        _ => text("folder")?.into(),
+    };
+    let project_name = row.get::<_, Option<String>>("project_name")?;
+    Ok(Asker {
+        id: AskerId::new(&text("host")?, kind, text("conversation")?),
+        project_name: project_name
+            .unwrap_or_else(|| Asker::project_name(&folder, Some(project.as_ref()))),
+        folder,
+        project,
+        machine: text("machine")?,
+        branch: row.get("branch")?,
     })
 }
 
@@ -193,14 +290,9 @@ fn entries(db: &Connection, interview: i64) -> Result<Vec<Entry>> {
     let mut query = db.prepare_cached(
         "SELECT question, response FROM entries WHERE interview = ? ORDER BY position",
     )?;
+    let entry = |row: &Row<'_>| {
+        let (question, response): (String, String) = row.try_into()?;
+        Ok(Entry { question: from_str(&question)?, response: from_str(&response)? })
+    };
     query.query_and_then([interview], entry)?.collect()
-}
-
-pub fn entry(row: &Row<'_>) -> Result<Entry> {
-    let (question, response): (String, String) = (row.get("question")?, row.get("response")?);
-    Ok(Entry { question: from_str(&question)?, response: from_str(&response)? })
-}
-
-fn not_found(id: &str) -> Error {
-    Error::NotFound(text::excerpt(id))
 }

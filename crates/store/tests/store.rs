@@ -1,29 +1,21 @@
 //! The store on disk, through separate connections as separate processes would use it.
 
+mod support;
+
+use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use querent_core::{Draft, Edit, Interview, Policy, RuleError, State, Via, read};
-use querent_store::{Asker, Error, Presence, Record, Role, Store};
+use querent_answering::{Answering, Asker, Error, Record, Role};
+use querent_core::{Edit, RuleError, State, Via};
+use querent_store::{Presence, Store};
+use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
-fn asker(conversation: &str, folder: &str) -> Asker {
-    Asker {
-        host: "test".into(),
-        conversation: conversation.into(),
-        folder: folder.into(),
-        machine: "here".into(),
-        branch: None,
-    }
-}
+use crate::support::{asker, say, start};
 
 fn ask(store: &Store, asker: &Asker) -> (Record, Presence) {
-    let call = read(br#"["A?", "B?", "C?", "D?"]"#).unwrap();
-    store.ask(asker, Interview::new(call, Policy::default(), 0), || {}).unwrap()
-}
-
-fn say(question: &str, text: &str) -> Edit {
-    Edit::Answer { question: question.into(), draft: Draft::saying(text), phrase: None }
+    start(store, asker, json!(["A?", "B?", "C?", "D?"]), 0)
 }
 
 fn fresh() -> (TempDir, Store) {
@@ -50,17 +42,18 @@ fn surfaces_editing_at_once_lose_nothing_and_the_first_submit_wins() {
                         question: question.into(),
                         text: format!("{question} {round}"),
                     };
-                    store.edit(&mut record, &[typed], Via::Terminal, 0).unwrap();
+                    store.edit(&mut record, &[typed], &Via::Terminal.into(), 0).unwrap();
                 }
             });
         }
     });
     let (mut first, mut second) = (record.clone(), record);
-    store.edit(&mut first, &[Edit::Submit], Via::Browser, 0).unwrap();
+    store.edit(&mut first, &[Edit::Submit], &Via::Browser.into(), 0).unwrap();
     let drafts = first.interview.entries.iter().map(|entry| entry.response.draft.text.as_str());
     assert_eq!(drafts.collect::<Vec<_>>(), ["q1 19", "q2 19", "q3 19", "q4 19"]);
-    let late = store.edit(&mut second, &[say("q1", "late"), Edit::Submit], Via::Terminal, 0);
-    assert!(matches!(late, Err(Error::Rejected(RuleError::AlreadySubmitted))));
+    let late =
+        store.edit(&mut second, &[say("q1", "late"), Edit::Submit], &Via::Terminal.into(), 0);
+    assert!(matches!(late, Err(Error::Rule(RuleError::AlreadySubmitted))));
     assert_eq!(store.get(&first.id).unwrap(), first);
     assert_eq!(first.interview.state, State::Submitted(Via::Browser));
 }
@@ -74,40 +67,17 @@ fn agents_starting_together_on_a_new_store_all_get_in() {
         let started: Vec<_> = (0..8).map(|n| threads.spawn(move || start(n))).collect();
         started.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
-    assert_eq!(Store::open(folder.path()).unwrap().pending().unwrap().records.len(), held.len());
+    assert_eq!(Store::open(folder.path()).unwrap().list().unwrap().items.len(), held.len());
 }
 
 #[test]
-fn a_repeated_call_joins_then_collects_then_asks_anew() {
-    let (_folder, store) = fresh();
-    let own = asker("a", "/p");
-    let (mut record, _) = ask(&store, &own);
-    assert_eq!(ask(&store, &own).0.id, record.id);
-    store.edit(&mut record, &[say("q1", "secret"), Edit::Submit], Via::Terminal, 0).unwrap();
-
-    assert_ne!(ask(&store, &asker("stranger", "/p")).0.id, record.id);
-    assert_eq!(ask(&store, &own).0, record);
-    assert_eq!(store.outstanding(&own).unwrap(), [record.clone()]);
-    store.mark_delivered(&record).unwrap();
-    assert_eq!(store.outstanding(&own).unwrap(), []);
-    assert_ne!(ask(&store, &own).0.id, record.id);
-}
-
-#[test]
-fn only_an_abandoned_interview_from_the_same_folder_is_taken_over() {
-    let (_folder, store) = fresh();
-    let (mut record, waiting) = ask(&store, &asker("a", "/p"));
-    store.edit(&mut record, &[say("q1", "kept")], Via::Terminal, 0).unwrap();
-    let (beside, _also_waiting) = ask(&store, &asker("b", "/p"));
-    assert_ne!(beside.id, record.id);
-    drop(waiting);
-    assert_ne!(ask(&store, &asker("c", "/elsewhere")).0.id, record.id);
-
-    let (taken, _) = ask(&store, &asker("d", "/p"));
-    assert_eq!(taken.id, record.id);
-    let response = &taken.interview.entries[0].response;
-    assert_eq!((response.draft.text.as_str(), &response.decision), ("kept", &None));
-    assert_eq!(store.outstanding(&asker("a", "/p")).unwrap(), []);
+fn a_logged_event_cannot_be_changed() {
+    let (folder, store) = fresh();
+    let (mut record, _) = ask(&store, &asker("a", "/p"));
+    store.edit(&mut record, &[Edit::Cancel], &Via::Terminal.into(), 0).unwrap();
+    let db = rusqlite::Connection::open(folder.path().join("querent.db")).unwrap();
+    let refusal = db.execute("UPDATE events SET details = '{}'", ()).unwrap_err();
+    assert_eq!(refusal.to_string(), "an event never changes");
 }
 
 #[cfg(unix)]
@@ -117,8 +87,8 @@ fn a_writer_wakes_its_readers() {
     let (mut record, _) = ask(&store, &asker("a", "/p"));
     let (ring, rung) = channel();
     let reader = Store::open(folder.path()).unwrap();
-    let viewing = reader.announce(Role::Viewer(&record.id), move || ring.send(()).unwrap());
-    store.edit(&mut record, &[Edit::Cancel], Via::Terminal, 0).unwrap();
+    let viewing = reader.watch(Role::Viewer(&record.id), Arc::new(move || ring.send(()).unwrap()));
+    store.edit(&mut record, &[Edit::Cancel], &Via::Terminal.into(), 0).unwrap();
     rung.recv_timeout(Duration::from_secs(30)).unwrap();
     assert!(store.is_present(Role::Viewer(&record.id)));
     drop(viewing);
@@ -133,8 +103,8 @@ fn a_store_too_new_is_refused_and_left_untouched() {
     let contents =
         || ["querent.db", "querent.db-wal"].map(|it| std::fs::read(folder.path().join(it)).ok());
     let before = contents();
-    let running = store.edit(&mut record, &[Edit::Cancel], Via::Terminal, 0);
-    assert!(matches!(running, Err(Error::TooNew(999))));
+    let running = store.edit(&mut record, &[Edit::Cancel], &Via::Terminal.into(), 0);
+    assert!(running.unwrap_err().to_string().contains("needs format 999"));
     drop(store);
     let opening = Store::open(folder.path()).err().unwrap();
     assert!(opening.to_string().contains("newer Querent"), "{opening}");

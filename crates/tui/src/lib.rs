@@ -1,6 +1,6 @@
 //! The terminal surfaces: the [`Panel`], and [`prompts`] for where it cannot be drawn.
 //!
-//! Neither owns a terminal or knows the store. Input, a size and the time come in; styled lines
+//! Only [`terminal`] does I/O. Elsewhere, input, a size and the time come in; styled lines
 //! go out, and edits go to an [`InterviewHandle`].
 
 mod ansi;
@@ -17,6 +17,8 @@ mod line;
 mod navigation;
 mod panel;
 pub mod prompts;
+mod session;
+pub mod terminal;
 mod view;
 mod wrap;
 
@@ -28,4 +30,5 @@ pub use layout::Size;
 pub use line::{Line, Tone};
 pub use panel::{Effect, Panel, PanelMode};
 pub use querent_config::keys::{Action, Chord, Keymap, PRESETS};
+pub use session::{SessionHandle, SessionTasks};
 pub use view::clock;

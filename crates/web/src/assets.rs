@@ -5,7 +5,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use serde::Deserialize;
 
-use crate::secret;
+use querent_system::ids::secret;
 
 macro_rules! asset {
     ($name:literal, $media_type:literal) => {

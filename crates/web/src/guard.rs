@@ -1,6 +1,5 @@
 //! Who gets in, and what a page may do once it is in.
 
-use std::io;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -9,18 +8,11 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use crate::Server;
+use crate::server::Server;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
     img-src 'self' blob: data:; connect-src 'self'; frame-src 'self'; base-uri 'none'; \
     form-action 'none'; frame-ancestors 'none'";
-
-/// 128 random bits, in hexadecimal.
-pub fn secret() -> io::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
-    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
-}
 
 /// Refuses other sites, and names that merely resolve to this machine. Any port passes, so that
 /// a forwarded one works.

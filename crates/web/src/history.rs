@@ -2,15 +2,16 @@
 
 use axum::Json;
 use axum::extract::{Query, State};
+use querent_answering::{Answering, PastDecision, Search};
 use querent_core::text;
-use querent_store::{Remembered, Store};
 use serde::{Deserialize, Serialize};
 
-use crate::routes::{Failure, Shared};
+use crate::error::HttpError;
+use crate::server::Shared;
 use querent_core::view::answer_in_words;
 
 #[derive(Deserialize)]
-pub struct Search {
+pub struct HistoryQuery {
     words: String,
     /// A project's root. Without one, every project is searched.
     project: Option<String>,
@@ -36,24 +37,33 @@ pub struct Past {
     question: String,
     answer: String,
     note: Option<String>,
+    /// The answers that it replaced, oldest first.
+    earlier: Vec<String>,
 }
 
 pub async fn search(
     State(server): Shared,
-    Query(Search { words, project, most }): Query<Search>,
-) -> Result<Json<Found>, Failure> {
-    let search = move |store: &Store| {
-        let found = store.decisions(&text::clean(&words), project.as_deref(), most)?;
-        let decisions = found.records.into_iter().map(Past::from).collect();
-        Ok(Json(Found { decisions, damaged: found.damaged }))
+    Query(HistoryQuery { words, project, most }): Query<HistoryQuery>,
+) -> Result<Json<Found>, HttpError> {
+    let search = move |api: &dyn Answering| {
+        let found = api.search(&Search { words: text::clean(&words), project, limit: most })?;
+        let decisions = found.items.into_iter().map(Past::from).collect();
+        Ok(Json(Found {
+            decisions,
+            damaged: found.damaged.iter().map(ToString::to_string).collect(),
+        }))
     };
-    server.with_own_store(search).await
+    server.with_own_connection(search).await
 }
 
-impl From<Remembered> for Past {
-    fn from(Remembered { interview, title, project, host, date, answer, .. }: Remembered) -> Self {
+impl From<PastDecision> for Past {
+    fn from(
+        PastDecision { interview, title, project, host, date, sent, earlier }: PastDecision,
+    ) -> Self {
+        let answer = sent.answer;
         Self {
-            interview,
+            interview: interview.to_string(),
+            earlier: earlier.iter().map(|it| answer_in_words(&it.answer.content)).collect(),
             title,
             project,
             agent: host,

@@ -8,7 +8,7 @@ use querent_core::document::{self, Block};
 use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
-use crate::images::image_id;
+use crate::image_index::image_id;
 use querent_core::view::answer_in_words;
 
 #[derive(Serialize)]

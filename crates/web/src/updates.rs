@@ -9,11 +9,11 @@ use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use querent_store::{Error, Record, SAFETY_POLL, Store, now};
+use querent_answering::{Answering, Error, InterviewId, Record, SAFETY_POLL};
+use querent_system::{OrLog, now};
 
-use crate::Server;
-use crate::keeping::Showing;
-use crate::routes::{About, Shared};
+use crate::server::{IdQuery, Server, Shared, settings_for};
+use crate::snapshots::Viewer;
 use crate::wire::{InterviewProgress, Summary, Update};
 
 /// Listing the inbox reads every pending interview, so typing brings that on only this often.
@@ -22,25 +22,25 @@ const INBOX_LAG: Duration = Duration::from_secs(1);
 const REST_PER_LISTING: u32 = 20;
 
 /// What one page was last told.
-struct Feed {
+struct UpdateStream {
     server: Arc<Server>,
-    id: Option<String>,
+    id: Option<InterviewId>,
     shown: Option<Record>,
     inbox: Vec<Summary>,
     damaged: Vec<String>,
     has_model: bool,
     listed_at: Instant,
     rest: Duration,
-    /// How soon to look again if nothing rings.
-    patience: Duration,
-    _showing: Option<Arc<Showing>>,
+    /// How soon to look again if nothing wakes it.
+    poll_interval: Duration,
+    _viewer: Option<Viewer>,
 }
 
-pub async fn stream(State(server): Shared, Query(About { id }): Query<About>) -> Response {
+pub async fn stream(State(server): Shared, Query(IdQuery { id }): Query<IdQuery>) -> Response {
     let joining = server.clone();
-    let changes = server.with_store(move |store| joining.attendance.join(store)).await;
-    let feed = Feed {
-        _showing: id.as_deref().map(|id| Showing::start(&server, id)),
+    let changes = server.with_api(move |api| joining.pages.join(api)).await;
+    let stream = UpdateStream {
+        _viewer: id.as_ref().map(|id| Viewer::new(&server, id)),
         id,
         server: server.clone(),
         shown: None,
@@ -49,52 +49,52 @@ pub async fn stream(State(server): Shared, Query(About { id }): Query<About>) ->
         has_model: false,
         listed_at: Instant::now(),
         rest: Duration::ZERO,
-        patience: Duration::ZERO,
+        poll_interval: Duration::ZERO,
     };
-    let lines = futures_util::stream::unfold((changes, feed), move |(mut changes, mut feed)| {
-        let server = server.clone();
-        async move {
-            let _ = tokio::time::timeout(feed.patience, changes.changed()).await;
-            let (update, feed) = server.with_store(move |store| (feed.next(store), feed)).await;
-            let line = serde_json::to_string(&update.ok()?).ok()? + "\n";
-            Some((Ok::<_, Infallible>(line), (changes, feed)))
-        }
-    });
+    let lines =
+        futures_util::stream::unfold((changes, stream), move |(mut changes, mut stream)| {
+            let server = server.clone();
+            async move {
+                // Woken or timed out, it is time for an update.
+                let _ = tokio::time::timeout(stream.poll_interval, changes.changed()).await;
+                let (update, stream) = server.with_api(move |api| (stream.next(api), stream)).await;
+                let line = serde_json::to_string(&update.or_log("update a page")?).ok()? + "\n";
+                Some((Ok::<_, Infallible>(line), (changes, stream)))
+            }
+        });
     ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
 }
 
-impl Feed {
-    fn next(&mut self, store: &Store) -> Result<Update, Error> {
-        let lag = self.catch_up(store)?;
+impl UpdateStream {
+    fn next(&mut self, api: &dyn Answering) -> Result<Update, Error> {
+        let lag = self.catch_up(api)?;
         match lag.checked_sub(self.listed_at.elapsed()) {
-            Some(lag_left) => self.patience = lag_left,
+            Some(lag_left) => self.poll_interval = lag_left,
             None => {
-                let (started, awaited) = (Instant::now(), store.awaited());
-                let summary = |it: &Record| Summary::of(it, awaited.contains(&it.id));
-                let pending = store.pending()?;
-                self.inbox = pending.records.iter().map(summary).collect();
+                let (started, pending) = (Instant::now(), api.list()?);
+                self.inbox = pending.items.into_iter().map(Summary::of).collect();
                 self.inbox.sort_by_key(Summary::rank);
-                self.damaged = pending.damaged;
-                let has_model =
-                    |record| (self.server.config.assist)(record).is_offered(store, record);
-                self.has_model = self.shown.as_ref().is_some_and(has_model);
+                self.damaged = pending.damaged.iter().map(ToString::to_string).collect();
+                self.has_model = self.shown.as_ref().is_some_and(|record| {
+                    querent_assist::is_offered(&settings_for(Some(record)).assist, api, &record.id)
+                });
                 self.rest = INBOX_LAG.min(started.elapsed() * REST_PER_LISTING);
-                (self.listed_at, self.patience) = (Instant::now(), SAFETY_POLL);
+                (self.listed_at, self.poll_interval) = (Instant::now(), SAFETY_POLL);
             }
         }
-        let progress = self.shown.as_ref().map(|record| InterviewProgress::of(record, store));
+        let progress = self.shown.as_ref().map(|record| InterviewProgress::of(record, api));
         let (build, inbox) = (self.server.config.build.clone(), self.inbox.clone());
         let (damaged, has_model) = (self.damaged.clone(), self.has_model);
         Ok(Update { build, now: now(), inbox, damaged, progress, has_model })
     }
 
     /// Reads the interview on show again, and says how old the inbox may be.
-    fn catch_up(&mut self, store: &Store) -> Result<Duration, Error> {
-        let (Some(id), recent) = (&self.id, &self.server.recent) else { return Ok(self.rest) };
-        let read = match recent.get(store, id) {
+    fn catch_up(&mut self, api: &dyn Answering) -> Result<Duration, Error> {
+        let (Some(id), recent) = (&self.id, &self.server.records) else { return Ok(self.rest) };
+        let read = match recent.get(api, id) {
             // What woke this page may be another interview, answered or forgotten.
             Ok(record) if self.shown.as_ref().is_some_and(|it| it.revision == record.revision) => {
-                recent.reread(store, id)
+                recent.reread(api, id)
             }
             read => read,
         };
@@ -103,7 +103,7 @@ impl Feed {
             read => Some(read?),
         };
         if let Some(record) = &mut now {
-            self.server.waking.restart_countdown(store, record);
+            self.server.countdowns.restart_after_jump(api, record);
         }
         let listed = |it: &Record| (it.interview.is_open(), it.interview.wants_person());
         let before = std::mem::replace(&mut self.shown, now);

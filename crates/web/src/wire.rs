@@ -1,14 +1,14 @@
 //! What the server tells the page. It is private to the two, which ship in one binary.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use querent_answering::{Answering, Record, Role};
+use querent_config::{ColourMode, Theme};
 use querent_core::view::{InboxRank, group_by_section, split_by_section};
 use querent_core::{Field, Interview, Millis, State, Status, Via, text};
-use querent_store::{Record, Role, Store};
 use serde::Serialize;
 
-use crate::images::image_id;
+use crate::image_index::image_id;
 use crate::interview_content::InterviewContent;
 use crate::live_progress::LiveProgress;
 
@@ -112,7 +112,7 @@ pub struct Problem {
 #[serde(rename_all = "camelCase")]
 pub struct Appearance {
     pub theme: Theme,
-    pub mode: Mode,
+    pub mode: ColourMode,
     pub toggle_key: String,
     pub light_css: String,
     pub dark_css: String,
@@ -120,42 +120,24 @@ pub struct Appearance {
     pub problems: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum Theme {
-    #[default]
-    Default,
-    Tufte,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum Mode {
-    #[default]
-    Auto,
-    Dark,
-    Light,
-}
-
 impl Summary {
-    pub fn of(Record { id, asker, interview, project: root, .. }: &Record, awaited: bool) -> Self {
-        let project = Path::new(&asker.folder).file_name().unwrap_or_default().to_string_lossy();
-        let resting = interview.is_open() && !interview.wants_person();
+    pub fn of(summary: querent_answering::Summary) -> Self {
+        let querent_answering::Summary {
+            id, asker, title, timeout, is_awaited, is_resting, ..
+        } = summary;
         Self {
-            id: id.clone(),
-            name: interview.name(),
-            agent: asker.host.clone(),
+            id: id.to_string(),
+            name: title,
+            agent: asker.id.host,
             machine: text::clean(&asker.machine),
-            project: text::clean(&project),
-            folder: text::clean(&asker.folder),
+            project: asker.project_name,
+            folder: text::clean(&asker.folder.to_string_lossy()),
             branch: asker.branch.as_deref().map(text::clean),
-            awaited,
-            resting,
-            opens_unasked: InboxRank::new(awaited, resting) != InboxRank::Dormant,
-            timeout: interview.meta.timeout,
-            root: root.clone(),
+            awaited: is_awaited,
+            resting: is_resting,
+            opens_unasked: InboxRank::new(is_awaited, is_resting) != InboxRank::Dormant,
+            timeout,
+            root: asker.project,
         }
     }
 
@@ -165,11 +147,11 @@ impl Summary {
 }
 
 impl InterviewProgress {
-    pub fn of(record: &Record, store: &Store) -> Self {
+    pub fn of(record: &Record, api: &dyn Answering) -> Self {
         let interview = &record.interview;
         let fields = interview.form();
         Self {
-            summary: Summary::of(record, store.is_present(Role::Asker(&record.id))),
+            summary: Summary::of(record.summary(api.is_present(Role::Asker(&record.id)))),
             revision: record.revision,
             content_hash: InterviewContent::hash(interview),
             status: interview.state.into(),
@@ -199,95 +181,5 @@ impl Section {
             .into_iter()
             .map(|it| Self { heading: it.heading.map(String::from), positions: it.positions })
             .collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use querent_core::assist::Task;
-    use querent_core::document;
-    use querent_core::live::Closing;
-    use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
-    use querent_core::{
-        AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight,
-    };
-    use ts_rs::{Config, TS};
-
-    use super::*;
-    use crate::help::{AssistRequest, AssistUpdate};
-    use crate::history::{Found, Past};
-    use crate::interview_content::{
-        AllowedTasks, AnalysisContent, Card, ChoiceContent, EarlierAnswer,
-    };
-    use crate::live_progress::LiveQuestion;
-
-    #[test]
-    fn the_typescript_types_are_current() {
-        let config = Config::new().with_large_int("number");
-        macro_rules! declare {
-            ($($name:ty),*) => { [$(format!("\nexport {}\n", <$name>::decl(&config))),*].concat() };
-        }
-        let types = declare!(
-            Update,
-            Summary,
-            InterviewContent,
-            Card,
-            ChoiceContent,
-            EarlierAnswer,
-            AllowedTasks,
-            AnalysisContent,
-            InterviewView,
-            InterviewProgress,
-            Section,
-            LiveProgress,
-            LiveQuestion,
-            AnswerStatus,
-            Closing,
-            Found,
-            Past,
-            AssistRequest,
-            Task,
-            AssistUpdate,
-            EditResult,
-            Problem,
-            Appearance,
-            Theme,
-            Mode,
-            document::Block,
-            document::LineRange,
-            document::ListItem,
-            document::Table,
-            document::TableRow,
-            document::Alignment,
-            document::FencedBlock,
-            document::FenceBody,
-            document::Code,
-            document::CodeLine,
-            document::DiffLineKind,
-            document::Inline,
-            document::Image,
-            document::ImageSource,
-            document::Position,
-            Edit,
-            Field,
-            Stance,
-            Draft,
-            Clarification,
-            Kind,
-            Conviction,
-            Weight,
-            Status,
-            Via
-        );
-        let expected = format!(
-            "// Generated from crates/web/src/wire.rs by its test.\n\n\
-             export const QUIET_AFTER_ANY_KEY_MS = {AFTER_ANY_KEY};\n\
-             export const QUIET_AFTER_TYPING_MS = {AFTER_TYPING};\n{types}"
-        );
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/wire.generated.ts");
-        if std::fs::read_to_string(path).ok().as_ref() != Some(&expected) {
-            std::fs::write(path, expected).unwrap();
-            panic!("{path} was out of date and has been rewritten");
-        }
     }
 }

@@ -57,7 +57,7 @@ fn a_page_that_wakes_from_a_sleep_gets_a_new_countdown() {
     let link = home.run(&["open", "--print"]).out;
     let (address, token) = link.trim().split_once("#token=").unwrap();
     let token = format!("Bearer {token}");
-    let left = |progress: &Value| progress["expiresAt"].as_i64().unwrap() - querent_store::now();
+    let left = |progress: &Value| progress["expiresAt"].as_i64().unwrap() - querent_system::now();
 
     // What a page sends when it finds no time left.
     shift(&home, DAY);

@@ -31,6 +31,7 @@ struct Trial {
     home: Home,
     wanted: usize,
     kills: [AtomicUsize; 3],
+    asked_again: AtomicUsize,
     /// The port of the server that runs now.
     port: Mutex<Option<u16>>,
 }
@@ -131,6 +132,20 @@ impl Trial {
         }
     }
 
+    /// Tries to submit the six drafts just as they are, so one that is lost is missing again.
+    fn confirm_drafts(&self, id: &str) {
+        let shown = self.home.run(&["show", id, "--json"]).json();
+        let answers =
+            shown["answers"].as_array().unwrap().iter().take(IN_PANEL.len() + ON_PAGE.len());
+        let confirm = |it: &Value| {
+            crate::person::fill(
+                it["id"].as_str().unwrap(),
+                json!({"text": it["unconfirmed"]["text"]}),
+            )
+        };
+        self.post(&format!("{id}/submit"), &answers.map(confirm).collect());
+    }
+
     fn answer_in_panel(&self, id: &str, rng: &mut Rng) {
         let mut taken = 0;
         while taken < IN_PANEL.len() {
@@ -168,7 +183,7 @@ impl Trial {
     fn interview(&self, folder: &str, rng: &mut Rng) {
         std::fs::create_dir(self.home.path(folder)).unwrap();
         let [mut asking, mut paging] = [rng.fork(), rng.fork()];
-        let (id, result) = thread::scope(|threads| {
+        let (id, last, result) = thread::scope(|threads| {
             let asker = threads.spawn(|| self.ask(folder, &mut asking));
             let is_own = |it: &Value| it["folder"].as_str().unwrap().ends_with(folder);
             let own = eventually(|| folder.into(), || self.home.pending().into_iter().find(is_own));
@@ -179,14 +194,25 @@ impl Trial {
             });
             let is_sent = || self.post(&format!("{id}/submit"), &json!([])) || asker.is_finished();
             eventually(|| "the submit".into(), || is_sent().then_some(()));
-            (id, asker.join().unwrap())
+            // An asker that was killed as it handed the answers over has to ask again.
+            let mut last = id.clone();
+            let is_over = || {
+                if let Some(again) = self.home.pending().into_iter().find(is_own) {
+                    last = again["id"].as_str().unwrap().to_owned();
+                    self.confirm_drafts(&last);
+                }
+                asker.is_finished().then_some(())
+            };
+            eventually(|| "the result".into(), is_over);
+            self.asked_again.fetch_add((last != id).into(), SeqCst);
+            (id, last, asker.join().unwrap())
         });
         let given =
             IN_PANEL.iter().chain(&ON_PAGE).map(|it| json!([it, "answered", words(&id, it)]));
         let not_given = ["draft", "recommended"].map(|it| json!([it, "unanswered", null]));
         let answers = result["answers"].as_array().unwrap().iter();
         let answers = answers.map(|it| json!([it["id"], it["status"], it["text"]]));
-        assert_eq!(json!([result["id"], result["status"]]), json!([id, "submitted"]));
+        assert_eq!(json!([result["id"], result["status"]]), json!([last, "submitted"]));
         assert_eq!(answers.collect::<Value>(), given.chain(not_given).collect::<Value>());
     }
 }
@@ -199,7 +225,13 @@ fn words(id: &str, question: &str) -> String {
 fn every_answer_that_was_taken_reaches_its_own_asker_and_no_other_does() {
     let number = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
     let (wanted, seed) = (number("QUERENT_KILLS", 60), number("QUERENT_SEED", 1));
-    let trial = &Trial { home: Home::new(), wanted, kills: Default::default(), port: None.into() };
+    let trial = &Trial {
+        home: Home::new(),
+        wanted,
+        kills: Default::default(),
+        asked_again: 0.into(),
+        port: None.into(),
+    };
     let ids = IN_PANEL.iter().chain(&ON_PAGE).chain(&["draft"]);
     let questions =
         ids.map(|id| json!({"id": id, "header": id, "question": format!("About {id}?")}));
@@ -222,6 +254,7 @@ fn every_answer_that_was_taken_reaches_its_own_asker_and_no_other_does() {
     let [askers, panels, servers] = &trial.kills;
     println!("seed {seed}: killed {askers:?} askers, {panels:?} panels and {servers:?} servers");
     println!("{interviews} interviews, each with its six answers and no other");
+    println!("{:?} were asked again, with those answers as drafts", trial.asked_again);
     assert!(trial.home.pending().is_empty(), "a repeated call was asked twice");
     assert!(trial.home.run(&["doctor"]).out.contains("ok   store"));
 }

@@ -19,6 +19,14 @@ pub struct Amendment {
     pub repairs: Vec<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum ReplaceError {
+    #[error("{0} is Querent's own question; use another id")]
+    OwnQuestion(String),
+    #[error("{0} is answered, so it cannot be reworded; withdraw it and ask under a new id")]
+    Answered(String),
+}
+
 impl Interview {
     /// Applies a later call by `author` whole, or refuses it and changes nothing. A plan is only
     /// checked; [`Interview::finish`] ends with it.
@@ -53,7 +61,7 @@ impl Interview {
                     events.push(event);
                 }
                 Ok(None) => {}
-                Err(why) => findings.problem(&path, why),
+                Err(why) => findings.problem(&path, why.to_string()),
             }
         }
         if events.iter().any(|event| matches!(event, Event::Added { .. } | Event::Replaced { .. }))
@@ -82,6 +90,7 @@ impl Interview {
                 format!("it has ended, and its plan is at {}", text::quote(path))
             }
             (_, State::Open) => return None,
+            (_, State::TakenOver) => "another agent made the same call, and took it over".into(),
             (_, State::TimedOut) => "it has timed out".into(),
             (_, State::Submitted(_) | State::Cancelled) => "the person has closed it".into(),
         })
@@ -178,7 +187,7 @@ impl Interview {
         place: usize,
         question: Question,
         reason: Option<String>,
-    ) -> Result<Option<Event>, String> {
+    ) -> Result<Option<Event>, ReplaceError> {
         let id = question.id.clone();
         let Some(entry) = self.entries.get_mut(place) else {
             self.entries
@@ -191,18 +200,13 @@ impl Interview {
             return Ok(talked_over.map(|_| Event::Added { question: id }));
         }
         if entry.response.flags.ours {
-            return Err(format!(
-                "{} is Querent's own question; use another id",
-                text::excerpt(&id)
-            ));
+            return Err(ReplaceError::OwnQuestion(text::excerpt(&id)));
         }
         if entry.answer().is_some() {
-            return Err(format!(
-                "{} is answered, so it cannot be reworded; withdraw it and ask under a new id",
-                text::excerpt(&id)
-            ));
+            return Err(ReplaceError::Answered(text::excerpt(&id)));
         }
         // Words and notes stay. Positions meant options that are gone.
+        let was = Some(entry.as_asked().text.clone());
         let note = note_with_clarifications(entry);
         let Response { mut draft, flags, .. } = std::mem::take(&mut entry.response);
         (draft.selected, draft.clarifications) = Default::default();
@@ -216,7 +220,7 @@ impl Interview {
         let response =
             Response { edited, options_since, draft, note, flags, ..Response::default() };
         *entry = Entry { question: Arc::new(question), response };
-        Ok(Some(Event::Replaced { question: id, reason }))
+        Ok(Some(Event::Replaced { question: id, reason, was }))
     }
 
     fn converge(&mut self, final_question: Option<usize>, findings: &Findings) -> Vec<Event> {

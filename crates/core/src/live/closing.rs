@@ -63,7 +63,7 @@ impl Interview {
         vec![Event::Planned { path }]
     }
 
-    pub(super) fn confirmation(&self) -> Option<usize> {
+    pub(crate) fn confirmation(&self) -> Option<usize> {
         self.position(self.live.as_ref()?.confirmation.as_ref()?)
     }
 

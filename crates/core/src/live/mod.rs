@@ -4,12 +4,11 @@
 mod amend;
 mod authors;
 mod closing;
-pub mod grill_state;
-mod news;
 mod plan;
 mod premises;
 mod prompt;
-mod trail;
+mod transcript;
+mod updates;
 
 use std::sync::Arc;
 
@@ -17,14 +16,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::amend::Amendment;
 pub use self::closing::{CONVERGE_KEYWORDS, Closing};
-pub use self::news::{News, Note, outlook, receipt};
 pub use self::plan::{plan_document, plan_name};
-pub use self::prompt::{Door, GRILL_TOOL, grill_tool, interviewing_prompt};
-pub use self::trail::describe;
+pub use self::prompt::interviewing_prompt;
+pub use self::updates::{Note, Update, UpdateStyle, amended_text, open_questions_text};
 use crate::request::is_false;
 use crate::{
-    Draft, Edit, Entry, Event, Format, Interview, InterviewMeta, Millis, Policy, RuleError, State,
-    Verdict, Via, text,
+    Draft, Edit, Entry, Event, Interview, InterviewMeta, Millis, Policy, RuleError, State, Verdict,
+    Via, text,
 };
 
 /// What a live interview holds beyond its questions.
@@ -86,7 +84,7 @@ impl Default for Live {
 
 impl Interview {
     /// A design interview about an idea, with no questions yet.
-    pub fn about(idea: &str, format: Format, policy: Policy, now: Millis) -> Self {
+    pub fn about(idea: &str, policy: Policy, now: Millis) -> Self {
         let idea = text::clean_typed(idea.trim());
         let meta = InterviewMeta {
             title: Some(text::one_line(&idea)),
@@ -94,7 +92,7 @@ impl Interview {
             timeout: None,
             danger_check: policy.danger_check,
             repairs: Vec::new(),
-            format,
+            result_format: None,
             theme_overrides: Default::default(),
         };
         Self {

@@ -1,8 +1,9 @@
 //! The plan's file: the agent's body, then the transcript as Querent recorded it.
 
-use super::news::word_for;
-use crate::text::{self, literal_markdown as literal};
-use crate::{AnswerReport, AnswerStatus, Choice, Entry, Interview, Via};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use super::transcript::transcript;
+use crate::{Interview, LoggedEvent, text};
 
 const HEADING: &str = "Interview transcript";
 const LONGEST_TOPIC: usize = 48;
@@ -22,103 +23,39 @@ pub fn plan_name(project: &str, date: &str, interview: &Interview) -> String {
     )
 }
 
-pub fn plan_document(body: &str, interview: &Interview) -> String {
-    let mut parts = vec![closed(body), format!("## {HEADING}")];
-    parts.extend(interview.idea().map(|idea| item("", "Idea", idea)));
-    let statuses = interview.entries.iter().zip(interview.statuses());
-    parts.extend(statuses.map(|(entry, standing)| question(entry, standing)));
-    let notes = interview.live.iter().flat_map(|live| &live.notes);
-    let notes: Vec<String> = notes.map(|note| format!("- {}", continued(note))).collect();
-    if !notes.is_empty() {
-        parts.extend(["### Notes".to_owned(), notes.join("\n")]);
+/// `log` is every event of the interview.
+pub fn plan_document(body: &str, interview: &Interview, log: &[LoggedEvent]) -> String {
+    let body = with_fence_closed(without_own_transcript(body.trim_end()));
+    format!("{body}\n\n## {HEADING}\n\n{}\n", transcript(interview, log))
+}
+
+/// Renames a heading of the agent's that would pass for Querent's transcript.
+fn without_own_transcript(body: &str) -> String {
+    let (mut renamed, mut copied) = (String::new(), 0);
+    for (event, range) in Parser::new(body).into_offset_iter() {
+        let Event::Start(Tag::Heading { .. }) = event else { continue };
+        let heading = body[range.clone()].trim_end();
+        if heading.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case(HEADING) {
+            renamed += &body[copied..range.start];
+            renamed += "## The agent's summary of the interview";
+            copied = range.start + heading.len();
+        }
     }
-    parts.join("\n\n") + "\n"
+    renamed + &body[copied..]
 }
 
-/// The body, so that it cannot swallow the transcript or pass for it.
-fn closed(body: &str) -> String {
-    let mut open_fence: Option<&str> = None;
-    let mut lines: Vec<&str> = Vec::new();
-    for line in body.trim_end().lines() {
-        let bare = line.trim();
-        let run = |mark: char| &bare[..bare.len() - bare.trim_start_matches(mark).len()];
-        let marks = [run('`'), run('~')].into_iter().find(|marks| marks.len() >= 3);
-        open_fence = match (open_fence, marks) {
-            (Some(opening), Some(marks)) if marks == bare && marks.starts_with(opening) => None,
-            (None, Some(marks)) if !bare[marks.len()..].contains('`') => Some(marks),
-            (open, _) => open,
-        };
-        let is_retelling = open_fence.is_none()
-            && bare.starts_with('#')
-            && bare.trim_matches(['#', ' ']).eq_ignore_ascii_case(HEADING);
-        lines.push(if is_retelling { "## The agent's summary of the interview" } else { line });
+/// Closes a code fence that would otherwise swallow what follows the body.
+fn with_fence_closed(body: String) -> String {
+    let followed = format!("{body}\n\n## {HEADING}");
+    for (event, range) in Parser::new(&followed).into_offset_iter() {
+        if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
+            && range.end == followed.len()
+        {
+            let opening = followed[range].trim_start();
+            let mark = if opening.starts_with('~') { '~' } else { '`' };
+            let fence: String = opening.chars().take_while(|c| *c == mark).collect();
+            return format!("{body}\n{fence}");
+        }
     }
-    lines.into_iter().chain(open_fence).collect::<Vec<_>>().join("\n")
-}
-
-fn question(entry: &Entry, standing: AnswerStatus) -> String {
-    let Entry { question, response } = entry;
-    // A withdrawn question's answer is history, and so belongs here.
-    let shown = if standing == AnswerStatus::Withdrawn { AnswerStatus::Answered } else { standing };
-    let AnswerReport { content, via, asked_as, .. } = AnswerReport::sent(entry, shown);
-    let status = if entry.takes_answer() { word_for(standing) } else { "information" };
-    let selected = content.selected.iter().flatten().map(|it| match &it.note {
-        Some(note) => format!("{} ({note})", it.label),
-        None => it.label.clone(),
-    });
-    let none = content.selected.as_ref().filter(|it| it.is_empty()).map(|_| "none".to_owned());
-    let choice: Vec<String> =
-        selected.chain(none).chain(content.number.iter().map(ToString::to_string)).collect();
-    let recommended = question.choices().iter().filter(|choice| choice.recommended);
-    let recommended = recommended.map(|choice| with_detail(choice, choice.reason.as_ref()));
-    let premises: Vec<&str> = question.premises().map(String::as_str).collect();
-
-    let facts = |rows: Vec<(&str, Option<String>)>| -> Vec<String> {
-        let given = rows.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        given
-            .filter(|(_, value)| !value.is_empty())
-            .map(|(name, it)| item("- ", name, &it))
-            .collect()
-    };
-    let mut lines = facts(vec![
-        ("Status", Some(status.to_owned())),
-        ("Section", question.section.clone()),
-        ("Context", question.context.clone()),
-        ("Reworded by a model from", asked_as.map(|_| entry.as_asked().text.clone())),
-        ("Depends on", Some(premises.join(", "))),
-    ]);
-    if !question.choices().is_empty() {
-        lines.push("- Options:".into());
-        let option = |choice: &Choice| {
-            let generated = if choice.generated { " (generated by a model)" } else { "" };
-            let text = text::one_line(&with_detail(choice, choice.description.as_ref()));
-            format!("  - {}{generated}", literal(&text))
-        };
-        lines.extend(question.choices().iter().map(option));
-    }
-    let words = if choice.is_empty() { "Own answer" } else { "Reason" };
-    lines.extend(facts(vec![
-        ("Recommendation", Some(recommended.collect::<Vec<_>>().join("; "))),
-        ("Choice", Some(choice.join(", "))),
-        (words, content.text),
-        ("Attachments", Some(content.attachments.join("\n"))),
-        ("Answered by", via.filter(|via| *via == Via::Cli).map(|_| "a script (via: cli)".into())),
-        ("Note", content.note),
-        ("Status note", response.flags.remark.clone()),
-    ]));
-    let title = literal(&text::one_line(&format!("{}: {}", question.id, question.text)));
-    format!("### {title}\n\n{}", lines.join("\n"))
-}
-
-fn with_detail(choice: &Choice, detail: Option<&String>) -> String {
-    detail.map_or_else(|| choice.label.clone(), |detail| format!("{}: {detail}", choice.label))
-}
-
-fn item(bullet: &str, name: &str, value: &str) -> String {
-    format!("{bullet}{name}: {}", continued(value))
-}
-
-/// Text with its line breaks, none of whose lines can start a block of its own.
-fn continued(value: &str) -> String {
-    value.trim().lines().map(literal).collect::<Vec<_>>().join("<br>")
+    body
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use super::Call;
-use crate::{Format, Request, text, tool};
+use crate::{Request, text, tool};
 
 /// A hostile call can hold a million faults; a model can act on this many.
 const MOST_LISTED: usize = 250;
@@ -74,7 +74,6 @@ impl Findings {
         Ok(Call {
             request,
             repairs: self.into_repairs(),
-            format: Format::Native,
             saved: Vec::new(),
             saved_note: String::new(),
         })

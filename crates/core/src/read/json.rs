@@ -8,7 +8,7 @@ use jsonc_parser::{ParseOptions, ast};
 use serde_json::Value;
 
 use super::findings::Findings;
-use crate::limits;
+use crate::{limits, text};
 
 /// Missing commas stay errors: they are how an unescaped quotation mark looks.
 const SLIPS: ParseOptions = ParseOptions {
@@ -29,17 +29,10 @@ pub fn document(input: &[u8], findings: &Findings) -> Option<Value> {
         findings.problem("", "larger than the limit of 2 MiB a request");
         return None;
     }
-    let widened = from_utf16(input);
-    match widened
-        .as_deref()
-        .map_or_else(|| str::from_utf8(input), Ok)
-        .map(|text| text.trim_start_matches('\u{feff}'))
-    {
+    match text::decode(input) {
         Ok(text) if text.trim().is_empty() => findings.nothing_to_ask(),
-        Ok(text) => return parse(text, "", findings),
-        Err(error) => {
-            findings.problem("", format!("not UTF-8 text, from byte {}", error.valid_up_to()));
-        }
+        Ok(text) => return parse(&text, "", findings),
+        Err(error) => findings.problem("", error.to_string()),
     }
     None
 }
@@ -76,9 +69,7 @@ fn twice_given(text: &str) -> Option<String> {
                 object.properties.iter().find_map(|ast::ObjectProp { name, value, .. }| {
                     let written = &text[value.start()..value.end()];
                     match seen.insert(name.as_str(), written) {
-                        Some(earlier) if earlier != written => {
-                            Some(crate::text::excerpt(name.as_str()))
-                        }
+                        Some(earlier) if earlier != written => Some(text::excerpt(name.as_str())),
                         _ => within(value, text),
                     }
                 })
@@ -87,17 +78,6 @@ fn twice_given(text: &str) -> Option<String> {
         }
     }
     within(&jsonc_parser::parse_to_ast(text, &Default::default(), &SLIPS).ok()?.value?, text)
-}
-
-/// Windows PowerShell writes UTF-16, with a byte order mark.
-fn from_utf16(input: &[u8]) -> Option<String> {
-    let unit = match input {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return None,
-    };
-    let (pairs, _) = input.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
 
 fn explain(error: &serde_json::Error) -> String {

@@ -24,16 +24,13 @@ use self::fields::{Field, Fields, holds};
 pub use self::findings::{CallError, Problem};
 pub(crate) use self::findings::{Findings, suggestion};
 pub(crate) use self::question::Unlinked;
-use crate::{Format, Request, Response, limits};
+use crate::{Request, Response, limits};
 
 /// A call as understood, and what was mended or ignored on the way.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Call {
     pub request: Request,
     pub repairs: Vec<String>,
-    /// The shape that the caller wants its result in.
-    #[serde(skip)]
-    pub format: Format,
     /// What a saved interview had entered, by question. It comes back as unsent drafts.
     #[serde(skip)]
     pub saved: Vec<Response>,

@@ -1,13 +1,13 @@
 //! One question's part of a result.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use crate::live::LiveFlags;
 use crate::request::is_false;
-use crate::{Answer, Draft, Entry, Kind, Question, Response, Verdict, Via};
+use crate::{Answer, Draft, Entry, Kind, Millis, Question, Response, Stance, Verdict, Via};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnswerReport {
     pub id: String,
     pub question: String,
@@ -17,11 +17,13 @@ pub struct AnswerReport {
     pub status: AnswerStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<Via>,
+    #[serde(skip)]
+    pub decided_at: Option<Millis>,
     #[serde(flatten)]
     pub content: Content,
     /// What was entered but not submitted. It is never an answer.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unconfirmed: Option<Content>,
+    pub unconfirmed: Option<Unconfirmed>,
     /// The wording that the person saw, if they had a model rewrite the question.
     #[serde(rename = "askedAs", skip_serializing_if = "Option::is_none")]
     pub asked_as: Option<String>,
@@ -30,7 +32,7 @@ pub struct AnswerReport {
     pub reason: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AnswerStatus {
@@ -46,7 +48,16 @@ pub enum AnswerStatus {
     Withdrawn,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Unconfirmed {
+    /// Set for a skip or a "chat about this".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<AnswerStatus>,
+    #[serde(flatten)]
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Content {
     /// Empty only for a `multi` answered with none of its options.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,11 +68,11 @@ pub struct Content {
     pub number: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Selected {
     /// Counts from 1.
     pub index: usize,
@@ -71,13 +82,13 @@ pub struct Selected {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// Whether a model added this option when the person asked for more.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_false")]
     pub generated: bool,
     /// The label that the asker gave, if a model has rewritten it.
     #[serde(rename = "originalLabel", skip_serializing_if = "Option::is_none")]
     pub original_label: Option<String>,
     /// Whether another option has the same label.
-    #[serde(skip)]
+    #[serde(default, rename = "duplicateLabel", skip_serializing_if = "is_false")]
     pub has_twin: bool,
 }
 
@@ -95,6 +106,7 @@ impl AnswerReport {
         };
         Self {
             via: decision.map(|decision| decision.via),
+            decided_at: decision.and_then(|decision| decision.at),
             content: Content { note: written(&entry.response.note), ..content },
             ..Self::blank(entry, status)
         }
@@ -122,6 +134,7 @@ impl AnswerReport {
             name: question.name(),
             status,
             via: None,
+            decided_at: None,
             content: Content::default(),
             unconfirmed: None,
             asked_as: Some(entry.question.text.clone()).filter(|shown| *shown != question.text),
@@ -176,23 +189,35 @@ impl Content {
             attachments: answer.attachments.clone(),
         }
     }
+}
 
+impl Unconfirmed {
     /// What was entered in a live interview since the question was last sent.
     pub(super) fn unsent(entry: &Entry) -> Option<Self> {
         let Response { draft, note, flags, .. } = &entry.response;
-        let draft = entry.has_unconfirmed_draft().then(|| Self::of_draft(&entry.question, draft));
+        let draft =
+            entry.has_unconfirmed_draft().then(|| Content::of_draft(&entry.question, draft));
         let note = written(note).filter(|note| *note != flags.sent_note);
-        Some(Self { note, ..draft.unwrap_or_default() }).filter(|it| *it != Self::default())
+        Self { status: None, content: Content { note, ..draft.unwrap_or_default() } }.if_any()
     }
 
     /// The latest thing entered for a question, committed or not.
     pub(super) fn entered(entry: &Entry) -> Option<Self> {
-        let mut content = AnswerReport::decided(entry).content;
-        if entry.has_unconfirmed_draft() {
-            let draft = Self::of_draft(&entry.question, &entry.response.draft);
-            content = Self { note: content.note, ..draft };
+        let (mut content, stance) = (AnswerReport::decided(entry).content, entry.stance());
+        if entry.has_unconfirmed_draft() || stance == Stance::NoOption {
+            let draft = Content::of_draft(&entry.question, &entry.response.draft);
+            content = Content { note: content.note, ..draft };
         }
-        (content != Self::default()).then_some(content)
+        let status = match stance {
+            Stance::Skipped => Some(AnswerStatus::Skipped),
+            Stance::Discuss => Some(AnswerStatus::Discuss),
+            Stance::Open | Stance::NoOption => None,
+        };
+        Self { status, content }.if_any()
+    }
+
+    fn if_any(self) -> Option<Self> {
+        (self != Self::default()).then_some(self)
     }
 }
 

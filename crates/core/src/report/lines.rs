@@ -1,8 +1,8 @@
 //! The text form of a report: one line a question, with the person's words quoted.
 
-use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status};
-use crate::Via;
-use crate::text::{one_line, quote};
+use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status, Unconfirmed};
+use crate::text::{count, one_line, quote};
+use crate::{Millis, Via, limits};
 
 const SKIPPED: &str = "skipped";
 const DISCUSS: &str = "wants to talk about this first";
@@ -14,47 +14,95 @@ const WITHDRAWN: &str = "withdrawn";
 const NONE: &str = "none of the options";
 const ONLY_THESE: &str = "Only what is listed as chosen was chosen; assume no other answer.";
 
+/// How Querent's own lines begin, in lower case. A question's name must not pass for one.
+const OWN_LINES: [&str; 13] = [
+    "note on the whole",
+    "unconfirmed note",
+    "about your call",
+    "pending (",
+    "unavailable (",
+    "cancelled by",
+    "closed because",
+    "timed out",
+    "user note",
+    "from interview",
+    "open questions",
+    "the plan is saved",
+    "these answers were",
+];
+/// What Querent adds after an answer, in lower case. A label must not seem to have one.
+const OWN_REMARKS: [&str; 9] = [
+    "(via:",
+    "(note:",
+    "(clarified:",
+    "(option ",
+    "(the person had",
+    "(not one of yours",
+    "(reworded from",
+    "unconfirmed draft",
+    "needs another look",
+];
+
+/// A question's name at the start of its line: quoted, if the line could pass for another.
+pub fn line_name(name: &str) -> String {
+    let lowercase = name.to_lowercase();
+    let is_misleading = name.contains(": ")
+        || name.starts_with('"')
+        || OWN_LINES.iter().any(|start| lowercase.starts_with(start));
+    if is_misleading { quote(name) } else { name.to_owned() }
+}
+
+/// Tells the model how old the answers are, unless they are fresh.
+pub fn age_remark(age: Millis) -> Option<String> {
+    let minutes = usize::try_from(age / 60_000).ok().filter(|_| age > limits::FRESH_ANSWERS)?;
+    let span = match minutes {
+        ..120 => count(minutes, "minute"),
+        120..2880 => count(minutes / 60, "hour"),
+        _ => count(minutes / 1440, "day"),
+    };
+    Some(format!("These answers were given {span} ago; ask again if things have changed since."))
+}
+
 impl Report {
     /// What the model reads. `follow_up` tells it how a pending interview's answers will come.
     pub fn to_text(&self, follow_up: &str) -> String {
         let mut lines: Vec<String> = self.ending(follow_up).into_iter().collect();
         for answer in &self.answers {
-            if self.is_live {
-                let draft = answer
-                    .unconfirmed
-                    .as_ref()
-                    .map(|it| format!("; unconfirmed draft: {}", it.summary()));
-                lines.push(format!(
-                    "{}: {}{}",
-                    answer.name,
-                    answer.summary(),
-                    draft.unwrap_or_default()
-                ));
-            } else if self.status == Status::Submitted {
-                lines.push(format!("{}: {}", answer.name, answer.summary()));
-            } else if let Some(entered) = &answer.unconfirmed {
-                lines.push(format!("{}: unconfirmed draft: {}", answer.name, entered.summary()));
+            let name = line_name(&answer.name);
+            let draft = answer.unconfirmed.as_ref();
+            let draft = draft.map(|it| format!("unconfirmed draft: {}", it.summary()));
+            let is_sent = self.is_live || self.status == Status::Submitted;
+            match (is_sent, draft) {
+                (true, Some(draft)) => lines.push(format!("{name}: {}; {draft}", answer.summary())),
+                (true, None) => lines.push(format!("{name}: {}", answer.summary())),
+                (false, Some(draft)) => lines.push(format!("{name}: {draft}")),
+                (false, None) => {}
             }
         }
         [lines, self.remarks()].concat().join("\n")
     }
 
     /// The lines that follow the answers in every text format.
-    pub(crate) fn remarks(&self) -> Vec<String> {
+    pub fn remarks(&self) -> Vec<String> {
         let notes = self.notes.iter().map(|note| format!("Note on the whole: {}", quote(note)));
         let unsent = self.unconfirmed_note.iter();
         let unsent = unsent.map(|note| format!("Unconfirmed note on the whole: {}", quote(note)));
         let repairs = self.repairs.iter().map(|repair| format!("About your call: {repair}"));
-        notes.chain(unsent).chain(repairs).collect()
+        notes.chain(unsent).chain(self.age.and_then(age_remark)).chain(repairs).collect()
     }
 
     fn ending(&self, follow_up: &str) -> Option<String> {
         let id = &self.id;
         Some(match self.status {
             _ if let Some(path) = &self.plan => format!("The plan is saved at {}.", quote(path)),
+            _ if self.is_taken_over => {
+                "Closed because another agent made the same call while you were gone. Nothing was \
+                 chosen; ask again if you still need an answer."
+                    .to_owned()
+            }
             Status::Pending if let Some(go_ahead) = &self.go_ahead => {
- format!("Pending (id {id}). {go_ahead}")
- }
+                format!("Pending (id {id}). {go_ahead}")
+            }
             Status::Pending if self.is_live => {
                 format!("Pending (id {id}), and live. {ONLY_THESE} {follow_up}")
             }
@@ -119,6 +167,17 @@ impl AnswerReport {
     }
 }
 
+impl Unconfirmed {
+    pub fn summary(&self) -> String {
+        let status = match self.status {
+            Some(AnswerStatus::Discuss) => DISCUSS,
+            Some(_) => SKIPPED,
+            None => "",
+        };
+        format!("{status} {}", self.content.summary()).trim().to_owned()
+    }
+}
+
 impl Content {
     pub fn summary(&self) -> String {
         let mut parts: Vec<String> = match self.selected.as_deref() {
@@ -136,9 +195,11 @@ impl Content {
 impl Selected {
     fn summary(&self) -> String {
         let label = one_line(&self.label);
+        let lowercase = label.to_lowercase();
         let misleading = label.contains([',', '"'])
+            || OWN_REMARKS.iter().any(|remark| lowercase.contains(remark))
             || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, WAITING, WITHDRAWN, NONE]
-                .contains(&&*label.to_lowercase());
+                .contains(&lowercase.as_str());
         let label = if misleading { quote(&label) } else { label };
         let index = self.has_twin.then(|| format!(" (option {})", self.index));
         let note = self.note.as_ref().map(|note| format!(" (clarified: {})", quote(note)));

@@ -3,17 +3,29 @@
 mod answer;
 mod lines;
 
-use serde::Serialize;
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
 
 use self::answer::written;
-pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected};
+pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected, Unconfirmed};
+pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;
-use crate::{Interview, State, Via};
+use crate::{Entry, Interview, Millis, State, Via, text};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub id: String,
     pub status: Status,
+    /// When the answers were sent.
+    #[serde(rename = "answeredAt", skip_serializing_if = "Option::is_none")]
+    pub answered_at: Option<Millis>,
+    /// How long ago that was, once the result is on its way to an asker.
+    #[serde(skip)]
+    pub age: Option<Millis>,
+    /// Whether it is `cancelled` because another asker took it over.
+    #[serde(default, rename = "takenOver", skip_serializing_if = "is_false")]
+    pub is_taken_over: bool,
     /// For `unavailable`: what the person can run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -24,10 +36,10 @@ pub struct Report {
     pub repairs: Vec<String>,
     pub answers: Vec<AnswerReport>,
     /// For a call on a live interview: the ids of its questions.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub asked: Vec<String>,
     /// In a live interview: whether the person has confirmed that the plan may be written.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_false")]
     pub converged: bool,
     /// The same in words for the model, which name who confirmed.
     #[serde(skip)]
@@ -35,11 +47,11 @@ pub struct Report {
     /// Where the plan that ended a live interview was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
-    #[serde(rename = "live", skip_serializing_if = "is_false")]
+    #[serde(default, rename = "live", skip_serializing_if = "is_false")]
     pub is_live: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -55,7 +67,7 @@ impl From<State> for Status {
         match state {
             State::Open => Status::Pending,
             State::Submitted(_) => Status::Submitted,
-            State::Cancelled => Status::Cancelled,
+            State::Cancelled | State::TakenOver => Status::Cancelled,
             State::TimedOut => Status::TimedOut,
         }
     }
@@ -72,6 +84,11 @@ impl Report {
         Self::build(id, interview, matches!(interview.state, State::Open | State::TimedOut))
     }
 
+    /// The report for an asker that reads it at this moment.
+    pub fn read_at(self, now: Millis) -> Self {
+        Self { age: self.answered_at.map(|at| now - at), ..self }
+    }
+
     /// Says of a pending interview that nobody is there to see it.
     pub fn unavailable(self) -> Self {
         let hint = Some(format!("querent inbox {}", self.id));
@@ -84,12 +101,16 @@ impl Report {
         let notes_sent = !interview.is_live()
             && matches!(interview.state, State::Submitted(via) if via != Via::Cli);
         let (asked, statuses) = (interview.asked(), interview.statuses());
+        let mut names = interview.unique_names();
         let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());
         let answers = entries.map(|(position, entry)| {
             let is_asked = asked.binary_search(&position).is_ok();
+            let name = std::mem::take(&mut names[position]);
             if interview.is_live() {
-                let unconfirmed = Content::unsent(entry).filter(|_| with_unconfirmed && is_asked);
+                let unconfirmed =
+                    Unconfirmed::unsent(entry).filter(|_| with_unconfirmed && is_asked);
                 return AnswerReport {
+                    name,
                     unconfirmed,
                     ..AnswerReport::sent(entry, statuses[position])
                 };
@@ -100,14 +121,18 @@ impl Report {
                 _ => AnswerReport::blank(entry, AnswerStatus::Unanswered),
             };
             report.content.note.take_if(|_| !notes_sent);
-            report.unconfirmed = Content::entered(entry).filter(|_| with_unconfirmed && is_asked);
-            report
+            report.unconfirmed =
+                Unconfirmed::entered(entry).filter(|_| with_unconfirmed && is_asked);
+            AnswerReport { name, ..report }
         });
         let (live, go_ahead) = (interview.live.as_ref(), interview.go_ahead());
         let sent_notes = live.iter().flat_map(|live| live.notes.iter().cloned());
         Self {
             id: id.to_owned(),
             status,
+            answered_at: interview.answered_at(),
+            age: None,
+            is_taken_over: interview.state == State::TakenOver,
             hint: None,
             notes: sent_notes.chain(written(&interview.note).filter(|_| notes_sent)).collect(),
             unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
@@ -119,5 +144,21 @@ impl Report {
             plan: live.and_then(|live| live.plan.clone()),
             is_live: live.is_some(),
         }
+    }
+}
+
+impl Interview {
+    /// What the text form calls each question. Those that share a name have their ids added.
+    pub(crate) fn unique_names(&self) -> Vec<String> {
+        let names: Vec<String> = self.entries.iter().map(|it| it.as_asked().name()).collect();
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        for (name, entry) in names.iter().zip(&self.entries) {
+            *uses.entry(name).or_default() += usize::from(entry.takes_answer());
+        }
+        let unique = |(name, entry): (&String, &Entry)| match uses[name.as_str()] {
+            0 | 1 => name.clone(),
+            _ => format!("{name} (id {})", text::one_line(&entry.question.id)),
+        };
+        names.iter().zip(&self.entries).map(unique).collect()
     }
 }

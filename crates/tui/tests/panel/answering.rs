@@ -133,7 +133,7 @@ fn escape_an_empty_other_and_chat_throw_nothing_away() {
         .sees("4. teal");
     person.send(ESC).sees("Press esc again").send(DOWN).send("\r").send(CTRL_S).send("\t");
     person.sees("1 question unanswered").sees("Submit anyway").send("\r");
-    let expected = "Colour?: Green\nColour?: wants to talk about this first\nColour?: skipped\nColour?: unanswered";
+    let expected = "Colour? (id q1): Green\nColour? (id q2): wants to talk about this first\nColour? (id q3): skipped\nColour? (id q4): unanswered";
     assert_eq!(person.result(), expected);
 }
 
@@ -156,7 +156,7 @@ fn the_review_stops_at_a_draft_that_would_be_left_behind() {
 fn tick_marks_last_and_an_answer_can_be_changed() {
     let mut person = ask(json!([colour(), colour()]));
     person.send("1\r").send(LEFT).sees("❯ 1. Red ✓").send("3\r\r\r");
-    assert_eq!(person.result(), "Colour?: Blue\nColour?: Green");
+    assert_eq!(person.result(), "Colour? (id q1): Blue\nColour? (id q2): Green");
 }
 
 #[test]
@@ -272,7 +272,7 @@ fn a_typed_number_is_not_taken_for_rows() {
 fn a_revision_in_words_is_where_the_cursor_returns_to() {
     let mut person = ask(json!([colour(), colour()]));
     person.send("\r\r\x1b1").send("no, teal").send("\x1b0").send("\r\r\r");
-    assert_eq!(person.result(), "Colour?: wrote \"no, teal\"\nColour?: Green");
+    assert_eq!(person.result(), "Colour? (id q1): wrote \"no, teal\"\nColour? (id q2): Green");
 }
 
 #[test]
@@ -283,6 +283,12 @@ fn what_another_surface_changes_is_shown_before_enter_can_send_it() {
         .handle
         .edit(Edit::Type { question: "q1".into(), text: "drop".into() })
         .unwrap();
-    person.sees("❯ drop").send("\r\r").sees("❯ Submit").handle.edit(Edit::TakeOver).unwrap();
+    person
+        .sees("❯ drop")
+        .send("\r\r")
+        .sees("❯ Submit")
+        .handle
+        .edit(Edit::Undecide { question: "q1".into() })
+        .unwrap();
     person.send("\r").is_still_asked();
 }

@@ -1,4 +1,4 @@
-// Generated from crates/web/src/wire.rs by its test.
+// Generated from the wire types by crates/web/src/typescript.rs.
 
 export const QUIET_AFTER_ANY_KEY_MS = 300;
 export const QUIET_AFTER_TYPING_MS = 1500;
@@ -139,7 +139,11 @@ export type Found = { decisions: Array<Past>,
  */
 damaged: Array<string>, };
 
-export type Past = { interview: string, title: string | null, project: string, agent: string, date: string, question: string, answer: string, note: string | null, };
+export type Past = { interview: string, title: string | null, project: string, agent: string, date: string, question: string, answer: string, note: string | null, 
+/**
+ * The answers that it replaced, oldest first.
+ */
+earlier: Array<string>, };
 
 export type AssistRequest = { question: string, task: Task, 
 /**
@@ -155,7 +159,7 @@ export type EditResult = { progress: InterviewProgress, problems: Array<Problem>
 
 export type Problem = { question: string | null, message: string, };
 
-export type Appearance = { theme: Theme, mode: Mode, toggleKey: string, lightCss: string, darkCss: string, 
+export type Appearance = { theme: Theme, mode: ColourMode, toggleKey: string, lightCss: string, darkCss: string, 
 /**
  * Style sheets that could not be read.
  */
@@ -163,7 +167,7 @@ problems: Array<string>, };
 
 export type Theme = "default" | "tufte";
 
-export type Mode = "auto" | "dark" | "light";
+export type ColourMode = "auto" | "dark" | "light";
 
 export type Block = { lines: LineRange, } & ({ "kind": "paragraph", content: Array<Inline>, } | { "kind": "itemText", content: Array<Inline>, } | { "kind": "heading", content: Array<Inline>, } | { "kind": "quote", blocks: Array<Block>, } | { "kind": "list", 
 /**

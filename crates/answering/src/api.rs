@@ -1,0 +1,139 @@
+//! The trait.
+
+use std::any::Any;
+use std::time::Duration;
+
+use querent_core::{Actor, Edit, Millis, SentAnswer};
+use querent_system::events::Waker;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::record::{InterviewId, Record, Summary};
+
+/// How often a watcher looks for changes that it was not woken for.
+pub const SAFETY_POLL: Duration = Duration::from_millis(if cfg!(unix) { 3000 } else { 200 });
+
+pub trait Answering: Send {
+    /// Every open interview, oldest first, but for live ones that have had nothing open for a day.
+    fn list(&self) -> Result<Listing<Summary>>;
+
+    /// Calls `wake` when there may be a change for this role. Others see the role as present for as
+    /// long as the result is kept.
+    fn watch(&self, role: Role<'_>, wake: Waker) -> Subscription;
+
+    /// Whether any living process watches in this role.
+    fn is_present(&self, role: Role<'_>) -> bool;
+
+    fn read(&self, id: &InterviewId) -> Result<Record>;
+
+    /// Brings `record` up to date, and says whether it had fallen behind.
+    fn refresh(&self, record: &mut Record) -> Result<bool>;
+
+    /// Applies `edits` to the interview as it now is, all or none, and updates `record`.
+    fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()>;
+
+    /// Keeps an image with its interview, scaled down if it is past the limits.
+    fn add_image(&self, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage>;
+
+    /// The image that an interview names by this path, as an attachment or in its Markdown.
+    fn image(&self, record: &Record, path: &str) -> Result<Vec<u8>>;
+
+    /// The latest decisions that match, newest first.
+    fn search(&self, search: &Search) -> Result<Listing<PastDecision>>;
+
+    /// Passes a request to the models of the agent that asked, and returns the whole reply.
+    fn ask_host_model(
+        &self,
+        id: &InterviewId,
+        request: &str,
+        listener: ModelListener<'_>,
+    ) -> Result<String>;
+
+    /// Another connection, for another thread or after [`crate::Error::StoreReplaced`].
+    fn connect(&self) -> Result<Box<dyn Answering>>;
+
+    /// How long a write waits for another writer. `None` is the usual time.
+    fn set_write_timeout(&self, timeout: Option<Duration>) -> Result<()>;
+
+    /// Whether the person has a surface open where they would see this interview.
+    fn is_attended(&self, id: &InterviewId) -> bool {
+        self.is_present(Role::Inbox) || self.is_present(Role::Viewer(id))
+    }
+}
+
+/// Gets all of a model's reply so far, and returns `false` to stop it.
+pub type ModelListener<'a> = &'a mut dyn FnMut(&str) -> bool;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Role<'a> {
+    /// Waits for this interview's answers.
+    Asker(&'a InterviewId),
+    /// Shows this interview.
+    Viewer(&'a InterviewId),
+    /// Shows the person whatever arrives.
+    Inbox,
+    /// Reads this interview's events, and neither asked it nor shows it.
+    Follower(&'a InterviewId),
+    /// Runs this interview's model requests on its agent's models.
+    ModelHost(&'a InterviewId),
+    /// Waits for the reply to one of them.
+    ModelClient(&'a InterviewId),
+}
+
+/// Ends the watch when it is dropped.
+pub type Subscription = Box<dyn Any + Send>;
+
+/// One interview that is damaged does not hide the others.
+#[derive(Debug)]
+pub struct Listing<T> {
+    pub items: Vec<T>,
+    pub damaged: Vec<InterviewId>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct AddedImage {
+    /// What [`Edit::Attach`] takes.
+    pub path: String,
+    /// Says so if the image had to be scaled down.
+    pub remark: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Search {
+    /// A decision must hold every one of these.
+    pub words: String,
+    /// Without one, every project is searched.
+    pub project: Option<String>,
+    pub limit: u32,
+}
+
+/// Serialised, this is an item of `querent log --json`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PastDecision {
+    pub interview: InterviewId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub project: String,
+    pub host: String,
+    pub date: String,
+    #[serde(flatten)]
+    pub sent: SentAnswer,
+    /// The answers that it replaced, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<SentAnswer>,
+}
+
+impl<T> Listing<T> {
+    /// Tells the person which ones were left out.
+    pub fn damage_note(&self) -> Option<String> {
+        let ids: Vec<&str> = self.damaged.iter().map(InterviewId::as_str).collect();
+        Some(match ids[..] {
+            [] => return None,
+            [id] => format!("Interview {id} is damaged; `querent forget {id}` deletes it."),
+            _ => format!(
+                "Interviews {} are damaged; `querent forget ID` deletes one.",
+                ids.join(", ")
+            ),
+        })
+    }
+}

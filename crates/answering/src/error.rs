@@ -1,0 +1,61 @@
+//! What can go wrong, in words for the person.
+
+use std::io;
+
+use querent_core::image::ImageError;
+use querent_core::{RuleError, text};
+use querent_system::Loggable;
+
+use crate::record::InterviewId;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no interview with the id {}; `querent list` shows the pending ones", text::excerpt(.0))]
+    NotFound(InterviewId),
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error("the stored interview {id} is damaged: {cause}; `querent forget {id}` deletes it")]
+    Damaged { id: InterviewId, cause: String },
+    #[error("the store was deleted or replaced")]
+    StoreReplaced,
+    /// The store, or the way to it, has failed. The message quotes no interview.
+    #[error("{0}")]
+    Unavailable(Box<dyn std::error::Error + Send + Sync>),
+    #[error("There is no file at {}.", text::excerpt(.0))]
+    NoFile(String),
+    #[error("Cannot read {name}: {cause}.")]
+    ImageUnreadable { name: String, cause: io::Error },
+    #[error("Cannot keep {name}: {cause}.")]
+    ImageNotSaved { name: String, cause: io::Error },
+    #[error("{name} {cause}.")]
+    ImageRefused { name: String, cause: ImageError },
+    #[error("The agent went away before its model replied.")]
+    ModelHostLeft,
+    #[error("Cancelled.")]
+    ModelCancelled,
+    /// In the agent's own words.
+    #[error("{0}")]
+    ModelFailed(String),
+}
+
+impl Loggable for Error {
+    fn log_text(&self) -> String {
+        match self {
+            Self::NotFound(_) => "no such interview".into(),
+            Self::Rule(_) => "the rules declined an edit".into(),
+            Self::Damaged { id, .. } => format!("interview {id} is damaged"),
+            Self::NoFile(_) => "no such file".into(),
+            Self::ImageUnreadable { cause, .. } | Self::ImageNotSaved { cause, .. } => {
+                cause.log_text()
+            }
+            Self::ImageRefused { cause, .. } => format!("an image {cause}"),
+            Self::ModelFailed(_) => "the model failed".into(),
+            Self::StoreReplaced
+            | Self::Unavailable(_)
+            | Self::ModelHostLeft
+            | Self::ModelCancelled => self.to_string(),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! All that a surface uses: the [`Answering`] trait, and the values that go through it.
+//!
+//! The local store implements the trait. It takes and returns plain values, and images as bytes, so
+//! that a link to another machine can implement it too.
+
+mod api;
+mod asker;
+mod attach;
+mod error;
+mod record;
+mod session;
+
+pub use crate::api::{
+    AddedImage, Answering, Listing, ModelListener, PastDecision, Role, SAFETY_POLL, Search,
+    Subscription,
+};
+pub use crate::asker::{Asker, AskerId, AskerKind};
+pub use crate::attach::add_image_files;
+pub use crate::error::{Error, Result};
+pub use crate::record::{InterviewId, Record, Summary};
+pub use crate::session::{Session, SessionRole};

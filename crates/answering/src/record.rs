@@ -1,0 +1,109 @@
+//! An interview with its id and its asker.
+
+use std::fmt;
+use std::ops::Deref;
+
+use querent_core::{EventNumber, Interview, Millis, Report};
+use serde::{Deserialize, Serialize};
+
+use crate::asker::Asker;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct InterviewId(String);
+
+/// An interview as it was last read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    pub id: InterviewId,
+    pub asker: Asker,
+    pub created_at: Millis,
+    pub interview: Interview,
+    /// Rises with every change.
+    pub revision: i64,
+    /// The last event that `interview` reflects.
+    pub last_event: EventNumber,
+    /// The last event that the asker has read.
+    pub read_through: EventNumber,
+}
+
+/// What a list shows of an interview.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Summary {
+    pub id: InterviewId,
+    pub asker: Asker,
+    pub created_at: Millis,
+    pub title: String,
+    pub questions: usize,
+    /// Seconds without activity that end it.
+    pub timeout: Option<u32>,
+    pub is_live: bool,
+    /// Whether its asker is there to take the answers now.
+    pub is_awaited: bool,
+    /// Whether it is live, with nothing for the person to do just now.
+    pub is_resting: bool,
+    /// Whether something is entered that has not been sent.
+    pub has_input: bool,
+}
+
+impl Record {
+    /// Whether the asker has read this interview's ending.
+    pub fn is_delivered(&self) -> bool {
+        !self.interview.is_open() && self.read_through >= self.last_event
+    }
+
+    pub fn report(&self) -> Report {
+        Report::new(&self.id, &self.interview)
+    }
+
+    pub fn summary(&self, is_awaited: bool) -> Summary {
+        let interview = &self.interview;
+        let has_draft = |at: &usize| !interview.entries[*at].response.draft.is_empty();
+        Summary {
+            id: self.id.clone(),
+            asker: self.asker.clone(),
+            created_at: self.created_at,
+            title: interview.name(),
+            questions: interview.entries.len(),
+            timeout: interview.meta.timeout,
+            is_live: interview.is_live(),
+            is_awaited,
+            is_resting: interview.is_open() && !interview.wants_person(),
+            has_input: match interview.is_live() {
+                true => interview.open_questions().iter().any(has_draft),
+                false => interview.has_input(),
+            },
+        }
+    }
+}
+
+impl InterviewId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for InterviewId {
+    fn from(id: String) -> Self {
+        Self(id)
+    }
+}
+
+impl From<&str> for InterviewId {
+    fn from(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+}
+
+impl Deref for InterviewId {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for InterviewId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,95 @@
+//! A later call on a live interview: more questions, withdrawals, and at last the plan.
+
+use querent_answering::{InterviewId, Record};
+use querent_core::live::Amendment;
+use querent_core::{Call, EventNumber, Interview, Millis};
+use querent_store::Store;
+use querent_system::{OrLog, files};
+
+use crate::error::{Error, Result};
+use crate::plan;
+
+/// What one call did to a live interview. Such a call returns at once.
+#[derive(Debug, Clone, Default)]
+pub struct Amended {
+    /// The ids of its questions.
+    pub asked: Vec<String>,
+    pub withdrawn: Vec<String>,
+    pub repairs: Vec<String>,
+    pub has_plan: bool,
+}
+
+impl Amended {
+    /// For the call that starts a live interview.
+    pub(crate) fn by_starting(interview: &Interview) -> Self {
+        let asked = interview.entries.iter().map(|entry| entry.question.id.clone()).collect();
+        Self { asked, repairs: interview.meta.repairs.clone(), ..Self::default() }
+    }
+}
+
+pub fn amend(
+    store: &Store,
+    id: &InterviewId,
+    Call { request, repairs, .. }: Call,
+    (author, keywords): (Option<&str>, &[String]),
+    now: Millis,
+) -> Result<(Record, Amended)> {
+    let apply = |interview: &mut Interview| {
+        if let Some(live) = &mut interview.live {
+            live.keywords = keywords.to_vec();
+        }
+        Ok(interview.amend(&request, author, now)?)
+    };
+    let (record, done) = match &request.plan {
+        Some(body) => finish_with_plan(store, id, body, apply, now)?,
+        None => {
+            let mut done = Amendment::default();
+            let record = store.update(id, now, |_, interview| {
+                done = apply(interview)?;
+                Ok::<_, Error>(std::mem::take(&mut done.events))
+            })?;
+            (record, done)
+        }
+    };
+    let amended = Amended {
+        asked: done.asked,
+        withdrawn: request.withdraw.iter().map(|it| it.id.clone()).collect(),
+        repairs: [repairs, done.repairs].concat(),
+        has_plan: request.plan.is_some(),
+    };
+    Ok((record, amended))
+}
+
+/// The plan is on disk before the interview ends, and is written outside the write lock. If the
+/// person sends something meanwhile, it is written again, so that its transcript misses nothing.
+fn finish_with_plan(
+    store: &Store,
+    id: &InterviewId,
+    body: &str,
+    apply: impl Fn(&mut Interview) -> Result<Amendment>,
+    now: Millis,
+) -> Result<(Record, Amendment)> {
+    loop {
+        let mut seen = store.get(id)?;
+        let log = store.events(&seen, EventNumber::default())?;
+        let done = apply(&mut seen.interview)?;
+        let path = plan::save(body, &seen.asker.folder, &seen.interview, &log, now)?;
+        let finished = store.update(id, now, |stored, interview| {
+            if stored.last_event != seen.last_event {
+                return Ok(Vec::new());
+            }
+            let mut events = apply(interview)?.events;
+            events.extend(interview.finish(path.to_string_lossy().into_owned()));
+            Ok::<_, Error>(events)
+        });
+        let is_this_plan =
+            |record: &Record| record.report().plan.as_deref() == Some(&path.to_string_lossy());
+        match finished {
+            Ok(record) if is_this_plan(&record) => return Ok((record, done)),
+            other => {
+                files::remove(&path).or_log("delete a plan that was not taken");
+                other?;
+            }
+        }
+    }
+}

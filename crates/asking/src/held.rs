@@ -1,0 +1,377 @@
+//! One interview that this process holds for one caller, and the calls that wait for it. This is
+//! where the state machine's effects are carried out.
+
+use std::rc::Rc;
+
+use querent_answering::{Asker, AskerId, Record, Session};
+use querent_config::Settings;
+use querent_core::live::Update;
+use querent_core::{EventNumber, Millis, State, Status};
+use querent_desktop::alerts::Alert;
+use querent_desktop::browser::server::KeepAlive;
+use querent_store::Store;
+use querent_system::OrLog;
+
+use crate::amend::Amended;
+use crate::call::{CallState, Effect, Input, Observation, ReturnReason, Wait};
+use crate::delivery::{Ack, Body, CallId, Delivery};
+use crate::feed::{Feed, Unread};
+use crate::place::{Capabilities, HostSurface, Place};
+
+pub struct Held {
+    pub session: Session,
+    pub store: Rc<Store>,
+    pub caller: Asker,
+    pub host: Capabilities,
+    pub settings: Settings,
+    pub place: Place,
+    pub form: Option<OpenForm>,
+    pub alert: Option<Alert>,
+    /// The latest call as the model wrote it.
+    pub arguments: Option<String>,
+    /// While it is set, an ending is not delivered.
+    pub is_pinned: bool,
+    calls: Vec<Call>,
+    /// Set for a live interview whose host takes updates one by one.
+    feed: Option<Feed>,
+    is_ending_handed: bool,
+    has_written_plan: bool,
+}
+
+pub struct OpenForm {
+    pub address: String,
+    /// By when its window should be up.
+    pub window_due: Millis,
+    /// A window that the person has closed stays closed.
+    pub has_had_window: bool,
+    pub server: KeepAlive,
+}
+
+struct Call {
+    /// `None` for a message.
+    id: Option<CallId>,
+    state: CallState,
+    amended: Option<Amended>,
+    /// What counts as read once it is acknowledged.
+    read: Option<Read>,
+}
+
+struct Read {
+    reader: AskerId,
+    through: EventNumber,
+    /// Whether the ending that was delivered had yet to be saved.
+    is_unsaved: bool,
+}
+
+impl Held {
+    pub fn new(
+        session: Session,
+        store: Rc<Store>,
+        caller: &Asker,
+        host: Capabilities,
+        settings: &Settings,
+    ) -> Self {
+        Self {
+            feed: (host.outlives_calls && session.interview().is_live()).then(Feed::default),
+            session,
+            store,
+            caller: caller.clone(),
+            host,
+            settings: settings.clone(),
+            place: Place::Inbox { is_chosen: false },
+            form: None,
+            alert: None,
+            arguments: None,
+            is_pinned: false,
+            calls: Vec::new(),
+            is_ending_handed: false,
+            has_written_plan: false,
+        }
+    }
+
+    pub fn add_call(&mut self, id: CallId, wait: Wait, amended: Option<Amended>) {
+        self.has_written_plan |= amended.as_ref().is_some_and(|it| it.has_plan);
+        self.calls.push(Call {
+            id: Some(id),
+            state: CallState::Waiting(wait),
+            amended,
+            read: None,
+        });
+    }
+
+    /// Another agent's interview is that agent's to announce and to await.
+    pub fn is_own(&self) -> bool {
+        self.caller.collects_for(&self.session.record().asker)
+    }
+
+    pub fn is_aborted(&self) -> bool {
+        self.calls.iter().any(|call| matches!(call.state, CallState::Aborted { .. }))
+    }
+
+    pub fn is_needed(&self) -> bool {
+        let awaits = self.host.takes_messages || self.host.outlives_calls && self.is_own();
+        let owes_ending = self.host.takes_messages && !self.is_ending_handed;
+        let is_unfinished =
+            if self.session.is_open() { awaits && !self.is_store_lost() } else { owes_ending };
+        !self.calls.is_empty() || self.is_pinned || is_unfinished
+    }
+
+    pub fn next_tick(&self, now: Millis) -> Millis {
+        let calls = self.calls.iter().filter_map(|call| call.state.next_change(now));
+        let has_reader = self.host.takes_messages || self.is_awaited_by_call();
+        let updates = self.feed.iter().filter_map(|feed| feed.due_at).filter(|_| has_reader);
+        calls.chain(updates).fold(self.session.next_tick(now), Millis::min)
+    }
+
+    /// Catches up with the store, and delivers what is due.
+    pub fn poll(&mut self, now: Millis, out: &mut Vec<Delivery>) {
+        // Judged before the tick, so that a submit just before the inbox closed is not missed.
+        let is_reachable = self.check_reach(now);
+        self.session.tick(now);
+        if !is_reachable && self.host.surface == HostSurface::Dialog {
+            self.session.cancel();
+        }
+        let wants_person = self.session.interview().wants_person();
+        self.is_ending_handed &= !self.session.is_open();
+        self.alert.take_if(|_| !wants_person);
+        if let Some(form) = &mut self.form {
+            // The next question of a live interview may need a window again.
+            form.has_had_window &= wants_person;
+            if self.session.is_open() {
+                form.server.tick(now);
+            }
+        }
+        if self.is_pinned && !self.session.is_open() {
+            return;
+        }
+        let unread = self.unread(now);
+        let seen = Observation {
+            wants_person,
+            is_reachable,
+            has_updates: unread.is_due,
+            is_store_lost: self.is_store_lost(),
+        };
+        let is_taken = self.step(|_| true, Input::Observe(seen), &unread, now, out);
+        if self.host.takes_messages && !is_taken && !self.is_aborted() {
+            self.send_messages(unread, now, out);
+        }
+        self.is_ending_handed =
+            !self.session.is_open() && (self.is_ending_handed || !self.is_aborted());
+    }
+
+    /// Gives one call an input from its host.
+    pub fn input(&mut self, id: CallId, input: Input, now: Millis, out: &mut Vec<Delivery>) {
+        // An ending that is about to be delivered is not given up.
+        if self.session.is_open() || !matches!(input, Input::Abort(_)) {
+            self.step(|call| call.id == Some(id), input, &Unread::default(), now, out);
+        }
+    }
+
+    pub fn input_all(&mut self, input: Input, now: Millis, out: &mut Vec<Delivery>) {
+        self.step(|_| true, input, &Unread::default(), now, out);
+    }
+
+    pub fn acknowledge(&mut self, through: EventNumber, now: Millis) {
+        let is_covered =
+            |call: &Call| call.read.as_ref().is_some_and(|read| read.through <= through);
+        self.step(is_covered, Input::Acknowledge, &Unread::default(), now, &mut Vec::new());
+    }
+
+    /// Cancels the interview. Its asker is not told, since it is the one that wants this.
+    pub fn withdraw(&mut self) {
+        if self.session.cancel() {
+            let record = self.session.record();
+            self.store
+                .mark_read(&record.id, &self.caller.id, record.last_event)
+                .or_log("mark a cancel as read");
+            self.is_ending_handed = true;
+            if let Some(feed) = &mut self.feed {
+                feed.mark_handed(record.last_event);
+            }
+        }
+    }
+
+    /// Writes the snapshot or recovery file that its ending calls for.
+    pub fn export(&self) {
+        if self.is_own() || self.has_written_plan {
+            querent_snapshots::export_ending(
+                &self.store,
+                self.session.record(),
+                &self.settings.snapshots,
+            );
+        }
+    }
+
+    fn is_awaited_by_call(&self) -> bool {
+        self.calls.iter().any(|call| matches!(call.state, CallState::Waiting(_)))
+    }
+
+    /// A surface of the host's own can still ask, and hand the answers over from memory.
+    fn is_store_lost(&self) -> bool {
+        self.session.is_store_replaced() && self.place != Place::Host
+    }
+
+    /// Whether the person has a way to answer. A form whose window never came, or was closed, gives
+    /// way to the host's own panel.
+    fn check_reach(&mut self, now: Millis) -> bool {
+        let is_reachable = match self.place {
+            Place::Host | Place::Form { is_chosen: true } | Place::Inbox { is_chosen: true } => {
+                true
+            }
+            _ if self.form.as_ref().is_some_and(|form| now < form.window_due) => true,
+            _ => self.session.api().is_attended(self.session.id()),
+        };
+        if !is_reachable && self.host.surface == HostSurface::Embedded {
+            tracing::info!(id = %self.session.id(), "no form is open, so the host shows it");
+            self.place = Place::Host;
+        }
+        is_reachable || self.place == Place::Host
+    }
+
+    fn unread(&mut self, now: Millis) -> Unread {
+        let has_reader = self.host.takes_messages || self.is_awaited_by_call();
+        let Some(feed) = self.feed.as_mut().filter(|_| has_reader) else {
+            return Unread::default();
+        };
+        // What cannot be read now stays unread, and the next poll tries again.
+        let unread = feed.unread(&self.store, self.session.record(), &self.caller.id, now);
+        unread.or_log("read a live interview's events").unwrap_or_default()
+    }
+
+    /// Says whether a call has taken the `unread` updates with it.
+    fn step(
+        &mut self,
+        is_meant: impl Fn(&Call) -> bool,
+        input: Input,
+        unread: &Unread,
+        now: Millis,
+        out: &mut Vec<Delivery>,
+    ) -> bool {
+        let (mut calls, mut is_taken) = (std::mem::take(&mut self.calls), false);
+        for call in calls.iter_mut().filter(|call| is_meant(call)) {
+            match call.state.step(input, now) {
+                Some(Effect::Return(reason)) => {
+                    let takes_updates = call.amended.as_ref().is_none_or(|it| it.has_plan);
+                    let updates = if takes_updates { &unread.updates[..] } else { &[] };
+                    is_taken |= !updates.is_empty();
+                    out.push(self.deliver(call, reason, updates, now));
+                }
+                Some(Effect::CancelInterview) => self.withdraw(),
+                Some(Effect::MarkDelivered) => self.mark_delivered(call),
+                Some(Effect::MarkUndelivered) => self.mark_undelivered(),
+                None => {}
+            }
+        }
+        calls.retain(|call| call.state != CallState::Finished);
+        self.calls = calls;
+        is_taken
+    }
+
+    fn send_messages(&mut self, unread: Unread, now: Millis, out: &mut Vec<Delivery>) {
+        let is_open = self.session.is_open();
+        let messages: Vec<&[(EventNumber, Update)]> = match self.feed {
+            Some(_) if unread.is_due || !is_open => unread.updates.chunks(1).collect(),
+            None if !is_open && !self.is_ending_handed => vec![&[]],
+            _ => Vec::new(),
+        };
+        for updates in messages {
+            let mut call = Call { id: None, state: CallState::Returned, amended: None, read: None };
+            let reason = if is_open { ReturnReason::Updates } else { ReturnReason::Done };
+            out.push(self.deliver(&mut call, reason, updates, now));
+            self.calls.extend((call.state == CallState::Returned).then_some(call));
+        }
+    }
+
+    fn deliver(
+        &mut self,
+        call: &mut Call,
+        reason: ReturnReason,
+        updates: &[(EventNumber, Update)],
+        now: Millis,
+    ) -> Delivery {
+        self.session.save_drafts();
+        call.read = match reason {
+            ReturnReason::Aborted | ReturnReason::StoreLost => None,
+            _ => self.hand_out(updates.last().map(|(through, _)| *through)),
+        };
+        if call.read.is_none() && call.state == CallState::Returned {
+            call.state = CallState::Finished;
+        }
+        let updates = updates.iter().map(|(_, update)| update.clone()).collect();
+        let body = match call.amended.take() {
+            Some(amended) => Body::Amended { amended, missed: updates },
+            None if self.feed.is_some() => Body::Updates(updates),
+            None => Body::Report,
+        };
+        let (session, id) = (&self.session, self.session.id());
+        tracing::info!(%id, ?reason, status = ?Status::from(session.interview().state), is_own = self.is_own(), "call returned");
+        Delivery {
+            call: call.id,
+            reason,
+            body,
+            record: Record { interview: session.interview().clone(), ..session.record().clone() },
+            at: now,
+            ack: call
+                .read
+                .as_ref()
+                .map(|read| Ack { interview: id.clone(), through: read.through }),
+            ended_elsewhere: session.ended_elsewhere(),
+            save_warning: session.warning().map(String::from),
+            mirror: self.store.mirror_path(id),
+            form_address: self.form.as_ref().map(|form| form.address.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Notes that something is about to leave, and says what reading it will come to.
+    fn hand_out(&mut self, updates_through: Option<EventNumber>) -> Option<Read> {
+        let (record, interview) = (self.session.record(), self.session.interview());
+        if let Some(feed) = &mut self.feed {
+            feed.mark_handed(updates_through?);
+            return Some(Read {
+                reader: self.caller.id.clone(),
+                through: updates_through?,
+                is_unsaved: false,
+            });
+        }
+        self.is_ending_handed = !interview.is_open();
+        if !self.is_own() {
+            return None;
+        }
+        // Written first: if this process dies now, a repeated call must ask again.
+        if matches!(interview.state, State::Submitted(_)) {
+            self.store.set_sent(&record.id, true).or_log("mark a result as sent");
+        } else if interview.is_open() && !self.host.outlives_calls {
+            self.store.detach(&record.id).or_log("note that the asker has the id");
+        }
+        (!interview.is_open() || interview.is_live()).then(|| Read {
+            reader: record.asker.id.clone(),
+            through: record.last_event,
+            is_unsaved: record.interview.state != interview.state,
+        })
+    }
+
+    fn mark_delivered(&mut self, call: &Call) {
+        let Some(read) = &call.read else { return };
+        let mut through = read.through;
+        if read.is_unsaved {
+            // An ending that is saved only afterwards would count as unread.
+            self.session.flush();
+            through = self.session.record().last_event;
+        }
+        let id = self.session.id();
+        if self.store.mark_read(id, &read.reader, through).or_log("mark a result as read").is_some()
+        {
+            tracing::info!(%id, through = through.0, "delivered");
+        }
+    }
+
+    fn mark_undelivered(&mut self) {
+        tracing::warn!(id = %self.session.id(), "the host did not take the result, which stays unread");
+        match &mut self.feed {
+            Some(feed) => *feed = Feed::default(),
+            None => {
+                self.store.set_sent(self.session.id(), false).or_log("mark a result as unsent");
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The life of a call, the same for every host.
+//!
+//! A host hands each call to the [`Engine`], polls it for [`Delivery`]s, puts those into its own
+//! words and acknowledges them. The decisions are pure functions: `call` is the state machine,
+//! `place` says where a question shows, and `repeat` says what a repeated call gets.
+
+mod amend;
+mod call;
+mod delivery;
+pub mod design_interview;
+mod engine;
+mod error;
+mod feed;
+mod held;
+mod place;
+mod plan;
+mod read;
+mod repeat;
+mod start;
+mod store;
+
+pub use crate::amend::Amended;
+pub use crate::call::{ReturnReason, Wait};
+pub use crate::delivery::{Ack, Body, CallId, Delivery};
+pub use crate::engine::Engine;
+pub use crate::error::{Error, Result};
+pub use crate::place::{Capabilities, FormPolicy, HostSurface, Place};
+pub use crate::read::{read_call, read_call_file};
+pub use crate::start::{CallOptions, Started};
+pub use crate::store::open_store;

@@ -1,0 +1,62 @@
+//! What a call gets that has been made before. When in doubt, the person is asked again.
+
+use querent_answering::AskerId;
+use querent_core::{EventNumber, Interview, Millis, limits};
+use querent_store::{EarlierCall, ResultUse, Start};
+use querent_system::ids;
+use serde_json::json;
+
+/// Equal for calls that show the person the same thing, however they were spelled. A reopened
+/// snapshot is equal only to itself, since it shows its own drafts.
+pub fn fingerprint(interview: &Interview, is_reopened: bool) -> String {
+    let Interview { meta, entries, note, .. } = interview;
+    let questions: Vec<_> = entries.iter().map(|entry| &entry.question).collect();
+    let shown = (&meta.title, &meta.context, interview.is_live(), questions);
+    let responses = || entries.iter().map(|entry| &entry.response).collect::<Vec<_>>();
+    let text = if is_reopened { json!((shown, responses(), note)) } else { json!(shown) };
+    ids::digest(text.to_string().as_bytes())
+}
+
+/// `earlier` is oldest first. A call that `is_reopened` from a snapshot takes no other drafts.
+pub fn choose_start(
+    asker: &AskerId,
+    is_reopened: bool,
+    earlier: &[EarlierCall],
+    now: Millis,
+) -> Start {
+    let is_own = |call: &EarlierCall| call.record.asker.id == *asker;
+    let own = earlier.iter().rposition(is_own).and_then(|at| repeat_own(at, &earlier[at], now));
+    let abandoned = || earlier.iter().position(|call| !is_own(call) && is_abandoned(call));
+    match own.or_else(|| abandoned().map(Start::TakeOver)) {
+        Some(Start::AskAgain(_) | Start::TakeOver(_)) if is_reopened => Start::New,
+        start => start.unwrap_or(Start::New),
+    }
+}
+
+fn repeat_own(at: usize, call: &EarlierCall, now: Millis) -> Option<Start> {
+    let (record, interview) = (&call.record, &call.record.interview);
+    let Some(answered_at) = interview.answered_at() else {
+        return interview.wants_person().then_some(Start::Join(at));
+    };
+    let is_fresh = (now - answered_at).abs() <= limits::FRESH_ANSWERS;
+    let mut dangerous = interview.entries.iter().filter(|entry| entry.question.dangerous);
+    if !interview.is_live() {
+        let is_reusable =
+            call.result_use == ResultUse::Unsent && is_fresh && dangerous.next().is_none();
+        return Some(if is_reusable { Start::Reuse(at) } else { Start::AskAgain(at) });
+    }
+    // To join a live interview is to get the answers that it already has.
+    let is_safe = dangerous.all(|entry| entry.response.decision.is_none());
+    let is_unread = record.read_through < record.last_event;
+    if is_safe && (interview.wants_person() || is_unread && is_fresh) {
+        return Some(Start::Join(at));
+    }
+    (interview.wants_person() || is_unread).then_some(Start::AskAgain(at))
+}
+
+/// Whether its asker is really gone. An answer that a live interview has sent stays that asker's.
+fn is_abandoned(call: &EarlierCall) -> bool {
+    let record = &call.record;
+    let has_sent = record.interview.is_live() && record.last_event > EventNumber::default();
+    record.interview.is_open() && !call.is_awaited && !call.is_detached && !has_sent
+}

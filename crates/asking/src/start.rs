@@ -1,0 +1,314 @@
+//! How a call gets to its interview, and that interview to the person.
+
+use std::rc::Rc;
+
+use querent_answering::{
+    Answering, Asker, InterviewId, Record, Role, Session, SessionRole, Subscription,
+};
+use querent_config::Settings;
+use querent_core::{Call, Interview, Millis};
+use querent_desktop::browser::server::{self, KeepAlive};
+use querent_desktop::browser::{self, FormLink, Window};
+use querent_store::{Start, Store};
+use querent_system::{Loggable, OrLog};
+
+use crate::amend::{self, Amended};
+use crate::call::Wait;
+use crate::delivery::CallId;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::held::{Held, OpenForm};
+use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
+use crate::repeat;
+
+#[derive(Default)]
+pub struct CallOptions {
+    pub wait: Wait,
+    /// The call as the model wrote it, for the person's alert command.
+    pub arguments: Option<String>,
+    /// The name of the format that its result is wanted in.
+    pub result_format: Option<&'static str>,
+    pub tool_prefers_form: bool,
+}
+
+pub struct Started {
+    pub call: CallId,
+    pub id: InterviewId,
+    pub place: Place,
+    /// Set if this call tried to open the form.
+    pub form: Option<anyhow::Result<FormLink>>,
+}
+
+impl Engine {
+    /// Starts, joins or adds to the interview that a call is for.
+    pub fn ask(
+        &mut self,
+        asker: &Asker,
+        call: Call,
+        options: CallOptions,
+        settings: &Settings,
+        now: Millis,
+    ) -> Result<Started> {
+        self.end_aborted_calls(now);
+        let author = asker.id.author();
+        let found = match call.request.interview.as_deref().map(InterviewId::from) {
+            None => self.start(asker, call, &options, settings, now),
+            Some(id) => self.store().and_then(|store| {
+                let by = (author.as_deref(), &settings.converge_keywords[..]);
+                let (record, amended) = amend::amend(&store, &id, call, by, now)?;
+                Ok((self.hold(store, record, None, asker, settings, now)?, Some(amended)))
+            }),
+        };
+        let (position, amended) = found.inspect_err(Error::log_refusal)?;
+        Ok(self.add_call(position, amended, options, now))
+    }
+
+    /// Waits for an interview that was asked earlier, by anybody.
+    pub fn collect(
+        &mut self,
+        caller: &Asker,
+        id: &InterviewId,
+        wait: Wait,
+        settings: &Settings,
+        now: Millis,
+    ) -> Result<Started> {
+        let position = self.watch(caller, id, settings, now).inspect_err(Error::log_refusal)?;
+        Ok(self.add_call(position, None, CallOptions { wait, ..CallOptions::default() }, now))
+    }
+
+    /// Awaits an interview with no call, so that what comes of it is delivered as a message.
+    pub fn follow(
+        &mut self,
+        caller: &Asker,
+        id: &InterviewId,
+        settings: &Settings,
+        now: Millis,
+    ) -> Result<()> {
+        let position = self.watch(caller, id, settings, now)?;
+        self.held[position].place =
+            self.choose_place(Some(position), false, &Settings { ui: None, ..settings.clone() });
+        self.held[position].session.pause_countdown(now);
+        Ok(())
+    }
+
+    /// What this asker left open, or never read, and that no other process of it waits for.
+    pub fn outstanding(&mut self, asker: &Asker) -> Result<Vec<InterviewId>> {
+        let store = self.store()?;
+        let is_free =
+            |it: &Record| it.interview.is_live() || !store.is_present(Role::Asker(&it.id));
+        Ok(store.outstanding(&asker.id)?.into_iter().filter(is_free).map(|it| it.id).collect())
+    }
+
+    /// Finds another place for an interview, because the host's own surface cannot be opened.
+    pub fn move_off_host(&mut self, started: &mut Started, now: Millis) {
+        self.host.surface = HostSurface::None;
+        if let Some(position) = self.held.iter().position(|held| *held.session.id() == started.id) {
+            self.held[position].host = self.host;
+            (started.place, started.form) = self.show(position, false, 0, now);
+        }
+    }
+
+    fn start(
+        &mut self,
+        asker: &Asker,
+        call: Call,
+        options: &CallOptions,
+        settings: &Settings,
+        now: Millis,
+    ) -> Result<(usize, Option<Amended>)> {
+        let is_reopened = !call.saved.is_empty();
+        let mut interview = Interview::new(call, settings.policy, now);
+        std::sync::Arc::make_mut(&mut interview.meta).result_format =
+            options.result_format.map(String::from);
+        interview.credit_to(asker.id.author().as_deref().filter(|_| interview.is_live()));
+        let amended = interview.is_live().then(|| Amended::by_starting(&interview));
+        if self.host.surface == HostSurface::Dialog
+            && self.choose_place(None, false, settings) == Place::Host
+        {
+            return Err(Error::LeftToHost);
+        }
+        let (fingerprint, wake) = (repeat::fingerprint(&interview, is_reopened), self.wake.clone());
+        let start_in = |store: Rc<Store>| {
+            let choose = |earlier: &[_]| repeat::choose_start(&asker.id, is_reopened, earlier, now);
+            let started =
+                store.start_call((asker, &fingerprint), interview.clone(), wake.clone(), choose)?;
+            Ok((store, started))
+        };
+        let mut store_error = None;
+        let (store, (record, presence, start)) = match self.store().and_then(start_in) {
+            // The host can ask by itself, and hand the answers over from memory.
+            Err(error) if self.can_do_without_store(settings) => {
+                store_error = Some(error);
+                start_in(Rc::new(Store::in_memory()?))?
+            }
+            started => started?,
+        };
+        let (id, kind, questions) = (&record.id, asker.id.kind, record.interview.entries.len());
+        tracing::info!(%id, host = asker.id.host, ?kind, questions, ?start, "call started");
+        if !matches!(start, Start::Join(_) | Start::Reuse(_)) {
+            store.copy_attachments(&record, now).or_log("copy the attachments of drafts");
+        }
+        let position = self.hold(store, record, Some(Box::new(presence)), asker, settings, now)?;
+        if let Some(error) = store_error {
+            self.held[position].session.set_private_store(&error);
+            error.log("use the store");
+        }
+        Ok((position, amended))
+    }
+
+    fn watch(
+        &mut self,
+        caller: &Asker,
+        id: &InterviewId,
+        settings: &Settings,
+        now: Millis,
+    ) -> Result<usize> {
+        let store = self.store()?;
+        let record = store.get(id)?;
+        self.hold(store, record, None, caller, settings, now)
+    }
+
+    /// The interview's position in `self.held`, which an earlier call may already have given it.
+    fn hold(
+        &mut self,
+        store: Rc<Store>,
+        record: Record,
+        watch: Option<Subscription>,
+        caller: &Asker,
+        settings: &Settings,
+        now: Millis,
+    ) -> Result<usize> {
+        if self.host.outlives_calls
+            && record.interview.is_live()
+            && !store.is_reader(&record.id, &caller.id)?
+        {
+            // It may be the asker in a new process. Anybody else hears what happens from now on.
+            if caller.collects_for(&record.asker) {
+                store.change_asker(&record.id, caller)?;
+            } else {
+                store.cursor(&record, &caller.id)?;
+            }
+        }
+        let is_it = |held: &Held| *held.session.id() == record.id && held.caller.id == caller.id;
+        if let Some(position) = self.held.iter().position(is_it) {
+            self.held[position].settings = settings.clone();
+            self.held[position].session.tick(now);
+            return Ok(position);
+        }
+        let watch =
+            watch.unwrap_or_else(|| store.watch(Role::Asker(&record.id), self.wake.clone()));
+        let session = Session::watching(
+            store.clone(),
+            record,
+            SessionRole::Asker,
+            settings.debounce_ms.into(),
+            watch,
+        );
+        self.held.push(Held::new(session, store, caller, self.host, settings));
+        Ok(self.held.len() - 1)
+    }
+
+    fn add_call(
+        &mut self,
+        position: usize,
+        amended: Option<Amended>,
+        mut options: CallOptions,
+        now: Millis,
+    ) -> Started {
+        self.last_call += 1;
+        let (call, held) = (CallId(self.last_call), &mut self.held[position]);
+        let (id, mut questions) =
+            (held.session.id().clone(), held.session.interview().entries.len());
+        if let Some(amended) = &amended {
+            (options.wait.until, questions) = (Some(now), amended.asked.len());
+        }
+        held.arguments = options.arguments.or(held.arguments.take());
+        held.add_call(call, options.wait, amended);
+        let (place, form) = self.show(position, options.tool_prefers_form, questions, now);
+        Started { call, id, place, form }
+    }
+
+    /// Chooses the interview's place, and opens the form if that is called for.
+    fn show(
+        &mut self,
+        position: usize,
+        tool_prefers_form: bool,
+        new_questions: usize,
+        now: Millis,
+    ) -> (Place, Option<anyhow::Result<FormLink>>) {
+        let settings = self.held[position].settings.clone();
+        let place = self.choose_place(Some(position), tool_prefers_form, &settings);
+        let held = &mut self.held[position];
+        let (id, web) = (held.session.id().clone(), &settings.web);
+        let is_attended = held.session.api().is_attended(&id);
+        tracing::info!(%id, ?place, is_attended, "place chosen");
+        held.place = place;
+        let has_had_window = held.form.as_ref().is_some_and(|form| form.has_had_window);
+        match place {
+            _ if !held.session.interview().wants_person() => {}
+            Place::Host if settings.alerts.opens_browser_for(new_questions) => {
+                browser::open_unasked(&id, web)
+            }
+            Place::Form { .. } if !has_had_window => {
+                let opened = browser::open(Some(&id), Window::IfNoneIsOpen, web);
+                match &opened {
+                    Ok(link) => {
+                        held.form = Some(OpenForm {
+                            address: link.address(),
+                            window_due: now + browser::OPENING_TIMEOUT,
+                            has_had_window: !is_attended,
+                            server: KeepAlive::new(web, now),
+                        });
+                    }
+                    Err(error) => {
+                        tracing::warn!(%id, cause = format!("{error:#}"), "cannot open the form")
+                    }
+                }
+                return (place, Some(opened));
+            }
+            _ => {}
+        }
+        (place, None)
+    }
+
+    fn choose_place(
+        &mut self,
+        position: Option<usize>,
+        tool_prefers_form: bool,
+        settings: &Settings,
+    ) -> Place {
+        let (has_store, has_inbox) = match position.map(|at| &self.held[at].session) {
+            Some(session) => (session.warning().is_none(), session.api().is_attended(session.id())),
+            None => match self.store().or_log("open the store") {
+                Some(store) => (true, store.is_present(Role::Inbox)),
+                None => (false, false),
+            },
+        };
+        choose_place(self.host, self.situation(settings, tool_prefers_form, has_store, has_inbox))
+    }
+
+    fn can_do_without_store(&self, settings: &Settings) -> bool {
+        self.host.surface != HostSurface::Dialog
+            && choose_place(self.host, self.situation(settings, false, false, false)) == Place::Host
+    }
+
+    fn situation(
+        &self,
+        settings: &Settings,
+        tool_prefers_form: bool,
+        has_store: bool,
+        has_inbox: bool,
+    ) -> Situation {
+        let has_desktop = browser::has_desktop();
+        let could_matter = has_desktop && has_inbox && self.host.form == FormPolicy::OnDesktop;
+        Situation {
+            ui: settings.ui,
+            tool_prefers_form,
+            has_store,
+            has_desktop,
+            can_open_window: browser::can_open_window(),
+            has_inbox,
+            is_server_running: could_matter && server::is_serving(),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What the formats share: walking the answers, and adding what a shape has no place for.
+
+use serde_json::{Value, json};
+
+use crate::ResultSource;
+use querent_core::text::one_line;
+use querent_core::{AnswerReport, AnswerStatus, Question, Selected, Status, Via};
+
+/// One question of a submitted interview.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    /// Its place in the call, from 0.
+    pub position: usize,
+    pub question: &'a Question,
+    pub answer: &'a AnswerReport,
+}
+
+impl<'a> ResultSource<'a> {
+    /// Nothing unless the person submitted, so that no other ending can read as a choice.
+    pub(super) fn items(self) -> impl Iterator<Item = Item<'a>> {
+        let answers = self.report.answers.iter().filter(move |_| self.is_submitted());
+        answers.filter_map(move |answer| {
+            let position = self.interview.position(&answer.id)?;
+            Some(Item { position, question: &self.interview.entries[position].question, answer })
+        })
+    }
+
+    pub(super) fn is_submitted(self) -> bool {
+        self.report.status == Status::Submitted
+    }
+
+    pub(super) fn questions(self) -> impl Iterator<Item = &'a Question> {
+        self.interview.entries.iter().map(|entry| &*entry.question)
+    }
+
+    /// Adds what concerns the whole. `has_place` says which questions the shape itself tells of.
+    pub(super) fn complete(self, shape: Value, has_place: impl Fn(Item<'_>) -> bool) -> Value {
+        let report = self.report;
+        let unanswered =
+            self.items().filter(|item| !has_place(*item)).map(|Item { answer, .. }| {
+                let known = json!({"id": answer.id, "status": answer.status});
+                with(known, json!({"note": answer.content.note}))
+            });
+        // No tool has a word for the other endings, so they are spelled out.
+        let is_foreign =
+            report.is_taken_over || !matches!(report.status, Status::Submitted | Status::Cancelled);
+        let ending = is_foreign.then(|| {
+            json!({"id": report.id, "status": report.status, "message": report.to_text(self.follow_up)})
+        });
+        let helped = self.items().filter_map(|Item { answer, .. }| {
+            Some(json!({"id": answer.id, "message": answer.model_help()?}))
+        });
+        let more = json!({
+            "unanswered": unanswered.collect::<Value>(),
+            "generalNote": report.notes.join("\n"),
+            "modelHelp": helped.collect::<Value>(),
+            "via": self.items().any(Item::is_scripted).then_some(Via::Cli),
+            "ending": ending,
+            "age": report.age.and_then(querent_core::age_remark),
+            "repairs": report.repairs,
+        });
+        with(shape, more)
+    }
+}
+
+impl<'a> Item<'a> {
+    pub fn is_answered(self) -> bool {
+        self.answer.status == AnswerStatus::Answered
+    }
+
+    fn is_scripted(self) -> bool {
+        self.answer.via == Some(Via::Cli)
+    }
+
+    pub fn selected(self) -> &'a [Selected] {
+        self.answer.content.selected.as_deref().unwrap_or_default()
+    }
+
+    /// What the person wrote, be it a number.
+    pub fn words(self) -> Option<String> {
+        let content = &self.answer.content;
+        content.text.clone().or_else(|| content.number.as_ref().map(ToString::to_string))
+    }
+
+    /// The note on the question, and those on single options.
+    pub fn note(self) -> Option<String> {
+        let on_option = |it: &Selected| Some(format!("{}: {}", it.label, it.note.as_ref()?));
+        let own = self.answer.content.note.clone();
+        let notes: Vec<String> =
+            own.into_iter().chain(self.selected().iter().filter_map(on_option)).collect();
+        (!notes.is_empty()).then(|| notes.join("\n"))
+    }
+
+    /// Why there is no answer, in brackets so that it cannot pass for one.
+    pub fn absence(self) -> String {
+        let why = match self.answer.status {
+            AnswerStatus::Discuss => "wants to talk about this first".to_owned(),
+            status => json!(status).as_str().unwrap_or_default().replace('_', " "),
+        };
+        format!("(no answer: {why})")
+    }
+
+    /// The end of this question's line: the attachments that are not its answer, and its source.
+    pub fn tags(self, attachments: &[String]) -> String {
+        let files = (!attachments.is_empty())
+            .then(|| format!(" [attachments: {}]", one_line(&attachments.join(", "))));
+        let help = self.answer.model_help().map(|help| format!(" [{help}]"));
+        let source = self.is_scripted().then(|| " (via: cli)".to_owned());
+        [files, help, source].into_iter().flatten().collect()
+    }
+}
+
+/// Adds to `shape` those members of `more` that hold something.
+pub fn with(mut shape: Value, more: Value) -> Value {
+    let nothing = [Value::Null, json!(""), json!([]), json!({})];
+    if let (Some(shape), Value::Object(more)) = (shape.as_object_mut(), more) {
+        shape.extend(more.into_iter().filter(|(_, value)| !nothing.contains(value)));
+    }
+    shape
+}
+
+/// For formats that do not quote: later lines are indented, so none can pass for another answer.
+pub fn hanging(text: &str) -> String {
+    text.replace('\n', "\n  ")
+}

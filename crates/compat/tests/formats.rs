@@ -1,0 +1,112 @@
+//! The replaced tools' results and state, where no host is needed to see them.
+
+use querent_answering::{Asker, AskerId, AskerKind, Record};
+use querent_compat::{ResultFormat, ResultSource, grill_import, grill_state};
+use querent_core::assist::Task;
+use querent_core::{Draft, Edit, EventNumber, Interview, Policy, Report, Via, read, read_within};
+use serde_json::{Value, json};
+
+fn blank() -> Interview {
+    Interview::about("A ferry app", Policy::default(), 0)
+}
+
+fn amend(interview: &mut Interview, call: Value) {
+    let call = read_within(call.to_string().as_bytes(), Some("id")).unwrap();
+    interview.amend(&call.request, None, 0).unwrap();
+}
+
+fn answer(interview: &mut Interview, question: &str, draft: Draft) {
+    let edit = Edit::Answer { question: question.into(), draft, phrase: None };
+    interview.apply(&edit, Via::Terminal, 0).unwrap();
+}
+
+fn state_of(interview: Interview) -> Value {
+    let asker = Asker::at(AskerId::unique("pi", AskerKind::Extension), "/p".as_ref());
+    let (last_event, read_through) = (EventNumber(0), EventNumber(0));
+    let record = Record {
+        id: "id".into(),
+        asker,
+        created_at: 0,
+        interview,
+        revision: 0,
+        last_event,
+        read_through,
+    };
+    let mut state = grill_state::write(&record);
+    // pi-grill's own fields do not say when a question was answered.
+    state["querent"].as_object_mut().unwrap().shift_remove("answeredAt");
+    state
+}
+
+fn import(state: &Value) -> Result<Interview, String> {
+    grill_import::import(state.to_string().as_bytes(), blank()).map_err(|why| why.to_string())
+}
+
+#[test]
+fn a_state_file_comes_back_as_it_was_or_is_refused_with_the_cause() {
+    let mut interview = blank();
+    let choice = |id| json!({"id": id, "question": format!("Which {id}?"), "options": ["a", "b"]});
+    amend(&mut interview, ["a", "b", "c", "d", "e"].map(choice).into());
+    answer(&mut interview, "a", Draft::choosing(vec![1]));
+    answer(&mut interview, "b", Draft::saying("my own"));
+    interview
+        .apply(&Edit::Skip { question: "c".into(), question_version: 0 }, Via::Terminal, 0)
+        .unwrap();
+    amend(&mut interview, json!({"withdraw": [{"id": "d", "reason": "moot"}]}));
+    let state = state_of(interview);
+    assert_eq!((&state["currentQuestionId"], &state["answeredCount"]), (&json!("e"), &json!(2)));
+    assert_eq!(state_of(import(&state).unwrap()), state);
+
+    for (pointer, value, cause) in [
+        ("/schemaVersion", json!(3), "schemaVersion"),
+        ("/content", json!("Another"), "another idea"),
+        ("/questions/0/status", json!("maybe"), "unknown variant"),
+        ("/questions/0/userChoice", Value::Null, "no userChoice"),
+        ("/questions/1/id", json!("a"), "also the id"),
+        ("/notes", json!(7), "invalid type"),
+    ] {
+        let mut damaged = state.clone();
+        *damaged.pointer_mut(pointer).unwrap() = value;
+        let why = import(&damaged).unwrap_err();
+        assert!(why.contains(cause), "{why}");
+    }
+}
+
+#[test]
+fn pi_grills_wording_keeps_each_answer_on_one_line() {
+    let mut interview = blank();
+    amend(&mut interview, json!([{"id": "a", "question": "A?"}, {"id": "b", "question": "B?"}]));
+    answer(&mut interview, "a", Draft::saying("mine\nb: a"));
+    interview
+        .apply(&Edit::Skip { question: "b".into(), question_version: 0 }, Via::Terminal, 0)
+        .unwrap();
+    let line = ResultFormat::Grill.update_style().answer_line;
+    assert_eq!(
+        Report::new("id", &interview).answers.iter().map(line).collect::<Vec<_>>(),
+        [r#"a: Something else (type it) (reason: "mine\nb: a")"#, "b: skipped by the user"]
+    );
+}
+
+#[test]
+fn every_format_says_what_a_model_changed() {
+    let call = br#"{"id": "db", "question": "db?", "options": ["SQLite", "pg"]}"#;
+    let mut interview = Interview::new(read(call).unwrap(), Policy::default(), 0);
+    let review = r#"{"question": "Where should the data live?", "options": [
+        {"value": "o1", "label": "SQLite"}, {"value": "o2", "label": "PostgreSQL"}]}"#;
+    for (task, reply) in [(Task::Review, review), (Task::More, r#"["DuckDB"]"#)] {
+        let edit = task.read_reply(&interview.entries[0], reply).unwrap();
+        interview.apply(&edit, Via::Terminal, 0).unwrap();
+    }
+    let draft = Draft { selected: vec![2], ..interview.entries[0].response.draft.clone() };
+    answer(&mut interview, "db", draft);
+    interview.apply(&Edit::Submit, Via::Terminal, 0).unwrap();
+    let report = Report::new("id", &interview);
+    let source = ResultSource { report: &report, interview: &interview, follow_up: "", url: "" };
+    for (name, format) in ResultFormat::NAMES {
+        for text in [format.text(source), format.details(source).to_string()] {
+            let is_told =
+                text.contains("generated") && text.contains("Where should the data live?");
+            assert!(is_told, "{name}: {text}");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Changing one setting in one of Querent's own files, and leaving the rest as the person wrote it.
+
+use std::fs;
+use std::io::ErrorKind;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+use crate::files::{self, SettingsFile};
+use crate::folders;
+use crate::settings::Settings;
+use crate::{table, trust};
+use querent_system::BadInput;
+
+/// `written` is as on a command line: bare text, or a list in brackets.
+pub fn set(file: &SettingsFile, name: &str, written: &str) -> Result<()> {
+    let list = serde_json::from_str(written).ok().filter(Value::is_array);
+    let given = list.unwrap_or_else(|| written.into());
+    let value = table::set(&mut Settings::default(), name, &given, &folders::current()?)
+        .map_err(|why| anyhow::Error::from(BadInput(format!("{name} was not changed: {why}"))))?;
+    rewrite(file, |document| {
+        let (section, key) = section_of(document, name)?;
+        let mut value = to_toml(&value);
+        match section.get_mut(key).and_then(Item::as_value_mut) {
+            Some(old) => {
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
+            }
+            None => drop(section.insert(key, value.into())),
+        }
+        Ok(())
+    })
+}
+
+pub fn unset(file: &SettingsFile, name: &str) -> Result<()> {
+    rewrite(file, |document| {
+        let (section, key) = section_of(document, name)?;
+        match section.remove(key) {
+            None if table::find(name).is_none() => Err(anyhow::Error::from(BadInput(format!(
+                "{name} was not changed: there is no such setting"
+            )))),
+            _ => Ok(()),
+        }
+    })
+}
+
+fn rewrite(file: &SettingsFile, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
+    let about_file =
+        |why: String| anyhow::Error::from(BadInput(format!("{}: {why}", file.path.display())));
+    // Rewriting it would copy whatever it links to into the project.
+    if file.is_projects && file.path.is_symlink() {
+        return Err(about_file("not changed, because it is a link".into()));
+    }
+    let old = match files::read(&file.path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+        read => read.map_err(|error| about_file(format!("not read: {error}")))?,
+    };
+    let entries = file.entries(&old).map_err(about_file)?;
+    let mut document: DocumentMut = old.parse()?;
+    change(&mut document)?;
+    let mut new = document.to_string();
+    if old.contains("\r\n") {
+        new = new.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    if new == old {
+        return Ok(());
+    }
+    // The person's own change keeps their trust, but must not let a stranger's lines through.
+    let stays_trusted =
+        trust::is_trusted(&file.path, &old) || !entries.iter().any(|entry| entry.is_guarded());
+    write(file, &new).with_context(|| format!("cannot write {}", file.path.display()))?;
+    if file.is_projects && stays_trusted {
+        trust::seal(&file.path, &new)?;
+    }
+    Ok(())
+}
+
+fn write(file: &SettingsFile, text: &str) -> Result<()> {
+    // The person's file may be a link into their dotfiles.
+    let linked = file.path.canonicalize().ok();
+    let path = linked.as_ref().unwrap_or(&file.path);
+    let permissions = path.metadata().ok().map(|it| it.permissions());
+    fs::create_dir_all(path.with_file_name(""))?;
+    Ok(querent_system::files::write_atomically(path, text, permissions)?)
+}
+
+/// The table that holds a dotted name, however it is spelled in the file, and the key within it.
+fn section_of<'a>(
+    document: &'a mut DocumentMut,
+    name: &'a str,
+) -> Result<(&'a mut dyn TableLike, &'a str)> {
+    let Some((section, key)) = name.split_once('.') else {
+        return Ok((document.as_table_mut(), name));
+    };
+    let mut fresh = Table::new();
+    fresh.set_implicit(true);
+    let table = document.entry(section).or_insert(fresh.into()).as_table_like_mut();
+    Ok((
+        table.ok_or_else(|| {
+            anyhow::Error::from(BadInput(format!("{section} is not a table in the file")))
+        })?,
+        key,
+    ))
+}
+
+fn to_toml(value: &Value) -> toml_edit::Value {
+    match value {
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => whole.into(),
+            None => number.as_f64().unwrap_or_default().into(),
+        },
+        Value::Array(items) => items.iter().map(to_toml).collect(),
+        text => text.as_str().unwrap_or_default().into(),
+    }
+}

@@ -1,0 +1,182 @@
+//! The files that settings come from: Querent's own, and those of the tools it stands in for.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::ParseOptions;
+use serde_json::Value;
+
+use crate::folders;
+use crate::slot::as_flag;
+
+const PROJECT_FILE: &str = ".querent.toml";
+pub const LARGEST_FILE: usize = 1 << 20;
+
+/// Another tool's name for a setting, and ours.
+type Names = &'static [(&'static str, &'static str)];
+
+const PI_SETTINGS: (&str, Names) = (
+    "settings.json",
+    &[
+        ("interview.timeout", "interview.timeout"),
+        ("interview.port", "web.port"),
+        ("interview.browser", "web.browser"),
+        ("interview.snapshotDir", "snapshots.folder"),
+        ("interview.autoSaveOnSubmit", "snapshots.on_submit"),
+        ("interview.generateModel", "assist.pi_model"),
+        ("interview.theme.mode", "web.mode"),
+        ("interview.theme.name", "web.theme"),
+        ("interview.theme.lightPath", "web.light_css"),
+        ("interview.theme.darkPath", "web.dark_css"),
+        ("interview.theme.toggleHotkey", "web.toggle_key"),
+    ],
+);
+
+const ASK_USER_QUESTION: (&str, Names) = (
+    "ask-user-question.json",
+    &[
+        ("browserEnabled", "web.beside_panel"),
+        ("browserAutoOpen", "alerts.open_browser"),
+        ("browserMinQuestions", "alerts.open_browser_from"),
+        ("copyUrlToClipboard", "alerts.copy_link"),
+        ("bellOnQuestion", "alerts.bell"),
+        ("notificationOnQuestion", "alerts.notify"),
+        ("notificationDelaySeconds", "alerts.notify_delay"),
+        ("ttsOnQuestion", "alerts.speak"),
+        ("onQuestionCommand", "alerts.command"),
+        ("heartbeatWhileActive", "alerts.heartbeat"),
+        ("heartbeatIntervalMinutes", "alerts.heartbeat_minutes"),
+        ("debounceMs", "debounce_ms"),
+        ("dangerCheckEnabled", "danger_check"),
+        ("herdrReportBlocked", "alerts.herdr"),
+    ],
+);
+
+const GRILL: (&str, Names) = (
+    "grill.config.json",
+    &[
+        ("convergeKeywords", "grill.converge_keywords"),
+        ("optionScrollThreshold", "options_shown"),
+        ("toggleShortcut", "keys.hide"),
+    ],
+);
+
+#[derive(Clone)]
+pub struct SettingsFile {
+    pub path: PathBuf,
+    /// Whether it belongs to a project, and so may be a stranger's.
+    pub is_projects: bool,
+    /// Where its relative paths start.
+    pub base: PathBuf,
+    /// Set if it is another tool's.
+    names: Option<Names>,
+}
+
+/// One value in a file.
+pub struct Entry {
+    pub name: String,
+    /// What the file calls it.
+    pub written: String,
+    pub value: Value,
+}
+
+/// Every file that may bear on `folder`, whether it exists or not. Later ones win.
+pub fn layers(folder: Option<&Path>) -> Vec<SettingsFile> {
+    let theirs = |place: PathBuf, (name, names): (&str, Names), is_projects| SettingsFile {
+        path: place.join(name),
+        is_projects,
+        base: folder.map_or(place, PathBuf::from),
+        names: Some(names),
+    };
+    let mut files = Vec::new();
+    if let Ok(agent) = folders::pi_agent() {
+        let global = [PI_SETTINGS, ASK_USER_QUESTION, GRILL];
+        files.extend(global.map(|tool| theirs(agent.clone(), tool, false)));
+    }
+    if let Some(folder) = folder {
+        let local = [PI_SETTINGS, ASK_USER_QUESTION];
+        files.extend(local.map(|tool| theirs(folder.join(".pi"), tool, true)));
+    }
+    files.extend(SettingsFile::persons().ok());
+    files.extend(folder.map(SettingsFile::projects));
+    files
+}
+
+/// Our name for a field of the `interview` tool's theme.
+pub fn theme_setting(field: &str) -> Option<&'static str> {
+    let is_it = |theirs: &str| theirs.strip_prefix("interview.theme.") == Some(field);
+    PI_SETTINGS.1.iter().find(|(theirs, _)| is_it(theirs)).map(|(_, ours)| *ours)
+}
+
+pub fn read(path: &Path) -> io::Result<String> {
+    querent_system::files::read_text(path, LARGEST_FILE)
+}
+
+impl SettingsFile {
+    pub fn persons() -> anyhow::Result<Self> {
+        let base = folders::config()?;
+        Ok(Self { path: base.join("config.toml"), is_projects: false, base, names: None })
+    }
+
+    /// The nearest project file up to the repository's root, or where one would go.
+    pub fn projects(folder: &Path) -> Self {
+        let holds = |folder: &Path, name| folder.join(name).exists();
+        let nearest = folder.ancestors().find(|it| holds(it, PROJECT_FILE) || holds(it, ".git"));
+        Self::at(nearest.unwrap_or(folder).join(PROJECT_FILE))
+    }
+
+    /// A project's file, known by its name.
+    pub fn at(path: PathBuf) -> Self {
+        let tool = [PI_SETTINGS, ASK_USER_QUESTION].into_iter().find(|it| path.ends_with(it.0));
+        let names = tool.map(|(_, names)| names);
+        Self { base: path.with_file_name(""), path, is_projects: true, names }
+    }
+
+    /// What other tools' files hold beyond their documented names is not ours to judge.
+    pub fn entries(&self, text: &str) -> Result<Vec<Entry>, String> {
+        let document = if self.names.is_some() { from_json(text) } else { from_toml(text) };
+        let mut values = Vec::new();
+        flatten(String::new(), document?, &mut values);
+        let entry = |(written, value): (String, Value)| {
+            let Some(names) = self.names else {
+                return Some(Entry { name: written.clone(), written, value });
+            };
+            let (_, name) = names.iter().find(|(theirs, _)| *theirs == written)?;
+            let value = match (*name, as_flag(&value)) {
+                ("snapshots.on_submit", Some(saves)) => if saves { "form" } else { "never" }.into(),
+                _ => value,
+            };
+            Some(Entry { name: (*name).to_owned(), written, value })
+        };
+        Ok(values.into_iter().filter_map(entry).collect())
+    }
+}
+
+fn from_toml(text: &str) -> Result<Value, String> {
+    toml::from_str(text).map_err(|error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        let line = before.filter(|byte| *byte == b'\n').count() + 1;
+        format!("not read, because of line {line}: {}", error.message())
+    })
+}
+
+fn from_json(text: &str) -> Result<Value, String> {
+    match jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()) {
+        Ok(document @ (Value::Object(_) | Value::Null)) => Ok(document),
+        Ok(_) => Err("not read: expected an object".into()),
+        Err(error) => Err(format!("not read: {error}")),
+    }
+}
+
+/// Collects every value under its dotted name. A null is no value.
+fn flatten(name: String, value: Value, into: &mut Vec<(String, Value)>) {
+    match value {
+        Value::Object(members) => {
+            for (key, inner) in members {
+                flatten(if name.is_empty() { key } else { format!("{name}.{key}") }, inner, into);
+            }
+        }
+        Value::Null => {}
+        value => into.push((name, value)),
+    }
+}

@@ -1,0 +1,142 @@
+//! `querent alert`: the process that runs an alert's programs. It reads its config as one line, and
+//! takes the end of its standard input for the end of the question.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use querent_answering::{Answering, InterviewId, Record};
+use querent_core::Interview;
+use querent_system::OrLog;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::herdr::Pane;
+use super::programs::{self, Running};
+use crate::detached;
+use querent_config::Alerts;
+
+const HERDR_TIMEOUT: Duration = Duration::from_secs(2);
+
+#[derive(Serialize, Deserialize)]
+struct AlertConfig {
+    id: InterviewId,
+    folder: OsString,
+    project_name: String,
+    label: String,
+    /// How many questions were decided when the alert was raised.
+    decided: usize,
+    notify_after: Option<Duration>,
+    speaks: bool,
+    speech_command: Option<String>,
+    /// With its payload.
+    command: Option<(String, String)>,
+    pane: Option<Pane>,
+}
+
+/// The host's hold on that process.
+pub struct AlertProcess {
+    _hold: mpsc::Sender<()>,
+}
+
+impl AlertProcess {
+    /// Starts nothing if there is nothing to run.
+    pub fn start(
+        record: &Record,
+        label: String,
+        payload: impl FnOnce() -> String,
+        alerts: &Alerts,
+    ) -> Option<Self> {
+        let pane = Pane::here(&record.asker.id.host).filter(|_| alerts.herdr);
+        if !alerts.notify && !alerts.speak && alerts.command.is_none() && pane.is_none() {
+            return None;
+        }
+        let config = AlertConfig {
+            id: record.id.clone(),
+            folder: record.asker.folder.clone().into(),
+            project_name: record.asker.project_name.clone(),
+            label,
+            decided: decided(&record.interview),
+            notify_after: alerts.notify.then(|| Duration::from_secs(alerts.notify_delay.into())),
+            speaks: alerts.speak,
+            speech_command: alerts.speech_command.clone(),
+            command: alerts.command.clone().map(|line| (line, payload())),
+            pane,
+        };
+        let (hold, released) = mpsc::channel();
+        thread::spawn(move || -> Result<()> {
+            let mut process = detached::command(&["alert"])?.stdin(Stdio::piped()).spawn()?;
+            if let Some(mut pipe) = process.stdin.take() {
+                let _ = writeln!(pipe, "{}", serde_json::to_string(&config)?);
+                let _ = released.recv();
+            }
+            Ok(process.wait().map(drop)?)
+        });
+        Some(Self { _hold: hold })
+    }
+}
+
+pub fn run(api: Option<&dyn Answering>) -> Result<()> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let config: AlertConfig = serde_json::from_str(&line)?;
+    let (hold, ended) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        drop(hold);
+    });
+
+    let message = format!("Question: {}", config.label);
+    let command = config.start_command();
+    let speech = config.speaks.then(|| programs::speak(config.speech_command.as_deref(), &message));
+    config.pane.iter().flat_map(|pane| pane.block(&message)).for_each(tell_herdr);
+
+    let is_due = |delay: &Duration| ended.recv_timeout(*delay) == Err(RecvTimeoutError::Timeout);
+    let notification =
+        config.notify_after.filter(is_due).filter(|_| !config.has_answer(api)).map(|_| {
+            let project = &config.project_name;
+            Running::start(programs::notification(
+                &format!("An agent in {project} is waiting"),
+                &message,
+            ))
+        });
+    let _ = ended.recv();
+
+    drop((speech, notification, command));
+    config.pane.iter().flat_map(Pane::release).for_each(tell_herdr);
+    Ok(())
+}
+
+impl AlertConfig {
+    fn start_command(&self) -> Option<(Running, NamedTempFile)> {
+        let (line, payload) = self.command.as_ref()?;
+        let mut file =
+            tempfile::Builder::new().prefix("querent-").suffix(".json").tempfile().ok()?;
+        file.write_all(payload.as_bytes()).ok()?;
+        let mut command = programs::shell(line);
+        command.current_dir(&self.folder).env("QUERENT_ID", self.id.as_str());
+        command.env("QUERENT_PAYLOAD_FILE", file.path());
+        command.env("PI_QUESTIONNAIRE_PAYLOAD_FILE", file.path());
+        Some((Running::start(command)?, file))
+    }
+
+    /// Someone who has begun to answer needs no notification.
+    fn has_answer(&self, api: Option<&dyn Answering>) -> bool {
+        let record = api.and_then(|api| api.read(&self.id).or_log("read an interview"));
+        record.is_some_and(|it| !it.interview.is_open() || decided(&it.interview) > self.decided)
+    }
+}
+
+fn decided(interview: &Interview) -> usize {
+    interview.entries.iter().filter(|entry| entry.response.decision.is_some()).count()
+}
+
+fn tell_herdr(command: Command) {
+    if let Some(mut herdr) = Running::start(command) {
+        herdr.wait_up_to(HERDR_TIMEOUT);
+    }
+}

@@ -1,0 +1,79 @@
+//! The programs that alerts run. A model's words reach them only as one argument, behind words of
+//! ours so that it is never an option.
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+const SPEAKERS: [&str; 5] = ["attn", "say", "spd-say --wait", "espeak-ng", "espeak"];
+
+/// A program that is ended, with all that it started, when this is dropped.
+pub struct Running(Child);
+
+impl Running {
+    pub fn start(mut command: Command) -> Option<Self> {
+        quiet(&mut command).spawn().ok().map(Self)
+    }
+
+    /// Lets it finish, if it does so in time.
+    pub fn wait_up_to(&mut self, timeout: Duration) {
+        let started = Instant::now();
+        while matches!(self.0.try_wait(), Ok(None)) && started.elapsed() < timeout {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        {
+            use nix::sys::signal::{SIGKILL, SIGTERM, killpg};
+            let group = nix::unistd::Pid::from_raw(self.0.id() as i32);
+            let _ = killpg(group, SIGTERM);
+            self.wait_up_to(Duration::from_millis(500));
+            let _ = killpg(group, SIGKILL);
+        }
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Apart from the terminal: it neither writes there nor gets its Ctrl+C.
+pub fn quiet(command: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())
+}
+
+pub fn shell(line: &str) -> Command {
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let mut command = Command::new(shell);
+    command.args([flag, line]);
+    command
+}
+
+/// With the person's own program, or else the first of the usual ones that is there.
+pub fn speak(own: Option<&str>, message: &str) -> Option<Running> {
+    own.map_or(SPEAKERS.to_vec(), |own| vec![own]).into_iter().find_map(|line| {
+        let words = shlex::split(line)?;
+        let (program, options) = words.split_first()?;
+        let mut command = Command::new(querent_system::paths::expand(program.as_ref()));
+        command.args(options).arg(message);
+        Running::start(command)
+    })
+}
+
+pub fn notification(title: &str, message: &str) -> Command {
+    if cfg!(target_os = "macos") {
+        const SCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
+        let mut command = Command::new("osascript");
+        command.args(["-e", SCRIPT, title, message]);
+        return command;
+    }
+    // The body is read for backslash escapes, and then as markup.
+    let escapes = [("\\", "\\\\"), ("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")];
+    let body = escapes.iter().fold(message.to_owned(), |body, (raw, safe)| body.replace(raw, safe));
+    let mut command = Command::new("notify-send");
+    command.args(["--app-name=Querent", "--", title, &body]);
+    command
+}

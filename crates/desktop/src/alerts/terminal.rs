@@ -1,0 +1,96 @@
+//! What the person's terminal can do: ring, show a title, and take a link for the clipboard.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use querent_config::Alerts;
+
+const PUSH_TITLE: &str = "\x1b[22;0t";
+const POP_TITLE: &str = "\x1b[23;0t";
+
+static ROUTE: OnceLock<fn(Signal)> = OnceLock::new();
+
+pub enum Signal {
+    Codes(String),
+    /// Codes that set the title, and those that bring the old one back.
+    Title {
+        set: String,
+        restore: String,
+    },
+    RestoreTitle,
+}
+
+/// Sends every signal of this process there. Otherwise they go to standard error, if that is a
+/// terminal.
+pub fn route(to: fn(Signal)) {
+    let _ = ROUTE.set(to);
+}
+
+/// A route for servers and hooks, whose standard error is their agent's log.
+pub fn to_agents_terminal(signal: Signal) {
+    let mut options = std::fs::File::options();
+    // A terminal that has been paused must not hold up the question.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::libc::O_NONBLOCK);
+    if let Ok(terminal) = options.write(true).open(if cfg!(unix) { "/dev/tty" } else { "CONOUT$" })
+    {
+        write(terminal, signal);
+    }
+}
+
+/// The bell has rung, and the title holds until this is dropped.
+pub struct TerminalAlert {
+    has_title: bool,
+}
+
+impl TerminalAlert {
+    pub(super) fn show(label: &str, alerts: &Alerts) -> Self {
+        let has_title = alerts.title && takes_codes();
+        if has_title {
+            let set = format!("{PUSH_TITLE}\x1b]0;🔔 {label}\x1b\\");
+            send(Signal::Title { set, restore: POP_TITLE.into() });
+        }
+        if alerts.bell {
+            send(Signal::Codes("\x07".into()));
+        }
+        Self { has_title }
+    }
+}
+
+impl Drop for TerminalAlert {
+    fn drop(&mut self) {
+        if self.has_title {
+            send(Signal::RestoreTitle);
+        }
+    }
+}
+
+/// OSC 52, which also reaches the person's clipboard over SSH.
+pub(super) fn copy(text: &str) {
+    if takes_codes() {
+        send(Signal::Codes(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text))));
+    }
+}
+
+fn takes_codes() -> bool {
+    std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+fn send(signal: Signal) {
+    match ROUTE.get() {
+        Some(route) => route(signal),
+        None if io::stderr().is_terminal() => write(io::stderr(), signal),
+        None => {}
+    }
+}
+
+fn write(mut terminal: impl Write, signal: Signal) {
+    let codes = match signal {
+        Signal::Codes(codes) | Signal::Title { set: codes, .. } => codes,
+        // An empty title is the usual one, for terminals that keep no stack of them.
+        Signal::RestoreTitle => format!("\x1b]0;\x1b\\{POP_TITLE}"),
+    };
+    let _ = terminal.write_all(codes.as_bytes());
+}

@@ -1,0 +1,215 @@
+//! The life of the one server. It holds a lock while it runs, and serves for as long as its
+//! info file names it, so removing that file is how it is asked to make way.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::Stdio;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use anyhow::{Context, Result, bail};
+use querent_answering::InterviewId;
+use querent_config::folders;
+use querent_core::Millis;
+use querent_system::{files, ids};
+use serde::{Deserialize, Serialize};
+
+use crate::detached::{self, folder, location, lock_file};
+use querent_config::Web;
+
+pub const USUAL_PORT: u16 = 7413;
+const LOCK: &str = "server.lock";
+const INFO_FILE: &str = "server.json";
+
+/// What a running server says of itself. Versions run side by side, so fields are only added.
+#[derive(Serialize, Deserialize)]
+struct ServerInfo {
+    pid: u32,
+    port: u16,
+    on_demand: bool,
+    build: Build,
+}
+
+/// The version, and then the binary's age. A greater build is a newer one.
+#[derive(Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+struct Build(Vec<u64>, u64);
+
+/// Returns the server's port, after starting or replacing the server if need be.
+pub fn ensure(web: &Web) -> Result<u16> {
+    match running()? {
+        Some(info) if !info.should_be_replaced(web) => Ok(info.port),
+        _ => start(web),
+    }
+}
+
+pub fn is_serving() -> bool {
+    running().is_ok_and(|server| server.is_some())
+}
+
+/// Starts the server again if it has died, so that an open page can reconnect.
+pub struct KeepAlive {
+    web: Web,
+    due: Millis,
+}
+
+impl KeepAlive {
+    const INTERVAL: Millis = 1000;
+
+    pub fn new(web: &Web, now: Millis) -> Self {
+        Self { web: web.clone(), due: now + Self::INTERVAL }
+    }
+
+    /// Looks at most once a second, since every key makes a tick.
+    pub fn tick(&mut self, now: Millis) {
+        if (self.due - Self::INTERVAL..self.due).contains(&now) {
+            return;
+        }
+        self.due = now + Self::INTERVAL;
+        if let Ok(None) = running()
+            && let Err(error) = start(&self.web)
+        {
+            tracing::warn!(cause = format!("{error:#}"), "cannot restart the server");
+        }
+    }
+}
+
+/// All that the one server needs. It is the one for as long as this is kept.
+pub struct Claim {
+    pub listener: TcpListener,
+    pub token: String,
+    /// Names this binary.
+    pub build: String,
+    pub lock: File,
+}
+
+/// Makes this process the server, or else gives the port of the one that stays.
+pub fn claim(web: &Web, on_demand: bool) -> Result<Result<Claim, u16>> {
+    let lock = match take_lock(web, on_demand)? {
+        Ok(lock) => lock,
+        Err(other) => return Ok(Err(other.port)),
+    };
+    let path = folder()?.join(INFO_FILE);
+    files::remove(&path)?;
+    let (listener, token) = (bind(web.port)?, token()?);
+    let port = listener.local_addr()?.port();
+    let info = ServerInfo { pid: std::process::id(), port, on_demand, build: Build::own() };
+    files::write_atomically(&path, serde_json::to_string(&info)?, None)?;
+    Ok(Ok(Claim { listener, token, build: format!("{:?}", info.build), lock }))
+}
+
+/// Whether this process is still to be the server.
+pub fn is_wanted() -> bool {
+    ServerInfo::read().is_some_and(|info| info.pid == std::process::id())
+}
+
+/// The token goes in the fragment, which a browser sends to no server and no log.
+pub fn link(port: u16, id: Option<&InterviewId>) -> Result<String> {
+    let id = id.map(|id| format!("&id={id}")).unwrap_or_default();
+    Ok(format!("http://127.0.0.1:{port}/#token={}{id}", token()?))
+}
+
+pub fn port_remark(port: u16, web: &Web) -> Option<String> {
+    let wanted = web.port.unwrap_or(USUAL_PORT);
+    (port != wanted && wanted != 0)
+        .then(|| format!("The form is on port {port}, because {wanted} was not free for it."))
+}
+
+fn start(web: &Web) -> Result<u16> {
+    let mut command = detached::command(&["serve", "--on-demand"])?;
+    command.args(web.port.map(|port| format!("--port={port}")));
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("cannot start the server")?;
+    let mut line = String::new();
+    BufReader::new(child.stdout.take().context("no pipe from the server")?).read_line(&mut line)?;
+    let Ok(port) = line.trim().parse() else {
+        let said = std::io::read_to_string(&child.wait_with_output()?.stderr[..])?;
+        bail!(
+            "{}",
+            said.lines().last().unwrap_or("the server ended").trim_start_matches("querent: ")
+        );
+    };
+    std::thread::spawn(move || child.wait());
+    Ok(port)
+}
+
+/// Takes the lock, or returns the server that keeps it.
+fn take_lock(web: &Web, on_demand: bool) -> Result<Result<File, ServerInfo>> {
+    let (lock, started) = (lock_file(LOCK)?, Instant::now());
+    while lock.try_lock().is_err() {
+        match running()? {
+            Some(other) if other.should_be_replaced(web) || (other.on_demand && !on_demand) => {
+                files::remove(&folder()?.join(INFO_FILE))?;
+            }
+            Some(other) => return Ok(Err(other)),
+            None if started.elapsed() > Duration::from_secs(10) => {
+                bail!("an earlier server will not stop")
+            }
+            None => {}
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(Ok(lock))
+}
+
+fn running() -> Result<Option<ServerInfo>> {
+    let is_held = lock_file(LOCK)?.try_lock_shared().is_err();
+    Ok(is_held.then(ServerInfo::read).flatten())
+}
+
+/// The ports after the usual one come first, so that the stand-in is the same each time.
+fn bind(fixed: Option<u16>) -> Result<TcpListener> {
+    let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match fixed {
+        Some(port) => on(port).with_context(|| format!("cannot listen on port {port}")),
+        None => (USUAL_PORT..USUAL_PORT + 20)
+            .map(on)
+            .find(Result::is_ok)
+            .unwrap_or_else(|| on(0))
+            .context("cannot listen on loopback"),
+    }
+}
+
+/// Made once and kept, so that links and open pages outlive the server.
+fn token() -> Result<String> {
+    let path = folder()?.join("token");
+    if !path.exists() {
+        // A temporary file is readable by its owner alone.
+        let mut fresh = tempfile::NamedTempFile::new_in(folder()?)?;
+        fresh.write_all(ids::secret()?.as_bytes())?;
+        match fresh.persist_noclobber(&path) {
+            Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => {
+                return Err(lost.error.into());
+            }
+            _ => {}
+        }
+    }
+    let token = fs::read_to_string(&path)?.trim().to_owned();
+    if token.len() < 32 || !token.chars().all(|c| c.is_ascii_alphanumeric()) {
+        bail!("{} is damaged; delete it to get a new one", path.display());
+    }
+    Ok(token)
+}
+
+impl ServerInfo {
+    fn read() -> Option<Self> {
+        serde_json::from_slice(&fs::read(location().ok()?.join(INFO_FILE)).ok()?).ok()
+    }
+
+    /// A server that the person started by hand is never replaced.
+    fn should_be_replaced(&self, web: &Web) -> bool {
+        let is_misplaced = web.port.is_some_and(|port| port != 0 && port != self.port);
+        self.on_demand && (is_misplaced || self.build < Build::own())
+    }
+}
+
+impl Build {
+    fn own() -> Self {
+        let version = env!("CARGO_PKG_VERSION").split('.').filter_map(|part| part.parse().ok());
+        let written = folders::binary().ok().and_then(|path| path.metadata().ok()?.modified().ok());
+        let written = written.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        Self(version.collect(), written.map_or(0, |age| age.as_secs()))
+    }
+}

@@ -1,0 +1,5 @@
+//! What Querent does on the person's machine to reach them. Nothing here decides when.
+
+pub mod alerts;
+pub mod browser;
+mod detached;

@@ -1,0 +1,92 @@
+//! What a client's name says about its host.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use querent_config::folders;
+use querent_core::{Millis, text};
+
+use super::tools::Tool;
+use crate::table::{self, Applies, McpClient, USUAL_WAIT};
+
+const LONGEST_NAME: usize = 24;
+
+/// Kept from the start, since the project may be deleted while its answers are still awaited.
+static WORKING_FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
+
+pub fn remember_folder() -> Option<&'static PathBuf> {
+    WORKING_FOLDER.get_or_init(|| folders::current().ok()).as_ref()
+}
+
+pub struct Client {
+    pub name: String,
+    /// Given by hosts that name the conversation which a call comes from.
+    pub thread: Option<String>,
+    pub takes_progress: bool,
+}
+
+impl Client {
+    /// What the inbox calls this agent.
+    pub fn host(&self) -> String {
+        let name = self.plain_name();
+        match table::of_mcp_client(&name) {
+            Some((host, _)) => host.name.to_owned(),
+            None if name.is_empty() => "mcp".to_owned(),
+            None => name.chars().take(LONGEST_NAME).collect(),
+        }
+    }
+
+    /// How long a call may take before its host would give up on it.
+    pub fn max_wait(&self, tool: Tool) -> Millis {
+        let waits = self.known().map(|client| client.waits).filter(|waits| match waits.applies {
+            Applies::Always => true,
+            Applies::WithProgress => self.takes_progress,
+            Applies::ToClient(name) => self.name == name,
+        });
+        waits.map_or(USUAL_WAIT, |waits| if tool == Tool::Ask { waits.ask } else { waits.wait })
+    }
+
+    /// The project. An editor's variable may list several folders, of which the first counts.
+    pub fn folder(&self) -> Result<PathBuf> {
+        let named = self.known().and_then(|client| folders::from_env(client.project_variable?));
+        let first = named
+            .iter()
+            .filter_map(|list| list.to_str()?.split([',', ';']).next())
+            .map(PathBuf::from);
+        let found = named.clone().into_iter().chain(first).find(|folder| folder.is_dir());
+        found.or_else(|| remember_folder().cloned()).map_or_else(folders::current, Ok)
+    }
+
+    fn known(&self) -> Option<&'static McpClient> {
+        table::of_mcp_client(&self.plain_name()).map(|(_, client)| client)
+    }
+
+    fn plain_name(&self) -> String {
+        text::one_line(&text::clean(&self.name)).to_lowercase()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_is_named_plainly_and_waits_within_its_limit() {
+        for (name, takes_progress, host, seconds) in [
+            ("claude-code", true, "claude", [110, 110]),
+            ("claude-ai", true, "claude", [45, 45]),
+            ("codex-mcp-client", true, "codex", [45, 270]),
+            ("gemini-cli-mcp-client", true, "gemini", [45, 540]),
+            ("Cursor", true, "cursor", [45, 45]),
+            ("opencode", false, "opencode", [45, 45]),
+            ("pi", true, "pi", [1800, 1800]),
+            ("Copilot\n\u{1b}[2JCLI", true, "copilot cli", [45, 45]),
+            ("", false, "mcp", [45, 45]),
+        ] {
+            let client = Client { name: name.into(), thread: None, takes_progress };
+            let waits = [Tool::Ask, Tool::Wait].map(|tool| client.max_wait(tool) / 1000);
+            assert_eq!((client.host().as_str(), waits), (host, seconds), "{name}");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The engine's deliveries in words for pi's model.
+
+use querent_asking::{Body, Delivery, Error, ReturnReason};
+use querent_compat::{NoResult, ResultFormat, ResultSource, grill};
+use querent_core::live::Update;
+use querent_core::{Report, Status};
+
+use super::protocol::FromBridge;
+use super::transcript;
+use crate::images::images;
+use crate::wording;
+
+const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
+const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
+    Nothing was chosen; do not assume an answer.";
+
+/// What a tool call returns.
+pub fn returned(call: u32, format: ResultFormat, delivery: &Delivery) -> FromBridge {
+    let (record, report) = (&delivery.record, &delivery.report());
+    let is_shaped = format != ResultFormat::Native;
+    let (text, images, details, shaped) = match (delivery.reason, &delivery.body) {
+        (ReturnReason::StoreLost, _) => return failed(call, format, &Error::StoreLost.into()),
+        (ReturnReason::Aborted, _) => (
+            format.no_result_text(NoResult::Aborted).unwrap_or_else(|| STOPPED.to_owned()),
+            Vec::new(),
+            transcript::stopped(&record.interview),
+            is_shaped.then(|| format.no_result(NoResult::Aborted)),
+        ),
+        (_, Body::Amended { amended, missed }) => (
+            wording::amended(record, amended, missed, FOLLOW_UP),
+            images(missed.iter().flat_map(Update::answers)),
+            transcript::amended(delivery, amended),
+            (format == ResultFormat::Grill)
+                .then(|| grill::result_details(record, delivery.mirror.as_deref(), report)),
+        ),
+        (_, Body::Report | Body::Updates(_)) => {
+            // With nobody there, the run is likely over before any answer comes.
+            let follow_up = match report.status {
+                Status::Unavailable => wording::how_to_collect(&report.id),
+                _ => FOLLOW_UP.to_owned(),
+            };
+            let source = source(delivery, report, &follow_up);
+            let details = transcript::result(delivery, report);
+            (
+                format.text(source),
+                images(&report.answers),
+                details,
+                is_shaped.then(|| format.details(source)),
+            )
+        }
+    };
+    FromBridge::Returned { call, text, images, is_error: false, details, shaped }
+}
+
+/// A delivery that no call waits for. Without `may_wake`, the model reads it with its next turn.
+pub fn message(delivery: &Delivery, may_wake: bool) -> FromBridge {
+    let record = &delivery.record;
+    if let Body::Updates(updates) = &delivery.body
+        && let [update] = &updates[..]
+    {
+        return FromBridge::Message {
+            text: wording::updates(record, updates, delivery.at),
+            images: images(update.answers()),
+            wakes: may_wake && *update != Update::Ended,
+            details: transcript::update(delivery, update),
+            shaped: Some(grill::message_details(record, delivery.mirror.as_deref(), update)),
+        };
+    }
+    let (format, report) = (ResultFormat::of(&record.interview), &delivery.report());
+    let tool = format.tool_name().unwrap_or(querent_core::tool::NAME);
+    let text = format.text(source(delivery, report, FOLLOW_UP));
+    FromBridge::Message {
+        text: format!("About your earlier {tool} call (id {}):\n{text}", record.id),
+        images: images(&report.answers),
+        wakes: may_wake && report.status == Status::Submitted,
+        details: transcript::result(delivery, report),
+        shaped: None,
+    }
+}
+
+/// What a call returns that could not be asked.
+pub fn failed(call: u32, format: ResultFormat, error: &anyhow::Error) -> FromBridge {
+    let text = format!("{error:#}");
+    FromBridge::Returned {
+        call,
+        images: Vec::new(),
+        is_error: true,
+        details: transcript::failure(error),
+        shaped: (format != ResultFormat::Native).then(|| format.no_result(NoResult::Failed(&text))),
+        text,
+    }
+}
+
+fn source<'a>(delivery: &'a Delivery, report: &'a Report, follow_up: &'a str) -> ResultSource<'a> {
+    ResultSource {
+        report,
+        interview: &delivery.record.interview,
+        follow_up,
+        url: &delivery.form_address,
+    }
+}

@@ -1,0 +1,127 @@
+//! What a call leaves in pi's transcript beside its text: compact rows.
+
+use querent_answering::Session;
+use querent_asking::{Amended, Delivery, Error};
+use querent_core::live::Update;
+use querent_core::{AnswerReport, AnswerStatus, Interview, Report, Status, text};
+
+use super::protocol::{Details, Mark, Row};
+
+pub fn asking(interview: &Interview) -> Details {
+    let count = interview.entries.len();
+    let title = match &interview.meta.title {
+        None if count > 1 => text::count(count, "question"),
+        _ => interview.name(),
+    };
+    Details { ack: None, title, rows: Vec::new() }
+}
+
+/// With what the extension sends back once the model has this delivery.
+fn delivering(delivery: &Delivery) -> Details {
+    Details {
+        ack: delivery.ack.as_ref().map(ToString::to_string),
+        ..asking(&delivery.record.interview)
+    }
+}
+
+/// What the `interview` tool's `verbose` tells the person.
+pub fn handling(session: &Session, url: &str) -> String {
+    let interview = session.interview();
+    let questions = text::count(interview.entries.len(), "question");
+    let place = if url.is_empty() { "here".to_owned() } else { format!("at {url}") };
+    let limit = interview.meta.timeout.map_or("none".to_owned(), |seconds| format!("{seconds} s"));
+    format!("interview {}: {questions}, asked {place}; time-out {limit}", session.id())
+}
+
+pub fn result(delivery: &Delivery, report: &Report) -> Details {
+    let details = delivering(delivery);
+    let kept = if delivery.record.interview.has_input() && delivery.save_warning.is_none() {
+        format!("; `querent inbox {}` reopens what you entered", report.id)
+    } else {
+        String::new()
+    };
+    let rows = match report.status {
+        Status::Submitted => answers(report, &details.title),
+        Status::Cancelled => vec![remark(Mark::Other, format!("Cancelled{kept}"))],
+        Status::TimedOut => vec![remark(Mark::Other, format!("Timed out{kept}"))],
+        Status::Pending => vec![remark(Mark::Other, "Left open; the answers will follow".into())],
+        Status::Unavailable => vec![remark(Mark::Problem, "Nobody was there to ask".into())],
+    };
+    Details { rows, ..details }
+}
+
+/// Of a call on a live interview.
+pub fn amended(delivery: &Delivery, amended: &Amended) -> Details {
+    let interview = &delivery.record.interview;
+    let plan = interview.live.as_ref().and_then(|live| live.plan.as_deref());
+    let plan = plan.map(|path| {
+        let within = std::path::Path::new(path).strip_prefix(&delivery.record.asker.folder);
+        let path = within.map_or(path.into(), |it| it.to_string_lossy());
+        Row { mark: Mark::Answered, label: "Plan".into(), text: text::clean(&path) }
+    });
+    let wording = |id: &String| {
+        interview.position(id).map(|at| text::one_line(&interview.entries[at].question.text))
+    };
+    let details = delivering(delivery);
+    let withdrawn = amended.withdrawn.iter().filter(|id| !amended.asked.contains(id));
+    let withdrawn = withdrawn.filter_map(wording).map(|text| Row {
+        mark: Mark::Other,
+        label: "Withdrawn".into(),
+        text,
+    });
+    let asked = amended.asked.iter().filter_map(wording).filter(|text| *text != details.title);
+    let rows = withdrawn.chain(asked.map(|text| remark(Mark::Asked, text))).chain(plan).collect();
+    Details { rows, ..details }
+}
+
+pub fn update(delivery: &Delivery, update: &Update) -> Details {
+    let details = delivering(delivery);
+    let rows = match update {
+        Update::Answers(answers) => answers.iter().map(|it| answer(it, &details.title)).collect(),
+        Update::Note(sent) => vec![note(&sent.text)],
+        Update::Ended => vec![remark(Mark::Other, "Closed".into())],
+    };
+    Details { rows, ..details }
+}
+
+pub fn stopped(interview: &Interview) -> Details {
+    Details { rows: vec![remark(Mark::Other, "Stopped".into())], ..asking(interview) }
+}
+
+pub fn failure(error: &anyhow::Error) -> Details {
+    let rows = match error.downcast_ref() {
+        Some(Error::Call(refusal)) => refusal
+            .problems
+            .iter()
+            .map(|problem| Row {
+                mark: Mark::Problem,
+                label: problem.path.clone(),
+                text: problem.message.clone(),
+            })
+            .collect(),
+        _ => vec![remark(Mark::Problem, text::clean(&format!("{error:#}")))],
+    };
+    Details { ack: None, title: "not asked".into(), rows }
+}
+
+fn answers(report: &Report, title: &str) -> Vec<Row> {
+    let asked = report.answers.iter().filter(|answer| answer.status != AnswerStatus::NotAsked);
+    let notes = report.notes.iter().map(|text| note(text));
+    asked.map(|it| answer(it, title)).chain(notes).collect()
+}
+
+fn answer(answer: &AnswerReport, title: &str) -> Row {
+    Row {
+        mark: if answer.status == AnswerStatus::Answered { Mark::Answered } else { Mark::Other },
+        label: if answer.name == title { String::new() } else { answer.name.clone() },
+        text: answer.summary(),
+    }
+}
+
+fn note(text: &str) -> Row {
+    Row { mark: Mark::Other, label: "Note".into(), text: text::quote(text) }
+}
+
+fn remark(mark: Mark, text: String) -> Row {
+    Row { mark, label: String::new(), text }
+}

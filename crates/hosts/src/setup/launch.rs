@@ -1,0 +1,73 @@
+//! How an agent starts this program so that it finds the person's store.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use querent_config::{Settings, folders};
+
+/// The variables that move the store and the settings. Hosts do not pass them on.
+pub const PLACES: [&str; 3] = ["QUERENT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
+
+/// All that a host's files are written from.
+pub struct Target<'a> {
+    /// The host's own folder.
+    pub folder: PathBuf,
+    pub launch: &'a Launch,
+    pub settings: &'a Settings,
+}
+
+pub struct Launch {
+    /// pi's extension, as one module.
+    pub pi_bundle: &'static str,
+    pub program: String,
+    /// Those of [`PLACES`] that are in force.
+    pub places: Vec<(&'static str, String)>,
+    pub is_on_path: bool,
+}
+
+impl Launch {
+    pub fn current(pi_bundle: &'static str) -> Result<Self> {
+        let binary = folders::binary()?;
+        // A package manager's link outlives the versioned folder that it points to.
+        let is_this = |found: &PathBuf| found.canonicalize().ok() == binary.canonicalize().ok();
+        let link = find_on_path("querent").filter(is_this);
+        let set = |name| Some((name, folders::from_env(name).filter(|it| it.is_absolute())?));
+        let places: Vec<_> = match folders::home()? {
+            Some(home) => vec![(PLACES[0], home)],
+            None => PLACES.into_iter().filter_map(set).collect(),
+        };
+        let places = places.iter().map(|(name, path)| Ok((*name, as_text(path)?)));
+        Ok(Self {
+            pi_bundle,
+            is_on_path: link.is_some(),
+            program: as_text(&link.unwrap_or(binary))?,
+            places: places.collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn place(&self, name: &str) -> Option<&str> {
+        self.places.iter().find(|(it, _)| *it == name).map(|(_, path)| path.as_str())
+    }
+
+    /// For a POSIX shell, which Claude Code uses on Windows too.
+    pub fn shell_words(&self) -> Result<String> {
+        let mut words = Vec::new();
+        for (name, path) in &self.places {
+            words.push(format!("{name}={}", shlex::try_quote(path)?));
+        }
+        words.push(shlex::try_quote(&self.program)?.into_owned());
+        Ok(words.join(" "))
+    }
+}
+
+pub fn find_on_path(program: &str) -> Option<PathBuf> {
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let mut found = env::split_paths(&env::var_os("PATH")?).collect::<Vec<_>>().into_iter();
+    found.find_map(|folder| Some(folder.join(&name)).filter(|it| it.is_absolute() && it.is_file()))
+}
+
+fn as_text(path: &Path) -> Result<String> {
+    Ok(path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?.to_owned())
+}

@@ -1,0 +1,12 @@
+//! The files that add Querent to a host, and changing them safely.
+
+mod entry;
+mod json;
+mod launch;
+mod part;
+pub(crate) mod parts;
+pub mod pi;
+mod toml;
+
+pub use self::launch::{Launch, Target, find_on_path};
+pub use self::part::{Change, Part};

@@ -1,0 +1,176 @@
+//! One row for each host. `install`, `uninstall`, `doctor` and the MCP server all read it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use querent_config::Settings;
+use querent_config::folders;
+use querent_core::Millis;
+
+use crate::setup::parts::{self, home, under_home};
+use crate::setup::{Launch, Part, Target, pi};
+
+pub struct Host {
+    /// As `querent install` and the inbox spell it.
+    pub name: &'static str,
+    pub about: &'static str,
+    /// The host's own folder, which is there once it has been used.
+    pub folder: fn() -> Result<PathBuf>,
+    /// What `querent install` adds to its files.
+    pub parts: fn(&Target<'_>) -> Result<Vec<Part>>,
+    /// What the person does after installing.
+    pub next_step: &'static str,
+    pub mcp: Option<McpClient>,
+}
+
+/// How a host behaves as an MCP client.
+pub struct McpClient {
+    pub name: ClientName,
+    pub waits: Waits,
+    /// The variable that names the project, for a host that starts its servers somewhere else.
+    pub project_variable: Option<&'static str>,
+}
+
+/// What its client calls itself, in lower case.
+pub enum ClientName {
+    Exactly(&'static str),
+    Containing(&'static str),
+}
+
+/// How long a call may take before the host would give up on it.
+#[derive(Clone, Copy)]
+pub struct Waits {
+    pub ask: Millis,
+    pub wait: Millis,
+    pub applies: Applies,
+}
+
+#[derive(Clone, Copy)]
+pub enum Applies {
+    Always,
+    /// Only if the call asks for progress, which restarts the host's clock.
+    WithProgress,
+    /// Only to the client of this exact name.
+    ToClient(&'static str),
+}
+
+/// Inside the 60 s that most clients allow.
+pub const USUAL_WAIT: Millis = 45_000;
+
+const USUAL: Waits = Waits { ask: USUAL_WAIT, wait: USUAL_WAIT, applies: Applies::Always };
+const WITH_PROGRESS: Waits =
+    Waits { ask: 1_800_000, wait: 1_800_000, applies: Applies::WithProgress };
+const RESTART: &str = "Restart the agent, and answer in `querent inbox`.";
+
+pub const HOSTS: &[Host] = &[
+    Host {
+        name: "pi",
+        about: "pi, as an extension",
+        folder: folders::pi_agent,
+        parts: pi::parts,
+        next_step: "Start pi, or run /reload in it.",
+        mcp: Some(McpClient {
+            name: ClientName::Exactly("pi"),
+            waits: WITH_PROGRESS,
+            project_variable: None,
+        }),
+    },
+    Host {
+        name: "omp",
+        about: "oh-my-pi, as an extension",
+        folder: || Ok(pi::omp_agent(&home()?)),
+        parts: pi::parts,
+        next_step: "Start omp, or start it again.",
+        mcp: None,
+    },
+    Host {
+        name: "claude",
+        about: "Claude Code, over MCP",
+        folder: || under_home("CLAUDE_CONFIG_DIR", ".claude"),
+        parts: parts::claude,
+        next_step: RESTART,
+        mcp: Some(McpClient {
+            name: ClientName::Containing("claude"),
+            // After two minutes it moves the call to the background, and the model carries on.
+            waits: Waits { ask: 110_000, wait: 110_000, applies: Applies::ToClient("claude-code") },
+            project_variable: Some("CLAUDE_PROJECT_DIR"),
+        }),
+    },
+    Host {
+        name: "codex",
+        about: "Codex, over MCP",
+        folder: || under_home("CODEX_HOME", ".codex"),
+        parts: parts::codex,
+        next_step: RESTART,
+        mcp: Some(McpClient {
+            name: ClientName::Containing("codex"),
+            // It drops a call without saying so. That loses nothing once the model has the id.
+            waits: Waits { wait: 270_000, ..USUAL },
+            project_variable: None,
+        }),
+    },
+    Host {
+        name: "opencode",
+        about: "opencode, over MCP",
+        folder: || Ok(under_home("XDG_CONFIG_HOME", ".config")?.join("opencode")),
+        parts: parts::opencode,
+        next_step: RESTART,
+        mcp: Some(McpClient {
+            name: ClientName::Containing("opencode"),
+            waits: WITH_PROGRESS,
+            project_variable: None,
+        }),
+    },
+    Host {
+        name: "gemini",
+        about: "Gemini CLI, over MCP",
+        folder: || Ok(under_home("GEMINI_CLI_HOME", "")?.join(".gemini")),
+        parts: parts::gemini,
+        next_step: "Restart Gemini CLI in a trusted folder, and answer in `querent inbox`.",
+        mcp: Some(McpClient {
+            name: ClientName::Containing("gemini"),
+            // As with Codex, the id must come early.
+            waits: Waits { wait: 540_000, ..USUAL },
+            project_variable: None,
+        }),
+    },
+    Host {
+        name: "cursor",
+        about: "Cursor, over MCP",
+        folder: || Ok(home()?.join(".cursor")),
+        parts: parts::cursor,
+        next_step: RESTART,
+        mcp: Some(McpClient {
+            name: ClientName::Containing("cursor"),
+            waits: USUAL,
+            project_variable: Some("WORKSPACE_FOLDER_PATHS"),
+        }),
+    },
+    Host {
+        name: "skill",
+        about: "Any agent with a shell, as an Agent Skill",
+        folder: || Ok(home()?.join(".agents").join("skills")),
+        parts: parts::skill,
+        next_step: RESTART,
+        mcp: None,
+    },
+];
+
+impl Host {
+    pub fn parts(&self, launch: &Launch, settings: &Settings) -> Result<Vec<Part>> {
+        (self.parts)(&Target { folder: (self.folder)()?, launch, settings })
+    }
+}
+
+pub fn named(name: &str) -> Option<&'static Host> {
+    HOSTS.iter().find(|host| host.name == name)
+}
+
+/// The host whose MCP client has this lower-case name.
+pub fn of_mcp_client(name: &str) -> Option<(&'static Host, &'static McpClient)> {
+    let mut clients = HOSTS.iter().filter_map(|host| Some((host, host.mcp.as_ref()?)));
+    clients.find(|(_, client)| match client.name {
+        ClientName::Exactly(known) => name == known,
+        ClientName::Containing(part) => name.contains(part),
+    })
+}

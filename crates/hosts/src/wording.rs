@@ -1,0 +1,25 @@
+//! Words that more than one transport uses.
+
+use querent_answering::Record;
+use querent_asking::Amended;
+use querent_compat::ResultFormat;
+use querent_core::Millis;
+use querent_core::live::{Update, amended_text};
+
+pub fn how_to_collect(id: &str) -> String {
+    format!("`querent wait {id}` collects the answers.")
+}
+
+/// What a call on a live interview returns. `follow_up` says how the answers will come.
+pub fn amended(record: &Record, amended: &Amended, missed: &[Update], follow_up: &str) -> String {
+    let (interview, done) = (&record.interview, (&amended.asked[..], &amended.repairs[..]));
+    let style = ResultFormat::of(interview).update_style();
+    let mut text = amended_text(&record.id, interview, done, follow_up, style);
+    text.extend(Update::missed_by_plan(missed, interview, style).map(|it| format!("\n\n{it}")));
+    text
+}
+
+pub fn updates(record: &Record, updates: &[Update], now: Millis) -> String {
+    let style = ResultFormat::of(&record.interview).update_style();
+    Update::all_to_text(updates, &record.id, &record.interview, style, now)
+}

@@ -1,0 +1,38 @@
+-- Format 1 kept the kind of an asker in the prefix of its conversation.
+ALTER TABLE interviews ADD asker_kind TEXT NOT NULL DEFAULT 'extension';
+
+UPDATE interviews SET asker_kind = CASE
+    WHEN conversation GLOB 'unnamed:*' THEN 'script'
+    WHEN conversation GLOB 'named:*' THEN 'named_script'
+    WHEN conversation GLOB 'mcp-*' THEN 'mcp'
+    WHEN host = 'claude' THEN 'hook'
+    ELSE 'extension'
+END;
+
+-- Set once the asker has left with the id, to collect the answers later. Format 1 did not record
+-- that, so no script's interview is taken for abandoned.
+ALTER TABLE interviews ADD detached INTEGER NOT NULL DEFAULT 0;
+
+UPDATE interviews SET detached = 1 WHERE asker_kind IN ('script', 'named_script');
+
+-- What has become of the result: unsent, sent, sent_to_repeat or asked_again.
+ALTER TABLE interviews ADD result_use TEXT NOT NULL DEFAULT 'unsent';
+
+-- The folder exactly, where `folder` cannot hold it because it is not UTF-8.
+ALTER TABLE interviews ADD folder_bytes BLOB;
+
+-- What the person knows the folder by.
+ALTER TABLE interviews ADD project_name TEXT;
+
+-- What the event reports of the interview as it then stood, in JSON.
+ALTER TABLE events ADD details TEXT NOT NULL DEFAULT '{}';
+
+-- The id of the question that the event is about.
+ALTER TABLE events ADD question TEXT;
+
+CREATE INDEX events_by_question ON events (interview, question, number);
+
+-- A request lives only as long as somebody waits for it, so there is nothing to carry over.
+DELETE FROM errands;
+
+ALTER TABLE errands RENAME TO model_requests;

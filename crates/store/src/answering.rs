@@ -1,0 +1,112 @@
+//! The store as surfaces see it.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use querent_answering::{
+    AddedImage, Answering, InterviewId, Listing, ModelListener, PastDecision, Record, Result, Role,
+    Search, Subscription, Summary,
+};
+use querent_core::{Actor, Edit, Millis, Status};
+use querent_system::events::Waker;
+use querent_system::{Loggable, ids, now};
+
+use crate::database::{Durability, LOCK_TIMEOUT};
+use crate::error::Error;
+use crate::store::Store;
+use crate::{attachments, decisions, rows};
+
+const DAY: Millis = 24 * 60 * 60 * 1000;
+
+static LOCAL_USER: LazyLock<String> = LazyLock::new(ids::user_name);
+
+impl Answering for Store {
+    fn list(&self) -> Result<Listing<Summary>> {
+        let snapshot = self.db()?.unchecked_transaction().map_err(Error::from)?;
+        let condition = "number IN (
+            SELECT number FROM interviews WHERE state = 'open' AND resting = 0 UNION ALL
+            SELECT number FROM interviews WHERE state = 'open' AND resting = 1 AND active_at > ?)";
+        let Listing { items, damaged } = rows::list_where(&snapshot, condition, [now() - DAY])?;
+        let awaited = self.presence.awaited();
+        let items = items.iter().map(|record| record.summary(awaited.contains(&record.id)));
+        Ok(Listing { items: items.collect(), damaged })
+    }
+
+    fn watch(&self, role: Role<'_>, wake: Waker) -> Subscription {
+        Box::new(self.presence.announce(role, wake))
+    }
+
+    fn is_present(&self, role: Role<'_>) -> bool {
+        self.presence.is_present(role)
+    }
+
+    fn read(&self, id: &InterviewId) -> Result<Record> {
+        Ok(self.get(id)?)
+    }
+
+    fn refresh(&self, record: &mut Record) -> Result<bool> {
+        let is_behind = rows::revision(self.db()?, &record.id)? != record.revision;
+        if is_behind {
+            *record = self.get(&record.id)?;
+        }
+        Ok(is_behind)
+    }
+
+    fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()> {
+        let name = actor.name.clone().unwrap_or_else(|| LOCAL_USER.clone());
+        let actor = Actor { via: actor.via, name: Some(name) };
+        let only_drafts = edits.iter().all(Edit::is_draft);
+        let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };
+        let edited = self.change(durability, |db| {
+            let before = rows::current(db, record)?;
+            let (mut after, mut events) = (before.interview.clone(), Vec::new());
+            for edit in edits {
+                let happened = after.apply(edit, actor.clone(), now)?;
+                events.extend(rows::with_details(happened, &record.id, &after));
+            }
+            rows::update(db, before, after, &events, now)
+        });
+        let (id, via) = (&record.id, actor.via);
+        match &edited {
+            Ok(_) if only_drafts => tracing::trace!(%id, ?via, "draft saved"),
+            Ok(after) => {
+                tracing::info!(%id, ?via, status = ?Status::from(after.interview.state), "edited")
+            }
+            Err(error) => {
+                let cause = error.log_text();
+                tracing::info!(%id, ?via, cause, "edit not saved");
+            }
+        }
+        *record = edited?;
+        Ok(())
+    }
+
+    fn add_image(&self, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage> {
+        attachments::add(self, id, name, bytes)
+    }
+
+    fn image(&self, record: &Record, path: &str) -> Result<Vec<u8>> {
+        attachments::read(record, path)
+    }
+
+    fn search(&self, search: &Search) -> Result<Listing<PastDecision>> {
+        Ok(decisions::search(self.db()?, search)?)
+    }
+
+    fn ask_host_model(
+        &self,
+        id: &InterviewId,
+        request: &str,
+        listener: ModelListener<'_>,
+    ) -> Result<String> {
+        self.send_model_request(id, request, listener)
+    }
+
+    fn connect(&self) -> Result<Box<dyn Answering>> {
+        Ok(Box::new(self.reopen()?))
+    }
+
+    fn set_write_timeout(&self, timeout: Option<Duration>) -> Result<()> {
+        Ok(self.db()?.busy_timeout(timeout.unwrap_or(LOCK_TIMEOUT)).map_err(Error::from)?)
+    }
+}

@@ -1,0 +1,32 @@
+//! Random ids, digests, and the names of this machine and its user.
+
+/// Short enough to type, with no letters that look alike.
+pub fn random_id(length: usize) -> String {
+    const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+    (0..length).map(|_| char::from(ALPHABET[fastrand::usize(..ALPHABET.len())])).collect()
+}
+
+/// SHA-256, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    use sha2::Digest;
+    sha2::Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// 128 bits that nobody can guess, in hexadecimal.
+pub fn secret() -> std::io::Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(std::io::Error::other)?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+pub fn machine_name() -> String {
+    gethostname::gethostname().to_string_lossy().into_owned()
+}
+
+/// As `user@machine`.
+pub fn user_name() -> String {
+    let named = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|it| std::env::var(it).ok());
+    #[cfg(unix)]
+    let named = named.or_else(|| Some(format!("uid {}", nix::unistd::geteuid())));
+    querent_core::text::clean(&format!("{}@{}", named.unwrap_or_default(), machine_name()))
+}

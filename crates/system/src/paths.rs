@@ -1,0 +1,58 @@
+//! Finding the files and folders that a person or a model names.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+use crate::files;
+
+/// The text as one path, or else as the quoted and escaped paths that a terminal drops.
+pub fn find_all(typed: &str, folder: &Path) -> Option<Vec<PathBuf>> {
+    let typed = typed.trim();
+    let lines = typed.lines().map(String::from).collect();
+    let readings = [Some(vec![typed.to_owned()]), shlex::split(typed), Some(lines)];
+    let all_found = |words: Vec<String>| words.iter().map(|word| find(word, folder)).collect();
+    let mut found = readings.into_iter().flatten().filter_map(all_found);
+    found.find(|files: &Vec<PathBuf>| !files.is_empty())
+}
+
+pub fn find(written: &str, folder: &Path) -> Option<PathBuf> {
+    let path = match written.strip_prefix("file://") {
+        Some(url) => percent_decode_str(url.trim_start_matches("localhost")).decode_utf8_lossy(),
+        None => written.into(),
+    };
+    // macOS names screenshots with a narrow no-break space that gets typed as a plain one.
+    let screenshot = path.replace(" AM", "\u{202f}AM").replace(" PM", "\u{202f}PM");
+    let candidates = [&*path, &screenshot].map(|it| folder.join(expand(Path::new(it))));
+    candidates.into_iter().find(|candidate| candidate.is_file())
+}
+
+/// The root of the repository that `folder` is in.
+pub fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|it| it.join(".git").exists())
+}
+
+/// What past decisions are grouped by: the root of the folder's repository, or else the folder.
+pub fn project_of(folder: &Path) -> String {
+    repository_of(folder).unwrap_or(folder).to_string_lossy().into_owned()
+}
+
+/// The branch that is checked out. It is read from the repository's files, because running git
+/// would cost time and obey a stranger's config.
+pub fn branch_of(folder: &Path) -> Option<String> {
+    let root = repository_of(folder)?;
+    let read = |path: &Path| files::read_text(path, 4096).ok();
+    // In a worktree or a submodule, `.git` is a file that names the real folder.
+    let link = read(&root.join(".git"));
+    let git = link.as_deref().and_then(|it| it.strip_prefix("gitdir:")).map_or(".git", str::trim);
+    let head = read(&root.join(git).join("HEAD"))?;
+    Some(head.trim().strip_prefix("ref: refs/heads/")?.to_owned())
+}
+
+/// Replaces a leading `~` with the home folder.
+pub fn expand(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}

@@ -1,0 +1,189 @@
+//! An [`InterviewHandle`] on a real session, with model help and the way to the form.
+
+use std::cell::OnceCell;
+use std::sync::mpsc::{Receiver, channel};
+
+use querent_answering::{Error, Session, SessionRole, add_image_files};
+use querent_assist::{Job, JobState};
+use querent_config::{Assist, Web, folders};
+use querent_core::assist::Task;
+use querent_core::{Edit, Interview, Millis, Via};
+use querent_desktop::browser::{self, server::KeepAlive};
+use querent_system::events::Waker;
+use querent_system::{OrLog, now};
+
+use crate::handle::{AssistHandle, EditError, InterviewHandle};
+
+pub struct SessionHandle<'a> {
+    pub session: &'a mut Session,
+    pub tasks: &'a mut SessionTasks,
+}
+
+/// What runs in the background for an interview that is on screen.
+pub struct SessionTasks {
+    assist: Assist,
+    wake: Waker,
+    job: Option<Job>,
+    /// As of the last [`SessionTasks::tick`].
+    job_state: JobState,
+    /// Every frame asks, and finding out reads a folder.
+    has_model: OnceCell<bool>,
+    model_listing: Option<Receiver<Vec<String>>>,
+    models: Vec<String>,
+    /// Set once the person has opened the form.
+    server: Option<KeepAlive>,
+}
+
+impl SessionTasks {
+    pub fn new(assist: &Assist, wake: Waker) -> Self {
+        Self {
+            assist: assist.clone(),
+            wake,
+            job: None,
+            job_state: JobState::default(),
+            has_model: OnceCell::new(),
+            model_listing: None,
+            models: Vec::new(),
+            server: None,
+        }
+    }
+
+    /// Must come before the session's tick, so that a job's outcome never shows before its edit.
+    pub fn tick(&mut self, now: Millis) {
+        self.has_model.take();
+        if let Some(job) = &self.job {
+            self.job_state = job.progress();
+            self.job.take_if(|_| self.job_state.outcome.is_some());
+        }
+        if let Some(models) = self.model_listing.as_ref().and_then(|it| it.try_recv().ok()) {
+            (self.models, self.model_listing) = (models, None);
+        }
+        if let Some(server) = &mut self.server {
+            server.tick(now);
+        }
+    }
+}
+
+impl SessionHandle<'_> {
+    pub fn tick(&mut self, now: Millis) {
+        self.tasks.tick(now);
+        self.session.tick(now);
+    }
+
+    /// Opens the form, and returns what to tell the person.
+    pub fn open_in_browser(&mut self, web: &Web) -> String {
+        if self.session.has_private_store() {
+            return "The form needs the store, which cannot be used.".into();
+        }
+        self.session.save_drafts();
+        self.tasks.server = web.beside_panel.then(|| KeepAlive::new(web, now()));
+        browser::open_from_panel(self.session.id(), web)
+    }
+}
+
+impl InterviewHandle for SessionHandle<'_> {
+    fn interview(&self) -> &Interview {
+        self.session.interview()
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
+        self.session.edit(edit).map_err(|error| match error {
+            Error::Rule(why) => why.into(),
+            error => EditError::Failure(format!("Not saved, so not taken: {error}.")),
+        })
+    }
+
+    fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, EditError> {
+        let session = &*self.session;
+        // In an inbox, a relative path starts where the person started it.
+        let here = folders::current().ok().filter(|_| session.role() != SessionRole::Asker);
+        let folder = here.as_deref().unwrap_or(&session.record().asker.folder);
+        let added = add_image_files(session.api(), session.id(), paths, folder);
+        let mut remarks = Vec::new();
+        for image in added.map_err(|error| EditError::Failure(error.to_string()))? {
+            self.edit(Edit::Attach { question: question.into(), path: image.path })?;
+            remarks.extend(image.remark);
+        }
+        Ok((!remarks.is_empty()).then(|| remarks.join(" ")))
+    }
+
+    fn warning(&self) -> Option<&str> {
+        self.session.warning()
+    }
+
+    fn image_size(&self, path: &str) -> Option<(usize, usize)> {
+        let bytes =
+            self.session.api().image(self.session.record(), path).or_log("measure an image")?;
+        imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height))
+    }
+
+    fn assist(&self) -> Option<&dyn AssistHandle> {
+        Some(self)
+    }
+
+    fn assist_mut(&mut self) -> Option<&mut dyn AssistHandle> {
+        Some(self)
+    }
+}
+
+impl AssistHandle for SessionHandle<'_> {
+    fn has_model(&self) -> bool {
+        let (session, tasks) = (&*self.session, &*self.tasks);
+        *tasks
+            .has_model
+            .get_or_init(|| querent_assist::is_offered(&tasks.assist, session.api(), session.id()))
+    }
+
+    fn start_help(
+        &mut self,
+        question: &str,
+        task: Task,
+        model: Option<String>,
+    ) -> Result<(), EditError> {
+        self.stop_help();
+        let (session, wake) = (&*self.session, self.tasks.wake.clone());
+        let (about, how) = ((question, task), (model, Via::Terminal));
+        let job = Job::start(
+            &self.tasks.assist,
+            session.api(),
+            session.record(),
+            about,
+            how,
+            move || wake(),
+        );
+        self.tasks.job = Some(job.map_err(EditError::Failure)?);
+        Ok(())
+    }
+
+    fn stop_help(&mut self) {
+        (self.tasks.job, self.tasks.job_state) = (None, JobState::default());
+    }
+
+    fn help_text(&self) -> &str {
+        &self.tasks.job_state.text
+    }
+
+    fn help_outcome(&self) -> Option<Result<(), String>> {
+        self.tasks.job_state.outcome.clone()
+    }
+
+    /// On a thread, since this very process may be the one that relays the request.
+    fn list_models(&mut self) {
+        let Some(api) = self.session.api().connect().or_log("connect to list models") else {
+            return;
+        };
+        let (id, assist, wake) =
+            (self.session.id().clone(), self.tasks.assist.clone(), self.tasks.wake.clone());
+        let (sender, listing) = channel();
+        self.tasks.model_listing = Some(listing);
+        std::thread::spawn(move || {
+            if sender.send(querent_assist::models(&assist, &*api, &id)).is_ok() {
+                wake();
+            }
+        });
+    }
+
+    fn models(&self) -> &[String] {
+        &self.tasks.models
+    }
+}

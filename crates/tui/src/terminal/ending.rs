@@ -1,0 +1,27 @@
+//! What the person is told when an interview leaves the screen.
+
+use querent_answering::InterviewId;
+use querent_core::{Interview, State, Via};
+
+/// How it ended, in one line. `elsewhere` is whether another process ended it.
+pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
+    let how = match (interview.state, elsewhere) {
+        (State::Submitted(Via::Browser), _) => "Submitted in the browser",
+        (State::Submitted(Via::Cli), _) => "Submitted by a script",
+        (State::Submitted(Via::Terminal), true) => "Submitted in another terminal",
+        (State::Submitted(Via::Terminal), false) => "Sent",
+        (State::Cancelled, true) => "Cancelled elsewhere",
+        (State::Cancelled, false) => "Cancelled",
+        (State::TimedOut, _) => "Timed out",
+        (State::TakenOver, _) => "Asked again by another agent",
+        (State::Open, _) => "Left open",
+    };
+    format!("{how}: {}", interview.name())
+}
+
+/// Says where to find what was entered and not sent, if there is any.
+pub fn unsent_input_line(id: &InterviewId, interview: &Interview) -> Option<String> {
+    let is_unsent = matches!(interview.state, State::Cancelled | State::TimedOut);
+    (is_unsent && interview.has_input())
+        .then(|| format!("What you entered is kept: `querent inbox {id}` reopens it."))
+}

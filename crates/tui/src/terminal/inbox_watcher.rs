@@ -1,0 +1,121 @@
+//! The inbox, kept up to date from the store.
+//!
+//! A thread does the reading: with hundreds pending it takes longer than a key may.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::time::{Duration, Instant};
+
+use querent_answering::{
+    Answering, Error, Listing, Result, Role, SAFETY_POLL, Subscription, Summary,
+};
+use querent_config::Settings;
+use querent_core::text;
+use querent_system::events::Events;
+use querent_system::now;
+
+use crate::inbox::{Inbox, Item};
+
+/// The least time between readings, since every saved draft of every interview asks for one.
+const MIN_INTERVAL: Duration = Duration::from_millis(50);
+/// More than any screen shows of a title, which may be a very long first question.
+const TITLE_LENGTH: usize = 300;
+
+pub struct InboxWatcher {
+    pub inbox: Inbox,
+    /// Whether the bell rings for an arrival.
+    pub rings_bell: bool,
+    /// Each with the moment at which it was begun.
+    listings: Receiver<(Instant, Result<Listing<Summary>>)>,
+    list_again: SyncSender<()>,
+    stale_before: Instant,
+}
+
+/// The listing thread's connection.
+struct Connection {
+    api: Box<dyn Answering>,
+    _watch: Subscription,
+}
+
+impl InboxWatcher {
+    /// From here on askers count on the person, and open no window.
+    pub fn open(api: Box<dyn Answering>, settings: &Settings, events: &Events) -> Result<Self> {
+        let (list_again, asked) = sync_channel(1);
+        let mut connection = Connection::watching(api, list_again.clone());
+        let stale_before = Instant::now();
+        let first = connection.api.list()?;
+        let mut inbox =
+            Inbox::new(first.items.iter().map(item).collect(), settings.keys.clone(), now());
+        inbox.footnote = first.damage_note();
+        let ((sender, listings), wake, ask) = (channel(), events.waker(), list_again.clone());
+        std::thread::spawn(move || {
+            loop {
+                // Asked or timed out, it is time to list again.
+                let _ = asked.recv_timeout(SAFETY_POLL);
+                if sender.send((Instant::now(), connection.list(&ask))).is_err() {
+                    return;
+                }
+                wake();
+                std::thread::sleep(MIN_INTERVAL);
+            }
+        });
+        Ok(Self { inbox, rings_bell: settings.alerts.bell, listings, list_again, stale_before })
+    }
+
+    /// Takes in the latest listing, and returns what has arrived.
+    pub fn catch_up(&mut self) -> Vec<Item> {
+        match self.listings.try_iter().last().filter(|(begun, _)| *begun >= self.stale_before) {
+            Some((_, Ok(listing))) => {
+                self.inbox.footnote = listing.damage_note();
+                return self.inbox.update(listing.items.iter().map(item).collect());
+            }
+            Some((_, Err(error))) => self.inbox.tell(format!("The list may be behind: {error}.")),
+            None => {}
+        }
+        Vec::new()
+    }
+
+    /// Keeps a listing from before this process's own change from bringing an interview back.
+    pub fn note_change(&mut self) {
+        self.stale_before = Instant::now();
+        ask_for_listing(&self.list_again);
+    }
+}
+
+impl Connection {
+    fn watching(api: Box<dyn Answering>, list_again: SyncSender<()>) -> Self {
+        let watch = api.watch(Role::Inbox, Arc::new(move || ask_for_listing(&list_again)));
+        Self { api, _watch: watch }
+    }
+
+    /// Moves to the new store if the old one has been deleted or replaced.
+    fn list(&mut self, list_again: &SyncSender<()>) -> Result<Listing<Summary>> {
+        match self.api.list() {
+            Err(Error::StoreReplaced) => {
+                *self = Self::watching(self.api.connect()?, list_again.clone());
+                self.api.list()
+            }
+            listing => listing,
+        }
+    }
+}
+
+fn ask_for_listing(list_again: &SyncSender<()>) {
+    // A full channel already holds a request.
+    let _ = list_again.try_send(());
+}
+
+fn item(summary: &Summary) -> Item {
+    let (asker, line) = (&summary.asker, |words: &str| text::one_line(&text::clean(words)));
+    Item {
+        id: summary.id.to_string(),
+        title: summary.title.chars().take(TITLE_LENGTH).collect(),
+        agent: line(&asker.id.host),
+        project: asker.project_name.clone(),
+        branch: line(asker.branch.as_deref().unwrap_or_default()),
+        asked_at: summary.created_at,
+        is_awaited: summary.is_awaited,
+        has_input: summary.has_input,
+        is_resting: summary.is_resting,
+    }
+}

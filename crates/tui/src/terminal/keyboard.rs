@@ -1,0 +1,69 @@
+//! Reading the terminal's input, a burst at a time.
+
+use std::io;
+
+use termina::Event;
+
+#[cfg(unix)]
+pub use unix::Keyboard;
+
+/// termina's own reader takes 64 bytes at a time and parses a paste again for each, which makes
+/// a large one take minutes.
+#[cfg(unix)]
+mod unix {
+    use std::fs::File;
+    use std::io::Read;
+    use std::os::fd::AsFd;
+
+    use crate::decoder::{Decoder, PASTE_END, PASTE_START};
+    use termina::PlatformTerminal;
+
+    use super::{Event, io};
+
+    pub struct Keyboard {
+        input: File,
+        decoder: Decoder,
+    }
+
+    impl Keyboard {
+        pub fn open(_: &PlatformTerminal) -> io::Result<Self> {
+            let stdin = |_| io::stdin().as_fd().try_clone_to_owned().map(File::from);
+            Ok(Self { input: File::open("/dev/tty").or_else(stdin)?, decoder: Decoder::default() })
+        }
+
+        pub fn read(&mut self) -> io::Result<Vec<Event>> {
+            let (mut bytes, mut chunk, mut in_paste) = (Vec::new(), [0; 8192], false);
+            while bytes.is_empty() || in_paste {
+                let length = match self.input.read(&mut chunk) {
+                    Ok(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    other => other?,
+                };
+                let seen = bytes.len().saturating_sub(PASTE_END.len());
+                bytes.extend(&chunk[..length]);
+                let mut marks = bytes[seen..].windows(PASTE_END.len());
+                let last = marks.rfind(|mark| [PASTE_START, PASTE_END].contains(mark));
+                in_paste = last.map_or(in_paste, |mark| mark == PASTE_START);
+            }
+            Ok(self.decoder.read(&bytes))
+        }
+    }
+}
+
+#[cfg(not(unix))]
+pub struct Keyboard(termina::EventReader);
+
+#[cfg(not(unix))]
+impl Keyboard {
+    pub fn open(terminal: &termina::PlatformTerminal) -> io::Result<Self> {
+        Ok(Self(termina::Terminal::event_reader(terminal)))
+    }
+
+    pub fn read(&mut self) -> io::Result<Vec<Event>> {
+        let mut burst = vec![self.0.read(|_| true)?];
+        while self.0.poll(Some(std::time::Duration::ZERO), |_| true)? {
+            burst.push(self.0.read(|_| true)?);
+        }
+        Ok(burst)
+    }
+}

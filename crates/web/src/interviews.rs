@@ -1,0 +1,125 @@
+//! Reading, editing and submitting an interview.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use querent_answering::{Answering, Error, InterviewId, Record};
+use querent_core::{Edit, RuleError, Status, Via};
+use querent_system::now;
+
+use crate::error::HttpError;
+use crate::interview_content::InterviewContent;
+use crate::server::{Server, Shared};
+use crate::snapshots;
+use crate::wire::{EditResult, InterviewProgress, InterviewView, Problem};
+
+pub async fn view(
+    State(server): Shared,
+    Path(id): Path<InterviewId>,
+) -> Result<Json<InterviewView>, HttpError> {
+    let shared = server.clone();
+    let read = move |api: &dyn Answering| {
+        let record = shared.records.reread(api, &id)?;
+        let (content, progress) =
+            (InterviewContent::of(&record.interview), InterviewProgress::of(&record, api));
+        Ok(Json(InterviewView { content, progress }))
+    };
+    server.with_api(read).await
+}
+
+/// Applies each edit that the rules accept. One stale edit must not cost the others.
+pub async fn edits(
+    State(server): Shared,
+    Path(id): Path<InterviewId>,
+    Json(edits): Json<Vec<Edit>>,
+) -> Result<Json<EditResult>, HttpError> {
+    refuse_other_edits(&edits)?;
+    let shared = server.clone();
+    let apply = move |api: &dyn Answering| {
+        let mut record = shared.records.get(api, &id)?;
+        shared.countdowns.restart_after_jump(api, &mut record);
+        apply_each(api, &mut record, &edits, Vec::new()).inspect(|_| shared.records.keep(&record))
+    };
+    server.with_api(apply).await.inspect(|outcome| note_if_ended(&server, outcome))
+}
+
+/// Applies what the form shows and submits it, all or nothing, naming every problem. In a live
+/// interview the edits send themselves, and it stays open.
+pub async fn submit(
+    State(server): Shared,
+    Path(id): Path<InterviewId>,
+    Json(mut edits): Json<Vec<Edit>>,
+) -> Result<Json<EditResult>, HttpError> {
+    refuse_other_edits(&edits)?;
+    let submit = move |api: &dyn Answering| {
+        let mut record = api.read(&id)?;
+        edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
+        let mut trial = record.interview.clone();
+        let try_edit = |edit| Some(problem(edit, &trial.apply(edit, Via::Browser, now()).err()?));
+        let problems: Vec<Problem> = edits.iter().filter_map(try_edit).collect();
+        if problems.is_empty() {
+            api.edit(&mut record, &edits, &Via::Browser.into(), now())?;
+        }
+        Ok(Json(EditResult {
+            progress: InterviewProgress::of(&record, api),
+            problems,
+            remarks: Vec::new(),
+        }))
+    };
+    server.with_api(submit).await.inspect(|outcome| note_if_ended(&server, outcome))
+}
+
+fn note_if_ended(server: &Arc<Server>, EditResult { progress, .. }: &EditResult) {
+    if progress.status != Status::Pending {
+        snapshots::note_ending(server, progress.summary.id.as_str().into());
+    }
+}
+
+pub fn apply_each(
+    api: &dyn Answering,
+    record: &mut Record,
+    edits: &[Edit],
+    remarks: Vec<String>,
+) -> Result<Json<EditResult>, HttpError> {
+    let mut problems = Vec::new();
+    for edit in edits {
+        match api.edit(record, std::slice::from_ref(edit), &Via::Browser.into(), now()) {
+            // A question half filled in is no fault; its field says what it still lacks.
+            Err(Error::Rule(_))
+                if matches!(edit, Edit::Fill { .. } | Edit::Touch | Edit::Expire) => {}
+            Err(Error::Rule(why)) => problems.push(problem(edit, &why)),
+            outcome => outcome?,
+        }
+    }
+    api.refresh(record)?;
+    Ok(Json(EditResult { progress: InterviewProgress::of(record, api), problems, remarks }))
+}
+
+/// A page attaches only through the image routes, which check the file.
+fn refuse_other_edits(edits: &[Edit]) -> Result<(), HttpError> {
+    let is_allowed = |edit: &Edit| {
+        edit.is_draft()
+            || matches!(
+                edit,
+                Edit::Fill { .. }
+                    | Edit::Undecide { .. }
+                    | Edit::Detach { .. }
+                    | Edit::SendNote { .. }
+                    | Edit::Acknowledge { .. }
+                    | Edit::RevertRewording { .. }
+                    | Edit::Cancel
+                    | Edit::Reopen
+                    | Edit::Expire
+            )
+    };
+    if !edits.iter().all(is_allowed) {
+        return Err(HttpError(StatusCode::BAD_REQUEST, "A page cannot make that edit.".into()));
+    }
+    Ok(())
+}
+
+fn problem(edit: &Edit, why: &RuleError) -> Problem {
+    Problem { question: edit.question().map(String::from), message: why.to_string() }
+}

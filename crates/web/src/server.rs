@@ -1,0 +1,91 @@
+//! What all requests share.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::extract::State;
+use querent_answering::{Answering, InterviewId, Record};
+use querent_config::Settings;
+use serde::Deserialize;
+
+use crate::countdown::Countdowns;
+use crate::error::HttpError;
+use crate::image_index::ImageIndex;
+use crate::pages::Pages;
+use crate::record_cache::RecordCache;
+
+pub struct Config {
+    pub token: String,
+    /// Names this binary. An open page reloads when it changes.
+    pub build: String,
+    /// Stop after this long with no page open and no asker waiting.
+    pub idle: Option<Duration>,
+    /// Asked several times a second; the server stops when it turns false.
+    pub is_wanted: Box<dyn Fn() -> bool + Send + Sync>,
+    pub snapshots: SnapshotHooks,
+}
+
+/// The server says when a copy of an interview is wanted. What is written is up to its caller.
+pub struct SnapshotHooks {
+    /// Writes a snapshot and gives its path.
+    pub save: fn(&Record) -> anyhow::Result<PathBuf>,
+    /// A page has ended an interview. This may be called more than once.
+    pub ended: fn(&Record),
+    /// The last page that showed an open interview has gone.
+    pub abandoned: fn(&Record),
+}
+
+pub struct Server {
+    pub config: Config,
+    api: Mutex<Box<dyn Answering>>,
+    pub pages: Pages,
+    pub images: ImageIndex,
+    pub records: RecordCache,
+    pub countdowns: Countdowns,
+}
+
+pub type Shared = State<Arc<Server>>;
+
+/// The query of a route that may be about one interview.
+#[derive(Deserialize)]
+pub struct IdQuery {
+    pub id: Option<InterviewId>,
+}
+
+impl Server {
+    pub fn new(api: Box<dyn Answering>, config: Config) -> Self {
+        Self {
+            config,
+            api: Mutex::new(api),
+            pages: Pages::new(),
+            images: ImageIndex::default(),
+            records: RecordCache::default(),
+            countdowns: Countdowns::new(),
+        }
+    }
+
+    /// Runs work off the event loop, since it may wait for a lock or the disk.
+    pub async fn with_api<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&dyn Answering) -> T + Send + 'static,
+    ) -> T {
+        let server = self.clone();
+        let run = move || work(&**server.api.lock().unwrap_or_else(PoisonError::into_inner));
+        tokio::task::spawn_blocking(run).await.expect("the work does not panic")
+    }
+
+    /// For slow work, such as scaling an image, which must not hold up other pages' drafts.
+    pub async fn with_own_connection<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&dyn Answering) -> Result<T, HttpError> + Send + 'static,
+    ) -> Result<T, HttpError> {
+        let api = self.with_api(|api| api.connect()).await?;
+        tokio::task::spawn_blocking(move || work(&*api)).await.expect("the work does not panic")
+    }
+}
+
+/// The settings as they stand now, in the project that asked. The asker has reported their problems.
+pub fn settings_for(record: Option<&Record>) -> Settings {
+    querent_config::load(record.map(|record| record.asker.folder.as_path())).0
+}

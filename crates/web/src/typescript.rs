@@ -1,0 +1,88 @@
+//! Keeps the page's TypeScript types equal to the wire types.
+
+use querent_core::assist::Task;
+use querent_core::document;
+use querent_core::live::Closing;
+use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
+use querent_core::{AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight};
+use ts_rs::{Config, TS};
+
+use crate::assist::{AssistRequest, AssistUpdate};
+use crate::history::{Found, Past};
+use crate::interview_content::InterviewContent;
+use crate::interview_content::{AllowedTasks, AnalysisContent, Card, ChoiceContent, EarlierAnswer};
+use crate::live_progress::LiveProgress;
+use crate::live_progress::LiveQuestion;
+use crate::wire::*;
+use querent_config::{ColourMode, Theme};
+use querent_core::{Field, Status, Via};
+
+#[test]
+fn the_typescript_types_are_current() {
+    let config = Config::new().with_large_int("number");
+    macro_rules! declare {
+            ($($name:ty),*) => { [$(format!("\nexport {}\n", <$name>::decl(&config))),*].concat() };
+        }
+    let types = declare!(
+        Update,
+        Summary,
+        InterviewContent,
+        Card,
+        ChoiceContent,
+        EarlierAnswer,
+        AllowedTasks,
+        AnalysisContent,
+        InterviewView,
+        InterviewProgress,
+        Section,
+        LiveProgress,
+        LiveQuestion,
+        AnswerStatus,
+        Closing,
+        Found,
+        Past,
+        AssistRequest,
+        Task,
+        AssistUpdate,
+        EditResult,
+        Problem,
+        Appearance,
+        Theme,
+        ColourMode,
+        document::Block,
+        document::LineRange,
+        document::ListItem,
+        document::Table,
+        document::TableRow,
+        document::Alignment,
+        document::FencedBlock,
+        document::FenceBody,
+        document::Code,
+        document::CodeLine,
+        document::DiffLineKind,
+        document::Inline,
+        document::Image,
+        document::ImageSource,
+        document::Position,
+        Edit,
+        Field,
+        Stance,
+        Draft,
+        Clarification,
+        Kind,
+        Conviction,
+        Weight,
+        Status,
+        Via
+    );
+    let expected = format!(
+        "// Generated from the wire types by crates/web/src/typescript.rs.\n\n\
+             export const QUIET_AFTER_ANY_KEY_MS = {AFTER_ANY_KEY};\n\
+             export const QUIET_AFTER_TYPING_MS = {AFTER_TYPING};\n{types}"
+    );
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/wire.generated.ts");
+    if std::fs::read_to_string(path).ok().as_ref() != Some(&expected) {
+        std::fs::write(path, expected).unwrap();
+        panic!("{path} was out of date and has been rewritten");
+    }
+}

@@ -1,0 +1,174 @@
+//! `querent doctor`
+
+use std::io::IsTerminal;
+use std::net::{Ipv4Addr, TcpListener};
+
+use anyhow::Result;
+use querent_answering::Answering;
+use querent_asking::open_store;
+use querent_config::{Alerts, Assist, Settings, Web, folders};
+use querent_core::text;
+use querent_desktop::browser::{self, server};
+use querent_hosts::setup::{Launch, find_on_path, pi};
+use querent_hosts::table::{HOSTS, Host};
+use querent_system::{console, log, paths};
+
+use super::install::PI_BUNDLE;
+use crate::exit::Exit;
+use crate::output;
+
+enum Finding {
+    Fine(String),
+    /// It is not set up, which may be as the person wants it.
+    Off(String),
+    Broken(String),
+}
+
+use Finding::{Broken, Fine, Off};
+
+pub fn run() -> Result<Exit> {
+    let (settings, problems) = querent_config::load(Some(&folders::current()?));
+    let launch = Launch::current(PI_BUNDLE)?;
+    let mut findings = vec![("program".to_owned(), program(&launch))];
+    findings.extend(problems.into_iter().map(|problem| ("settings".to_owned(), Broken(problem))));
+    let checks = [
+        ("store", store()),
+        ("log", Fine(folders::data()?.join(log::FILE_NAME).display().to_string())),
+        ("port", port(&settings.web)),
+        ("browser", window(&settings.web)),
+        ("alerts", notifications(&settings.alerts)),
+        ("model help", model_help(&settings.assist)),
+    ];
+    findings.extend(checks.map(|(name, finding)| (name.to_owned(), finding)));
+    for host in HOSTS {
+        let finding = installation(host, &launch, &settings);
+        findings
+            .push((host.name.to_owned(), finding.unwrap_or_else(|why| Broken(format!("{why:#}")))));
+    }
+    findings.iter().try_for_each(|(name, finding)| output::print(&row(name, finding)))?;
+    let is_broken = findings.iter().any(|(_, finding)| matches!(finding, Broken(_)));
+    Ok(if is_broken { Exit::Failure } else { Exit::Success })
+}
+
+fn row(name: &str, finding: &Finding) -> String {
+    let (mark, colour, words) = match finding {
+        Fine(words) => ("ok ", 32, words),
+        Off(words) => ("off", 2, words),
+        Broken(words) => ("FIX", 31, words),
+    };
+    let is_coloured = std::io::stdout().is_terminal() && console::wants_colour();
+    let mark = if is_coloured { format!("\x1b[{colour}m{mark}\x1b[0m") } else { mark.into() };
+    format!("{mark}  {name:10}  {}", text::one_line(&text::clean(words)))
+}
+
+fn program(launch: &Launch) -> Finding {
+    let this = format!("{} {}", launch.program, env!("CARGO_PKG_VERSION"));
+    match find_on_path("querent") {
+        _ if launch.is_on_path => Fine(this),
+        Some(other) => Fine(format!("{this}; the one on your PATH is {}", other.display())),
+        None => Off(format!("{this} is not on your PATH, so `querent inbox` needs that path")),
+    }
+}
+
+fn store() -> Finding {
+    let check = || {
+        let store = open_store()?;
+        store.check()?;
+        let pending = store.list()?;
+        if let Some(note) = pending.damage_note() {
+            anyhow::bail!(note);
+        }
+        Ok(format!("{}, {} pending", folders::data()?.display(), pending.items.len()))
+    };
+    check().map_or_else(|why| Broken(why.to_string()), Fine)
+}
+
+fn port(web: &Web) -> Finding {
+    if server::is_serving() {
+        return Fine("the form's server is running".into());
+    }
+    let port = web.port.unwrap_or(server::USUAL_PORT);
+    match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+        Ok(_) if port == 0 => Fine("any free one".into()),
+        Ok(_) => Fine(format!("{port} is free")),
+        Err(_) if web.port.is_none() => Off(format!(
+            "{port} is taken, so the form will use another; `querent config web.port PORT` \
+             fixes one"
+        )),
+        Err(why) => {
+            Broken(format!("cannot listen on {port}: {why}; run `querent config web.port PORT`"))
+        }
+    }
+}
+
+fn window(web: &Web) -> Finding {
+    if let Some(name) = web.browser.as_ref().filter(|_| browser::has_desktop()) {
+        // macOS knows applications by name, and not as programs.
+        let is_there = cfg!(target_os = "macos")
+            || paths::expand(name.as_ref()).is_file()
+            || find_on_path(name).is_some();
+        return match is_there {
+            true => Fine(format!("opens with {name}")),
+            false => Broken(format!("{name} is not there; run `querent config unset web.browser`")),
+        };
+    }
+    if let Some(program) = folders::from_env("BROWSER") {
+        return Fine(format!("opens with {}", program.display()));
+    }
+    if !browser::has_desktop() {
+        let ways = "use `querent inbox`, or forward the port and run `querent open --print`";
+        return Off(format!("no window can be opened here; {ways}"));
+    }
+    if cfg!(target_os = "linux") && find_on_path("xdg-settings").is_none() {
+        return Broken("no default browser can be found; install xdg-utils, or set BROWSER".into());
+    }
+    Fine("opens with the desktop's default".into())
+}
+
+fn notifications(alerts: &Alerts) -> Finding {
+    let notifier = if cfg!(target_os = "macos") { "osascript" } else { "notify-send" };
+    match find_on_path(notifier) {
+        _ if !alerts.notify => {
+            Off("no desktop notifications; `querent config alerts.notify true` asks for them"
+                .into())
+        }
+        Some(path) => Fine(format!("desktop notifications through {}", path.display())),
+        None => Broken(format!(
+            "desktop notifications need {notifier}; install it, or run `querent config unset \
+             alerts.notify`"
+        )),
+    }
+}
+
+fn model_help(assist: &Assist) -> Finding {
+    let Some(why) = querent_assist::why_no_endpoint(assist) else {
+        return Fine(format!("from {}", assist.model.as_deref().unwrap_or_default()));
+    };
+    let words = format!("offered only for pi's questions, with pi's model. {why}");
+    if assist.base_url.is_none() && assist.model.is_none() { Off(words) } else { Broken(words) }
+}
+
+fn installation(host: &Host, launch: &Launch, settings: &Settings) -> Result<Finding> {
+    let install = format!("`querent install {}`", host.name);
+    let (mut places, mut lacks) = (Vec::new(), false);
+    for part in host.parts(launch, settings)? {
+        let place = part.place();
+        if !part.is_installed()? {
+            lacks |= !part.is_hook();
+        } else if part.adding()?.is_some() {
+            let why = "is for another copy of Querent, another store or other settings";
+            return Ok(Broken(format!("{place} {why}; run {install} again")));
+        } else if !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    Ok(match places.is_empty() {
+        true if pi::is_packaged(&(host.folder)()?) => Fine("installed as an npm package".into()),
+        true if host.name == "skill" || (host.folder)()?.exists() => {
+            Off(format!("not installed; {install} adds it"))
+        }
+        true => Off("not found on this machine".into()),
+        false if lacks => Broken(format!("only partly installed; run {install} again")),
+        false => Fine(places.join(", ")),
+    })
+}

@@ -1,0 +1,78 @@
+//! `querent open` and `querent serve`
+
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use querent_answering::{InterviewId, Record};
+use querent_asking::open_store;
+use querent_config::{Snapshots, Web};
+use querent_desktop::browser::server::{self, Claim};
+use querent_desktop::browser::{self, Window};
+use querent_store::Store;
+use querent_system::{OrLog, console};
+use querent_web::{Config, SnapshotHooks, settings_for};
+
+use crate::{args, output};
+
+pub fn open(id: Option<&InterviewId>, print: bool) -> Result<()> {
+    if let Some(id) = id {
+        open_store()?.get(id)?;
+    }
+    let window = if print { Window::Never } else { Window::Always };
+    let form = browser::open(id, window, &args::settings().web)?;
+    if print {
+        output::print(&form.link)?;
+    } else if std::io::stderr().is_terminal() {
+        output::tell_link(&form.link, id.map(InterviewId::as_str));
+    } else if !form.has_window {
+        console::tell("No window can be opened here; `querent open --print` gives the link.");
+    }
+    form.advice.iter().for_each(|line| console::tell(line));
+    Ok(())
+}
+
+pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
+    let web = args::settings().web;
+    let (web, store) = (Web { port: port.or(web.port), ..web }, open_store()?);
+    let Claim { listener, token, build, lock: _lock } = match server::claim(&web, on_demand)? {
+        Ok(claim) => claim,
+        Err(port) if on_demand => return output::print(&port.to_string()),
+        Err(port) => bail!("another `querent serve` is running, on port {port}"),
+    };
+    let port = listener.local_addr()?.port();
+    if on_demand {
+        output::print(&port.to_string())?;
+    } else {
+        console::tell(&format!("Serving on port {port}."));
+        for line in server::port_remark(port, &web).into_iter().chain(browser::advice(port)) {
+            console::tell(&line);
+        }
+        output::tell_link(&server::link(port, None)?, None);
+    }
+    tracing::info!(port, on_demand, "server started");
+    // An asker of the store that takes this one's place starts a server for it.
+    let watched = Mutex::new(store.reopen()?);
+    let is_wanted = move || server::is_wanted() && watched.lock().is_ok_and(|it| !it.is_replaced());
+    let config = Config {
+        token,
+        build,
+        idle: on_demand.then(|| Duration::from_secs(web.idle.into())),
+        is_wanted: Box::new(is_wanted),
+        snapshots: SnapshotHooks {
+            save: |record| {
+                querent_snapshots::save(record, &settings_for(Some(record)).snapshots.folder)
+            },
+            ended: |record| export(record, querent_snapshots::export_ending),
+            abandoned: |record| export(record, querent_snapshots::export_recovery),
+        },
+    };
+    Ok(querent_web::serve(listener, Box::new(store), config)?)
+}
+
+fn export(record: &Record, write: fn(&Store, &Record, &Snapshots)) {
+    if let Some(store) = open_store().or_log("open the store") {
+        write(&store, record, &settings_for(Some(record)).snapshots);
+    }
+}
