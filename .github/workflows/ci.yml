@@ -25,7 +25,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/toolchains
       - if: runner.os != 'Windows'
-        run: scripts/test
+        run: scripts/test && scripts/test-upgrade
       # The tests that drive a terminal or a browser need Unix.
       - if: runner.os == 'Windows'
         run: |

@@ -42,16 +42,6 @@ pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
         Err(port) => bail!("another `querent serve` is running, on port {port}"),
     };
     let port = listener.local_addr()?.port();
-    if on_demand {
-        output::print(&port.to_string())?;
-    } else {
-        console::tell(&format!("Serving on port {port}."));
-        for line in server::port_remark(port, &web).into_iter().chain(browser::advice(port)) {
-            console::tell(&line);
-        }
-        output::tell_link(&server::link(port, None)?, None);
-    }
-    tracing::info!(port, on_demand, "server started");
     // An asker of the store that takes this one's place starts a server for it.
     let watched = Mutex::new(store.reopen()?);
     let is_wanted = move || server::is_wanted() && watched.lock().is_ok_and(|it| !it.is_replaced());
@@ -68,7 +58,21 @@ pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
             abandoned: |record| export(record, querent_snapshots::export_recovery),
         },
     };
-    Ok(querent_web::serve(listener, Box::new(store), config)?)
+    querent_web::serve(listener, Box::new(store), config, || announce(port, on_demand, &web))
+}
+
+/// A server that was started on demand tells the process that started it.
+fn announce(port: u16, on_demand: bool, web: &Web) -> Result<()> {
+    tracing::info!(port, on_demand, "server started");
+    if on_demand {
+        return output::print(&port.to_string());
+    }
+    console::tell(&format!("Serving on port {port}."));
+    for line in server::port_remark(port, web).into_iter().chain(browser::advice(port)) {
+        console::tell(&line);
+    }
+    output::tell_link(&server::link(port, None)?, None);
+    Ok(())
 }
 
 fn export(record: &Record, write: fn(&Store, &Record, &Snapshots)) {

@@ -92,7 +92,10 @@ test("a typed confirmation holds for one answer, and “none” needs it too", a
   await page.getByRole("button", { name: "None of these" }).click();
   await phrase.fill("Wipe");
   await page.keys("Enter", "Control+Enter");
-  assert.equal(await asker.result(), "Wipe: production\nWipe: none of the options");
+  assert.equal(
+    await asker.result(),
+    "Wipe (id constructor): production\nWipe (id q2): none of the options",
+  );
 });
 
 test("words left over from an unticked option do not count as an answer", async (t) => {

@@ -157,7 +157,10 @@ test("a submit in the terminal wins too, and the page says so", async (t) => {
   await panel.sees("Ready to send");
   panel.send("\r");
   await page.sees("Submitted in a terminal");
-  assert.equal(h.run("show", panel.id), "Which colour?: Red\nWhich colour?: Green\n");
+  assert.equal(
+    h.run("show", panel.id),
+    "Which colour? (id c0): Red\nWhich colour? (id c1): Green\n",
+  );
 });
 
 test("with no terminal, a desktop gets the form, but SSH and WSL get the way in", async (t) => {

@@ -177,3 +177,14 @@ fn projects_whose_folders_share_a_name_are_told_apart() {
         assert!(fs::read_to_string(page.trim_end()).unwrap().contains(&format!(">{name}")));
     }
 }
+
+#[test]
+fn pi_is_told_when_a_live_interview_goes_with_its_store() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&json!({"wait": false, "questions": [colour()]})]);
+    pi.model.turn().finish();
+    terminal.armed("Which colour?");
+    fs::remove_dir_all(pi.home.path("~/querent")).unwrap();
+    terminal.sees("the store was deleted or replaced").has_no_bridge().send("go on\r");
+    assert!(pi.model.turn().finish().concat().contains("Nothing was chosen"));
+}

@@ -1,5 +1,5 @@
 //! What each release stored opens, whole, in this one. `tests/fixtures/VERSION` holds a store, a
-//! snapshot, and what that release printed of them. Nothing in there is ever changed.
+//! snapshot, a recovery file, and what that release printed of them. Nothing in there is ever changed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,6 +40,8 @@ fn opens(release: &Path) {
     assert_holds(&home.run(&["log", "--all", "--json"]).json(), &then["log"]);
     assert_holds(&events(&home, id("live")), &then["events"]);
     assert_holds(&reopened(&home, &release.join("snapshot")), &then["snapshot"]);
+    let recovered = reopened(&home, &release.join("recovery.json"));
+    assert_eq!(recovered["answers"][0]["unconfirmed"]["text"], "half a thou");
 
     assert_eq!(
         home.run(&["log", "--all", "--json", "数据库"]).json()[0]["interview"],
@@ -93,6 +95,13 @@ fn write_fixtures(release: &Path) {
         .arg(release.join("snapshot"))
         .status();
     assert!(copied.unwrap().success());
+    let timed_out = store.get(&ids[3].1.as_str().into()).unwrap();
+    let origin = querent_snapshots::Origin { id: ids[3].1.clone(), ..Default::default() };
+    fs::write(
+        release.join("recovery.json"),
+        querent_snapshots::recovery(&timed_out.interview, &origin),
+    )
+    .unwrap();
     let database = rusqlite::Connection::open(home.path("~/querent/querent.db")).unwrap();
     database.execute("VACUUM INTO ?", [release.join("querent.db").to_str()]).unwrap();
     let printed = json!({

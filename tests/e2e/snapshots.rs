@@ -61,14 +61,12 @@ fn an_export_is_private_named_safely_and_reopens_unsent_without_its_originals() 
     }
 
     originals.iter().for_each(|path| fs::remove_file(path).unwrap());
-    let (shown, folder) = (reopened(&home, folder), folder.canonicalize().unwrap());
+    let shown = reopened(&home, folder);
     assert_eq!((&shown["status"], &shown["repairs"]), (&json!("pending"), &json!([])));
     assert_eq!(shown["answers"][0]["status"], "unanswered");
     assert_eq!(shown["answers"][0]["unconfirmed"]["selected"][0]["label"], "Blue");
-    assert_eq!(
-        shown["answers"][1]["unconfirmed"]["attachments"],
-        json!([folder.join("images/bay.gif")])
-    );
+    let attachment = shown["answers"][1]["unconfirmed"]["attachments"][0].as_str().unwrap();
+    assert_eq!(fs::read(attachment).unwrap(), fs::read(folder.join("images/bay.gif")).unwrap());
     let checked = home.run(&["check", page.to_str().unwrap()]).out;
     assert!(checked.contains(folder.join("images/bay-2.gif").to_str().unwrap()), "{checked}");
 }

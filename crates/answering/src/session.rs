@@ -158,6 +158,8 @@ impl Session {
                 self.refresh();
                 Err(why.into())
             }
+            // A live interview's answers reach the agent through the store, which will not come back.
+            Err(Error::StoreReplaced) if self.shown.is_live() => Err(Error::StoreReplaced),
             Err(_) if self.role == SessionRole::Asker => Ok(self.defer(edit)?),
             saved => saved,
         }

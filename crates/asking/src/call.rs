@@ -127,8 +127,8 @@ impl Wait {
         let is_alone = !seen.is_reachable && self.alone_until.is_some();
         let is_due = seen.has_updates || has_passed(self.until);
         Some(match () {
-            () if !seen.wants_person => ReturnReason::Done,
             () if seen.is_store_lost => ReturnReason::StoreLost,
+            () if !seen.wants_person => ReturnReason::Done,
             () if is_alone && (is_due || has_passed(self.alone_until)) => ReturnReason::NobodyThere,
             () if seen.has_updates => ReturnReason::Updates,
             () if is_due => ReturnReason::StillPending,

@@ -35,6 +35,8 @@ impl Feed {
         if self.handed >= record.last_event {
             return Ok(Unread::default());
         }
+        // Taken first, so that a read that fails leaves no time that is always due.
+        let due_at = self.due_at.take();
         let from = self.handed.max(store.cursor(record, reader)?);
         let mut updates = Update::from_log(&record.interview, &store.events(record, from)?);
         let is_due = match &mut updates[..] {
@@ -42,7 +44,7 @@ impl Feed {
                 self.mark_handed(record.last_event);
                 false
             }
-            [(_, Update::Answers(_))] => now >= *self.due_at.get_or_insert(now + BATCH),
+            [(_, Update::Answers(_))] => now >= *self.due_at.insert(due_at.unwrap_or(now + BATCH)),
             _ => true,
         };
         if let Some((through, _)) = updates.last_mut() {

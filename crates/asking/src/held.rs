@@ -117,6 +117,9 @@ impl Held {
     }
 
     pub fn next_tick(&self, now: Millis) -> Millis {
+        if self.is_held_back() {
+            return self.session.next_tick(now);
+        }
         let calls = self.calls.iter().filter_map(|call| call.state.next_change(now));
         let has_reader = self.host.takes_messages || self.is_awaited_by_call();
         let updates = self.feed.iter().filter_map(|feed| feed.due_at).filter(|_| has_reader);
@@ -141,7 +144,7 @@ impl Held {
                 form.server.tick(now);
             }
         }
-        if self.is_pinned && !self.session.is_open() {
+        if self.is_held_back() {
             return;
         }
         let unread = self.unread(now);
@@ -149,10 +152,15 @@ impl Held {
             wants_person,
             is_reachable,
             has_updates: unread.is_due,
-            is_store_lost: self.is_store_lost(),
+            is_store_lost: self.session.is_open() && self.is_store_lost(),
         };
+        let is_awaited = self.is_awaited_by_call();
         let is_taken = self.step(|_| true, Input::Observe(seen), &unread, now, out);
-        if self.host.takes_messages && !is_taken && !self.is_aborted() {
+        if self.host.takes_messages
+            && !is_taken
+            && !self.is_aborted()
+            && !(is_awaited && seen.is_store_lost)
+        {
             self.send_messages(unread, now, out);
         }
         self.is_ending_handed =
@@ -202,13 +210,18 @@ impl Held {
         }
     }
 
+    fn is_held_back(&self) -> bool {
+        self.is_pinned && !self.session.is_open()
+    }
+
     fn is_awaited_by_call(&self) -> bool {
         self.calls.iter().any(|call| matches!(call.state, CallState::Waiting(_)))
     }
 
-    /// A surface of the host's own can still ask, and hand the answers over from memory.
+    /// A surface of the host's own can still ask, and hand a blocking interview's answers over
+    /// from memory. A live one's come from the event log.
     fn is_store_lost(&self) -> bool {
-        self.session.is_store_replaced() && self.place != Place::Host
+        self.session.is_store_replaced() && (self.place != Place::Host || self.feed.is_some())
     }
 
     /// Whether the person has a way to answer. A form whose window never came, or was closed, gives
@@ -269,14 +282,16 @@ impl Held {
 
     fn send_messages(&mut self, unread: Unread, now: Millis, out: &mut Vec<Delivery>) {
         let is_open = self.session.is_open();
-        let messages: Vec<&[(EventNumber, Update)]> = match self.feed {
-            Some(_) if unread.is_due || !is_open => unread.updates.chunks(1).collect(),
-            None if !is_open && !self.is_ending_handed => vec![&[]],
-            _ => Vec::new(),
+        let (reason, messages): (_, Vec<&[(EventNumber, Update)]>) = match self.feed {
+            _ if is_open && self.is_store_lost() => (ReturnReason::StoreLost, vec![&[]]),
+            Some(_) if unread.is_due || !is_open => {
+                (ReturnReason::Updates, unread.updates.chunks(1).collect())
+            }
+            None if !is_open && !self.is_ending_handed => (ReturnReason::Done, vec![&[]]),
+            _ => return,
         };
         for updates in messages {
             let mut call = Call { id: None, state: CallState::Returned, amended: None, read: None };
-            let reason = if is_open { ReturnReason::Updates } else { ReturnReason::Done };
             out.push(self.deliver(&mut call, reason, updates, now));
             self.calls.extend((call.state == CallState::Returned).then_some(call));
         }

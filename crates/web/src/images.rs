@@ -73,9 +73,10 @@ pub async fn file(
     let read = move |api: &dyn Answering| {
         let record = api.read(&id)?;
         let path = shared.images.path(&record, &image).ok_or_else(missing)?;
-        let bytes = api
-            .image(&record, &path)
-            .map_err(|why| HttpError(StatusCode::NOT_FOUND, why.to_string()))?;
+        let bytes = api.image(&record, &path).map_err(|why| match why {
+            Error::NoFile(_) => missing(),
+            why => HttpError(StatusCode::NOT_FOUND, why.to_string()),
+        })?;
         let kind = kind_of(&bytes).ok_or_else(missing)?;
         Ok(([(header::CONTENT_TYPE, kind.media_type)], bytes).into_response())
     };

@@ -23,7 +23,6 @@ mod typescript;
 mod updates;
 mod wire;
 
-use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -37,10 +36,16 @@ pub use crate::server::{Config, SnapshotHooks, settings_for};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Serves until the server is idle or no longer wanted.
-pub fn serve(listener: TcpListener, api: Box<dyn Answering>, config: Config) -> io::Result<()> {
+/// Serves until the server is idle or no longer wanted. `on_ready` runs once a page may connect.
+pub fn serve(
+    listener: TcpListener,
+    api: Box<dyn Answering>,
+    config: Config,
+    on_ready: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let server = Arc::new(Server::new(api, config));
     listener.set_nonblocking(true)?;
+    on_ready()?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         // A small frame of the event stream must not wait for a second one.
@@ -48,7 +53,7 @@ pub fn serve(listener: TcpListener, api: Box<dyn Answering>, config: Config) -> 
             stream.set_nodelay(true).or_log("turn off Nagle's algorithm");
         });
         tokio::select! {
-            outcome = axum::serve(listener, routes::all(server.clone())) => outcome,
+            outcome = axum::serve(listener, routes::all(server.clone())) => Ok(outcome?),
             () = until_unneeded(&server) => Ok(()),
         }
     })

@@ -18,6 +18,7 @@ const NAMES: &[&str] = &[
     "GLIMPSE_BINARY_PATH",
     "PI_CODING_AGENT_DIR",
     "QUERENT_HOME",
+    "QUERENT_LOG",
     "SSH_CLIENT",
     "SSH_CONNECTION",
     "SSH_TTY",

@@ -68,7 +68,10 @@ pub fn message(delivery: &Delivery, may_wake: bool) -> FromBridge {
     }
     let (format, report) = (ResultFormat::of(&record.interview), &delivery.report());
     let tool = format.tool_name().unwrap_or(querent_core::tool::NAME);
-    let text = format.text(source(delivery, report, FOLLOW_UP));
+    let text = match delivery.reason {
+        ReturnReason::StoreLost => Error::StoreLost.to_string(),
+        _ => format.text(source(delivery, report, FOLLOW_UP)),
+    };
     FromBridge::Message {
         text: format!("About your earlier {tool} call (id {}):\n{text}", record.id),
         images: images(&report.answers),

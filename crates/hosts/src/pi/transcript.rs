@@ -1,7 +1,7 @@
 //! What a call leaves in pi's transcript beside its text: compact rows.
 
 use querent_answering::Session;
-use querent_asking::{Amended, Delivery, Error};
+use querent_asking::{Amended, Delivery, Error, ReturnReason};
 use querent_core::live::Update;
 use querent_core::{AnswerReport, AnswerStatus, Interview, Report, Status, text};
 
@@ -41,6 +41,9 @@ pub fn result(delivery: &Delivery, report: &Report) -> Details {
         String::new()
     };
     let rows = match report.status {
+        _ if delivery.reason == ReturnReason::StoreLost => {
+            vec![remark(Mark::Problem, "Closed, because the store was deleted or replaced".into())]
+        }
         Status::Submitted => answers(report, &details.title),
         Status::Cancelled => vec![remark(Mark::Other, format!("Cancelled{kept}"))],
         Status::TimedOut => vec![remark(Mark::Other, format!("Timed out{kept}"))],
