@@ -14,7 +14,7 @@ use crate::{Draft, Edit, Entry, Interview, Kind, RuleError, State, Verdict, Via,
 pub struct Field {
     /// Whether its `when` would hold if the form were submitted as shown.
     pub asked: bool,
-    /// Whether a submit would report something for it, once any problem is mended.
+    /// Whether a submit would report something for it, once any problem is fixed.
     pub answered: bool,
     pub stance: Stance,
     pub draft: Draft,
@@ -67,7 +67,7 @@ impl Interview {
                 phrase: None,
             };
             if asked {
-                filled.insert(&entry.question.id, self.try_out(entry, &mut field));
+                filled.insert(&entry.question.id, self.simulate_submit(entry, &mut field));
             }
             fields.push(field);
         }
@@ -76,7 +76,7 @@ impl Interview {
 
     /// Notes in `field` what submitting it would come to, and returns the entry as it would then be.
     /// The rules judge it in an interview of its own, so that the cost does not grow with the rest.
-    fn try_out(&self, entry: &Entry, field: &mut Field) -> Entry {
+    fn simulate_submit(&self, entry: &Entry, field: &mut Field) -> Entry {
         let mut alone = entry.clone();
         if alone.question.when.is_some() {
             Arc::make_mut(&mut alone.question).when = None;
@@ -151,7 +151,8 @@ impl Entry {
             Some(Verdict::Skipped) => Stance::Skipped,
             Some(Verdict::Discuss) => Stance::Discuss,
             Some(Verdict::Answered(_))
-                if self.question.kind == Kind::Multi && self.response.draft.is_empty() =>
+                if self.question.kind == Kind::Multi
+                    && self.question.as_meant(self.response.draft.clone()).is_empty() =>
             {
                 Stance::NoOption
             }

@@ -304,3 +304,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn none_of_these_survives_hidden_text_from_an_unticked_option() {
+    let mut interview = open(json!([{"question": "Which?", "type": "multi", "allowOther": false,
+        "options": [{"label": "A"}, {"label": "B", "requiresText": true}]}]));
+    let question = || "q1".to_owned();
+    let select = |selected| Edit::Select { question: question(), selected, question_version: 0 };
+    let typed = Edit::Type { question: question(), text: "left over".into() };
+    for edit in [select(vec![1]), typed, select(vec![])] {
+        apply(&mut interview, edit).unwrap();
+    }
+    let draft = interview.form().remove(0).draft;
+    let none = Edit::Fill { question: question(), stance: Stance::NoOption, draft, phrase: None };
+    apply(&mut interview, none).unwrap();
+
+    assert_eq!(interview.form()[0].stance, Stance::NoOption);
+    assert_eq!(submit(interview.as_shown(), []).answers[0].status, AnswerStatus::Answered);
+}

@@ -57,7 +57,7 @@ function edited(field: Field, card: CardRules, edit: Edit): Field {
     case "note":
       return { ...field, note: edit.text };
     case "fill":
-      if (edit.stance === "open" || (edit.stance === "noOption" && !isEmpty(draft)))
+      if (edit.stance === "open" || (edit.stance === "noOption" && isAnswer(draft, card)))
         return revised({});
       return { ...field, stance: edit.stance, preselected: false, answered: true, draft };
     case "undecide":
