@@ -60,6 +60,26 @@ test("an earlier answer shows and is not chosen; the history searches; forgettin
   assert.equal(await page.locator(".earlier").count(), 0);
 });
 
+test("the history shows the answers that one replaced, oldest first", async (t) => {
+  const here = await home(t, "ui = 'inbox'");
+  const questions = [
+    { id: "port", question: "Which port?", options: ["Oslo", "Bergen", "Hull"] },
+    { id: "day", question: "Which day?", options: ["Monday", "Friday"] },
+  ];
+  const { id } = here.leave({ title: "Voyage", wait: false, questions });
+  for (const answer of ["port=Oslo", "port=Bergen", "port=Hull", "day=Friday"])
+    here.run("answer", id, answer);
+
+  const page = await here.open(id);
+  await page.press("History");
+  const changes = (question) =>
+    page.locator(".history li", { hasText: question }).locator(".changed-from");
+  assert.equal(await changes("Which port?").innerText(), "Changed from: Oslo → Bergen");
+  await page.locator(".history .label", { hasText: "Friday" }).waitFor();
+  assert.equal(await changes("Which day?").count(), 0);
+  assert.deepEqual(await faults(page), []);
+});
+
 test("the history names a damaged interview and lists the others", async (t) => {
   const here = await home(t);
   await decide(here, "Red", "sound");

@@ -15,7 +15,7 @@ export function History(): VNode {
   const isEverywhere = useSignal(project.peek() === undefined);
   const most = useSignal(PAGE);
   const found = useSignal<Found | undefined>(undefined);
-  const saveError = useSignal("");
+  const searchError = useSignal("");
   const box = useRef<HTMLInputElement>(null);
 
   useLayoutEffect(() => box.current?.focus(), []);
@@ -26,10 +26,10 @@ export function History(): VNode {
     if (project.value && !isEverywhere.value) search.set("project", project.value);
     get<Found>(`history?${search}`, { signal: stop.signal }).then(
       (reply) => {
-        [found.value, saveError.value] = [reply, ""];
+        [found.value, searchError.value] = [reply, ""];
       },
       (error) => {
-        if (!stop.signal.aborted) saveError.value = reasonOf(error);
+        if (!stop.signal.aborted) searchError.value = reasonOf(error);
       },
     );
     return () => stop.abort();
@@ -80,7 +80,7 @@ export function History(): VNode {
         </button>
       </div>
       <div role="status">
-        {saveError.value && <p class="problem">{saveError}</p>}
+        {searchError.value && <p class="problem">{searchError}</p>}
         <Damaged ids={damaged} />
         {decisions?.length === 0 && (
           <p class="hint">
@@ -114,6 +114,11 @@ export function History(): VNode {
             <p class="label" dir="auto">
               {past.answer}
             </p>
+            {past.earlier.length > 0 && (
+              <p class="changed-from" dir="auto">
+                Changed from: {past.earlier.join(" → ")}
+              </p>
+            )}
             {past.note && (
               <p class="sent-note" dir="auto">
                 {past.note}
