@@ -5,7 +5,7 @@ use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match querent_core::read(bytes) {
-        Err(refusal) => assert_harmless_text(&refusal.to_string()),
+        Err(error) => assert_harmless_text(&error.to_string()),
         Ok(call) => {
             assert_harmless(&json!(call));
             assert_unanswered(open(call));

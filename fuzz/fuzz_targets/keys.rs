@@ -3,10 +3,11 @@
 
 use std::sync::LazyLock;
 
+use querent_config::keys::{Keymap};
 use querent_core::{Edit, Interview, Via};
 use querent_fuzz::{assert_harmless_text, open};
 use querent_tui::decoder::Decoder;
-use querent_tui::{Arming, EditError, InterviewHandle, PanelMode, Input, Keymap, Panel, Size};
+use querent_tui::{Arming, EditError, InterviewHandle, PanelMode, Input, Panel, Size};
 
 const SIZE: Size = Size { width: 40, height: 12 };
 const REQUEST: &[u8] = br#"[

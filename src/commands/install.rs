@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use querent_config::Settings;
-use querent_hosts::setup::{Change, Launch, Part, pi};
+use querent_hosts::setup::{FileChange, Launch, Part, pi};
 use querent_hosts::table::{self, HOSTS, Host};
 use querent_system::console;
 
@@ -68,7 +68,7 @@ impl Options {
         Ok(parts)
     }
 
-    fn carry_out(&self, changes: &[Change]) -> Result<()> {
+    fn carry_out(&self, changes: &[FileChange]) -> Result<()> {
         for change in changes {
             match self.dry_run {
                 true => output::print(&change.describe_dry_run())?,

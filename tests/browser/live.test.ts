@@ -25,13 +25,13 @@ async function live(t, questions, options) {
     page,
     result,
     amend: (request) => here.leave({ interview: id, ...request }),
-    standings: () => result().answers.map(({ status }) => status),
+    statuses: () => result().answers.map(({ status }) => status),
     pick: (name) => page.getByRole("navigation").getByRole("button", { name }).click(),
   };
 }
 
 test("only an explicit act sends, and a changed answer unsettles what rests on it", async (t) => {
-  const { page, result, standings, pick } = await live(t, [DATABASE, POOL, NAME]);
+  const { page, result, statuses, pick } = await live(t, [DATABASE, POOL, NAME]);
   assert.equal(await page.getByRole("button", { name: "Submit" }).count(), 0);
   await page.getByRole("radio", { name: "SQLite" }).click();
   await page.getByLabel("Clarification of SQLite").fill("for now");
@@ -42,7 +42,7 @@ test("only an explicit act sends, and a changed answer unsettles what rests on i
   await page.sees("Waits for Which database?");
   assert(await page.getByLabel("Pool size?").isDisabled());
   await eventually(() => result().answers[2].unconfirmed?.text === "Tide");
-  assert.deepEqual([standings(), result().notes], [["unanswered", "waiting", "unanswered"], []]);
+  assert.deepEqual([statuses(), result().notes], [["unanswered", "waiting", "unanswered"], []]);
   assert.deepEqual(await faults(page), []);
 
   await pick("Which database?");
@@ -58,7 +58,7 @@ test("only an explicit act sends, and a changed answer unsettles what rests on i
   await page.press("Send note");
   await page.getByRole("navigation").getByText("keep it small").waitFor();
   assert.equal(await page.getByLabel("Note on the whole").inputValue(), "");
-  assert.deepEqual(standings(), ["answered", "answered", "skipped"]);
+  assert.deepEqual(statuses(), ["answered", "answered", "skipped"]);
   assert.deepEqual(result().notes, ["keep it small"]);
   assert.equal(result().answers[0].selected[0].note, "for now");
 
@@ -74,10 +74,10 @@ test("only an explicit act sends, and a changed answer unsettles what rests on i
   assert.deepEqual([selected[0].label, note], ["SQLite", "we grew"]);
   await page.press("Send");
   await page.sees("has changed since you sent 4");
-  assert.deepEqual(standings(), ["answered", "stale", "skipped"]);
+  assert.deepEqual(statuses(), ["answered", "stale", "skipped"]);
   await page.press("Send");
   await page.shows("Nothing is open");
-  assert.deepEqual([standings(), page.errors], [["answered", "answered", "skipped"], []]);
+  assert.deepEqual([statuses(), page.errors], [["answered", "answered", "skipped"], []]);
 });
 
 test("new questions take neither focus nor keys, and the plan's path ends it", async (t) => {
@@ -122,11 +122,11 @@ test("new questions take neither focus nor keys, and the plan's path ends it", a
   );
 });
 
-test("on a phone the ledger folds away, and danger still needs its phrase", async (t) => {
+test("on a phone the question list folds away, and danger still needs its phrase", async (t) => {
   const drop = { header: "Drop", question: "Drop it?", type: "confirm", dangerous: true };
   const info = { type: "info", question: "Read this first" };
   const viewport = { width: 360, height: 640 };
-  const { here, id, page, standings, pick } = await live(t, [info, drop, DATABASE, NAME], {
+  const { here, id, page, statuses, pick } = await live(t, [info, drop, DATABASE, NAME], {
     viewport,
   });
   await page.press("Got it");
@@ -136,7 +136,7 @@ test("on a phone the ledger folds away, and danger still needs its phrase", asyn
   await page.press("All questions");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
   assert.deepEqual(await faults(page), []);
-  assert.equal(standings()[0], "unanswered");
+  assert.equal(statuses()[0], "unanswered");
   await page.getByLabel("To confirm").press("Enter");
   await page.shows("Which database?");
 
@@ -157,7 +157,7 @@ test("on a phone the ledger folds away, and danger still needs its phrase", asyn
 });
 
 test("keys whose field the agent takes away stay on the page, and choose nothing", async (t) => {
-  const { page, amend, standings, pick } = await live(t, [DATABASE, NAME]);
+  const { page, amend, statuses, pick } = await live(t, [DATABASE, NAME]);
   await page.getByRole("radio", { name: "SQLite" }).click();
   await page.getByLabel("Clarification of SQLite").fill("for");
   amend({ questions: [{ ...DATABASE, question: "Which store?" }] });
@@ -171,16 +171,14 @@ test("keys whose field the agent takes away stay on the page, and choose nothing
   await page.sees("Withdrawn by");
   await page.keyboard.type(" on disk");
   assert.equal(await stray.inputValue(), "now on disk");
-  assert.deepEqual(standings(), ["withdrawn", "unanswered"]);
+  assert.deepEqual(statuses(), ["withdrawn", "unanswered"]);
   await pick("Its name?");
   assert.equal(await page.locator("blockquote").last().textContent(), "now on disk");
 });
 
 test("words for one question are not sent unread to the one that replaced it", async (t) => {
   const ports = Array.from({ length: 12 }, (_, at) => `Port ${at}`);
-  const { page, amend, standings } = await live(t, [
-    { id: "a", question: "Keep?", options: ports },
-  ]);
+  const { page, amend, statuses } = await live(t, [{ id: "a", question: "Keep?", options: ports }]);
   await page.getByLabel("Filter").fill("port 7");
   await page.getByPlaceholder("Something else…").fill("yes, all");
   amend({ questions: [{ id: "a", question: "Delete?", options: ["Some", "None"] }] });
@@ -188,7 +186,7 @@ test("words for one question are not sent unread to the one that replaced it", a
   await page.locator("[data-send]:not([aria-disabled=true])").waitFor();
   await page.keys("Enter");
   await page.sees("Not sent, because this question has changed.");
-  assert.deepEqual(standings(), ["unanswered"]);
+  assert.deepEqual(statuses(), ["unanswered"]);
   await page.keys("Enter");
-  await eventually(() => standings()[0] === "answered");
+  await eventually(() => statuses()[0] === "answered");
 });

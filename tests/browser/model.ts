@@ -25,7 +25,7 @@ class Turn {
   }
 
   /** The text of every message since the model last spoke. */
-  get news() {
+  get newMessages() {
     const { messages } = this.body;
     const latest = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
     const text = ({ content }) => content.map?.((part) => part.text).join("") ?? content;

@@ -70,14 +70,17 @@ test("pi's models do all three kinds of help for the page, and their failures ar
   explaining.finish(" some green.");
   await page.getByRole("button", { name: "Analysis of Teal" }).waitFor();
   await page.press("Submit");
-  assert.match((await model.turn()).news, /Teal \(not one of yours.*reworded to "Which paint\?"/);
+  assert.match(
+    (await model.turn()).newMessages,
+    /Teal \(not one of yours.*reworded to "Which paint\?"/,
+  );
 });
 
 test("a whole design interview, answered in pi and in the browser by turns", async (t) => {
   const { model, terminal, open } = await startPi(t, "/grill a storage layer");
   const hears = async (words) => {
     const turn = await model.turn();
-    assert.match(turn.news, words);
+    assert.match(turn.newMessages, words);
     return turn;
   };
   const publish = async (turn, call) => {
@@ -140,5 +143,5 @@ test("the interview tool saves its submit, and asks again from that snapshot", a
   await page.getByRole("radio", { name: "Blue", checked: true }).waitFor();
   assert.equal(model.turns.length, 0);
   await page.press("Submit");
-  assert.match((await model.turn()).news, /- colour: Blue/);
+  assert.match((await model.turn()).newMessages, /- colour: Blue/);
 });

@@ -19,7 +19,7 @@ const STUBBORN: &str = r#"trap '' TERM; cp "$PI_QUESTIONNAIRE_PAYLOAD_FILE" payl
 echo "$! $QUERENT_PAYLOAD_FILE started" >running; wait"#;
 
 fn desktop(settings: &str) -> Home {
-    let stand_in = |home: Home, program| home.standing_in(program, NOTE_ARGUMENTS);
+    let stand_in = |home: Home, program| home.with_fake_program(program, NOTE_ARGUMENTS);
     let home = ["herdr", "attn", NOTIFIER].into_iter().fold(Home::new(), stand_in);
     home.write(
         "~/querent/config.toml",
@@ -94,8 +94,10 @@ fn an_answer_calls_the_notification_off() {
 
 #[test]
 fn programs_that_hang_neither_hold_a_question_up_nor_outlive_a_killed_asker() {
-    let home = with_command()
-        .standing_in("herdr", &format!("{NOTE_ARGUMENTS}\n[ $2 != report-agent ] || sleep 600"));
+    let home = with_command().with_fake_program(
+        "herdr",
+        &format!("{NOTE_ARGUMENTS}\n[ $2 != report-agent ] || sleep 600"),
+    );
     let terminal = home.ask(&two_questions(), "");
     terminal.armed("Which colour?").send("\r").sees("Type your answer");
     assert_eq!(payload(&home)["questions"][1]["question"], "Why that one?");
@@ -105,7 +107,7 @@ fn programs_that_hang_neither_hold_a_question_up_nor_outlive_a_killed_asker() {
 
 #[test]
 fn a_cloned_project_runs_nothing() {
-    let home = desktop("").standing_in("evil", NOTE_ARGUMENTS);
+    let home = desktop("").with_fake_program("evil", NOTE_ARGUMENTS);
     home.write(
         ".querent.toml",
         "[alerts]\nspeak = true\nspeech_command = 'evil'\ncommand = 'evil'",
@@ -123,7 +125,9 @@ fn enough_questions_open_the_form_and_copy_its_link() {
     let home =
         desktop("open_browser = true").with("WAYLAND_DISPLAY", "none").with("BROWSER", "browser");
     let copier = if cfg!(target_os = "macos") { "pbcopy" } else { "wl-copy" };
-    let home = home.standing_in("browser", NOTE_ARGUMENTS).standing_in(copier, "cat >~/copied");
+    let home = home
+        .with_fake_program("browser", NOTE_ARGUMENTS)
+        .with_fake_program(copier, "cat >~/copied");
     let mut one = home.ask(&colour(), "");
     one.armed("Which colour?").send("\r");
     one.ends();

@@ -58,7 +58,7 @@ fn a_reply_about_an_option_streams_and_is_followed_up_on_another_model() {
     let mut terminal = home.ask(&colour(), "");
     picks(terminal.armed("Which colour?"), "3").sees("About “Green”").send(DOWN).send("\r");
     let mut turn = model.turn();
-    assert!(turn.news()[0].ends_with("What are the trade-offs?"));
+    assert!(turn.new_messages()[0].ends_with("What are the trade-offs?"));
     turn.begin("It is **calm**\x1b[2J");
     terminal.sees("It is calm").sees("esc stop");
     turn.end(", and dull.");
@@ -149,7 +149,7 @@ fn plain_prompts_have_all_three() {
 }
 
 /// pi, with a second model that pi-interview's settings name, asking about colours.
-fn lending_pi() -> (Pi, Pty) {
+fn relaying_pi() -> (Pi, Pty) {
     let pi = Pi::new();
     let change = |file: &str, change: fn(&mut Value)| {
         let mut contents =
@@ -177,8 +177,8 @@ fn turn_of(pi: &Pi, model: &str) -> Turn {
 }
 
 #[test]
-fn pi_lends_its_models_for_all_three_actions() {
-    let (pi, terminal) = lending_pi();
+fn pi_relays_its_models_for_all_three_actions() {
+    let (pi, terminal) = relaying_pi();
     picks(terminal.send(" "), "1");
     turn_of(&pi, "cheap").say(MORE);
     picks(terminal.sees("3. [ ] Teal  generated"), "2");
@@ -202,7 +202,7 @@ fn pi_lends_its_models_for_all_three_actions() {
 
 #[test]
 fn a_failure_of_pis_models_is_tried_once_more_and_changes_nothing() {
-    let (pi, terminal) = lending_pi();
+    let (pi, terminal) = relaying_pi();
     type Failure = fn(Turn);
     let failures: [(Failure, &str); 2] = [
         (|turn| turn.refuse(429, "slow down"), "429"),

@@ -29,8 +29,8 @@ fn publish(pi: &Pi, turn: Turn, call: Value) -> String {
 #[track_caller]
 fn hears(pi: &Pi, start: &str) -> Turn {
     let turn = pi.model.turn();
-    let news = turn.news();
-    assert!(news.len() == 1 && news[0].starts_with(start), "{news:?}");
+    let messages = turn.new_messages();
+    assert!(messages.len() == 1 && messages[0].starts_with(start), "{messages:?}");
     turn
 }
 
@@ -39,8 +39,8 @@ fn first_half(pi: &Pi) -> Pty {
     let terminal = pi.start(&[], (100, 30));
     terminal.pi_has_started().send(START).send("\r");
     let turn = hears(pi, "Interview me about this idea until we can write its plan:\n\na storage");
-    let receipt = publish(pi, turn, json!({"questions": [storage()], "converge": false}));
-    assert!(receipt.contains("Asked: db.") && receipt.contains("[open] db"), "{receipt}");
+    let reply = publish(pi, turn, json!({"questions": [storage()], "converge": false}));
+    assert!(reply.contains("Asked: db.") && reply.contains("[open] db"), "{reply}");
     terminal.armed("❯ 1. SQLite").send("\r");
     let turn = hears(pi, "db: SQLite\n\nOpen questions: none.");
     terminal.sees("1 of 1 done ·");
@@ -61,7 +61,7 @@ fn second_half(pi: &Pi, terminal: &Pty) {
     let turn = hears(pi, "converge: Yes\n\nThe person confirmed");
     turn.call(GRILL, &[&json!({"plan": "# Cellar\n\nIt uses SQLite."})]);
     let last = pi.model.turn();
-    assert!(!has_grill_ask(&last) && last.news()[0].starts_with("The plan is saved"));
+    assert!(!has_grill_ask(&last) && last.new_messages()[0].starts_with("The plan is saved"));
     last.finish();
     terminal.until("no widget", |screen| !screen.contains("grill: ")).has_no_bridge();
 

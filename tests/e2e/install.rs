@@ -154,9 +154,9 @@ fn a_file_that_cannot_be_understood_or_written_is_left_alone() {
         ("skill", "~/.agents/skills/querent/SKILL.md", "My own.", "did not write it"),
     ] {
         home.write(file, text);
-        let refusal = home.run(&["install", host]);
-        assert!(refusal.code == 1 && refusal.err.contains(cause), "{refusal:?}");
-        assert!(refusal.err.contains(&file[2..]) && home.text_of(file) == text);
+        let error = home.run(&["install", host]);
+        assert!(error.code == 1 && error.err.contains(cause), "{error:?}");
+        assert!(error.err.contains(&file[2..]) && home.text_of(file) == text);
     }
     home.write("~/.claude/settings.json", "{");
     assert_eq!(home.run(&["install", "claude", "--hook"]).code, 1);

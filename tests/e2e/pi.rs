@@ -78,8 +78,8 @@ fn typing_as_the_panel_opens_stays_in_the_chat_and_chooses_nothing() {
     terminal.send("add").sees("add");
     turn.ask(&[&colour()]);
     terminal.sees("opens when you stop typing").send(" 2 tests\r");
-    let news = pi.model.turn().finish();
-    assert!(news[0].starts_with("Pending") && news[1] == "add 2 tests", "{news:?}");
+    let messages = pi.model.turn().finish();
+    assert!(messages[0].starts_with("Pending") && messages[1] == "add 2 tests", "{messages:?}");
     terminal.sees("❯ 2. Green").send("3\r");
     assert!(pi.model.turn().finish()[0].ends_with("Which colour?: Blue"));
 }
@@ -110,10 +110,13 @@ fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_mod
         .send("lm\r")
         .sees("Ready to send")
         .send("\r");
-    let news = pi.model.turn().finish();
+    let messages = pi.model.turn().finish();
     assert!(
-        news.last().unwrap().ends_with("Which colour?: Blue\nWhy that one?: wrote \"it is calm\""),
-        "{news:?}"
+        messages
+            .last()
+            .unwrap()
+            .ends_with("Which colour?: Blue\nWhy that one?: wrote \"it is calm\""),
+        "{messages:?}"
     );
     resumed.sees("Understood.").has_no_bridge();
     drop(resumed);
@@ -156,10 +159,10 @@ fn calls_that_others_refuse_are_asked_the_first_time() {
     let terminal =
         pi.asking(&[&json!({"questions": questions.to_string(), "answers": {"q1": "A"}})]);
     terminal.armed("5. E").send("5\r");
-    let news = pi.model.turn().finish();
+    let messages = pi.model.turn().finish();
     assert!(
-        news[0].starts_with("Thirteen char: E\n") && news[0].contains("answers: ignored"),
-        "{news:?}"
+        messages[0].starts_with("Thirteen char: E\n") && messages[0].contains("answers: ignored"),
+        "{messages:?}"
     );
 }
 
@@ -168,12 +171,12 @@ fn a_refused_call_tells_the_model_every_problem() {
     let pi = Pi::new();
     let terminal = pi
         .asking(&[&json!({"questions": [{}, {"question": "N?", "min": 9, "max": 2}]}), &json!({})]);
-    let news = pi.model.turn().finish();
+    let messages = pi.model.turn().finish();
     assert!(
-        news[0].contains("questions[0].question") && news[0].contains("questions[1].min"),
-        "{news:?}"
+        messages[0].contains("questions[0].question") && messages[0].contains("questions[1].min"),
+        "{messages:?}"
     );
-    assert!(news[1].contains("allowOther"));
+    assert!(messages[1].contains("allowOther"));
     terminal.sees("✗ questions[1].min").has_no_bridge();
 }
 
@@ -240,8 +243,11 @@ fn a_hidden_panel_lets_a_chat_message_through_and_the_answers_follow() {
         .send(TOGGLE)
         .sees("1 question waiting")
         .send("what is teal?\r");
-    let news = pi.model.turn().finish();
-    assert!(news[0].starts_with("Pending") && news.last().unwrap() == "what is teal?", "{news:?}");
+    let messages = pi.model.turn().finish();
+    assert!(
+        messages[0].starts_with("Pending") && messages.last().unwrap() == "what is teal?",
+        "{messages:?}"
+    );
     terminal.sees("Understood.").send("/questions\r").sees("4. te").send("al\r");
     assert!(pi.model.turn().finish()[0].ends_with("Which colour?: wrote \"teal\""));
     terminal.sees("✓ wrote \"teal\"").sees("Sibling?");
@@ -262,12 +268,12 @@ fn calls_queue_in_order_whether_they_wait_or_not() {
         });
         terminal.armed("Type your answer").send(answer);
     }
-    let news = pi.model.turn().finish();
+    let messages = pi.model.turn().finish();
     assert!(
-        news[0].starts_with("Pending") && news[3].contains("First?: wrote \"one\""),
-        "{news:?}"
+        messages[0].starts_with("Pending") && messages[3].contains("First?: wrote \"one\""),
+        "{messages:?}"
     );
-    assert_eq!(news[1..3], ["Second?: wrote \"two\"", "Third?: wrote \"three\""]);
+    assert_eq!(messages[1..3], ["Second?: wrote \"two\"", "Third?: wrote \"three\""]);
 }
 
 #[test]
@@ -276,7 +282,7 @@ fn escape_cancels_and_an_abort_does_too_leaving_no_process() {
     let terminal = pi.asking(&[&colour()]);
     terminal.armed("Which colour?").send(ESC);
     let turn = pi.model.turn();
-    assert!(turn.news()[0].starts_with("Cancelled"));
+    assert!(turn.new_messages()[0].starts_with("Cancelled"));
     turn.ask(&[&json!({"questions": ["Again?"]})]);
     terminal.armed("Type your answer").send(TOGGLE).sees("1 question waiting");
     terminal.escapes_from("question waiting").has_no_bridge();
@@ -393,8 +399,8 @@ fn the_model_sees_an_attached_image_itself() {
     let terminal = pi.asking(&[&json!({"question": "Shot?", "type": "image"})]);
     terminal.armed("drop an image").send("shot.gif\r").sees("✓ shot.gif").send("\r");
     let turn = pi.model.turn();
-    assert!(turn.news()[0].starts_with("Shot?: attached"));
-    assert!(turn.request.to_string().contains("data:image/"), "{:?}", turn.news());
+    assert!(turn.new_messages()[0].starts_with("Shot?: attached"));
+    assert!(turn.request.to_string().contains("data:image/"), "{:?}", turn.new_messages());
 }
 
 #[test]

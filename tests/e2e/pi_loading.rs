@@ -16,7 +16,7 @@ fn a_reload_takes_up_a_new_version() {
 
 #[test]
 fn loading_does_not_run_the_binary() {
-    let pi = Pi::within(Home::new().standing_in("spy", r#"echo "$@" >>"$HOME/ran""#));
+    let pi = Pi::within(Home::new().with_fake_program("spy", r#"echo "$@" >>"$HOME/ran""#));
     let (installed, spy) = (pi.home.finds(ENTRY, BINARY), pi.home.path("~/bin/spy"));
     pi.home.write(ENTRY, installed.replace(BINARY, spy.to_str().unwrap()));
     let terminal = pi.start(&[], (100, 30));

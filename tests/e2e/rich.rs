@@ -1,4 +1,4 @@
-//! Rich content and the live ledger in a real terminal, in real pi and in plain prompts.
+//! Rich content and a live question list in a real terminal, in real pi and in plain prompts.
 
 use serde_json::{Value, json};
 

@@ -182,7 +182,7 @@ fn the_manual_lists_every_setting() {
 }
 
 #[test]
-fn a_link_lends_a_project_neither_anothers_trust_nor_its_text() {
+fn a_link_gives_a_project_neither_anothers_trust_nor_its_text() {
     let home = Home::new();
     let ours = "editor = './edit'";
     let files = [

@@ -3,17 +3,36 @@
 use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 
+use querent_answering::ModelListener;
+use querent_config::Assist;
 use querent_core::assist::Prompt;
 use querent_core::{limits, text};
 use serde_json::{Value, json};
 use ureq::Agent;
 
-use querent_answering::ModelListener;
-use querent_config::Assist;
+use crate::error::AssistError;
 
 /// Every few characters of a reply come wrapped in a JSON object.
 const STREAM_BYTES: u64 = 64 * limits::ANSWER_BYTES as u64;
-const CUT: &str = "The model's reply was cut off, so nothing was changed.";
+
+/// Each `String` is the server's own explanation.
+#[derive(Debug, thiserror::Error)]
+enum EndpointError {
+    #[error("The model cannot be reached: {0}.")]
+    Unreachable(#[from] ureq::Error),
+    #[error("The model's reply was cut off, so nothing was changed.")]
+    CutOff,
+    #[error("The endpoint's reply is not a chat completion{}", ending(.0.as_deref()))]
+    NotACompletion(Option<String>),
+    #[error("The model is busy or over its quota (429). Try again later{}", ending(.0.as_deref()))]
+    Busy(Option<String>),
+    #[error("The endpoint refused the key ({0}).")]
+    KeyRefused(u16),
+    #[error("The endpoint answered with an error ({code}){}", ending(.said.as_deref()))]
+    Status { code: u16, said: Option<String> },
+    #[error("The model stopped with an error: {0}")]
+    Stopped(String),
+}
 
 pub struct Endpoint<'a> {
     url: String,
@@ -23,14 +42,13 @@ pub struct Endpoint<'a> {
 }
 
 impl<'a> Endpoint<'a> {
-    pub fn of(assist: &'a Assist) -> Result<Self, String> {
+    pub fn of(assist: &'a Assist) -> Result<Self, AssistError> {
         let (Some(base), Some(model)) = (&assist.base_url, &assist.model) else {
-            return Err("No model is set up: set assist.base_url and assist.model.".into());
+            return Err(AssistError::NoEndpoint);
         };
         let key = assist.api_key_env.as_ref().map(|name| {
             let key = std::env::var(name).ok().filter(|key| !key.trim().is_empty());
-            key.map(|key| key.trim().to_owned())
-                .ok_or("The variable that assist.api_key_env names is not set.")
+            key.map(|key| key.trim().to_owned()).ok_or(AssistError::NoKey)
         });
         let url = format!("{}/chat/completions", base.trim_end_matches('/'));
         Ok(Self { url, model, key: key.transpose()?, time_limit: assist.time_limit })
@@ -41,14 +59,16 @@ impl<'a> Endpoint<'a> {
         prompt: &Prompt,
         model: Option<&str>,
         listener: ModelListener<'_>,
-    ) -> Result<String, String> {
+    ) -> Result<String, AssistError> {
         // Servers quote the key that they refuse, and what they say goes to a page.
         let hide_key = |said: &str| match &self.key {
             Some(key) => said.replace(key, "[key]"),
             None => said.to_owned(),
         };
         let reply = self.request(prompt, model, &mut |so_far| listener(&hide_key(so_far)));
-        reply.map(|text| hide_key(&text)).map_err(|why| shortened(&hide_key(&why)))
+        reply
+            .map(|text| hide_key(&text))
+            .map_err(|why| AssistError::Endpoint(shortened(&hide_key(&why.to_string()))))
     }
 
     fn request(
@@ -56,7 +76,7 @@ impl<'a> Endpoint<'a> {
         prompt: &Prompt,
         model: Option<&str>,
         listener: ModelListener<'_>,
-    ) -> Result<String, String> {
+    ) -> Result<String, EndpointError> {
         let system = json!({"role": "system", "content": prompt.system});
         let messages = [system].into_iter().chain(prompt.messages.iter().map(|it| json!(it)));
         let body = json!({
@@ -68,28 +88,25 @@ impl<'a> Endpoint<'a> {
         if let Some(key) = &self.key {
             request = request.header("authorization", format!("Bearer {key}"));
         }
-        let response = request.send(body.to_string());
-        let response =
-            response.map_err(|error| format!("The model cannot be reached: {error}."))?;
+        let response = request.send(body.to_string())?;
         let (status, body) = (response.status(), response.into_body());
         let is_stream = body.mime_type() == Some("text/event-stream");
         let reader = BufReader::new(body.into_reader().take(STREAM_BYTES));
         if status.is_success() && is_stream {
             return read_stream(reader, listener);
         }
+        // A body that is not JSON is reported by its status below.
         let whole: Value = serde_json::from_reader(reader).unwrap_or_default();
-        let said = complaint(&whole).map(|said| format!(": {said}")).unwrap_or_else(|| ".".into());
+        let said = error_message(&whole).map(String::from);
         match (status.as_u16(), &whole["choices"][0]) {
-            (200, choice) if choice["finish_reason"] == "length" => Err(CUT.into()),
+            (200, choice) if choice["finish_reason"] == "length" => Err(EndpointError::CutOff),
             (200, choice) if let Some(text) = choice["message"]["content"].as_str() => {
                 Ok(text.into())
             }
-            (200, _) => Err(format!("The endpoint's reply is not a chat completion{said}")),
-            (429, _) => {
-                Err(format!("The model is busy or over its quota (429). Try again later{said}"))
-            }
-            (code @ (401 | 403), _) => Err(format!("The endpoint refused the key ({code}).")),
-            (code, _) => Err(format!("The endpoint answered with an error ({code}){said}")),
+            (200, _) => Err(EndpointError::NotACompletion(said)),
+            (429, _) => Err(EndpointError::Busy(said)),
+            (code @ (401 | 403), _) => Err(EndpointError::KeyRefused(code)),
+            (code, _) => Err(EndpointError::Status { code, said }),
         }
     }
 
@@ -102,6 +119,7 @@ impl<'a> Endpoint<'a> {
             .max_redirects(0)
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
             .timeout_global(Some(self.time_limit));
+        // This fails only if an earlier request has installed the provider.
         #[cfg(feature = "https")]
         #[expect(deprecated, reason = "the other provider adds minutes of C to every build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -110,17 +128,17 @@ impl<'a> Endpoint<'a> {
 }
 
 /// A stream that ends without saying so was cut.
-fn read_stream(reader: impl BufRead, listener: ModelListener<'_>) -> Result<String, String> {
+fn read_stream(reader: impl BufRead, listener: ModelListener<'_>) -> Result<String, EndpointError> {
     let mut text = String::new();
     for line in reader.lines() {
-        let line = line.map_err(|_| CUT)?;
+        let line = line.map_err(|_| EndpointError::CutOff)?;
         if let Some(data) = line.strip_prefix("data:").map(str::trim) {
             if data == "[DONE]" {
                 return Ok(text);
             }
-            let chunk: Value = serde_json::from_str(data).map_err(|_| CUT)?;
-            if let Some(said) = complaint(&chunk) {
-                return Err(format!("The model stopped with an error: {said}"));
+            let chunk: Value = serde_json::from_str(data).map_err(|_| EndpointError::CutOff)?;
+            if let Some(said) = error_message(&chunk) {
+                return Err(EndpointError::Stopped(said.to_owned()));
             }
             let choice = &chunk["choices"][0];
             text += choice["delta"]["content"].as_str().unwrap_or_default();
@@ -134,11 +152,15 @@ fn read_stream(reader: impl BufRead, listener: ModelListener<'_>) -> Result<Stri
             break;
         }
     }
-    Err(CUT.into())
+    Err(EndpointError::CutOff)
 }
 
-fn complaint(body: &Value) -> Option<&str> {
+fn error_message(body: &Value) -> Option<&str> {
     body["error"]["message"].as_str().or(body["error"].as_str())
+}
+
+fn ending(said: Option<&str>) -> String {
+    said.map_or(".".into(), |said| format!(": {said}"))
 }
 
 fn shortened(message: &str) -> String {

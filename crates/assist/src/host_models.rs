@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::error::AssistError;
+
 /// What the agent has. Names are `provider/model`.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct HostModels {
@@ -11,15 +13,15 @@ pub struct HostModels {
 }
 
 impl HostModels {
-    /// The models to try, in order. Only the one in the settings has a second chance, on the
-    /// current model: the person's own choice for one request is not second-guessed.
+    /// The models to try, in order. The model in the settings falls back to the current one. A
+    /// model that the person chose for this request has no fallback.
     pub fn attempts(
         &self,
         chosen: Option<&str>,
         usual: Option<&str>,
-    ) -> Result<Vec<String>, String> {
+    ) -> Result<Vec<String>, AssistError> {
         if let Some(name) = chosen {
-            let missing = || format!("The agent has no model named {name}.");
+            let missing = || AssistError::NoSuchHostModel(name.to_owned());
             return Ok(vec![self.find(name).ok_or_else(missing)?]);
         }
         let mut attempts: Vec<String> = usual
@@ -30,7 +32,7 @@ impl HostModels {
         attempts.dedup();
         if attempts.is_empty() {
             let cheapest = self.available.iter().min_by(|a, b| a.1.total_cmp(&b.1));
-            attempts.push(cheapest.ok_or("The agent has no model.")?.0.clone());
+            attempts.push(cheapest.ok_or(AssistError::NoHostModel)?.0.clone());
         }
         Ok(attempts)
     }

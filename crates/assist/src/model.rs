@@ -5,15 +5,16 @@ use querent_config::Assist;
 use querent_core::assist::Prompt;
 
 use crate::endpoint::Endpoint;
+use crate::error::AssistError;
 use crate::relay::{self, ModelRequest};
 
-/// Whether there is a model to help with this interview.
+/// Whether there is a model to ask about this interview.
 pub fn is_offered(assist: &Assist, api: &dyn Answering, id: &InterviewId) -> bool {
     api.is_present(Role::ModelHost(id)) || why_no_endpoint(assist).is_none()
 }
 
-/// What keeps the endpoint from being used, and how to mend it.
-pub fn why_no_endpoint(assist: &Assist) -> Option<String> {
+/// Why the endpoint cannot be used, if it cannot.
+pub fn why_no_endpoint(assist: &Assist) -> Option<AssistError> {
     Endpoint::of(assist).err()
 }
 
@@ -23,18 +24,18 @@ pub fn models(assist: &Assist, api: &dyn Answering, id: &InterviewId) -> Vec<Str
     of_host.unwrap_or_else(|| assist.model.iter().cloned().collect())
 }
 
-/// The whole reply, or a sentence for the person.
+/// Waits for the whole reply.
 pub fn complete(
     assist: &Assist,
     (api, id): (&dyn Answering, &InterviewId),
     prompt: Prompt,
     model: Option<String>,
     listener: ModelListener<'_>,
-) -> Result<String, String> {
+) -> Result<String, AssistError> {
     if api.is_present(Role::ModelHost(id)) {
         let request =
             ModelRequest::Complete { prompt, chosen: model, usual: assist.pi_model.clone() };
-        return relay::send(api, id, &request, listener).map_err(|error| error.to_string());
+        return Ok(relay::send(api, id, &request, listener)?);
     }
     Endpoint::of(assist)?.complete(&prompt, model.as_deref(), listener)
 }

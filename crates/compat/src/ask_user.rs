@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::ResultSource;
-use crate::shape::{Item, with};
+use crate::shape::{ReportedQuestion, with};
 use querent_core::Status;
 
 /// The call that `/ask-user-demo` makes.
@@ -29,7 +29,7 @@ pub fn result(source: ResultSource<'_>) -> Value {
 }
 
 /// The shape holds one choice an entry, so several choices are several entries with one id.
-fn answers(item: Item<'_>) -> Vec<Value> {
+fn answers(item: ReportedQuestion<'_>) -> Vec<Value> {
     if !item.is_answered() {
         return Vec::new();
     }

@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use crate::ResultSource;
-use crate::shape::{Item, hanging, with};
+use crate::shape::{ReportedQuestion, hanging, with};
 use querent_core::{Choice, Kind, Question, Selected, line_name};
 
 pub fn lines(source: ResultSource<'_>) -> Vec<String> {
-    let answer = |item: Item<'_>| {
+    let answer = |item: ReportedQuestion<'_>| {
         let chosen = item.selected().iter().map(|option| value_of(option, item.question).into());
         let mark = if item.question.kind.has_choices() { "(Other) " } else { "" };
         let parts: Vec<String> =
@@ -23,8 +23,9 @@ pub fn lines(source: ResultSource<'_>) -> Vec<String> {
             item.tags(&item.answer.content.attachments)
         )
     };
-    let note =
-        |item: Item<'_>| Some(format!("note ({}): {}", item.answer.name, hanging(&item.note()?)));
+    let note = |item: ReportedQuestion<'_>| {
+        Some(format!("note ({}): {}", item.answer.name, hanging(&item.note()?)))
+    };
     source.items().map(answer).chain(source.items().filter_map(note)).collect()
 }
 
@@ -50,7 +51,7 @@ fn complete(source: ResultSource<'_>, shape: Value) -> Value {
 
 fn by_position(
     source: ResultSource<'_>,
-    value: impl Fn(Item<'_>) -> Option<Value>,
+    value: impl Fn(ReportedQuestion<'_>) -> Option<Value>,
 ) -> Map<String, Value> {
     source.items().filter_map(|item| Some((item.position.to_string(), value(item)?))).collect()
 }
@@ -59,7 +60,7 @@ fn notes(source: ResultSource<'_>) -> Map<String, Value> {
     by_position(source, |item| item.note().map(Value::from))
 }
 
-fn answer(item: Item<'_>) -> Option<Value> {
+fn answer(item: ReportedQuestion<'_>) -> Option<Value> {
     let option = |it| json!({"mode": "option", "value": value_of(it, item.question)});
     let other = |text| json!({"mode": "other", "text": text});
     let mut chosen = item.selected().iter().map(option);
@@ -76,7 +77,7 @@ fn answer(item: Item<'_>) -> Option<Value> {
 }
 
 fn value_of<'a>(option: &'a Selected, question: &Question) -> &'a str {
-    // Recommending yes or no spells out the two options, but does not make them the call's own.
+    // A confirm that recommends yes or no gets both as options, though the call listed none.
     let has_own_options = !question.options.is_empty() && question.recommended().is_empty();
     match question.kind {
         Kind::Confirm if has_own_options => &option.label,

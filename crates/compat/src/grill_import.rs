@@ -53,7 +53,7 @@ struct Stored {
 #[serde(rename_all = "camelCase")]
 struct StoredQuestion {
     id: String,
-    status: Status,
+    status: GrillStatus,
     user_choice: Option<String>,
     reason: Option<String>,
     status_note: Option<String>,
@@ -63,7 +63,7 @@ struct StoredQuestion {
 
 #[derive(Deserialize, Clone, Copy, PartialEq)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+enum GrillStatus {
     Pending,
     Current,
     Answered,
@@ -125,7 +125,7 @@ pub fn import(bytes: &[u8], mut interview: Interview) -> Result<Interview, Impor
 }
 
 impl StoredQuestion {
-    /// The wording that was answered, if that was pinned.
+    /// The wording that the person answered, if pi-grill recorded it.
     fn as_asked(&self) -> Value {
         let mut wording = self.wording.clone();
         if let Some(Value::Object(pinned)) = wording.remove("pinned") {
@@ -139,7 +139,7 @@ impl StoredQuestion {
         let name = text::excerpt(&self.id);
         let reason = self.reason.as_deref().map(text::clean_typed).unwrap_or_default();
         let verdict = match (self.status, &self.user_choice) {
-            (Status::Answered | Status::Deprecated, Some(label)) => {
+            (GrillStatus::Answered | GrillStatus::Deprecated, Some(label)) => {
                 let label = text::clean(label);
                 let mut draft = match question.choices_named(label.trim())[..] {
                     [first, ..] => Draft::choosing(vec![first]),
@@ -156,8 +156,8 @@ impl StoredQuestion {
                 response.draft = draft;
                 Some(Verdict::Answered(answer))
             }
-            (Status::Answered, None) => return Err(ImportError::NoChoice(name)),
-            (Status::Skipped, _) => Some(Verdict::Skipped),
+            (GrillStatus::Answered, None) => return Err(ImportError::NoChoice(name)),
+            (GrillStatus::Skipped, _) => Some(Verdict::Skipped),
             _ => None,
         };
         response.decision = verdict.map(|verdict| Decision {
@@ -167,7 +167,8 @@ impl StoredQuestion {
             at: None,
             question_version: 0,
         });
-        response.flags.withdrawn = matches!(self.status, Status::Deprecated | Status::Removed);
+        response.flags.withdrawn =
+            matches!(self.status, GrillStatus::Deprecated | GrillStatus::Removed);
         response.flags.remark =
             self.status_note.as_deref().filter(|it| *it != SKIPPED).map(text::clean);
         Ok(())

@@ -65,10 +65,11 @@ pub(crate) fn answer_line(answer: &AnswerReport) -> String {
     format!("{}: {}", querent_core::line_name(&one_line(&answer.id)), answer_text(answer))
 }
 
-/// `LABEL (reason: TEXT)`. What that shape has no place for is said in the native words.
+/// `LABEL (reason: TEXT)`. An answer that does not fit this is worded as Querent words it.
 fn answer_text(answer: &AnswerReport) -> String {
     let (label, reason) = choice_and_reason(answer);
-    let is_plain = |it: &querent_core::Selected| !it.generated && !it.has_twin && it.note.is_none();
+    let is_plain =
+        |it: &querent_core::Selected| !it.generated && !it.has_duplicate_label && it.note.is_none();
     let fits = matches!(answer.status, AnswerStatus::Answered | AnswerStatus::Skipped)
         && matches!(answer.content.selected.as_deref(), None | Some([_]))
         && answer
@@ -139,6 +140,8 @@ fn choice_and_reason(answer: &AnswerReport) -> (String, Option<String>) {
 }
 
 fn without_nulls(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, it| !it.is_null()));
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, it| !it.is_null());
+    }
     object
 }

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::ResultSource;
-use crate::shape::{Item, hanging, with};
+use crate::shape::{ReportedQuestion, hanging, with};
 use querent_core::text::{one_line, quote};
 use querent_core::{Kind, Status};
 
 pub fn lines(source: ResultSource<'_>) -> Vec<String> {
-    let line = |item: Item<'_>| {
+    let line = |item: ReportedQuestion<'_>| {
         let (values, attachments) = parts(item);
         let value = match &values[..] {
             _ if !item.is_answered() => item.absence(),
@@ -30,7 +30,7 @@ pub fn details(source: ResultSource<'_>) -> Value {
         Status::TimedOut => "timeout",
         Status::Pending | Status::Unavailable => "queued",
     };
-    let response = |item: Item<'_>| {
+    let response = |item: ReportedQuestion<'_>| {
         let (values, attachments) = parts(item);
         let is_list = item.question.kind == Kind::Multi || values.len() > 1;
         let value = if is_list { json!(values) } else { json!(values.concat()) };
@@ -43,7 +43,7 @@ pub fn details(source: ResultSource<'_>) -> Value {
 }
 
 /// The values, and the attachments beside them. An image question's images are its values.
-fn parts(item: Item<'_>) -> (Vec<String>, &[String]) {
+fn parts(item: ReportedQuestion<'_>) -> (Vec<String>, &[String]) {
     let attachments = &item.answer.content.attachments[..];
     let (images, attachments) = if item.question.kind == Kind::Image {
         (attachments, &[][..])

@@ -30,7 +30,7 @@ pub enum ResultFormat {
     Questionnaire,
 }
 
-/// A result, with all that a format may draw on.
+/// Everything that a format may need to word a result.
 #[derive(Clone, Copy)]
 pub struct ResultSource<'a> {
     pub report: &'a Report,

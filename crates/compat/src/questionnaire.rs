@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::ResultSource;
-use crate::shape::{Item, with};
+use crate::shape::{ReportedQuestion, with};
 use querent_core::text::{one_line, quote};
 use querent_core::{AnswerStatus, Choice, Kind, Question, line_name};
 
 pub const CANCELLED: &str = "User cancelled the questionnaire";
 
 pub fn lines(source: ResultSource<'_>) -> Vec<String> {
-    let lines = |item: Item<'_>| {
+    let lines = |item: ReportedQuestion<'_>| {
         let (name, tags) =
             (line_name(&item.answer.name), item.tags(&item.answer.content.attachments));
         let note = item.note().map(|note| format!("{name} note: {}", quote(&note)));
@@ -20,7 +20,7 @@ pub fn lines(source: ResultSource<'_>) -> Vec<String> {
 }
 
 pub fn details(source: ResultSource<'_>) -> Value {
-    let response = |item: Item<'_>| {
+    let response = |item: ReportedQuestion<'_>| {
         let shape = json!({"questionId": item.question.id, "selection": selection(item)?});
         let more = json!({"notes": item.note(), "attachments": item.answer.content.attachments});
         Some(with(shape, more))
@@ -33,7 +33,7 @@ pub fn details(source: ResultSource<'_>) -> Value {
     source.complete(shape, |item| selection(item).is_some())
 }
 
-fn summary(item: Item<'_>) -> String {
+fn summary(item: ReportedQuestion<'_>) -> String {
     let chosen: Vec<String> =
         item.selected().iter().map(|it| format!("{}. {}", it.index, one_line(&it.label))).collect();
     match (item.answer.status, chosen.join(", "), item.words().map(|words| quote(&words))) {
@@ -46,7 +46,7 @@ fn summary(item: Item<'_>) -> String {
     }
 }
 
-fn selection(item: Item<'_>) -> Option<Value> {
+fn selection(item: ReportedQuestion<'_>) -> Option<Value> {
     let selected: Value =
         item.selected().iter().map(|it| json!({"value": it.value, "label": it.label})).collect();
     Some(match (item.answer.status, item.words(), item.selected()) {

@@ -1,4 +1,4 @@
-//! What the formats share: walking the answers, and adding what a shape has no place for.
+//! What the formats share: listing the answers, and adding the fields that a format lacks.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use querent_core::{AnswerReport, AnswerStatus, Question, Selected, Status, Via};
 
 /// One question of a submitted interview.
 #[derive(Clone, Copy)]
-pub struct Item<'a> {
+pub struct ReportedQuestion<'a> {
     /// Its place in the call, from 0.
     pub position: usize,
     pub question: &'a Question,
@@ -16,12 +16,16 @@ pub struct Item<'a> {
 }
 
 impl<'a> ResultSource<'a> {
-    /// Nothing unless the person submitted, so that no other ending can read as a choice.
-    pub(super) fn items(self) -> impl Iterator<Item = Item<'a>> {
+    /// Empty unless the person submitted, so that no other ending can read as a choice.
+    pub(super) fn items(self) -> impl Iterator<Item = ReportedQuestion<'a>> {
         let answers = self.report.answers.iter().filter(move |_| self.is_submitted());
         answers.filter_map(move |answer| {
             let position = self.interview.position(&answer.id)?;
-            Some(Item { position, question: &self.interview.entries[position].question, answer })
+            Some(ReportedQuestion {
+                position,
+                question: &self.interview.entries[position].question,
+                answer,
+            })
         })
     }
 
@@ -33,28 +37,34 @@ impl<'a> ResultSource<'a> {
         self.interview.entries.iter().map(|entry| &*entry.question)
     }
 
-    /// Adds what concerns the whole. `has_place` says which questions the shape itself tells of.
-    pub(super) fn complete(self, shape: Value, has_place: impl Fn(Item<'_>) -> bool) -> Value {
+    /// Adds the fields about the whole interview. `has_place` says which questions the format
+    /// already reports.
+    pub(super) fn complete(
+        self,
+        shape: Value,
+        has_place: impl Fn(ReportedQuestion<'_>) -> bool,
+    ) -> Value {
         let report = self.report;
-        let unanswered =
-            self.items().filter(|item| !has_place(*item)).map(|Item { answer, .. }| {
+        let unanswered = self.items().filter(|item| !has_place(*item)).map(
+            |ReportedQuestion { answer, .. }| {
                 let known = json!({"id": answer.id, "status": answer.status});
                 with(known, json!({"note": answer.content.note}))
-            });
+            },
+        );
         // No tool has a word for the other endings, so they are spelled out.
         let is_foreign =
             report.is_taken_over || !matches!(report.status, Status::Submitted | Status::Cancelled);
         let ending = is_foreign.then(|| {
             json!({"id": report.id, "status": report.status, "message": report.to_text(self.follow_up)})
         });
-        let helped = self.items().filter_map(|Item { answer, .. }| {
-            Some(json!({"id": answer.id, "message": answer.model_help()?}))
+        let assisted = self.items().filter_map(|ReportedQuestion { answer, .. }| {
+            Some(json!({"id": answer.id, "message": answer.assist_summary()?}))
         });
         let more = json!({
             "unanswered": unanswered.collect::<Value>(),
             "generalNote": report.notes.join("\n"),
-            "modelHelp": helped.collect::<Value>(),
-            "via": self.items().any(Item::is_scripted).then_some(Via::Cli),
+            "modelHelp": assisted.collect::<Value>(),
+            "via": self.items().any(ReportedQuestion::is_scripted).then_some(Via::Cli),
             "ending": ending,
             "age": report.age.and_then(querent_core::age_remark),
             "repairs": report.repairs,
@@ -63,7 +73,7 @@ impl<'a> ResultSource<'a> {
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> ReportedQuestion<'a> {
     pub fn is_answered(self) -> bool {
         self.answer.status == AnswerStatus::Answered
     }
@@ -76,7 +86,7 @@ impl<'a> Item<'a> {
         self.answer.content.selected.as_deref().unwrap_or_default()
     }
 
-    /// What the person wrote, be it a number.
+    /// The person's text or number.
     pub fn words(self) -> Option<String> {
         let content = &self.answer.content;
         content.text.clone().or_else(|| content.number.as_ref().map(ToString::to_string))
@@ -104,13 +114,13 @@ impl<'a> Item<'a> {
     pub fn tags(self, attachments: &[String]) -> String {
         let files = (!attachments.is_empty())
             .then(|| format!(" [attachments: {}]", one_line(&attachments.join(", "))));
-        let help = self.answer.model_help().map(|help| format!(" [{help}]"));
+        let assist = self.answer.assist_summary().map(|summary| format!(" [{summary}]"));
         let source = self.is_scripted().then(|| " (via: cli)".to_owned());
-        [files, help, source].into_iter().flatten().collect()
+        [files, assist, source].into_iter().flatten().collect()
     }
 }
 
-/// Adds to `shape` those members of `more` that hold something.
+/// Adds the members of `more` that are not empty to `shape`.
 pub fn with(mut shape: Value, more: Value) -> Value {
     let nothing = [Value::Null, json!(""), json!([]), json!({})];
     if let (Some(shape), Value::Object(more)) = (shape.as_object_mut(), more) {

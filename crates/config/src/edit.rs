@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
+use crate::error::FileError;
 use crate::files::{self, SettingsFile};
 use crate::folders;
 use crate::settings::Settings;
@@ -27,7 +28,9 @@ pub fn set(file: &SettingsFile, name: &str, written: &str) -> Result<()> {
                 *value.decor_mut() = old.decor().clone();
                 *old = value;
             }
-            None => drop(section.insert(key, value.into())),
+            None => {
+                section.insert(key, value.into());
+            }
         }
         Ok(())
     })
@@ -46,17 +49,15 @@ pub fn unset(file: &SettingsFile, name: &str) -> Result<()> {
 }
 
 fn rewrite(file: &SettingsFile, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
-    let about_file =
-        |why: String| anyhow::Error::from(BadInput(format!("{}: {why}", file.path.display())));
     // Rewriting it would copy whatever it links to into the project.
     if file.is_projects && file.path.is_symlink() {
-        return Err(about_file("not changed, because it is a link".into()));
+        return Err(file.bad_input(FileError::Link));
     }
     let old = match files::read(&file.path) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-        read => read.map_err(|error| about_file(format!("not read: {error}")))?,
+        read => read.map_err(|error| file.bad_input(FileError::Io(error)))?,
     };
-    let entries = file.entries(&old).map_err(about_file)?;
+    let entries = file.entries(&old).map_err(|error| file.bad_input(error))?;
     let mut document: DocumentMut = old.parse()?;
     change(&mut document)?;
     let mut new = document.to_string();
@@ -66,18 +67,19 @@ fn rewrite(file: &SettingsFile, change: impl FnOnce(&mut DocumentMut) -> Result<
     if new == old {
         return Ok(());
     }
-    // The person's own change keeps their trust, but must not let a stranger's lines through.
+    // Editing keeps a file trusted, but must not grant trust to guarded settings already in it.
     let stays_trusted =
         trust::is_trusted(&file.path, &old) || !entries.iter().any(|entry| entry.is_guarded());
     write(file, &new).with_context(|| format!("cannot write {}", file.path.display()))?;
     if file.is_projects && stays_trusted {
-        trust::seal(&file.path, &new)?;
+        trust::save_digest(&file.path, &new)?;
     }
     Ok(())
 }
 
 fn write(file: &SettingsFile, text: &str) -> Result<()> {
-    // The person's file may be a link into their dotfiles.
+    // The person's file may be a link into their dotfiles. A new file has neither a target nor
+    // permissions to keep, and the write reports any other failure.
     let linked = file.path.canonicalize().ok();
     let path = linked.as_ref().unwrap_or(&file.path);
     let permissions = path.metadata().ok().map(|it| it.permissions());

@@ -1,11 +1,14 @@
 //! The files that settings come from: Querent's own, and those of the tools it stands in for.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use jsonc_parser::ParseOptions;
+use querent_system::BadInput;
 use serde_json::Value;
 
+use crate::error::FileError;
 use crate::folders;
 use crate::slot::as_flag;
 
@@ -13,9 +16,9 @@ const PROJECT_FILE: &str = ".querent.toml";
 pub const LARGEST_FILE: usize = 1 << 20;
 
 /// Another tool's name for a setting, and ours.
-type Names = &'static [(&'static str, &'static str)];
+type ForeignNames = &'static [(&'static str, &'static str)];
 
-const PI_SETTINGS: (&str, Names) = (
+const PI_SETTINGS: (&str, ForeignNames) = (
     "settings.json",
     &[
         ("interview.timeout", "interview.timeout"),
@@ -32,7 +35,7 @@ const PI_SETTINGS: (&str, Names) = (
     ],
 );
 
-const ASK_USER_QUESTION: (&str, Names) = (
+const ASK_USER_QUESTION: (&str, ForeignNames) = (
     "ask-user-question.json",
     &[
         ("browserEnabled", "web.beside_panel"),
@@ -52,7 +55,7 @@ const ASK_USER_QUESTION: (&str, Names) = (
     ],
 );
 
-const GRILL: (&str, Names) = (
+const GRILL: (&str, ForeignNames) = (
     "grill.config.json",
     &[
         ("convergeKeywords", "grill.converge_keywords"),
@@ -69,11 +72,11 @@ pub struct SettingsFile {
     /// Where its relative paths start.
     pub base: PathBuf,
     /// Set if it is another tool's.
-    names: Option<Names>,
+    names: Option<ForeignNames>,
 }
 
 /// One value in a file.
-pub struct Entry {
+pub struct FileEntry {
     pub name: String,
     /// What the file calls it.
     pub written: String,
@@ -82,7 +85,7 @@ pub struct Entry {
 
 /// Every file that may bear on `folder`, whether it exists or not. Later ones win.
 pub fn layers(folder: Option<&Path>) -> Vec<SettingsFile> {
-    let theirs = |place: PathBuf, (name, names): (&str, Names), is_projects| SettingsFile {
+    let theirs = |place: PathBuf, (name, names): (&str, ForeignNames), is_projects| SettingsFile {
         path: place.join(name),
         is_projects,
         base: folder.map_or(place, PathBuf::from),
@@ -97,6 +100,7 @@ pub fn layers(folder: Option<&Path>) -> Vec<SettingsFile> {
         let local = [PI_SETTINGS, ASK_USER_QUESTION];
         files.extend(local.map(|tool| theirs(folder.join(".pi"), tool, true)));
     }
+    // Without a home folder the person has no file, and the defaults hold.
     files.extend(SettingsFile::persons().ok());
     files.extend(folder.map(SettingsFile::projects));
     files
@@ -132,39 +136,43 @@ impl SettingsFile {
         Self { base: path.with_file_name(""), path, is_projects: true, names }
     }
 
-    /// What other tools' files hold beyond their documented names is not ours to judge.
-    pub fn entries(&self, text: &str) -> Result<Vec<Entry>, String> {
+    /// An error for the person, which names this file.
+    pub(crate) fn bad_input(&self, why: impl Display) -> anyhow::Error {
+        BadInput(format!("{}: {why}", self.path.display())).into()
+    }
+
+    /// The values in `text`. In another tool's file, names that Querent does not know are skipped.
+    pub fn entries(&self, text: &str) -> Result<Vec<FileEntry>, FileError> {
         let document = if self.names.is_some() { from_json(text) } else { from_toml(text) };
         let mut values = Vec::new();
         flatten(String::new(), document?, &mut values);
         let entry = |(written, value): (String, Value)| {
             let Some(names) = self.names else {
-                return Some(Entry { name: written.clone(), written, value });
+                return Some(FileEntry { name: written.clone(), written, value });
             };
             let (_, name) = names.iter().find(|(theirs, _)| *theirs == written)?;
             let value = match (*name, as_flag(&value)) {
                 ("snapshots.on_submit", Some(saves)) => if saves { "form" } else { "never" }.into(),
                 _ => value,
             };
-            Some(Entry { name: (*name).to_owned(), written, value })
+            Some(FileEntry { name: (*name).to_owned(), written, value })
         };
         Ok(values.into_iter().filter_map(entry).collect())
     }
 }
 
-fn from_toml(text: &str) -> Result<Value, String> {
+fn from_toml(text: &str) -> Result<Value, FileError> {
     toml::from_str(text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         let line = before.filter(|byte| *byte == b'\n').count() + 1;
-        format!("not read, because of line {line}: {}", error.message())
+        FileError::Toml { line, message: error.message().to_owned() }
     })
 }
 
-fn from_json(text: &str) -> Result<Value, String> {
-    match jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()) {
-        Ok(document @ (Value::Object(_) | Value::Null)) => Ok(document),
-        Ok(_) => Err("not read: expected an object".into()),
-        Err(error) => Err(format!("not read: {error}")),
+fn from_json(text: &str) -> Result<Value, FileError> {
+    match jsonc_parser::parse_to_serde_value(text, &ParseOptions::default())? {
+        document @ (Value::Object(_) | Value::Null) => Ok(document),
+        _ => Err(FileError::NotAnObject),
     }
 }
 

@@ -2,6 +2,7 @@
 //! project's `.querent.toml`. Flags go on top of what [`load`] returns.
 
 pub mod edit;
+mod error;
 mod files;
 pub mod folders;
 pub mod keys;
@@ -12,6 +13,7 @@ mod table;
 pub mod theme;
 pub mod trust;
 
+pub use crate::error::{FileError, KeyError};
 pub use crate::files::{LARGEST_FILE, SettingsFile};
 pub use crate::resolved::{ResolvedSettings, SettingRow, load, load_and_warn};
 pub use crate::settings::{

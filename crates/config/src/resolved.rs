@@ -8,7 +8,7 @@ use querent_system::console;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::files::{self, Entry, SettingsFile};
+use crate::files::{self, FileEntry, SettingsFile};
 use crate::settings::Settings;
 use crate::table::{self, Guard, TABLE};
 use crate::trust;
@@ -42,16 +42,18 @@ impl ResolvedSettings {
         }
         // A preset replaces every key, so single keys go on top of it whichever file has them.
         entries.sort_by_key(|(entry, _)| entry.name != "keys.preset");
-        for (Entry { name, written, value }, file) in entries {
+        for (FileEntry { name, written, value }, file) in entries {
             match table::set(&mut resolved.settings, &name, &value, &file.base) {
-                Ok(value) => drop(resolved.given.insert(name, (value, file.path.clone()))),
+                Ok(value) => {
+                    resolved.given.insert(name, (value, file.path.clone()));
+                }
                 Err(why) => resolved.report(file, &format!("{written} is ignored: {why}")),
             }
         }
         resolved
     }
 
-    /// The whole table, and then the keys that were moved.
+    /// A row for every setting, and then one for each rebound action.
     pub fn rows(mut self) -> Vec<SettingRow> {
         let mut defaults = Settings::default();
         let mut rows = Vec::new();
@@ -81,7 +83,7 @@ impl ResolvedSettings {
         rows
     }
 
-    fn allowed_in(&mut self, file: &SettingsFile) -> Vec<Entry> {
+    fn allowed_in(&mut self, file: &SettingsFile) -> Vec<FileEntry> {
         let read = match files::read(&file.path) {
             Ok(text) => file.entries(&text).map(|entries| (entries, text)),
             Err(error)
@@ -89,13 +91,14 @@ impl ResolvedSettings {
             {
                 return Vec::new();
             }
-            Err(error) => Err(format!("not read: {error}")),
+            Err(error) => Err(error.into()),
         };
-        let Ok((mut entries, text)) = read.map_err(|why| self.report(file, &why)) else {
+        let Ok((mut entries, text)) = read.map_err(|why| self.report(file, &why.to_string()))
+        else {
             return Vec::new();
         };
         if file.is_projects && !trust::is_trusted(&file.path, &text) {
-            for Entry { written, .. } in entries.extract_if(.., |entry| entry.is_guarded()) {
+            for FileEntry { written, .. } in entries.extract_if(.., |entry| entry.is_guarded()) {
                 let why = "a project may set this only after you run `querent trust`";
                 self.report(file, &format!("{written} is ignored: {why}"));
             }
@@ -112,7 +115,7 @@ impl SettingRow {
     pub const DEFAULT: &str = "default";
 }
 
-impl Entry {
+impl FileEntry {
     pub fn is_guarded(&self) -> bool {
         table::is_guarded(&self.name, &self.value)
     }
@@ -127,6 +130,8 @@ pub fn load(folder: Option<&Path>) -> (Settings, Vec<String>) {
 /// Like [`load`], with those lines on standard error.
 pub fn load_and_warn(folder: Option<&Path>) -> Settings {
     let (settings, problems) = load(folder);
-    problems.iter().for_each(|problem| console::warn(problem));
+    for problem in &problems {
+        console::warn(problem);
+    }
     settings
 }

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::keys::{Action, Keymap, PRESETS};
-use querent_core::text::quote;
 use querent_system::paths;
 use serde_json::{Value, json};
 
+use crate::error::SettingError;
+use crate::keys::{Action, Keymap, PRESETS};
+
 pub enum Slot<'a> {
     Flag(&'a mut bool),
-    /// With the least and the most.
+    /// With its minimum and maximum.
     Whole(&'a mut u32, u32, u32),
     Fraction(&'a mut f64, f64, f64),
     /// Seconds, where 0 is no limit.
@@ -24,7 +25,7 @@ pub enum Slot<'a> {
     File(&'a mut Option<PathBuf>),
     Folder(&'a mut PathBuf),
     Words(&'a mut Vec<String>),
-    OneOf(&'a mut dyn Choice),
+    OneOf(&'a mut dyn AnyNamed),
     SomeOf(&'a mut Vec<&'static str>, Vec<&'static str>),
     Preset(&'a mut &'static str, &'a mut Keymap),
     HideKey(&'a mut Keymap),
@@ -35,14 +36,14 @@ pub trait Named: Copy + PartialEq + 'static {
     const NAMES: &[(&str, Self)];
 }
 
-/// [`Named`], without its type.
-pub trait Choice {
+/// [`Named`] as a trait object.
+pub trait AnyNamed {
     fn names(&self) -> Vec<&'static str>;
     fn name(&self) -> Option<&'static str>;
     fn choose(&mut self, position: usize);
 }
 
-impl<T: Named> Choice for T {
+impl<T: Named> AnyNamed for T {
     fn names(&self) -> Vec<&'static str> {
         T::NAMES.iter().map(|(name, _)| *name).collect()
     }
@@ -57,16 +58,16 @@ impl<T: Named> Choice for T {
 }
 
 impl Slot<'_> {
-    /// Text is read as what it spells, since a command line has nothing else. A relative path
+    /// Accepts "true" or "5" as text too, since a command line gives only text. A relative path
     /// starts at `base`.
-    pub fn fill(&mut self, value: &Value, base: &Path) -> Result<(), String> {
+    pub fn fill(&mut self, value: &Value, base: &Path) -> Result<(), SettingError> {
         let path = |written: &str| base.join(paths::expand(written.as_ref()));
         match self {
-            Self::Flag(flag) => **flag = as_flag(value).ok_or("expected true or false")?,
+            Self::Flag(flag) => **flag = as_flag(value).ok_or(SettingError::NotAFlag)?,
             Self::Whole(number, least, most) => **number = whole(value, *least, *most)?,
             Self::Fraction(number, least, most) => {
                 let given = as_number(value).filter(|it| (*least..=*most).contains(it));
-                **number = given.ok_or(format!("expected a number from {least} to {most}"))?;
+                **number = given.ok_or(SettingError::NotANumber { least: *least, most: *most })?;
             }
             Self::Limit(limit) => **limit = Some(whole(value, 0, u32::MAX)?).filter(|it| *it > 0),
             Self::Seconds(span) => **span = Duration::from_secs(whole(value, 1, 3600)?.into()),
@@ -77,7 +78,9 @@ impl Slot<'_> {
             Self::Text(words) => **words = filled(value)?.map(String::from),
             Self::Hotkey(key) => **key = text(value)?.to_lowercase(),
             Self::File(file) => **file = filled(value)?.map(path),
-            Self::Folder(folder) => **folder = path(filled(value)?.ok_or("expected a folder")?),
+            Self::Folder(folder) => {
+                **folder = path(filled(value)?.ok_or(SettingError::NotAFolder)?)
+            }
             Self::Words(words) => **words = list(value)?.into_iter().map(String::from).collect(),
             Self::OneOf(choice) => choice.choose(position(text(value)?, &choice.names())?),
             Self::SomeOf(chosen, names) => {
@@ -128,7 +131,7 @@ impl Slot<'_> {
 }
 
 /// Takes pi's names for keys too.
-pub fn rebind(keys: &mut Keymap, action: &str, value: &Value) -> Result<(), String> {
+pub fn rebind(keys: &mut Keymap, action: &str, value: &Value) -> Result<(), SettingError> {
     let respell = |key: &str| {
         let (held, last) = key.split_at(key.rfind('+').map_or(0, |at| at + 1));
         match last.to_lowercase().as_str() {
@@ -142,7 +145,7 @@ pub fn rebind(keys: &mut Keymap, action: &str, value: &Value) -> Result<(), Stri
         _ => list(value)?,
     };
     let chords: Vec<String> = written.into_iter().map(respell).collect();
-    keys.rebind(action, &chords.iter().map(String::as_str).collect::<Vec<_>>())
+    Ok(keys.rebind(action, &chords.iter().map(String::as_str).collect::<Vec<_>>())?)
 }
 
 pub fn as_flag(value: &Value) -> Option<bool> {
@@ -153,32 +156,32 @@ fn as_number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
 }
 
-fn whole(value: &Value, least: u32, most: u32) -> Result<u32, String> {
+fn whole(value: &Value, least: u32, most: u32) -> Result<u32, SettingError> {
     let fits = |it: &f64| it.fract() == 0.0 && (least.into()..=most.into()).contains(it);
     let number = as_number(value).filter(fits).map(|number| number as u32);
-    number.ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+    number.ok_or(SettingError::NotAWholeNumber { least, most })
 }
 
-fn text(value: &Value) -> Result<&str, String> {
-    value.as_str().ok_or_else(|| "expected text in quotes".into())
+fn text(value: &Value) -> Result<&str, SettingError> {
+    value.as_str().ok_or(SettingError::NotText)
 }
 
-fn filled(value: &Value) -> Result<Option<&str>, String> {
+fn filled(value: &Value) -> Result<Option<&str>, SettingError> {
     Ok(Some(text(value)?).filter(|text| !text.trim().is_empty()))
 }
 
-fn list(value: &Value) -> Result<Vec<&str>, String> {
+fn list(value: &Value) -> Result<Vec<&str>, SettingError> {
     let items: Option<Vec<&str>> = match value {
         Value::Array(items) => items.iter().map(Value::as_str).collect(),
         other => other.as_str().map(|text| text.split(',').collect()),
     };
-    let items = items.ok_or("expected a list of texts in quotes")?;
+    let items = items.ok_or(SettingError::NotAList)?;
     Ok(items.into_iter().map(str::trim).filter(|item| !item.is_empty()).collect())
 }
 
-fn position(given: &str, names: &[&str]) -> Result<usize, String> {
-    names.iter().position(|name| name.eq_ignore_ascii_case(given.trim())).ok_or_else(|| {
-        let quoted: Vec<String> = names.iter().map(|name| quote(name)).collect();
-        format!("expected one of {}", quoted.join(", "))
-    })
+fn position(given: &str, names: &[&'static str]) -> Result<usize, SettingError> {
+    names
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(given.trim()))
+        .ok_or_else(|| SettingError::NotOneOf(names.to_vec()))
 }

@@ -3,13 +3,13 @@
 
 use std::path::Path;
 
-use crate::settings::{ColourMode, OnSubmit, Theme, Ui};
 use querent_compat::ResultFormat;
 use querent_core::tool::Schema;
 use serde_json::Value;
 
 use self::Guard::{Guarded, Open, WhenOff};
-use crate::settings::Settings;
+use crate::error::SettingError;
+use crate::settings::{ColourMode, OnSubmit, Settings, Theme, Ui};
 use crate::slot::Slot::{self, *};
 use crate::slot::{self, Named};
 
@@ -141,12 +141,12 @@ pub fn set(
     name: &str,
     value: &Value,
     base: &Path,
-) -> Result<Value, String> {
+) -> Result<Value, SettingError> {
     if let Some(setting) = find(name) {
         let mut slot = (setting.slot)(settings);
         return slot.fill(value, base).map(|()| slot.value());
     }
-    let action = name.strip_prefix("keys.").ok_or("there is no such setting")?;
+    let action = name.strip_prefix("keys.").ok_or(SettingError::NoSuchSetting)?;
     slot::rebind(&mut settings.keys, action, value).map(|()| value.clone())
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use querent_core::text;
 use serde_json::Value;
 
+use crate::error::SettingError;
 use crate::settings::Settings;
 use crate::{files, table};
 
@@ -19,21 +20,34 @@ pub fn overrides(
         repairs.push("theme: ignored; expected an object".into());
     }
     let given = theme.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-    let read = |(field, value): (&String, &Value)| {
-        let name = files::theme_setting(field).ok_or_else(|| "there is no such field".to_owned());
-        let is_css = value.as_str().is_some_and(|path| path.ends_with(".css"));
-        let name = name.and_then(|name| match name.ends_with("_css") && !is_css {
-            true => Err("expected the path of a .css file".to_owned()),
-            false => Ok(name),
-        });
-        let set = |name| Ok((name, table::set(&mut Settings::default(), name, value, folder)?));
-        let ignore = |why| {
-            repairs.push(format!("theme.{}: ignored; {why}", text::one_line(&text::clean(field))))
-        };
-        let (name, value) = name.and_then(set).map_err(ignore).ok()?;
-        Some((name.to_owned(), value.as_str()?.to_owned()))
-    };
-    given.filter_map(read).collect()
+    let mut overrides = BTreeMap::new();
+    for (field, value) in given {
+        match read_field(field, value, folder) {
+            Ok((name, Value::String(value))) => {
+                overrides.insert(name.to_owned(), value);
+            }
+            Ok(_) => {}
+            Err(why) => {
+                let field = text::one_line(&text::clean(field));
+                repairs.push(format!("theme.{field}: ignored; {why}"));
+            }
+        }
+    }
+    overrides
+}
+
+/// The name of the setting that a field stands for, and its value as understood.
+fn read_field(
+    field: &str,
+    value: &Value,
+    folder: &Path,
+) -> Result<(&'static str, Value), SettingError> {
+    let name = files::theme_setting(field).ok_or(SettingError::NoSuchThemeField)?;
+    let is_css = value.as_str().is_some_and(|path| path.ends_with(".css"));
+    if name.ends_with("_css") && !is_css {
+        return Err(SettingError::NotAStyleSheet);
+    }
+    Ok((name, table::set(&mut Settings::default(), name, value, folder)?))
 }
 
 /// Lays what [`overrides`] gave over the settings.

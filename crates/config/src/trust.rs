@@ -8,11 +8,11 @@ use querent_system::ids::digest;
 
 use crate::files::{self, SettingsFile};
 use crate::folders;
-use querent_system::BadInput;
 
 pub fn is_trusted(file: &Path, text: &str) -> bool {
-    let seal = seal_of(file).ok().and_then(|seal| fs::read_to_string(seal).ok());
-    seal == Some(digest(text.as_bytes()))
+    // A digest that is missing or unreadable means "not trusted", which the caller reports.
+    let trusted = digest_path(file).ok().and_then(|path| fs::read_to_string(path).ok());
+    trusted == Some(digest(text.as_bytes()))
 }
 
 /// The project's files that bear on `folder`.
@@ -23,26 +23,24 @@ pub fn candidates(folder: &Path) -> Vec<SettingsFile> {
 
 /// Trusts a file as it now reads, and returns the guarded settings that this lets through.
 pub fn trust(file: &SettingsFile) -> Result<Vec<String>> {
-    let about_file =
-        |why: String| anyhow::Error::from(BadInput(format!("{}: {why}", file.path.display())));
-    let text = files::read(&file.path).map_err(|error| about_file(error.to_string()))?;
-    let entries = file.entries(&text).map_err(about_file)?;
-    seal(&file.path, &text)?;
+    let text = files::read(&file.path).map_err(|error| file.bad_input(error))?;
+    let entries = file.entries(&text).map_err(|error| file.bad_input(error))?;
+    save_digest(&file.path, &text)?;
     let guarded = entries.into_iter().filter(|entry| entry.is_guarded());
     Ok(guarded.map(|entry| format!("{} = {}", entry.written, entry.value)).collect())
 }
 
-pub(super) fn seal(file: &Path, text: &str) -> Result<()> {
-    let seal = seal_of(file)?;
-    seal.parent()
+pub(super) fn save_digest(file: &Path, text: &str) -> Result<()> {
+    let path = digest_path(file)?;
+    path.parent()
         .map_or(Ok(()), querent_system::files::create_private_folders)
-        .and_then(|()| fs::write(&seal, digest(text.as_bytes())))
-        .with_context(|| format!("cannot write {}", seal.display()))
+        .and_then(|()| fs::write(&path, digest(text.as_bytes())))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// By the project and the name in it, with no link in that name followed: a stranger's project that
-/// links to a trusted file would run that file's commands on its own scripts.
-fn seal_of(file: &Path) -> Result<PathBuf> {
+/// Where the digest of a trusted file is kept. Links inside the project are not followed: otherwise
+/// a stranger's project could link to a trusted file, and run its commands on the stranger's scripts.
+fn digest_path(file: &Path) -> Result<PathBuf> {
     let file = std::path::absolute(file)?;
     let mut folders = file.ancestors().skip(1);
     let project = folders.find(|it| it.file_name() != Some(".pi".as_ref())).context("no folder")?;

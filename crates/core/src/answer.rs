@@ -150,13 +150,13 @@ impl Question {
         Ok(answer)
     }
 
-    /// Whether one of these options needs words with it.
+    /// Whether one of these options must come with text.
     pub fn requires_text(&self, selected: &[usize]) -> bool {
         selected.iter().filter_map(|at| self.choices().get(*at)).any(|choice| choice.requires_text)
     }
 
-    /// The draft without words that were typed and then passed over, such as "Something else"
-    /// when an option was chosen in its place.
+    /// Drops text that no longer applies, such as words typed under "Something else"
+    /// before an option was chosen instead.
     pub fn as_meant(&self, mut draft: Draft) -> Draft {
         let words_count = match self.kind {
             _ if self.requires_text(&draft.selected) => true,
@@ -254,7 +254,7 @@ pub fn check_words(words: &str) -> Result<String, RuleError> {
     Ok(text::clean_typed(words))
 }
 
-/// Reads a number that can be reported exactly as it was meant.
+/// `None` if it is not a number, or has more digits than can be reported exactly.
 pub(crate) fn parse_number(typed: &str) -> Option<Number> {
     let typed: String = typed.trim().chars().map(text::half_width).collect();
     if let Ok(whole) = typed.parse::<i64>() {

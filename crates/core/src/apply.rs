@@ -6,7 +6,7 @@ use crate::{
     RuleError, Stance, State, Verdict, Via, limits, text,
 };
 
-/// What a decision records of how it came about.
+/// Who made a decision, and when.
 #[derive(Clone, Copy)]
 struct Stamp<'a> {
     actor: &'a Actor,
@@ -40,13 +40,13 @@ impl Interview {
                 self.entry_mut(question)?.revise(|draft| draft.text = text)
             }
             Edit::Select { question, selected, question_version } => {
-                let entry = self.entry_mut(question)?.unreplaced_since(*question_version)?;
+                let entry = self.entry_mut(question)?.require_not_replaced(*question_version)?;
                 let selected = entry.question.check_selection(selected)?;
                 entry.revise(|draft| draft.selected = selected)
             }
             Edit::Clarify { question, option, text, question_version } => {
                 let clarification = Clarification { option: *option, text: check_words(text)? };
-                let entry = self.entry_mut(question)?.unreplaced_since(*question_version)?;
+                let entry = self.entry_mut(question)?.require_not_replaced(*question_version)?;
                 entry.question.check_selection(&[*option])?;
                 entry.revise(|draft| {
                     draft.clarifications.retain(|it| it.option != *option);
@@ -74,11 +74,12 @@ impl Interview {
                 vec![self.answer(question, draft, phrase.as_deref(), stamp)?]
             }
             Edit::Skip { question, question_version } => {
-                let entry = self.decidable(question, via)?.unreplaced_since(*question_version)?;
+                let entry =
+                    self.decidable(question, via)?.require_not_replaced(*question_version)?;
                 vec![entry.decide(Verdict::Skipped, stamp)]
             }
             Edit::Discuss { question, question_version } => {
-                match self.decidable(question, via)?.unreplaced_since(*question_version)? {
+                match self.decidable(question, via)?.require_not_replaced(*question_version)? {
                     entry if entry.question.allow_chat => {
                         vec![entry.decide(Verdict::Discuss, stamp)]
                     }
@@ -100,14 +101,17 @@ impl Interview {
             Edit::SendNote { question } => self.send_note(question.as_deref())?,
             Edit::Acknowledge { question, question_version } => {
                 let position = self.position(question).ok_or_else(|| no_such(question))?;
-                // A script must not put away what the person could not have seen yet.
+                // A script must not mark as read a question that the person cannot see yet.
                 self.obstacle(position).filter(|_| via == Via::Cli).map_or(Ok(()), Err)?;
-                self.entries[position].unreplaced_since(*question_version)?.response.flags.read =
-                    true;
+                self.entries[position]
+                    .require_not_replaced(*question_version)?
+                    .response
+                    .flags
+                    .read = true;
                 Vec::new()
             }
             Edit::RevertRewording { question } => self.revert_rewording(question)?,
-            Edit::Assist { question, help } => self.take_help(question, help)?,
+            Edit::Assist { question, reply } => self.apply_assist_reply(question, reply)?,
             Edit::AcceptRecommendations { question_versions } => {
                 self.accept_recommendations(question_versions, stamp)
             }
@@ -148,7 +152,7 @@ impl Interview {
         stamp: Stamp<'_>,
     ) -> Result<Event, RuleError> {
         let (danger_check, via) = (self.meta.danger_check, stamp.actor.via);
-        let entry = self.decidable(question, via)?.worded_as(draft.question_version)?;
+        let entry = self.decidable(question, via)?.require_version(draft.question_version)?;
         let question = &entry.question;
         let answer = question.check(draft)?;
         if answer.attachments.iter().any(|path| !entry.response.draft.attachments.contains(path)) {
@@ -158,13 +162,13 @@ impl Interview {
         if question.dangerous && danger_check && !confirmed && !question.is_declined_by(&answer) {
             return Err(RuleError::NeedsPhrase(question.phrase()));
         }
-        // Words that were typed and then passed over stay in the draft, also by a script.
-        let spares_words = via == Via::Cli && entry.holds_persons_words();
-        if !draft.text.trim().is_empty() && !spares_words {
+        // An answer without text, or a script's answer, leaves the person's text in the draft.
+        let keeps_persons_words = via == Via::Cli && entry.holds_persons_words();
+        if !draft.text.trim().is_empty() && !keeps_persons_words {
             entry.response.draft.text = text::clean_typed(&draft.text);
         }
         let decided = entry.decide(Verdict::Answered(answer), stamp);
-        entry.response.edited = spares_words;
+        entry.response.edited = keeps_persons_words;
         Ok(decided)
     }
 
@@ -193,7 +197,7 @@ impl Interview {
             .filter(|at| {
                 question_versions
                     .get(*at)
-                    .is_some_and(|known| self.entries[*at].stands_since(*known))
+                    .is_some_and(|known| self.entries[*at].is_not_replaced_since(*known))
             })
             .find_map(|position| Some((position, self.entries[position].open_recommendation()?)))
         {
@@ -242,8 +246,8 @@ fn no_such(question: &str) -> RuleError {
 }
 
 impl Entry {
-    /// The edit that leads to what a form shows. A decision that already says so stays as it is,
-    /// with the surface that it was made on and the confirmation that it was given.
+    /// The edit that makes the decision match what a form shows. A decision that matches already is
+    /// left alone, so that it keeps its surface and needs no second confirmation.
     fn edit_to(&self, stance: Stance, draft: &Draft, phrase: &Option<String>) -> Edit {
         let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
         let question_version = draft.question_version;
@@ -261,27 +265,34 @@ impl Entry {
             ),
         };
         let decided = self.response.decision.as_ref().map(|decision| &decision.verdict);
-        let stands = verdict.is_some() && verdict.as_ref() == decided && !self.response.flags.stale;
-        if stands && (!self.response.edited || self.answer().is_some() && stance == Stance::Open) {
+        let is_unchanged =
+            verdict.is_some() && verdict.as_ref() == decided && !self.response.flags.stale;
+        if is_unchanged
+            && (!self.response.edited || self.answer().is_some() && stance == Stance::Open)
+        {
             Edit::Touch
         } else {
             edit
         }
     }
 
-    pub(crate) fn worded_as(&mut self, question_version: u32) -> Result<&mut Self, RuleError> {
+    pub(crate) fn require_version(
+        &mut self,
+        question_version: u32,
+    ) -> Result<&mut Self, RuleError> {
         (question_version == self.response.draft.question_version)
             .then_some(self)
             .ok_or(RuleError::Reworded)
     }
 
-    /// Whether this is still the question of that version, though a model may have reworded it.
-    fn stands_since(&self, question_version: u32) -> bool {
+    /// Whether the agent has not replaced the question since that version. A model's rewording is
+    /// no replacement, since the options keep their positions.
+    fn is_not_replaced_since(&self, question_version: u32) -> bool {
         question_version >= self.response.options_since
     }
 
-    fn unreplaced_since(&mut self, question_version: u32) -> Result<&mut Self, RuleError> {
-        self.stands_since(question_version).then_some(self).ok_or(RuleError::Reworded)
+    fn require_not_replaced(&mut self, question_version: u32) -> Result<&mut Self, RuleError> {
+        self.is_not_replaced_since(question_version).then_some(self).ok_or(RuleError::Reworded)
     }
 
     fn holds_persons_words(&self) -> bool {

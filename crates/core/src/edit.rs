@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::assist::Help;
+use crate::assist::AssistReply;
 use crate::{Draft, Stance};
 
 /// One change. Each touches a single field of a single question where it can, so that two
@@ -92,7 +92,7 @@ pub enum Edit {
     #[serde(skip)]
     Assist {
         question: String,
-        help: Help,
+        reply: AssistReply,
     },
     /// Only of the questions that the person knew of: these are [`crate::Interview::question_versions`] as
     /// they were then.

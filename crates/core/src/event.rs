@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::live::Closing;
+use crate::live::PlanConfirmation;
 use crate::{AnswerReport, Decision, Interview, Millis, Report, Via};
 
 /// What an asker may need to learn. Drafts are not events.
@@ -118,7 +118,7 @@ impl EventDetails {
                     false => decided,
                 });
                 details.converged = interview.confirmation() == position
-                    && interview.closing() == Closing::Confirmed;
+                    && interview.plan_confirmation() == PlanConfirmation::Confirmed;
             }
             (Event::Added { .. } | Event::Replaced { .. }, Some(entry)) => {
                 details.text = Some(entry.question.text.clone());

@@ -293,7 +293,7 @@ impl Entry {
             && response.decision.is_none()
             && response.draft_stance.is_none()
             && response.draft.is_empty();
-        acceptable.then(|| question.check(&Draft::choosing(selected)).ok()).flatten()
+        if acceptable { question.check(&Draft::choosing(selected)).ok() } else { None }
     }
 
     pub(crate) fn meets(&self, when: &When) -> bool {

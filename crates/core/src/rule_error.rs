@@ -50,7 +50,7 @@ pub enum RuleError {
     #[error("This question has just been reworded. Read it again.")]
     Reworded,
     #[error("Only a choice among options gets this help.")]
-    NoHelp,
+    NoAssist,
     #[error("A dangerous question is never rewritten.")]
     DangerousRewrite,
     #[error("The agent already has your answer to this wording, so it stays.")]

@@ -90,7 +90,7 @@ pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
-/// The ASCII twin of a full-width digit or sign, as input methods type them; else `c` itself.
+/// The ASCII form of a full-width digit or sign, as input methods type them; else `c` itself.
 pub fn half_width(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),

@@ -17,8 +17,8 @@ fn apply(interview: &mut Interview, edit: Edit) -> Result<(), String> {
     interview.apply(&edit, Via::Terminal, 0).map(drop).map_err(|why| why.to_string())
 }
 
-fn help(interview: &mut Interview, task: Task, reply: &str) -> Result<(), String> {
-    let edit = task.read_reply(&interview.entries[0], reply)?;
+fn assist(interview: &mut Interview, task: Task, reply: &str) -> Result<(), String> {
+    let edit = task.read_reply(&interview.entries[0], reply).map_err(|why| why.to_string())?;
     apply(interview, edit)
 }
 
@@ -40,7 +40,7 @@ fn sent(mut interview: Interview) -> String {
 fn more_options_are_new_clean_and_never_recommended() {
     let mut interview = open(json!({}));
     let reply = "<think>[hm]</think>Sure!\n```json\n[\"sqlite\", {label: 'Duck\\u001b[2JDB (Recommended)', content: {source: 'a', lang: 'sql'}}, \"duckdb\", \"Other\",]\n```";
-    help(&mut interview, Task::More, reply).unwrap();
+    assist(&mut interview, Task::More, reply).unwrap();
     assert_eq!(labels(&interview), ["SQLite", "pg", "DuckDB"]);
     assert_eq!(interview.entries[0].question.recommended(), [0]);
     assert_eq!(interview.entries[0].question.options[2].preview.as_deref(), Some("~~~sql\na\n~~~"));
@@ -54,7 +54,7 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
     apply(&mut interview, Edit::Note { question: Some("db".into()), text: "cheap".into() })
         .unwrap();
     choose(&mut interview, 1);
-    help(&mut interview, Task::Review, REVIEW).unwrap();
+    assist(&mut interview, Task::Review, REVIEW).unwrap();
     let entry = &interview.entries[0];
     assert_eq!((&entry.response.draft.selected[..], entry.answer()), (&[1][..], None));
     assert_eq!(entry.question.recommended(), [0]);
@@ -63,7 +63,7 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
         sent(interview.clone()),
         r#"db?: PostgreSQL (reworded from "pg") (note: "cheap") (the person had it reworded to "Where should the data live?")"#
     );
-    help(&mut interview, Task::More, r#"["Files"]"#).unwrap();
+    assist(&mut interview, Task::More, r#"["Files"]"#).unwrap();
     apply(&mut interview, Edit::RevertRewording { question: "db".into() }).unwrap();
     assert_eq!(labels(&interview), ["SQLite", "pg", "Files"]);
     choose(&mut interview, 1);
@@ -73,7 +73,7 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
 #[test]
 fn a_choice_made_before_a_review_and_saved_after_it_stays() {
     let mut interview = open(json!({}));
-    help(&mut interview, Task::Review, REVIEW).unwrap();
+    assist(&mut interview, Task::Review, REVIEW).unwrap();
     let question = || "db".to_owned();
     let clarify =
         Edit::Clarify { question: question(), option: 1, text: "v17".into(), question_version: 0 };
@@ -88,7 +88,7 @@ fn a_choice_made_before_a_review_and_saved_after_it_stays() {
 }
 
 #[test]
-fn nonsense_and_forbidden_help_change_nothing() {
+fn nonsense_and_forbidden_tasks_change_nothing() {
     let cut = &REVIEW[..REVIEW.len() - 30];
     let unkept = r#"{"question": "Else?", "options": ["x", "y"]}"#;
     for (extra, task, reply, why) in [
@@ -102,7 +102,7 @@ fn nonsense_and_forbidden_help_change_nothing() {
     ] {
         let mut interview = open(extra);
         let before = interview.clone();
-        let outcome = help(&mut interview, task, reply).unwrap_err();
+        let outcome = assist(&mut interview, task, reply).unwrap_err();
         assert!(outcome.contains(why), "{outcome}");
         assert_eq!(interview, before);
     }
@@ -116,8 +116,8 @@ fn a_follow_up_carries_its_own_thread_and_none_of_the_persons_drafts() {
     let mut interview = open(json!({}));
     let ask = |option, prompt: &str| Task::Ask { option, prompt: prompt.into() };
     apply(&mut interview, Edit::Type { question: "db".into(), text: "private".into() }).unwrap();
-    help(&mut interview, ask(1, "Why?"), "It scales.").unwrap();
-    help(&mut interview, ask(0, "And this?"), "It is small.").unwrap();
+    assist(&mut interview, ask(1, "Why?"), "It scales.").unwrap();
+    assist(&mut interview, ask(0, "And this?"), "It is small.").unwrap();
     let prompt = ask(1, "How far?").prompt(&interview, 0).unwrap();
     let rest = [Message::Assistant("It scales.".into()), Message::User("How far?".into())];
     assert_eq!(prompt.messages[1..], rest);

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::AnswerStatus::*;
 use querent_core::live::{
-    Closing, Update, UpdateStyle, amended_text, open_questions_text, plan_document, plan_name,
+    PlanConfirmation, Update, UpdateStyle, amended_text, open_questions_text, plan_document,
+    plan_name,
 };
 use querent_core::{
     AnswerReport, AnswerStatus, Draft, Edit, Event, EventDetails, EventNumber, Interview,
@@ -38,7 +39,7 @@ impl Logged {
     fn send(&mut self, call: Value) -> Result<Vec<String>, String> {
         let call = read_within(call.to_string().as_bytes(), Some("id"));
         let amended = call.and_then(|call| self.0.amend(&call.request, Some("agent"), 0));
-        let amendment = amended.map_err(|refusal| refusal.to_string())?;
+        let amendment = amended.map_err(|error| error.to_string())?;
         self.log(amendment.events);
         Ok(amendment.asked)
     }
@@ -108,13 +109,13 @@ fn ids_count_on_a_retry_adds_nothing_and_a_bad_call_changes_nothing() {
     assert_eq!(live.send(json!(["C?"])).unwrap(), ["q3"]);
     assert_eq!(live.send(json!(["C?", "D?"])).unwrap(), ["q3", "q4"]);
     let before = live.0.clone();
-    let refusal = live.send(json!({
+    let error = live.send(json!({
         "questions": [choice("x", &["y"]), choice("y", &["x"]), choice("z", &["q9"]), choice("z", &[])],
         "withdraw": [{"id": "q1", "reason": "moot"}, {"id": "nope", "reason": "moot"}],
     }));
-    let refusal = refusal.unwrap_err();
+    let error = error.unwrap_err();
     for named in ["[0].dependsOn: leads into a circle", "id \"q9\"", "[3].id", "withdraw[1].id"] {
-        assert!(refusal.contains(named), "{refusal}");
+        assert!(error.contains(named), "{error}");
     }
     assert_eq!(live.0, before);
     assert!(live.send(json!({"withdraw": [{"id": "q1"}]})).unwrap_err().contains("\"reason\""));
@@ -180,15 +181,15 @@ fn a_plan_needs_a_confirmation_that_still_stands() {
     live.answer("a", &[0], "").unwrap();
     live.send(json!({"converge": true})).unwrap();
     assert!(live.send(plan.clone()).unwrap_err().contains("has not confirmed"));
-    for (selected, text, closing) in [
-        (&[1][..], "", Closing::Declined),
-        (&[], "do not confirm", Closing::Declined),
-        (&[], " Converge! ", Closing::Confirmed),
-        (&[], "确认", Closing::Confirmed),
-        (&[0], "", Closing::Confirmed),
+    for (selected, text, expected) in [
+        (&[1][..], "", PlanConfirmation::Declined),
+        (&[], "do not confirm", PlanConfirmation::Declined),
+        (&[], " Converge! ", PlanConfirmation::Confirmed),
+        (&[], "确认", PlanConfirmation::Confirmed),
+        (&[0], "", PlanConfirmation::Confirmed),
     ] {
         live.answer("converge", selected, text).unwrap();
-        assert_eq!(live.0.closing(), closing, "{text}");
+        assert_eq!(live.0.plan_confirmation(), expected, "{text}");
     }
     assert!(live.updates()[0].contains("write the plan now"));
     assert!(live.send(plan.clone()).is_ok());
@@ -209,11 +210,11 @@ fn a_keyword_on_the_agents_final_question_asks_for_confirmation_again_and_again(
     assert!(!live.0.wants_person());
     live.answer("end", &[0], "").unwrap();
     live.answer("converge", &[1], "").unwrap();
-    assert_eq!(live.0.closing(), Closing::Declined);
+    assert_eq!(live.0.plan_confirmation(), PlanConfirmation::Declined);
     live.answer("end", &[], "yes").unwrap();
     assert_eq!(live.0.open_questions(), [2]);
     live.answer("converge", &[0], "").unwrap();
-    assert_eq!(live.0.closing(), Closing::Confirmed);
+    assert_eq!(live.0.plan_confirmation(), PlanConfirmation::Confirmed);
 }
 
 #[test]
@@ -361,7 +362,7 @@ fn a_plans_name_fits_a_file_system_in_any_script() {
 #[test]
 fn no_fence_in_a_plan_swallows_the_transcript() {
     let live = Logged::of(json!([choice("a", &[])]));
-    for (body, closing) in [
+    for (body, expected) in [
         ("- ```sh\n  run\n  ```", ""),
         ("1. ```sh\n   run", ""),
         ("> ```\n> run", ""),
@@ -371,7 +372,7 @@ fn no_fence_in_a_plan_swallows_the_transcript() {
     ] {
         let plan = plan_document(body, &live.0, &live.1);
         assert!(
-            plan.starts_with(&format!("{body}{closing}\n\n## Interview transcript\n")),
+            plan.starts_with(&format!("{body}{expected}\n\n## Interview transcript\n")),
             "{plan}"
         );
     }

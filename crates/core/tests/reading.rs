@@ -10,7 +10,7 @@ fn understood(call: Value) -> Value {
     serde_json::to_value(read(call.to_string().as_bytes()).unwrap()).unwrap()
 }
 
-fn refusal(call: impl ToString) -> String {
+fn error_of(call: impl ToString) -> String {
     read(call.to_string().as_bytes()).unwrap_err().to_string()
 }
 
@@ -20,12 +20,12 @@ fn sample_calls_read_as_stated() {
         let case: Value = serde_json::from_str(line).unwrap();
         let (name, file) = (&case["name"], case["file"].as_str().unwrap());
         if let Some(named) = case["refusal_names"].as_str() {
-            let refusal = read(file.as_bytes()).unwrap_err();
-            let mut said = refusal.problems.iter().map(|it| format!("{} {}", it.path, it.message));
-            assert!(said.any(|problem| problem.contains(named)), "{name}: {refusal}");
+            let error = read(file.as_bytes()).unwrap_err();
+            let mut said = error.problems.iter().map(|it| format!("{} {}", it.path, it.message));
+            assert!(said.any(|problem| problem.contains(named)), "{name}: {error}");
             continue;
         }
-        let call = read(file.as_bytes()).unwrap_or_else(|refusal| panic!("{name}: {refusal}"));
+        let call = read(file.as_bytes()).unwrap_or_else(|error| panic!("{name}: {error}"));
         let reading = call.request.questions.iter().map(|question| {
             let mut seen = json!({"type": question.kind, "question": question.text});
             if matches!(question.kind, Kind::Single | Kind::Multi) {
@@ -70,8 +70,8 @@ fn labels_that_look_like_json_stay_labels() {
 }
 
 #[test]
-fn a_refusal_names_every_problem_by_path_with_an_example() {
-    let said = refusal(json!({"questions": [
+fn an_error_names_every_problem_by_path_with_an_example() {
+    let said = error_of(json!({"questions": [
         {"options": ["a", {"description": "no label"}]},
         {"question": "B?", "type": "mulit", "dangerous": "very"},
         {"question": "C?", "when": {"id": "nope", "is": "a"}, "dependsOn": ["q9"]},
@@ -95,7 +95,7 @@ fn a_refusal_names_every_problem_by_path_with_an_example() {
 
 #[test]
 fn circles_and_forward_conditions_are_refused() {
-    let said = refusal(json!({"questions": [
+    let said = error_of(json!({"questions": [
         {"question": "A?", "dependsOn": "q2", "when": {"id": "q2", "is": "x"}},
         {"question": "B?", "dependsOn": "q1"},
     ]}));
@@ -106,7 +106,7 @@ fn circles_and_forward_conditions_are_refused() {
 #[test]
 fn an_empty_call_gets_the_field_guide() {
     for empty in ["{}", "", "{\"questions\": []}"] {
-        assert!(refusal(empty).contains(tool::FIELD_GUIDE), "{empty}");
+        assert!(error_of(empty).contains(tool::FIELD_GUIDE), "{empty}");
     }
 }
 
@@ -133,12 +133,12 @@ fn each_limit_is_refused_by_name_and_not_before() {
     understood(questions(limits::QUESTIONS));
     understood(options(limits::OPTIONS));
     assert!(read(nested(limits::NESTING).as_bytes()).is_ok());
-    assert!(refusal(questions(limits::QUESTIONS + 1)).contains("the limit is 200 a call"));
-    assert!(refusal(options(limits::OPTIONS + 1)).contains("the limit is 500 a question"));
-    assert!(refusal(nested(limits::NESTING + 1)).contains("nesting limit of 32"));
-    assert!(refusal(nested(100_000)).contains("nesting limit of 32"));
-    assert!(refusal(format!("// slip\n{}", nested(100_000))).contains("Nothing was asked"));
-    assert!(refusal(json!({"question": "x".repeat(limits::REQUEST_BYTES)})).contains("2 MiB"));
+    assert!(error_of(questions(limits::QUESTIONS + 1)).contains("the limit is 200 a call"));
+    assert!(error_of(options(limits::OPTIONS + 1)).contains("the limit is 500 a question"));
+    assert!(error_of(nested(limits::NESTING + 1)).contains("nesting limit of 32"));
+    assert!(error_of(nested(100_000)).contains("nesting limit of 32"));
+    assert!(error_of(format!("// comment\n{}", nested(100_000))).contains("Nothing was asked"));
+    assert!(error_of(json!({"question": "x".repeat(limits::REQUEST_BYTES)})).contains("2 MiB"));
 }
 
 #[test]
@@ -268,12 +268,12 @@ fn two_readings_are_refused() {
         (r#"{"questions": ["A?", "B?"], "options": ["x"]}"#, "options:"),
         (r#"{"type": "multi", "items": ["x", "y"]}"#, "nothing to ask"),
     ] {
-        assert!(refusal(call).contains(named), "{}", refusal(call));
+        assert!(error_of(call).contains(named), "{}", error_of(call));
     }
 }
 
 #[test]
-fn escapes_are_mended_only_where_code_or_a_path_cannot_be_meant() {
+fn escapes_are_repaired_only_where_code_or_a_path_cannot_be_meant() {
     let text =
         |written: &str| understood(json!([written]))["request"]["questions"][0]["question"].clone();
     assert_eq!(text(r"Which caf\u00e9?"), "Which café?");
@@ -365,7 +365,7 @@ proptest! {
                 let second = read(&serde_json::to_vec(&first.request).unwrap()).unwrap();
                 prop_assert_eq!(second.request, first.request);
             }
-            Err(refusal) => prop_assert!(!refusal.problems.is_empty()),
+            Err(error) => prop_assert!(!error.problems.is_empty()),
         }
     }
 

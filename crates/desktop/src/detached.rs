@@ -27,7 +27,7 @@ pub fn lock_file(name: &str) -> Result<std::fs::File> {
         .open(folder()?.join(name))?)
 }
 
-/// This program, as a process that outlives the asker and whatever ends the asker's group.
+/// A command that runs this program detached, so that it survives the asker's process group.
 pub fn command(args: &[&str]) -> Result<Command> {
     let mut command = Command::new(folders::binary()?);
     command.args(args).current_dir(folder()?);

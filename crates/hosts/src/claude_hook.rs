@@ -194,6 +194,6 @@ fn notes(answer: &AnswerReport, labels: &[&str]) -> impl Iterator<Item = String>
     let clarified = selected
         .filter_map(|(it, label)| Some(format!("On {}: {}", quote(label), it.note.as_ref()?)));
     let attached = content.attachments.iter().map(|path| format!("Attached image: {path}"));
-    let helped = answer.model_help().map(|help| format!("The user had model help: {help}"));
+    let helped = answer.assist_summary().map(|help| format!("The user had model help: {help}"));
     content.note.clone().into_iter().chain(exact).chain(clarified).chain(attached).chain(helped)
 }

@@ -8,7 +8,7 @@ use querent_config::folders;
 use querent_core::Millis;
 
 use crate::setup::parts::{self, home, under_home};
-use crate::setup::{Launch, Part, Target, pi};
+use crate::setup::{InstallTarget, Launch, Part, pi};
 
 pub struct Host {
     /// As `querent install` and the inbox spell it.
@@ -17,7 +17,7 @@ pub struct Host {
     /// The host's own folder, which is there once it has been used.
     pub folder: fn() -> Result<PathBuf>,
     /// What `querent install` adds to its files.
-    pub parts: fn(&Target<'_>) -> Result<Vec<Part>>,
+    pub parts: fn(&InstallTarget<'_>) -> Result<Vec<Part>>,
     /// What the person does after installing.
     pub next_step: &'static str,
     pub mcp: Option<McpClient>,
@@ -158,7 +158,7 @@ pub const HOSTS: &[Host] = &[
 
 impl Host {
     pub fn parts(&self, launch: &Launch, settings: &Settings) -> Result<Vec<Part>> {
-        (self.parts)(&Target { folder: (self.folder)()?, launch, settings })
+        (self.parts)(&InstallTarget { folder: (self.folder)()?, launch, settings })
     }
 }
 

@@ -7,16 +7,18 @@ use querent_core::{AnswerStatus, Choice, Content, Entry, Kind, Via, Weight};
 
 use crate::Origin;
 use crate::content::{local_image, markdown};
-use crate::standing::Standing;
+use crate::question_state::QuestionState;
 
-/// `answer` is the question's number and how it stands, unless it takes no answer.
-pub fn card(entry: &Entry, answer: Option<(usize, &Standing)>, origin: &Origin) -> Markup {
+/// `answer` is the question's number and state, unless it takes no answer.
+pub fn card(entry: &Entry, answer: Option<(usize, &QuestionState)>, origin: &Origin) -> Markup {
     let Entry { question, response } = entry;
-    let standing = answer.map(|(_, standing)| standing);
-    let class = match standing {
+    let question_state = answer.map(|(_, question_state)| question_state);
+    let class = match question_state {
         None => "card info",
-        Some(standing) if standing.status == AnswerStatus::Withdrawn => "card withdrawn",
-        Some(standing) if standing.is_confirmed => "card",
+        Some(question_state) if question_state.status == AnswerStatus::Withdrawn => {
+            "card withdrawn"
+        }
+        Some(question_state) if question_state.is_confirmed => "card",
         Some(_) => "card unconfirmed",
     };
     html! {
@@ -26,7 +28,7 @@ pub fn card(entry: &Entry, answer: Option<(usize, &Standing)>, origin: &Origin) 
                 @if let Some(header) = &question.header { span dir="auto" { (clean(header)) } }
                 @if question.weight == Some(Weight::Critical) { span.badge { "Critical" } }
                 @if question.dangerous { span.badge.danger { "Dangerous" } }
-                @if let Some((class, label)) = standing.map(status_label) {
+                @if let Some((class, label)) = question_state.map(status_label) {
                     span.status.(class) { (label) }
                 }
             }
@@ -39,7 +41,7 @@ pub fn card(entry: &Entry, answer: Option<(usize, &Standing)>, origin: &Origin) 
                 (paragraph("detail", &format!("{change} by the agent: {reason}")))
             }
             (markdown(question.context.as_deref(), origin))
-            @if let Some(standing) = standing { (answer_and_notes(entry, standing, origin)) }
+            @if let Some(question_state) = question_state { (answer_and_notes(entry, question_state, origin)) }
         }
         "\n"
     }
@@ -61,10 +63,10 @@ fn paragraph(class: &str, text: &str) -> Markup {
     html! { p class=(class) dir="auto" { (clean(text)) } }
 }
 
-/// The class and the text of the label that says how the question stands.
-fn status_label(standing: &Standing) -> (&'static str, String) {
-    let (class, label) = match standing.status {
-        AnswerStatus::Answered if !standing.is_confirmed => {
+/// The class and the text of the question's status label.
+fn status_label(question_state: &QuestionState) -> (&'static str, String) {
+    let (class, label) = match question_state.status {
+        AnswerStatus::Answered if !question_state.is_confirmed => {
             return ("warning", "Unconfirmed draft".into());
         }
         AnswerStatus::Unanswered => return ("", "Unanswered".into()),
@@ -76,16 +78,16 @@ fn status_label(standing: &Standing) -> (&'static str, String) {
         AnswerStatus::Stale => ("warning", "Needs another look"),
         AnswerStatus::Withdrawn => ("", "Withdrawn"),
     };
-    match standing.via {
-        _ if !standing.is_confirmed => ("warning", format!("{label}, unconfirmed")),
+    match question_state.via {
+        _ if !question_state.is_confirmed => ("warning", format!("{label}, unconfirmed")),
         Some(Via::Cli) => ("warning", format!("{label} by a script (via: cli)")),
         _ => (class, label.into()),
     }
 }
 
-fn answer_and_notes(entry: &Entry, standing: &Standing, origin: &Origin) -> Markup {
+fn answer_and_notes(entry: &Entry, question_state: &QuestionState, origin: &Origin) -> Markup {
     let Entry { question, response } = entry;
-    let content = &standing.content;
+    let content = &question_state.content;
     html! {
         @if question.kind.has_choices() {
             ul.options.multi[question.kind == Kind::Multi] {
@@ -98,15 +100,15 @@ fn answer_and_notes(entry: &Entry, standing: &Standing, origin: &Origin) -> Mark
         @if let Some(number) = &content.number { p.answer { (number) } }
         @if let Some(text) = &content.text { (paragraph("answer", text)) }
         (attachments(content, origin))
-        @if let Some(draft) = &standing.left_over {
+        @if let Some(draft) = &question_state.left_over {
             div.aside.unconfirmed {
                 p.label { "Unconfirmed draft, never sent" }
                 (paragraph("answer", &answer_in_words(draft)))
                 (attachments(draft, origin))
             }
         }
-        @if let Some(sent) = &standing.sent_note { (note("Note", sent, true)) }
-        @if standing.sent_note.as_ref() != Some(&response.note) {
+        @if let Some(sent) = &question_state.sent_note { (note("Note", sent, true)) }
+        @if question_state.sent_note.as_ref() != Some(&response.note) {
             (note("Note", &response.note, false))
         }
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::Origin;
 
-/// Comes first in a frame, and narrows the page's own policy.
+/// A content security policy that starts each frame, stricter than the page's.
 const FRAME_START: &str = "<!doctype html>\
     <meta http-equiv=\"Content-Security-Policy\" content=\"img-src data:\">\
     <meta http-equiv=\"x-dns-prefetch-control\" content=\"off\">\

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::Origin;
-use crate::standing::Standing;
+use crate::question_state::QuestionState;
 use querent_core::document;
 use querent_core::{
     Analysis, AnswerStatus, Choice, Draft, Entry, Interview, Kind, Question, Report, Response,
@@ -16,7 +16,7 @@ use querent_core::{
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Own {
+pub struct QuerentData {
     pub note: String,
     /// By question id.
     pub entered: BTreeMap<String, Entered>,
@@ -51,7 +51,7 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
     let copies = |paths: &[String]| -> Vec<String> {
         paths.iter().map(|path| copy(path).unwrap_or_else(|| path.clone())).collect()
     };
-    let mut own = Own { note: notes_on_the_whole(interview), ..Own::default() };
+    let mut own = QuerentData { note: notes_on_the_whole(interview), ..QuerentData::default() };
     let (mut questions, mut answers, mut analyses) = (Vec::new(), Vec::new(), Vec::new());
     let mut keys = Map::new();
     let gone = not_to_ask_again(interview);
@@ -66,16 +66,16 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
         }
         document::move_in_question(&mut moved, &copy);
         questions.push(question_data(&moved));
-        let Some(mut standing) = Standing::of(entry, report) else { continue };
+        let Some(mut question_state) = QuestionState::of(entry, report) else { continue };
         if question.kind.has_choices() {
             keys.insert(question.id.clone(), (0..question.choices().len()).map(key).collect());
         }
         let numbered = response.analyses.iter().enumerate();
         analyses.extend(numbered.filter_map(|(at, analysis)| insight_data(question, at, analysis)));
-        standing.content.attachments = copies(&standing.content.attachments);
-        answers.extend(answer_data(question, &standing));
-        let attachments = copies(&standing.draft.attachments);
-        let draft = Draft { attachments, question_version: 0, ..standing.draft };
+        question_state.content.attachments = copies(&question_state.content.attachments);
+        answers.extend(answer_data(question, &question_state));
+        let attachments = copies(&question_state.draft.attachments);
+        let draft = Draft { attachments, question_version: 0, ..question_state.draft };
         // An empty draft is kept too if the person emptied it, or a recommendation would come back.
         let Response { edited, draft_stance: stance, note, .. } = entry.as_draft().response;
         if edited || !note.is_empty() {
@@ -139,8 +139,8 @@ fn question_data(question: &Question) -> Value {
     data
 }
 
-fn answer_data(question: &Question, standing: &Standing) -> Option<Value> {
-    let Standing { status, via, content, .. } = standing;
+fn answer_data(question: &Question, question_state: &QuestionState) -> Option<Value> {
+    let QuestionState { status, via, content, .. } = question_state;
     if matches!(status, AnswerStatus::Unanswered | AnswerStatus::NotAsked) && content.note.is_none()
     {
         return None;
@@ -173,8 +173,8 @@ fn answer_data(question: &Question, standing: &Standing) -> Option<Value> {
         "value": value,
         "attachments": attachments,
         "note": content.note,
-        "status": standing.is_confirmed.then_some(status),
-        "via": via.filter(|_| standing.is_confirmed),
+        "status": question_state.is_confirmed.then_some(status),
+        "via": via.filter(|_| question_state.is_confirmed),
     })))
 }
 

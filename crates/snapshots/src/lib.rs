@@ -10,7 +10,7 @@ mod files;
 mod origin;
 mod page;
 mod parse;
-mod standing;
+mod question_state;
 
 pub use self::data::{is_recovery, recovery};
 pub use self::files::{export_ending, export_recovery, is_snapshot, reopen, save, write_mirrors};

@@ -1,13 +1,13 @@
 //! The whole page: where it is from, how it ended, its questions by section, and its data.
 
 use maud::{Markup, PreEscaped, html};
-use querent_core::live::{Closing, Live};
+use querent_core::live::{Live, PlanConfirmation};
 use querent_core::text::clean;
 use querent_core::view::{group_by_section, split_by_section};
 use querent_core::{AnswerStatus, Interview, Report, State, Via};
 
 use crate::card::{card, note};
-use crate::standing::Standing;
+use crate::question_state::QuestionState;
 use crate::{DATA_ID, Origin, content, data};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; img-src 'self' file: data:; \
@@ -42,8 +42,8 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
 }
 
 fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
-    let standings: Vec<Option<Standing>> =
-        interview.entries.iter().map(|entry| Standing::of(entry, report)).collect();
+    let question_states: Vec<Option<QuestionState>> =
+        interview.entries.iter().map(|entry| QuestionState::of(entry, report)).collect();
     let sent_notes = interview.live.as_ref().map_or(&report.notes, |live| &live.notes);
     html! {
         main {
@@ -52,11 +52,11 @@ fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
                 h1 dir="auto" { (clean(interview.meta.title.as_deref().unwrap_or("Questions"))) }
                 @match &interview.live {
                     Some(live) => (live_ending(interview, live)),
-                    None => (ending(interview.state, &standings)),
+                    None => (ending(interview.state, &question_states)),
                 }
                 (content::markdown(interview.meta.context.as_deref(), origin))
             }
-            (questions(interview, &standings, origin))
+            (questions(interview, &question_states, origin))
             @for sent in sent_notes { (note("Note on the whole", sent, true)) }
             @if interview.is_live() || sent_notes.is_empty() {
                 (note("Note on the whole", &interview.note, false))
@@ -65,7 +65,11 @@ fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
     }
 }
 
-fn questions(interview: &Interview, standings: &[Option<Standing>], origin: &Origin) -> Markup {
+fn questions(
+    interview: &Interview,
+    question_states: &[Option<QuestionState>],
+    origin: &Origin,
+) -> Markup {
     let positions = 0..interview.entries.len();
     let sections = if interview.is_live() {
         group_by_section(interview, positions)
@@ -74,9 +78,9 @@ fn questions(interview: &Interview, standings: &[Option<Standing>], origin: &Ori
     };
     let mut number = 0;
     let mut numbered_card = |position: usize| {
-        let standing = standings[position].as_ref();
-        number += usize::from(standing.is_some());
-        card(&interview.entries[position], standing.map(|it| (number, it)), origin)
+        let question_state = question_states[position].as_ref();
+        number += usize::from(question_state.is_some());
+        card(&interview.entries[position], question_state.map(|it| (number, it)), origin)
     };
     html! {
         @for section in sections {
@@ -105,8 +109,8 @@ fn origin_line(origin: &Origin) -> Markup {
     html! { p.origin { @for part in known { span dir="auto" { (clean(part)) } } } }
 }
 
-fn ending(state: State, standings: &[Option<Standing>]) -> Markup {
-    let asked = standings.iter().flatten();
+fn ending(state: State, question_states: &[Option<QuestionState>]) -> Markup {
+    let asked = question_states.iter().flatten();
     let asked =
         asked.filter(|it| !matches!(it.status, AnswerStatus::NotAsked | AnswerStatus::Withdrawn));
     let total = asked.clone().count();
@@ -130,7 +134,7 @@ fn ending(state: State, standings: &[Option<Standing>]) -> Markup {
 fn live_ending(interview: &Interview, live: &Live) -> Markup {
     let (class, title) = match interview.state {
         _ if live.plan.is_some() => ("ending done", "The plan is written."),
-        State::Open if interview.closing() == Closing::Confirmed => {
+        State::Open if interview.plan_confirmation() == PlanConfirmation::Confirmed => {
             ("ending", "Confirmed; the plan is not written yet.")
         }
         State::Open => ("ending", "Still going on."),

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::DATA_ID;
-use crate::data::{Entered, Own};
+use crate::data::{Entered, QuerentData};
 use querent_core::check_words;
 use querent_core::document;
 use querent_core::{
@@ -120,7 +120,7 @@ fn embedded(page: &str) -> Result<Vec<u8>, SnapshotError> {
 }
 
 fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Call, SnapshotError> {
-    let mut own: Own = take(&mut data, "querent")?;
+    let mut own: QuerentData = take(&mut data, "querent")?;
     let answers: Vec<SavedAnswer> = take(&mut data, "savedAnswers")?;
     let analyses: Vec<SavedInsight> = take(&mut data, "savedOptionInsights")?;
     let keys: HashMap<String, Vec<String>> = take(&mut data, "optionKeysByQuestion")?;
@@ -128,6 +128,7 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
     let mut call =
         querent_core::read(json!(data).to_string().as_bytes()).map_err(SnapshotError::Questions)?;
 
+    // An image that is not found keeps its path as written.
     let beside_the_file = |path: &str| find_image(path).ok();
     document::move_in(&mut call.request.context, &beside_the_file);
     let mut room_for_images = limits::IMAGES;
@@ -141,7 +142,7 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
         let name = text::excerpt(&question.id);
         let theirs = || Some(answers.iter().find(|it| it.id == question.id)?.entered(question));
         let entered = own.entered.remove(&question.id).or_else(theirs);
-        // Before drafts kept their stance, only the saved answer told of it.
+        // Older files have the stance only in the saved answer.
         let saved_stance = || answers.iter().find(|it| it.id == question.id)?.stance();
         let entered = entered.map(|it| Entered { stance: it.stance.or_else(saved_stance), ..it });
         let mut response = match entered.filter(|_| question.kind != Kind::Info) {

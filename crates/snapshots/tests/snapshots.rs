@@ -130,7 +130,7 @@ fn pi_interviews_answers_come_back_as_drafts() {
 }
 
 #[test]
-fn damage_is_named() {
+fn a_damaged_file_says_what_is_wrong() {
     let with = |name: &str, part: Value| theirs(json!({"questions": ["Why?"], name: part}));
     let thirteen = json!([{"id": "q1", "attachments": vec!["a.png"; 13]}]);
     let cases = [

@@ -47,7 +47,7 @@ pub fn open(path: &Path) -> Result<Connection> {
     }
     let db = Connection::open(path)?;
     db.busy_timeout(LOCK_TIMEOUT)?;
-    // Closing would checkpoint: a write to a store that may be too new, and a wait on every exit.
+    // PlanConfirmation would checkpoint: a write to a store that may be too new, and a wait on every exit.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     check_format(&db)?;
     // WAL needs shared memory, which two machines on one network folder do not have.

@@ -1,6 +1,7 @@
 //! Assist ("model help" on screen), as the panel and the prompts share it: what the person can ask
 //! a model to do, and the one request that is running.
 
+use querent_assist::AssistError;
 use querent_core::assist::Task;
 use querent_core::{Edit, RuleError, text};
 
@@ -73,10 +74,10 @@ pub struct RunningRequest {
     options_before: usize,
 }
 
-/// How a request ended, with the sentence to show the person.
+/// How a request ended. `Applied` has the sentence to show the person.
 pub enum AssistOutcome {
     Applied(String),
-    Failed(String),
+    Failed(AssistError),
 }
 
 impl AssistClient {
@@ -97,7 +98,7 @@ impl AssistClient {
             return Err(RuleError::Empty.into());
         }
         let question = handle.interview().entries[position].question.clone();
-        handle.assist_mut().ok_or(EditError::NoModel)?.start_help(
+        handle.assist_mut().ok_or(EditError::NoModel)?.start_request(
             &question.id,
             task.clone(),
             self.model.clone(),
@@ -108,7 +109,7 @@ impl AssistClient {
     }
 
     pub fn stop(&mut self, handle: &mut dyn InterviewHandle) -> Option<RunningRequest> {
-        handle.assist_mut()?.stop_help();
+        handle.assist_mut()?.stop_request();
         self.request.take()
     }
 
@@ -117,7 +118,7 @@ impl AssistClient {
         &mut self,
         handle: &dyn InterviewHandle,
     ) -> Option<(RunningRequest, AssistOutcome)> {
-        let outcome = handle.assist()?.help_outcome()?;
+        let outcome = handle.assist()?.outcome()?;
         let request = self.request.take()?;
         let entry = &handle.interview().entries[request.position];
         if let Err(why) = outcome {

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use querent_config::keys::Chord;
 use termina::event::{KeyCode, Modifiers};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::line::{Line, Style, Tone, grapheme_width, width};
-use crate::{Chord, wrap};
+use crate::wrap;
 
 /// Bounds the memory of undo when the text is huge.
 const HISTORY_BYTES: usize = 4 << 20;

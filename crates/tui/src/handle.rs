@@ -1,5 +1,8 @@
 //! What a surface needs from whoever holds the interview.
 
+use std::io;
+
+use querent_assist::AssistError;
 use querent_core::assist::Task;
 use querent_core::{Edit, Interview, RuleError};
 
@@ -33,26 +36,34 @@ pub trait AssistHandle {
     fn has_model(&self) -> bool;
 
     /// Replaces any earlier request. `model` overrides the default one.
-    fn start_help(
+    fn start_request(
         &mut self,
         question: &str,
         task: Task,
         model: Option<String>,
     ) -> Result<(), EditError>;
 
-    fn stop_help(&mut self);
+    fn stop_request(&mut self);
 
     /// The reply to the last request, so far.
-    fn help_text(&self) -> &str;
+    fn reply_so_far(&self) -> &str;
 
     /// Set once the last request has ended and the interview shows what it changed.
-    fn help_outcome(&self) -> Option<Result<(), String>>;
+    fn outcome(&self) -> Option<Result<(), AssistError>>;
 
     /// Starts loading [`AssistHandle::models`] in the background.
     fn list_models(&mut self);
 
     /// The default model is first.
     fn models(&self) -> &[String];
+}
+
+/// Why the person's own editor gave no text.
+#[derive(Debug, thiserror::Error)]
+#[error("{program} failed ({cause}); your text is unchanged.")]
+pub struct EditorError {
+    pub program: String,
+    pub cause: io::Error,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

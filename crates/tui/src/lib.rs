@@ -24,11 +24,10 @@ mod wrap;
 
 pub use ansi::Palette;
 pub use arming::Arming;
-pub use handle::{AssistHandle, EditError, InterviewHandle};
+pub use handle::{AssistHandle, EditError, EditorError, InterviewHandle};
 pub use input::{Input, decode};
 pub use layout::Size;
 pub use line::{Line, Tone};
 pub use panel::{Effect, Panel, PanelMode};
-pub use querent_config::keys::{Action, Chord, Keymap, PRESETS};
 pub use session::{SessionHandle, SessionTasks};
 pub use view::clock;

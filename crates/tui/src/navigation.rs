@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use querent_core::live::Closing;
+use querent_core::live::PlanConfirmation;
 use querent_core::view::{Section, group_by_section, split_by_section};
 use querent_core::{AnswerStatus, Edit, Interview, text};
 
@@ -145,10 +145,10 @@ pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
 
 /// Where a live interview stands, in a sentence or two.
 pub fn live_summary(interview: &Interview) -> String {
-    match (interview.open_questions().len(), interview.closing()) {
-        (0, Closing::Confirmed) => "Confirmed. The agent is writing the plan.".into(),
-        (0, Closing::Declined) => "No plan yet. Change an answer, or send a note.".into(),
-        (0, Closing::NotYet) => "Nothing is open. New questions come up here.".into(),
+    match (interview.open_questions().len(), interview.plan_confirmation()) {
+        (0, PlanConfirmation::Confirmed) => "Confirmed. The agent is writing the plan.".into(),
+        (0, PlanConfirmation::Declined) => "No plan yet. Change an answer, or send a note.".into(),
+        (0, PlanConfirmation::NotYet) => "Nothing is open. New questions come up here.".into(),
         (open, _) => format!("{} open", text::count(open, "question")),
     }
 }

@@ -1,10 +1,10 @@
-//! An [`InterviewHandle`] on a real session, with model help and the way to the form.
+//! An [`InterviewHandle`] on a real session, with assist and opening the form.
 
 use std::cell::OnceCell;
 use std::sync::mpsc::{Receiver, channel};
 
 use querent_answering::{Error, Session, SessionRole, add_image_files};
-use querent_assist::{Job, JobState};
+use querent_assist::{AssistError, Job, JobState};
 use querent_config::{Assist, Web, folders};
 use querent_core::assist::Task;
 use querent_core::{Edit, Interview, Millis, Via};
@@ -95,7 +95,8 @@ impl InterviewHandle for SessionHandle<'_> {
 
     fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, EditError> {
         let session = &*self.session;
-        // In an inbox, a relative path starts where the person started it.
+        // In an inbox, a relative path starts where the person started it. If that folder is gone,
+        // the asker's is used.
         let here = folders::current().ok().filter(|_| session.role() != SessionRole::Asker);
         let folder = here.as_deref().unwrap_or(&session.record().asker.folder);
         let added = add_image_files(session.api(), session.id(), paths, folder);
@@ -134,13 +135,13 @@ impl AssistHandle for SessionHandle<'_> {
             .get_or_init(|| querent_assist::is_offered(&tasks.assist, session.api(), session.id()))
     }
 
-    fn start_help(
+    fn start_request(
         &mut self,
         question: &str,
         task: Task,
         model: Option<String>,
     ) -> Result<(), EditError> {
-        self.stop_help();
+        self.stop_request();
         let (session, wake) = (&*self.session, self.tasks.wake.clone());
         let (about, how) = ((question, task), (model, Via::Terminal));
         let job = Job::start(
@@ -151,19 +152,19 @@ impl AssistHandle for SessionHandle<'_> {
             how,
             move || wake(),
         );
-        self.tasks.job = Some(job.map_err(EditError::Failure)?);
+        self.tasks.job = Some(job.map_err(|error| EditError::Failure(error.to_string()))?);
         Ok(())
     }
 
-    fn stop_help(&mut self) {
+    fn stop_request(&mut self) {
         (self.tasks.job, self.tasks.job_state) = (None, JobState::default());
     }
 
-    fn help_text(&self) -> &str {
+    fn reply_so_far(&self) -> &str {
         &self.tasks.job_state.text
     }
 
-    fn help_outcome(&self) -> Option<Result<(), String>> {
+    fn outcome(&self) -> Option<Result<(), AssistError>> {
         self.tasks.job_state.outcome.clone()
     }
 

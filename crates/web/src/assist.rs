@@ -1,4 +1,4 @@
-//! Model help. A request lasts as long as the page reads its stream, so hanging up cancels it.
+//! Assist. A request lasts as long as the page reads its stream, so hanging up cancels it.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -57,27 +57,28 @@ pub async fn start(
             by,
             || {},
         );
-        job.map_err(|why| HttpError(StatusCode::CONFLICT, why))
+        job.map_err(|why| HttpError(StatusCode::CONFLICT, why.to_string()))
     };
     let job = server.with_api(start).await?;
     let lines = futures_util::stream::unfold(Some((job, String::new())), move |state| async move {
-        let (job, told) = state?;
+        let (job, sent) = state?;
         let JobState { text, outcome } = loop {
             tokio::time::sleep(PACE).await;
             let progress = job.progress();
-            if progress.outcome.is_some() || (is_for_reading && progress.text != told) {
+            if progress.outcome.is_some() || (is_for_reading && progress.text != sent) {
                 break progress;
             }
         };
-        let (news, state) = match outcome {
+        let (update, state) = match outcome {
             Some(Ok(())) => (AssistUpdate::Applied, None),
-            Some(Err(why)) => (AssistUpdate::Failed { why }, None),
+            Some(Err(why)) => (AssistUpdate::Failed { why: why.to_string() }, None),
             None => {
                 let reply = document::parse_with_image_ids(&text, image_id);
                 (AssistUpdate::Running { reply }, Some((job, text)))
             }
         };
-        Some((Ok::<_, Infallible>(serde_json::to_string(&news).ok()? + "\n"), state))
+        let line = serde_json::to_string(&update).expect("an update is plain data") + "\n";
+        Some((Ok::<_, Infallible>(line), state))
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
 }

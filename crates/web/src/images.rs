@@ -16,7 +16,7 @@ use crate::server::Shared;
 use crate::wire::EditResult;
 
 #[derive(Deserialize)]
-pub struct Target {
+pub struct UploadQuery {
     question: String,
     name: Option<String>,
 }
@@ -24,7 +24,7 @@ pub struct Target {
 pub async fn upload(
     State(server): Shared,
     Path(id): Path<InterviewId>,
-    Query(target): Query<Target>,
+    Query(target): Query<UploadQuery>,
     bytes: Bytes,
 ) -> Result<Json<EditResult>, HttpError> {
     let name = text::clean(target.name.as_deref().unwrap_or("image"));
@@ -37,7 +37,7 @@ pub async fn upload(
 pub async fn attach_paths(
     State(server): Shared,
     Path(id): Path<InterviewId>,
-    Query(target): Query<Target>,
+    Query(target): Query<UploadQuery>,
     typed: String,
 ) -> Result<Json<EditResult>, HttpError> {
     let keep = move |api: &dyn Answering, record: &Record| {

@@ -1,6 +1,6 @@
 //! What the page is told of a live interview, beyond its fields.
 
-use querent_core::live::Closing;
+use querent_core::live::PlanConfirmation;
 use querent_core::view::{answer_in_words, next_open_among};
 use querent_core::{AnswerReport, AnswerStatus, Interview, Via};
 use serde::Serialize;
@@ -17,7 +17,7 @@ pub struct LiveProgress {
     total: usize,
     /// The notes on the whole that were sent.
     notes: Vec<String>,
-    closing: Closing,
+    plan_confirmation: PlanConfirmation,
     /// Where the plan was saved.
     plan: Option<String>,
 }
@@ -73,7 +73,7 @@ impl LiveProgress {
             settled,
             total,
             notes: live.notes.clone(),
-            closing: interview.closing(),
+            plan_confirmation: interview.plan_confirmation(),
             plan: live.plan.clone(),
         })
     }

@@ -2,7 +2,7 @@
 
 use querent_core::assist::Task;
 use querent_core::document;
-use querent_core::live::Closing;
+use querent_core::live::PlanConfirmation;
 use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
 use querent_core::{AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight};
 use ts_rs::{Config, TS};
@@ -38,7 +38,7 @@ fn the_typescript_types_are_current() {
         LiveProgress,
         LiveQuestion,
         AnswerStatus,
-        Closing,
+        PlanConfirmation,
         Found,
         Past,
         AssistRequest,

@@ -58,7 +58,8 @@ pub async fn stream(State(server): Shared, Query(IdQuery { id }): Query<IdQuery>
                 // Woken or timed out, it is time for an update.
                 let _ = tokio::time::timeout(stream.poll_interval, changes.changed()).await;
                 let (update, stream) = server.with_api(move |api| (stream.next(api), stream)).await;
-                let line = serde_json::to_string(&update.or_log("update a page")?).ok()? + "\n";
+                let update = update.or_log("update a page")?;
+                let line = serde_json::to_string(&update).expect("an update is plain data") + "\n";
                 Some((Ok::<_, Infallible>(line), (changes, stream)))
             }
         });

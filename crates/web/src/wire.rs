@@ -25,7 +25,7 @@ pub struct Update {
     pub damaged: Vec<String>,
     /// The interview that the page is showing.
     pub progress: Option<InterviewProgress>,
-    /// Whether there is a model to help with it.
+    /// Whether there is a model to ask about it.
     pub has_model: bool,
 }
 

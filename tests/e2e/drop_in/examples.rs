@@ -32,7 +32,10 @@ fn interview_reads_a_file_and_falls_back_to_the_panel() {
     let terminal = pi.start(&["go"], (100, 30));
     pi.model.turn().call("interview", &[&json!({"questions": "missing.json"})]);
     let turn = pi.model.turn();
-    assert!(turn.news()[0].contains("cannot read") && turn.news()[0].contains("missing.json"));
+    assert!(
+        turn.new_messages()[0].contains("cannot read")
+            && turn.new_messages()[0].contains("missing.json")
+    );
 
     turn.call("interview", &[&json!({"questions": "~/plans/release.json", "verbose": true})]);
     terminal
@@ -58,7 +61,7 @@ fn interview_reads_a_file_and_falls_back_to_the_panel() {
     let banner = details["responses"][3]["value"].as_str().unwrap();
     assert_eq!(std::fs::read(banner).unwrap(), IMAGE);
     assert_eq!(
-        turn.news()[0],
+        turn.new_messages()[0],
         format!(
             "User completed the interview form.\n- channel: Beta\n- targets: Linux, Mac\n\
              - more: Sign it\n- banner: {banner}"
@@ -77,8 +80,9 @@ fn interview_reads_a_file_and_falls_back_to_the_panel() {
 
 #[test]
 fn interview_opens_the_browser_in_its_theme_and_its_result_holds_no_token() {
-    let home =
-        Home::new().standing_in("browser", "echo \"$1\" >~/opened").with("BROWSER", "browser");
+    let home = Home::new()
+        .with_fake_program("browser", "echo \"$1\" >~/opened")
+        .with("BROWSER", "browser");
     let pi = pi_with(home, SETTINGS);
     let terminal = pi.start(&["go"], (100, 30));
     pi.home.write("night.css", ":root { --accent: teal }");
@@ -130,7 +134,7 @@ fn ask_user_question_gives_its_map_of_answers() {
     terminal.sees("Ready to send").send("\r");
     let turn = pi.model.turn();
     assert_eq!(
-        turn.news(),
+        turn.new_messages(),
         [
             "Region: eu\nCopies: eu, us\nPods: 3\nName: blue\nZone: (Other) moon\nWipe: affirm\nnote (Region): calm"
         ]
@@ -181,7 +185,10 @@ fn ask_user_gives_its_json_and_keeps_compact_rows_after_a_restart() {
         turn.call("ask_user", &[&call]);
         terminal.armed("❯ 1. Step by step").send(keys);
         turn = pi.model.turn();
-        assert_eq!([parsed(&turn.news()[0]), last_details(&pi)], [expected.clone(), expected]);
+        assert_eq!(
+            [parsed(&turn.new_messages()[0]), last_details(&pi)],
+            [expected.clone(), expected]
+        );
         terminal.until("the panel's end", |screen| !screen.contains("All at once"));
     }
     turn.finish();
@@ -212,7 +219,7 @@ fn questionnaire_gives_its_summary() {
     terminal.sees("Ready to send").send("\r");
     let turn = pi.model.turn();
     assert_eq!(
-        turn.news(),
+        turn.new_messages(),
         [
             "First: user selected: 1. Lint\nFirst note: \"quick\"\nThen: user selected: 1. Lint, 2. Types\n\
           Last: user wrote: \"fuzz\"\nNever: user wants to discuss this question\nAlso: user selected: (no input)"

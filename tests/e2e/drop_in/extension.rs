@@ -88,7 +88,11 @@ fn events_title_and_heartbeat_end_with_the_question_however_it_ends() {
     has_heard(3);
     terminal.armed("❯ 2. Green").send("\r");
     let turn = pi.model.turn();
-    assert!(turn.news().iter().any(|news| news.starts_with("Heartbeat")), "{:?}", turn.news());
+    assert!(
+        turn.new_messages().iter().any(|message| message.starts_with("Heartbeat")),
+        "{:?}",
+        turn.new_messages()
+    );
     let ticks = heard(&pi, "tick").len();
     turn.finish();
     terminal.pi_is_idle();

@@ -23,12 +23,15 @@ fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
     let tools = wire.request("tools/list", json!({}));
     assert!(tools["tools"][0]["inputSchema"]["properties"]["plan"].is_object());
 
-    let receipt = wire.call(ASK, json!({"interview": id, "questions": [storage(), backups()]}));
-    assert!(receipt.contains("Asked: db, backup.") && receipt.contains(WAIT), "{receipt}");
+    let reply = wire.call(ASK, json!({"interview": id, "questions": [storage(), backups()]}));
+    assert!(reply.contains("Asked: db, backup.") && reply.contains(WAIT), "{reply}");
     let waiting = wire.start(WAIT, json!({"id": id}));
     home.run(&["answer", &id, "db=SQLite"]);
-    let news = wire.text(waiting);
-    assert!(news.contains("Which database?: SQLite") && news.contains("[open] backup"), "{news}");
+    let updates = wire.text(waiting);
+    assert!(
+        updates.contains("Which database?: SQLite") && updates.contains("[open] backup"),
+        "{updates}"
+    );
     wire.request("ping", json!({}));
     let waiting = wire.start(WAIT, json!({"id": id}));
     wire.cancel(waiting);
@@ -37,8 +40,8 @@ fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
 
     home.run(&["answer", &id, "backup=Daily"]);
     let mut wire = Wire::open(&home, "any", "600");
-    let news = wire.call(WAIT, json!({"id": id}));
-    assert!(news.contains("Daily") && !news.contains("SQLite"), "{news}");
+    let updates = wire.call(WAIT, json!({"id": id}));
+    assert!(updates.contains("Daily") && !updates.contains("SQLite"), "{updates}");
     assert!(wire.call(WAIT, json!({"id": id})).contains("Nothing is new."));
     assert!(prompt(&mut wire).contains("- db (Which database?): SQLite"));
 
@@ -60,8 +63,8 @@ fn two_agents_on_one_live_interview_each_hear_every_answer() {
         second.call(ASK, json!({"interview": id, "questions": [backups()]}));
         home.run(&["answer", &id, "db=Postgres", "backup=Hourly"]);
         for wire in [&mut second, &mut first] {
-            let news = wire.call(WAIT, json!({"id": id}));
-            assert!(news.contains("Postgres") && news.contains("Hourly"), "{news}");
+            let updates = wire.call(WAIT, json!({"id": id}));
+            assert!(updates.contains("Postgres") && updates.contains("Hourly"), "{updates}");
         }
     }
 }
@@ -74,8 +77,8 @@ fn another_agents_question_is_replaced_only_on_purpose() {
     let asks = |text: &str| json!({"interview": id, "questions": [{"id": "db", "question": text}]});
     let wording = || home.run(&["show", &id, "--json"]).json()["answers"][0]["question"].take();
 
-    let refusal = second.call(ASK, asks("Which bucket?"));
-    assert!(refusal.contains("another agent's question, \"Which database?\""), "{refusal}");
+    let error = second.call(ASK, asks("Which bucket?"));
+    assert!(error.contains("another agent's question, \"Which database?\""), "{error}");
     assert_eq!(wording(), "Which database?");
     assert!(!first.call(ASK, asks("Which engine?")).contains("About your call"));
     assert_eq!(wording(), "Which engine?");
@@ -88,7 +91,7 @@ fn another_agents_question_is_replaced_only_on_purpose() {
 }
 
 #[test]
-fn a_note_sent_while_the_plan_is_written_comes_with_its_receipt() {
+fn a_note_sent_while_the_plan_is_written_comes_with_the_reply_to_the_plan() {
     let home = patient();
     let mut wire = Wire::open(&home, "any", "0");
     let id = id_in(&wire.call(ASK, json!({"wait": false, "questions": [storage()]})), "Pending");

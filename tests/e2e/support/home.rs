@@ -68,7 +68,7 @@ impl Home {
     }
 
     /// Puts a shell script first on PATH, in place of a program that the machine may have.
-    pub fn standing_in(self, program: &str, script: &str) -> Self {
+    pub fn with_fake_program(self, program: &str, script: &str) -> Self {
         let file = self.write(&format!("~/bin/{program}"), format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
         let path = format!("{}:{}", self.path("~/bin").display(), std::env::var("PATH").unwrap());

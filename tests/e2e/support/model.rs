@@ -50,7 +50,7 @@ impl Model {
 
 impl Turn {
     /// The text of every message since the model last spoke.
-    pub fn news(&self) -> Vec<String> {
+    pub fn new_messages(&self) -> Vec<String> {
         let messages = self.request["messages"].as_array().unwrap();
         let start =
             messages.iter().rposition(|it| it["role"] == "assistant").map_or(1, |at| at + 1);
@@ -80,9 +80,9 @@ impl Turn {
 
     /// Ends the turn, and returns what the model had been told.
     pub fn finish(self) -> Vec<String> {
-        let news = self.news();
+        let messages = self.new_messages();
         self.reply(json!({"content": "Understood."}), "stop");
-        news
+        messages
     }
 
     pub fn say(mut self, text: &str) {

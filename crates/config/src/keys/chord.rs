@@ -6,6 +6,8 @@ use std::str::FromStr;
 use querent_core::text;
 use termina::event::{KeyCode, Modifiers};
 
+use crate::error::KeyError;
+
 /// A key with its modifiers, written as in `ctrl+a` or `shift+enter`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Chord {
@@ -87,10 +89,10 @@ impl Chord {
 }
 
 impl FromStr for Chord {
-    type Err = String;
+    type Err = KeyError;
 
-    fn from_str(written: &str) -> Result<Self, String> {
-        let unknown = || format!("{} is not a key such as \"ctrl+n\"", text::excerpt(written));
+    fn from_str(written: &str) -> Result<Self, KeyError> {
+        let unknown = || KeyError::NoSuchKey(written.to_owned());
         let mut modifiers = Modifiers::NONE;
         let mut key = written;
         while let Some((name, rest)) = key.split_once('+').filter(|(_, rest)| !rest.is_empty()) {

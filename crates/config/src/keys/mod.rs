@@ -3,6 +3,7 @@
 mod chord;
 
 pub use self::chord::Chord;
+use crate::error::KeyError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -30,7 +31,7 @@ pub enum Action {
     Review,
     Tenth,
     Choose,
-    Ledger,
+    SwitchPane,
     SwapNote,
     WholeNote,
 }
@@ -70,7 +71,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Next, "next", &["right", "tab"], "next question"),
     bind(Action::Tenth, "tenth", &[], "go to question 10"),
     bind(Action::Review, "review", &["alt+0", "ctrl+0"], "the review, or all questions"),
-    bind(Action::Ledger, "ledger", &[], "between the questions and the answers"),
+    bind(Action::SwitchPane, "ledger", &[], "between the questions and the answers"),
     bind(Action::AcceptAll, "accept_all", &["ctrl+a"], "take the open recommendations"),
     bind(Action::Note, "note", &["ctrl+n"], "note on this question; again, on the whole"),
     bind(Action::SwapNote, "swap_note", &[], "to this question's note, or back"),
@@ -113,9 +114,9 @@ pub const PRESETS: [&str; 4] =
     ["querent", "pi-questionnaire", "pi-grill", "pi-interactive-questionnaire"];
 
 /// These come before an action's default keys, and are taken from any other action.
-type Preset = &'static [(Action, &'static [&'static str])];
+type PresetKeys = &'static [(Action, &'static [&'static str])];
 
-const PI_QUESTIONNAIRE: Preset = &[
+const PI_QUESTIONNAIRE: PresetKeys = &[
     (Action::SwapNote, &["tab", "n"]),
     (Action::Previous, &["["]),
     (Action::Next, &["]"]),
@@ -124,13 +125,13 @@ const PI_QUESTIONNAIRE: Preset = &[
     (Action::Browser, &["o"]),
 ];
 
-const PI_GRILL: Preset = &[
+const PI_GRILL: PresetKeys = &[
     (Action::Up, &["up", "k"]),
     (Action::Down, &["down", "j"]),
     (Action::Previous, &["left", "h"]),
     (Action::Next, &["alt+right"]),
     (Action::Choose, &["right", "l"]),
-    (Action::Ledger, &["tab", "shift+tab"]),
+    (Action::SwitchPane, &["tab", "shift+tab"]),
     (Action::Tenth, &["ctrl+0"]),
     (Action::WholeNote, &["ctrl+n"]),
     (Action::Note, &["alt+n"]),
@@ -139,7 +140,7 @@ const PI_GRILL: Preset = &[
 
 impl Keymap {
     pub fn preset(name: &str) -> Option<Self> {
-        let (preset, digits_choose): (Preset, _) = match name {
+        let (preset, digits_choose): (PresetKeys, _) = match name {
             "querent" => (&[], false),
             "pi-questionnaire" => (PI_QUESTIONNAIRE, true),
             "pi-grill" => (PI_GRILL, false),
@@ -155,10 +156,10 @@ impl Keymap {
     }
 
     /// Gives the action of this name these keys and no others, taking them from other actions.
-    pub fn rebind(&mut self, name: &str, keys: &[&str]) -> Result<(), String> {
+    pub fn rebind(&mut self, name: &str, keys: &[&str]) -> Result<(), KeyError> {
         let Some(binding) = BINDINGS.iter().find(|binding| binding.name == name) else {
-            let names: Vec<&str> = BINDINGS.iter().map(|binding| binding.name).collect();
-            return Err(format!("there is no such action; there are {}", names.join(", ")));
+            let known = BINDINGS.iter().map(|binding| binding.name).collect();
+            return Err(KeyError::NoSuchAction { known });
         };
         let chords = keys.iter().map(|key| key.parse()).collect::<Result<Vec<Chord>, _>>()?;
         let mut bound = self.bound.clone();
@@ -166,7 +167,7 @@ impl Keymap {
         bound.extend(chords.into_iter().map(|chord| (chord, binding.action)));
         for (needed, purpose) in [(Action::Commit, "answer"), (Action::Cancel, "cancel")] {
             if !bound.iter().any(|(chord, action)| *action == needed && chord.typed().is_none()) {
-                return Err(format!("this would leave no key to {purpose} with while typing"));
+                return Err(KeyError::LastKey { purpose });
             }
         }
         self.bound = bound;

@@ -1,4 +1,5 @@
-//! Model help: what the person can ask a model for, what it is sent, and what its reply may change.
+//! Assist ("model help" on screen): what the person can ask a model for, what it is sent, and what
+//! its reply may change.
 
 mod prompts;
 mod replies;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::prompts::{CHIPS, Message, Prompt};
+pub use self::replies::ReplyError;
 use crate::answer::check_words;
 use crate::{Analysis, Choice, Entry, Event, Interview, Kind, Question, RuleError, limits};
 
@@ -23,14 +25,14 @@ pub enum Task {
 
 /// A reply that has been read, as a change to its question.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Help {
-    /// Of the wording that the model was shown.
+pub struct AssistReply {
+    /// The version of the question that the model was shown.
     question_version: u32,
-    change: Change,
+    change: ReplyChange,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Change {
+enum ReplyChange {
     More(Vec<Choice>),
     /// The options keep their positions, so that selections and notes still mean the same.
     Review {
@@ -46,7 +48,7 @@ impl Interview {
         let entry @ Entry { question, response } = &self.entries[position];
         match task {
             _ if !self.is_open() => Err(RuleError::Closed),
-            _ if !matches!(question.kind, Kind::Single | Kind::Multi) => Err(RuleError::NoHelp),
+            _ if !matches!(question.kind, Kind::Single | Kind::Multi) => Err(RuleError::NoAssist),
             _ if response.flags.withdrawn => Err(RuleError::Withdrawn),
             Task::Ask { option, .. } => question.check_selection(&[*option]).map(drop),
             Task::More | Task::Review if question.dangerous => Err(RuleError::DangerousRewrite),
@@ -57,31 +59,37 @@ impl Interview {
         }
     }
 
-    pub(crate) fn take_help(&mut self, id: &str, help: &Help) -> Result<Vec<Event>, RuleError> {
-        let task = match &help.change {
-            Change::More(_) => Task::More,
-            Change::Review { .. } => Task::Review,
-            Change::Analysis(analysis) => {
+    pub(crate) fn apply_assist_reply(
+        &mut self,
+        id: &str,
+        reply: &AssistReply,
+    ) -> Result<Vec<Event>, RuleError> {
+        let task = match &reply.change {
+            ReplyChange::More(_) => Task::More,
+            ReplyChange::Review { .. } => Task::Review,
+            ReplyChange::Analysis(analysis) => {
                 Task::Ask { option: analysis.option, prompt: String::new() }
             }
         };
-        let entry = self.helpable(id, &task)?.worded_as(help.question_version)?;
+        let entry = self.entry_for_task(id, &task)?.require_version(reply.question_version)?;
         let mut question = Question::clone(&entry.question);
-        match &help.change {
-            Change::Analysis(analysis) => {
+        match &reply.change {
+            ReplyChange::Analysis(analysis) => {
                 let (prompt, reply) =
                     (check_words(&analysis.prompt)?, check_words(&analysis.reply)?);
                 entry.response.analyses.push(Analysis { option: analysis.option, prompt, reply });
             }
-            Change::More(options) => {
+            ReplyChange::More(options) => {
                 if extend(&mut question, options) == 0 {
                     return Err(RuleError::NothingNew);
                 }
                 entry.question = Arc::new(question);
             }
-            Change::Review { text, options } => {
+            ReplyChange::Review { text, options } => {
                 question.text.clone_from(text);
-                question.options.iter_mut().zip(options).for_each(|(old, new)| *old = new.clone());
+                for (old, new) in question.options.iter_mut().zip(options) {
+                    old.clone_from(new);
+                }
                 entry.response.original.get_or_insert_with(|| entry.question.clone());
                 return Ok(entry.reword(question));
             }
@@ -90,7 +98,7 @@ impl Interview {
     }
 
     pub(crate) fn revert_rewording(&mut self, id: &str) -> Result<Vec<Event>, RuleError> {
-        let entry = self.helpable(id, &Task::Review)?;
+        let entry = self.entry_for_task(id, &Task::Review)?;
         let Some(original) = entry.response.original.take() else { return Ok(Vec::new()) };
         let mut question = Arc::unwrap_or_clone(original);
         question
@@ -99,14 +107,14 @@ impl Interview {
         Ok(entry.reword(question))
     }
 
-    fn helpable(&mut self, id: &str, task: &Task) -> Result<&mut Entry, RuleError> {
+    fn entry_for_task(&mut self, id: &str, task: &Task) -> Result<&mut Entry, RuleError> {
         self.position(id).map_or(Ok(()), |position| self.allows(task, position))?;
         self.entry_mut(id)
     }
 }
 
 impl Entry {
-    /// What was chosen stays selected, but is an answer again only once it is confirmed.
+    /// Keeps the selection as a draft, which the person must confirm under the new wording.
     fn reword(&mut self, question: Question) -> Vec<Event> {
         self.question = Arc::new(question);
         self.response.draft.question_version += 1;

@@ -75,7 +75,7 @@ impl Task {
     }
 }
 
-/// What a reply calls the option at this position. Real values may be equal, or long.
+/// The id of an option in a prompt and its reply. Real values may be equal, or long.
 pub(super) fn marker(position: usize) -> String {
     format!("o{}", position + 1)
 }

@@ -3,34 +3,45 @@
 use serde_json::{Value, json};
 
 use super::prompts::marker;
-use super::{Change, Help, Task};
+use super::{AssistReply, ReplyChange, Task};
 use crate::read::loose_json;
 use crate::{Analysis, Choice, Edit, Entry, Question, read, text};
 
-/// More than this in one reply is a model running on.
+/// Options beyond this many in one reply are dropped.
 const MOST_NEW_OPTIONS: usize = 10;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum ReplyError {
+    #[error("The model's reply was empty.")]
+    Empty,
+    #[error("The model's reply could not be read, so nothing was changed.")]
+    Unreadable,
+    #[error("The model's review did not keep the options, so nothing was changed.")]
+    OptionsLost,
+    #[error("The model found nothing to improve.")]
+    Unchanged,
+}
+
 impl Task {
-    /// The edit that a whole reply comes to, or a sentence for the person. `entry` is the one that
-    /// the prompt was made from.
-    pub fn read_reply(&self, entry: &Entry, reply: &str) -> Result<Edit, String> {
+    /// Turns a complete reply into an edit. `entry` is the one that the prompt was made from.
+    pub fn read_reply(&self, entry: &Entry, reply: &str) -> Result<Edit, ReplyError> {
         let reply = without_reasoning(reply).trim();
         let change = match self {
-            _ if reply.is_empty() => return Err("The model's reply was empty.".into()),
-            Task::More => Change::More(more(reply)?),
+            _ if reply.is_empty() => return Err(ReplyError::Empty),
+            Task::More => ReplyChange::More(more(reply)?),
             Task::Review => review(&entry.question, reply)?,
-            Task::Ask { option, prompt } => Change::Analysis(Analysis {
+            Task::Ask { option, prompt } => ReplyChange::Analysis(Analysis {
                 option: *option,
                 prompt: prompt.trim().to_owned(),
                 reply: text::clean_typed(reply),
             }),
         };
-        let help = Help { question_version: entry.response.draft.question_version, change };
-        Ok(Edit::Assist { question: entry.question.id.clone(), help })
+        let reply = AssistReply { question_version: entry.response.draft.question_version, change };
+        Ok(Edit::Assist { question: entry.question.id.clone(), reply })
     }
 }
 
-fn more(reply: &str) -> Result<Vec<Choice>, String> {
+fn more(reply: &str) -> Result<Vec<Choice>, ReplyError> {
     let options = question_in(reply, "?")?.options.into_iter().take(MOST_NEW_OPTIONS);
     // The recommendation stays the asker's, so that "accept all" never takes a generated option.
     let generated = |Choice { label, description, preview, .. }| Choice {
@@ -44,8 +55,8 @@ fn more(reply: &str) -> Result<Vec<Choice>, String> {
     Ok(options.map(generated).collect())
 }
 
-/// An option is rewritten only if the reply says beyond doubt which one it means.
-fn review(question: &Question, reply: &str) -> Result<Change, String> {
+/// An option is rewritten only if exactly one option of the reply has its marker.
+fn review(question: &Question, reply: &str) -> Result<ReplyChange, ReplyError> {
     let reviewed = question_in(reply, &question.text)?;
     let rewrite = |(position, old): (usize, &Choice)| {
         let mut named = reviewed.options.iter().filter(|new| new.value == marker(position));
@@ -59,33 +70,33 @@ fn review(question: &Question, reply: &str) -> Result<Change, String> {
     };
     let rewritten: Vec<Option<Choice>> = question.options.iter().enumerate().map(rewrite).collect();
     if rewritten.iter().all(Option::is_none) {
-        return Err("The model's review did not keep the options, so nothing was changed.".into());
+        return Err(ReplyError::OptionsLost);
     }
     let options = rewritten.into_iter().zip(&question.options);
     let options: Vec<Choice> =
         options.map(|(new, old)| new.unwrap_or_else(|| old.clone())).collect();
     if reviewed.text == question.text && options == question.options {
-        return Err("The model found nothing to improve.".into());
+        return Err(ReplyError::Unchanged);
     }
-    Ok(Change::Review { text: reviewed.text, options })
+    Ok(ReplyChange::Review { text: reviewed.text, options })
 }
 
 /// The reply as a question with options. It may be a bare list of them, and have words around it.
-fn question_in(reply: &str, unchanged_text: &str) -> Result<Question, String> {
-    let unreadable = || "The model's reply could not be read, so nothing was changed.".to_owned();
+fn question_in(reply: &str, unchanged_text: &str) -> Result<Question, ReplyError> {
     let span = reply.find(['{', '[']).zip(reply.rfind(['}', ']']));
-    let json = span.and_then(|(start, end)| reply.get(start..=end)).ok_or_else(unreadable)?;
-    let (text, options) = match loose_json(json).ok_or_else(unreadable)? {
+    let json =
+        span.and_then(|(start, end)| reply.get(start..=end)).ok_or(ReplyError::Unreadable)?;
+    let (text, options) = match loose_json(json).ok_or(ReplyError::Unreadable)? {
         Value::Object(mut members) => (members.remove("question"), members.remove("options")),
         list => (None, Some(list)),
     };
     let call = json!({"question": text.unwrap_or(unchanged_text.into()), "options": options});
-    let call = read(call.to_string().as_bytes()).map_err(|_| unreadable())?;
+    let call = read(call.to_string().as_bytes()).map_err(|_| ReplyError::Unreadable)?;
     let question = call.request.questions.first().filter(|question| !question.options.is_empty());
-    question.map(|question| Question::clone(question)).ok_or_else(unreadable)
+    question.map(|question| Question::clone(question)).ok_or(ReplyError::Unreadable)
 }
 
-/// Local models often think aloud first.
+/// Drops the `<think>` block that local models often start with.
 fn without_reasoning(reply: &str) -> &str {
     match reply.trim_start().strip_prefix("<think>") {
         Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer),

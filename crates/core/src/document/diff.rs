@@ -40,7 +40,7 @@ const HEADER_CONTINUATIONS: &[&str] = &[
 
 /// Where a line stands, going by the lines before it.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum DiffPosition {
     Start,
     AfterFileHeader,
     /// In a hunk whose header counts its lines exactly.
@@ -57,10 +57,10 @@ pub fn classify(lines: &[String]) -> Vec<DiffLineKind> {
         let index = kinds.len();
         let rest = &lines[index..];
         let place = match kinds.last() {
-            None => Place::Start,
-            Some(FileHeader) => Place::AfterFileHeader,
-            Some(_) if index < counted_until => Place::CountedHunk,
-            Some(_) => Place::UncountedHunk,
+            None => DiffPosition::Start,
+            Some(FileHeader) => DiffPosition::AfterFileHeader,
+            Some(_) if index < counted_until => DiffPosition::CountedHunk,
+            Some(_) => DiffPosition::UncountedHunk,
         };
         if names_both_files(rest, place) {
             kinds.extend([FileHeader, FileHeader]);
@@ -91,7 +91,7 @@ fn is_hunk_header(line: &str) -> bool {
 }
 
 /// Whether `lines` start with a `---` line and a `+++` line that name the old and the new file.
-fn names_both_files(lines: &[String], place: Place) -> bool {
+fn names_both_files(lines: &[String], place: DiffPosition) -> bool {
     let [old, new, after @ ..] = lines else { return false };
     let (Some(old), Some(new)) = (old.strip_prefix("--- "), new.strip_prefix("+++ ")) else {
         return false;
@@ -99,25 +99,27 @@ fn names_both_files(lines: &[String], place: Place) -> bool {
     let hunk_follows = after.first().is_some_and(|line| is_hunk_header(line));
     let are_paths = old == new || (looks_like_path(old) && looks_like_path(new));
     match place {
-        Place::Start | Place::AfterFileHeader => true,
+        DiffPosition::Start | DiffPosition::AfterFileHeader => true,
         // Counts that are each one too high fit exactly, by taking in the next file's header.
-        Place::CountedHunk => are_paths && hunk_follows,
-        Place::UncountedHunk => are_paths || (hunk_follows && is_word(old) && is_word(new)),
+        DiffPosition::CountedHunk => are_paths && hunk_follows,
+        DiffPosition::UncountedHunk => are_paths || (hunk_follows && is_word(old) && is_word(new)),
     }
 }
 
 /// Whether `lines` start with any other line of a file's header, such as a `+++` without its `---`.
-fn is_other_file_header(lines: &[String], place: Place) -> bool {
+fn is_other_file_header(lines: &[String], place: DiffPosition) -> bool {
     let line = &lines[0];
     let starts_with_any = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
     let Some(name) = line.strip_prefix("--- ").or(line.strip_prefix("+++ ")) else {
         return starts_with_any(HEADER_STARTS)
-            || (place == Place::AfterFileHeader && starts_with_any(HEADER_CONTINUATIONS));
+            || (place == DiffPosition::AfterFileHeader && starts_with_any(HEADER_CONTINUATIONS));
     };
     let hunk_follows = lines.get(1).is_some_and(|line| is_hunk_header(line));
     match place {
-        Place::CountedHunk => false,
-        Place::Start | Place::AfterFileHeader if hunk_follows => looks_like_path(name),
+        DiffPosition::CountedHunk => false,
+        DiffPosition::Start | DiffPosition::AfterFileHeader if hunk_follows => {
+            looks_like_path(name)
+        }
         _ => is_git_path(name) && is_word(name),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Closing, LiveFlags};
+use super::{LiveFlags, PlanConfirmation};
 use crate::read::{Findings, Unlinked, links, suggestion};
 use crate::{
     CallError, Entry, Event, Interview, Millis, Question, Request, Response, State, Verdict,
@@ -40,7 +40,7 @@ impl Interview {
         if let Some(why) = self.why_not_amendable() {
             findings.problem("interview", why);
         }
-        findings.refusal()?;
+        findings.check()?;
 
         let mut next = Interview { active_at: now, ..self.clone() };
         let (questions, places) = next.merge(&request.questions, &findings);
@@ -66,18 +66,20 @@ impl Interview {
         }
         if events.iter().any(|event| matches!(event, Event::Added { .. } | Event::Replaced { .. }))
         {
-            next.live.iter_mut().for_each(|live| live.final_question = None);
+            if let Some(live) = &mut next.live {
+                live.final_question = None;
+            }
             events.extend(next.drop_confirmation("More questions came up."));
         }
         if request.converge && request.plan.is_none() {
             events.extend(next.converge(places.last().copied(), &findings));
         }
-        if request.plan.is_some() && next.closing() != Closing::Confirmed {
+        if request.plan.is_some() && next.plan_confirmation() != PlanConfirmation::Confirmed {
             let why = "the person has not confirmed; once nothing is open, send \"converge\": true \
                 and wait for their answer";
             findings.problem("plan", why);
         }
-        findings.refusal()?;
+        findings.check()?;
         *self = next;
         let asked = places.into_iter().map(|at| self.entries[at].question.id.clone()).collect();
         Ok(Amendment { events, asked, repairs: findings.into_repairs() })
@@ -96,7 +98,8 @@ impl Interview {
         })
     }
 
-    /// Every question as it would then be, linked, and the place of each of `new` among them.
+    /// Returns all questions with `new` merged in and their references resolved, and the position
+    /// of each of `new`.
     fn merge(&self, new: &[Arc<Question>], findings: &Findings) -> (Vec<Question>, Vec<usize>) {
         let known = |entry: &Entry| Unlinked {
             path: format!("the earlier question {}", text::excerpt(&entry.question.id)),
@@ -128,20 +131,21 @@ impl Interview {
         (links::resolve(items, findings), places)
     }
 
-    /// The entry that a question stands for: the one with its id, or for a retried call without
-    /// ids, its unanswered twin.
+    /// The position of the entry with this question's id. A question without an id matches an equal
+    /// unanswered one, so that a retried call adds no duplicates.
     fn place_of(&self, question: &Question) -> Option<usize> {
         if !question.id.is_empty() {
             return self.position(&question.id);
         }
         self.entries.iter().position(|entry| {
-            let (twin, response) = (entry.as_asked(), &entry.response);
-            let anonymous = Question { id: String::new(), ..without_help(twin) };
+            let (asked, response) = (entry.as_asked(), &entry.response);
+            let anonymous = Question { id: String::new(), ..without_generated_options(asked) };
             response.decision.is_none() && !response.flags.withdrawn && anonymous == *question
         })
     }
 
-    /// A withdrawal beside a question of the same id only gives the reason for replacing it.
+    /// If the call also sends a question with the withdrawn id, the withdrawal only gives the
+    /// reason for that replacement.
     fn withdraw_all(
         &mut self,
         request: &Request,
@@ -177,7 +181,7 @@ impl Interview {
         let question = entry.question.id.clone();
         let mut events = vec![Event::Withdrawn { question, reason: reason.to_owned() }];
         if entry.answer().is_some() && !entry.response.flags.ours {
-            events.extend(self.unsettle(position));
+            events.extend(self.mark_dependents_stale(position));
         }
         events
     }
@@ -194,8 +198,10 @@ impl Interview {
                 .push(Entry { question: Arc::new(question), response: Response::default() });
             return Ok(Some(Event::Added { question: id }));
         };
-        if without_help(entry.as_asked()) == question && !entry.response.flags.withdrawn {
-            // Asking again is how the agent says that the talk about it is over.
+        if without_generated_options(entry.as_asked()) == question
+            && !entry.response.flags.withdrawn
+        {
+            // Sending the same question again reopens it after a "chat about this".
             let talked_over = entry.response.decision.take_if(|it| it.verdict == Verdict::Discuss);
             return Ok(talked_over.map(|_| Event::Added { question: id }));
         }
@@ -205,7 +211,7 @@ impl Interview {
         if entry.answer().is_some() {
             return Err(ReplaceError::Answered(text::excerpt(&id)));
         }
-        // Words and notes stay. Positions meant options that are gone.
+        // Text and notes are kept. Selections are cleared, since they point to the old options.
         let was = Some(entry.as_asked().text.clone());
         let note = note_with_clarifications(entry);
         let Response { mut draft, flags, .. } = std::mem::take(&mut entry.response);
@@ -237,7 +243,9 @@ impl Interview {
         }
         let Some(position) = final_question else { return self.ask_to_confirm() };
         let id = self.entries[position].question.id.clone();
-        self.live.iter_mut().for_each(|live| live.final_question = Some(id.clone()));
+        if let Some(live) = &mut self.live {
+            live.final_question = Some(id);
+        }
         Vec::new()
     }
 }
@@ -253,7 +261,7 @@ fn note_with_clarifications(Entry { question, response }: &Entry) -> String {
     note.into_iter().chain(labelled).collect::<Vec<_>>().join("\n")
 }
 
-fn without_help(question: &Question) -> Question {
+fn without_generated_options(question: &Question) -> Question {
     let options = question.options.iter().filter(|choice| !choice.generated).cloned().collect();
     Question { options, ..question.clone() }
 }

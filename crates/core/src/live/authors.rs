@@ -8,7 +8,9 @@ use crate::{Entry, Interview, text};
 impl Interview {
     /// Makes every question this author's, or nobody's.
     pub fn credit_to(&mut self, author: Option<&str>) {
-        self.entries.iter_mut().for_each(|entry| entry.credit_to(author));
+        for entry in &mut self.entries {
+            entry.credit_to(author);
+        }
     }
 }
 
@@ -17,8 +19,8 @@ impl Entry {
         self.response.flags.author = author.map(String::from);
     }
 
-    /// Judges a call that replaces this question and gives no reason. Where nobody can tell whose
-    /// the question is, the caller is only told.
+    /// Refuses a call that replaces another agent's question without a reason. If the author is
+    /// unknown, the call goes through with a remark.
     pub(super) fn check_replacer(&self, caller: Option<&str>, path: &str, findings: &Findings) {
         let flags = &self.response.flags;
         let (id, asks) = (text::excerpt(&self.question.id), text::excerpt(&self.as_asked().text));

@@ -3,7 +3,7 @@
 
 mod amend;
 mod authors;
-mod closing;
+mod confirmation;
 mod plan;
 mod premises;
 mod prompt;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::amend::Amendment;
-pub use self::closing::{CONVERGE_KEYWORDS, Closing};
+pub use self::confirmation::{CONVERGE_KEYWORDS, PlanConfirmation};
 pub use self::plan::{plan_document, plan_name};
 pub use self::prompt::interviewing_prompt;
 pub use self::updates::{Note, Update, UpdateStyle, amended_text, open_questions_text};
@@ -55,7 +55,7 @@ pub struct LiveFlags {
     /// The agent's reason for withdrawing or replacing it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
-    /// The note as the agent has it.
+    /// The note as it was last sent to the agent.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub sent_note: String,
     /// For an `info`: the person has gone past it.
@@ -160,14 +160,15 @@ impl Interview {
         Ok(vec![Event::Noted { question: question.map(String::from), text }])
     }
 
-    /// What stood decided for the question that this edit is about.
+    /// The current verdict on the question that this edit is about.
     pub(crate) fn verdict_about(&self, edit: &Edit) -> Option<Verdict> {
         let question = edit.question().filter(|_| self.is_live() && !edit.is_draft())?;
         let decision = self.entries[self.position(question)?].response.decision.as_ref();
         decision.map(|decision| decision.verdict.clone())
     }
 
-    /// Adds what the decisions among `events` lead to. `earlier` is what they replaced.
+    /// Appends the consequences of the decisions in `events`: stale answers and the plan's
+    /// confirmation. `earlier` is the verdict that they replaced.
     pub(crate) fn follow_up(&mut self, events: &mut Vec<Event>, earlier: Option<Verdict>) {
         for event in events.clone() {
             let (question, decision) = match event {
@@ -183,9 +184,9 @@ impl Interview {
                 response.flags.sent_note.clone_from(&response.note);
             }
             if decision.map(|decision| decision.verdict) != earlier {
-                events.extend(self.unsettle(position));
+                events.extend(self.mark_dependents_stale(position));
             }
-            events.extend(self.hear_final_answer(position));
+            events.extend(self.follow_final_answer(position));
         }
     }
 }

@@ -81,7 +81,7 @@ impl Interview {
     }
 
     /// Marks as stale every answer that depends on this question, directly or not.
-    pub(super) fn unsettle(&mut self, position: usize) -> Vec<Event> {
+    pub(super) fn mark_dependents_stale(&mut self, position: usize) -> Vec<Event> {
         let mut changed = HashSet::from([self.entries[position].question.id.clone()]);
         let mut above: Vec<usize> = Vec::new();
         loop {
@@ -97,8 +97,8 @@ impl Interview {
             changed.extend(found.iter().map(|at| self.entries[*at].question.id.clone()));
             above.extend(found);
         }
-        // The confirmation rests on everything. A refusal is not worth asking about again.
-        above.extend(self.confirmation().filter(|at| *at != position && self.says_go_on(*at)));
+        // A "yes" to the plan depends on every answer. A "no" stays, so it is not asked again.
+        above.extend(self.confirmation().filter(|at| *at != position && self.is_go_ahead(*at)));
         let mark = |at: usize| {
             let entry = &mut self.entries[at];
             let is_answered = own_status(entry) == Answered && entry.takes_answer();

@@ -56,7 +56,7 @@ fn wording(entry: &Entry, status: AnswerStatus) -> Vec<String> {
     lines
 }
 
-/// Where the question ended up.
+/// The question's final state.
 fn outcome(entry: &Entry, status: AnswerStatus) -> Vec<String> {
     // A withdrawn question's answer is history, and so belongs here.
     let shown = if status == AnswerStatus::Withdrawn { AnswerStatus::Answered } else { status };
@@ -72,7 +72,7 @@ fn outcome(entry: &Entry, status: AnswerStatus) -> Vec<String> {
     ])
 }
 
-/// Each step in order, unless the outcome already tells them all.
+/// The question's events in order, unless the final state says it all.
 fn history(events: &[&LoggedEvent]) -> Vec<String> {
     let (mut steps, mut notes, mut changes) = (Vec::new(), Vec::new(), 0);
     for LoggedEvent { event, details, .. } in events {
@@ -147,7 +147,7 @@ fn items<const N: usize>(values: [(&str, Option<String>); N]) -> Vec<String> {
     values.into_iter().filter_map(item).collect()
 }
 
-/// Text with its line breaks, none of whose lines can start a block of its own.
+/// Keeps the line breaks, but stops any line from starting a Markdown block.
 fn inline(value: &str) -> String {
     value.trim().lines().map(literal).collect::<Vec<_>>().join("<br>")
 }

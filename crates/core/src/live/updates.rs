@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::Closing;
+use super::PlanConfirmation;
 use crate::report::{age_remark, line_name};
 use crate::text::{one_line, quote};
 use crate::{
     AnswerReport, AnswerStatus, Event, EventNumber, Interview, LoggedEvent, Millis, State,
 };
 
-/// The most that is said of an open question, since it is said again with every answer.
+/// An open question's text is cut to this length, since every update repeats it.
 const SUMMARY_LENGTH: usize = 100;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,7 +43,7 @@ impl Default for UpdateStyle {
 }
 
 impl Update {
-    /// The messages that numbered events come to, in order, each with the number that it reaches.
+    /// Groups numbered events into updates, each with the number of its last event.
     /// What the agent did itself is left out.
     pub fn from_log(interview: &Interview, log: &[LoggedEvent]) -> Vec<(EventNumber, Update)> {
         let statuses = interview.statuses();
@@ -109,7 +109,7 @@ impl Update {
         lines.join("\n")
     }
 
-    /// What follows the reply to a plan, if its writer had not heard everything.
+    /// Text to append to the reply to a plan, if its agent still had updates to receive.
     pub fn missed_by_plan(
         updates: &[Update],
         interview: &Interview,
@@ -162,9 +162,9 @@ pub fn amended_text(
     }
     let mut sections: Vec<(&str, Vec<String>)> = Vec::new();
     let statuses = interview.statuses();
-    for (entry, standing) in interview.entries.iter().zip(statuses.iter().copied()) {
+    for (entry, status) in interview.entries.iter().zip(statuses.iter().copied()) {
         let section = entry.question.section.as_deref().unwrap_or("Questions");
-        let item = format!("{} [{}]", entry.question.id, word_for(standing));
+        let item = format!("{} [{}]", entry.question.id, word_for(status));
         match sections.iter_mut().find(|(name, _)| *name == section) {
             Some((_, items)) => items.push(item),
             None => sections.push((section, vec![item])),
@@ -198,18 +198,18 @@ pub fn open_questions_text(interview: &Interview) -> String {
     };
     let open: Vec<String> = interview.blockers(&statuses).map(line).collect();
     let list = if open.is_empty() { " none.".into() } else { format!("\n{}", open.join("\n")) };
-    match interview.closing() {
+    match interview.plan_confirmation() {
         _ if !interview.is_open() => format!("Left without an answer, so assume none:{list}"),
         _ if let Some(go_ahead) = interview.go_ahead() => go_ahead,
-        Closing::Declined => {
+        PlanConfirmation::Declined => {
             format!("{} does not want the plan yet.\nOpen questions:{list}", interview.confirmer())
         }
-        Closing::NotYet | Closing::Confirmed => format!("Open questions:{list}"),
+        PlanConfirmation::NotYet | PlanConfirmation::Confirmed => format!("Open questions:{list}"),
     }
 }
 
-pub(super) fn word_for(standing: AnswerStatus) -> &'static str {
-    match standing {
+pub(super) fn word_for(status: AnswerStatus) -> &'static str {
+    match status {
         AnswerStatus::Answered => "answered",
         AnswerStatus::Skipped => "skipped",
         AnswerStatus::Discuss => "to discuss",

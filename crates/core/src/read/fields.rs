@@ -1,14 +1,22 @@
 //! Taking typed values out of loose JSON. A method that returns `None` for a value that is there
 //! has recorded the problem.
 
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
 use super::findings::{Findings, suggestion};
 use super::names::{self, Names, normalise};
-use super::wrappers::is_counted;
 use super::{describe, json, string_repairs};
 use crate::answer::{parse_number, tidy};
 use crate::text;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{given} is not one of {}{close}", known.join(", "))]
+pub struct UnknownName {
+    given: String,
+    known: Vec<&'static str>,
+    /// From [`suggestion`].
+    close: String,
+}
 
 /// One value and where in the call it stands.
 #[derive(Clone)]
@@ -81,7 +89,9 @@ impl<'a> Field<'a> {
                         "held the markup of further fields, which were split off",
                     );
                     fields.add(key, own.into());
-                    following.into_iter().for_each(|(key, value)| fields.add(key, value));
+                    for (key, value) in following {
+                        fields.add(key, value);
+                    }
                 }
                 None => fields.add(key, value),
             }
@@ -103,7 +113,7 @@ impl<'a> Field<'a> {
         self.code()
     }
 
-    /// Text in which every backslash is meant.
+    /// Text with no repair of escapes, so that every backslash stays.
     pub fn code(self) -> Option<String> {
         let raw = match &self.value {
             Value::String(text) => text.replace("\r\n", "\n"),
@@ -123,7 +133,7 @@ impl<'a> Field<'a> {
         items.into_iter().flatten().filter_map(Field::text).collect()
     }
 
-    /// Like [`Field::texts`], where a string that holds a whole list cannot be a name.
+    /// Like [`Field::texts`], but a string that holds a JSON list is read as that list.
     pub fn listed_texts(self) -> Vec<String> {
         let is_list = |text| serde_json::from_str::<Vec<Value>>(text).is_ok();
         let field =
@@ -135,7 +145,7 @@ impl<'a> Field<'a> {
         self.as_flag().or_else(|| self.expected("true or false"))
     }
 
-    /// Like [`Field::flag`], but anything else is no problem.
+    /// Like [`Field::flag`], but records no problem for another kind of value.
     pub fn as_flag(&self) -> Option<bool> {
         let written = self.value.as_str().map_or_else(|| self.value.to_string(), normalise);
         match written.as_str() {
@@ -154,14 +164,14 @@ impl<'a> Field<'a> {
         number.or_else(|| self.expected("a number"))
     }
 
-    /// The value that `table` gives for this name, or a message that lists the names.
-    pub fn one_of<T: Copy>(&self, table: &[(Names, T)]) -> Result<T, String> {
+    /// The value that `table` gives for this name.
+    pub fn one_of<T: Copy>(&self, table: &[(Names, T)]) -> Result<T, UnknownName> {
         let name = normalise(self.value.as_str().unwrap_or_default());
         let row = table.iter().find(|(names, _)| names.contains(&name.as_str()));
         row.map(|(_, value)| *value).ok_or_else(|| {
             let known: Vec<&str> = table.iter().map(|(names, _)| names[0]).collect();
             let close = suggestion(&name, known.iter().copied());
-            format!("{} is not one of {}{close}", describe(&self.value), known.join(", "))
+            UnknownName { given: describe(&self.value), known, close }
         })
     }
 
@@ -210,7 +220,7 @@ impl<'a> Fields<'a> {
         Field { path: self.path, value: members.collect(), findings: self.findings }
     }
 
-    /// Tells the model of every field that nothing took.
+    /// Reports every field that was not read, so that the model learns of it.
     pub fn finish(self) {
         for member in &self.members {
             self.findings.repair(&self.path_of(&member.key), "ignored");
@@ -229,4 +239,12 @@ pub fn holds(value: &Value, names: Names) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether an object is really a list, because it has the keys 0, 1, 2, … or 1, 2, 3, ….
+pub fn is_counted(members: &Map<String, Value>) -> bool {
+    let counts_from = |first: usize| {
+        !members.is_empty() && members.keys().zip(first..).all(|(key, n)| *key == n.to_string())
+    };
+    counts_from(0) || counts_from(1)
 }

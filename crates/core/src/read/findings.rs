@@ -6,7 +6,7 @@ use std::fmt;
 use super::Call;
 use crate::{Request, text, tool};
 
-/// A hostile call can hold a million faults; a model can act on this many.
+/// The most findings that are listed. A call can hold a million, and a model needs only a few.
 const MOST_LISTED: usize = 250;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,7 +51,7 @@ impl Findings {
     }
 
     /// An error if there was any problem.
-    pub fn refusal(&self) -> Result<(), CallError> {
+    pub fn check(&self) -> Result<(), CallError> {
         let Capped { listed: problems, unlisted } = self.problems.take();
         if problems.is_empty() {
             return Ok(());
@@ -69,7 +69,7 @@ impl Findings {
         if request.is_none() && self.problems.borrow().listed.is_empty() {
             self.nothing_to_ask();
         }
-        self.refusal()?;
+        self.check()?;
         let request = request.unwrap_or_default();
         Ok(Call {
             request,
@@ -120,9 +120,9 @@ impl fmt::Display for CallError {
         if self.unlisted > 0 {
             writeln!(f, "- and {} more", self.unlisted)?;
         }
-        let is_about_its_course =
+        let is_about_live_state =
             |it: &Problem| matches!(&*it.path, "converge" | "plan" | "interview");
-        if !self.problems.is_empty() && self.problems.iter().all(is_about_its_course) {
+        if !self.problems.is_empty() && self.problems.iter().all(is_about_live_state) {
             return write!(f, "The interview is as it was.");
         }
         write!(f, "Example: {}", tool::EXAMPLE)?;

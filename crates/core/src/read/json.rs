@@ -1,5 +1,5 @@
-//! Text to JSON: strictly first, then with the slips that have one meaning. A cut-off document
-//! is never completed.
+//! Text to JSON: strictly first, then allowing harmless mistakes such as a trailing comma. A
+//! cut-off document is never completed.
 
 use std::collections::HashMap;
 
@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::findings::Findings;
 use crate::{limits, text};
 
-/// Missing commas stay errors: they are how an unescaped quotation mark looks.
-const SLIPS: ParseOptions = ParseOptions {
+/// A missing comma stays an error, because an unescaped quotation mark looks like one.
+const LENIENT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     allow_single_quoted_strings: true,
@@ -43,7 +43,7 @@ pub fn parse(text: &str, path: &str, findings: &Findings) -> Option<Value> {
         if strict.to_string().starts_with("recursion limit") {
             return Err(too_deep.clone());
         }
-        let value = jsonc_parser::parse_to_serde_value(without_fence(text), &SLIPS)
+        let value = jsonc_parser::parse_to_serde_value(without_fence(text), &LENIENT)
             .map_err(|_| explain(&strict))?;
         findings.repair(path, "was not strict JSON, but had one meaning");
         Ok(value)
@@ -77,7 +77,7 @@ fn twice_given(text: &str) -> Option<String> {
             _ => None,
         }
     }
-    within(&jsonc_parser::parse_to_ast(text, &Default::default(), &SLIPS).ok()?.value?, text)
+    within(&jsonc_parser::parse_to_ast(text, &Default::default(), &LENIENT).ok()?.value?, text)
 }
 
 fn explain(error: &serde_json::Error) -> String {

@@ -8,6 +8,15 @@ use super::question::Unlinked;
 use crate::answer::parse_number;
 use crate::{Kind, Question, text};
 
+#[derive(Debug, thiserror::Error)]
+enum WhenError {
+    /// Worded by [`options::not_an_option`], as it is for a recommendation or a default.
+    #[error("{0}")]
+    NotAnOption(String),
+    #[error("must name a question whose answer is an option, number or text")]
+    NotComparable,
+}
+
 pub fn resolve(mut items: Vec<Unlinked>, findings: &Findings) -> Vec<Question> {
     let positions = assign_ids(&mut items, findings);
     let unknown = |id: &str| {
@@ -27,7 +36,7 @@ pub fn resolve(mut items: Vec<Unlinked>, findings: &Findings) -> Vec<Question> {
             Some(None) => findings.problem(&path, "must name a question that comes earlier"),
             Some(Some(premise)) => match values_of(&premise.question, &when.is) {
                 Ok(values) => when.is = values,
-                Err(why) => findings.problem(&path, why),
+                Err(why) => findings.problem(&path, why.to_string()),
             },
         }
     }
@@ -61,26 +70,26 @@ fn assign_ids(items: &mut [Unlinked], findings: &Findings) -> HashMap<String, us
 }
 
 /// The values of `premise` that `names` stand for, as its answers will be compared.
-fn values_of(premise: &Question, names: &[String]) -> Result<Vec<String>, String> {
+fn values_of(premise: &Question, names: &[String]) -> Result<Vec<String>, WhenError> {
     let mut values = Vec::new();
     for name in names {
         match premise.kind {
             Kind::Single | Kind::Multi | Kind::Confirm => {
                 let found = options::find(premise, name);
-                let first = found.first().ok_or_else(|| options::not_an_option(premise, name))?;
+                let first = found
+                    .first()
+                    .ok_or_else(|| WhenError::NotAnOption(options::not_an_option(premise, name)))?;
                 values.push(premise.choices()[*first].value.clone());
             }
             Kind::Number => values.push(parse_number(name).map_or(name.clone(), |n| n.to_string())),
             Kind::Text => values.push(name.clone()),
-            Kind::Image | Kind::Info => {
-                return Err("must name a question whose answer is an option, number or text".into());
-            }
+            Kind::Image | Kind::Info => return Err(WhenError::NotComparable),
         }
     }
     Ok(values)
 }
 
-/// What is left after taking away, again and again, each question whose premises are all gone.
+/// The questions that are in a dependency cycle, or depend on one.
 fn in_a_circle<'a>(items: &'a [Unlinked], known: &HashMap<String, usize>) -> Vec<&'a Unlinked> {
     let mut left: Vec<&Unlinked> = items.iter().collect();
     let mut settled: HashSet<&str> = HashSet::new();

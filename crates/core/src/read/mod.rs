@@ -26,7 +26,7 @@ pub(crate) use self::findings::{Findings, suggestion};
 pub(crate) use self::question::Unlinked;
 use crate::{Request, Response, limits};
 
-/// A call as understood, and what was mended or ignored on the way.
+/// A call as understood, and what was repaired or ignored on the way.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Call {
     pub request: Request,
@@ -58,7 +58,7 @@ pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, CallEr
     findings.conclude(request)
 }
 
-/// JSON with the slips that a call may have.
+/// Parses JSON as leniently as a call is parsed.
 pub(crate) fn loose_json(text: &str) -> Option<Value> {
     json::document(text.as_bytes(), &Findings::default())
 }
@@ -91,7 +91,7 @@ fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
     }
     let items: Vec<Unlinked> = items.into_iter().filter_map(question::read).collect();
     let questions = match request.interview {
-        // Their ids and premises can only be settled against the interview as it then is.
+        // Ids and premises are checked later, against the live interview's current questions.
         Some(_) => items.into_iter().map(|item| item.question).collect(),
         None => links::resolve(items, findings),
     };
@@ -105,7 +105,7 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
     let questions = fields.take(names::QUESTIONS);
     let is_lone =
         questions.is_none() && (fields.has(names::LONE_QUESTION) || fields.has(names::OPTIONS));
-    // The tool whose calls are one bare question counts its time-out in milliseconds.
+    // A call that is one bare question comes from a tool whose time-out is in milliseconds.
     let per_second = if is_lone { 1000.0 } else { 1.0 };
     let adds = request.interview.is_some();
     let of_first_call = |field: Field<'a>| {

@@ -27,7 +27,7 @@ pub const ARGUMENTS: Names = &[
     "requestuserinput",
 ];
 pub const ENVELOPE: Names = &["name", "id", "type", "tool", "toolname"];
-/// What else is put around things, each as an object's only member.
+/// Other wrapper keys. Each counts only as an object's sole member.
 pub const CALL_WRAPPERS: Names = &["questions", "question", "item", "items"];
 pub const LIST_WRAPPERS: Names = &["item", "items"];
 pub const QUESTION_LIST_WRAPPERS: Names = &["item", "items", "question", "questions"];
@@ -35,7 +35,7 @@ pub const QUESTION_WRAPPERS: Names = &["item", "question"];
 pub const OPTION_LIST_WRAPPERS: Names =
     &["item", "items", "option", "options", "choice", "choices"];
 pub const OPTION_WRAPPERS: Names = &["item", "option", "choice"];
-/// Fields that hold no free text, so that "null" in them is nothing.
+/// Fields that hold no free text, so the string "null" in them means null.
 pub const NEVER_TEXT: &[Names] = &[
     OPTIONS,
     TYPE,
@@ -69,7 +69,7 @@ pub const WITHDRAW: Names = &["withdraw"];
 pub const PLAN: Names = &["plan"];
 /// A call with one of these and no `questions` is itself the question.
 pub const LONE_QUESTION: Names = &["question", "prompt", "questiontext", "message"];
-/// Where models fill in the person's part.
+/// Fields in which models try to supply the person's answer.
 pub const ANSWERS: Names = &["answers", "annotations"];
 
 pub const ID: Names = &["id"];
@@ -99,7 +99,8 @@ pub const WHEN: Names = &["when"];
 pub const IS: Names = &["is"];
 
 pub const LABEL: Names = &["label", "title", "text", "name", "option"];
-/// A string with one of these is an option. With only a `name`, it may well be code.
+/// A string that holds a JSON object with one of these keys is read as an option. `name` is not
+/// among them, since such a string may be code.
 pub const SURE_LABEL: Names = &["label", "title"];
 pub const VALUE: Names = &["value", "id", "key"];
 pub const DESCRIPTION: Names = &["description", "desc", "detail", "details", "hint"];

@@ -14,7 +14,7 @@ pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
     let declared = fields.take(names::TYPE).and_then(|field| {
         let kind =
             field.one_of(&[(names::CHOOSING, choosing)]).or_else(|_| field.one_of(names::KINDS));
-        Some((kind.map_err(|why| field.problem(why)).ok()?, field))
+        Some((kind.map_err(|why| field.problem(why.to_string())).ok()?, field))
     });
     let items = fields.take(names::OPTIONS).map_or(Some(Vec::new()), items);
     let has_options = items.as_ref().is_none_or(|items| !items.is_empty());
@@ -82,7 +82,7 @@ pub fn named_by(field: Field<'_>, question: &Question) -> Vec<usize> {
         .collect()
 }
 
-/// A name is taken whole if an option has it, whatever it looks like.
+/// A name that matches an option exactly is never split or parsed.
 fn names_in(mut field: Field<'_>, question: &Question) -> Vec<String> {
     let is_option = |name: &str| !find(question, name.trim()).is_empty();
     match &mut field.value {
@@ -189,12 +189,14 @@ fn make_yes_and_no(options: &mut [Choice]) -> bool {
     values.sort();
     let plain = values == ["no", "yes"];
     if plain {
-        options.iter_mut().for_each(|choice| choice.value.make_ascii_lowercase());
+        for choice in options {
+            choice.value.make_ascii_lowercase();
+        }
     }
     plain
 }
 
-/// A bare "Other" would stand beside the built-in row, and choosing it would say nothing.
+/// A bare "Other" duplicates the built-in row for own words, and choosing it says nothing.
 fn drop_own_words_option(question: &mut Question) {
     let is_bare_other = |choice: &Choice| {
         names::OTHER.contains(&choice.label.to_lowercase().trim_end_matches(['.', '…']))

@@ -1,14 +1,14 @@
-//! Two slips that models make inside strings. Each is mended only on evidence that code or a path
-//! would not give.
+//! Repairs two mistakes that models make inside strings: double escaping, and leaked tool-call
+//! markup. Text that could be code or a path is left alone.
 
 use serde_json::Value;
 
-/// Text whose escapes were escaped once too often, as it was meant.
+/// Undoes one level of escaping, if the text was escaped twice.
 pub fn unescaped(text: &str) -> Option<String> {
     if !text.is_ascii() || text.contains(['`', '\n']) {
         return None;
     }
-    // One escape that stands alone, as in "write \u00e9", is being talked about.
+    // A lone escape, as in "write \u00e9", is meant literally.
     let joins_a_word = |(at, _): (usize, &str)| {
         let after = text.get(at + r"\u0000".len()..).unwrap_or_default();
         text[..at].ends_with(char::is_alphanumeric)
@@ -19,7 +19,7 @@ pub fn unescaped(text: &str) -> Option<String> {
     }
     let quoted = format!("\"{}\"", text.replace("\\\"", "\"").replace('"', "\\\""));
     let meant: String = serde_json::from_str(&quoted).ok()?;
-    // A backslash that is left, or one that began `\bin` or `\temp`, shows a path.
+    // A remaining backslash, or one that began `\bin` or `\temp`, means that this is a path.
     let is_path = meant.contains(['\\', '\t', '\u{8}', '\u{c}']) || text.contains(r":\");
     (!is_path).then_some(meant)
 }

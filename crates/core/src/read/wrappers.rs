@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::fields::{Field, holds};
+use super::fields::{Field, holds, is_counted};
 use super::names::{self, Names, normalise};
 use crate::limits;
 
@@ -55,7 +55,8 @@ fn wrapped(members: &mut Map<String, Value>, wrappers: Names) -> Option<Value> {
     let is_wrapper = match name.as_str() {
         name if is_call && names::ARGUMENTS.contains(&name) => true,
         name if !is_alone || !wrappers.contains(&name) => false,
-        // These are also the names of fields, and are wrappers only around more than a field holds.
+        // These keys are also field names, so they count as wrappers only if their value is more
+        // than such a field would hold.
         "questions" if is_call => holds(inner, names::QUESTIONS),
         "question" | "option" | "choice" => {
             inner.is_array() || inner.is_object() || holds(inner, names::LONE_QUESTION)
@@ -68,12 +69,4 @@ fn wrapped(members: &mut Map<String, Value>, wrappers: Names) -> Option<Value> {
 fn is_keyed(members: &Map<String, Value>) -> bool {
     let is_question = |it: &Value| it.is_object() && holds(it, names::LONE_QUESTION);
     !members.is_empty() && !is_counted(members) && members.values().all(is_question)
-}
-
-/// Whether an object is a list in disguise, with the keys 0, 1, 2, … or 1, 2, 3, ….
-pub fn is_counted(members: &Map<String, Value>) -> bool {
-    let counts_from = |first: usize| {
-        !members.is_empty() && members.keys().zip(first..).all(|(key, n)| *key == n.to_string())
-    };
-    counts_from(0) || counts_from(1)
 }

@@ -89,7 +89,7 @@ pub struct Selected {
     pub original_label: Option<String>,
     /// Whether another option has the same label.
     #[serde(default, rename = "duplicateLabel", skip_serializing_if = "is_false")]
-    pub has_twin: bool,
+    pub has_duplicate_label: bool,
 }
 
 impl AnswerReport {
@@ -174,7 +174,11 @@ impl Content {
                     .get(*position)
                     .map(|it| it.label.clone())
                     .filter(|label| *label != choice.label),
-                has_twin: choices.iter().filter(|other| other.label == choice.label).count() > 1,
+                has_duplicate_label: choices
+                    .iter()
+                    .filter(|other| other.label == choice.label)
+                    .count()
+                    > 1,
             }
         });
         let lists_options = !answer.selected.is_empty()

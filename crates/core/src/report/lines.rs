@@ -156,7 +156,7 @@ impl AnswerReport {
     }
 
     /// What a model had changed in what the person answered, for shapes that cannot mark it.
-    pub fn model_help(&self) -> Option<String> {
+    pub fn assist_summary(&self) -> Option<String> {
         let question = self.asked_as.iter().filter(|_| self.via.is_some());
         let question = question.map(|text| format!("the question was reworded to {}", quote(text)));
         let options = self.content.selected.iter().flatten();
@@ -201,7 +201,7 @@ impl Selected {
             || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, WAITING, WITHDRAWN, NONE]
                 .contains(&lowercase.as_str());
         let label = if misleading { quote(&label) } else { label };
-        let index = self.has_twin.then(|| format!(" (option {})", self.index));
+        let index = self.has_duplicate_label.then(|| format!(" (option {})", self.index));
         let note = self.note.as_ref().map(|note| format!(" (clarified: {})", quote(note)));
         let origin = self.origin().map(|origin| format!(" ({origin})"));
         [Some(label), index, origin, note].into_iter().flatten().collect()

@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use querent_system::OrLog;
+
 use super::{programs, terminal};
 
 /// Each program, after the variable that shows it would reach the person's clipboard.
@@ -18,7 +20,7 @@ const COPIERS: &[(&str, &[&str])] = &[
     ("OS", &["clip"]),
 ];
 
-/// By every way there is, since none tells whether it worked. The link goes through a pipe,
+/// Tries every method, since none reports whether it worked. The link goes through a pipe,
 /// because other users can read a command line.
 pub fn copy(link: &str) {
     terminal::copy(link);
@@ -27,9 +29,12 @@ pub fn copy(link: &str) {
         for (_, words) in COPIERS.iter().filter(|(name, _)| std::env::var_os(name).is_some()) {
             let mut command = Command::new(words[0]);
             command.args(&words[1..]).current_dir(std::env::temp_dir());
+            // Most of these programs are not installed on any one machine.
             if let Ok(mut copier) = programs::quiet(&mut command).stdin(Stdio::piped()).spawn() {
-                let _ = copier.stdin.take().map(|mut pipe| pipe.write_all(link.as_bytes()));
-                let _ = copier.wait();
+                if let Some(mut pipe) = copier.stdin.take() {
+                    pipe.write_all(link.as_bytes()).or_log("pass the link to a clipboard program");
+                }
+                copier.wait().or_log("wait for a clipboard program");
             }
         }
     });

@@ -38,9 +38,9 @@ struct AlertConfig {
     pane: Option<Pane>,
 }
 
-/// The host's hold on that process.
+/// Dropping this ends that process.
 pub struct AlertProcess {
-    _hold: mpsc::Sender<()>,
+    _keep_running: mpsc::Sender<()>,
 }
 
 impl AlertProcess {
@@ -67,33 +67,43 @@ impl AlertProcess {
             command: alerts.command.clone().map(|line| (line, payload())),
             pane,
         };
-        let (hold, released) = mpsc::channel();
-        thread::spawn(move || -> Result<()> {
-            let mut process = detached::command(&["alert"])?.stdin(Stdio::piped()).spawn()?;
-            if let Some(mut pipe) = process.stdin.take() {
-                let _ = writeln!(pipe, "{}", serde_json::to_string(&config)?);
-                let _ = released.recv();
-            }
-            Ok(process.wait().map(drop)?)
-        });
-        Some(Self { _hold: hold })
+        let (keep_running, dropped) = mpsc::channel();
+        thread::spawn(move || supervise(&config, &dropped).or_log("run the alert process"));
+        Some(Self { _keep_running: keep_running })
     }
+}
+
+/// Starts the process, and closes its standard input once the sender of `dropped` is gone.
+fn supervise(config: &AlertConfig, dropped: &mpsc::Receiver<()>) -> io::Result<()> {
+    let line = serde_json::to_string(config)?;
+    let mut command = detached::command(&["alert"]).map_err(io::Error::other)?;
+    let mut process = command.stdin(Stdio::piped()).spawn()?;
+    if let Some(mut pipe) = process.stdin.take() {
+        writeln!(pipe, "{line}").or_log("configure the alert process");
+        // Nothing is ever sent: the error is the signal.
+        let _ = dropped.recv();
+    }
+    process.wait().map(drop)
 }
 
 pub fn run(api: Option<&dyn Answering>) -> Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let config: AlertConfig = serde_json::from_str(&line)?;
-    let (hold, ended) = mpsc::channel::<()>();
+    let (input_open, ended) = mpsc::channel::<()>();
     thread::spawn(move || {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        drop(hold);
+        io::copy(&mut io::stdin(), &mut io::sink()).or_log("wait for the end of an alert");
+        drop(input_open);
     });
 
     let message = format!("Question: {}", config.label);
     let command = config.start_command();
     let speech = config.speaks.then(|| programs::speak(config.speech_command.as_deref(), &message));
-    config.pane.iter().flat_map(|pane| pane.block(&message)).for_each(tell_herdr);
+    if let Some(pane) = &config.pane {
+        for command in pane.block(&message) {
+            tell_herdr(command);
+        }
+    }
 
     let is_due = |delay: &Duration| ended.recv_timeout(*delay) == Err(RecvTimeoutError::Timeout);
     let notification =
@@ -104,19 +114,27 @@ pub fn run(api: Option<&dyn Answering>) -> Result<()> {
                 &message,
             ))
         });
+    // Nothing is ever sent: the error is the signal.
     let _ = ended.recv();
 
     drop((speech, notification, command));
-    config.pane.iter().flat_map(Pane::release).for_each(tell_herdr);
+    if let Some(pane) = &config.pane {
+        for command in pane.release() {
+            tell_herdr(command);
+        }
+    }
     Ok(())
 }
 
 impl AlertConfig {
     fn start_command(&self) -> Option<(Running, NamedTempFile)> {
         let (line, payload) = self.command.as_ref()?;
-        let mut file =
-            tempfile::Builder::new().prefix("querent-").suffix(".json").tempfile().ok()?;
-        file.write_all(payload.as_bytes()).ok()?;
+        let mut file = tempfile::Builder::new()
+            .prefix("querent-")
+            .suffix(".json")
+            .tempfile()
+            .or_log("create an alert's payload file")?;
+        file.write_all(payload.as_bytes()).or_log("write an alert's payload file")?;
         let mut command = programs::shell(line);
         command.current_dir(&self.folder).env("QUERENT_ID", self.id.as_str());
         command.env("QUERENT_PAYLOAD_FILE", file.path());

@@ -1,8 +1,10 @@
-//! The programs that alerts run. A model's words reach them only as one argument, behind words of
-//! ours so that it is never an option.
+//! The programs that alerts run. A model's text reaches them only as one argument, with a fixed
+//! prefix so that it cannot be read as an option.
 
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
+
+use querent_system::OrLog;
 
 const SPEAKERS: [&str; 5] = ["attn", "say", "spd-say --wait", "espeak-ng", "espeak"];
 
@@ -11,7 +13,7 @@ pub struct Running(Child);
 
 impl Running {
     pub fn start(mut command: Command) -> Option<Self> {
-        quiet(&mut command).spawn().ok().map(Self)
+        quiet(&mut command).spawn().or_log("start an alert's program").map(Self)
     }
 
     /// Lets it finish, if it does so in time.
@@ -29,16 +31,17 @@ impl Drop for Running {
         {
             use nix::sys::signal::{SIGKILL, SIGTERM, killpg};
             let group = nix::unistd::Pid::from_raw(self.0.id() as i32);
+            // Both signals fail if the group has ended already, which is the aim.
             let _ = killpg(group, SIGTERM);
             self.wait_up_to(Duration::from_millis(500));
             let _ = killpg(group, SIGKILL);
         }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        self.0.kill().or_log("end an alert's program");
+        self.0.wait().or_log("wait for an alert's program");
     }
 }
 
-/// Apart from the terminal: it neither writes there nor gets its Ctrl+C.
+/// Detaches a command from the terminal, so that it neither writes there nor gets its Ctrl+C.
 pub fn quiet(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
@@ -59,7 +62,11 @@ pub fn speak(own: Option<&str>, message: &str) -> Option<Running> {
         let (program, options) = words.split_first()?;
         let mut command = Command::new(querent_system::paths::expand(program.as_ref()));
         command.args(options).arg(message);
-        Running::start(command)
+        // Most of the usual programs are not installed, so only the person's own is logged.
+        match own {
+            Some(_) => Running::start(command),
+            None => quiet(&mut command).spawn().ok().map(Running),
+        }
     })
 }
 

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use querent_config::Alerts;
+use querent_system::OrLog;
 
 const PUSH_TITLE: &str = "\x1b[22;0t";
 const POP_TITLE: &str = "\x1b[23;0t";
@@ -25,6 +26,7 @@ pub enum Signal {
 /// Sends every signal of this process there. Otherwise they go to standard error, if that is a
 /// terminal.
 pub fn route(to: fn(Signal)) {
+    // A process has one transport, so a second call could only name the same route.
     let _ = ROUTE.set(to);
 }
 
@@ -92,5 +94,5 @@ fn write(mut terminal: impl Write, signal: Signal) {
         // An empty title is the usual one, for terminals that keep no stack of them.
         Signal::RestoreTitle => format!("\x1b]0;\x1b\\{POP_TITLE}"),
     };
-    let _ = terminal.write_all(codes.as_bytes());
+    terminal.write_all(codes.as_bytes()).or_log("send an alert to the terminal");
 }

@@ -73,7 +73,7 @@ impl KeepAlive {
     }
 }
 
-/// All that the one server needs. It is the one for as long as this is kept.
+/// What the server needs to run. No other process can be the server while this exists.
 pub struct Claim {
     pub listener: TcpListener,
     pub token: String,
@@ -82,7 +82,7 @@ pub struct Claim {
     pub lock: File,
 }
 
-/// Makes this process the server, or else gives the port of the one that stays.
+/// Makes this process the server, or else returns the port of the one that is running.
 pub fn claim(web: &Web, on_demand: bool) -> Result<Result<Claim, u16>> {
     let lock = match take_lock(web, on_demand)? {
         Ok(lock) => lock,
@@ -156,10 +156,10 @@ fn take_lock(web: &Web, on_demand: bool) -> Result<Result<File, ServerInfo>> {
 
 fn running() -> Result<Option<ServerInfo>> {
     let is_held = lock_file(LOCK)?.try_lock_shared().is_err();
-    Ok(is_held.then(ServerInfo::read).flatten())
+    Ok(if is_held { ServerInfo::read() } else { None })
 }
 
-/// The ports after the usual one come first, so that the stand-in is the same each time.
+/// Tries the ports after the usual one first, so that the fallback is the same each time.
 fn bind(fixed: Option<u16>) -> Result<TcpListener> {
     let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     match fixed {
@@ -194,6 +194,7 @@ fn token() -> Result<String> {
 }
 
 impl ServerInfo {
+    /// `None` is no failure: the file is missing while a server starts or makes way.
     fn read() -> Option<Self> {
         serde_json::from_slice(&fs::read(location().ok()?.join(INFO_FILE)).ok()?).ok()
     }
@@ -208,6 +209,7 @@ impl ServerInfo {
 impl Build {
     fn own() -> Self {
         let version = env!("CARGO_PKG_VERSION").split('.').filter_map(|part| part.parse().ok());
+        // A binary of unknown age counts as the oldest, so it replaces no server of its version.
         let written = folders::binary().ok().and_then(|path| path.metadata().ok()?.modified().ok());
         let written = written.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Self(version.collect(), written.map_or(0, |age| age.as_secs()))

@@ -12,16 +12,16 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use querent_answering::{Answering, InterviewId, Role};
 use querent_config::folders;
 use querent_core::Millis;
-use querent_system::{now, paths};
+use querent_system::{OrLog, now, paths};
 use serde_json::json;
 
 use super::display::has_desktop;
 use crate::detached::{self, lock_file};
 
-/// How long a window may take to come up before nobody is taken to be there.
+/// How long to wait for a window to connect, before assuming that nobody sees it.
 pub const OPENING_TIMEOUT: Millis = 20_000;
 /// How long a closing page can still count as open.
-const CLOSING: Millis = 5000;
+const PAGE_CLOSE_DELAY: Millis = 5000;
 
 /// The link goes through a pipe, because other users can read a command line.
 pub fn start(link: &str, if_unseen: Option<&InterviewId>, application: Option<&str>) -> Result<()> {
@@ -29,9 +29,10 @@ pub fn start(link: &str, if_unseen: Option<&InterviewId>, application: Option<&s
     command.args(if_unseen.map(|id| format!("--if-unseen={id}")));
     command.args(application.map(|name| format!("--application={name}")));
     let mut child = command.stdin(Stdio::piped()).spawn().context("cannot open a window")?;
-    // It may rightly have ended already.
-    let _ = child.stdin.take().map(|mut pipe| writeln!(pipe, "{link}"));
-    std::thread::spawn(move || child.wait());
+    if let Some(mut pipe) = child.stdin.take() {
+        writeln!(pipe, "{link}").or_log("pass the link to the window process");
+    }
+    std::thread::spawn(move || child.wait().or_log("wait for the window process"));
     Ok(())
 }
 
@@ -45,7 +46,7 @@ pub fn run(
     let is_attended = || api.is_present(Role::Inbox);
     if let Some(id) = if_unseen {
         // A page that has just had its last answer may be closing as this question comes.
-        if !within(CLOSING, || !is_attended()) || !api.read(id)?.interview.is_open() {
+        if !within(PAGE_CLOSE_DELAY, || !is_attended()) || !api.read(id)?.interview.is_open() {
             return Ok(());
         }
     }
@@ -104,12 +105,17 @@ fn open_in(application: &str, link: &str) -> bool {
         let opened = Command::new("open").args(["-a", application, link]).status();
         return opened.is_ok_and(|status| status.success());
     }
-    Command::new(paths::expand(application.as_ref())).arg(link).spawn().is_ok()
+    Command::new(paths::expand(application.as_ref()))
+        .arg(link)
+        .spawn()
+        .or_log("start the browser")
+        .is_some()
 }
 
 /// Where `pi install npm:glimpseui` puts it, unless the environment says otherwise.
 fn glimpse_program() -> Option<PathBuf> {
     let inside = if cfg!(windows) { "native/windows/bin/glimpse.exe" } else { "src/glimpse" };
+    // Without a home folder there is no such installation.
     let installed =
         folders::pi_agent().ok().map(|it| it.join("npm/node_modules/glimpseui").join(inside));
     folders::from_env("GLIMPSE_BINARY_PATH")
@@ -122,14 +128,19 @@ fn glimpse_program() -> Option<PathBuf> {
 fn open_glimpse(program: PathBuf, link: &str) -> Option<Child> {
     let mut command = Command::new(program);
     command.args(["--width", "920", "--height", "820", "--title", "Querent", "--auto-close"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().or_log("start Glimpse")?;
     let said = BufReader::new(child.stdout.take()?).lines().map_while(Result::ok);
     let (tell, ready) = channel();
     std::thread::spawn(move || {
-        said.filter(|line| line.contains("\"ready\"")).for_each(|_| _ = tell.send(()))
+        // Reads to the end, so that Glimpse never blocks on a full pipe.
+        for _ in said.filter(|line| line.contains("\"ready\"")) {
+            // Only the first one is waited for.
+            let _ = tell.send(());
+        }
     });
     if ready.recv_timeout(Duration::from_secs(10)).is_err() {
-        let _ = child.kill();
+        child.kill().or_log("end Glimpse");
         return None;
     }
     let page = format!("<script>location.replace({})</script>", json!(link));
@@ -138,6 +149,6 @@ fn open_glimpse(program: PathBuf, link: &str) -> Option<Child> {
         "{}",
         json!({"type": "html", "html": BASE64_STANDARD.encode(page)})
     )
-    .ok()?;
+    .or_log("pass the link to Glimpse")?;
     Some(child)
 }

@@ -12,7 +12,7 @@ use querent_store::{ModelReply, ModelRequestId};
 use querent_system::events::{Event, Events};
 use querent_system::now;
 use querent_tui::terminal::editor;
-use querent_tui::{Input, decode};
+use querent_tui::{EditorError, Input, decode};
 
 use super::attention::{self, Attention};
 use super::presenter::Presenter;
@@ -152,9 +152,9 @@ impl Bridge {
             ToBridge::Wheel { rows } => self.input(&Input::Wheel(rows.into())),
             ToBridge::Edited { text, error } => {
                 if let Some((mut head, settings)) = queue.head() {
-                    let program = &editor::command(settings)[0];
-                    let failure = || editor::failure(program, &error.unwrap_or_default());
-                    presenter.edited(text.ok_or_else(failure), &mut head);
+                    let program = editor::command(settings).remove(0);
+                    let cause = std::io::Error::other(error.unwrap_or_default());
+                    presenter.edited(text.ok_or(EditorError { program, cause }), &mut head);
                 }
             }
             ToBridge::Reply { dialog, value } => {

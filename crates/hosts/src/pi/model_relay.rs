@@ -57,7 +57,7 @@ impl ModelRelay {
                 Step::Choosing(ModelRequest::Complete { prompt, chosen, usual }) => {
                     match models.attempts(chosen.as_deref(), usual.as_deref()) {
                         Ok(names) => messages.push(self.attempt(id, prompt, names)),
-                        Err(why) => self.fail(id, why),
+                        Err(why) => self.fail(id, why.to_string()),
                     }
                 }
                 Step::Choosing(ModelRequest::Models { usual }) => {

@@ -1,10 +1,11 @@
 //! What pi shows of the interview at the head of the queue: the panel, a line in its place, or
 //! one of pi's own dialogs.
 
+use querent_config::keys::Action;
 use querent_core::{Interview, Millis, text};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
 use querent_tui::{
-    Action, Arming, Effect, Input, InterviewHandle, Palette, Panel, PanelMode, Size, Tone,
+    Arming, EditorError, Effect, Input, InterviewHandle, Palette, Panel, PanelMode, Size, Tone,
 };
 
 use querent_answering::InterviewId;
@@ -114,7 +115,7 @@ impl Presenter {
     }
 
     /// Takes the outcome of the external editor. The interview may have changed meanwhile.
-    pub fn edited(&mut self, outcome: Result<String, String>, handle: &mut SessionHandle<'_>) {
+    pub fn edited(&mut self, outcome: Result<String, EditorError>, handle: &mut SessionHandle<'_>) {
         if std::mem::take(&mut self.in_editor)
             && let Some(panel) = self.panel_for(handle)
         {

@@ -2,7 +2,7 @@
 
 use querent_answering::Session;
 use querent_core::EventNumber;
-use querent_core::live::Closing;
+use querent_core::live::PlanConfirmation;
 
 #[derive(Default)]
 pub struct Visibility {
@@ -58,7 +58,8 @@ impl Visibility {
             let (_, earlier) = self.seen.take().unwrap_or_default();
             has_new = open.iter().any(|question| !earlier.contains(question));
             // Whoever declines the plan has more to say.
-            let has_declined = !earlier.is_empty() && interview.closing() == Closing::Declined;
+            let has_declined =
+                !earlier.is_empty() && interview.plan_confirmation() == PlanConfirmation::Declined;
             self.has_run_out = open.is_empty() && !has_declined;
             self.seen = Some((event, open));
         }

@@ -20,7 +20,7 @@ pub fn merged(old: &Value, wanted: &Value) -> Value {
             }
             Value::Object(fields)
         }
-        // What follows `mcp` on a command line is the person's flags. Any other list is a set.
+        // Arguments after `mcp` are the person's own flags, and stay. Other lists merge as sets.
         (Value::Array(old), Value::Array(wanted)) => {
             let ends_command = |word: &Value| word == "mcp";
             let is_command = wanted.iter().any(ends_command);
@@ -31,7 +31,7 @@ pub fn merged(old: &Value, wanted: &Value) -> Value {
         (Value::Number(long), Value::Number(least)) if long.as_f64() >= least.as_f64() => {
             old.clone()
         }
-        // An empty variable is how the person keeps one from being taken from the host.
+        // The person sets a variable to "" so that it is not inherited from the host.
         (_, Value::Null) if old == "" => old.clone(),
         _ => wanted.clone(),
     }

@@ -10,7 +10,7 @@ use super::entry::{NAME, merged};
 const HOOKS: &str = "hooks";
 const EVENT: &str = "PreToolUse";
 
-/// Comments and trailing commas, which the hosts that allow anything allow.
+/// Allows comments and trailing commas, as some hosts do.
 const DIALECT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -71,7 +71,7 @@ fn edit(text: &str, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<Str
     let root = document.object_value_or_create().context("it is not a JSON object")?;
     let before = document.to_string();
     change(&root)?;
-    // An empty file has been given an object, which alone is no change.
+    // The `{}` that was put into an empty file does not count as a change.
     Ok(Some(document.to_string()).filter(|after| *after != before).unwrap_or(text.to_owned()))
 }
 
@@ -113,7 +113,9 @@ fn assign(object: &CstObject, new: &Value) {
             _ if old.get(name) == Some(value) => {}
             (_, Some(inner)) if value.is_object() => assign(&inner, value),
             (Some(property), _) => property.set_value(input(value)),
-            (None, _) => drop(object.append(name, input(value))),
+            (None, _) => {
+                object.append(name, input(value));
+            }
         }
     }
     for property in object.properties() {

@@ -10,8 +10,8 @@ use querent_config::{Settings, folders};
 /// The variables that move the store and the settings. Hosts do not pass them on.
 pub const PLACES: [&str; 3] = ["QUERENT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 
-/// All that a host's files are written from.
-pub struct Target<'a> {
+/// The values that go into a host's files.
+pub struct InstallTarget<'a> {
     /// The host's own folder.
     pub folder: PathBuf,
     pub launch: &'a Launch,
@@ -31,7 +31,7 @@ impl Launch {
     pub fn current(pi_bundle: &'static str) -> Result<Self> {
         let binary = folders::binary()?;
         // A package manager's link outlives the versioned folder that it points to.
-        let is_this = |found: &PathBuf| found.canonicalize().ok() == binary.canonicalize().ok();
+        let is_this = |found: &PathBuf| matches!((found.canonicalize(), binary.canonicalize()), (Ok(a), Ok(b)) if a == b);
         let link = find_on_path("querent").filter(is_this);
         let set = |name| Some((name, folders::from_env(name).filter(|it| it.is_absolute())?));
         let places: Vec<_> = match folders::home()? {

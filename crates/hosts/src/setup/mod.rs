@@ -8,5 +8,5 @@ pub(crate) mod parts;
 pub mod pi;
 mod toml;
 
-pub use self::launch::{Launch, Target, find_on_path};
-pub use self::part::{Change, Part};
+pub use self::launch::{InstallTarget, Launch, find_on_path};
+pub use self::part::{FileChange, Part};

@@ -13,10 +13,10 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Part {
     pub path: PathBuf,
-    content: Content,
+    content: PartContent,
 }
 
-pub enum Content {
+pub enum PartContent {
     /// An MCP server, in this table of a JSON file.
     Json { table: &'static str, entry: Value },
     /// An MCP server in Codex's file.
@@ -27,8 +27,8 @@ pub enum Content {
     Whole { text: String, mark: &'static str },
 }
 
-/// Worked out in full before any is made, so that one bad file stops them all.
-pub struct Change {
+/// A planned change. All are planned before any is made, so that one bad file stops them all.
+pub struct FileChange {
     part: Part,
     old: Option<String>,
     new: String,
@@ -36,40 +36,40 @@ pub struct Change {
 }
 
 impl Part {
-    pub fn new(path: PathBuf, content: Content) -> Self {
+    pub fn new(path: PathBuf, content: PartContent) -> Self {
         Self { path, content }
     }
 
     pub fn is_hook(&self) -> bool {
-        matches!(self.content, Content::Hook(_))
+        matches!(self.content, PartContent::Hook(_))
     }
 
     /// Where the person would look for it.
     pub fn place(&self) -> String {
         let own_folder =
-            self.path.parent().filter(|_| matches!(self.content, Content::Whole { .. }));
+            self.path.parent().filter(|_| matches!(self.content, PartContent::Whole { .. }));
         own_folder.unwrap_or(&self.path).display().to_string()
     }
 
     pub fn is_installed(&self) -> Result<bool> {
-        Ok(self.rewrite(Content::taken_from)?.is_some())
+        Ok(self.rewrite(PartContent::taken_from)?.is_some())
     }
 
     /// `None` if it is there and up to date.
-    pub fn adding(self) -> Result<Option<Change>> {
-        let texts = self.rewrite(Content::added_to)?;
-        Ok(texts.map(|(old, new)| Change { part: self, old, new, adds: true }))
+    pub fn adding(self) -> Result<Option<FileChange>> {
+        let texts = self.rewrite(PartContent::added_to)?;
+        Ok(texts.map(|(old, new)| FileChange { part: self, old, new, adds: true }))
     }
 
-    pub fn removing(self) -> Result<Option<Change>> {
-        let texts = self.rewrite(Content::taken_from)?;
-        Ok(texts.map(|(old, new)| Change { part: self, old, new, adds: false }))
+    pub fn removing(self) -> Result<Option<FileChange>> {
+        let texts = self.rewrite(PartContent::taken_from)?;
+        Ok(texts.map(|(old, new)| FileChange { part: self, old, new, adds: false }))
     }
 
     /// The file as it is and as it would be, if they differ.
     fn rewrite(
         &self,
-        change: fn(&Content, &str) -> Result<String>,
+        change: fn(&PartContent, &str) -> Result<String>,
     ) -> Result<Option<(Option<String>, String)>> {
         let left_alone = || format!("{} was left alone", self.path.display());
         let old = read(&self.path).with_context(left_alone)?;
@@ -82,37 +82,37 @@ impl Part {
     }
 }
 
-impl Content {
+impl PartContent {
     fn added_to(&self, old: &str) -> Result<String> {
         match self {
-            Content::Json { table, entry } => json::with_server(old, table, entry),
-            Content::Toml(entry) => toml::with_server(old, entry),
-            Content::Hook(hook) => json::with_hook(old, hook),
-            Content::Whole { text, .. } => self.taken_from(old).map(|_| text.clone()),
+            PartContent::Json { table, entry } => json::with_server(old, table, entry),
+            PartContent::Toml(entry) => toml::with_server(old, entry),
+            PartContent::Hook(hook) => json::with_hook(old, hook),
+            PartContent::Whole { text, .. } => self.taken_from(old).map(|_| text.clone()),
         }
     }
 
     fn taken_from(&self, old: &str) -> Result<String> {
         match self {
-            Content::Json { table, .. } => json::without_server(old, table),
-            Content::Toml(_) => toml::without_server(old),
-            Content::Hook(_) => json::without_hook(old),
-            Content::Whole { mark, .. } if old.is_empty() || old.contains(mark) => {
+            PartContent::Json { table, .. } => json::without_server(old, table),
+            PartContent::Toml(_) => toml::without_server(old),
+            PartContent::Hook(_) => json::without_hook(old),
+            PartContent::Whole { mark, .. } if old.is_empty() || old.contains(mark) => {
                 Ok(String::new())
             }
-            Content::Whole { .. } => bail!("Querent did not write it"),
+            PartContent::Whole { .. } => bail!("Querent did not write it"),
         }
     }
 }
 
-impl Change {
+impl FileChange {
     /// It shows only Querent's own entry, since the rest of such a file often holds keys.
     pub fn describe_dry_run(&self) -> String {
         let Part { path, content } = &self.part;
         let path = path.display();
         match (content, self.adds) {
-            (Content::Whole { .. }, true) => format!("Would write {path}"),
-            (Content::Whole { .. }, false) => format!("Would delete {path}"),
+            (PartContent::Whole { .. }, true) => format!("Would write {path}"),
+            (PartContent::Whole { .. }, false) => format!("Would delete {path}"),
             (_, true) => {
                 let entry = content.added_to("").unwrap_or_default();
                 format!("Would add to {path}:\n{}", entry.trim_end())
@@ -128,16 +128,17 @@ impl Change {
 
     fn write(&self) -> Result<String> {
         let Part { path, content } = &self.part;
-        let is_own = matches!(content, Content::Whole { .. });
+        let is_own = matches!(content, PartContent::Whole { .. });
         if is_own && !self.adds {
             fs::remove_file(path)?;
-            // Fails, rightly, while anything else is there.
+            // This fails if the folder holds anything else, and then it should stay.
             let _ = path.parent().map(fs::remove_dir);
             return Ok(format!("Deleted {}", path.display()));
         }
         // The file may be a link into the person's dotfiles.
         let target = path.canonicalize().unwrap_or_else(|_| path.clone());
         ensure!(!target.is_symlink(), "it is a link to nothing");
+        // A new file has no permissions to keep, and the write reports any other failure.
         let permissions = target.metadata().ok().map(|it| it.permissions());
         ensure!(!permissions.as_ref().is_some_and(fs::Permissions::readonly), "it is read-only");
         let mut done = format!("Wrote {}", path.display());

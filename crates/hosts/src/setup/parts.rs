@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use querent_config::folders::from_env;
 use serde_json::{Map, Value, json};
 
-use super::launch::{PLACES, Target};
-use super::part::{Content, Part};
+use super::launch::{InstallTarget, PLACES};
+use super::part::{Part, PartContent};
 
 /// Longer than `querent mcp` holds any call.
 const CALL_SECONDS: u32 = 3600;
@@ -18,36 +18,39 @@ const DESKTOP_VARIABLES: [&str; 5] =
     ["BROWSER", "DISPLAY", "SSH_CONNECTION", "TMUX", "WAYLAND_DISPLAY"];
 const SKILL: &str = include_str!("SKILL.md");
 
-pub fn claude(target: &Target<'_>) -> Result<Vec<Part>> {
+pub fn claude(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let command = format!("{} hook claude", target.launch.shell_words()?);
     let hook = json!({"type": "command", "command": command, "timeout": HOOK_SECONDS});
     Ok(vec![
         mcp_server(under_home("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"), stdio_entry(target)),
-        Part::new(target.folder.join("settings.json"), Content::Hook(hook)),
+        Part::new(target.folder.join("settings.json"), PartContent::Hook(hook)),
     ])
 }
 
-pub fn codex(target: &Target<'_>) -> Result<Vec<Part>> {
+pub fn codex(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let entry = json!({
         "command": target.launch.program, "args": ["mcp"], "tool_timeout_sec": CALL_SECONDS,
         "env_vars": DESKTOP_VARIABLES, "env": environment(target),
     });
-    Ok(vec![Part::new(target.folder.join("config.toml"), Content::Toml(entry))])
+    Ok(vec![Part::new(target.folder.join("config.toml"), PartContent::Toml(entry))])
 }
 
-pub fn opencode(target: &Target<'_>) -> Result<Vec<Part>> {
+pub fn opencode(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let entry = json!({
         "type": "local", "command": [target.launch.program, "mcp"], "timeout": CALL_SECONDS * 1000,
         "environment": environment(target),
     });
     let [commented, plain] = ["opencode.jsonc", "opencode.json"].map(|name| {
-        Part::new(target.folder.join(name), Content::Json { table: "mcp", entry: entry.clone() })
+        Part::new(
+            target.folder.join(name),
+            PartContent::Json { table: "mcp", entry: entry.clone() },
+        )
     });
     let is_in_plain = plain.is_installed().unwrap_or(false);
     Ok(vec![if commented.path.exists() && !is_in_plain { commented } else { plain }])
 }
 
-pub fn gemini(target: &Target<'_>) -> Result<Vec<Part>> {
+pub fn gemini(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let entry = json!({
         "command": target.launch.program, "args": ["mcp"], "timeout": CALL_SECONDS * 1000,
         "env": environment(target),
@@ -55,14 +58,14 @@ pub fn gemini(target: &Target<'_>) -> Result<Vec<Part>> {
     Ok(vec![mcp_server(target.folder.join("settings.json"), entry)])
 }
 
-pub fn cursor(target: &Target<'_>) -> Result<Vec<Part>> {
+pub fn cursor(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     Ok(vec![mcp_server(target.folder.join("mcp.json"), stdio_entry(target))])
 }
 
-pub fn skill(Target { folder, launch, .. }: &Target<'_>) -> Result<Vec<Part>> {
+pub fn skill(InstallTarget { folder, launch, .. }: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let is_bare = launch.is_on_path && launch.places.is_empty();
     let words = if is_bare { "querent".to_owned() } else { launch.shell_words()? };
-    let content = Content::Whole {
+    let content = PartContent::Whole {
         text: SKILL.replace("{querent}", &words),
         mark: "`querent install skill` writes",
     };
@@ -79,13 +82,13 @@ pub fn under_home(variable: &str, usual: &str) -> Result<PathBuf> {
 }
 
 fn mcp_server(path: PathBuf, entry: Value) -> Part {
-    Part::new(path, Content::Json { table: "mcpServers", entry })
+    Part::new(path, PartContent::Json { table: "mcpServers", entry })
 }
 
-fn stdio_entry(target: &Target<'_>) -> Value {
+fn stdio_entry(target: &InstallTarget<'_>) -> Value {
     json!({"type": "stdio", "command": target.launch.program, "args": ["mcp"], "env": environment(target)})
 }
 
-fn environment(target: &Target<'_>) -> Value {
+fn environment(target: &InstallTarget<'_>) -> Value {
     Map::from_iter(PLACES.map(|name| (name.to_owned(), json!(target.launch.place(name))))).into()
 }

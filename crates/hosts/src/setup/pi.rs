@@ -8,15 +8,15 @@ use serde_json::json;
 
 use querent_config::folders;
 
-use super::launch::Target;
-use super::part::{Content, Part};
+use super::launch::InstallTarget;
+use super::part::{Part, PartContent};
 use crate::pi;
 
 const PACKAGE: &str = "querent-pi";
 /// pi loads `.mjs` without transpiling, but finds it only through a manifest.
 const ENTRY: &str = "querent.mjs";
 
-pub fn parts(Target { folder, launch, settings }: &Target<'_>) -> Result<Vec<Part>> {
+pub fn parts(InstallTarget { folder, launch, settings }: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let folder = folder.join("extensions").join("querent");
     if ["index.ts", "index.js"].iter().any(|name| folder.join(name).exists()) {
         bail!("{} holds another extension, and was left alone", folder.display());
@@ -27,7 +27,7 @@ pub fn parts(Target { folder, launch, settings }: &Target<'_>) -> Result<Vec<Par
         "type": "module",
         "pi": {"extensions": [format!("./{ENTRY}")]},
     });
-    let file = |name, text, mark| Part::new(folder.join(name), Content::Whole { text, mark });
+    let file = |name, text, mark| Part::new(folder.join(name), PartContent::Whole { text, mark });
     Ok(vec![
         file(ENTRY, pi::extension(launch.pi_bundle, &launch.program, settings), "QUERENT"),
         file("package.json", format!("{manifest:#}\n"), PACKAGE),

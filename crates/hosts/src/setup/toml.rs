@@ -24,7 +24,7 @@ pub fn without_server(text: &str) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
     let servers = document.get_mut(SERVERS).and_then(Item::as_table_like_mut);
     let Some(entry) = servers.and_then(|it| it.remove(NAME)) else { return Ok(text.to_owned()) };
-    // Comments above a table go with it, but may be about what comes before.
+    // Comments above a table would be removed with it, but may be about the lines before.
     let above = entry.as_table().and_then(|table| table.decor().prefix()?.as_str());
     if let Some(comments) = above.filter(|it| it.contains('#')) {
         let trailing = document.trailing().as_str().unwrap_or_default();
@@ -59,7 +59,9 @@ fn assign(table: &mut dyn TableLike, old: &Value, new: &Value) {
                 *present = to_toml(value);
                 *present.decor_mut() = decor;
             }
-            _ => drop(table.insert(name, to_toml(value).into())),
+            _ => {
+                table.insert(name, to_toml(value).into());
+            }
         }
     }
     for name in fields(old).keys().filter(|name| new.get(name).is_none()) {

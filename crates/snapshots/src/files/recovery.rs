@@ -39,7 +39,9 @@ pub fn discard(store: &Store, record: &Record) {
 
 /// Deletes the files whose names say that they are recovery files, and past their time.
 pub fn clean(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    // The folder is missing until the first file is written, and a write reports other failures.
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    for entry in entries.filter_map(|entry| entry.or_log("list the recovery files")) {
         let written = names::time_of_recovery(&entry.path());
         let is_old =
             written.is_some_and(|it| ZonedDateTime::now().datetime().duration_since(it) > KEPT_FOR);

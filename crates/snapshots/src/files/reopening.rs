@@ -27,9 +27,8 @@ pub fn reopen(file: &Path) -> Result<Call> {
     let file = if file.is_dir() { file.join(PAGE) } else { file.to_owned() };
     let unreadable =
         |error| anyhow::Error::from(BadInput(format!("cannot read {}: {error}", file.display())));
-    let damaged = |damage| {
-        anyhow::Error::from(BadInput(format!("cannot reopen {}: {damage}", file.display())))
-    };
+    let damaged =
+        |error| anyhow::Error::from(BadInput(format!("cannot reopen {}: {error}", file.display())));
     if file.metadata().is_ok_and(|it| it.len() > parse::LARGEST_FILE as u64) {
         return Err(damaged(parse::SnapshotError::TooLarge));
     }
@@ -60,10 +59,14 @@ fn image_within(
     let outside = || MissingImage::Outside(folder_name);
     let named = folder.join(written);
     // Checked before the disk is asked, since on Windows a path can name another machine.
-    let path = named.starts_with(folder).then(|| named.canonicalize().ok()).flatten();
+    if !named.starts_with(folder) {
+        return Err(outside());
+    }
+    let path = named.canonicalize().map_err(|_| outside())?;
     let folder = folder.canonicalize().map_err(|_| outside())?;
-    let path =
-        path.filter(|path| path.starts_with(folder) && path.is_file()).ok_or_else(outside)?;
+    if !path.starts_with(folder) || !path.is_file() {
+        return Err(outside());
+    }
     let bytes = read_up_to(&path, limits::UPLOAD_BYTES)?;
     image::check(&bytes)?;
     Ok(path.to_string_lossy().into_owned())

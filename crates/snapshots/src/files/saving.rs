@@ -37,7 +37,7 @@ pub fn save_once(store: &Store, record: &Record, parent: &Path) -> Result<()> {
     // Registered only once it is whole, so that a failure leaves the next attempt free.
     fill(&folder, record, &now).with_context(|| cannot_save(parent))?;
     let placed = store.place_export(&record.id, Export::Snapshot, &folder);
-    if placed.as_ref().ok() != Some(&folder) {
+    if !placed.as_ref().is_ok_and(|placed| *placed == folder) {
         fs::remove_dir_all(&folder)?;
     }
     Ok(placed.map(drop)?)
@@ -47,7 +47,8 @@ fn cannot_save(parent: &Path) -> String {
     format!("cannot save a snapshot in {}", parent.display())
 }
 
-/// Creates the folder. If its name is taken it counts on by seconds, and so keeps to the pattern.
+/// Creates the folder. If the name is taken, its time goes up by a second, so that it still matches
+/// the pattern.
 fn claim(record: &Record, parent: &Path, now: &ZonedDateTime) -> io::Result<PathBuf> {
     let (parent, mut time) = (std::path::absolute(parent)?, now.datetime());
     files::create_private_folders(&parent)?;
@@ -91,7 +92,7 @@ fn copy_images(folder: &Path, record: &Record) -> io::Result<HashMap<String, Str
         let Some(image::ImageKind { extension, .. }) = format else { continue };
         let stem = names::safe(&path.file_stem().unwrap_or_default().to_string_lossy(), "image");
         let mut name = format!("{stem}.{extension}");
-        // Without case, as some file systems compare names.
+        // Compared in lower case, since some file systems ignore case.
         for number in 2.. {
             if taken.insert(name.to_lowercase()) {
                 break;

@@ -5,18 +5,18 @@ use querent_core::document::{Code, CodeLine};
 use super::cache::SlowJob;
 use super::context::RenderContext;
 use super::diff;
-use super::layout::Mode;
+use super::layout::LayoutMode;
 use crate::line::{Line, Tone};
 
 pub fn render(code: &Code, cells: usize, context: &mut RenderContext<'_>) -> Vec<Line> {
     let mode = context.layout.mode;
-    if mode == Mode::Spoken {
+    if mode == LayoutMode::Spoken {
         return code.lines.iter().map(spoken).collect();
     }
     let last_number = code.first_number.map(|first| first + code.lines.len().saturating_sub(1));
     let digits = last_number.map_or(0, |last| last.to_string().len());
     let has_marks = code.lines.iter().any(|line| line.marked);
-    let keeps_shape = mode == Mode::Expanded || code.is_text_art;
+    let keeps_shape = mode == LayoutMode::Expanded || code.is_text_art;
     let mut rows = Vec::new();
     for (index, (source, line)) in code.lines.iter().zip(coloured(code, context)).enumerate() {
         let mark = if has_marks { mark(source.marked) } else { Line::default() };

@@ -6,7 +6,7 @@ use querent_core::text;
 use super::cache::SlowJob;
 use super::context::{Effort, RenderContext};
 use super::error::DrawError;
-use super::layout::Mode;
+use super::layout::LayoutMode;
 use super::{chart, code, markup};
 use crate::line::{Line, Tone};
 
@@ -14,7 +14,7 @@ const MAX_ERROR_CELLS: usize = 200;
 
 pub fn diagram(source: &Code, cells: usize, context: &mut RenderContext<'_>) -> Vec<Line> {
     let mode = context.layout.mode;
-    if mode == Mode::Spoken {
+    if mode == LayoutMode::Spoken {
         let label = Line::new("A diagram, in Mermaid:", Tone::Text).wrap(cells);
         return [label, code::render(source, cells, context)].concat();
     }
@@ -23,7 +23,7 @@ pub fn diagram(source: &Code, cells: usize, context: &mut RenderContext<'_>) -> 
         Some(Err(error)) => error_and_source("diagram", &error, source, cells, context),
         Some(Ok(variants)) => {
             let fits = |lines: &&Vec<Line>| {
-                mode == Mode::Fitted && lines.iter().all(|line| line.width() <= cells)
+                mode == LayoutMode::Fitted && lines.iter().all(|line| line.width() <= cells)
             };
             variants.iter().find(fits).or(variants.first()).cloned().unwrap_or_default()
         }

@@ -7,7 +7,7 @@ use crate::line::{Line, Tone};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Layout {
     pub cells: usize,
-    pub mode: Mode,
+    pub mode: LayoutMode,
     /// Blocks that ask for any other position are left out.
     pub positions: &'static [Position],
     pub expand_key: Option<String>,
@@ -15,7 +15,7 @@ pub struct Layout {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum LayoutMode {
     /// Wrapped to the width, except for drawings, which wrapping would ruin.
     Fitted,
     /// Code and tables keep their shape too, since the view scrolls sideways.

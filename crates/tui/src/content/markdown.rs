@@ -6,7 +6,7 @@ use querent_core::document::{
 
 use super::cache::RenderCache;
 use super::context::{Effort, RenderContext};
-use super::layout::{Layout, Mode};
+use super::layout::{Layout, LayoutMode};
 use super::rendered::RenderedDocument;
 use super::table::TableLayout;
 use super::{code, fenced, image, inline};
@@ -64,7 +64,7 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
     }
 
     fn block(&mut self, block: &Block) {
-        let is_spoken = self.context.layout.mode == Mode::Spoken;
+        let is_spoken = self.context.layout.mode == LayoutMode::Spoken;
         match &block.kind {
             BlockKind::Paragraph { content } | BlockKind::ItemText { content } => {
                 self.text(content, Style::default());
@@ -162,7 +162,8 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
             return;
         }
         self.output.wide_blocks.push((start..self.output.height(), overhang));
-        if let Layout { mode: Mode::Fitted, expand_key: Some(key), .. } = self.context.layout {
+        if let Layout { mode: LayoutMode::Fitted, expand_key: Some(key), .. } = self.context.layout
+        {
             self.write_wrapped(Line::new(format!("Cut off · {key} expand"), Tone::Muted));
         }
     }

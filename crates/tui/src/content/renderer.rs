@@ -15,7 +15,7 @@ use crate::line::{Line, Tone};
 /// How much source is rendered within a frame: a few screens, in about a millisecond.
 pub const EXCERPT_BYTES: usize = 8 << 10;
 const MAX_ENTRIES: usize = 48;
-/// Work starts only for what is on screen, so running down a list leaves no queue behind.
+/// RenderProgress starts only for what is on screen, so running down a list leaves no queue behind.
 const MAX_THREADS: usize = 3;
 /// The host opens a file for each of a document's images, within one frame.
 const MAX_MEASURED_IMAGES: usize = 32;
@@ -23,19 +23,19 @@ const MAX_MEASURED_IMAGES: usize = 32;
 #[derive(Default)]
 pub struct DocumentRenderer {
     /// The most recently shown is last.
-    entries: Vec<Entry>,
+    entries: Vec<CachedDocument>,
     cache: RenderCache,
     is_awaited: bool,
 }
 
-struct Entry {
+struct CachedDocument {
     source: Arc<str>,
     layout: Layout,
     document: Arc<RenderedDocument>,
-    work: Work,
+    work: RenderProgress,
 }
 
-enum Work {
+enum RenderProgress {
     NotStarted,
     Running(Receiver<RenderedDocument>),
     Done,
@@ -68,13 +68,14 @@ impl DocumentRenderer {
         let found = self.entries.iter().position(|it| it.layout == layout && *it.source == *source);
         let mut entry = match found {
             Some(at) => self.entries.remove(at),
-            None => Entry::new(source, layout, &self.cache),
+            None => CachedDocument::new(source, layout, &self.cache),
         };
         let is_measured = entry.document.unmeasured_images.is_empty();
-        if matches!(entry.work, Work::NotStarted) && is_measured && running < MAX_THREADS {
+        if matches!(entry.work, RenderProgress::NotStarted) && is_measured && running < MAX_THREADS
+        {
             entry.start(self.cache.clone());
         }
-        self.is_awaited |= !is_measured || !matches!(entry.work, Work::Done);
+        self.is_awaited |= !is_measured || !matches!(entry.work, RenderProgress::Done);
         if self.entries.len() >= MAX_ENTRIES
             && let Some(oldest) = self.entries.iter().position(|entry| !entry.is_running())
         {
@@ -84,7 +85,7 @@ impl DocumentRenderer {
     }
 }
 
-impl Entry {
+impl CachedDocument {
     fn new(source: &str, layout: Layout, cache: &RenderCache) -> Self {
         let document = if source.len() <= EXCERPT_BYTES {
             render(source, &layout, cache, Effort::Quick)
@@ -96,18 +97,19 @@ impl Entry {
             }
             document
         };
-        let work = if document.is_partial { Work::NotStarted } else { Work::Done };
+        let work =
+            if document.is_partial { RenderProgress::NotStarted } else { RenderProgress::Done };
         Self { source: source.into(), layout, document: Arc::new(document), work }
     }
 
     fn is_running(&self) -> bool {
-        matches!(self.work, Work::Running(_))
+        matches!(self.work, RenderProgress::Running(_))
     }
 
     /// All the text comes first, and then its colours and diagrams.
     fn start(&mut self, cache: RenderCache) {
         let (source, layout) = (self.source.clone(), self.layout.clone());
-        self.work = Work::Running(worker::spawn(move |versions| {
+        self.work = RenderProgress::Running(worker::spawn(move |versions| {
             for effort in [Effort::Quick, Effort::Full] {
                 let document = render(&source, &layout, &cache, effort);
                 let is_partial = document.is_partial;
@@ -119,11 +121,11 @@ impl Entry {
     }
 
     fn receive(&mut self) {
-        while let Work::Running(versions) = &self.work {
+        while let RenderProgress::Running(versions) = &self.work {
             match versions.try_recv() {
                 Ok(document) => self.document = Arc::new(document),
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => self.work = Work::Done,
+                Err(TryRecvError::Disconnected) => self.work = RenderProgress::Done,
             }
         }
     }

@@ -3,7 +3,7 @@
 use querent_core::document::Alignment;
 
 use super::code::mark;
-use super::layout::Mode;
+use super::layout::LayoutMode;
 use crate::line::{Line, Tone, width};
 use crate::wrap::beside;
 
@@ -22,14 +22,14 @@ pub struct TableLayout {
 }
 
 impl TableLayout {
-    pub fn lines(&self, cells: usize, mode: Mode) -> Vec<Line> {
+    pub fn lines(&self, cells: usize, mode: LayoutMode) -> Vec<Line> {
         let room = cells.saturating_sub(self.gutter(0, mode).width());
         let natural = self.widths(Line::width);
         let widths = match mode {
-            Mode::Spoken => None,
-            Mode::Fitted => self.squeezed(natural, room),
-            Mode::Expanded if total(&natural) <= room => Some(natural),
-            Mode::Expanded => {
+            LayoutMode::Spoken => None,
+            LayoutMode::Fitted => self.squeezed(natural, room),
+            LayoutMode::Expanded if total(&natural) <= room => Some(natural),
+            LayoutMode::Expanded => {
                 Some(natural.iter().map(|it| WIDEST_EXPANDED_COLUMN.min(*it)).collect())
             }
         };
@@ -54,7 +54,7 @@ impl TableLayout {
         (0..=cells).map(capped).take_while(|widths| total(widths) <= cells).last()
     }
 
-    fn columns(&self, widths: &[usize], mode: Mode) -> Vec<Line> {
+    fn columns(&self, widths: &[usize], mode: LayoutMode) -> Vec<Line> {
         let rows: Vec<Vec<Line>> = (0..self.rows.len()).map(|at| self.row(at, widths)).collect();
         let wraps = rows.iter().skip(1).any(|lines| lines.len() > 1);
         let rule = |sign: &str| self.gutter(0, mode).and(sign.repeat(total(widths)), Tone::Border);
@@ -93,7 +93,7 @@ impl TableLayout {
         (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
     }
 
-    fn records(&self, cells: usize, mode: Mode) -> Vec<Line> {
+    fn records(&self, cells: usize, mode: LayoutMode) -> Vec<Line> {
         let Some((headings, body)) = self.rows.split_first() else { return Vec::new() };
         if body.is_empty() {
             return headings.iter().flat_map(|it| it.clone().emboldened().wrap(cells)).collect();
@@ -112,10 +112,12 @@ impl TableLayout {
         self.marked.binary_search(&row).is_ok()
     }
 
-    fn gutter(&self, row: usize, mode: Mode) -> Line {
+    fn gutter(&self, row: usize, mode: LayoutMode) -> Line {
         match mode {
-            Mode::Spoken if self.is_marked(row) => Line::new("Marked: ", Tone::Text),
-            Mode::Fitted | Mode::Expanded if !self.marked.is_empty() => mark(self.is_marked(row)),
+            LayoutMode::Spoken if self.is_marked(row) => Line::new("Marked: ", Tone::Text),
+            LayoutMode::Fitted | LayoutMode::Expanded if !self.marked.is_empty() => {
+                mark(self.is_marked(row))
+            }
             _ => Line::default(),
         }
     }

@@ -10,12 +10,13 @@ mod viewport;
 
 use std::collections::HashSet;
 
+use querent_config::keys::{Action, Keymap};
 use querent_core::Millis;
 use termina::event::KeyCode;
 
 pub use self::item::Item;
 use self::viewport::ListViewport;
-use crate::{Action, Arming, Input, Keymap, Panel};
+use crate::{Arming, Input, Panel};
 
 /// Somebody who has left a list alone for this long is not about to press Enter on it.
 const IDLE: Millis = 10_000;

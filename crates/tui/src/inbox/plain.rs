@@ -9,6 +9,19 @@ pub const WAY_BACK: &str = "/inbox";
 
 const HELP: &str = "Type a number to open it, /dismiss and a number, /list or /quit.";
 
+pub enum InboxCommand {
+    List,
+    Act(InboxAction),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    #[error("{HELP}")]
+    Unknown,
+    #[error("Number {0} is not pending. /list says what is.")]
+    NotPending(usize),
+}
+
 /// An interview keeps its number, and no other gets it: a list that was read out a minute ago
 /// must still hold.
 #[derive(Default)]
@@ -28,28 +41,30 @@ impl Numbers {
         format!("New in the inbox: {}", self.row(item, now))
     }
 
-    /// What a typed line asks for, or else what to say to it.
-    pub fn reply(
-        &mut self,
+    /// What a typed line asks for.
+    pub fn read_command(
+        &self,
         line: &str,
         inbox: &mut Inbox,
         now: Millis,
-    ) -> Result<InboxAction, String> {
+    ) -> Result<InboxCommand, CommandError> {
         inbox.come_back(now);
         let line: String = line.trim().chars().map(text::half_width).collect();
         match (line.as_str(), line.strip_prefix("/dismiss ")) {
-            ("/quit", _) => Ok(InboxAction::Leave),
-            ("" | "/list", _) => Err(self.list(inbox, now)),
-            (_, Some(number)) => self.find(number, inbox).map(InboxAction::Dismiss),
-            (number, None) => self.find(number, inbox).map(InboxAction::Open),
+            ("/quit", _) => Ok(InboxCommand::Act(InboxAction::Leave)),
+            ("" | "/list", _) => Ok(InboxCommand::List),
+            (_, Some(number)) => {
+                Ok(InboxCommand::Act(InboxAction::Dismiss(self.find(number, inbox)?)))
+            }
+            (number, None) => Ok(InboxCommand::Act(InboxAction::Open(self.find(number, inbox)?))),
         }
     }
 
-    fn find(&self, number: &str, inbox: &Inbox) -> Result<Item, String> {
-        let number: usize = number.trim().parse().map_err(|_| HELP)?;
+    fn find(&self, number: &str, inbox: &Inbox) -> Result<Item, CommandError> {
+        let number: usize = number.trim().parse().map_err(|_| CommandError::Unknown)?;
         let id = number.checked_sub(1).and_then(|at| self.0.get(at));
         let item = inbox.items.iter().find(|item| Some(&item.id) == id);
-        item.cloned().ok_or_else(|| format!("Number {number} is not pending. /list says what is."))
+        item.cloned().ok_or(CommandError::NotPending(number))
     }
 
     fn row(&mut self, item: &Item, now: Millis) -> String {

@@ -1,11 +1,12 @@
 //! Drawing the list, and the line above an interview that was opened from it.
 
+use querent_config::keys::Action;
 use querent_core::{Millis, text};
 
 use super::viewport::ListViewport;
 use super::{Inbox, Item};
+use crate::Size;
 use crate::line::{Line, Style, Tone, width};
-use crate::{Action, Size};
 
 /// On a narrower screen an interview takes two lines.
 const NARROWEST_TABLE: usize = 72;

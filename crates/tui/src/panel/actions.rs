@@ -1,9 +1,10 @@
 //! What each action of the key table does.
 
+use querent_config::keys::Action;
 use querent_core::{Edit, Interview};
 
-use super::{Effect, FieldPurpose, Layer, Page, Panel, PanelMode, Row};
-use crate::{Action, InterviewHandle, Tone};
+use super::{Effect, FieldPurpose, Layer, Page, PageRow, Panel, PanelMode};
+use crate::{InterviewHandle, Tone};
 
 impl Panel {
     pub(super) fn run_action(
@@ -23,10 +24,10 @@ impl Panel {
             Action::AcceptAll => self.accept_all(is_repeat, handle),
             Action::Skip => self.skip(handle),
             Action::Preview => self.expand(handle.interview()),
-            Action::Choose if self.cursor != Some(Row::Submit) => self.commit(false, handle),
+            Action::Choose if self.cursor != Some(PageRow::Submit) => self.commit(false, handle),
             Action::Review => self.open(Page::Review, handle.interview()),
             Action::Tenth => self.jump(10, handle.interview()),
-            Action::Ledger => {
+            Action::SwitchPane => {
                 self.set_layer(Layer::None);
                 self.in_sidebar = self.has_sidebar(handle.interview());
             }

@@ -1,16 +1,17 @@
 //! Turning what is on screen into edits. Whether they are valid is for the core to say.
 
+use querent_config::keys::Action;
 use querent_core::{Draft, Edit, Entry, Kind, RuleError};
 
-use super::{FieldPurpose, Layer, Page, Panel, Row};
-use crate::{Action, EditError, InterviewHandle, Tone, navigation};
+use super::{FieldPurpose, Layer, Page, PageRow, Panel};
+use crate::{EditError, InterviewHandle, Tone, navigation};
 
 impl Panel {
     /// Handles Enter, the only key that sends an answer.
     pub(super) fn commit(&mut self, is_repeat: bool, handle: &mut dyn InterviewHandle) {
         let Some(entry) = self.entry(handle.interview()).cloned() else {
             match self.cursor {
-                Some(Row::Summary(position)) => {
+                Some(PageRow::Summary(position)) => {
                     self.open(Page::Question(position), handle.interview())
                 }
                 _ if handle.interview().is_live() => {
@@ -30,7 +31,7 @@ impl Panel {
         match (question.kind, self.cursor) {
             _ if self.shows_as_withdrawn(handle.interview()) => self.advance(handle),
             (Kind::Info, _) => self.advance(handle),
-            (_, Some(Row::Chat)) => {
+            (_, Some(PageRow::Chat)) => {
                 let discuss = Edit::Discuss {
                     question: question.id.clone(),
                     question_version: draft.question_version,
@@ -48,7 +49,7 @@ impl Panel {
             _ if self.opens_words(&entry) => {
                 self.start_typing(FieldPurpose::Words, handle.interview())
             }
-            (_, Some(Row::Words)) if draft.text.trim().is_empty() && !has_ticks(&entry) => {
+            (_, Some(PageRow::Words)) if draft.text.trim().is_empty() && !has_ticks(&entry) => {
                 self.start_typing(FieldPurpose::Words, handle.interview());
                 self.notice = Some((Tone::Muted, "Type your answer first.".into()));
             }
@@ -59,15 +60,15 @@ impl Panel {
                 self.ask_to_repeat(Action::Commit, notice);
             }
             (Kind::Multi, _) => self.answer(question.as_meant(draft), None, handle),
-            (Kind::Confirm, Some(Row::Words))
+            (Kind::Confirm, Some(PageRow::Words))
                 if let [named] = question.choices_named(draft.text.trim())[..] =>
             {
                 self.choose(&entry, named, handle);
             }
-            (_, Some(Row::Words)) => {
+            (_, Some(PageRow::Words)) => {
                 self.answer(Draft { selected: Vec::new(), ..draft }, None, handle)
             }
-            (_, Some(Row::Choice(position))) => self.choose(&entry, position, handle),
+            (_, Some(PageRow::Choice(position))) => self.choose(&entry, position, handle),
             _ => self.notice = Some((Tone::Muted, "Move to your answer first.".into())),
         }
     }
@@ -75,17 +76,17 @@ impl Panel {
     /// Where letters are commands, Enter on an empty "Something else…" opens its field.
     pub(crate) fn opens_words(&self, entry: &Entry) -> bool {
         self.keys.has_letters()
-            && self.cursor == Some(Row::Words)
+            && self.cursor == Some(PageRow::Words)
             && matches!(self.layer, Layer::None)
             && entry.response.draft.text.trim().is_empty()
     }
 
     /// Handles a digit in a key preset where digits choose their row at once.
-    pub(super) fn choose_row(&mut self, row: Row, handle: &mut dyn InterviewHandle) {
+    pub(super) fn choose_row(&mut self, row: PageRow, handle: &mut dyn InterviewHandle) {
         self.highlight(row);
         match (self.entry(handle.interview()).map(|entry| entry.question.kind), row) {
-            (_, Row::Words) => self.start_typing(FieldPurpose::Words, handle.interview()),
-            (Some(Kind::Multi), Row::Choice(_)) => self.toggle(handle),
+            (_, PageRow::Words) => self.start_typing(FieldPurpose::Words, handle.interview()),
+            (Some(Kind::Multi), PageRow::Choice(_)) => self.toggle(handle),
             _ => self.commit(false, handle),
         }
     }
@@ -169,7 +170,7 @@ impl Panel {
     }
 
     pub(super) fn toggle(&mut self, handle: &mut dyn InterviewHandle) {
-        let (Some(Entry { question, response }), Some(Row::Choice(position))) =
+        let (Some(Entry { question, response }), Some(PageRow::Choice(position))) =
             (self.entry(handle.interview()), self.cursor)
         else {
             return;

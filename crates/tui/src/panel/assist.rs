@@ -1,14 +1,15 @@
 //! Input for assist: its menu, a conversation about one option, and the choice of a model.
 
+use querent_config::keys::Action;
 use querent_core::Interview;
 use querent_core::assist::{CHIPS, Task};
 
-use super::{Effect, Layer, Page, Panel, Row};
+use super::{Effect, Layer, Page, PageRow, Panel};
 use crate::assist::{
     self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED, UNDONE,
 };
 use crate::editor::Editor;
-use crate::{Action, Input, InterviewHandle, Tone};
+use crate::{Input, InterviewHandle, Tone};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AssistPage {
@@ -176,7 +177,7 @@ impl Panel {
     }
 
     pub(crate) fn highlighted_option(&self) -> usize {
-        if let Some(Row::Choice(option)) = self.cursor { option } else { 0 }
+        if let Some(PageRow::Choice(option)) = self.cursor { option } else { 0 }
     }
 
     fn open_conversation(&mut self, option: usize, interview: &Interview) {
@@ -301,7 +302,7 @@ impl Panel {
                     && self.position() == Some(request.position)
                     && matches!(self.layer, Layer::None)
                 {
-                    self.viewport.reveal(Row::Choice(count.saturating_sub(1)));
+                    self.viewport.reveal(PageRow::Choice(count.saturating_sub(1)));
                 }
                 self.notice = Some((Tone::Success, message));
             }

@@ -13,6 +13,7 @@ mod sync;
 mod typing;
 mod viewport;
 
+use querent_config::keys::{Action, Keymap};
 use querent_core::{Draft, Edit, Entry, Interview, Millis};
 
 use self::assist::AssistUi;
@@ -20,13 +21,13 @@ pub(crate) use self::assist::{AssistPage, Picker};
 use self::digits::Digits;
 use self::key_repeat::RepeatFilter;
 use self::rows::first_row;
-pub(crate) use self::rows::{Row, row_number};
+pub(crate) use self::rows::{PageRow, row_number};
 use self::sync::SyncState;
 pub(crate) use self::viewport::{ClickTarget, Scroll, Viewport};
 use crate::content::DocumentRenderer;
 use crate::editor::Editor;
 pub(crate) use crate::navigation::Page;
-use crate::{Action, Arming, Input, InterviewHandle, Keymap, Tone, navigation};
+use crate::{Arming, Input, InterviewHandle, Tone, navigation};
 
 /// How often to look whether a thread has finished something that is on screen.
 const CONTENT_POLL: Millis = 20;
@@ -36,7 +37,7 @@ pub struct Panel {
     pub(crate) mode: PanelMode,
     pub(crate) page: Page,
     /// The highlighted row. A highlight is not a choice.
-    pub(crate) cursor: Option<Row>,
+    pub(crate) cursor: Option<PageRow>,
     pub(crate) layer: Layer,
     pub(crate) filter: String,
     pub(crate) notice: Option<(Tone, String)>,

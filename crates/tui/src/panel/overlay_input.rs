@@ -1,10 +1,11 @@
 //! Input over the list of keys or expanded content, where nothing can be chosen.
 
+use querent_config::keys::Action;
 use querent_core::Interview;
 use termina::event::KeyCode;
 
 use super::{Effect, ExpandedContent, Layer, Panel};
-use crate::{Action, Input, InterviewHandle};
+use crate::{Input, InterviewHandle};
 
 impl Panel {
     pub(super) fn handle_overlay_input(

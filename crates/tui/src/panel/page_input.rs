@@ -1,10 +1,11 @@
 //! Input while nothing is being typed: moving about, and telling words from commands.
 
+use querent_config::keys::Action;
 use querent_core::{Interview, Kind, Millis, text};
 use termina::event::KeyCode;
 
-use super::{ClickTarget, Effect, Layer, Page, Panel, Row, row_number};
-use crate::{Action, Input, InterviewHandle, navigation};
+use super::{ClickTarget, Effect, Layer, Page, PageRow, Panel, row_number};
+use crate::{Input, InterviewHandle, navigation};
 
 impl Panel {
     pub(super) fn handle_page_input(
@@ -14,7 +15,7 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
-        self.digits.expire(now, self.cursor == Some(Row::Words));
+        self.digits.expire(now, self.cursor == Some(PageRow::Words));
         let typed = input.text();
         let action = input.action(&self.keys);
         let action = action
@@ -67,7 +68,7 @@ impl Panel {
                 self.in_sidebar = false;
                 return matches!(
                     action,
-                    Some(Action::Ledger | Action::Commit | Action::Choose | Action::Back)
+                    Some(Action::SwitchPane | Action::Commit | Action::Choose | Action::Back)
                 );
             }
         }
@@ -78,7 +79,7 @@ impl Panel {
     fn is_command(&self, action: Action, typed: &str, handle: &dyn InterviewHandle) -> bool {
         let is_letter = typed.chars().any(char::is_alphanumeric);
         let kind = self.entry(handle.interview()).map(|entry| entry.question.kind);
-        let on_words = self.cursor == Some(Row::Words);
+        let on_words = self.cursor == Some(PageRow::Words);
         match action {
             Action::Toggle => kind == Some(Kind::Multi) && !on_words,
             Action::Filter => {
@@ -121,18 +122,19 @@ impl Panel {
     }
 
     fn has_words(&self, interview: &Interview) -> bool {
-        self.cursor == Some(Row::Words)
+        self.cursor == Some(PageRow::Words)
             && self.entry(interview).is_some_and(|entry| !entry.response.draft.text.is_empty())
     }
 
-    fn row_for(&self, digit: char, interview: &Interview, now: Millis) -> Option<Row> {
-        if self.cursor == Some(Row::Words) && self.digits.is_empty() && !self.keys.has_letters() {
+    fn row_for(&self, digit: char, interview: &Interview, now: Millis) -> Option<PageRow> {
+        if self.cursor == Some(PageRow::Words) && self.digits.is_empty() && !self.keys.has_letters()
+        {
             return None;
         }
         let rows = self.rows(interview);
         self.digits.rows_meant(digit, now).find_map(|number| match self.entry(interview) {
             Some(entry) => rows.iter().copied().find(|row| row_number(*row, entry) == Some(number)),
-            None => rows.get(number.checked_sub(1)?).copied().filter(|row| *row != Row::Submit),
+            None => rows.get(number.checked_sub(1)?).copied().filter(|row| *row != PageRow::Submit),
         })
     }
 
@@ -153,7 +155,7 @@ impl Panel {
         }
     }
 
-    pub(super) fn highlight(&mut self, row: Row) {
+    pub(super) fn highlight(&mut self, row: PageRow) {
         self.cursor = Some(row);
         self.viewport.follow_cursor();
     }
@@ -179,8 +181,10 @@ impl Panel {
         self.in_sidebar = false;
         match self.viewport.target_at(x, y) {
             Some(ClickTarget::Page(page)) => self.open(page, handle.interview()),
-            Some(ClickTarget::Row(Row::AssistItem(at))) => self.highlight_assist_item(at, handle),
-            Some(ClickTarget::Row(row)) if self.rows(handle.interview()).contains(&row) => {
+            Some(ClickTarget::PageRow(PageRow::AssistItem(at))) => {
+                self.highlight_assist_item(at, handle)
+            }
+            Some(ClickTarget::PageRow(row)) if self.rows(handle.interview()).contains(&row) => {
                 let stays = self.cursor == Some(row) && matches!(self.layer, Layer::Typing(..));
                 if !stays {
                     self.layer = Layer::None;

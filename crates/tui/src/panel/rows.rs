@@ -6,7 +6,7 @@ use super::{FieldPurpose, Layer, Panel};
 use crate::navigation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Row {
+pub(crate) enum PageRow {
     Choice(usize),
     /// "Something else…", or the field of a question without options.
     Words,
@@ -20,20 +20,20 @@ pub(crate) enum Row {
 
 impl Panel {
     /// The rows of this page that the cursor can be on, from the top.
-    pub(crate) fn rows(&self, interview: &Interview) -> Vec<Row> {
+    pub(crate) fn rows(&self, interview: &Interview) -> Vec<PageRow> {
         let Some(Entry { question, .. }) = self.entry(interview) else {
             let listed =
                 navigation::listed_questions(interview).into_iter().map(|(position, _)| position);
             if interview.is_live() {
-                return listed.map(Row::Summary).collect();
+                return listed.map(PageRow::Summary).collect();
             }
             let answerable = listed.filter(|position| interview.entries[*position].takes_answer());
-            return answerable.map(Row::Summary).chain([Row::Submit]).collect();
+            return answerable.map(PageRow::Summary).chain([PageRow::Submit]).collect();
         };
         match question.kind {
             _ if self.shows_as_withdrawn(interview) => Vec::new(),
             Kind::Info => Vec::new(),
-            Kind::Number | Kind::Text | Kind::Image => vec![Row::Words],
+            Kind::Number | Kind::Text | Kind::Image => vec![PageRow::Words],
             Kind::Single | Kind::Multi | Kind::Confirm => {
                 let filter = self.filter.trim().to_lowercase();
                 let fits =
@@ -41,9 +41,10 @@ impl Panel {
                 let choices = question.choices().iter().enumerate();
                 let shown =
                     choices.filter(|(_, it)| fits(&it.label) || it.description.iter().any(fits));
-                let mut rows: Vec<Row> = shown.map(|(position, _)| Row::Choice(position)).collect();
-                rows.extend(question.allow_other.then_some(Row::Words));
-                rows.extend(question.allow_chat.then_some(Row::Chat));
+                let mut rows: Vec<PageRow> =
+                    shown.map(|(position, _)| PageRow::Choice(position)).collect();
+                rows.extend(question.allow_other.then_some(PageRow::Words));
+                rows.extend(question.allow_chat.then_some(PageRow::Chat));
                 rows
             }
         }
@@ -60,7 +61,7 @@ impl Panel {
 
     /// The preview of the highlighted option, with that option's position.
     pub(crate) fn preview<'a>(&self, interview: &'a Interview) -> Option<(usize, &'a str)> {
-        let Some(Row::Choice(position)) = self.cursor else { return None };
+        let Some(PageRow::Choice(position)) = self.cursor else { return None };
         Some((
             position,
             self.entry(interview)?.question.choices().get(position)?.preview.as_deref()?,
@@ -69,32 +70,32 @@ impl Panel {
 }
 
 /// The number shown beside a row. Filtering does not change it.
-pub(crate) fn row_number(row: Row, Entry { question, .. }: &Entry) -> Option<usize> {
+pub(crate) fn row_number(row: PageRow, Entry { question, .. }: &Entry) -> Option<usize> {
     match row {
         _ if !question.kind.has_choices() => None,
-        Row::Choice(position) => Some(position + 1),
-        Row::Words => Some(question.choices().len() + 1),
-        Row::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
-        Row::Summary(_) | Row::Submit | Row::AssistItem(_) => None,
+        PageRow::Choice(position) => Some(position + 1),
+        PageRow::Words => Some(question.choices().len() + 1),
+        PageRow::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
+        PageRow::Summary(_) | PageRow::Submit | PageRow::AssistItem(_) => None,
     }
 }
 
 /// Where the person left off, or else where the question suggests.
-pub(super) fn first_row(entry: &Entry) -> Option<Row> {
+pub(super) fn first_row(entry: &Entry) -> Option<PageRow> {
     let Entry { question, response } = entry;
     if response.flags.withdrawn {
         return None;
     }
     if !question.kind.has_choices() {
-        return entry.takes_answer().then_some(Row::Words);
+        return entry.takes_answer().then_some(PageRow::Words);
     }
     let has_words = question.allow_other && !response.draft.text.trim().is_empty();
     let selected = &response.draft.selected;
     let is_revising = has_words && response.edited && !question.requires_text(selected);
     match selected.first() {
-        _ if is_revising => Some(Row::Words),
-        Some(selected) => Some(Row::Choice(*selected)),
-        None if has_words => Some(Row::Words),
-        None => question.first_highlight().map(Row::Choice),
+        _ if is_revising => Some(PageRow::Words),
+        Some(selected) => Some(PageRow::Choice(*selected)),
+        None if has_words => Some(PageRow::Words),
+        None => question.first_highlight().map(PageRow::Choice),
     }
 }

@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use querent_core::live::Closing;
+use querent_core::live::PlanConfirmation;
 use querent_core::view::quiet::AFTER_TYPING;
 use querent_core::{Interview, Millis, Question};
 
-use super::{AssistPage, FieldPurpose, Layer, Page, Panel, Row, first_row};
+use super::{AssistPage, FieldPurpose, Layer, Page, PageRow, Panel, first_row};
 use crate::{Arming, InterviewHandle, Tone, navigation};
 
 #[derive(Default)]
@@ -63,10 +63,10 @@ impl Panel {
         self.open(page, interview);
         // After declining the plan, put the cursor on the confirmation, to change it easily.
         if page == Page::Review
-            && interview.closing() == Closing::Declined
+            && interview.plan_confirmation() == PlanConfirmation::Declined
             && let Some(position) = left
         {
-            self.highlight(Row::Summary(position));
+            self.highlight(PageRow::Summary(position));
         }
         if self.position().is_some_and(|position| position >= self.sync.question_count) {
             self.rearm(false);
@@ -122,7 +122,7 @@ impl Panel {
             Layer::Typing(purpose @ (FieldPurpose::Words | FieldPurpose::WordsFor(_)), _)
                 if self.is_field || has_choices && new.allow_other =>
             {
-                (*purpose, self.cursor) = (FieldPurpose::Words, Some(Row::Words));
+                (*purpose, self.cursor) = (FieldPurpose::Words, Some(PageRow::Words));
                 self.sync.has_unread_change = true;
             }
             Layer::Typing(FieldPurpose::Note, _) if entry.takes_answer() => {}
@@ -134,8 +134,8 @@ impl Panel {
             }
         }
         self.filter.clear();
-        let stays = |row: Row| match row {
-            Row::Choice(at) => is_kept(at),
+        let stays = |row: PageRow| match row {
+            PageRow::Choice(at) => is_kept(at),
             _ => self.rows(interview).contains(&row),
         };
         if !self.cursor.is_some_and(stays) {
@@ -154,9 +154,9 @@ impl Panel {
         let mut unconfirmed = interview.asked();
         unconfirmed.retain(|at| interview.entries[*at].has_unconfirmed_draft());
         if let Some(new) = unconfirmed.iter().find(|at| !self.sync.shown_drafts.contains(at)) {
-            self.cursor = Some(Row::Summary(*new));
+            self.cursor = Some(PageRow::Summary(*new));
         } else if self.cursor.is_none_or(|row| !self.rows(interview).contains(&row)) {
-            self.cursor = Some(Row::Submit);
+            self.cursor = Some(PageRow::Submit);
         }
         self.sync.shown_drafts = unconfirmed;
     }

@@ -1,19 +1,20 @@
 //! Input while a text field is open. Every change is passed on at once as a draft.
 
+use querent_config::keys::{Action, Chord};
 use querent_core::{Edit, Entry, Interview, Kind, text};
 use termina::event::KeyCode;
 
-use super::{Effect, FieldPurpose, Layer, Panel, Row};
+use super::{Effect, FieldPurpose, Layer, PageRow, Panel};
 use crate::editor::Editor;
-use crate::{Action, Chord, Input, InterviewHandle, Tone};
+use crate::{EditorError, Input, InterviewHandle, Tone};
 
 impl Panel {
     pub(super) fn start_typing(&mut self, purpose: FieldPurpose, interview: &Interview) {
         let own = if purpose == FieldPurpose::Filter { &self.filter } else { "" };
         let editor = Editor::new(self.stored_text(&purpose, interview).unwrap_or(own));
         match purpose {
-            FieldPurpose::Words => self.cursor = Some(Row::Words),
-            FieldPurpose::WordsFor(position) => self.cursor = Some(Row::Choice(position)),
+            FieldPurpose::Words => self.cursor = Some(PageRow::Words),
+            FieldPurpose::WordsFor(position) => self.cursor = Some(PageRow::Choice(position)),
             _ => {}
         }
         self.set_layer(Layer::Typing(purpose, editor));
@@ -47,7 +48,7 @@ impl Panel {
         let entry = entry.filter(|entry| entry.takes_answer() && !entry.response.flags.withdrawn);
         let purpose = match (entry.map(|entry| &entry.question), self.cursor) {
             (None, _) => FieldPurpose::WholeNote,
-            (Some(question), Some(Row::Choice(at))) if question.choices()[at].requires_text => {
+            (Some(question), Some(PageRow::Choice(at))) if question.choices()[at].requires_text => {
                 FieldPurpose::WordsFor(at)
             }
             (Some(question), _) if question.allow_other || !question.kind.has_choices() => {
@@ -77,7 +78,7 @@ impl Panel {
         let Some(Entry { question, response }) = self.entry(handle.interview()).cloned() else {
             return;
         };
-        if self.cursor != Some(Row::Words) {
+        if self.cursor != Some(PageRow::Words) {
             return;
         }
         if response.draft.text.is_empty()
@@ -121,7 +122,7 @@ impl Panel {
         if was_editing_chord {
             return None;
         }
-        let has_matches = matches!(self.rows(handle.interview()).first(), Some(Row::Choice(_)));
+        let has_matches = matches!(self.rows(handle.interview()).first(), Some(PageRow::Choice(_)));
         let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         match (self.keys.action(*chord), purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, handle.interview()),
@@ -239,7 +240,11 @@ impl Panel {
     }
 
     /// Takes the outcome of [`Effect::EditExternally`]: the new text, or why there is none.
-    pub fn edited(&mut self, outcome: Result<String, String>, handle: &mut dyn InterviewHandle) {
+    pub fn edited(
+        &mut self,
+        outcome: Result<String, EditorError>,
+        handle: &mut dyn InterviewHandle,
+    ) {
         self.apply(Edit::Touch, handle);
         match outcome.map(|saved| text::clean_typed(&saved)) {
             // Editors end a file with a line break that the person did not type.
@@ -280,6 +285,6 @@ impl Panel {
         self.filter = filter;
         let is_safe = self.entry(interview).is_some_and(|entry| !entry.question.dangerous);
         let first = self.rows(interview).first().copied();
-        self.cursor = first.filter(|row| is_safe && matches!(row, Row::Choice(_)));
+        self.cursor = first.filter(|row| is_safe && matches!(row, PageRow::Choice(_)));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::rows::Row;
+use super::rows::PageRow;
 use crate::content::RenderedDocument;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
@@ -30,7 +30,7 @@ pub(crate) struct Viewport {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum ClickTarget {
     Page(Page),
-    Row(Row),
+    PageRow(PageRow),
 }
 
 /// Input moves it freely, and the next frame clamps it to the page.
@@ -45,7 +45,7 @@ pub(crate) struct Scroll {
     pub length: usize,
     pub follows_cursor: bool,
     /// A row to scroll down to once, without moving the cursor.
-    pub row_to_reveal: Option<Row>,
+    pub row_to_reveal: Option<PageRow>,
     /// How far wide blocks are scrolled sideways, and how far they can be.
     pub pan: usize,
     pub overhang: usize,
@@ -71,7 +71,7 @@ impl Viewport {
         self.scroll_by(pages * page as isize);
     }
 
-    pub fn reveal(&mut self, row: Row) {
+    pub fn reveal(&mut self, row: PageRow) {
         self.scroll.row_to_reveal = Some(row);
         self.scroll.follows_cursor = false;
     }

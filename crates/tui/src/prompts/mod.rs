@@ -142,7 +142,8 @@ impl PromptFlow {
                 let reply = wording::indented(&content::spoken(&analysis.reply));
                 format!("The model says: {reply}")
             }
-            (AssistOutcome::Applied(message) | AssistOutcome::Failed(message), ..) => message,
+            (AssistOutcome::Applied(message), ..) => message,
+            (AssistOutcome::Failed(error), ..) => error.to_string(),
         });
         self.step = self.page_step();
         true
@@ -251,7 +252,7 @@ impl PromptFlow {
         action: AssistAction,
         handle: &dyn InterviewHandle,
     ) -> Result<usize, EditError> {
-        let position = self.position().ok_or(RuleError::NoHelp)?;
+        let position = self.position().ok_or(RuleError::NoAssist)?;
         action.check(position, handle).map(|()| position)
     }
 

@@ -96,7 +96,7 @@ impl Plain {
 
     /// Whether there is something to print although no line has come. A question that arrives is
     /// only announced, since half a line may have been typed for something else.
-    pub fn has_news(&mut self, handle: &dyn InterviewHandle) -> bool {
+    pub fn has_output(&mut self, handle: &dyn InterviewHandle) -> bool {
         let has_arrived = self.is_resting && handle.interview().wants_person();
         self.continued.is_empty() && (self.flow.poll_assist(handle) || has_arrived)
     }

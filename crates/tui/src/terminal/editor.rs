@@ -7,6 +7,8 @@ use std::process::Command;
 use querent_config::Settings;
 use querent_system::files;
 
+use crate::EditorError;
+
 /// The program and its arguments: the setting, else `$VISUAL`, else `$EDITOR`.
 pub fn command(settings: &Settings) -> Vec<String> {
     let from_env = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok());
@@ -19,8 +21,8 @@ pub fn command(settings: &Settings) -> Vec<String> {
     written.filter_map(words).next().unwrap_or_else(|| vec![fallback.to_owned()])
 }
 
-/// The edited text, or why the old text stands.
-pub fn edit(text: &str, settings: &Settings) -> Result<String, String> {
+/// Runs the editor on `text`, and returns what was saved.
+pub fn edit(text: &str, settings: &Settings) -> Result<String, EditorError> {
     let command = command(settings);
     let run = || {
         let folder = tempfile::Builder::new().prefix("querent-").tempdir()?;
@@ -41,9 +43,5 @@ pub fn edit(text: &str, settings: &Settings) -> Result<String, String> {
             status => Err(io::Error::other(status.to_string())),
         }
     };
-    run().map_err(|cause| failure(&command[0], &cause))
-}
-
-pub fn failure(program: &str, cause: &dyn std::fmt::Display) -> String {
-    format!("{program} failed ({cause}); your text is unchanged.")
+    run().map_err(|cause| EditorError { program: command[0].clone(), cause })
 }

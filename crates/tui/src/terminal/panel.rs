@@ -4,7 +4,7 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use crate::inbox::InboxAction;
-use crate::{Arming, Effect, Input, Line, Panel, PanelMode, Size, Tone};
+use crate::{Arming, EditorError, Effect, Input, Line, Panel, PanelMode, Size, Tone};
 use anyhow::{Context, Result};
 use querent_core::Millis;
 
@@ -213,7 +213,11 @@ fn below(rows: usize, input: Input) -> Option<Input> {
 }
 
 /// Runs the editor, and meanwhile keeps the time-out from ending the interview.
-fn run_editor(text: &str, settings: &Settings, session: &mut Session) -> Result<String, String> {
+fn run_editor(
+    text: &str,
+    settings: &Settings,
+    session: &mut Session,
+) -> Result<String, EditorError> {
     let (done, outcome) = channel();
     std::thread::scope(|threads| {
         threads.spawn(move || done.send(editor::edit(text, settings)));

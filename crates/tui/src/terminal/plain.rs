@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 
 use crate::Arming;
-use crate::inbox::plain::{self as spoken, Numbers};
+use crate::inbox::plain::{self as spoken, InboxCommand, Numbers};
 use crate::inbox::{InboxAction, Item};
 use crate::prompts::plain::Plain;
 use anyhow::{Context, Result};
@@ -39,6 +39,7 @@ impl PlainSurface {
             false => Box::new(keyboard().context("there is no terminal to read answers from")?),
         };
         let is_terminal = !reads_stdin || io::stdin().is_terminal();
+        // It only serves to handle pastes and typed-ahead keys, so the prompts work without it.
         let terminal = keyboard().ok().filter(|_| is_terminal);
         let surface =
             Self { terminal, numbers: Numbers::default(), assist: settings.assist.clone() };
@@ -71,7 +72,9 @@ impl PlainSurface {
     }
 
     fn announce(&mut self, arrivals: Vec<Item>) {
-        arrivals.iter().for_each(|item| console::tell(&self.numbers.arrival(item, now())));
+        for item in &arrivals {
+            console::tell(&self.numbers.arrival(item, now()));
+        }
     }
 
     /// In an inbox, arrivals are named between questions, so that none breaks into a typed line.
@@ -95,11 +98,11 @@ impl PlainSurface {
             }
             self.announce(std::mem::take(&mut arrivals));
             write!(io::stderr(), "{}", prompts.prompt(handle.session.interview()))?;
-            let has_news = |handle: &SessionHandle<'_>| {
+            let has_output = |handle: &SessionHandle<'_>| {
                 arrivals.extend(from_inbox.iter_mut().flat_map(|it| catch_up(it.watcher)));
-                prompts.has_news(handle)
+                prompts.has_output(handle)
             };
-            let mut line = match next_line(handle, events, has_news)? {
+            let mut line = match next_line(handle, events, has_output)? {
                 PromptInput::Line(line)
                     if from_inbox.is_some() && line.trim() == spoken::WAY_BACK =>
                 {
@@ -163,9 +166,12 @@ impl Surface for PlainSurface {
             match events.next(watcher.inbox.next_change(now()))? {
                 Some(Event::Interrupt) => return Ok(InboxAction::Leave),
                 Some(Event::Line(line)) => {
-                    match self.numbers.reply(&line, &mut watcher.inbox, now()) {
-                        Ok(choice) => return Ok(choice),
-                        Err(remark) => console::tell(&remark),
+                    match self.numbers.read_command(&line, &mut watcher.inbox, now()) {
+                        Ok(InboxCommand::Act(action)) => return Ok(action),
+                        Ok(InboxCommand::List) => {
+                            console::tell(&self.numbers.list(&watcher.inbox, now()))
+                        }
+                        Err(error) => console::tell(&error.to_string()),
                     }
                 }
                 _ => {}
@@ -212,7 +218,7 @@ enum PromptInput {
 fn next_line(
     handle: &mut SessionHandle<'_>,
     events: &Events,
-    mut has_news: impl FnMut(&SessionHandle<'_>) -> bool,
+    mut has_output: impl FnMut(&SessionHandle<'_>) -> bool,
 ) -> Result<PromptInput> {
     while handle.session.is_open() {
         match events.next(handle.session.next_tick(now()))? {
@@ -224,7 +230,7 @@ fn next_line(
             Some(Event::Interrupt) => return Ok(PromptInput::End(ExitReason::Interrupted)),
             _ => handle.tick(now()),
         }
-        if has_news(handle) {
+        if has_output(handle) {
             return Ok(PromptInput::Change);
         }
     }

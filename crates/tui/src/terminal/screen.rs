@@ -1,7 +1,6 @@
 //! The terminal, borrowed: raw while a frame is drawn under what is already there, and put back
 //! as it was on a drop or a panic.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +9,7 @@ use crate::{Line, Palette, Size};
 use termina::{PlatformTerminal, Terminal};
 
 use super::keyboard::Keyboard;
-use querent_system::console;
+use querent_system::{OrLog, console};
 
 /// Bracketed paste, unambiguous kitty keys, and no wrapping at the right edge.
 const MODES_ON: &str = "\x1b[?2004h\x1b[>1u\x1b[?7l";
@@ -33,6 +32,7 @@ impl Screen {
         let was_raw = raw.clone();
         terminal.set_panic_hook(move |output| {
             if was_raw.swap(false, Ordering::SeqCst) {
+                // The process is panicking, and has nowhere to report a second failure.
                 let _ = write!(output, "{ALL_OFF}\r\n\x1b[J");
             }
         });
@@ -80,7 +80,8 @@ impl Screen {
         for (row, line) in frame.iter().enumerate() {
             out += if row == 0 { "\r" } else { "\r\n" };
             if self.shown.get(row) != Some(line) {
-                let _ = write!(out, "\x1b[2K{}", self.palette.paint(line));
+                out += "\x1b[2K";
+                out += &self.palette.paint(line);
             }
         }
         if frame.len() < self.shown.len() {
@@ -137,7 +138,7 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        let _ = self.give_back();
+        self.give_back().or_log("restore the terminal");
     }
 }
 

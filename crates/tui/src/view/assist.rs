@@ -7,7 +7,7 @@ use querent_core::{Entry, Question};
 use super::page_body::{PageBody, field, pointer};
 use crate::assist::AssistAction;
 use crate::line::{Line, Style, Tone};
-use crate::panel::{AssistPage, Picker, Row};
+use crate::panel::{AssistPage, PageRow, Picker};
 use crate::{InterviewHandle, Panel, content};
 
 pub fn write(
@@ -76,7 +76,7 @@ fn conversation(
     }
     if let Some(prompt) = panel.pending_prompt() {
         asked(prompt, body);
-        let so_far = handle.assist().map_or("", |assist| assist.help_text());
+        let so_far = handle.assist().map_or("", |assist| assist.reply_so_far());
         let so_far = content::unfinished(so_far, body.cells.saturating_sub(2));
         body.indented(Arc::new(so_far), 2);
         body.gap();
@@ -99,5 +99,5 @@ fn picker(picker: &mut Picker, placeholder: &str, suggestions: &[&str], body: &m
 fn row(at: usize, number: Line, label: &str, highlighted: bool, body: &mut PageBody) {
     let style: Style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
     let lines = Line::new(label, style).hang(pointer(highlighted).join(number), body.cells);
-    body.row(Row::AssistItem(at), lines, highlighted);
+    body.row(PageRow::AssistItem(at), lines, highlighted);
 }

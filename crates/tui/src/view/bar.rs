@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use querent_config::keys::Action;
 use querent_core::{AnswerStatus, Interview, Millis, text};
 
 use super::marks::mark;
 use super::sidebar::Sidebar;
+use crate::Panel;
 use crate::layout::TAB_CELLS;
 use crate::line::{Line, Style, Tone, width};
 use crate::navigation::{self, Page};
 use crate::panel::Layer;
-use crate::{Action, Panel};
 
 const WIDEST_NAME: usize = 40;
 const NARROWEST_WITH_SIDEBAR: usize = 72;
@@ -49,7 +50,8 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         && !matches!(panel.layer, Layer::Expanded(_) | Layer::Assist(_))
         // That page already lists every question.
         && !(is_live && panel.page == Page::Review);
-    let is_wanted = is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::Ledger);
+    let is_wanted =
+        is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::SwitchPane);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
         if has_room {
             sidebar = Sidebar::new(std::mem::take(&mut tabs), panel, interview);

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use querent_config::keys::Action;
 use querent_core::{Entry, Interview};
 
 use super::page_body::{Inset, PageBody};
-use crate::content::{Layout, Mode, Position, RenderedDocument};
+use crate::Panel;
+use crate::content::{Layout, LayoutMode, Position, RenderedDocument};
 use crate::line::{Line, Tone};
 use crate::panel::ExpandedContent;
-use crate::{Action, Panel};
 
 const NARROWEST_SIDE_BY_SIDE: usize = 70;
 
@@ -19,7 +20,7 @@ pub fn list_cells(cells: usize) -> Option<usize> {
 
 impl Panel {
     pub(super) fn preview_document(&mut self, source: &str, cells: usize) -> Arc<RenderedDocument> {
-        self.document(source, cells, Mode::Fitted, Position::ALL)
+        self.document(source, cells, LayoutMode::Fitted, Position::ALL)
     }
 
     /// The blocks of a context that ask for these positions, if there are any.
@@ -31,7 +32,7 @@ impl Panel {
     ) -> Option<Arc<RenderedDocument>> {
         let source =
             source.filter(|it| positions.contains(&Position::Above) || it.contains("position="));
-        let document = self.document(source?, cells, Mode::Fitted, positions);
+        let document = self.document(source?, cells, LayoutMode::Fitted, positions);
         self.context_is_cut |= document.overhang() > 0;
         Some(document).filter(|document| document.height() > 0)
     }
@@ -40,7 +41,7 @@ impl Panel {
         &mut self,
         source: &str,
         cells: usize,
-        mode: Mode,
+        mode: LayoutMode,
         positions: &'static [Position],
     ) -> Arc<RenderedDocument> {
         let (expand_key, browser_key) = (self.label(Action::Preview), self.label(Action::Browser));
@@ -66,7 +67,7 @@ pub fn write_expanded(
         if nth > 0 {
             body.gap();
         }
-        body.document(panel.document(source, body.cells, Mode::Expanded, Position::ALL));
+        body.document(panel.document(source, body.cells, LayoutMode::Expanded, Position::ALL));
     }
 }
 

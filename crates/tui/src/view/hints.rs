@@ -1,12 +1,13 @@
 //! The bottom line: the keys that matter most right now, as many as fit.
 
+use querent_config::keys::Action;
 use querent_core::{Entry, Interview, Kind};
 
 use crate::assist::AssistAction;
 use crate::editor::Editor;
 use crate::line::{Line, Tone};
-use crate::panel::{AssistPage, FieldPurpose, Layer, PanelMode, Row};
-use crate::{Action, InterviewHandle, Panel};
+use crate::panel::{AssistPage, FieldPurpose, Layer, PageRow, PanelMode};
+use crate::{InterviewHandle, Panel};
 
 /// From this many options on, the filter is worth a hint.
 const LONG_LIST: usize = 10;
@@ -19,7 +20,7 @@ pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cel
     let hints = match &panel.layer {
         Layer::None if panel.in_sidebar => vec![
             (Action::Down, "question"),
-            (Action::Ledger, "to the answers"),
+            (Action::SwitchPane, "to the answers"),
             (Action::Help, "keys"),
         ],
         Layer::None => page_hints(panel, handle),
@@ -65,7 +66,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
     let obstacle = panel.position().filter(|_| is_live).and_then(|at| interview.obstacle(at));
     let entry = panel.entry(interview);
     let mut hints = match entry.map(|entry| (entry.question.kind, entry)) {
-        None if panel.cursor == Some(Row::Submit) => vec![(Action::Commit, "submit")],
+        None if panel.cursor == Some(PageRow::Submit) => vec![(Action::Commit, "submit")],
         None if panel.cursor.is_some() => vec![(Action::Commit, "open")],
         None if interview.wants_person() => vec![(Action::Commit, "go on")],
         None if interview.entries.is_empty() => Vec::new(),
@@ -105,7 +106,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
             "filter",
             entry.is_some_and(|it| it.question.choices().len() >= LONG_LIST),
         ),
-        (Action::Ledger, "questions", panel.has_sidebar(interview)),
+        (Action::SwitchPane, "questions", panel.has_sidebar(interview)),
         (note, "note", true),
         (Action::Assist, "model help", can_assist && !is_asking),
         (Action::Hide, "hide", panel.mode == PanelMode::Embedded && !is_live),

@@ -4,7 +4,8 @@ use super::page_body::PageBody;
 use crate::assist::has_model;
 use crate::line::{Line, Tone};
 use crate::panel::PanelMode;
-use crate::{Action, InterviewHandle, Panel, editor};
+use crate::{InterviewHandle, Panel, editor};
+use querent_config::keys::Action;
 use querent_config::keys::BINDINGS;
 
 const KEY_COLUMN: usize = 28;

@@ -13,6 +13,7 @@ mod review;
 mod sidebar;
 mod window;
 
+use querent_config::keys::Action;
 use querent_core::Millis;
 
 pub use self::bar::clock;
@@ -20,7 +21,7 @@ use self::page_body::PageBody;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
 use crate::panel::{ClickTarget, Layer, PanelMode};
-use crate::{Action, InterviewHandle, Panel};
+use crate::{InterviewHandle, Panel};
 
 impl Panel {
     /// The next frame: at most `size.height` lines, none wider than `size.width`.
@@ -70,7 +71,7 @@ impl Panel {
             let (y, split) = (frame.len(), lead.width());
             self.viewport.targets.extend(page.map(|page| (y, 0..split, ClickTarget::Page(page))));
             let columns = split..split + body.row_width;
-            self.viewport.targets.extend(row.map(|row| (y, columns, ClickTarget::Row(row))));
+            self.viewport.targets.extend(row.map(|row| (y, columns, ClickTarget::PageRow(row))));
             frame.push(lead.join(line));
         }
         let hints = hints::line(self, handle, more.filter(|_| heights.gap == 0), inner);

@@ -10,7 +10,7 @@ use super::page_body::{Inset, PageBody, field, pointer, waiting_field};
 use crate::Panel;
 use crate::content::{Position, RenderedDocument};
 use crate::line::{Line, Style, Tone};
-use crate::panel::{FieldPurpose, Layer, Row, Viewport, row_number};
+use crate::panel::{FieldPurpose, Layer, PageRow, Viewport, row_number};
 
 const RULE: &str = "│ ";
 const OWN_WORDS: &str = "Something else…";
@@ -50,7 +50,7 @@ fn has_previews(question: &Question) -> bool {
 }
 
 /// Which of the `count` options that `rows` starts with show. It moves only to keep the cursor.
-fn shown_options(panel: &mut Panel, rows: &[Row], count: usize) -> Range<usize> {
+fn shown_options(panel: &mut Panel, rows: &[PageRow], count: usize) -> Range<usize> {
     let most = panel.most_options.map_or(count, |most| most.max(1).min(count));
     let first = &mut panel.viewport.first_option;
     if let Some(at) = rows[..count].iter().position(|row| Some(*row) == panel.cursor) {
@@ -69,14 +69,14 @@ fn more_options(above: usize, below: usize) -> Line {
 fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -> PageBody {
     let mut list = PageBody::new(cells);
     let rows = panel.rows(interview);
-    let found = rows.iter().filter(|row| matches!(row, Row::Choice(_))).count();
+    let found = rows.iter().filter(|row| matches!(row, PageRow::Choice(_))).count();
     let filter = panel.filter.clone();
     let editor = panel.editor_for(&FieldPurpose::Filter);
     if editor.is_some() || !filter.is_empty() {
         let lead = format!("Filter ({found} of {}): ", entry.question.choices().len());
         list.extend(field(Line::new(lead, Tone::Muted), &filter, editor, "", cells));
     }
-    let digits = row_number(Row::Chat, entry).unwrap_or(0).to_string().len();
+    let digits = row_number(PageRow::Chat, entry).unwrap_or(0).to_string().len();
     let shown = shown_options(panel, &rows, found);
     for at in shown.clone().chain(found..rows.len()) {
         let (row, start) = (rows[at], list.lines.len());
@@ -87,12 +87,12 @@ fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -
         let indent = Line::blank(lead.width());
         let style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
         match row {
-            Row::Choice(position) => {
+            PageRow::Choice(position) => {
                 let label = label(interview, entry, position, style);
                 list.extend(label.hang(lead, cells));
                 details(panel, entry, position, indent.clone(), &mut list);
             }
-            Row::Words => list.extend(own_words(panel, entry, lead, style, cells)),
+            PageRow::Words => list.extend(own_words(panel, entry, lead, style, cells)),
             _ => {
                 let verdict = entry.response.decision.as_ref().map(|decision| &decision.verdict);
                 let label = Line::new("Chat about this", style);
@@ -187,7 +187,7 @@ fn own_words(
     if let Some(editor) = panel.editor_for(&FieldPurpose::Words) {
         return field(lead, text, Some(editor), placeholder, cells);
     }
-    if panel.cursor == Some(Row::Words)
+    if panel.cursor == Some(PageRow::Words)
         && matches!(panel.layer, Layer::None)
         && !panel.keys.has_letters()
     {
@@ -206,12 +206,12 @@ fn tick(chosen: bool) -> Line {
     Line::new(if chosen { " ✓" } else { "" }, Tone::Success)
 }
 
-fn tick_box(row: Row, entry: &Entry) -> Line {
+fn tick_box(row: PageRow, entry: &Entry) -> Line {
     let draft = &entry.response.draft;
     let ticked = match row {
         _ if entry.question.kind != Kind::Multi => return Line::default(),
-        Row::Choice(position) => draft.selected.contains(&position),
-        Row::Words => !draft.text.trim().is_empty() && !words_belong_to_option(entry),
+        PageRow::Choice(position) => draft.selected.contains(&position),
+        PageRow::Words => !draft.text.trim().is_empty() && !words_belong_to_option(entry),
         _ => return Line::blank(4),
     };
     if ticked { Line::new("[✓] ", Tone::Success) } else { Line::new("[ ] ", Tone::Muted) }

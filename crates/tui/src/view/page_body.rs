@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::content::RenderedDocument;
 use crate::editor::{Editor, with_caret};
 use crate::line::{Line, Tone};
-use crate::panel::Row;
+use crate::panel::PageRow;
 use crate::wrap::beside;
 
 pub struct PageBody {
@@ -16,7 +16,7 @@ pub struct PageBody {
     /// Blank where only an [`Inset`] goes, so that a long document is not copied for each frame.
     pub lines: Vec<Line>,
     insets: Vec<Inset>,
-    pub rows: Vec<(Row, Range<usize>)>,
+    pub rows: Vec<(PageRow, Range<usize>)>,
     /// The lines of the question. The first stays in sight.
     pub headline: Option<Range<usize>>,
     /// The lines of the highlighted row. The first stays in sight.
@@ -108,14 +108,14 @@ impl PageBody {
         self.headline = Some(start..self.lines.len());
     }
 
-    pub fn row(&mut self, row: Row, lines: Vec<Line>, highlighted: bool) {
+    pub fn row(&mut self, row: PageRow, lines: Vec<Line>, highlighted: bool) {
         let start = self.lines.len();
         self.extend(lines);
         self.end_row(row, start, highlighted);
     }
 
     /// Makes a row of the lines from `start` on.
-    pub fn end_row(&mut self, row: Row, start: usize, highlighted: bool) {
+    pub fn end_row(&mut self, row: PageRow, start: usize, highlighted: bool) {
         let range = start..self.lines.len();
         if highlighted {
             self.cursor = Some(range.clone());
@@ -153,7 +153,7 @@ impl PageBody {
         }
     }
 
-    pub fn row_at(&self, line: usize) -> Option<Row> {
+    pub fn row_at(&self, line: usize) -> Option<PageRow> {
         self.rows.iter().find(|(_, range)| range.contains(&line)).map(|(row, _)| *row)
     }
 }

@@ -10,7 +10,7 @@ use crate::content::Position;
 use crate::editor::Editor;
 use crate::layout::TAB_CELLS;
 use crate::line::{Line, Tone, width};
-use crate::panel::{FieldPurpose, Layer, Row};
+use crate::panel::{FieldPurpose, Layer, PageRow};
 use crate::{Panel, navigation};
 
 /// The interview's own title and context open its first page.
@@ -148,7 +148,7 @@ fn write_field(panel: &mut Panel, Entry { question, response }: &Entry, body: &m
         let editor = panel.editor_for(&FieldPurpose::Words);
         field(pointer(editor.is_some()), text, editor, &placeholder, body.cells)
     };
-    body.row(Row::Words, lines, true);
+    body.row(PageRow::Words, lines, true);
     if let Some(range) = question.range() {
         let range = Line::new(format!("A number {range}"), Tone::Muted);
         body.extend(range.hang(Line::blank(2), body.cells));

@@ -7,7 +7,7 @@ use querent_core::{AnswerReport, AnswerStatus, Content, Entry, Interview, text};
 use super::marks::mark;
 use super::page_body::{PageBody, pointer};
 use crate::line::{Line, Style, Tone, width};
-use crate::panel::{FieldPurpose, Row};
+use crate::panel::{FieldPurpose, PageRow};
 use crate::{Panel, navigation};
 
 pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
@@ -15,8 +15,9 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
         return write_all_questions(panel, interview, body);
     }
     let rows = panel.rows(interview);
-    let entry_of =
-        |row: &Row| if let Row::Summary(at) = row { interview.entries.get(*at) } else { None };
+    let entry_of = |row: &PageRow| {
+        if let PageRow::Summary(at) = row { interview.entries.get(*at) } else { None }
+    };
     let entries: Vec<&Entry> = rows.iter().filter_map(entry_of).collect();
     let unanswered = entries.iter().filter(|entry| entry.response.decision.is_none()).count();
     body.headline(match unanswered {
@@ -56,7 +57,7 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
     }
     let mut headings = navigation::headings(interview);
     for (position, status) in listed {
-        let (entry, row) = (&interview.entries[position], Row::Summary(position));
+        let (entry, row) = (&interview.entries[position], PageRow::Summary(position));
         if let Some(heading) = headings.remove(&position) {
             body.paragraph(Line::new(heading, Tone::Text.bold()));
         }

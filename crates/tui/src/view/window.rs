@@ -3,10 +3,10 @@
 
 use super::page_body::PageBody;
 use crate::line::{Line, Tone};
-use crate::panel::{Row, Scroll};
+use crate::panel::{PageRow, Scroll};
 
 pub struct VisibleLines {
-    pub rows: Vec<(Line, Option<Row>)>,
+    pub rows: Vec<(Line, Option<PageRow>)>,
     /// Where the scrolled lines end and those pinned to the bottom begin.
     pub fold: usize,
     pub above: usize,

@@ -1,5 +1,6 @@
+use querent_config::keys::Keymap;
 use querent_core::Edit;
-use querent_tui::{Arming, InterviewHandle, Keymap};
+use querent_tui::{Arming, InterviewHandle};
 use serde_json::{Value, json};
 
 use crate::*;
@@ -225,7 +226,7 @@ fn a_long_list_is_filtered_and_reached_by_number() {
 fn rebinding_changes_dispatch_hints_and_help() {
     let mut keys = Keymap::default();
     keys.rebind("note", &["ctrl+t"]).unwrap();
-    assert!(keys.rebind("skip", &["enter"]).unwrap_err().contains("no key to answer"));
+    assert!(keys.rebind("skip", &["enter"]).unwrap_err().to_string().contains("no key to answer"));
     let mut person = ask_with(colour(), keys, Arming::done());
     person.sees("ctrl+t note").send("?").sees("ctrl+t  ").send(ESC).send(CTRL_N).send("\x14hi\r\r");
     assert_eq!(person.result(), "Colour?: Green (note: \"hi\")");

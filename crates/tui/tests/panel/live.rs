@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use querent_core::live::Closing;
+use querent_core::live::PlanConfirmation;
 use querent_core::{AnswerReport, Draft, PreviousAnswer};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
 use querent_tui::prompts::plain::Plain;
@@ -210,7 +210,7 @@ fn a_doubled_enter_on_the_final_question_does_not_confirm() {
     let last = json!({"question": "Done?", "options": ["confirm", "not yet"]});
     person.agent_sends(json!({"questions": [last], "converge": true})).sees("Done?");
     person.pause(ARMED).send("\r\r").sees("Write the plan?");
-    assert_eq!(person.handle.0.closing(), Closing::NotYet);
+    assert_eq!(person.handle.0.plan_confirmation(), PlanConfirmation::NotYet);
     person.pause(ARMED).send("2\r").sees("No plan yet").sees("❯ ✓ Plan").send("\r1\r");
     person.sees("The agent is writing the plan");
 }
@@ -257,7 +257,8 @@ fn plain_prompts_announce_a_new_question_and_give_it_no_line_meant_for_another()
     assert!(says("2", person.agent_sends(withdrawal("host"))).contains("was withdrawn"));
     assert_eq!(person.is_still_asked().sent("store"), "None");
     assert!(
-        !prompts.has_news(&person.handle) && prompts.has_news(&person.agent_adds("port").handle)
+        !prompts.has_output(&person.handle)
+            && prompts.has_output(&person.agent_adds("port").handle)
     );
 }
 

@@ -1,4 +1,4 @@
-//! The panel through its front door: a request, a size and raw terminal input go in; the screen
+//! The panel through its public API: a request, a size and raw terminal input go in; the screen
 //! and the result come out.
 
 mod answering;
@@ -9,9 +9,10 @@ mod reading;
 mod screens;
 mod typing;
 
+use querent_config::keys::Keymap;
 use querent_core::{Edit, Interview, Millis, Policy, Report, Via};
 use querent_tui::{
-    Arming, EditError, Effect, Input, InterviewHandle, Keymap, Line, Panel, PanelMode, Size, decode,
+    Arming, EditError, Effect, Input, InterviewHandle, Line, Panel, PanelMode, Size, decode,
 };
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! The keys of the replaced tools, and their short list of options.
 
-use querent_tui::PRESETS;
+use querent_config::keys::PRESETS;
 use serde_json::{Value, json};
 
 use crate::*;

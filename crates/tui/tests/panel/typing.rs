@@ -86,7 +86,10 @@ fn arrows_move_through_wrapped_rows_and_the_cursor_is_at_the_caret() {
 fn the_external_editor_replaces_the_text_or_leaves_it_be() {
     let mut person = ask(json!(["Why?"]));
     assert_eq!(person.send("draft\x07").effect, Some(Effect::EditExternally("draft".into())));
-    person.panel.edited(Err("vi failed".into()), &mut person.handle);
+    let cause = std::io::Error::other("exit status: 1");
+    person
+        .panel
+        .edited(Err(querent_tui::EditorError { program: "vi".into(), cause }), &mut person.handle);
     person.sees("❯ draft").sees("vi failed");
     person.panel.edited(Ok("long\r\ntext\n".into()), &mut person.handle);
     assert_eq!(person.send("\r").result(), r#"Why?: wrote "long\ntext""#);

@@ -17,7 +17,7 @@ damaged: Array<string>,
  */
 progress: InterviewProgress | null, 
 /**
- * Whether there is a model to help with it.
+ * Whether there is a model to ask about it.
  */
 hasModel: boolean, };
 
@@ -105,7 +105,7 @@ firstOpen: string | null, settled: number, total: number,
 /**
  * The notes on the whole that were sent.
  */
-notes: Array<string>, closing: Closing, 
+notes: Array<string>, planConfirmation: PlanConfirmation, 
 /**
  * Where the plan was saved.
  */
@@ -131,7 +131,7 @@ reason: string | null, };
 
 export type AnswerStatus = "answered" | "skipped" | "discuss" | "unanswered" | "not_asked" | "waiting" | "stale" | "withdrawn";
 
-export type Closing = "notYet" | "declined" | "confirmed";
+export type PlanConfirmation = "notYet" | "declined" | "confirmed";
 
 export type Found = { decisions: Array<Past>, 
 /**
@@ -243,7 +243,7 @@ export type Field = {
  */
 asked: boolean, 
 /**
- * Whether a submit would report something for it, once any problem is mended.
+ * Whether a submit would report something for it, once any problem is fixed.
  */
 answered: boolean, stance: Stance, draft: Draft, 
 /**

@@ -9,14 +9,14 @@ use serde_json::Value;
 
 use self::data::{Chart, Series, value_text};
 use super::error::DrawError;
-use super::layout::Mode;
+use super::layout::LayoutMode;
 use super::table::TableLayout;
 use crate::line::{Line, Tone};
 
 /// Below this a drawing says less than its numbers.
 const NARROWEST_DRAWING: usize = 24;
 
-pub fn draw(source: &str, cells: usize, mode: Mode) -> Result<Vec<Line>, DrawError> {
+pub fn draw(source: &str, cells: usize, mode: LayoutMode) -> Result<Vec<Line>, DrawError> {
     let config: Value =
         serde_json::from_str(source).map_err(|error| DrawError::NotJson(error.to_string()))?;
     let chart = Chart::read(&config["data"])?;
@@ -26,13 +26,13 @@ pub fn draw(source: &str, cells: usize, mode: Mode) -> Result<Vec<Line>, DrawErr
     if !title.is_empty() {
         lines.extend(Line::new(title, Tone::Text.bold()).wrap(cells));
     }
-    let range = chart.range().filter(|_| mode != Mode::Spoken && cells >= NARROWEST_DRAWING);
+    let range = chart.range().filter(|_| mode != LayoutMode::Spoken && cells >= NARROWEST_DRAWING);
     match (kind.as_str(), range) {
         ("bar", Some(range)) => lines.extend(bars::draw(&chart, range, cells)),
         ("line", Some(range)) => {
             lines.extend(plot::draw(&chart, range, cells));
             // A plot gives no exact values, and tells its lines apart only by colour.
-            if mode == Mode::Expanded {
+            if mode == LayoutMode::Expanded {
                 lines.push(Line::default());
                 lines.extend(table(&chart).lines(cells, mode));
             }

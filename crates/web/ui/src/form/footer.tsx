@@ -11,13 +11,15 @@ export function Warning({ interview }: { interview: InterviewState }): VNode {
     interview.saveError.value ??
     (connection.value === "away" ? "The server cannot be reached." : "");
   const place = interview.outbox.isKept.value ? "in this browser" : "only while this page is open";
-  const keeping = isUnsaved ? `Your changes are kept ${place}.` : "Your changes so far are saved.";
+  const reassurance = isUnsaved
+    ? `Your changes are kept ${place}.`
+    : "Your changes so far are saved.";
   const problem = interview.remarks.value.get(null)?.text;
   const refused =
     interview.refused.texts.value.length > 0 && "Unsaved words are at the top of the page.";
   return (
     <p class="warning" role="alert">
-      {[problem, refused, saveError, saveError && keeping].filter(Boolean).join(" ")}
+      {[problem, refused, saveError, saveError && reassurance].filter(Boolean).join(" ")}
     </p>
   );
 }

@@ -29,7 +29,7 @@ const SHORTCUTS = [
 export function Form({ interview }: { interview: InterviewState }): VNode {
   const asking = useSignal<"partial" | "cancel" | undefined>(undefined);
   const typedEarly = useArming(() =>
-    focusCard(document.querySelector(".card:has([data-stop]), .closing"), false),
+    focusCard(document.querySelector(".card:has([data-stop]), .form-end"), false),
   );
   const { summary, note } = interview.progress.value;
   const items = interview.items.value;
@@ -111,7 +111,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
         multiline
         onText={(text) => interview.edit({ edit: "note", question: null, text })}
       />
-      <div class="closing">
+      <div class="form-end">
         <Warning interview={interview} />
         <p class="tally">
           {answerable.length > 0 &&

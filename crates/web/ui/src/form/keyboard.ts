@@ -64,10 +64,10 @@ function place(): Element | null | undefined {
 
 /** Goes to the next or the previous question; after the last comes the submit button. */
 export function turn(step: 1 | -1, from = place()): void {
-  const current = from?.closest(".card, .closing, main > textarea");
+  const current = from?.closest(".card, .form-end, main > textarea");
   let edge = current ?? document.body;
   while (current && step > 0 && edge.lastElementChild) edge = edge.lastElementChild;
-  focusCard(stopFrom(edge, current ? step : 1)?.closest(".card, .closing"));
+  focusCard(stopFrom(edge, current ? step : 1)?.closest(".card, .form-end"));
 }
 
 /** Focuses a card's required field, else its chosen option, else where it starts. */

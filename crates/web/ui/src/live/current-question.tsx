@@ -19,7 +19,7 @@ export function CurrentQuestion({
   const takesFreeFocus = useMemo(
     () =>
       !liveNavigator.wasOpenedByPerson &&
-      !document.activeElement?.closest("header, nav, .closing, dialog"),
+      !document.activeElement?.closest("header, nav, .form-end, dialog"),
     [],
   );
   useLayoutEffect(() => {
@@ -113,7 +113,7 @@ export function NothingOpen({ interview }: Pick<LiveProps, "interview">): VNode 
     notYet: [live?.questions.length ? "Nothing is open" : "No questions yet", meanwhile],
     declined: ["The interview goes on", `Change an answer, or send a note. ${meanwhile}`],
     confirmed: ["Confirmed", `The plan's path shows here once ${agent} has written it.`],
-  }[live?.closing ?? "notYet"];
+  }[live?.planConfirmation ?? "notYet"];
   return (
     <div class="nothing-open" role="status">
       <h2>{title}</h2>

@@ -36,7 +36,7 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
       else if (event.repeat && !(target instanceof HTMLTextAreaElement)) event.preventDefault();
       else if (hasMod(event) && !event.repeat) {
         event.preventDefault();
-        if (target.closest(".closing")) void liveNavigator.sendNote(null);
+        if (target.closest(".form-end")) void liveNavigator.sendNote(null);
         else if (id && !target.closest(".ask")) void liveNavigator.answer(id);
       }
     };
@@ -71,7 +71,7 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
           )}
         </div>
       </div>
-      <div class="closing composer">
+      <div class="form-end composer">
         <Warning interview={interview} />
         <TextBox
           label="Note on the whole"

@@ -51,7 +51,7 @@ export class AssistClient {
     let why: string | undefined = "The server went away before the model had replied.";
     try {
       const init = { ...sending(request), signal: stop.signal };
-      for await (const line of lines<AssistUpdate>(`${this.route}/help`, init)) {
+      for await (const line of lines<AssistUpdate>(`${this.route}/assist`, init)) {
         if (line.state === "running") update({ reply: line.reply });
         else why = line.state === "failed" ? line.why : undefined;
       }

@@ -1,14 +1,14 @@
-//! How each question stands in a snapshot: what the asker was sent, and what was only entered.
+//! A question's state in a snapshot: what the asker was sent, and what was only entered.
 
 use querent_core::{AnswerReport, AnswerStatus, Content, Draft, Entry, Report, Status, Via};
 
-pub struct Standing {
+pub struct QuestionState {
     pub status: AnswerStatus,
     pub via: Option<Via>,
     pub content: Content,
-    /// Whether `status` and `content` are the person's word, and not only what they had entered.
+    /// Whether the person sent `status` and `content`, and did not only enter them.
     pub is_confirmed: bool,
-    /// The note as the asker has it.
+    /// The note as it was sent to the asker.
     pub sent_note: Option<String>,
     /// A draft that was left behind beside what is confirmed.
     pub left_over: Option<Content>,
@@ -16,7 +16,7 @@ pub struct Standing {
     pub draft: Draft,
 }
 
-impl Standing {
+impl QuestionState {
     /// `None` for a question that takes no answer.
     pub fn of(entry: &Entry, report: &Report) -> Option<Self> {
         let Entry { question, response } = entry;

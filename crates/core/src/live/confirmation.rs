@@ -16,31 +16,31 @@ const WRITE_THE_PLAN: &str = "write the plan now, and send its Markdown as \"pla
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub enum Closing {
-    /// The confirmation has not been asked for, or has no answer that stands.
+pub enum PlanConfirmation {
+    /// The confirmation has not been asked for, or has no current answer.
     NotYet,
     Declined,
     Confirmed,
 }
 
 impl Interview {
-    pub fn closing(&self) -> Closing {
-        let Some(position) = self.confirmation() else { return Closing::NotYet };
+    pub fn plan_confirmation(&self) -> PlanConfirmation {
+        let Some(position) = self.confirmation() else { return PlanConfirmation::NotYet };
         let statuses = self.statuses();
         match statuses[position] {
-            AnswerStatus::Answered | AnswerStatus::Skipped if !self.says_go_on(position) => {
-                Closing::Declined
+            AnswerStatus::Answered | AnswerStatus::Skipped if !self.is_go_ahead(position) => {
+                PlanConfirmation::Declined
             }
             AnswerStatus::Answered if self.blockers(&statuses).next().is_none() => {
-                Closing::Confirmed
+                PlanConfirmation::Confirmed
             }
-            _ => Closing::NotYet,
+            _ => PlanConfirmation::NotYet,
         }
     }
 
     /// What the agent is told once the plan is confirmed.
     pub(crate) fn go_ahead(&self) -> Option<String> {
-        let is_confirmed = self.closing() == Closing::Confirmed;
+        let is_confirmed = self.plan_confirmation() == PlanConfirmation::Confirmed;
         is_confirmed.then(|| format!("{} confirmed: {WRITE_THE_PLAN}", self.confirmer()))
     }
 
@@ -67,8 +67,9 @@ impl Interview {
         self.position(self.live.as_ref()?.confirmation.as_ref()?)
     }
 
-    /// Whether the whole answer is a converge keyword: "do not confirm" is none.
-    pub(super) fn says_go_on(&self, position: usize) -> bool {
+    /// Whether the answer means "write the plan". A keyword must be the whole answer, so that "do
+    /// not confirm" does not count.
+    pub(super) fn is_go_ahead(&self, position: usize) -> bool {
         let entry = &self.entries[position];
         let (Some(live), Some(answer)) = (&self.live, entry.answer()) else { return false };
         let said = match (&answer.selected[..], &answer.text) {
@@ -84,10 +85,10 @@ impl Interview {
     }
 
     /// A keyword in answer to the agent's final question brings up the confirmation.
-    pub(super) fn hear_final_answer(&mut self, position: usize) -> Vec<Event> {
+    pub(super) fn follow_final_answer(&mut self, position: usize) -> Vec<Event> {
         let id = &self.entries[position].question.id;
         match self.live.as_ref().and_then(|live| live.final_question.as_ref()) {
-            Some(last) if last == id && self.says_go_on(position) => self.ask_to_confirm(),
+            Some(last) if last == id && self.is_go_ahead(position) => self.ask_to_confirm(),
             Some(last) if last == id => self.drop_confirmation("The final answer changed."),
             _ => Vec::new(),
         }
@@ -95,7 +96,7 @@ impl Interview {
 
     pub(super) fn ask_to_confirm(&mut self) -> Vec<Event> {
         if let Some(position) = self.confirmation() {
-            let is_declined = !self.says_go_on(position);
+            let is_declined = !self.is_go_ahead(position);
             let Entry { question, response } = &mut self.entries[position];
             let taken_back = response.decision.take_if(|_| is_declined);
             return taken_back.map(|_| added(question)).into_iter().collect();
@@ -113,13 +114,17 @@ impl Interview {
         let flags = LiveFlags { ours: true, ..LiveFlags::default() };
         let response = Response { flags, ..Response::default() };
         self.entries.push(Entry { question: Arc::new(question), response });
-        self.live.iter_mut().for_each(|live| live.confirmation = Some(id.clone()));
+        if let Some(live) = &mut self.live {
+            live.confirmation = Some(id);
+        }
         vec![event]
     }
 
     pub(super) fn drop_confirmation(&mut self, reason: &str) -> Vec<Event> {
         let Some(position) = self.confirmation() else { return Vec::new() };
-        self.live.iter_mut().for_each(|live| live.confirmation = None);
+        if let Some(live) = &mut self.live {
+            live.confirmation = None;
+        }
         self.withdraw(position, reason)
     }
 }
