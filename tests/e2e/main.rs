@@ -10,6 +10,7 @@ mod faults;
 mod grill;
 mod history;
 mod hook;
+mod imports;
 mod inbox;
 mod install;
 mod live;
