@@ -1,19 +1,17 @@
 //! `querent ask`
 
 use anyhow::Result;
-use querent_asking::{
-    CallOptions, Capabilities, Engine, FormPolicy, HostSurface, Place, Started, Wait,
-};
+use querent_asking::{CallOptions, Engine, Place, Started};
 use querent_compat::ResultFormat;
 use querent_config::{Settings, Ui, folders};
 use querent_core::Call;
-use querent_hosts::shell;
+use querent_hosts::shell::{self, Run};
 use querent_system::events::Events;
 use querent_system::{console, now};
 use querent_tui::PanelMode;
 use querent_tui::terminal::{self, ExitReason};
 
-use super::wait::{self, OnInterrupt};
+use super::wait;
 use crate::args::{self, AskOptions};
 use crate::exit::Exit;
 use crate::output;
@@ -26,19 +24,16 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
     // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
     let is_plain_forced = options.ui == Some(Ui::Plain);
     let ui = if is_plain_forced { options.ui } else { terminal::usable_here(settings.ui) };
-    let capabilities = Capabilities {
-        surface: if waits && ui.is_some() { HostSurface::Terminal } else { HostSurface::None },
-        form: if waits || is_live { FormPolicy::OnDesktop } else { FormPolicy::IfPreferred },
-        ..shell::CAPABILITIES
-    };
-    let wait = match waits {
-        true => Wait { until: None, alone_until: Some(now()) },
-        false => Wait { until: Some(now()), alone_until: None },
+    let run = match (is_live, options.no_wait) {
+        (true, _) => Run::AskLive,
+        (false, true) => Run::AskAndLeave,
+        (false, false) => Run::Ask { has_terminal: ui.is_some() },
     };
     let result_format = options.output.format.map(ResultFormat::name);
     let (events, asker) = (Events::listen()?, shell::asker(host, &folders::current()?));
-    let mut engine = Engine::new(capabilities, events.waker());
-    let call_options = CallOptions { wait, result_format, ..CallOptions::default() };
+    let mut engine = Engine::new(run.capabilities(), events.waker());
+    let call_options =
+        CallOptions { wait: run.wait(now()), result_format, ..CallOptions::default() };
     let mut started = engine.ask(&asker, call, call_options, &settings, now())?;
     engine.update_alerts(|_| waits);
 
@@ -64,7 +59,7 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
         tell_place(&mut started, &engine, waits)?;
     }
 
-    let delivery = wait::for_delivery(&mut engine, &started, &events, OnInterrupt::Cancel)?;
+    let delivery = run.until_returned(&mut engine, &started, &events)?;
     let interview = &delivery.record.interview;
     if started.place == Place::Host && delivery.ended_elsewhere {
         console::tell(&terminal::ending_line(interview, true));

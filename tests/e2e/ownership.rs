@@ -188,3 +188,45 @@ fn pi_is_told_when_a_live_interview_goes_with_its_store() {
     terminal.sees("the store was deleted or replaced").has_no_bridge().send("go on\r");
     assert!(pi.model.turn().finish().concat().contains("Nothing was chosen"));
 }
+
+/// Starts pi's bridge as its extension does, and gives it all these lines at once.
+fn bridge(home: &Home, calls: Value, then: &[Value]) -> Pty {
+    let hello = json!({
+        "type": "hello", "protocol": querent_hosts::pi::VERSION, "conversation": "session",
+        "folder": home.path(""), "mode": "dialogs", "relaysModels": false, "calls": calls, "unstarted": [],
+    });
+    let lines: String = [&hello].into_iter().chain(then).map(|line| format!("{line}\n")).collect();
+    home.write("~/lines", lines);
+    home.shell("cat ~/lines - | \"$0\" bridge", (200, 24))
+}
+
+fn tool_call(arguments: Value) -> Value {
+    json!({"number": 1, "tool": "ask_human", "arguments": arguments.to_string(), "interrupted": false})
+}
+
+#[test]
+fn a_call_that_pi_repeats_is_not_both_answered_and_asked_again() {
+    let home = Home::new();
+    let first = bridge(&home, json!([tool_call(dangerous())]), &[]);
+    let id = home.pending_id();
+    drop(first);
+    eventually(
+        || "the bridge to end".into(),
+        || (home.pending()[0]["askerWaiting"] == false).then_some(()),
+    );
+    Person::at(&home).submits(&id, json!([fill("drop", json!({"selected": [0]}))]));
+
+    let second = bridge(&home, json!([tool_call(dangerous())]), &[]);
+    second.until("the question", |_| second.written().contains(r#""type":"attention""#));
+    assert_ne!(home.pending_id(), id);
+    assert!(!second.written().contains("Drop the table?: Yes"), "{}", second.written());
+}
+
+#[test]
+fn an_abort_that_crosses_a_live_call_does_not_close_its_interview() {
+    let home = Home::new();
+    let call = tool_call(json!({"wait": false, "questions": [colour()]}));
+    let pi = bridge(&home, json!([call]), &[json!({"type": "abort", "call": 1})]);
+    pi.until("the call to return", |_| pi.written().contains(r#""type":"returned""#));
+    assert!(pi.written().contains("Pending (id "), "{}", pi.written());
+}

@@ -29,14 +29,15 @@ pub trait Answering: Send {
     /// Brings `record` up to date, and says whether it had fallen behind.
     fn refresh(&self, record: &mut Record) -> Result<bool>;
 
-    /// Applies `edits` to the interview as it now is, all or none, and updates `record`.
+    /// Applies `edits` to the interview as it now is, all or none, and updates `record`. `now`
+    /// is by the caller's clock, for which a store on another machine would use its own.
     fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()>;
 
     /// Keeps an image with its interview, scaled down if it is past the limits.
     fn add_image(&self, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage>;
 
     /// The image that an interview names by this path, as an attachment or in its Markdown.
-    fn image(&self, record: &Record, path: &str) -> Result<Vec<u8>>;
+    fn image(&self, id: &InterviewId, path: &str) -> Result<Vec<u8>>;
 
     /// The latest decisions that match, newest first.
     fn search(&self, search: &Search) -> Result<Listing<PastDecision>>;

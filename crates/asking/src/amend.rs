@@ -51,6 +51,7 @@ pub fn amend(
             (record, done)
         }
     };
+    tracing::info!(%id, questions = done.asked.len(), has_plan = request.plan.is_some(), "call amended");
     let amended = Amended {
         asked: done.asked,
         withdrawn: request.withdraw.iter().map(|it| it.id.clone()).collect(),

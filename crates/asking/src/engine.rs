@@ -114,7 +114,7 @@ impl Engine {
     pub fn interviews(&self) -> impl Iterator<Item = (&Session, Place)> {
         let is_shown =
             |held: &&Held| (held.session.is_open() || held.is_pinned) && !held.is_aborted();
-        self.held.iter().filter(is_shown).map(|held| (&held.session, held.place))
+        self.held.iter().filter(is_shown).map(|held| (&held.session, held.reach.place))
     }
 
     pub fn session(&self, id: &InterviewId) -> Option<&Session> {

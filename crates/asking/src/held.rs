@@ -8,7 +8,6 @@ use querent_config::Settings;
 use querent_core::live::Update;
 use querent_core::{EventNumber, Millis, State, Status};
 use querent_desktop::alerts::Alert;
-use querent_desktop::browser::server::KeepAlive;
 use querent_store::Store;
 use querent_system::OrLog;
 
@@ -17,6 +16,7 @@ use crate::call::{CallState, Effect, Input, Observation, ReturnReason, Wait};
 use crate::delivery::{Ack, Body, CallId, Delivery};
 use crate::feed::{Feed, Unread};
 use crate::place::{Capabilities, HostSurface, Place};
+use crate::reach::Reach;
 
 pub struct Held {
     pub session: Session,
@@ -24,30 +24,21 @@ pub struct Held {
     pub caller: Asker,
     pub host: Capabilities,
     pub settings: Settings,
-    pub place: Place,
-    pub form: Option<OpenForm>,
+    pub reach: Reach,
     pub alert: Option<Alert>,
     /// The latest call as the model wrote it.
     pub arguments: Option<String>,
     /// While it is set, an ending is not delivered.
     pub is_pinned: bool,
-    calls: Vec<Call>,
+    calls: Vec<HeldCall>,
     /// Set for a live interview whose host takes updates one by one.
     feed: Option<Feed>,
+    /// Whether the host has been given the ending, or needs none.
     is_ending_handed: bool,
     has_written_plan: bool,
 }
 
-pub struct OpenForm {
-    pub address: String,
-    /// By when its window should be up.
-    pub window_due: Millis,
-    /// A window that the person has closed stays closed.
-    pub has_had_window: bool,
-    pub server: KeepAlive,
-}
-
-struct Call {
+struct HeldCall {
     /// `None` for a message.
     id: Option<CallId>,
     state: CallState,
@@ -78,8 +69,7 @@ impl Held {
             caller: caller.clone(),
             host,
             settings: settings.clone(),
-            place: Place::Inbox { is_chosen: false },
-            form: None,
+            reach: Reach::default(),
             alert: None,
             arguments: None,
             is_pinned: false,
@@ -91,7 +81,7 @@ impl Held {
 
     pub fn add_call(&mut self, id: CallId, wait: Wait, amended: Option<Amended>) {
         self.has_written_plan |= amended.as_ref().is_some_and(|it| it.has_plan);
-        self.calls.push(Call {
+        self.calls.push(HeldCall {
             id: Some(id),
             state: CallState::Waiting(wait),
             amended,
@@ -111,9 +101,9 @@ impl Held {
     pub fn is_needed(&self) -> bool {
         let awaits = self.host.takes_messages || self.host.outlives_calls && self.is_own();
         let owes_ending = self.host.takes_messages && !self.is_ending_handed;
-        let is_unfinished =
-            if self.session.is_open() { awaits && !self.is_store_lost() } else { owes_ending };
-        !self.calls.is_empty() || self.is_pinned || is_unfinished
+        !self.calls.is_empty()
+            || self.is_pinned
+            || if self.is_over() { owes_ending } else { awaits }
     }
 
     pub fn next_tick(&self, now: Millis) -> Millis {
@@ -129,50 +119,39 @@ impl Held {
     /// Catches up with the store, and delivers what is due.
     pub fn poll(&mut self, now: Millis, out: &mut Vec<Delivery>) {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
-        let is_reachable = self.check_reach(now);
+        let is_reachable = self.reach.check(&self.session, self.host.surface, now);
         self.session.tick(now);
-        if !is_reachable && self.host.surface == HostSurface::Dialog {
-            self.session.cancel();
+        if !is_reachable && self.host.surface == HostSurface::Dialog && self.session.cancel() {
+            tracing::info!(id = %self.session.id(), "no inbox is open, so it goes back to the host");
         }
         let wants_person = self.session.interview().wants_person();
-        self.is_ending_handed &= !self.session.is_open();
         self.alert.take_if(|_| !wants_person);
-        if let Some(form) = &mut self.form {
-            // The next question of a live interview may need a window again.
-            form.has_had_window &= wants_person;
-            if self.session.is_open() {
-                form.server.tick(now);
-            }
-        }
         if self.is_held_back() {
             return;
         }
-        let unread = self.unread(now);
-        let seen = Observation {
-            wants_person,
-            is_reachable,
-            has_updates: unread.is_due,
-            is_store_lost: self.session.is_open() && self.is_store_lost(),
-        };
-        let is_awaited = self.is_awaited_by_call();
-        let is_taken = self.step(|_| true, Input::Observe(seen), &unread, now, out);
-        if self.host.takes_messages
-            && !is_taken
-            && !self.is_aborted()
-            && !(is_awaited && seen.is_store_lost)
-        {
+        let (unread, is_store_lost) = (self.unread(now), self.is_store_lost());
+        let seen =
+            Observation { wants_person, is_reachable, has_updates: unread.is_due, is_store_lost };
+        let is_told = self.step(|_| true, Input::Observe(seen), &unread, now, out);
+        if self.is_aborted() {
+            return;
+        }
+        if self.host.takes_messages && !is_told && !(self.is_over() && self.is_ending_handed) {
             self.send_messages(unread, now, out);
         }
-        self.is_ending_handed =
-            !self.session.is_open() && (self.is_ending_handed || !self.is_aborted());
+        self.is_ending_handed = self.is_over();
     }
 
     /// Gives one call an input from its host.
     pub fn input(&mut self, id: CallId, input: Input, now: Millis, out: &mut Vec<Delivery>) {
-        // An ending that is about to be delivered is not given up.
-        if self.session.is_open() || !matches!(input, Input::Abort(_)) {
-            self.step(|call| call.id == Some(id), input, &Unread::default(), now, out);
-        }
+        // An abort is too late for a call that is about to return: one that only amended a live
+        // interview, or one whose interview has ended.
+        let is_open = self.session.is_open();
+        let is_in_time = |call: &HeldCall| is_open && call.amended.is_none();
+        let is_meant = |call: &HeldCall| {
+            call.id == Some(id) && (is_in_time(call) || !matches!(input, Input::Abort(_)))
+        };
+        self.step(is_meant, input, &Unread::default(), now, out);
     }
 
     pub fn input_all(&mut self, input: Input, now: Millis, out: &mut Vec<Delivery>) {
@@ -181,7 +160,7 @@ impl Held {
 
     pub fn acknowledge(&mut self, through: EventNumber, now: Millis) {
         let is_covered =
-            |call: &Call| call.read.as_ref().is_some_and(|read| read.through <= through);
+            |call: &HeldCall| call.read.as_ref().is_some_and(|read| read.through <= through);
         self.step(is_covered, Input::Acknowledge, &Unread::default(), now, &mut Vec::new());
     }
 
@@ -193,9 +172,6 @@ impl Held {
                 .mark_read(&record.id, &self.caller.id, record.last_event)
                 .or_log("mark a cancel as read");
             self.is_ending_handed = true;
-            if let Some(feed) = &mut self.feed {
-                feed.mark_handed(record.last_event);
-            }
         }
     }
 
@@ -210,6 +186,10 @@ impl Held {
         }
     }
 
+    fn is_over(&self) -> bool {
+        !self.session.is_open() || self.is_store_lost()
+    }
+
     fn is_held_back(&self) -> bool {
         self.is_pinned && !self.session.is_open()
     }
@@ -221,24 +201,9 @@ impl Held {
     /// A surface of the host's own can still ask, and hand a blocking interview's answers over
     /// from memory. A live one's come from the event log.
     fn is_store_lost(&self) -> bool {
-        self.session.is_store_replaced() && (self.place != Place::Host || self.feed.is_some())
-    }
-
-    /// Whether the person has a way to answer. A form whose window never came, or was closed, gives
-    /// way to the host's own panel.
-    fn check_reach(&mut self, now: Millis) -> bool {
-        let is_reachable = match self.place {
-            Place::Host | Place::Form { is_chosen: true } | Place::Inbox { is_chosen: true } => {
-                true
-            }
-            _ if self.form.as_ref().is_some_and(|form| now < form.window_due) => true,
-            _ => self.session.api().is_attended(self.session.id()),
-        };
-        if !is_reachable && self.host.surface == HostSurface::Embedded {
-            tracing::info!(id = %self.session.id(), "no form is open, so the host shows it");
-            self.place = Place::Host;
-        }
-        is_reachable || self.place == Place::Host
+        self.session.is_open()
+            && self.session.is_store_replaced()
+            && (self.reach.place != Place::Host || self.feed.is_some())
     }
 
     fn unread(&mut self, now: Millis) -> Unread {
@@ -251,22 +216,22 @@ impl Held {
         unread.or_log("read a live interview's events").unwrap_or_default()
     }
 
-    /// Says whether a call has taken the `unread` updates with it.
+    /// Says whether a call has returned with all that a message would have said.
     fn step(
         &mut self,
-        is_meant: impl Fn(&Call) -> bool,
+        is_meant: impl Fn(&HeldCall) -> bool,
         input: Input,
         unread: &Unread,
         now: Millis,
         out: &mut Vec<Delivery>,
     ) -> bool {
-        let (mut calls, mut is_taken) = (std::mem::take(&mut self.calls), false);
+        let (mut calls, mut is_told) = (std::mem::take(&mut self.calls), false);
         for call in calls.iter_mut().filter(|call| is_meant(call)) {
             match call.state.step(input, now) {
                 Some(Effect::Return(reason)) => {
                     let takes_updates = call.amended.as_ref().is_none_or(|it| it.has_plan);
                     let updates = if takes_updates { &unread.updates[..] } else { &[] };
-                    is_taken |= !updates.is_empty();
+                    is_told |= !updates.is_empty() || self.feed.is_none() || self.is_store_lost();
                     out.push(self.deliver(call, reason, updates, now));
                 }
                 Some(Effect::CancelInterview) => self.withdraw(),
@@ -277,21 +242,22 @@ impl Held {
         }
         calls.retain(|call| call.state != CallState::Finished);
         self.calls = calls;
-        is_taken
+        is_told
     }
 
     fn send_messages(&mut self, unread: Unread, now: Millis, out: &mut Vec<Delivery>) {
         let is_open = self.session.is_open();
         let (reason, messages): (_, Vec<&[(EventNumber, Update)]>) = match self.feed {
-            _ if is_open && self.is_store_lost() => (ReturnReason::StoreLost, vec![&[]]),
+            _ if self.is_store_lost() => (ReturnReason::StoreLost, vec![&[]]),
             Some(_) if unread.is_due || !is_open => {
                 (ReturnReason::Updates, unread.updates.chunks(1).collect())
             }
-            None if !is_open && !self.is_ending_handed => (ReturnReason::Done, vec![&[]]),
+            None if !is_open => (ReturnReason::Done, vec![&[]]),
             _ => return,
         };
         for updates in messages {
-            let mut call = Call { id: None, state: CallState::Returned, amended: None, read: None };
+            let mut call =
+                HeldCall { id: None, state: CallState::Returned, amended: None, read: None };
             out.push(self.deliver(&mut call, reason, updates, now));
             self.calls.extend((call.state == CallState::Returned).then_some(call));
         }
@@ -299,7 +265,7 @@ impl Held {
 
     fn deliver(
         &mut self,
-        call: &mut Call,
+        call: &mut HeldCall,
         reason: ReturnReason,
         updates: &[(EventNumber, Update)],
         now: Millis,
@@ -333,7 +299,7 @@ impl Held {
             ended_elsewhere: session.ended_elsewhere(),
             save_warning: session.warning().map(String::from),
             mirror: self.store.mirror_path(id),
-            form_address: self.form.as_ref().map(|form| form.address.clone()).unwrap_or_default(),
+            form_address: self.reach.form_address(),
         }
     }
 
@@ -348,7 +314,6 @@ impl Held {
                 is_unsaved: false,
             });
         }
-        self.is_ending_handed = !interview.is_open();
         if !self.is_own() {
             return None;
         }
@@ -365,7 +330,7 @@ impl Held {
         })
     }
 
-    fn mark_delivered(&mut self, call: &Call) {
+    fn mark_delivered(&mut self, call: &HeldCall) {
         let Some(read) = &call.read else { return };
         let mut through = read.through;
         if read.is_unsaved {

@@ -14,6 +14,7 @@ mod feed;
 mod held;
 mod place;
 mod plan;
+mod reach;
 mod read;
 mod repeat;
 mod start;

@@ -38,8 +38,10 @@ pub enum FormPolicy {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
-    /// The host's own [`HostSurface`].
+    /// Querent's panel or prompts, in the host's own terminal.
     Host,
+    /// Nowhere that Querent controls: the host asks in its own way.
+    HostDialog,
     /// `is_chosen` says that the person asked for this place, so the call waits for them to come.
     Form {
         is_chosen: bool,
@@ -70,7 +72,7 @@ pub fn choose_place(host: Capabilities, now: Situation) -> Place {
     let needs_window = now.has_desktop && (!now.has_inbox || now.is_server_running);
     match host.surface {
         HostSurface::Dialog if now.has_inbox => Place::Inbox { is_chosen: false },
-        HostSurface::Dialog => Place::Host,
+        HostSurface::Dialog => Place::HostDialog,
         _ if prefers_form && can_show_form => Place::Form { is_chosen: host.shows_link },
         HostSurface::Embedded => Place::Host,
         _ if now.ui == Some(Ui::Inbox) => Place::Inbox { is_chosen: true },
@@ -85,7 +87,7 @@ pub fn choose_place(host: Capabilities, now: Situation) -> Place {
 #[cfg(test)]
 mod tests {
     use super::HostSurface::{Dialog, Embedded, Terminal};
-    use super::Place::{Form, Host, Inbox};
+    use super::Place::{Form, Host, HostDialog, Inbox};
     use super::*;
 
     #[test]
@@ -117,7 +119,7 @@ mod tests {
             (Embedded, with(Ui::Browser, bare), Host),
             (Embedded, Situation { tool_prefers_form: true, ..desktop }, Form { is_chosen: false }),
             (Embedded, Situation { has_store: false, ..with(Ui::Browser, desktop) }, Host),
-            (Dialog, with(Ui::Browser, desktop), Host),
+            (Dialog, with(Ui::Browser, desktop), HostDialog),
             (Dialog, Situation { has_inbox: true, ..bare }, Inbox { is_chosen: false }),
         ] {
             let host = Capabilities {

@@ -5,10 +5,9 @@ use std::rc::Rc;
 use querent_answering::{
     Answering, Asker, InterviewId, Record, Role, Session, SessionRole, Subscription,
 };
-use querent_config::Settings;
+use querent_config::{Settings, Ui};
 use querent_core::{Call, Interview, Millis};
-use querent_desktop::browser::server::{self, KeepAlive};
-use querent_desktop::browser::{self, FormLink, Window};
+use querent_desktop::browser::{self, FormLink, server};
 use querent_store::{Start, Store};
 use querent_system::{Loggable, OrLog};
 
@@ -17,7 +16,7 @@ use crate::call::Wait;
 use crate::delivery::CallId;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::held::{Held, OpenForm};
+use crate::held::Held;
 use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
 use crate::repeat;
 
@@ -84,10 +83,15 @@ impl Engine {
         settings: &Settings,
         now: Millis,
     ) -> Result<()> {
+        let known = self.held.len();
         let position = self.watch(caller, id, settings, now)?;
-        self.held[position].place =
-            self.choose_place(Some(position), false, &Settings { ui: None, ..settings.clone() });
-        self.held[position].session.pause_countdown(now);
+        if self.held.len() > known {
+            // No window opens for an interview that is only picked up again.
+            let ui = settings.ui.filter(|ui| *ui != Ui::Browser);
+            self.held[position].reach.place =
+                self.choose_place(Some(position), false, &Settings { ui, ..settings.clone() });
+            self.held[position].session.pause_countdown(now);
+        }
         Ok(())
     }
 
@@ -123,7 +127,7 @@ impl Engine {
         interview.credit_to(asker.id.author().as_deref().filter(|_| interview.is_live()));
         let amended = interview.is_live().then(|| Amended::by_starting(&interview));
         if self.host.surface == HostSurface::Dialog
-            && self.choose_place(None, false, settings) == Place::Host
+            && self.choose_place(None, false, settings) == Place::HostDialog
         {
             return Err(Error::LeftToHost);
         }
@@ -242,30 +246,13 @@ impl Engine {
         let (id, web) = (held.session.id().clone(), &settings.web);
         let is_attended = held.session.api().is_attended(&id);
         tracing::info!(%id, ?place, is_attended, "place chosen");
-        held.place = place;
-        let has_had_window = held.form.as_ref().is_some_and(|form| form.has_had_window);
+        held.reach.place = place;
         match place {
             _ if !held.session.interview().wants_person() => {}
             Place::Host if settings.alerts.opens_browser_for(new_questions) => {
                 browser::open_unasked(&id, web)
             }
-            Place::Form { .. } if !has_had_window => {
-                let opened = browser::open(Some(&id), Window::IfNoneIsOpen, web);
-                match &opened {
-                    Ok(link) => {
-                        held.form = Some(OpenForm {
-                            address: link.address(),
-                            window_due: now + browser::OPENING_TIMEOUT,
-                            has_had_window: !is_attended,
-                            server: KeepAlive::new(web, now),
-                        });
-                    }
-                    Err(error) => {
-                        tracing::warn!(%id, cause = format!("{error:#}"), "cannot open the form")
-                    }
-                }
-                return (place, Some(opened));
-            }
+            Place::Form { .. } => return (place, held.reach.open_form(&held.session, web, now)),
             _ => {}
         }
         (place, None)
@@ -288,8 +275,7 @@ impl Engine {
     }
 
     fn can_do_without_store(&self, settings: &Settings) -> bool {
-        self.host.surface != HostSurface::Dialog
-            && choose_place(self.host, self.situation(settings, false, false, false)) == Place::Host
+        choose_place(self.host, self.situation(settings, false, false, false)) == Place::Host
     }
 
     fn situation(

@@ -92,7 +92,10 @@ fn answer() -> Result<()> {
     });
     match printed {
         Ok(()) => engine.acknowledge_call(call, now()),
-        Err(_) => engine.disconnect(call, now()),
+        Err(_) => {
+            tracing::info!(%id, "the person gave no answers that the hook can pass on");
+            engine.disconnect(call, now());
+        }
     }
     printed
 }

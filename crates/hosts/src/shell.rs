@@ -1,24 +1,87 @@
-//! Commands as a transport: who a run is, and what it prints.
+//! Commands as a transport: who a run is, how it waits, and what it prints.
 
 use std::path::Path;
 
+use anyhow::Result;
 use querent_answering::{Asker, AskerId, AskerKind, Record};
-use querent_asking::{Capabilities, FormPolicy, HostSurface};
+use querent_asking::{
+    Capabilities, Delivery, Engine, Error, FormPolicy, HostSurface, ReturnReason, Started, Wait,
+};
 use querent_compat::{ResultFormat, ResultSource, grill};
-use querent_core::Report;
+use querent_core::{Millis, Report};
+use querent_system::events::{Event, Events};
+use querent_system::now;
 
 use crate::wording;
 
 pub const HOST: &str = "shell";
 
-/// Of a run that neither asks in its own terminal nor opens a window.
-pub const CAPABILITIES: Capabilities = Capabilities {
-    surface: HostSurface::None,
-    form: FormPolicy::Never,
-    shows_link: true,
-    outlives_calls: false,
-    takes_messages: false,
-};
+/// What a command does with its call.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Run {
+    /// `querent ask`, which may have a terminal to ask in.
+    Ask { has_terminal: bool },
+    /// `querent ask --no-wait`
+    AskAndLeave,
+    /// `querent ask` on a live interview.
+    AskLive,
+    /// `querent wait`
+    Collect { max_wait: Option<Millis> },
+}
+
+impl Run {
+    pub fn capabilities(self) -> Capabilities {
+        let (surface, form) = match self {
+            Self::Ask { has_terminal: true } => (HostSurface::Terminal, FormPolicy::OnDesktop),
+            Self::Ask { .. } | Self::AskLive => (HostSurface::None, FormPolicy::OnDesktop),
+            Self::AskAndLeave => (HostSurface::None, FormPolicy::IfPreferred),
+            Self::Collect { .. } => (HostSurface::None, FormPolicy::Never),
+        };
+        Capabilities {
+            surface,
+            form,
+            shows_link: true,
+            outlives_calls: false,
+            takes_messages: false,
+        }
+    }
+
+    pub fn wait(self, now: Millis) -> Wait {
+        match self {
+            Self::Ask { .. } => Wait { until: None, alone_until: Some(now) },
+            Self::AskAndLeave | Self::AskLive => Wait { until: Some(now), alone_until: None },
+            Self::Collect { max_wait } => {
+                Wait { until: max_wait.map(|span| now + span), alone_until: None }
+            }
+        }
+    }
+
+    /// Polls until the call returns. Ctrl+C cancels what this run asked, and only stops a `wait`.
+    pub fn until_returned(
+        self,
+        engine: &mut Engine,
+        started: &Started,
+        events: &Events,
+    ) -> Result<Delivery> {
+        loop {
+            match engine.poll(now()).pop() {
+                Some(delivery) if delivery.reason == ReturnReason::StoreLost => {
+                    return Err(Error::StoreLost.into());
+                }
+                Some(delivery) => return Ok(delivery),
+                None => {}
+            }
+            if let Some(Event::Interrupt) =
+                events.next(engine.next_tick(now()).unwrap_or(Millis::MAX))?
+            {
+                if let (Self::Ask { .. }, Some(session)) = (self, engine.session_mut(&started.id)) {
+                    session.cancel();
+                }
+                engine.release(started.call, now());
+            }
+        }
+    }
+}
 
 /// A shell has no conversations, so each run is its own asker unless it is given a name.
 pub fn asker(host: &str, folder: &Path) -> Asker {

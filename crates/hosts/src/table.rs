@@ -31,13 +31,14 @@ pub struct McpClient {
     pub project_variable: Option<&'static str>,
 }
 
-/// What its client calls itself, in lower case.
+/// The name that its client gives in `clientInfo`, in lower case.
 pub enum ClientName {
     Exactly(&'static str),
     Containing(&'static str),
 }
 
-/// How long a call may take before the host would give up on it.
+/// When `ask_human` and `wait_for_answers` return as pending. Keep each well below the time at which
+/// the host gives up on a call.
 #[derive(Clone, Copy)]
 pub struct Waits {
     pub ask: Millis,
@@ -104,7 +105,7 @@ pub const HOSTS: &[Host] = &[
         next_step: RESTART,
         mcp: Some(McpClient {
             name: ClientName::Containing("codex"),
-            // It drops a call without saying so. That loses nothing once the model has the id.
+            // It drops a call without saying so, so the model must get the id early.
             waits: Waits { wait: 270_000, ..USUAL },
             project_variable: None,
         }),

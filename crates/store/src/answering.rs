@@ -85,8 +85,8 @@ impl Answering for Store {
         attachments::add(self, id, name, bytes)
     }
 
-    fn image(&self, record: &Record, path: &str) -> Result<Vec<u8>> {
-        attachments::read(record, path)
+    fn image(&self, id: &InterviewId, path: &str) -> Result<Vec<u8>> {
+        attachments::read(&rows::load_asker(self.db()?, id)?.folder, path)
     }
 
     fn search(&self, search: &Search) -> Result<Listing<PastDecision>> {

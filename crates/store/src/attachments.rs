@@ -24,7 +24,8 @@ impl Store {
         let mut copies = HashMap::new();
         for path in record.interview.attachments() {
             let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
-            let copy = read(record, path).and_then(|bytes| add(self, &record.id, &name, &bytes));
+            let copy = read(&record.asker.folder, path)
+                .and_then(|bytes| add(self, &record.id, &name, &bytes));
             copies.extend(copy.or_log("copy an attachment").map(|copy| (path.clone(), copy.path)));
         }
         if copies.is_empty() {
@@ -54,9 +55,8 @@ pub fn add(store: &Store, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<
 }
 
 /// Reads a file only if its bytes are an image.
-pub fn read(record: &Record, written: &str) -> Result<Vec<u8>> {
-    let path =
-        paths::find(written, &record.asker.folder).ok_or_else(|| Error::NoFile(written.into()))?;
+pub fn read(folder: &Path, written: &str) -> Result<Vec<u8>> {
+    let path = paths::find(written, folder).ok_or_else(|| Error::NoFile(written.into()))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     match files::read_up_to(&path, limits::UPLOAD_BYTES) {
         Ok(bytes) if kind_of(&bytes).is_none() => {

@@ -110,24 +110,18 @@ impl Store {
         Ok((record, presence, start))
     }
 
-    /// Takes the lowest of the names `{group}-0`, `{group}-1` and so on that no living process has.
+    /// Takes a numbered name in this group that no living process has, the lowest first.
     pub fn take_slot(&self, group: &str) -> Result<(String, Presence)> {
         // Under the write lock, so that two processes cannot take the same one.
-        self.write(|_| {
-            let mut names = (0..).map(|number: u32| InterviewId::from(format!("{group}-{number}")));
-            let name = names
-                .find(|name| !self.presence.is_present(Role::Asker(name)))
-                .expect("the names do not end");
-            Ok((
-                name.to_string(),
-                self.presence.announce(Role::Asker(&name), std::sync::Arc::new(|| {})),
-            ))
-        })
+        self.write(|_| Ok(self.presence.take_slot(group)))
     }
 
     /// Starts an interview that no call will join.
     pub fn insert(&self, asker: &Asker, fingerprint: &str, interview: Interview) -> Result<Record> {
-        self.change(Durability::PowerCut, |db| rows::insert(db, asker, fingerprint, interview))
+        let record = self
+            .change(Durability::PowerCut, |db| rows::insert(db, asker, fingerprint, interview))?;
+        tracing::info!(id = %record.id, host = asker.id.host, "design interview started");
+        Ok(record)
     }
 
     /// The latest interview with this fingerprint in the asker's folder.
@@ -160,7 +154,8 @@ impl Store {
         self.write(|db| Ok(db.execute(change, [id.as_str()]).map(drop)?))
     }
 
-    /// Those that a call could still have to do with, oldest first. A damaged one is passed over.
+    /// Oldest first. It leaves out those that are over and done with, which may be thousands, and
+    /// passes over a damaged one.
     fn earlier_calls(
         &self,
         db: &Connection,

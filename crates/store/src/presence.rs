@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use querent_answering::{InterviewId, Role};
 use querent_system::events::Waker;
@@ -39,8 +40,24 @@ impl PresenceDir {
     }
 
     pub fn announce(&self, role: Role<'_>, wake: Waker) -> Presence {
-        let create =
-            |folder: &PathBuf| LockFile::create(folder, role, wake).or_log("announce this process");
+        self.announce_as(&prefix(role), wake)
+    }
+
+    /// Takes the first of the names `{group}-0`, `{group}-1` and so on that no living process has.
+    pub fn take_slot(&self, group: &str) -> (String, Presence) {
+        let prefix = |name: &String| format!("{ASKER}{name}-");
+        let mut names = (0..).map(|number: u32| format!("{group}-{number}"));
+        let name = names
+            .find(|name| self.starting_with(&[prefix(name)]).is_empty())
+            .expect("the names do not end");
+        let presence = self.announce_as(&prefix(&name), Arc::new(|| {}));
+        (name, presence)
+    }
+
+    fn announce_as(&self, prefix: &str, wake: Waker) -> Presence {
+        let create = |folder: &PathBuf| {
+            LockFile::create(folder, prefix, wake).or_log("announce this process")
+        };
         Presence { _file: self.0.as_ref().and_then(create) }
     }
 
@@ -81,9 +98,9 @@ impl PresenceDir {
 }
 
 impl LockFile {
-    fn create(folder: &Path, role: Role<'_>, wake: Waker) -> io::Result<Self> {
+    fn create(folder: &Path, prefix: &str, wake: Waker) -> io::Result<Self> {
         files::create_private_folders(folder)?;
-        let unlocked = folder.join(prefix(role) + &ids::random_id(8));
+        let unlocked = folder.join(format!("{prefix}{}", ids::random_id(8)));
         let lock = File::create_new(&unlocked)?;
         lock.lock()?;
         let listener =

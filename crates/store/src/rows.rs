@@ -54,6 +54,12 @@ fn read_where(
     Ok(query.query_and_then(values, read)?.collect())
 }
 
+pub fn load_asker(db: &Connection, id: &InterviewId) -> Result<Asker> {
+    let mut query = db.prepare_cached("SELECT * FROM interviews WHERE id = ?")?;
+    let found = query.query_and_then([id.as_str()], asker)?.next();
+    found.unwrap_or_else(|| Err(Error::NotFound(id.clone())))
+}
+
 /// `record` if it is still current, and otherwise the interview as it now is.
 pub fn current(db: &Connection, record: &Record) -> Result<Record> {
     let is_current = revision(db, &record.id)? == record.revision;

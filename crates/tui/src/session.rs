@@ -113,8 +113,7 @@ impl InterviewHandle for SessionHandle<'_> {
     }
 
     fn image_size(&self, path: &str) -> Option<(usize, usize)> {
-        let bytes =
-            self.session.api().image(self.session.record(), path).or_log("measure an image")?;
+        let bytes = self.session.api().image(self.session.id(), path).or_log("measure an image")?;
         imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height))
     }
 

@@ -73,7 +73,7 @@ pub async fn file(
     let read = move |api: &dyn Answering| {
         let record = api.read(&id)?;
         let path = shared.images.path(&record, &image).ok_or_else(missing)?;
-        let bytes = api.image(&record, &path).map_err(|why| match why {
+        let bytes = api.image(&id, &path).map_err(|why| match why {
             Error::NoFile(_) => missing(),
             why => HttpError(StatusCode::NOT_FOUND, why.to_string()),
         })?;

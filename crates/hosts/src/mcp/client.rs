@@ -81,7 +81,7 @@ mod tests {
             ("Cursor", true, "cursor", [45, 45]),
             ("opencode", false, "opencode", [45, 45]),
             ("pi", true, "pi", [1800, 1800]),
-            ("Copilot\n\u{1b}[2JCLI", true, "copilot cli", [45, 45]),
+            ("Other\n\u{1b}[2JCLI", true, "other cli", [45, 45]),
             ("", false, "mcp", [45, 45]),
         ] {
             let client = Client { name: name.into(), thread: None, takes_progress };

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail};
 use querent_answering::{Asker, AskerId, AskerKind};
 use querent_assist::HostModels;
+use querent_compat::grill;
 use querent_core::Millis;
 use querent_desktop::alerts;
 use querent_store::{ModelReply, ModelRequestId};
@@ -59,8 +60,13 @@ impl Bridge {
             attention: Attention::default(),
             is_grilling: None,
         };
+        // A call comes before the resuming, or answers that it must ask again for would go out as a
+        // message. But one that adds to the design interview needs that to be there.
+        let (adding, asking): (Vec<_>, Vec<_>) =
+            calls.iter().partition(|call| call.tool.as_deref() == Some(grill::TOOL));
+        asking.into_iter().for_each(|call| bridge.ask(call));
         bridge.queue.resume();
-        calls.iter().for_each(|call| bridge.ask(call));
+        adding.into_iter().for_each(|call| bridge.ask(call));
         unstarted.iter().for_each(|call| bridge.queue.ask_late(call));
         Ok(bridge)
     }
@@ -192,8 +198,7 @@ impl Bridge {
         let mut messages = Vec::from_iter(presenter.update(queue.head(), is_in_form));
         let has_grill = queue.design_interview().is_some();
         if is_grilling.replace(has_grill) != Some(has_grill) {
-            messages
-                .push(FromBridge::Grilling { tool: has_grill.then(querent_compat::grill::tool) });
+            messages.push(FromBridge::Grilling { tool: has_grill.then(grill::tool) });
         }
         messages.append(&mut queue.outbox);
         messages.extend(queue.engine.is_idle().then_some(FromBridge::Idle));
