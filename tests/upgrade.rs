@@ -45,7 +45,7 @@ fn stored(home: &Home) -> Vec<Vec<Cell>> {
 
 #[test]
 fn an_old_asker_that_is_waiting_gets_the_answer_given_in_this_version() {
-    let home = Home::new();
+    let home = Home::new().with("QUERENT_ASKER", "agent");
     home.write("request.json", two_questions().to_string());
     let asker = start_old(&home, &["ask", "request.json", "--ui", "inbox"]);
     let id = old_pending(&home);
@@ -58,6 +58,8 @@ fn an_old_asker_that_is_waiting_gets_the_answer_given_in_this_version() {
         (result.code, &*result.out),
         (0, "Which colour?: Green\nWhy that one?: wrote \"calm\"\n")
     );
+    // It could not record that, and the answer must not come a second time.
+    assert_ne!(home.leave_pending(&two_questions()), id);
 }
 
 #[test]

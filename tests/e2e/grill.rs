@@ -64,6 +64,7 @@ fn second_half(pi: &Pi, terminal: &Pty) {
     assert!(!has_grill_ask(&last) && last.new_messages()[0].starts_with("The plan is saved"));
     last.finish();
     terminal.until("no widget", |screen| !screen.contains("grill: ")).has_no_bridge();
+    assert!(!terminal.screen().contains("in another terminal"), "{}", terminal.screen());
 
     let plans: Vec<_> = std::fs::read_dir(pi.home.path("docs/plans")).unwrap().collect();
     let [Ok(plan)] = &plans[..] else { panic!("{plans:?}") };
@@ -228,6 +229,8 @@ fn pi_grills_state_is_imported_and_a_corrupt_one_is_left_alone() {
     assert!(prompt.contains("- Q1 (Q1?): Beans") && prompt.contains("\"no lawn\""), "{prompt}");
     terminal.armed("❯ 1. Apples").send("\r");
     hears(&pi, "Q2: Apples");
+    let log = pi.home.run(&["log"]);
+    assert!(log.out.contains("Beans") && log.err.is_empty(), "{log:?}");
 }
 
 #[test]

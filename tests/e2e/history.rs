@@ -97,6 +97,29 @@ fn the_transcript_and_the_log_show_changes_of_mind() {
 }
 
 #[test]
+fn information_that_was_read_is_no_decision() {
+    let home = Home::new();
+    let id =
+        start(&home, json!([{"id": "i", "type": "info", "question": "FYI"}, colour(), "Why?"]));
+    home.run(&["answer", &id, "i=read", "colour=Red"]);
+    let log = home.run(&["log", "--json"]);
+    assert_eq!((log.json(), &*log.err), (json!([]), ""));
+}
+
+#[test]
+fn the_transcript_keeps_a_skip_of_a_question_that_was_then_withdrawn() {
+    let home = Home::new();
+    let (id, person) = (start(&home, json!([colour()])), Person::at(&home));
+    person.submits(&id, json!([mark("colour", "skipped")]));
+    let withdraw = json!([{"id": "colour", "reason": "settled"}]);
+    call(&home, json!({"interview": id, "withdraw": withdraw, "converge": true}));
+    person.submits(&id, json!([choose("converge", 0)]));
+    let saved = call(&home, json!({"interview": id, "plan": "# Plan"})).json();
+    let plan = std::fs::read_to_string(saved["plan"].as_str().unwrap()).unwrap();
+    assert!(plan.contains("  - Skipped\n  - Withdrawn by the agent"), "{plan}");
+}
+
+#[test]
 fn no_line_of_a_result_passes_for_another() {
     let home = Home::new();
     let hidden: String =

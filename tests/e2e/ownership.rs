@@ -230,3 +230,61 @@ fn an_abort_that_crosses_a_live_call_does_not_close_its_interview() {
     pi.until("the call to return", |_| pi.written().contains(r#""type":"returned""#));
     assert!(pi.written().contains("Pending (id "), "{}", pi.written());
 }
+
+#[test]
+fn a_repeated_live_call_never_gets_an_old_answer() {
+    let home = Home::new();
+    let file = file_of(&home, json!({"wait": false, "questions": [colour(), "Why?"]}));
+    let first = run_as(&home, "a", "", &["ask", &file]);
+    home.run(&["answer", first["id"].as_str().unwrap(), "colour=Red"]);
+    assert_eq!(run_as(&home, "a", "", &["ask", &file])["id"], first["id"]);
+
+    let store = rusqlite::Connection::open(home.path("~/querent/querent.db")).unwrap();
+    let sixteen_minutes_ago = "UPDATE entries SET response = json_replace(
+        response, '$.decision.at', response ->> '$.decision.at' - 16 * 60000)";
+    store.execute(sixteen_minutes_ago, ()).unwrap();
+    let second = run_as(&home, "a", "", &["ask", &file]);
+    assert_ne!(second["id"], first["id"]);
+    assert_eq!(second["answers"][0]["status"], "unanswered");
+}
+
+#[test]
+fn a_live_interview_whose_asker_died_is_taken_over_with_its_answers_as_drafts() {
+    let home = Home::new();
+    let request = json!({"wait": false, "questions": [colour(), "Why?"]});
+    let mut gone = Wire::open(&home, "one", "1");
+    gone.call("ask_human", &request);
+    let (old, person) = (home.pending_id(), Person::at(&home));
+    person.submits(&old, json!([fill("colour", json!({"selected": [2]}))]));
+    gone.hang_up();
+
+    Wire::open(&home, "two", "1").call("ask_human", &request);
+    let new = home.pending_id();
+    assert_eq!((home.pending().len(), new == old), (1, false));
+    assert_eq!(person.fields(&new)[0]["draft"]["selected"], json!([2]));
+    assert_eq!(home.run(&["show", &new, "--json"]).json()["answers"][0]["status"], "unanswered");
+}
+
+#[test]
+fn a_look_by_id_takes_nothing_from_an_agent_that_is_still_there() {
+    let home = Home::new();
+    home.write("~/querent/config.toml", "ui = 'inbox'");
+    let [mut asker, mut other] = [(); 2].map(|()| Wire::open(&home, "twin", "1"));
+    let request = json!({"wait": false, "questions": [colour()]});
+    asker.call("ask_human", &request);
+    let id = home.pending_id();
+    other.call("wait_for_answers", json!({"id": id}));
+    assert!(asker.call("ask_human", &request).contains(&id));
+    assert!(!other.call("ask_human", &request).contains(&id));
+}
+
+#[test]
+fn a_narrow_inbox_keeps_the_last_name_of_a_folder() {
+    let home = Home::new();
+    fs::create_dir_all(home.path("~/shop/.git")).unwrap();
+    let file = file_of(&home, json!([format!("Which {}?", "very ".repeat(20))]));
+    for name in ["api", "web"] {
+        run_as(&home, "a", home.path(&format!("~/shop/services/{name}")), &["ask", &file]);
+    }
+    home.shell("exec \"$0\" inbox", (80, 24)).sees("/api").sees("/web");
+}

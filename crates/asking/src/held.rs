@@ -91,7 +91,7 @@ impl Held {
 
     /// Another agent's interview is that agent's to announce and to await.
     pub fn is_own(&self) -> bool {
-        self.caller.collects_for(&self.session.record().asker)
+        collects_for(&self.store, &self.caller, &self.session.record().asker)
     }
 
     pub fn is_aborted(&self) -> bool {
@@ -354,4 +354,10 @@ impl Held {
             }
         }
     }
+}
+
+/// Whether `caller` is the asker, or stands in for one whose server has ended.
+pub fn collects_for(store: &Store, caller: &Asker, asker: &Asker) -> bool {
+    caller.collects_for(asker)
+        && (caller.id == asker.id || !store.is_slot_taken(&asker.id.conversation))
 }

@@ -1,7 +1,7 @@
 //! What a call gets that has been made before. When in doubt, the person is asked again.
 
 use querent_answering::AskerId;
-use querent_core::{EventNumber, Interview, Millis, limits};
+use querent_core::{Interview, Millis, limits};
 use querent_store::{EarlierCall, ResultUse, Start};
 use querent_system::ids;
 use serde_json::json;
@@ -38,25 +38,25 @@ fn repeat_own(at: usize, call: &EarlierCall, now: Millis) -> Option<Start> {
     let Some(answered_at) = interview.answered_at() else {
         return interview.wants_person().then_some(Start::Join(at));
     };
-    let is_fresh = (now - answered_at).abs() <= limits::FRESH_ANSWERS;
-    let mut dangerous = interview.entries.iter().filter(|entry| entry.question.dangerous);
+    let is_fresh = |at: Millis| (now - at).abs() <= limits::FRESH_ANSWERS;
     if !interview.is_live() {
+        let is_dangerous = interview.entries.iter().any(|entry| entry.question.dangerous);
         let is_reusable =
-            call.result_use == ResultUse::Unsent && is_fresh && dangerous.next().is_none();
+            call.result_use == ResultUse::Unsent && is_fresh(answered_at) && !is_dangerous;
         return Some(if is_reusable { Start::Reuse(at) } else { Start::AskAgain(at) });
     }
-    // To join a live interview is to get the answers that it already has.
-    let is_safe = dangerous.all(|entry| entry.response.decision.is_none());
-    let is_unread = record.read_through < record.last_event;
-    if is_safe && (interview.wants_person() || is_unread && is_fresh) {
-        return Some(Start::Join(at));
+    if !interview.wants_person() && record.read_through >= record.last_event {
+        return None;
     }
-    (interview.wants_person() || is_unread).then_some(Start::AskAgain(at))
+    // To join a live interview is to get the answers that it already has.
+    let is_reusable = interview.entries.iter().all(|entry| {
+        let decision = entry.response.decision.as_ref();
+        decision.is_none_or(|it| !entry.question.dangerous && it.at.is_some_and(is_fresh))
+    });
+    Some(if is_reusable { Start::Join(at) } else { Start::AskAgain(at) })
 }
 
-/// Whether its asker is really gone. An answer that a live interview has sent stays that asker's.
+/// Whether its asker is really gone.
 fn is_abandoned(call: &EarlierCall) -> bool {
-    let record = &call.record;
-    let has_sent = record.interview.is_live() && record.last_event > EventNumber::default();
-    record.interview.is_open() && !call.is_awaited && !call.is_detached && !has_sent
+    call.record.interview.is_open() && !call.is_awaited && !call.is_detached
 }

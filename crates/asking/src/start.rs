@@ -16,7 +16,7 @@ use crate::call::Wait;
 use crate::delivery::CallId;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::held::Held;
+use crate::held::{Held, collects_for};
 use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
 use crate::repeat;
 
@@ -187,7 +187,7 @@ impl Engine {
             && !store.is_reader(&record.id, &caller.id)?
         {
             // It may be the asker in a new process. Anybody else hears what happens from now on.
-            if caller.collects_for(&record.asker) {
+            if collects_for(&store, caller, &record.asker) {
                 store.change_asker(&record.id, caller)?;
             } else {
                 store.cursor(&record, &caller.id)?;

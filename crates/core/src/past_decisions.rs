@@ -56,8 +56,10 @@ impl Interview {
             }
             _ => Vec::new(),
         };
-        let is_decision = |(_, report): &(usize, AnswerReport)| {
-            report.status == AnswerStatus::Answered && report.via != Some(Via::Cli)
+        let is_decision = |(at, report): &(usize, AnswerReport)| {
+            self.entries[*at].takes_answer()
+                && report.status == AnswerStatus::Answered
+                && report.via != Some(Via::Cli)
         };
         sent.into_iter().filter(is_decision).collect()
     }
@@ -76,6 +78,14 @@ pub struct SentAnswer {
     pub by: Option<String>,
     #[serde(flatten)]
     pub answer: AnswerReport,
+}
+
+impl SentAnswer {
+    /// The answer that the entry has now, for one that is in no event.
+    pub fn stored_in(entry: &crate::Entry, at: Millis) -> Option<Self> {
+        entry.answer()?;
+        Some(Self { at, by: None, answer: AnswerReport::sent(entry, AnswerStatus::Answered) })
+    }
 }
 
 /// The answers that the asker was sent for one question, oldest first. `log` holds at least the

@@ -32,6 +32,12 @@ ALTER TABLE events ADD question TEXT;
 
 CREATE INDEX events_by_question ON events (interview, question, number);
 
+-- Format 1 could list information that was read as a decision.
+DELETE FROM decisions WHERE (interview, position) IN (
+    SELECT interview, position FROM entries
+    WHERE CASE WHEN json_valid(question) THEN question ->> '$.type' = 'info' END
+);
+
 -- A request lives only as long as somebody waits for it, so there is nothing to carry over.
 DELETE FROM errands;
 

@@ -116,6 +116,11 @@ impl Store {
         self.write(|_| Ok(self.presence.take_slot(group)))
     }
 
+    /// Whether a living process has this name from [`Store::take_slot`].
+    pub fn is_slot_taken(&self, name: &str) -> bool {
+        self.presence.is_slot_taken(name)
+    }
+
     /// Starts an interview that no call will join.
     pub fn insert(&self, asker: &Asker, fingerprint: &str, interview: Interview) -> Result<Record> {
         let record = self

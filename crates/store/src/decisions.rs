@@ -27,7 +27,7 @@ struct AnswerReader {
 }
 
 impl AnswerReader {
-    /// `row` has the columns `interview`, `live` and `question`.
+    /// `row` has the columns `interview`, `live`, `question`, `response` and `at`.
     fn read(&mut self, db: &Connection, row: &Row<'_>) -> Result<Vec<SentAnswer>> {
         let (interview, is_live) = (row.get("interview")?, row.get("live")?);
         let question: Question = serde_json::from_str(&row.get::<_, String>("question")?)?;
@@ -37,7 +37,14 @@ impl AnswerReader {
             Slot::Occupied(known) => known.into_mut(),
             Slot::Vacant(slot) => slot.insert(events::about(db, interview, None)?),
         };
-        Ok(sent_answers(&question.id, is_live, own.iter().chain(endings)))
+        let mut sent = sent_answers(&question.id, is_live, own.iter().chain(endings));
+        if sent.is_empty() {
+            // An answer that was imported from another tool is in no event.
+            let response = serde_json::from_str(&row.get::<_, String>("response")?)?;
+            let entry = Entry { question: Arc::new(question), response };
+            sent.extend(SentAnswer::stored_in(&entry, row.get("at")?));
+        }
+        Ok(sent)
     }
 }
 
@@ -84,7 +91,7 @@ fn find(db: &Connection, search: &Search, most: u32) -> Result<Vec<Result<PastDe
     };
     let order = if scans { "it.number" } else { "decision_words.rowid" };
     let mut query = db.prepare(&format!(
-        "SELECT interview, id, brief, project, host, live IS NOT NULL AS live, question
+        "SELECT interview, id, brief, project, host, live IS NOT NULL AS live, question, response, at
          FROM (SELECT it.* FROM {source}
                AND NOT EXISTS (SELECT 1 FROM json_each(:short) WHERE instr(it.words, value) = 0)
                ORDER BY {order} DESC LIMIT :most) AS found
@@ -122,7 +129,7 @@ fn past_decision(row: &Row<'_>, mut earlier: Vec<SentAnswer>) -> Result<PastDeci
     let interview = row.get::<_, String>("id")?.into();
     let meta: InterviewMeta = serde_json::from_str(&row.get::<_, String>("brief")?)?;
     let Some(sent) = earlier.pop() else {
-        return Err(Error::Damaged { id: interview, cause: "a decision has no event".into() });
+        return Err(Error::Damaged { id: interview, cause: "a decision has no answer".into() });
     };
     Ok(PastDecision {
         interview,
@@ -193,7 +200,7 @@ pub fn previous_answers(
         return Ok(Arc::new(found));
     }
     let mut query = db.prepare_cached(
-        "SELECT interview, live IS NOT NULL AS live, question
+        "SELECT interview, live IS NOT NULL AS live, question, response, at
          FROM decisions JOIN entries USING (interview, position)
          JOIN interviews ON interviews.number = interview
          WHERE gist = ? AND place = ? AND interview != ? ORDER BY decisions.number DESC LIMIT 1",

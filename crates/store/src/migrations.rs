@@ -14,6 +14,7 @@ use serde_json::to_string;
 
 use crate::database::{self, Durability, FORMAT};
 use crate::error::{Error, Result};
+use crate::presence::PresenceDir;
 use crate::{events, rows};
 
 struct Migration {
@@ -42,7 +43,7 @@ const FREEZE_EVENTS: &str = "CREATE TRIGGER events_never_change BEFORE UPDATE ON
     SELECT RAISE(ABORT, 'an event never changes');
 END";
 
-pub fn run(db: &Connection) -> Result<()> {
+pub fn run(db: &Connection, presence: &PresenceDir) -> Result<()> {
     if applied(db)? >= FORMAT {
         return Ok(());
     }
@@ -55,6 +56,10 @@ pub fn run(db: &Connection) -> Result<()> {
             }
             db.execute("INSERT INTO migrations VALUES (?)", [number])?;
             db.pragma_update(None, "user_version", migration.oldest_writer)?;
+        }
+        // An older asker that is waiting will get its result, but can no longer record that.
+        for id in presence.awaited() {
+            db.execute("UPDATE interviews SET result_use = 'sent' WHERE id = ?", [id.as_str()])?;
         }
         tracing::info!(format = FORMAT, "store created or migrated");
         Ok(())

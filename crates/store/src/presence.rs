@@ -45,13 +45,14 @@ impl PresenceDir {
 
     /// Takes the first of the names `{group}-0`, `{group}-1` and so on that no living process has.
     pub fn take_slot(&self, group: &str) -> (String, Presence) {
-        let prefix = |name: &String| format!("{ASKER}{name}-");
         let mut names = (0..).map(|number: u32| format!("{group}-{number}"));
-        let name = names
-            .find(|name| self.starting_with(&[prefix(name)]).is_empty())
-            .expect("the names do not end");
-        let presence = self.announce_as(&prefix(&name), Arc::new(|| {}));
+        let name = names.find(|name| !self.is_slot_taken(name)).expect("the names do not end");
+        let presence = self.announce_as(&slot_prefix(&name), Arc::new(|| {}));
         (name, presence)
+    }
+
+    pub fn is_slot_taken(&self, name: &str) -> bool {
+        !self.starting_with(&[slot_prefix(name)]).is_empty()
     }
 
     fn announce_as(&self, prefix: &str, wake: Waker) -> Presence {
@@ -127,6 +128,10 @@ fn prefix(role: Role<'_>) -> String {
         Role::ModelHost(id) => format!("model-host-{id}-"),
         Role::ModelClient(id) => format!("model-client-{id}-"),
     }
+}
+
+fn slot_prefix(name: &str) -> String {
+    format!("{ASKER}{name}-")
 }
 
 fn is_locked(path: &Path) -> bool {

@@ -30,10 +30,11 @@ impl Store {
     /// Opens the store in `folder`, creating and migrating it as needed.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
+        let presence = PresenceDir::at(folder.join("presence"));
         let open = || {
             files::create_private_folders(folder)?;
             let db = database::open(&path)?;
-            migrations::run(&db)?;
+            migrations::run(&db, &presence)?;
             Ok(db)
         };
         let db = open()
@@ -42,7 +43,7 @@ impl Store {
             db,
             folder: Some(folder.to_owned()),
             file: FileId::of(&path),
-            presence: PresenceDir::at(folder.join("presence")),
+            presence,
             observer: None,
         })
     }
@@ -50,8 +51,9 @@ impl Store {
     /// A store for when the real one cannot be used. No other process sees it.
     pub fn in_memory() -> Result<Self> {
         let db = database::in_memory()?;
-        migrations::run(&db)?;
-        Ok(Self { db, folder: None, file: None, presence: PresenceDir::default(), observer: None })
+        let presence = PresenceDir::default();
+        migrations::run(&db, &presence)?;
+        Ok(Self { db, folder: None, file: None, presence, observer: None })
     }
 
     /// `observer` hears of every new interview, and of every change but a draft.

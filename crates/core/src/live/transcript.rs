@@ -83,7 +83,10 @@ fn history(events: &[&LoggedEvent]) -> Vec<String> {
         };
         if let Some(step) = step(event, details.answer.as_ref()) {
             steps.push(step);
-            changes += if matches!(event, Event::Decided { .. }) { 1 } else { 2 };
+            changes += match event {
+                Event::Decided { .. } | Event::Withdrawn { .. } => 1,
+                _ => 2,
+            };
         }
         if let Some(note) = note.filter(|note| notes.last() != Some(note)) {
             steps.push(if note.is_empty() {
@@ -114,6 +117,7 @@ fn step(event: &Event, answer: Option<&AnswerReport>) -> Option<String> {
             if *via == Some(Via::Cli) { format!("{decided} (via: cli)") } else { decided }
         }
         (Event::Undecided { .. }, _) => "Taken back".into(),
+        (Event::Withdrawn { .. }, _) => "Withdrawn by the agent".into(),
         (Event::Staled { .. }, _) => "Opened again, because a premise changed".into(),
         (Event::Replaced { reason, was, .. }, _) => {
             let was = was.as_ref().map(|text| format!(". It was: {text}")).unwrap_or_default();

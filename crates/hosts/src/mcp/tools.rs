@@ -121,7 +121,13 @@ impl ToolResult {
 fn updates_text(delivery: &Delivery, updates: &[Update]) -> String {
     let (id, interview) = (&delivery.record.id, &delivery.record.interview);
     let text = match updates {
-        [] => format!("Pending (id {id}). Nothing is new.\n\n{}", open_questions_text(interview)),
+        [] => {
+            let earlier = interview.answered_at().map(|_| {
+                format!(" Each answer comes once; `querent show {id}` prints the earlier ones.")
+            });
+            let (earlier, open) = (earlier.unwrap_or_default(), open_questions_text(interview));
+            format!("Pending (id {id}). Nothing is new.{earlier}\n\n{open}")
+        }
         updates => wording::updates(&delivery.record, updates, delivery.at),
     };
     if interview.wants_person() { format!("{text}\n\n{}", live_follow_up(delivery)) } else { text }

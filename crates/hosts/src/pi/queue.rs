@@ -258,7 +258,9 @@ impl Queue {
 
     fn pass_on(&mut self, delivery: &Delivery) {
         let interview = &delivery.record.interview;
-        if self.has_ui && delivery.ended_elsewhere && !interview.is_open() {
+        // A plan ends the interview from the model's side, not from another surface.
+        let has_plan = interview.live.as_ref().is_some_and(|live| live.plan.is_some());
+        if self.has_ui && delivery.ended_elsewhere && !interview.is_open() && !has_plan {
             self.tell_once(notice(&ending_line(interview, true), false));
         }
         let call = self.calls.extract_if(.., |call| Some(call.id) == delivery.call).next();

@@ -117,7 +117,8 @@ impl Inbox {
     fn table_row(&self, item: &Item, columns: &Columns, now: Millis) -> Line {
         let mut line = self.heading(item).fit(columns.title + width(" ❯ "));
         for (part, cells) in origin(item).into_iter().zip(columns.origin).filter(|it| it.1 > 0) {
-            line = line.and(GAP, Tone::Muted).join(Line::new(part, Tone::Muted).fit(cells));
+            let part = Line::new(without_first_folders(part, cells), Tone::Muted);
+            line = line.and(GAP, Tone::Muted).join(part.fit(cells));
         }
         line.and(" ", Tone::Muted).join(age(item, now)).join(self.state(item))
     }
@@ -182,6 +183,17 @@ impl Inbox {
 
 fn origin(item: &Item) -> [&str; 3] {
     [&item.agent, &item.project, &item.branch]
+}
+
+/// A path that is too wide loses its start, since sibling folders and branches differ at the end.
+fn without_first_folders(path: &str, cells: usize) -> String {
+    let mut shown = path.to_owned();
+    for (slash, _) in path.match_indices('/') {
+        if width(&shown) > cells {
+            shown = format!("…{}", &path[slash..]);
+        }
+    }
+    shown
 }
 
 /// With the panel's mark for what is entered and not sent.
