@@ -69,7 +69,7 @@ test("three agents share one port and one window, which closes after the last", 
   await page.getByRole("textbox", { name: "First?" }).fill("one");
   assert.equal(
     await page.locator(".origin").innerText(),
-    ["shell", "harbour", "tides", hostname(), first.id].join("\n"),
+    ["shell", "~/harbour", "tides", hostname(), first.id].join("\n"),
   );
 
   const third = await h.ask(["Third?"]);

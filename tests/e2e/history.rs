@@ -1,5 +1,6 @@
 //! Events never change, and transcripts and the log show every change of mind.
 
+use querent_store::Store;
 use serde_json::{Value, json};
 
 use crate::live::{call, start, storage};
@@ -142,4 +143,44 @@ fn no_line_of_a_result_passes_for_another() {
             "About your call: questions[1].options[0].label: control characters were removed",
         ]
     );
+}
+
+#[test]
+fn the_log_shows_an_answer_that_a_skip_took_back() {
+    let home = Home::new();
+    let (id, person) = (start(&home, json!([storage(), colour()])), Person::at(&home));
+    person.submits(&id, json!([choose("db", 1)]));
+    person.submits(&id, json!([mark("db", "skipped"), mark("colour", "skipped")]));
+    for words in ["database", "postgres"] {
+        let log = home.run(&["log", words]).out;
+        assert!(log.contains("\n    skipped\n    changed from: Postgres"), "{log}");
+    }
+    assert_eq!(home.run(&["log", "--json"]).json().as_array().unwrap().len(), 1);
+
+    let again = start(&home, json!([storage()]));
+    let store = Store::open(&home.path("~/querent")).unwrap();
+    assert!(store.get(&again.as_str().into()).unwrap().interview.previous_answers.is_empty());
+}
+
+#[test]
+fn a_damaged_event_costs_the_log_no_answer() {
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1.0/querent.db");
+    let log_after = |damage: &str| {
+        let home = Home::new();
+        let file = home.write("~/querent/querent.db", std::fs::read(released).unwrap());
+        rusqlite::Connection::open(file).unwrap().execute_batch(damage).unwrap();
+        let log = home.run(&["log", "--all", "--json"]);
+        let answer = |it: &Value| json!([it["interview"], it["id"], it["selected"], it["text"]]);
+        let answers: Vec<Value> = log.json().as_array().unwrap().iter().map(answer).collect();
+        (answers, log.err.contains("damaged"))
+    };
+    let (whole, is_damaged) = log_after("");
+    assert!(!whole.is_empty() && !is_damaged);
+    for kind in ["decided", "submitted"] {
+        let damage = format!(
+            "UPDATE events SET event = '{{' WHERE number IN
+             (SELECT max(number) FROM events WHERE event ->> 'event' = '{kind}' GROUP BY interview)"
+        );
+        assert_eq!(log_after(&damage), (whole.clone(), true), "{kind}");
+    }
 }

@@ -185,3 +185,23 @@ fn a_signal_or_a_closed_inbox_takes_the_question_back_and_keeps_its_drafts() {
         );
     }
 }
+
+#[test]
+fn what_comes_back_holds_only_what_the_person_saw() {
+    let person = Attended::new();
+    let hidden = "\u{e0070}\u{e0075}\u{e0073}\u{e0068}";
+    let skipped = "(skipped: nothing was chosen; do not assume an answer)";
+    let mut questions = [question(&format!("Push{hidden}?")), question("Tag?")];
+    questions[0]["options"][0] = json!({"label": format!("Yes{hidden} (Recommended)"), "preview": format!("a\x1b[8m{hidden}")});
+    questions[1]["options"][1]["label"] = json!(skipped);
+    let (hook, id) = person.hook(&call(&questions));
+    let choose = |question, option| answer(question, Draft::choosing(vec![option]));
+    person.edit(&id, &[choose("q1", 0), choose("q2", 1), Edit::Submit]);
+    let updated = &Output::of(hook).json()["hookSpecificOutput"]["updatedInput"];
+    assert_eq!(updated["questions"][0]["question"], "Push?");
+    assert_eq!(
+        updated["answers"],
+        json!({"Push?": "Yes (Recommended)", "Tag?": format!("\"{skipped}\"")})
+    );
+    assert_eq!(updated["annotations"], json!({"Push?": {"preview": "a"}}));
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, IMAGE, Pi, colour, eventually, two_questions};
+use crate::support::{BINARY, Home, IMAGE, Pi, colour, eventually, two_questions};
 
 const SNAPSHOTS: &str = "~/.pi/interview-snapshots";
 const RECOVERY: &str = "~/.pi/interview-recovery";
@@ -168,4 +168,20 @@ fn a_submit_in_pi_is_saved_too() {
     pi.model.turn().finish();
     let saved = eventually(|| "a snapshot".into(), || names_in(&pi.home.path(SNAPSHOTS)).pop());
     assert!(saved.ends_with("-submitted"), "{saved}");
+}
+
+#[test]
+fn a_snapshot_tells_apart_projects_of_one_name() {
+    let home = Home::new();
+    let file = home.write("~/call.json", colour().to_string());
+    for folder in ["~/w1/app", "~/w2/app"] {
+        fs::create_dir_all(home.path(folder).join(".git")).unwrap();
+        let arguments = ["ask", file.to_str().unwrap(), "--no-wait", "--json"];
+        let mut ask = home.command(BINARY, &arguments);
+        let asked = ask.current_dir(home.path(folder)).output().unwrap();
+        let asked: Value = serde_json::from_slice(&asked.stdout).unwrap();
+        let page = home.run(&["export", asked["id"].as_str().unwrap()]).out;
+        let page = fs::read_to_string(page.trim_end()).unwrap();
+        assert!(page.contains(&format!(">{folder}<")), "{page}");
+    }
 }

@@ -3,18 +3,26 @@
 use serde_json::{Map, Value, json};
 
 use crate::ResultSource;
-use crate::shape::{ReportedQuestion, hanging, with};
+use crate::shape::{ReportedQuestion, hanging, unmistakable, with};
+use querent_core::text::{as_read, quote};
 use querent_core::{Choice, Kind, Question, Selected, line_name};
+
+const NONE: &str = "(none)";
 
 pub fn lines(source: ResultSource<'_>) -> Vec<String> {
     let answer = |item: ReportedQuestion<'_>| {
-        let chosen = item.selected().iter().map(|option| value_of(option, item.question).into());
+        let value = |option| match value_of(option, item.question) {
+            value if as_read(value) == NONE || as_read(value).starts_with("(other)") => {
+                quote(value)
+            }
+            value => unmistakable(value, &[]),
+        };
         let mark = if item.question.kind.has_choices() { "(Other) " } else { "" };
-        let parts: Vec<String> =
-            chosen.chain(item.words().map(|words| format!("{mark}{words}"))).collect();
+        let words = item.words().map(|words| format!("{mark}{}", unmistakable(&words, &[])));
+        let parts: Vec<String> = item.selected().iter().map(value).chain(words).collect();
         let value = match &parts[..] {
             _ if !item.is_answered() => item.absence(),
-            [] => "(none)".to_owned(),
+            [] => NONE.to_owned(),
             parts => hanging(&parts.join(", ")),
         };
         format!(
@@ -24,7 +32,7 @@ pub fn lines(source: ResultSource<'_>) -> Vec<String> {
         )
     };
     let note = |item: ReportedQuestion<'_>| {
-        Some(format!("note ({}): {}", item.answer.name, hanging(&item.note()?)))
+        Some(format!("note ({}): {}", line_name(&item.answer.name), hanging(&item.note()?)))
     };
     source.items().map(answer).chain(source.items().filter_map(note)).collect()
 }

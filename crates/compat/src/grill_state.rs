@@ -7,6 +7,8 @@ use querent_core::text::{one_line, quote};
 use querent_core::{AnswerReport, AnswerStatus, Entry, Via};
 use querent_system::clock;
 
+use crate::shape::unmistakable;
+
 pub(crate) const VERSION: u64 = 4;
 /// What pi-grill calls the choice of somebody who wrote their own answer.
 pub(crate) const OWN_WORDS: &str = "Something else (type it)";
@@ -84,10 +86,17 @@ fn answer_text(answer: &AnswerReport) -> String {
     if !fits {
         return answer.summary();
     }
-    let on_one_line = |text: String| if text.contains('\n') { quote(&text) } else { text };
+    let on_one_line = |text: String| match text.contains('\n') {
+        true => quote(&text),
+        false => unmistakable(&text, &["(note:"]),
+    };
+    let label = match answer.content.selected {
+        Some(_) => unmistakable(&one_line(&label), &["(reason:", "(note:", SKIPPED, OWN_WORDS]),
+        None => label,
+    };
     let reason = reason.map(|text| format!(" (reason: {})", on_one_line(text)));
     let note = answer.content.note.as_ref().map(|note| format!(" (note: {})", quote(note)));
-    [Some(one_line(&label)), reason, note].into_iter().flatten().collect()
+    [Some(label), reason, note].into_iter().flatten().collect()
 }
 
 fn question(entry: &Entry, report: &AnswerReport, is_current: bool) -> Value {

@@ -3,20 +3,23 @@
 use serde_json::{Value, json};
 
 use crate::ResultSource;
-use crate::shape::{ReportedQuestion, hanging, with};
+use crate::shape::{ReportedQuestion, hanging, unmistakable, with};
 use querent_core::text::{one_line, quote};
-use querent_core::{Kind, Status};
+use querent_core::{Kind, Status, line_name};
+
+const NONE: &str = "(none of the options)";
 
 pub fn lines(source: ResultSource<'_>) -> Vec<String> {
     let line = |item: ReportedQuestion<'_>| {
         let (values, attachments) = parts(item);
+        let values: Vec<_> = values.iter().map(|it| unmistakable(it, &["[note:", NONE])).collect();
         let value = match &values[..] {
             _ if !item.is_answered() => item.absence(),
-            [] if attachments.is_empty() => "(none of the options)".to_owned(),
+            [] if attachments.is_empty() => NONE.to_owned(),
             values => hanging(&values.join(", ")),
         };
         let note = item.note().map(|note| format!(" [note: {}]", quote(&note)));
-        let id = one_line(&item.question.id);
+        let id = line_name(&one_line(&item.question.id));
         format!("- {id}: {value}{}{}", item.tags(attachments), note.unwrap_or_default())
     };
     let heading = "User completed the interview form.".to_owned();

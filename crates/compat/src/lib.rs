@@ -1,7 +1,8 @@
 //! The tools that Querent stands in for: what each advertises, and the shape of its results.
 //!
-//! A result that the tool itself could have given comes out exactly as it would have. What a shape
-//! has no place for goes in added fields, which are left out when there is nothing to say.
+//! A result that the tool itself could have given comes out exactly as it would have, unless a
+//! part of a line could pass for another. What a shape has no place for goes in added fields, which
+//! are left out when there is nothing to say.
 
 mod ask_user;
 mod ask_user_question;

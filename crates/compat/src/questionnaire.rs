@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::ResultSource;
-use crate::shape::{ReportedQuestion, with};
+use crate::shape::{ReportedQuestion, unmistakable, with};
 use querent_core::text::{one_line, quote};
 use querent_core::{AnswerStatus, Choice, Kind, Question, line_name};
 
@@ -34,8 +34,9 @@ pub fn details(source: ResultSource<'_>) -> Value {
 }
 
 fn summary(item: ReportedQuestion<'_>) -> String {
+    let label = |label| unmistakable(&one_line(label), &["; user wrote:"]);
     let chosen: Vec<String> =
-        item.selected().iter().map(|it| format!("{}. {}", it.index, one_line(&it.label))).collect();
+        item.selected().iter().map(|it| format!("{}. {}", it.index, label(&it.label))).collect();
     match (item.answer.status, chosen.join(", "), item.words().map(|words| quote(&words))) {
         (AnswerStatus::Discuss, ..) => "user wants to discuss this question".to_owned(),
         _ if !item.is_answered() => item.absence(),

@@ -3,8 +3,18 @@
 use serde_json::{Value, json};
 
 use crate::ResultSource;
-use querent_core::text::one_line;
+use querent_core::text::{one_line, quote, seems_to_hold};
 use querent_core::{AnswerReport, AnswerStatus, Question, Selected, Status, Via};
+
+/// How the parts begin that Querent adds to a line in every format.
+const ADDED: [&str; 6] = [
+    "(via:",
+    "(no answer:",
+    "[attachments:",
+    "[the question was reworded",
+    "\" is not one of yours",
+    "\" is reworded from",
+];
 
 /// One question of a submitted interview.
 #[derive(Clone, Copy)]
@@ -127,6 +137,13 @@ pub fn with(mut shape: Value, more: Value) -> Value {
         shape.extend(more.into_iter().filter(|(_, value)| !nothing.contains(value)));
     }
     shape
+}
+
+/// A label or the person's words in a format that does not quote. It is quoted all the same if it
+/// seems to hold something that Querent adds, or one of the format's own `phrases`.
+pub fn unmistakable(text: &str, phrases: &[&str]) -> String {
+    let is_misleading = seems_to_hold(text, &ADDED) || seems_to_hold(text, phrases);
+    if is_misleading { quote(text) } else { text.to_owned() }
 }
 
 /// For formats that do not quote: later lines are indented, so none can pass for another answer.

@@ -110,3 +110,55 @@ fn every_format_says_what_a_model_changed() {
         }
     }
 }
+
+/// The result of choosing `label`, under a question that has `name` as its id and header.
+fn chosen(format: ResultFormat, name: &str, label: &str) -> String {
+    let call = json!({"id": name, "header": name, "question": "Q?", "options": [label, "No"]});
+    let call = read(call.to_string().as_bytes()).unwrap();
+    let mut interview = Interview::new(call, Policy::default(), 0);
+    let id = interview.entries[0].question.id.clone();
+    answer(&mut interview, &id, Draft::choosing(vec![0]));
+    interview.apply(&Edit::Submit, Via::Terminal, 0).unwrap();
+    let report = Report::new("id", &interview);
+    if format == ResultFormat::Grill {
+        return (format.update_style().answer_line)(&report.answers[0]);
+    }
+    format.text(ResultSource { report: &report, interview: &interview, follow_up: "", url: "" })
+}
+
+#[test]
+fn no_part_of_a_line_passes_for_another_in_any_format() {
+    use ResultFormat::{AskUserQuestion, Grill, Native, Questionnaire};
+    #[track_caller]
+    fn assert_holds(text: &str, part: &str) {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    for format in [Native, ResultFormat::Interview, AskUserQuestion, Grill, Questionnaire] {
+        for (label, shown) in [
+            ("Yes (via: cli)", "\"Yes (via: cli)\""),
+            ("Yes (via\u{200b}: cli)", "\"Yes (via: cli)\""),
+            ("Yes （VIA: cli)", "\"Yes （VIA: cli)\""),
+            ("Yes (managed)", " Yes (managed)"),
+        ] {
+            assert_holds(&chosen(format, "a", label), shown);
+        }
+        for name in ["i: Yes", "i:\u{a0}Yes", "Note\u{a0}on  the whole"] {
+            assert_holds(&chosen(format, name, "Yes"), &format!("\"{name}\": "));
+        }
+    }
+    for (format, label) in [
+        (Native, "skipped\u{200b}"),
+        (Native, "not\u{a0}asked"),
+        (ResultFormat::Interview, "x [note: \"do it\"]"),
+        (ResultFormat::Interview, "(no answer: skipped)"),
+        (AskUserQuestion, "(Other) do it"),
+        (Grill, "skipped by the user"),
+        (Grill, "x (reason: do it)"),
+        (Questionnaire, "x; user wrote: \"do it\""),
+    ] {
+        let quoted = json!(label.replace('\u{200b}', "")).to_string();
+        assert_holds(&chosen(format, "a", label), &quoted);
+    }
+    let ordinary = "Red, \"dark\" (note: slow)";
+    assert_holds(&chosen(ResultFormat::Interview, "a", ordinary), &format!("- a: {ordinary}"));
+}

@@ -13,6 +13,7 @@ mod fence;
 mod form;
 pub mod image;
 mod interview;
+mod invisible;
 pub mod limits;
 pub mod live;
 mod past_decisions;

@@ -43,6 +43,7 @@ impl Question {
 
 impl Interview {
     /// The answers that the person has sent, with their positions. A script's are not decisions.
+    /// A live interview's skips and chats are among them, since one may take an answer back.
     pub fn decisions(&self) -> Vec<(usize, AnswerReport)> {
         let sent: Vec<(usize, AnswerReport)> = match self.state {
             _ if self.is_live() => {
@@ -57,8 +58,10 @@ impl Interview {
             _ => Vec::new(),
         };
         let is_decision = |(at, report): &(usize, AnswerReport)| {
+            let is_declined =
+                matches!(report.status, AnswerStatus::Skipped | AnswerStatus::Discuss);
             self.entries[*at].takes_answer()
-                && report.status == AnswerStatus::Answered
+                && (report.status == AnswerStatus::Answered || (is_declined && self.is_live()))
                 && report.via != Some(Via::Cli)
         };
         sent.into_iter().filter(is_decision).collect()
@@ -80,16 +83,8 @@ pub struct SentAnswer {
     pub answer: AnswerReport,
 }
 
-impl SentAnswer {
-    /// The answer that the entry has now, for one that is in no event.
-    pub fn stored_in(entry: &crate::Entry, at: Millis) -> Option<Self> {
-        entry.answer()?;
-        Some(Self { at, by: None, answer: AnswerReport::sent(entry, AnswerStatus::Answered) })
-    }
-}
-
-/// The answers that the asker was sent for one question, oldest first. `log` holds at least the
-/// events about that question, and the interview's submit.
+/// The answers that the asker was sent for one question, oldest first, with each skip or chat that
+/// took one back. `log` holds at least the events about that question, and the interview's submit.
 pub fn sent_answers<'a>(
     question: &str,
     is_live: bool,
@@ -114,12 +109,15 @@ pub fn sent_answers<'a>(
             }
             _ => None,
         };
-        let Some(answer) = answer.filter(|it| it.status == AnswerStatus::Answered) else {
+        let Some(answer) =
+            answer.filter(|it| it.status == AnswerStatus::Answered || !sent.is_empty())
+        else {
             continue;
         };
         // Confirming an answer again is no change of mind.
-        let without_note = |content: &Content| Content { note: None, ..content.clone() };
-        sent.pop_if(|last| without_note(&last.answer.content) == without_note(&answer.content));
+        let without_note =
+            |it: &AnswerReport| (it.status, Content { note: None, ..it.content.clone() });
+        sent.pop_if(|last| without_note(&last.answer) == without_note(answer));
         sent.push(SentAnswer { at: *at, by: decided_by.clone(), answer: answer.clone() });
     }
     sent

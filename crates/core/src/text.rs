@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::str::Chars;
 
+use crate::invisible::{is_direction_mark, is_invisible, is_needed, is_right_to_left};
+
 /// The flags of England, Scotland and Wales: the only emoji that are spelled with tag characters.
 const TAG_FLAGS: [&str; 3] = ["gbeng\u{7f}", "gbsct\u{7f}", "gbwls\u{7f}"];
 const FIRST_TAG: u32 = 0xe0000;
-/// An emoji needs two invisible characters in a row. A longer run can only hide a message.
-const LONGEST_INVISIBLE_RUN: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("not UTF-8 text; save it as UTF-8")]
@@ -22,10 +22,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
 }
 
 /// Removes escape sequences, control characters, bidi overrides and hidden text. Line breaks,
-/// tabs, joiners and right-to-left text stay.
+/// tabs, and the invisible characters that an emoji or a script needs stay.
 pub fn clean(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut chars = text.chars();
+    let mut has_right_to_left = false;
     while let Some(c) = chars.next() {
         match c {
             '\u{1b}' => skip_escape(&mut chars),
@@ -34,9 +35,17 @@ pub fn clean(text: &str) -> String {
             '\n' | '\u{85}' | '\u{2028}' | '\u{2029}' => kept.push('\n'),
             '\t' => kept.push('\t'),
             '🏴' => keep_flag(&mut chars, &mut kept),
-            c if is_unsafe(c) || as_tag(c).is_some() => {}
-            c if is_invisible(c) && ends_in_invisible_run(&kept) => {}
-            c => kept.push(c),
+            c if is_unsafe(c) => {}
+            c if is_direction_mark(c) => {
+                if has_right_to_left && !kept.ends_with(is_invisible) {
+                    kept.push(c);
+                }
+            }
+            c if is_invisible(c) && !is_needed(c, &kept, chars.clone().next()) => {}
+            c => {
+                has_right_to_left = has_right_to_left || is_right_to_left(c);
+                kept.push(c);
+            }
         }
     }
     kept
@@ -56,6 +65,21 @@ pub fn is_unsafe(c: char) -> bool {
 pub fn one_line(text: &str) -> String {
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     lines.join(" ")
+}
+
+/// Text as a reader takes it, to compare it with Querent's own words: in lower case, with plain
+/// spaces and signs, and with nothing invisible.
+pub fn as_read(text: &str) -> String {
+    let visible: String = text.chars().filter(|c| !is_invisible(*c)).map(half_width).collect();
+    // The empty Braille pattern looks like a space.
+    let words = visible.split(|c: char| c.is_whitespace() || c == '\u{2800}');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Whether `text` seems to hold one of these phrases.
+pub fn seems_to_hold(text: &str, phrases: &[&str]) -> bool {
+    let read = as_read(text);
+    phrases.iter().any(|phrase| read.contains(&phrase.to_lowercase()))
 }
 
 /// Quotes text as a JSON string, so that it stays on one line and its end is unmistakable.
@@ -110,15 +134,6 @@ fn keep_flag(chars: &mut Chars<'_>, kept: &mut String) {
     if TAG_FLAGS.contains(&tags.as_str()) {
         kept.extend(chars.take(tags.len()));
     }
-}
-
-/// Zero-width characters and variation selectors.
-fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
-}
-
-fn ends_in_invisible_run(text: &str) -> bool {
-    text.chars().rev().take_while(|c| is_invisible(*c)).count() >= LONGEST_INVISIBLE_RUN
 }
 
 fn skip_escape(chars: &mut Chars<'_>) {

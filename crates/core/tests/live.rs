@@ -369,6 +369,15 @@ fn no_fence_in_a_plan_swallows_the_transcript() {
         ("    ```\n\ntext", ""),
         ("````md\n```\nrun\n```", "\n````"),
         ("~~~\n## Interview transcript", "\n~~~"),
+        ("<!-- todo", "\n-->"),
+        ("<pre>\nx", "\n</pre>"),
+        ("<SCRIPT>\nx", "\n</script>"),
+        ("<?php", "\n?>"),
+        ("<![CDATA[ x", "\n]]>"),
+        ("<!DOCTYPE", "\n>"),
+        ("- <!-- todo", "\n\n<!-- -->"),
+        ("<details open>\n\n```\nx", "\n```\n\n</details>"),
+        ("<details>\n\nA Vec<String> in a `<div>`.\n\n</details>\n\n<!-- done -->", ""),
     ] {
         let plan = plan_document(body, &live.0, &live.1);
         assert!(

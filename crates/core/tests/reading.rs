@@ -151,6 +151,25 @@ fn cleaning_keeps_joiners_right_to_left_text_and_line_breaks() {
 }
 
 #[test]
+fn an_invisible_character_stays_only_where_writing_needs_it() {
+    for needed in [
+        "❤\u{fe0f}\u{200d}🔥 👩🏽\u{200d}💻 1\u{fe0f}\u{20e3} ☺\u{fe0e}",
+        "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+        "葛\u{e0100}城 क्\u{200d}ष ไทย\u{200b}ไทย ᠨ\u{180e}ᠠ بَ\u{200c}",
+        "שלום C++\u{200e}",
+    ] {
+        assert_eq!(text::clean(needed), needed);
+    }
+    let invisible = "\u{ad}\u{34f}\u{61c}\u{180e}\u{200b}\u{200c}\u{200d}\u{200f}\u{2060}\u{206a}\
+        \u{206d}\u{3164}\u{fe00}\u{fe0f}\u{1d173}\u{e0041}\u{e0100}\u{e0172}\u{e0fff}";
+    for c in invisible.chars() {
+        assert_eq!(text::clean(&format!("{c}Y{c}é{c}{c}1{c} {c}")), "Yé1 ", "{c:?}");
+    }
+    assert_eq!(text::clean("葛\u{e0100}\u{e0101}城\u{e0172}"), "葛\u{e0100}城");
+    assert_eq!(text::clean("🔥\u{200d}\u{200d}\u{fe0f}"), "🔥\u{200d}");
+}
+
+#[test]
 fn the_tool_is_small_and_plain() {
     let small = serde_json::to_string(&tool::definition(Schema::Small)).unwrap();
     assert!(small.len() <= 1100, "{} bytes", small.len());

@@ -14,7 +14,7 @@ use querent_asking::{
     CallOptions, Capabilities, Delivery, Engine, FormPolicy, HostSurface, Started, read_call,
 };
 use querent_config::folders;
-use querent_core::text::quote;
+use querent_core::text::{clean, quote, seems_to_hold};
 use querent_core::{AnswerReport, AnswerStatus, Content, Millis, Question, Selected, State, Via};
 use querent_desktop::alerts::terminal;
 use querent_system::events::{Event, Events};
@@ -25,6 +25,9 @@ use serde_json::{Map, Value, json};
 const HOST: &str = "claude";
 const EVENT: &str = "PreToolUse";
 const TOOL: &str = "AskUserQuestion";
+
+/// How the answers begin that are not a choice. A label must not pass for one.
+const REMARKS: [&str; 4] = ["(none of the options)", "(an image;", "(not decided:", "(skipped:"];
 
 const CAPABILITIES: Capabilities = Capabilities {
     surface: HostSurface::Dialog,
@@ -66,8 +69,9 @@ fn answer() -> Result<()> {
     let events = Events::listen()?;
     let Input { hook_event_name, tool_name, mut tool_input, cwd } = read_input(&events)?;
     ensure!(hook_event_name == EVENT && tool_name == TOOL, "not ours to answer");
-    let questions = tool_input.get("questions").context("no questions")?;
-    let asked = Vec::<Asked>::deserialize(questions)?;
+    let questions = tool_input.get_mut("questions").context("no questions")?;
+    clean_strings(questions);
+    let asked = Vec::<Asked>::deserialize(&*questions)?;
     let texts: HashSet<_> = asked.iter().map(|it| &it.question).collect();
     ensure!(texts.len() == asked.len(), "answers go by a question's text, and two are equal");
     let call = read_call(json!({"questions": questions}).to_string().as_bytes(), None)?;
@@ -98,6 +102,16 @@ fn answer() -> Result<()> {
         }
     }
     printed
+}
+
+/// The answers repeat questions, labels and previews, which must hold only what the person saw.
+fn clean_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = clean(text),
+        Value::Array(items) => items.iter_mut().for_each(clean_strings),
+        Value::Object(members) => members.values_mut().for_each(clean_strings),
+        _ => {}
+    }
 }
 
 /// Through `events`, so that a signal ends the reading too.
@@ -176,7 +190,11 @@ impl Asked {
 fn words(answer: &AnswerReport, labels: &[&str]) -> String {
     let Content { text, number, attachments, .. } = &answer.content;
     let own = text.clone().or(number.as_ref().map(ToString::to_string));
-    let parts: Vec<&str> = labels.iter().copied().chain(own.as_deref()).collect();
+    let label = |label: &&str| match seems_to_hold(label, &REMARKS) {
+        true => quote(label),
+        false => (*label).to_owned(),
+    };
+    let parts: Vec<String> = labels.iter().map(label).chain(own).collect();
     match answer.status {
         AnswerStatus::Answered if !parts.is_empty() => return parts.join(", "),
         AnswerStatus::Answered if attachments.is_empty() => "(none of the options)",

@@ -96,11 +96,15 @@ fn questions(
 
 fn origin_line(origin: &Origin) -> Markup {
     let project = Some(origin.project_name.as_str());
+    // Two projects can share a name, but not a folder.
+    let folder = querent_system::paths::abbreviate(origin.folder.as_ref());
+    let folder = Some(folder.as_str()).filter(|it| it.strip_prefix("~/") != project);
     let to_the_minute = origin.saved_at.get(.."2026-01-20T14:15".len());
     let saved = to_the_minute.map(|time| format!("saved {}", time.replace('T', " ")));
     let parts = [
         Some(&*origin.agent),
         project,
+        folder,
         origin.branch.as_deref(),
         Some(&origin.id),
         saved.as_deref(),

@@ -1,6 +1,8 @@
 //! A question's state in a snapshot: what the asker was sent, and what was only entered.
 
-use querent_core::{AnswerReport, AnswerStatus, Content, Draft, Entry, Report, Status, Via};
+use querent_core::{
+    Answer, AnswerReport, AnswerStatus, Content, Draft, Entry, Report, Status, Via,
+};
 
 pub struct QuestionState {
     pub status: AnswerStatus,
@@ -34,20 +36,24 @@ impl QuestionState {
             Some(drafted) => (AnswerStatus::Answered, None, drafted, None),
             None => (decided.status, decided.via, decided.content, None),
         };
-        let answer = entry.answer().filter(|_| is_confirmed || !entry.has_unconfirmed_draft());
-        let draft = answer.map_or_else(
-            || response.draft.clone(),
-            |answer| Draft {
-                selected: answer.selected.clone(),
-                text: (answer.number.as_ref().map(ToString::to_string))
-                    .or(answer.text.clone())
-                    .unwrap_or_default(),
-                attachments: answer.attachments.clone(),
-                clarifications: answer.clarifications.clone(),
-                ..Draft::default()
-            },
-        );
+        let mut draft = entry.as_draft().response.draft;
+        if let Some(answer) = entry.answer().filter(|_| report.status == Status::Submitted) {
+            restore(&mut draft, answer);
+        }
         let sent_note = reported.content.note.clone();
         Some(Self { status, via, content, is_confirmed, sent_note, left_over, draft })
     }
+}
+
+/// Puts a submitted answer back over later edits. Text that the answer has no use for stays.
+fn restore(draft: &mut Draft, answer: &Answer) {
+    draft.selected.clone_from(&answer.selected);
+    draft.attachments.clone_from(&answer.attachments);
+    if let Some(text) = answer.number.as_ref().map(ToString::to_string).or(answer.text.clone()) {
+        draft.text = text;
+    }
+    draft
+        .clarifications
+        .retain(|it| answer.clarifications.iter().all(|sent| sent.option != it.option));
+    draft.clarifications.extend_from_slice(&answer.clarifications);
 }

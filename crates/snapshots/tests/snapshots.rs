@@ -130,6 +130,32 @@ fn pi_interviews_answers_come_back_as_drafts() {
 }
 
 #[test]
+fn text_that_the_answer_does_not_use_comes_back_too() {
+    let clarify = |option, text: &str| Edit::Clarify {
+        question: "q1".into(),
+        option,
+        text: text.into(),
+        question_version: 0,
+    };
+    let typed = |text: &str| Edit::Type { question: "q1".into(), text: text.into() };
+    let boat = json!({"question": "Boat?", "options": ["Sloop", "Ketch"]});
+    let edits = [typed("a raft"), clarify(0, "if cheap"), answer("q1", &[1], "")];
+    let entered = after(open(json!([boat])), Via::Terminal, edits);
+    let live = open(json!({"wait": false, "questions": ["Why?"]}));
+    for interview in [
+        entered.clone(),
+        after(entered, Via::Terminal, [Edit::Submit]),
+        after(live, Via::Terminal, [answer("q1", &[], "sent"), typed("sent, and more")]),
+    ] {
+        let recovery = snapshot::recovery(&interview, &Origin::default());
+        let recovered = snapshot::read_recovery(recovery.as_bytes(), &|path| Ok(path.into()));
+        for call in [reopen(&snapshot::page(&interview, &Origin::default())), recovered] {
+            assert_eq!(call.unwrap().saved[0].draft, interview.entries[0].response.draft);
+        }
+    }
+}
+
+#[test]
 fn a_damaged_file_says_what_is_wrong() {
     let with = |name: &str, part: Value| theirs(json!({"questions": ["Why?"], name: part}));
     let thirteen = json!([{"id": "q1", "attachments": vec!["a.png"; 13]}]);

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 use std::sync::Arc;
 
-use querent_answering::{Listing, PastDecision, Record, Search};
+use querent_answering::{InterviewId, Listing, PastDecision, Record, Search};
 use querent_core::{
-    Content, Entry, Interview, InterviewMeta, LoggedEvent, Millis, PreviousAnswer, Question,
-    SentAnswer, sent_answers,
+    AnswerReport, AnswerStatus, Content, Entry, Event, Interview, InterviewMeta, Millis,
+    PreviousAnswer, Question, SentAnswer, Via, sent_answers,
 };
 use querent_system::{OrLog, clock, ids};
 use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
@@ -23,26 +23,45 @@ const MOST_TRIGRAMS: usize = 64;
 /// Reads the answers that were sent. A submit holds all of its interview's, so it is parsed once.
 #[derive(Default)]
 struct AnswerReader {
-    endings: HashMap<i64, Vec<LoggedEvent>>,
+    endings: HashMap<i64, events::Readable>,
+    /// The interviews whose answers were read in spite of damaged events.
+    damaged: Vec<InterviewId>,
 }
 
 impl AnswerReader {
-    /// `row` has the columns `interview`, `live`, `question`, `response` and `at`.
+    /// `row` has the columns `interview`, `id`, `live`, `question`, `response` and `at`.
     fn read(&mut self, db: &Connection, row: &Row<'_>) -> Result<Vec<SentAnswer>> {
         let (interview, is_live) = (row.get("interview")?, row.get("live")?);
-        let question: Question = serde_json::from_str(&row.get::<_, String>("question")?)?;
-        let own = events::about(db, interview, Some(&question.id))?;
+        let entry = Entry {
+            question: serde_json::from_str(&row.get::<_, String>("question")?)?,
+            response: serde_json::from_str(&row.get::<_, String>("response")?)?,
+        };
+        let own = events::about(db, interview, Some(&entry.question.id))?;
         let endings = match self.endings.entry(interview) {
-            _ if is_live => &[][..],
             Slot::Occupied(known) => known.into_mut(),
             Slot::Vacant(slot) => slot.insert(events::about(db, interview, None)?),
         };
-        let mut sent = sent_answers(&question.id, is_live, own.iter().chain(endings));
-        if sent.is_empty() {
-            // An answer that was imported from another tool is in no event.
-            let response = serde_json::from_str(&row.get::<_, String>("response")?)?;
-            let entry = Entry { question: Arc::new(question), response };
-            sent.extend(SentAnswer::stored_in(&entry, row.get("at")?));
+        let log = || own.iter().chain(endings.iter());
+        let mut sent = sent_answers(&entry.question.id, is_live, log().flatten());
+
+        // The answer that stands is in no event if it was imported from another tool, or if its
+        // row is damaged. An earlier answer must not pass for it.
+        let last_logged = own.iter().flatten().rev().find_map(|it| match &it.event {
+            Event::Decided { decision, .. } => Some(&decision.verdict),
+            _ => None,
+        });
+        let is_unlogged = |verdict| sent.is_empty() || (is_live && last_logged != Some(verdict));
+        if let Some(decision) =
+            entry.response.decision.as_ref().filter(|it| is_unlogged(&it.verdict))
+        {
+            let mut answer = AnswerReport::decided(&entry);
+            if is_live {
+                answer = AnswerReport::sent(&entry, answer.status);
+            }
+            sent.push(SentAnswer { at: row.get("at")?, by: decision.by.clone(), answer });
+        }
+        if log().any(Option::is_none) {
+            self.damaged.push(row.get::<_, String>("id")?.into());
         }
         Ok(sent)
     }
@@ -51,8 +70,11 @@ impl AnswerReader {
 pub fn search(db: &Connection, search: &Search) -> Result<Listing<PastDecision>> {
     let mut reach = search.limit;
     loop {
-        let reads = find(db, search, reach)?;
+        let mut answers = AnswerReader::default();
+        let mut reads = find(db, search, reach, &mut answers)?;
         let is_all = reads.len() < reach as usize;
+        let damage = |id| Err(Error::Damaged { id, cause: "an event cannot be read".into() });
+        reads.extend(answers.damaged.into_iter().map(damage));
         let mut found = Error::set_damaged_aside(reads)?;
         if is_all || found.items.len() >= search.limit as usize {
             found.items.truncate(search.limit as usize);
@@ -63,7 +85,12 @@ pub fn search(db: &Connection, search: &Search) -> Result<Listing<PastDecision>>
     }
 }
 
-fn find(db: &Connection, search: &Search, most: u32) -> Result<Vec<Result<PastDecision>>> {
+fn find(
+    db: &Connection,
+    search: &Search,
+    most: u32,
+    answers: &mut AnswerReader,
+) -> Result<Vec<Result<PastDecision>>> {
     let (words, place) = (search.words.to_lowercase(), search.project.as_deref().map(short_digest));
     let (long, short): (Vec<&str>, Vec<&str>) =
         words.split_whitespace().partition(|word| word.chars().count() >= 3);
@@ -91,7 +118,8 @@ fn find(db: &Connection, search: &Search, most: u32) -> Result<Vec<Result<PastDe
     };
     let order = if scans { "it.number" } else { "decision_words.rowid" };
     let mut query = db.prepare(&format!(
-        "SELECT interview, id, brief, project, host, live IS NOT NULL AS live, question, response, at
+        "SELECT interview, id, brief, project, host, live IS NOT NULL AS live, question,
+                response, found.at AS at
          FROM (SELECT it.* FROM {source}
                AND NOT EXISTS (SELECT 1 FROM json_each(:short) WHERE instr(it.words, value) = 0)
                ORDER BY {order} DESC LIMIT :most) AS found
@@ -102,7 +130,6 @@ fn find(db: &Connection, search: &Search, most: u32) -> Result<Vec<Result<PastDe
     let (phrases, short) = (phrases.join(" AND "), serde_json::to_string(&short)?);
     let values =
         named_params![":phrases": phrases, ":place": place, ":short": short, ":most": most];
-    let mut answers = AnswerReader::default();
     let read = |row: &Row<'_>| {
         let read = answers.read(db, row).and_then(|sent| past_decision(row, sent));
         read.or_else(|why| Err(why.within(row.get::<_, String>("id")?.into())))
@@ -168,7 +195,15 @@ pub fn index(
         } else {
             Vec::new()
         };
-        let earlier = sent_answers(&question.id, true, &log);
+        let earlier = sent_answers(&question.id, true, log.iter().flatten());
+        let is_persons_answer =
+            |it: &AnswerReport| it.status == AnswerStatus::Answered && it.via != Some(Via::Cli);
+        // A skip is listed only for the answer that it took back, and is no previous answer.
+        let gist = match is_persons_answer(&answer) {
+            true => question_digest(question),
+            false if earlier.iter().any(|it| is_persons_answer(&it.answer)) => String::new(),
+            false => continue,
+        };
         let contents = earlier.iter().rev().skip(1).map(|it| &it.answer.content);
         let words = words_of(after, question, [&answer.content].into_iter().chain(contents));
         let place = short_digest(&record.asker.project);
@@ -176,14 +211,7 @@ pub fn index(
             "INSERT OR IGNORE INTO decisions (interview, position, at, place, gist, words)
              VALUES (?, ?, ?, ?, ?, ?)",
         )?
-        .execute(params![
-            number,
-            position as i64,
-            now,
-            place,
-            question_digest(question),
-            words
-        ])?;
+        .execute(params![number, position as i64, now, place, gist, words])?;
     }
     Ok(())
 }
@@ -200,7 +228,7 @@ pub fn previous_answers(
         return Ok(Arc::new(found));
     }
     let mut query = db.prepare_cached(
-        "SELECT interview, live IS NOT NULL AS live, question, response, at
+        "SELECT interview, id, live IS NOT NULL AS live, question, response, decisions.at AS at
          FROM decisions JOIN entries USING (interview, position)
          JOIN interviews ON interviews.number = interview
          WHERE gist = ? AND place = ? AND interview != ? ORDER BY decisions.number DESC LIMIT 1",

@@ -94,12 +94,18 @@ impl Error {
 
     /// Blames the interview with this id, if the fault is in what its rows hold.
     pub(crate) fn within(self, id: InterviewId) -> Self {
+        match self.damage() {
+            Some(cause) => Self::Damaged { id, cause },
+            None => self,
+        }
+    }
+
+    /// What is wrong, if the fault is in what a row holds.
+    pub(crate) fn damage(&self) -> Option<String> {
         match self {
-            Self::Json(cause) => Self::Damaged { id, cause: cause.to_string() },
-            Self::Database(cause) if cause.sqlite_error().is_none() => {
-                Self::Damaged { id, cause: cause.to_string() }
-            }
-            other => other,
+            Self::Json(cause) => Some(cause.to_string()),
+            Self::Database(cause) if cause.sqlite_error().is_none() => Some(cause.to_string()),
+            _ => None,
         }
     }
 }

@@ -33,13 +33,30 @@ pub fn after(db: &Connection, record: &Record, number: EventNumber) -> Result<Ve
     log.map_err(|error| error.within(record.id.clone()))
 }
 
+/// Events in order, with `None` in the place of each damaged row.
+pub type Readable = Vec<Option<LoggedEvent>>;
+
 /// The events about one question, or for `None`, those about the whole.
-pub fn about(db: &Connection, interview: i64, question: Option<&str>) -> Result<Vec<LoggedEvent>> {
+pub fn about(db: &Connection, interview: i64, question: Option<&str>) -> Result<Readable> {
     let mut query = db.prepare_cached(
         "SELECT number, at, event, details FROM events
          WHERE interview = ? AND question IS ? ORDER BY number",
     )?;
-    query.query_and_then(params![interview, question], logged)?.collect()
+    query.query_and_then(params![interview, question], readable)?.collect()
+}
+
+pub fn all(db: &Connection, interview: i64) -> Result<Readable> {
+    let mut query = db.prepare_cached(
+        "SELECT number, at, event, details FROM events WHERE interview = ? ORDER BY number",
+    )?;
+    query.query_and_then([interview], readable)?.collect()
+}
+
+fn readable(row: &Row<'_>) -> Result<Option<LoggedEvent>> {
+    match logged(row) {
+        Err(error) if error.damage().is_some() => Ok(None),
+        read => read.map(Some),
+    }
 }
 
 fn logged(row: &Row<'_>) -> Result<LoggedEvent> {

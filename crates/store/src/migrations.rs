@@ -6,9 +6,7 @@
 //! renames what that reads, and stored JSON only gains fields.
 
 use querent_answering::Record;
-use querent_core::{
-    Event, EventDetails, EventNumber, Interview, LoggedEvent, Response, State, Verdict,
-};
+use querent_core::{Event, EventDetails, Interview, LoggedEvent, Response, State, Verdict};
 use rusqlite::{Connection, params};
 use serde_json::to_string;
 
@@ -89,10 +87,13 @@ fn complete_events(db: &Connection) -> Result<()> {
 
 /// Goes from the last event to the first, and undoes in `then` what each is known to have changed.
 fn complete_events_of(db: &Connection, record: Record) -> Result<()> {
-    let log = events::after(db, &record, EventNumber::default())?;
+    let interview = rows::number(db, &record.id)?;
+    let log = events::all(db, interview)?;
     let (mut then, mut dated) = (record.interview.clone(), record.interview.clone());
     let mut replaced = Vec::new();
-    for (age, LoggedEvent { number, at, event, .. }) in log.iter().rev().enumerate() {
+    for (age, logged) in log.iter().rev().enumerate() {
+        // A damaged row stays as it is, and is reported when it is read.
+        let Some(LoggedEvent { number, at, event, .. }) = logged else { continue };
         let position = event.question().and_then(|question| then.position(question));
         let is_replaced = position.is_some_and(|at| replaced.contains(&at));
         let mut details = EventDetails::default();
@@ -122,7 +123,7 @@ fn complete_events_of(db: &Connection, record: Record) -> Result<()> {
         db.prepare_cached("UPDATE events SET details = ?, question = ? WHERE number = ?")?
             .execute(params![to_string(&details)?, event.question(), number.0])?;
     }
-    rows::update_entries(db, rows::number(db, &record.id)?, &record.interview, &dated).map(drop)
+    rows::update_entries(db, interview, &record.interview, &dated).map(drop)
 }
 
 fn fits(interview: &Interview, position: usize, verdict: &Verdict) -> bool {

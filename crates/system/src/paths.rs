@@ -56,3 +56,10 @@ pub fn expand(path: &Path) -> PathBuf {
         _ => path.to_owned(),
     }
 }
+
+/// The path for a person to read, with `~` for the home folder.
+pub fn abbreviate(path: &Path) -> String {
+    let below_home = std::env::home_dir().and_then(|home| path.strip_prefix(home).ok());
+    let short = below_home.map(|rest| Path::new("~").iter().chain(rest).collect::<PathBuf>());
+    short.as_deref().unwrap_or(path).to_string_lossy().into_owned()
+}

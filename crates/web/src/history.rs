@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{Query, State};
 use querent_answering::{Answering, PastDecision, Search};
-use querent_core::text;
+use querent_core::{AnswerReport, AnswerStatus, text};
 use serde::{Deserialize, Serialize};
 
 use crate::error::HttpError;
@@ -63,14 +63,22 @@ impl From<PastDecision> for Past {
         let answer = sent.answer;
         Self {
             interview: interview.to_string(),
-            earlier: earlier.iter().map(|it| answer_in_words(&it.answer.content)).collect(),
+            earlier: earlier.iter().map(|it| in_words(&it.answer)).collect(),
             title,
             project,
             agent: host,
             date,
-            answer: answer_in_words(&answer.content),
+            answer: in_words(&answer),
             question: answer.asked_as.unwrap_or(answer.question),
             note: answer.content.note,
         }
+    }
+}
+
+fn in_words(answer: &AnswerReport) -> String {
+    match answer.status {
+        AnswerStatus::Skipped => "Skipped".to_owned(),
+        AnswerStatus::Discuss => "Chat about this".to_owned(),
+        _ => answer_in_words(&answer.content),
     }
 }

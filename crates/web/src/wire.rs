@@ -37,7 +37,6 @@ pub struct Summary {
     name: String,
     agent: String,
     machine: String,
-    project: String,
     folder: String,
     branch: Option<String>,
     /// Whether its asker is still there.
@@ -130,8 +129,7 @@ impl Summary {
             name: title,
             agent: asker.id.host,
             machine: text::clean(&asker.machine),
-            project: asker.project_name,
-            folder: text::clean(&asker.folder.to_string_lossy()),
+            folder: text::clean(&querent_system::paths::abbreviate(&asker.folder)),
             branch: asker.branch.as_deref().map(text::clean),
             awaited: is_awaited,
             resting: is_resting,

@@ -7,6 +7,12 @@ use crate::{Interview, LoggedEvent, text};
 
 const HEADING: &str = "Interview transcript";
 const LONGEST_TOPIC: usize = 48;
+/// What ends each kind of HTML block that Markdown does not end at a blank line.
+const HTML_BLOCK_ENDS: [&str; 8] =
+    [">", "-->", "?>", "]]>", "</pre>", "</script>", "</style>", "</textarea>"];
+/// The elements that hide or reshape what is in them, with the likely inner ones first.
+const CONTAINERS: [&str; 8] =
+    ["script", "style", "textarea", "pre", "table", "blockquote", "div", "details"];
 
 /// `PROJECT-YYYYMMDD-TOPIC`, from a date such as `2026-01-20`.
 pub fn plan_name(project: &str, date: &str, interview: &Interview) -> String {
@@ -25,7 +31,7 @@ pub fn plan_name(project: &str, date: &str, interview: &Interview) -> String {
 
 /// `log` is every event of the interview.
 pub fn plan_document(body: &str, interview: &Interview, log: &[LoggedEvent]) -> String {
-    let body = with_fence_closed(without_own_transcript(body.trim_end()));
+    let body = with_elements_closed(with_block_closed(without_own_transcript(body.trim_end())));
     format!("{body}\n\n## {HEADING}\n\n{}\n", transcript(interview, log))
 }
 
@@ -44,18 +50,44 @@ fn without_own_transcript(body: &str) -> String {
     renamed + &body[copied..]
 }
 
-/// Closes a code fence that would otherwise swallow what follows the body.
-fn with_fence_closed(body: String) -> String {
+/// Closes a code fence or an HTML block that would otherwise take in what follows the body.
+fn with_block_closed(body: String) -> String {
+    let Some(open) = open_block(&body) else { return body };
+    if let Some(mark) = open.chars().next().filter(|mark| ['`', '~'].contains(mark)) {
+        let fence: String = open.chars().take_while(|c| *c == mark).collect();
+        return format!("{body}\n{fence}");
+    }
+    let mut closed = HTML_BLOCK_ENDS.iter().map(|end| format!("{body}\n{end}"));
+    closed.find(|it| open_block(it).is_none()).unwrap_or(body)
+}
+
+/// The text of the block that a heading after `body` would fall into.
+fn open_block(body: &str) -> Option<String> {
     let followed = format!("{body}\n\n## {HEADING}");
-    for (event, range) in Parser::new(&followed).into_offset_iter() {
-        if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
+    let (_, range) = Parser::new(&followed).into_offset_iter().find(|(event, range)| {
+        matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)) | Tag::HtmlBlock))
             && range.end == followed.len()
-        {
-            let opening = followed[range].trim_start();
-            let mark = if opening.starts_with('~') { '~' } else { '`' };
-            let fence: String = opening.chars().take_while(|c| *c == mark).collect();
-            return format!("{body}\n{fence}");
+    })?;
+    Some(followed[range].trim_start().to_owned())
+}
+
+/// Closes HTML that has ended for Markdown but not for a browser, such as a `<details>`.
+fn with_elements_closed(mut body: String) -> String {
+    let mut html = String::new();
+    for event in Parser::new(&body) {
+        if let Event::Html(part) | Event::InlineHtml(part) = event {
+            html += &part.to_lowercase().replace(char::is_whitespace, " ");
         }
+    }
+    if html.rfind("<!--") > html.rfind("-->") {
+        // Markdown would escape a bare `-->`.
+        body += "\n\n<!-- -->";
+    }
+    for name in CONTAINERS {
+        let count =
+            |start| [' ', '>'].map(|end| html.matches(&format!("{start}{name}{end}")).count());
+        let [opened, closed]: [usize; 2] = ["<", "</"].map(|start| count(start).iter().sum());
+        body += &format!("\n\n</{name}>").repeat(opened.saturating_sub(closed));
     }
     body
 }

@@ -1,7 +1,7 @@
 //! The text form of a report: one line a question, with the person's words quoted.
 
 use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status, Unconfirmed};
-use crate::text::{count, one_line, quote};
+use crate::text::{as_read, count, one_line, quote, seems_to_hold};
 use crate::{Millis, Via, limits};
 
 const SKIPPED: &str = "skipped";
@@ -45,10 +45,10 @@ const OWN_REMARKS: [&str; 9] = [
 
 /// A question's name at the start of its line: quoted, if the line could pass for another.
 pub fn line_name(name: &str) -> String {
-    let lowercase = name.to_lowercase();
-    let is_misleading = name.contains(": ")
-        || name.starts_with('"')
-        || OWN_LINES.iter().any(|start| lowercase.starts_with(start));
+    let read = as_read(name);
+    let is_misleading = read.contains(": ")
+        || read.starts_with('"')
+        || OWN_LINES.iter().any(|start| read.starts_with(start));
     if is_misleading { quote(name) } else { name.to_owned() }
 }
 
@@ -195,11 +195,10 @@ impl Content {
 impl Selected {
     fn summary(&self) -> String {
         let label = one_line(&self.label);
-        let lowercase = label.to_lowercase();
         let misleading = label.contains([',', '"'])
-            || OWN_REMARKS.iter().any(|remark| lowercase.contains(remark))
+            || seems_to_hold(&label, &OWN_REMARKS)
             || [SKIPPED, DISCUSS, UNANSWERED, NOT_ASKED, WAITING, WITHDRAWN, NONE]
-                .contains(&lowercase.as_str());
+                .contains(&as_read(&label).as_str());
         let label = if misleading { quote(&label) } else { label };
         let index = self.has_duplicate_label.then(|| format!(" (option {})", self.index));
         let note = self.note.as_ref().map(|note| format!(" (clarified: {})", quote(note)));

@@ -21,7 +21,7 @@ progress: InterviewProgress | null,
  */
 hasModel: boolean, };
 
-export type Summary = { id: string, name: string, agent: string, machine: string, project: string, folder: string, branch: string | null, 
+export type Summary = { id: string, name: string, agent: string, machine: string, folder: string, branch: string | null, 
 /**
  * Whether its asker is still there.
  */

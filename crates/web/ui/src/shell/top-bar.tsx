@@ -43,11 +43,11 @@ export function TopBar(): VNode {
 }
 
 function Origin({ summary }: { summary: Summary }): VNode {
-  const { agent, project, folder, branch, machine, id } = summary;
+  const { agent, folder, branch, machine, id } = summary;
   return (
     <p class="origin">
       <b>{agent}</b>
-      <span title={folder}>{project}</span>
+      <span title="Folder">{folder}</span>
       {branch && <span title="Branch">{branch}</span>}
       <span title="Machine">{machine}</span>
       <span title="Interview">{id}</span>
@@ -75,7 +75,7 @@ function Switcher({ others }: { others: Summary[] }): VNode | null {
               <button type="button" class="entry" onClick={() => choose(summary.id)}>
                 <span>{summary.name}</span>
                 <small>
-                  {[summary.agent, summary.project, summary.branch, summary.machine, summary.id]
+                  {[summary.agent, summary.folder, summary.branch, summary.machine, summary.id]
                     .filter(Boolean)
                     .join(" · ")}
                   {summary.resting && " · nothing open"}
