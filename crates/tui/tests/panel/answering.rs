@@ -23,7 +23,7 @@ fn four_recommendations_are_accepted_in_two_keys() {
     let mut person = ask(json!(vec![colour(); 4]));
     assert_eq!(
         person.send(CTRL_A).is_still_asked().send("\r").result(),
-        ["Colour?: Green"; 4].join("\n")
+        [1, 2, 3, 4].map(|n| format!("Colour? (id q{n}): Green")).join("\n")
     );
 }
 
@@ -253,11 +253,11 @@ fn enter_at_a_steady_pace_counts_every_time_and_keeps_its_place_among_other_keys
     person.send("\r").pause(400).send("\r").pause(400).send("\r");
     assert_eq!(person.panel.next_change(800), 901);
     person.pause(400).sees("Ready to send").send("\r").pause(101);
-    assert_eq!(person.result(), ["Colour?: Green"; 3].join("\n"));
+    assert_eq!(person.result(), [1, 2, 3].map(|n| format!("Colour? (id q{n}): Green")).join("\n"));
 
     let mut person = ask(json!(vec![colour(); 3]));
     person.send("\r").pause(400).send("\r").pause(20).send("teal\r\r");
-    assert!(person.result().ends_with("Green\nColour?: wrote \"teal\""));
+    assert!(person.result().ends_with("Green\nColour? (id q3): wrote \"teal\""));
 }
 
 #[test]
