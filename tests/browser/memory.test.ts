@@ -67,10 +67,19 @@ test("the history shows the answers that one replaced, oldest first", async (t) 
     { id: "day", question: "Which day?", options: ["Monday", "Friday"] },
   ];
   const { id } = here.leave({ title: "Voyage", wait: false, questions });
-  for (const answer of ["port=Oslo", "port=Bergen", "port=Hull", "day=Friday"])
-    here.run("answer", id, answer);
-
   const page = await here.open(id);
+  for (const [question, name] of [
+    ["Which port?", "Oslo"],
+    ["Which port?", "Bergen"],
+    ["Which port?", "Hull"],
+    ["Which day?", "Friday"],
+  ]) {
+    await page.getByRole("navigation").getByRole("button", { name: question }).click();
+    await page.getByRole("radio", { name }).click();
+    await page.press("Send");
+    await page.getByRole("radio", { name }).waitFor({ state: "detached" });
+  }
+  await eventually(() => here.run("log").includes("Friday"));
   await page.press("History");
   const changes = (question) =>
     page.locator(".history li", { hasText: question }).locator(".changed-from");

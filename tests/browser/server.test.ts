@@ -30,7 +30,7 @@ test("a wrong token, Host or Origin gets nothing", async (t) => {
     ...[
       "edits",
       "submit",
-      "help",
+      "assist",
       "snapshots",
       "images?question=colour",
       "paths?question=colour",
