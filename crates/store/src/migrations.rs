@@ -47,7 +47,12 @@ pub fn run(db: &Connection, presence: &PresenceDir) -> Result<()> {
     }
     database::write(db, Durability::Crash, |db| {
         db.execute("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)", ())?;
-        for (number, migration) in (1..).zip(MIGRATIONS).skip(applied(db)? as usize) {
+        // Read again, since another process may have migrated it meanwhile.
+        let from = applied(db)?;
+        if from >= FORMAT {
+            return Ok(());
+        }
+        for (number, migration) in (1..).zip(MIGRATIONS).skip(from as usize) {
             db.execute_batch(migration.sql)?;
             if let Some(convert) = migration.convert {
                 convert(db)?;
