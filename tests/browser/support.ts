@@ -5,6 +5,7 @@ import { closeBrowser } from "./home.ts";
 
 export { setTimeout as pause } from "node:timers/promises";
 export { BINARY, eventually, home, listen } from "./home.ts";
+export { proxy } from "./proxy.ts";
 
 after(closeBrowser);
 
