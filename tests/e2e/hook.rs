@@ -172,7 +172,10 @@ fn a_signal_or_a_closed_inbox_takes_the_question_back_and_keeps_its_drafts() {
     let mut person = Attended::new();
     for signal in [Some(Signal::SIGTERM), Some(Signal::SIGINT), Some(Signal::SIGHUP), None] {
         let (hook, id) = person.hook(&call(&[question("Which?")]));
-        person.edit(&id, &[Edit::Type { question: "q1".into(), text: "half a".into() }]);
+        person.edit(
+            &id,
+            &[Edit::Type { question: "q1".into(), text: "half a".into(), question_version: 0 }],
+        );
         match signal {
             Some(signal) => kill(hook.id(), signal),
             None => person.inbox = None,

@@ -192,7 +192,7 @@ fn a_script_that_reuses_an_id_is_told_and_what_the_person_typed_stays() {
     let id = start(&home, json!([storage()]));
     let store = Store::open(&home.path("~/querent")).unwrap();
     let typed = [
-        Edit::Type { question: "db".into(), text: "half a thought".into() },
+        Edit::Type { question: "db".into(), text: "half a thought".into(), question_version: 0 },
         Edit::Clarify {
             question: "db".into(),
             option: 1,

@@ -142,7 +142,8 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
         question: question.map(String::from),
         text: text.into(),
     };
-    let typed = Edit::Type { question: "why".into(), text: "half a thou".into() };
+    let typed =
+        Edit::Type { question: "why".into(), text: "half a thou".into(), question_version: 0 };
 
     let mut submitted = ask(
         "a",

@@ -146,7 +146,9 @@ impl StoredQuestion {
                     [] if label == OWN_WORDS => Draft::default(),
                     [] => Draft::saying(label),
                 };
-                if draft.is_empty() || question.requires_text(&draft.selected) {
+                if let Some(option) = question.option_lacking_text(&draft) {
+                    draft.clarify(option, reason);
+                } else if draft.is_empty() {
                     draft.text = reason;
                 } else {
                     (response.note, response.flags.sent_note) = (reason.clone(), reason);
@@ -166,6 +168,8 @@ impl StoredQuestion {
             by: None,
             at: None,
             question_version: 0,
+            preselected: false,
+            to_discuss: None,
         });
         response.flags.withdrawn =
             matches!(self.status, GrillStatus::Deprecated | GrillStatus::Removed);

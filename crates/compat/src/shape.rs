@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::ResultSource;
 use querent_core::text::{one_line, quote, seems_to_hold};
-use querent_core::{AnswerReport, AnswerStatus, Question, Selected, Status, Via};
+use querent_core::{AnswerReport, AnswerStatus, Content, Question, Selected, Status, Via};
 
 /// How the parts begin that Querent adds to a line in every format.
 const ADDED: [&str; 6] = [
@@ -58,7 +58,8 @@ impl<'a> ResultSource<'a> {
         let unanswered = self.items().filter(|item| !has_place(*item)).map(
             |ReportedQuestion { answer, .. }| {
                 let known = json!({"id": answer.id, "status": answer.status});
-                with(known, json!({"note": answer.content.note}))
+                let Content { text, note, attachments, .. } = &answer.content;
+                with(known, json!({"text": text, "note": note, "attachments": attachments}))
             },
         );
         // No tool has a word for the other endings, so they are spelled out.
@@ -74,6 +75,7 @@ impl<'a> ResultSource<'a> {
             "unanswered": unanswered.collect::<Value>(),
             "generalNote": report.notes.join("\n"),
             "modelHelp": assisted.collect::<Value>(),
+            "preselected": self.items().filter(|it| it.answer.preselected).map(|it| json!(it.answer.id)).collect::<Value>(),
             "via": self.items().any(ReportedQuestion::is_scripted).then_some(Via::Cli),
             "ending": ending,
             "age": report.age.and_then(querent_core::age_remark),
@@ -114,7 +116,10 @@ impl<'a> ReportedQuestion<'a> {
     /// Why there is no answer, in brackets so that it cannot pass for one.
     pub fn absence(self) -> String {
         let why = match self.answer.status {
-            AnswerStatus::Discuss => "wants to talk about this first".to_owned(),
+            AnswerStatus::Discuss => {
+                let content = Content { note: None, ..self.answer.content.clone() };
+                AnswerReport { content, asked_as: None, ..self.answer.clone() }.summary()
+            }
             status => json!(status).as_str().unwrap_or_default().replace('_', " "),
         };
         format!("(no answer: {why})")

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use crate::request::is_false;
 use crate::{Kind, Millis, Question, RuleError, limits, text};
 
 /// What has been entered for one question. It is kept, but never reported as an answer.
@@ -24,7 +25,8 @@ pub struct Draft {
     pub question_version: u32,
 }
 
-/// A short note on one option. It is sent only if that option is chosen.
+/// One option's own text: a short note, or the words that it requires. It is sent only if that
+/// option is chosen.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Clarification {
@@ -64,6 +66,12 @@ pub struct Decision {
     /// The [`Draft::question_version`] that the person saw.
     #[serde(default)]
     pub question_version: u32,
+    /// Whether the form had preselected this answer, and the person left it as it was.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub preselected: bool,
+    /// The words and images that go with a "chat about this".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to_discuss: Option<Answer>,
 }
 
 /// Who makes an edit, and on which surface.
@@ -110,8 +118,26 @@ impl Draft {
         found.map(|it| it.text.as_str()).filter(|text| !text.trim().is_empty())
     }
 
+    pub fn clarify(&mut self, option: usize, text: String) {
+        self.clarifications.retain(|it| it.option != option);
+        self.clarifications.push(Clarification { option, text });
+    }
+
     pub fn is_empty(&self) -> bool {
         self.selected.is_empty() && self.text.trim().is_empty() && self.attachments.is_empty()
+    }
+}
+
+impl Answer {
+    pub fn as_draft(&self) -> Draft {
+        let number = self.number.as_ref().map(ToString::to_string);
+        Draft {
+            selected: self.selected.clone(),
+            text: number.or_else(|| self.text.clone()).unwrap_or_default(),
+            attachments: self.attachments.clone(),
+            clarifications: self.clarifications.clone(),
+            question_version: 0,
+        }
     }
 }
 
@@ -150,16 +176,36 @@ impl Question {
         Ok(answer)
     }
 
-    /// Whether one of these options must come with text.
-    pub fn requires_text(&self, selected: &[usize]) -> bool {
-        selected.iter().filter_map(|at| self.choices().get(*at)).any(|choice| choice.requires_text)
+    /// The first chosen option that requires text and has none.
+    pub fn option_lacking_text(&self, draft: &Draft) -> Option<usize> {
+        let is_lacking = |at: &usize| self.requires_text(*at) && draft.clarification(*at).is_none();
+        draft.selected.iter().copied().find(is_lacking)
+    }
+
+    pub fn requires_text(&self, option: usize) -> bool {
+        self.choices().get(option).is_some_and(|choice| choice.requires_text)
+    }
+
+    /// For a source that has one text for the whole answer, such as a script or store format 1.
+    /// The text goes to each chosen option that requires some, if there is one.
+    pub fn with_text_on_options(&self, mut draft: Draft) -> Draft {
+        let options: Vec<usize> =
+            draft.selected.iter().copied().filter(|at| self.requires_text(*at)).collect();
+        if options.is_empty() || draft.text.trim().is_empty() {
+            return draft;
+        }
+        let text = std::mem::take(&mut draft.text);
+        for option in options {
+            let note = draft.clarification(option).map(|note| format!("\n{note}"));
+            draft.clarify(option, text.clone() + &note.unwrap_or_default());
+        }
+        draft
     }
 
     /// Drops text that no longer applies, such as words typed under "Something else"
     /// before an option was chosen instead.
     pub fn as_meant(&self, mut draft: Draft) -> Draft {
         let words_count = match self.kind {
-            _ if self.requires_text(&draft.selected) => true,
             Kind::Single | Kind::Confirm => draft.selected.is_empty() && self.allow_other,
             Kind::Multi => self.allow_other,
             Kind::Number | Kind::Text | Kind::Info => true,
@@ -195,7 +241,9 @@ impl Question {
     /// Whether the answer is a plain "no", which is safe without a typed confirmation.
     pub(crate) fn is_declined_by(&self, answer: &Answer) -> bool {
         let is_no = |position: usize| self.choices()[position].value.eq_ignore_ascii_case("no");
-        matches!(answer.selected[..], [only] if is_no(only)) && answer.text.is_none()
+        matches!(answer.selected[..], [only] if is_no(only))
+            && answer.text.is_none()
+            && !self.requires_text(answer.selected[0])
     }
 
     pub fn check_selection(&self, selected: &[usize]) -> Result<Vec<usize>, RuleError> {
@@ -220,9 +268,8 @@ impl Question {
     }
 
     fn check_choice(&self, answer: &Answer) -> Result<(), RuleError> {
-        let mut chosen = answer.selected.iter().map(|position| &self.choices()[*position]);
-        match (chosen.find(|choice| choice.requires_text), &answer.text) {
-            (Some(choice), None) => Err(RuleError::NeedsText(text::one_line(&choice.label))),
+        match (self.option_lacking_text(&answer.as_draft()), &answer.text) {
+            (Some(at), _) => Err(RuleError::NeedsText(text::one_line(&self.choices()[at].label))),
             (None, Some(_)) if !self.allow_other => Err(RuleError::OnlyOptions),
             (None, None) if answer.selected.is_empty() && self.kind != Kind::Multi => {
                 Err(RuleError::Empty)

@@ -2,15 +2,16 @@
 
 use crate::answer::check_words;
 use crate::{
-    Actor, Clarification, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Response,
-    RuleError, Stance, State, Verdict, Via, limits, text,
+    Actor, Decision, Draft, Edit, Entry, Event, Interview, Kind, Millis, Response, RuleError,
+    Stance, State, TextField, Verdict, Via, text,
 };
 
-/// Who made a decision, and when.
+/// Who made a decision, when, and whether they only left a preselection as it was.
 #[derive(Clone, Copy)]
 struct Stamp<'a> {
     actor: &'a Actor,
     now: Millis,
+    preselected: bool,
 }
 
 impl Interview {
@@ -22,7 +23,7 @@ impl Interview {
         now: Millis,
     ) -> Result<Vec<Event>, RuleError> {
         let actor: Actor = actor.into();
-        let (via, stamp) = (actor.via, Stamp { actor: &actor, now });
+        let (via, stamp) = (actor.via, Stamp { actor: &actor, now, preselected: false });
         match self.state {
             State::Submitted(_) => return Err(RuleError::AlreadySubmitted),
             // A draft typed as another surface closed the interview is kept for its reopening.
@@ -35,32 +36,43 @@ impl Interview {
         }
         let earlier = self.verdict_about(edit);
         let mut events = match edit {
-            Edit::Type { question, text } => {
-                let text = check_words(text)?;
-                self.entry_mut(question)?.revise(|draft| draft.text = text)
+            Edit::Type { question, text, question_version } => {
+                self.write(question, *question_version, TextField::OwnWords, text)?
             }
             Edit::Select { question, selected, question_version } => {
                 let entry = self.entry_mut(question)?.require_not_replaced(*question_version)?;
                 let selected = entry.question.check_selection(selected)?;
-                entry.revise(|draft| draft.selected = selected)
+                entry.revise(|draft| draft.selected = selected);
+                Vec::new()
             }
             Edit::Clarify { question, option, text, question_version } => {
-                let clarification = Clarification { option: *option, text: check_words(text)? };
-                let entry = self.entry_mut(question)?.require_not_replaced(*question_version)?;
-                entry.question.check_selection(&[*option])?;
-                entry.revise(|draft| {
-                    draft.clarifications.retain(|it| it.option != *option);
-                    draft.clarifications.push(clarification);
-                })
+                self.write(question, *question_version, TextField::Option(*option), text)?
+            }
+            Edit::TypePrompt { question, option, text, question_version } => {
+                self.write(question, *question_version, TextField::Prompt(*option), text)?
+            }
+            Edit::TypePath { question, text } => {
+                self.entry_mut(question)?.response.unfinished.path = check_words(text)?;
+                Vec::new()
+            }
+            Edit::DiscardEarlierText { question } => {
+                self.entry_mut(question)?.response.unfinished.earlier.clear();
+                Vec::new()
             }
             Edit::Nudge { question, step } => {
                 let entry = self.entry_mut(question)?;
                 let text = entry.question.nudge(&entry.response.draft.text, *step);
-                entry.revise(|draft| draft.text = text)
+                entry.revise(|draft| draft.text = text);
+                Vec::new()
             }
             Edit::Attach { question, path } => self.attach(question, path)?,
+            Edit::StartUpload { question, upload } => self.start_upload(question, upload)?,
+            Edit::EndUpload { question, id, path } => {
+                self.entry_mut(question)?.end_upload(id, path.as_ref())
+            }
             Edit::Detach { question, path } => {
-                self.entry_mut(question)?.revise(|draft| draft.attachments.retain(|it| it != path))
+                self.entry_mut(question)?.revise(|draft| draft.attachments.retain(|it| it != path));
+                Vec::new()
             }
             Edit::Note { question, text } => {
                 let text = check_words(text)?;
@@ -81,14 +93,22 @@ impl Interview {
             Edit::Discuss { question, question_version } => {
                 match self.decidable(question, via)?.require_not_replaced(*question_version)? {
                     entry if entry.question.allow_chat => {
+                        entry.require_no_upload()?;
                         vec![entry.decide(Verdict::Discuss, stamp)]
                     }
                     _ => return Err(RuleError::NoChat),
                 }
             }
             Edit::Fill { question, stance, draft, phrase } => {
-                let edit = self.decidable(question, via)?.edit_to(*stance, draft, phrase);
-                return self.apply(&edit, actor, now);
+                let entry = self.decidable(question, via)?;
+                let is_untouched = entry.preselection().as_ref() == Some(draft);
+                match entry.edit_to(*stance, draft, phrase) {
+                    Edit::Answer { draft, .. } if is_untouched => {
+                        let stamp = Stamp { preselected: true, ..stamp };
+                        vec![self.answer(question, &draft, phrase.as_deref(), stamp)?]
+                    }
+                    edit => return self.apply(&edit, actor, now),
+                }
             }
             Edit::Undecide { question } => {
                 let response = &mut self.entry_mut(question)?.response;
@@ -120,6 +140,8 @@ impl Interview {
                 // A script must not send what a person entered and has yet to submit.
                 if via == Via::Cli && !self.is_live() {
                     self.undo_persons_decisions();
+                } else if !self.is_live() {
+                    self.require_sendable_images()?;
                 }
                 self.enter(State::Submitted(via), Event::Submitted { via })
             }
@@ -153,6 +175,9 @@ impl Interview {
     ) -> Result<Event, RuleError> {
         let (danger_check, via) = (self.meta.danger_check, stamp.actor.via);
         let entry = self.decidable(question, via)?.require_version(draft.question_version)?;
+        if via != Via::Cli {
+            entry.require_no_upload()?;
+        }
         let question = &entry.question;
         let answer = question.check(draft)?;
         if answer.attachments.iter().any(|path| !entry.response.draft.attachments.contains(path)) {
@@ -167,21 +192,29 @@ impl Interview {
         if !draft.text.trim().is_empty() && !keeps_persons_words {
             entry.response.draft.text = text::clean_typed(&draft.text);
         }
+        for it in answer.clarifications.iter().filter(|_| !keeps_persons_words) {
+            entry.response.draft.clarify(it.option, it.text.clone());
+        }
         let decided = entry.decide(Verdict::Answered(answer), stamp);
         entry.response.edited = keeps_persons_words;
         Ok(decided)
     }
 
-    fn attach(&mut self, question: &str, path: &str) -> Result<Vec<Event>, RuleError> {
-        let attached = self.attachments().count();
-        let entry = self.entry_mut(question)?;
-        if entry.response.draft.attachments.iter().any(|it| it == path) {
-            return Ok(Vec::new());
+    fn write(
+        &mut self,
+        question: &str,
+        question_version: u32,
+        field: TextField,
+        text: &str,
+    ) -> Result<Vec<Event>, RuleError> {
+        let (text, entry) = (check_words(text)?, self.entry_mut(question)?);
+        if let TextField::Option(option) | TextField::Prompt(option) = field
+            && entry.is_not_replaced_since(question_version)
+        {
+            entry.question.check_selection(&[option])?;
         }
-        if attached >= limits::IMAGES {
-            return Err(RuleError::TooManyImages);
-        }
-        Ok(entry.revise(|draft| draft.attachments.push(path.to_owned())))
+        entry.write(question_version, field, text);
+        Ok(Vec::new())
     }
 
     /// One at a time, because an accepted answer can bring up a later question.
@@ -298,20 +331,22 @@ impl Entry {
     fn holds_persons_words(&self) -> bool {
         let Response { draft, decision, edited, .. } = &self.response;
         let is_scripts = !edited && decision.as_ref().is_some_and(|it| it.via == Via::Cli);
-        !is_scripts && !draft.text.trim().is_empty()
+        let mut texts = draft.clarifications.iter().map(|it| &it.text).chain([&draft.text]);
+        !is_scripts && texts.any(|text| !text.trim().is_empty())
     }
 
-    fn revise(&mut self, change: impl FnOnce(&mut Draft)) -> Vec<Event> {
+    pub(crate) fn revise(&mut self, change: impl FnOnce(&mut Draft)) {
         change(&mut self.response.draft);
         (self.response.edited, self.response.draft_stance) = (true, None);
-        Vec::new()
     }
 
-    fn decide(&mut self, verdict: Verdict, Stamp { actor, now }: Stamp<'_>) -> Event {
+    fn decide(&mut self, verdict: Verdict, Stamp { actor, now, preselected }: Stamp<'_>) -> Event {
         if let Verdict::Answered(answer) = &verdict {
             self.response.draft.selected.clone_from(&answer.selected);
         }
         let decision = Decision {
+            to_discuss: self.for_discussion().filter(|_| verdict == Verdict::Discuss),
+            preselected,
             verdict,
             via: actor.via,
             by: actor.name.clone(),

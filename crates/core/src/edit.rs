@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::assist::AssistReply;
-use crate::{Draft, Stance};
+use crate::{Draft, Stance, TextField, Upload};
 
 /// One change. Each touches a single field of a single question where it can, so that two
 /// surfaces editing at once do not overwrite each other.
@@ -11,9 +11,13 @@ use crate::{Draft, Stance};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "edit", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Edit {
+    /// Text for a question that the agent has since replaced is kept in [`crate::Unfinished`].
     Type {
         question: String,
         text: String,
+        #[serde(default)]
+        #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+        question_version: u32,
     },
     /// Positions are among the options of the [`Draft::question_version`] that the person saw.
     Select {
@@ -31,6 +35,24 @@ pub enum Edit {
         #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
         question_version: u32,
     },
+    /// What the person is writing to a model about an option.
+    TypePrompt {
+        question: String,
+        option: usize,
+        text: String,
+        #[serde(default)]
+        #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+        question_version: u32,
+    },
+    /// An image's path, as far as it has been typed.
+    TypePath {
+        question: String,
+        text: String,
+    },
+    /// Deletes what was written before the agent replaced the question.
+    DiscardEarlierText {
+        question: String,
+    },
     /// Moves a number by `step`, within its range.
     Nudge {
         question: String,
@@ -39,6 +61,17 @@ pub enum Edit {
     Attach {
         question: String,
         path: String,
+    },
+    /// The person has picked an image that takes a while to arrive.
+    StartUpload {
+        question: String,
+        upload: Upload,
+    },
+    /// Without a path, the image was refused or removed. A removed one is not attached later.
+    EndUpload {
+        question: String,
+        id: String,
+        path: Option<String>,
     },
     Detach {
         question: String,
@@ -118,6 +151,8 @@ impl Edit {
             Edit::Type { .. }
                 | Edit::Select { .. }
                 | Edit::Clarify { .. }
+                | Edit::TypePrompt { .. }
+                | Edit::TypePath { .. }
                 | Edit::Nudge { .. }
                 | Edit::Note { .. }
                 | Edit::Touch
@@ -129,6 +164,11 @@ impl Edit {
             Edit::Type { question, .. }
             | Edit::Select { question, .. }
             | Edit::Clarify { question, .. }
+            | Edit::TypePrompt { question, .. }
+            | Edit::TypePath { question, .. }
+            | Edit::DiscardEarlierText { question }
+            | Edit::StartUpload { question, .. }
+            | Edit::EndUpload { question, .. }
             | Edit::Nudge { question, .. }
             | Edit::Attach { question, .. }
             | Edit::Detach { question, .. }
@@ -145,10 +185,28 @@ impl Edit {
         }
     }
 
+    /// The question, its version and the field that this types into.
+    fn text_field(&self) -> Option<(&str, u32, TextField)> {
+        let (question, question_version, field) = match self {
+            Edit::Type { question, question_version, .. } => {
+                (question, question_version, TextField::OwnWords)
+            }
+            Edit::Clarify { question, option, question_version, .. } => {
+                (question, question_version, TextField::Option(*option))
+            }
+            Edit::TypePrompt { question, option, question_version, .. } => {
+                (question, question_version, TextField::Prompt(*option))
+            }
+            _ => return None,
+        };
+        Some((question, *question_version, field))
+    }
+
     /// Whether applying this after `earlier` leaves no trace of `earlier`.
     pub fn replaces(&self, earlier: &Edit) -> bool {
         match (self, earlier) {
-            (Edit::Type { question: a, .. }, Edit::Type { question: b, .. })
+            _ if self.text_field().is_some() && self.text_field() == earlier.text_field() => true,
+            (Edit::TypePath { question: a, .. }, Edit::TypePath { question: b, .. })
             | (Edit::Select { question: a, .. }, Edit::Select { question: b, .. }) => a == b,
             (Edit::Note { question: a, .. }, Edit::Note { question: b, .. }) => a == b,
             (_, Edit::Touch) => self.is_draft(),

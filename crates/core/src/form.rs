@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Draft, Edit, Entry, Interview, Kind, RuleError, State, Verdict, Via, When};
+use crate::{
+    Draft, Edit, Entry, Interview, Kind, RuleError, State, Unfinished, Verdict, Via, When,
+};
 
 /// One question as a form shows it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -23,6 +25,7 @@ pub struct Field {
     /// Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
     pub preselected: bool,
     pub note: String,
+    pub unfinished: Unfinished,
     /// Why it could not be submitted as shown.
     pub problem: Option<String>,
     /// What must be typed before it can be submitted.
@@ -63,6 +66,7 @@ impl Interview {
                 draft: suggestion.unwrap_or_else(|| entry.response.draft.clone()),
                 options_since: entry.response.options_since,
                 note: entry.response.note.clone(),
+                unfinished: entry.response.unfinished.clone(),
                 problem: None,
                 phrase: None,
             };
@@ -78,6 +82,8 @@ impl Interview {
     /// The rules judge it in an interview of its own, so that the cost does not grow with the rest.
     fn simulate_submit(&self, entry: &Entry, field: &mut Field) -> Entry {
         let mut alone = entry.clone();
+        // A submit waits for these, so they are no problem to fix.
+        alone.response.unfinished.uploads.clear();
         if alone.question.when.is_some() {
             Arc::make_mut(&mut alone.question).when = None;
         }
@@ -125,23 +131,6 @@ impl Interview {
         }
         shown
     }
-
-    /// The words that a submit from outside the form left behind.
-    pub fn left_unsent(&self) -> impl Iterator<Item = &str> {
-        // A live interview is ended by its plan, and that sends nothing more.
-        let is_planned = self.is_live() && matches!(self.state, State::Submitted(_));
-        let by = move |via| is_planned || self.state == State::Submitted(via);
-        let drafts = self.entries.iter().filter(move |entry| {
-            (by(Via::Terminal) || by(Via::Cli)) && entry.has_unconfirmed_draft()
-        });
-        let responses = self.entries.iter().map(|entry| &entry.response);
-        let notes = responses.filter(|it| it.note != it.flags.sent_note).map(|it| &it.note);
-        let notes = notes.chain([&self.note]);
-        let words = drafts
-            .map(|entry| &entry.response.draft.text)
-            .chain(notes.filter(move |_| by(Via::Cli)));
-        words.map(String::as_str).filter(|text| !text.trim().is_empty())
-    }
 }
 
 impl Entry {
@@ -161,7 +150,7 @@ impl Entry {
     }
 
     /// A firm recommendation or else the default, for a question that nobody has touched.
-    fn preselection(&self) -> Option<Draft> {
+    pub(crate) fn preselection(&self) -> Option<Draft> {
         let Entry { question, response } = self;
         if response.edited || response.decision.is_some() {
             return None;

@@ -10,7 +10,7 @@ use crate::live::{Live, LiveFlags};
 use crate::request::is_false;
 use crate::{
     Answer, AnswerStatus, Call, Conviction, Decision, Draft, Kind, Millis, PreviousAnswer,
-    Question, Stance, Verdict, Via, When, text,
+    Question, Stance, Unfinished, Verdict, Via, When, text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +64,8 @@ pub struct Entry {
 pub struct Response {
     pub draft: Draft,
     pub note: String,
+    #[serde(skip_serializing_if = "Unfinished::is_empty")]
+    pub unfinished: Unfinished,
     pub decision: Option<Decision>,
     /// A skip, a "chat about this" or a "none of these" that came back as a draft.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -151,15 +153,6 @@ impl Interview {
         self.note.clone_from(&earlier.note);
     }
 
-    /// Gives attachments the paths of their copies.
-    pub fn move_attachments(&mut self, copies: &HashMap<String, String>) {
-        for Entry { response, .. } in &mut self.entries {
-            for path in &mut response.draft.attachments {
-                *path = copies.get(path).unwrap_or(path).clone();
-            }
-        }
-    }
-
     /// When the answers that the asker can read were sent. In a live interview, the latest.
     pub fn answered_at(&self) -> Option<Millis> {
         if self.is_live() {
@@ -226,12 +219,10 @@ impl Interview {
                     true => entry.has_unconfirmed_draft() && !response.flags.withdrawn,
                     false => entry.stance() != Stance::Open || !response.draft.is_empty(),
                 };
-                has_answer || response.note.trim() != response.flags.sent_note.trim()
+                has_answer
+                    || !response.unfinished.is_empty()
+                    || response.note.trim() != response.flags.sent_note.trim()
             })
-    }
-
-    pub fn attachments(&self) -> impl Iterator<Item = &String> {
-        self.entries.iter().flat_map(|entry| &entry.response.draft.attachments)
     }
 
     /// When the inactivity countdown ends, if one runs.
@@ -257,12 +248,13 @@ impl Entry {
         response.draft_stance = Some(self.stance()).filter(|stance| *stance != Stance::Open);
         if let Some(answer) = self.answer().filter(|_| !response.edited) {
             for clarification in &answer.clarifications {
-                response.draft.clarifications.retain(|it| it.option != clarification.option);
-                response.draft.clarifications.push(clarification.clone());
+                response.draft.clarify(clarification.option, clarification.text.clone());
             }
         }
         response.edited |= response.decision.take().is_some() || !response.draft.is_empty();
         response.flags = LiveFlags::default();
+        // The surface that was taking them in will not find this copy.
+        response.unfinished.uploads.clear();
         Self { question: self.question.clone(), response }
     }
 
@@ -271,6 +263,22 @@ impl Entry {
             Verdict::Answered(answer) => Some(answer),
             Verdict::Skipped | Verdict::Discuss => None,
         }
+    }
+
+    /// What goes with the decision: the answer, or the words and images to talk about.
+    pub fn sent(&self) -> Option<&Answer> {
+        self.answer().or(self.response.decision.as_ref()?.to_discuss.as_ref())
+    }
+
+    /// The own words and images that a "chat about this" would carry now.
+    pub(crate) fn for_discussion(&self) -> Option<Answer> {
+        let Draft { text, attachments, .. } = &self.response.draft;
+        let text = Some(text.clone()).filter(|text| !text.trim().is_empty());
+        (text.is_some() || !attachments.is_empty()).then(|| Answer {
+            text,
+            attachments: attachments.clone(),
+            ..Answer::default()
+        })
     }
 
     /// Whether something was entered that a submit would leave behind.

@@ -6,6 +6,7 @@
 mod answer;
 mod apply;
 pub mod assist;
+mod attachments;
 pub mod document;
 mod edit;
 mod event;
@@ -25,6 +26,7 @@ pub mod schema;
 pub mod script;
 pub mod text;
 pub mod tool;
+mod unfinished;
 pub mod view;
 
 pub use answer::{Actor, Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
@@ -41,6 +43,7 @@ pub use report::{
 };
 pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When, Withdrawal};
 pub use rule_error::RuleError;
+pub use unfinished::{EarlierText, PromptDraft, TextField, Unfinished, Upload};
 
 /// A moment in milliseconds since the Unix epoch, or a span in milliseconds.
 pub type Millis = i64;

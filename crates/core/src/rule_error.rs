@@ -35,6 +35,8 @@ pub enum RuleError {
     OutOfRange(Number, String),
     #[error("No image is attached yet.")]
     NoImage,
+    #[error("The image {0} has not arrived yet. Wait for it, or remove it.")]
+    Uploading(String),
     #[error("An interview carries at most {} images.", limits::IMAGES)]
     TooManyImages,
     #[error("An answer holds at most 1 MiB of text.")]

@@ -41,7 +41,7 @@ pub fn draft(question: &Question, values: &[&str]) -> Result<Draft, ValueError> 
             return Err(ValueError::TwoTexts(text::excerpt(value)));
         }
     }
-    Ok(draft)
+    Ok(question.with_text_on_options(draft))
 }
 
 /// The whole value is tried first, so a comma in a label never splits it.

@@ -115,7 +115,11 @@ fn nonsense_and_forbidden_tasks_change_nothing() {
 fn a_follow_up_carries_its_own_thread_and_none_of_the_persons_drafts() {
     let mut interview = open(json!({}));
     let ask = |option, prompt: &str| Task::Ask { option, prompt: prompt.into() };
-    apply(&mut interview, Edit::Type { question: "db".into(), text: "private".into() }).unwrap();
+    apply(
+        &mut interview,
+        Edit::Type { question: "db".into(), text: "private".into(), question_version: 0 },
+    )
+    .unwrap();
     assist(&mut interview, ask(1, "Why?"), "It scales.").unwrap();
     assist(&mut interview, ask(0, "And this?"), "It is small.").unwrap();
     let prompt = ask(1, "How far?").prompt(&interview, 0).unwrap();

@@ -74,7 +74,7 @@ fn form_edit(interview: &Interview, random: &mut Random) -> Value {
     let has_text_box = match question.kind {
         Kind::Text | Kind::Number => true,
         Kind::Image => false,
-        _ => question.allow_other || question.requires_text(selected),
+        _ => question.allow_other,
     };
     match random.below(12) {
         0..=2 if has_text_box => json!({"edit": "type", "question": id, "text": text}),

@@ -127,7 +127,12 @@ fn ids_count_on_a_retry_adds_nothing_and_a_bad_call_changes_nothing() {
 #[test]
 fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
     let mut live = Logged::of(json!([choice("a", &[]), choice("b", &["a"])]));
-    live.edit(Edit::Type { question: "a".into(), text: "half a thought".into() }).unwrap();
+    live.edit(Edit::Type {
+        question: "a".into(),
+        text: "half a thought".into(),
+        question_version: 0,
+    })
+    .unwrap();
     let other = json!({"id": "a", "question": "Drop the table?", "options": ["drop", "keep"]});
     live.send(json!({"questions": [other], "withdraw": [{"id": "a", "reason": "clearer"}]}))
         .unwrap();
@@ -154,7 +159,8 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
 #[test]
 fn only_what_was_sent_is_an_update() {
     let mut live = Logged::of(json!([choice("a", &[]), choice("b", &[]), choice("c", &[])]));
-    live.edit(Edit::Type { question: "a".into(), text: "a draft".into() }).unwrap();
+    live.edit(Edit::Type { question: "a".into(), text: "a draft".into(), question_version: 0 })
+        .unwrap();
     live.edit(Edit::Note { question: None, text: "mind\nthe cost".into() }).unwrap();
     live.edit(Edit::Note { question: Some("c".into()), text: "unsent".into() }).unwrap();
     assert!(live.updates().is_empty());
@@ -322,7 +328,7 @@ fn a_plan_sends_no_note_that_was_still_being_written() {
     live.edit(Edit::Note { question: None, text: "do not".into() }).unwrap();
     live.0.finish("plan.md".into());
     assert_eq!(Report::new("id", &live.0).notes, [""; 0]);
-    assert_eq!(live.0.left_unsent().collect::<Vec<_>>(), ["do not"]);
+    assert_eq!(live.0.unsent().into_iter().map(|it| it.text).collect::<Vec<_>>(), ["do not"]);
 }
 
 #[test]
@@ -332,7 +338,12 @@ fn a_script_spares_the_persons_words_and_is_named_when_it_confirms() {
         let edit = Edit::Answer { question: id.into(), draft, phrase: None };
         live.0.apply(&edit, Via::Cli, 0).unwrap();
     };
-    live.edit(Edit::Type { question: "q1".into(), text: "half a thought".into() }).unwrap();
+    live.edit(Edit::Type {
+        question: "q1".into(),
+        text: "half a thought".into(),
+        question_version: 0,
+    })
+    .unwrap();
     script(&mut live, "q1", Draft::saying("because"));
     let shown = Report::as_it_stands("id", &live.0).to_text("");
     let both = r#"wrote "because" (via: cli); unconfirmed draft: wrote "half a thought""#;

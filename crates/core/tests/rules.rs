@@ -60,7 +60,7 @@ fn every_question_but_an_info_has_an_entry() {
     let edits = [
         Edit::Skip { question: "q2".into(), question_version: 0 },
         Edit::Discuss { question: "q3".into(), question_version: 0 },
-        Edit::Type { question: "q4".into(), text: "only a draft".into() },
+        Edit::Type { question: "q4".into(), text: "only a draft".into(), question_version: 0 },
         answer("q5", &[0], ""),
         answer("q6", &[], "ruled out afterwards"),
         answer("q5", &[1], ""),
@@ -141,7 +141,7 @@ fn accept_all_takes_only_firm_safe_and_untouched_recommendations() {
         with(json!({})),
         with(json!({"recommended": null, "default": "b"})),
     ]));
-    let typed = Edit::Type { question: "q7".into(), text: "hm".into() };
+    let typed = Edit::Type { question: "q7".into(), text: "hm".into(), question_version: 0 };
     let question_versions = interview.question_versions();
     let report = submit(interview, [typed, Edit::AcceptRecommendations { question_versions }]);
     let taken = report.answers.iter().filter(|it| it.status == AnswerStatus::Answered);
@@ -212,7 +212,7 @@ fn a_form_sends_what_it_shows_and_keeps_a_decision_that_already_says_so() {
     };
     let edits = [
         confirmed,
-        Edit::Type { question: "q2".into(), text: "passed over".into() },
+        Edit::Type { question: "q2".into(), text: "passed over".into(), question_version: 0 },
         Edit::Clarify {
             question: "q2".into(),
             option: 0,
@@ -227,7 +227,7 @@ fn a_form_sends_what_it_shows_and_keeps_a_decision_that_already_says_so() {
         },
         Edit::Select { question: "q2".into(), selected: vec![1], question_version: 0 },
         answer("q3", &[], "erased afterwards"),
-        Edit::Type { question: "q3".into(), text: String::new() },
+        Edit::Type { question: "q3".into(), text: String::new(), question_version: 0 },
     ];
     edits.into_iter().for_each(|edit| apply(&mut interview, edit).unwrap());
     for (number, field) in (1..).zip(interview.form()) {
@@ -256,7 +256,7 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     parts.prop_map(|(kind, number, selected, text)| {
         let question = format!("q{number}");
         match kind {
-            0 => Edit::Type { question, text },
+            0 => Edit::Type { question, text, question_version: 0 },
             1 => Edit::Select { question, selected, question_version: 0 },
             2 => Edit::Note { question: Some(question), text },
             3 => Edit::Skip { question, question_version: 0 },
@@ -311,7 +311,7 @@ fn none_of_these_survives_hidden_text_from_an_unticked_option() {
         "options": [{"label": "A"}, {"label": "B", "requiresText": true}]}]));
     let question = || "q1".to_owned();
     let select = |selected| Edit::Select { question: question(), selected, question_version: 0 };
-    let typed = Edit::Type { question: question(), text: "left over".into() };
+    let typed = Edit::Type { question: question(), text: "left over".into(), question_version: 0 };
     for edit in [select(vec![1]), typed, select(vec![])] {
         apply(&mut interview, edit).unwrap();
     }

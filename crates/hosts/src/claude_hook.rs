@@ -216,5 +216,15 @@ fn notes(answer: &AnswerReport, labels: &[&str]) -> impl Iterator<Item = String>
         .filter_map(|(it, label)| Some(format!("On {}: {}", quote(label), it.note.as_ref()?)));
     let attached = content.attachments.iter().map(|path| format!("Attached image: {path}"));
     let helped = answer.assist_summary().map(|help| format!("The user had model help: {help}"));
-    content.note.clone().into_iter().chain(exact).chain(clarified).chain(attached).chain(helped)
+    let to_discuss = content.text.iter().filter(|_| answer.status == AnswerStatus::Discuss);
+    let to_discuss = to_discuss.map(|text| format!("To talk about: {}", quote(text)));
+    content
+        .note
+        .clone()
+        .into_iter()
+        .chain(to_discuss)
+        .chain(exact)
+        .chain(clarified)
+        .chain(attached)
+        .chain(helped)
 }

@@ -11,7 +11,7 @@ use crate::question_state::QuestionState;
 use querent_core::document;
 use querent_core::{
     Analysis, AnswerStatus, Choice, Draft, Entry, Interview, Kind, Question, Report, Response,
-    Stance, Status,
+    Stance, Status, Unfinished,
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub struct Entered {
     pub note: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stance: Option<Stance>,
+    /// Files of version 0.1 lack this, and keep an option's required words in `text`.
+    pub unfinished: Option<Unfinished>,
 }
 
 /// A recovery file: the questions document, with what was entered.
@@ -77,9 +79,11 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
         let attachments = copies(&question_state.draft.attachments);
         let draft = Draft { attachments, question_version: 0, ..question_state.draft };
         // An empty draft is kept too if the person emptied it, or a recommendation would come back.
-        let Response { edited, draft_stance: stance, note, .. } = entry.as_draft().response;
-        if edited || !note.is_empty() {
-            own.entered.insert(question.id.clone(), Entered { draft, note, stance });
+        let Response { edited, draft_stance: stance, note, unfinished, .. } =
+            entry.as_draft().response;
+        if edited || !note.is_empty() || !unfinished.is_empty() {
+            let unfinished = Some(unfinished);
+            own.entered.insert(question.id.clone(), Entered { draft, note, stance, unfinished });
         }
     }
     let mut description = interview.meta.context.clone();

@@ -18,7 +18,7 @@ use querent_core::check_words;
 use querent_core::document;
 use querent_core::{
     Analysis, Call, CallError, Clarification, Draft, Kind, Question, Response, RuleError, Stance,
-    limits, text,
+    Unfinished, limits, text,
 };
 
 /// A page holds a request twice over, escaped, and every answer three times.
@@ -131,7 +131,6 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
     // An image that is not found keeps its path as written.
     let beside_the_file = |path: &str| find_image(path).ok();
     document::move_in(&mut call.request.context, &beside_the_file);
-    let mut room_for_images = limits::IMAGES;
     for question in &mut call.request.questions {
         document::move_in_question(Arc::make_mut(question), &beside_the_file);
         for position in own.generated.remove(&question.id).unwrap_or_default() {
@@ -152,13 +151,12 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
             None => Response::default(),
         };
         let named = std::mem::take(&mut response.draft.attachments);
-        if named.len() > room_for_images {
+        if named.len() > limits::IMAGES {
             return Err(SnapshotError::Answer(
                 text::excerpt(&question.id),
                 RuleError::TooManyImages,
             ));
         }
-        room_for_images -= named.len();
         for path in named {
             match find_image(&path) {
                 Ok(found) if response.draft.attachments.contains(&found) => {}
@@ -188,7 +186,7 @@ fn take<T: DeserializeOwned + Default>(
 }
 
 fn checked(
-    Entered { mut draft, note, stance }: Entered,
+    Entered { mut draft, note, stance, unfinished }: Entered,
     question: &Question,
 ) -> Result<Response, RuleError> {
     draft.question_version = 0;
@@ -197,6 +195,16 @@ fn checked(
     for clarification in &mut draft.clarifications {
         question.check_selection(&[clarification.option])?;
         clarification.text = check_words(&clarification.text)?;
+    }
+    if unfinished.is_none() {
+        draft = question.with_text_on_options(draft);
+    }
+    let mut unfinished = Unfinished { uploads: Vec::new(), ..unfinished.unwrap_or_default() };
+    unfinished.prompts.retain(|it| it.option < question.choices().len());
+    let prompts = unfinished.prompts.iter_mut().map(|it| &mut it.text);
+    let earlier = unfinished.earlier.iter_mut().map(|it| &mut it.text);
+    for text in prompts.chain(earlier).chain([&mut unfinished.path]) {
+        *text = check_words(text)?;
     }
     let draft_stance = stance.filter(|stance| match stance {
         Stance::Open => false,
@@ -207,6 +215,7 @@ fn checked(
     Ok(Response {
         draft,
         draft_stance,
+        unfinished,
         note: check_words(&note)?,
         edited: true,
         ..Response::default()
@@ -265,6 +274,7 @@ impl SavedAnswer {
             draft: Draft { text: words.join("\n"), ..draft },
             note: notes.join("\n"),
             stance: None,
+            unfinished: Some(Unfinished::default()),
         }
     }
 }

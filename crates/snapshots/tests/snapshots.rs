@@ -49,7 +49,8 @@ fn the_data_has_the_shape_that_pi_interviews_scripts_read() {
     ]}));
     let analysis = Analysis { option: 1, prompt: "Fast?".into(), reply: "Not **very**".into() };
     interview.entries[0].response.analyses.push(analysis);
-    let unsent = Edit::Type { question: "why".into(), text: "half a thought".into() };
+    let unsent =
+        Edit::Type { question: "why".into(), text: "half a thought".into(), question_version: 0 };
     let edits = [answer("boat", &[0], ""), answer("gear", &[1], "a bucket"), unsent, Edit::Submit];
     let (shown, data) = written(&after(interview, Via::Browser, edits));
 
@@ -137,7 +138,8 @@ fn text_that_the_answer_does_not_use_comes_back_too() {
         text: text.into(),
         question_version: 0,
     };
-    let typed = |text: &str| Edit::Type { question: "q1".into(), text: text.into() };
+    let typed =
+        |text: &str| Edit::Type { question: "q1".into(), text: text.into(), question_version: 0 };
     let boat = json!({"question": "Boat?", "options": ["Sloop", "Ketch"]});
     let edits = [typed("a raft"), clarify(0, "if cheap"), answer("q1", &[1], "")];
     let entered = after(open(json!([boat])), Via::Terminal, edits);

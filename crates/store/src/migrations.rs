@@ -6,7 +6,7 @@
 //! renames what that reads, and stored JSON only gains fields.
 
 use querent_answering::Record;
-use querent_core::{Event, EventDetails, Interview, LoggedEvent, Response, State, Verdict};
+use querent_core::{Entry, Event, EventDetails, Interview, LoggedEvent, Response, State, Verdict};
 use rusqlite::{Connection, params};
 use serde_json::to_string;
 
@@ -32,7 +32,7 @@ const MIGRATIONS: [Migration; FORMAT as usize] = [
     // Format 1 would drop who made a decision, and give one asker's interview to another.
     Migration {
         sql: include_str!("../migrations/0002_askers_and_events.sql"),
-        convert: Some(complete_events),
+        convert: Some(convert_to_format_2),
         oldest_writer: 2,
     },
 ];
@@ -76,9 +76,7 @@ fn applied(db: &Connection) -> Result<u32> {
     Ok(db.query_row("SELECT count(*) FROM migrations", (), |row| row.get(0))?)
 }
 
-/// Format 1 looked an event's details up when it was read. This writes down all that can still be
-/// known of them.
-fn complete_events(db: &Connection) -> Result<()> {
+fn convert_to_format_2(db: &Connection) -> Result<()> {
     let mut ids = db.prepare("SELECT id FROM interviews")?;
     for id in ids.query_map((), |row| row.get::<_, String>(0))? {
         match rows::load(db, &id?.into()).and_then(|record| complete_events_of(db, record)) {
@@ -90,7 +88,8 @@ fn complete_events(db: &Connection) -> Result<()> {
     Ok(db.execute_batch(FREEZE_EVENTS)?)
 }
 
-/// Goes from the last event to the first, and undoes in `then` what each is known to have changed.
+/// Format 1 looked an event's details up when it was read. This writes down all that can still be
+/// known of them. It goes from the last event to the first, and undoes in `then` what each is known to have changed.
 fn complete_events_of(db: &Connection, record: Record) -> Result<()> {
     let interview = rows::number(db, &record.id)?;
     let log = events::all(db, interview)?;
@@ -128,7 +127,14 @@ fn complete_events_of(db: &Connection, record: Record) -> Result<()> {
         db.prepare_cached("UPDATE events SET details = ?, question = ? WHERE number = ?")?
             .execute(params![to_string(&details)?, event.question(), number.0])?;
     }
+    dated.entries.iter_mut().for_each(give_options_their_text);
     rows::update_entries(db, interview, &record.interview, &dated).map(drop)
+}
+
+/// Format 1 kept the words that an option requires as the question's own. A decision stays as it
+/// is, since an older asker may be about to read it.
+fn give_options_their_text(Entry { question, response }: &mut Entry) {
+    response.draft = question.with_text_on_options(std::mem::take(&mut response.draft));
 }
 
 fn fits(interview: &Interview, position: usize, verdict: &Verdict) -> bool {

@@ -41,6 +41,7 @@ fn surfaces_editing_at_once_lose_nothing_and_the_first_submit_wins() {
                     let typed = Edit::Type {
                         question: question.into(),
                         text: format!("{question} {round}"),
+                        question_version: 0,
                     };
                     store.edit(&mut record, &[typed], &Via::Terminal.into(), 0).unwrap();
                 }

@@ -106,6 +106,9 @@ fn refuse_other_edits(edits: &[Edit]) -> Result<(), HttpError> {
                 Edit::Fill { .. }
                     | Edit::Undecide { .. }
                     | Edit::Detach { .. }
+                    | Edit::DiscardEarlierText { .. }
+                    | Edit::StartUpload { .. }
+                    | Edit::EndUpload { path: None, .. }
                     | Edit::SendNote { .. }
                     | Edit::Acknowledge { .. }
                     | Edit::RevertRewording { .. }

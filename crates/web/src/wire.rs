@@ -75,8 +75,8 @@ pub struct InterviewProgress {
     note: String,
     fields: Vec<Field>,
     sections: Vec<Section>,
-    /// Words that a submit from elsewhere left behind.
-    unsent: Vec<String>,
+    /// What is entered, and is not sent.
+    unsent: Vec<querent_core::view::Unsent>,
     /// The id of each attachment, by its path.
     images: BTreeMap<String, String>,
     live: Option<LiveProgress>,
@@ -159,7 +159,7 @@ impl InterviewProgress {
             note: interview.note.clone(),
             sections: Section::all(interview, &fields),
             fields,
-            unsent: interview.left_unsent().map(String::from).collect(),
+            unsent: interview.unsent(),
             images: interview.attachments().map(|path| (path.clone(), image_id(path))).collect(),
             live: LiveProgress::of(interview),
         }

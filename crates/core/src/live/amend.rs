@@ -211,11 +211,12 @@ impl Interview {
         if entry.answer().is_some() {
             return Err(ReplaceError::Answered(text::excerpt(&id)));
         }
-        // Text and notes are kept. Selections are cleared, since they point to the old options.
+        // Neither a selection nor a word that was meant for the old question may answer the new one.
         let was = Some(entry.as_asked().text.clone());
-        let note = note_with_clarifications(entry);
-        let Response { mut draft, flags, .. } = std::mem::take(&mut entry.response);
-        (draft.selected, draft.clarifications) = Default::default();
+        entry.set_text_aside();
+        let Response { mut draft, note, unfinished, flags, .. } =
+            std::mem::take(&mut entry.response);
+        draft.selected.clear();
         draft.question_version += 1;
         let flags = LiveFlags {
             remark: reason.clone(),
@@ -223,8 +224,15 @@ impl Interview {
             ..LiveFlags::default()
         };
         let (edited, options_since) = (!draft.is_empty(), draft.question_version);
-        let response =
-            Response { edited, options_since, draft, note, flags, ..Response::default() };
+        let response = Response {
+            edited,
+            options_since,
+            draft,
+            note,
+            unfinished,
+            flags,
+            ..Response::default()
+        };
         *entry = Entry { question: Arc::new(question), response };
         Ok(Some(Event::Replaced { question: id, reason, was }))
     }
@@ -237,7 +245,10 @@ impl Interview {
             .map(|position| self.entries[position].question.id.as_str())
             .collect();
         if !open.is_empty() {
-            let why = format!("still open: {}; wait for them or withdraw them", open.join(", "));
+            let why = format!(
+                "still open: {}; wait for them, withdraw them, or ask again those that you have talked over",
+                open.join(", ")
+            );
             findings.problem("converge", text::one_line(&why));
             return Vec::new();
         }
@@ -248,17 +259,6 @@ impl Interview {
         }
         Vec::new()
     }
-}
-
-/// The note, and then what the person typed beside each option, under that option's label.
-fn note_with_clarifications(Entry { question, response }: &Entry) -> String {
-    let typed = response.draft.clarifications.iter().filter(|it| !it.text.trim().is_empty());
-    let labelled = typed.map(|it| match question.choices().get(it.option) {
-        Some(choice) => format!("{}: {}", choice.label, it.text),
-        None => it.text.clone(),
-    });
-    let note = Some(response.note.clone()).filter(|note| !note.is_empty());
-    note.into_iter().chain(labelled).collect::<Vec<_>>().join("\n")
 }
 
 fn without_generated_options(question: &Question) -> Question {

@@ -136,6 +136,7 @@ impl Interview {
         for Entry { response, .. } in &mut sent.entries {
             (response.draft, response.edited) = (Draft::default(), false);
             response.note.clone_from(&response.flags.sent_note);
+            response.unfinished = Default::default();
         }
         sent
     }

@@ -57,7 +57,9 @@ impl Interview {
 
     /// Positions of the questions that stand in the way of a plan.
     pub(super) fn blockers(&self, statuses: &[AnswerStatus]) -> impl Iterator<Item = usize> {
-        let blocks = |at: &usize| statuses[*at].is_open() || statuses[*at] == Waiting;
+        let blocks = |at: &usize| {
+            statuses[*at].is_open() || matches!(statuses[*at], Waiting | AnswerStatus::Discuss)
+        };
         (0..statuses.len()).filter(blocks).filter(|at| self.entries[*at].takes_answer())
     }
 

@@ -61,7 +61,7 @@ fn outcome(entry: &Entry, status: AnswerStatus) -> Vec<String> {
     // A withdrawn question's answer is history, and so belongs here.
     let shown = if status == AnswerStatus::Withdrawn { AnswerStatus::Answered } else { status };
     let AnswerReport { content, via, .. } = AnswerReport::sent(entry, shown);
-    let is_reason = entry.answer().is_some_and(|it| entry.question.requires_text(&it.selected));
+    let is_reason = entry.answer().is_some_and(|it| it.text.is_none());
     items([
         ("Choice", Some(chosen(&content).join(", "))),
         (if is_reason { "Reason" } else { "Own answer" }, content.text),
@@ -111,7 +111,8 @@ fn step(event: &Event, answer: Option<&AnswerReport>) -> Option<String> {
             words.extend(content.text.iter().chain(&content.attachments).cloned());
             let decided = match status {
                 AnswerStatus::Skipped => "Skipped".to_owned(),
-                AnswerStatus::Discuss => "Asked to talk about it".to_owned(),
+                AnswerStatus::Discuss if words.is_empty() => "Asked to talk about it".to_owned(),
+                AnswerStatus::Discuss => format!("Asked to talk about it: {}", words.join(", ")),
                 _ => format!("Answered: {}", words.join(", ")),
             };
             if *via == Some(Via::Cli) { format!("{decided} (via: cli)") } else { decided }

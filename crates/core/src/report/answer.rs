@@ -17,6 +17,9 @@ pub struct AnswerReport {
     pub status: AnswerStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<Via>,
+    /// Whether the form had preselected it, and the person saw it and left it as it was.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub preselected: bool,
     #[serde(skip)]
     pub decided_at: Option<Millis>,
     #[serde(flatten)]
@@ -78,7 +81,7 @@ pub struct Selected {
     pub index: usize,
     pub value: String,
     pub label: String,
-    /// The person's clarification of this option.
+    /// The person's own text for this option.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// Whether a model added this option when the person asked for more.
@@ -96,18 +99,18 @@ impl AnswerReport {
     /// The entry as a submit would report it now.
     pub fn decided(entry: &Entry) -> Self {
         let decision = entry.response.decision.as_ref();
-        let (status, content) = match decision.map(|decision| &decision.verdict) {
-            Some(Verdict::Answered(answer)) => {
-                (AnswerStatus::Answered, Content::of(&entry.question, entry.as_asked(), answer))
-            }
-            Some(Verdict::Skipped) => (AnswerStatus::Skipped, Content::default()),
-            Some(Verdict::Discuss) => (AnswerStatus::Discuss, Content::default()),
-            None => (AnswerStatus::Unanswered, Content::default()),
+        let status = match decision.map(|decision| &decision.verdict) {
+            Some(Verdict::Answered(_)) => AnswerStatus::Answered,
+            Some(Verdict::Skipped) => AnswerStatus::Skipped,
+            Some(Verdict::Discuss) => AnswerStatus::Discuss,
+            None => AnswerStatus::Unanswered,
         };
+        let content = entry.sent().map(|sent| Content::of(&entry.question, entry.as_asked(), sent));
         Self {
             via: decision.map(|decision| decision.via),
             decided_at: decision.and_then(|decision| decision.at),
-            content: Content { note: written(&entry.response.note), ..content },
+            content: Content { note: written(&entry.response.note), ..content.unwrap_or_default() },
+            preselected: decision.is_some_and(|decision| decision.preselected),
             ..Self::blank(entry, status)
         }
     }
@@ -134,6 +137,7 @@ impl AnswerReport {
             name: question.name(),
             status,
             via: None,
+            preselected: false,
             decided_at: None,
             content: Content::default(),
             unconfirmed: None,
@@ -157,6 +161,13 @@ impl Content {
 
     fn of(question: &Question, as_asked: &Question, answer: &Answer) -> Self {
         let choices = question.choices();
+        // Where only one text could be meant, an option's required words are the answer's `text`.
+        let mut required = answer
+            .clarifications
+            .iter()
+            .filter(|it| question.requires_text(it.option) && answer.selected.contains(&it.option));
+        let only_text =
+            required.next().filter(|_| required.next().is_none() && answer.text.is_none());
         let selected = answer.selected.iter().map(|position| {
             let choice = &choices[*position];
             Selected {
@@ -166,7 +177,7 @@ impl Content {
                 note: answer
                     .clarifications
                     .iter()
-                    .find(|it| it.option == *position)
+                    .find(|it| it.option == *position && Some(*it) != only_text)
                     .and_then(|it| written(&it.text)),
                 generated: choice.generated,
                 original_label: as_asked
@@ -187,7 +198,7 @@ impl Content {
                 && answer.attachments.is_empty());
         Self {
             selected: lists_options.then(|| selected.collect()),
-            text: answer.text.clone(),
+            text: only_text.map(|it| it.text.clone()).or_else(|| answer.text.clone()),
             number: answer.number.clone(),
             note: None,
             attachments: answer.attachments.clone(),

@@ -31,7 +31,8 @@ const OWN_LINES: [&str; 13] = [
     "these answers were",
 ];
 /// What Querent adds after an answer, in lower case. A label must not seem to have one.
-const OWN_REMARKS: [&str; 9] = [
+const OWN_REMARKS: [&str; 10] = [
+    "(preselected",
     "(via:",
     "(note:",
     "(clarified:",
@@ -144,6 +145,11 @@ impl AnswerReport {
         };
         let by_script = (self.via == Some(Via::Cli)).then_some("(via: cli)");
         let content = self.content.summary();
+        let has_words = self.content.text.is_some() || !self.content.attachments.is_empty();
+        let content = match self.status {
+            AnswerStatus::Discuss if has_words => format!("and {content}"),
+            _ => content,
+        };
         let reworded = self
             .asked_as
             .as_ref()
@@ -151,7 +157,9 @@ impl AnswerReport {
             .map(|text| format!("(the person had it reworded to {})", quote(text)));
         let reason = self.reason.as_ref().map(|reason| format!("({})", one_line(reason)));
         let content = Some(content.as_str()).filter(|it| !it.is_empty());
-        let parts = [status, reason.as_deref(), content, reworded.as_deref(), by_script];
+        let preselected = self.preselected.then_some("(preselected, and left as it was)");
+        let parts =
+            [status, reason.as_deref(), content, preselected, reworded.as_deref(), by_script];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 

@@ -11,7 +11,7 @@ use self::answer::written;
 pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected, Unconfirmed};
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;
-use crate::{Entry, Interview, Millis, State, Via, text};
+use crate::{Entry, Interview, Millis, State, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -97,9 +97,7 @@ impl Report {
 
     fn build(id: &str, interview: &Interview, with_unconfirmed: bool) -> Self {
         let status = Status::from(interview.state);
-        // A live interview's notes are sent one by one, and its ending sends none.
-        let notes_sent = !interview.is_live()
-            && matches!(interview.state, State::Submitted(via) if via != Via::Cli);
+        let notes_sent = interview.has_sent_notes();
         let (asked, statuses) = (interview.asked(), interview.statuses());
         let mut names = interview.unique_names();
         let entries = interview.entries.iter().enumerate().filter(|(_, it)| it.takes_answer());

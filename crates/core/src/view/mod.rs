@@ -6,9 +6,11 @@ mod next;
 pub mod quiet;
 mod sections;
 mod status;
+mod unsent;
 mod words;
 
 pub use inbox::InboxRank;
 pub use next::next_open_among;
 pub use sections::{DEFAULT_SECTION, Section, group_by_section, split_by_section};
+pub use unsent::{Unsent, UnsentKind};
 pub use words::answer_in_words;

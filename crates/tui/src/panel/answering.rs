@@ -98,7 +98,7 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
     ) {
         let draft = question.as_meant(Draft { selected: vec![position], ..response.draft.clone() });
-        if question.requires_text(&draft.selected)
+        if question.requires_text(position)
             && !matches!(self.layer, Layer::Typing(FieldPurpose::WordsFor(_), _))
         {
             return self.start_typing(FieldPurpose::WordsFor(position), handle.interview());

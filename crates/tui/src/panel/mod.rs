@@ -278,7 +278,14 @@ impl Panel {
         {
             Some(Entry { question, response }) => {
                 let text = format!("{}{text}", response.draft.text);
-                self.apply(Edit::Type { question: question.id.clone(), text }, handle);
+                self.apply(
+                    Edit::Type {
+                        question: question.id.clone(),
+                        text,
+                        question_version: response.draft.question_version,
+                    },
+                    handle,
+                );
                 "What you were typing is kept here as a draft.".to_owned()
             }
             None => format!("You were typing: {}", self.early_text),

@@ -91,7 +91,7 @@ pub(super) fn first_row(entry: &Entry) -> Option<PageRow> {
     }
     let has_words = question.allow_other && !response.draft.text.trim().is_empty();
     let selected = &response.draft.selected;
-    let is_revising = has_words && response.edited && !question.requires_text(selected);
+    let is_revising = has_words && response.edited;
     match selected.first() {
         _ if is_revising => Some(PageRow::Words),
         Some(selected) => Some(PageRow::Choice(*selected)),

@@ -115,7 +115,7 @@ impl Panel {
         self.is_field = entry.takes_answer() && !has_choices;
         match &mut self.layer {
             Layer::Typing(FieldPurpose::WordsFor(at), _)
-                if is_kept(*at) && new.requires_text(&[*at]) =>
+                if is_kept(*at) && new.requires_text(*at) =>
             {
                 self.sync.has_unread_change = true;
             }

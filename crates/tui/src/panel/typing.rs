@@ -205,7 +205,11 @@ impl Panel {
             Ok(remark) => {
                 self.notice = remark.map(|remark| (Tone::Warning, remark));
                 self.apply(
-                    Edit::Type { question: question.id.clone(), text: String::new() },
+                    Edit::Type {
+                        question: question.id.clone(),
+                        text: String::new(),
+                        question_version: response.draft.question_version,
+                    },
                     handle,
                 );
                 self.set_layer(Layer::None);
@@ -223,7 +227,14 @@ impl Panel {
         if matches!(self.layer, Layer::Typing(..)) {
             self.change_text(handle, |editor| editor.replace(&text));
         } else {
-            self.apply(Edit::Type { question: question.id.clone(), text }, handle);
+            self.apply(
+                Edit::Type {
+                    question: question.id.clone(),
+                    text,
+                    question_version: response.draft.question_version,
+                },
+                handle,
+            );
             self.viewport.follow_cursor();
         }
     }
@@ -258,6 +269,8 @@ impl Panel {
     /// Changes the open field and passes its text on. A declined change is taken back.
     fn change_text(&mut self, handle: &mut dyn InterviewHandle, change: impl FnOnce(&mut Editor)) {
         let question = self.entry(handle.interview()).map(|entry| entry.question.id.clone());
+        let question_version =
+            self.entry(handle.interview()).map_or(0, |entry| entry.response.draft.question_version);
         let Layer::Typing(purpose, editor) = &mut self.layer else { return };
         let before = (editor.text().to_owned(), editor.caret());
         change(editor);
@@ -267,8 +280,11 @@ impl Panel {
         }
         let edit = match (&*purpose, question) {
             _ if text == before.0 => return,
-            (FieldPurpose::Words | FieldPurpose::WordsFor(_), Some(question)) => {
-                Edit::Type { question, text }
+            (FieldPurpose::WordsFor(option), Some(question)) => {
+                Edit::Clarify { question, option: *option, text, question_version }
+            }
+            (FieldPurpose::Words, Some(question)) => {
+                Edit::Type { question, text, question_version }
             }
             (FieldPurpose::Note, question) => Edit::Note { question, text },
             (FieldPurpose::WholeNote, _) => Edit::Note { question: None, text },

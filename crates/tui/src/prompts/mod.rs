@@ -178,7 +178,7 @@ impl PromptFlow {
                 if let PromptAction::Choose(_, text) = next
                     && !text.is_empty()
                 {
-                    handle.edit(Edit::Type { question, text })?;
+                    handle.edit(Edit::Type { question, text, question_version })?;
                 }
                 return Err(RuleError::Reworded.into());
             }
@@ -304,7 +304,11 @@ impl PromptFlow {
         let question = handle.interview().entries[position].question.id.clone();
         // Kept first, so that words which the rules decline are still there as a draft.
         if phrase.is_none() && !draft.text.is_empty() {
-            handle.edit(Edit::Type { question: question.clone(), text: draft.text.clone() })?;
+            handle.edit(Edit::Type {
+                question: question.clone(),
+                text: draft.text.clone(),
+                question_version: draft.question_version,
+            })?;
         }
         let was_typed = phrase.is_some();
         match handle.edit(Edit::Answer { question, draft: draft.clone(), phrase }) {

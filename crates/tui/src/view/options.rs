@@ -199,7 +199,7 @@ fn own_words(
 }
 
 fn words_belong_to_option(Entry { question, response }: &Entry) -> bool {
-    question.requires_text(&response.draft.selected)
+    response.draft.selected.iter().any(|at| question.requires_text(*at))
 }
 
 fn tick(chosen: bool) -> Line {

@@ -282,7 +282,7 @@ fn what_another_surface_changes_is_shown_before_enter_can_send_it() {
     person
         .send("keep")
         .handle
-        .edit(Edit::Type { question: "q1".into(), text: "drop".into() })
+        .edit(Edit::Type { question: "q1".into(), text: "drop".into(), question_version: 0 })
         .unwrap();
     person
         .sees("❯ drop")

@@ -83,9 +83,9 @@ export type InterviewProgress = { summary: Summary, revision: number,
  */
 contentHash: string, status: Status, via: Via | null, delivered: boolean, expiresAt: number | null, note: string, fields: Array<Field>, sections: Array<Section>, 
 /**
- * Words that a submit from elsewhere left behind.
+ * What is entered, and is not sent.
  */
-unsent: Array<string>, 
+unsent: Array<Unsent>, 
 /**
  * The id of each attachment, by its path.
  */
@@ -235,7 +235,7 @@ export type ImageSource = { "from": "file", id: string, name: string, } | { "fro
 
 export type Position = "above" | "below" | "side";
 
-export type Edit = { "edit": "type", question: string, text: string, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
 
 export type Field = { 
 /**
@@ -253,7 +253,7 @@ optionsSince: number,
 /**
  * Whether `draft` is only the asker's suggestion. That is stored nowhere until a submit.
  */
-preselected: boolean, note: string, 
+preselected: boolean, note: string, unfinished: Unfinished, 
 /**
  * Why it could not be submitted as shown.
  */
@@ -280,6 +280,48 @@ text: string, attachments: Array<string>, clarifications: Array<Clarification>,
 questionVersion?: number, };
 
 export type Clarification = { option: number, text: string, };
+
+export type Unfinished = { 
+/**
+ * An image's path, as far as it has been typed.
+ */
+path: string, prompts: Array<PromptDraft>, 
+/**
+ * Images that a surface is still taking in. They hold a submit back.
+ */
+uploads: Array<Upload>, 
+/**
+ * What was written before the agent replaced the question. It is shown, and never sent.
+ */
+earlier: Array<EarlierText>, };
+
+export type PromptDraft = { option: number, text: string, };
+
+export type Upload = { 
+/**
+ * Chosen by the surface, since two files may have one name.
+ */
+id: string, name: string, };
+
+export type EarlierText = { questionVersion: number, field: TextField, text: string, };
+
+export type TextField = "ownWords" | { "option": number } | { "prompt": number };
+
+export type Unsent = { 
+/**
+ * `None` for the note on the whole.
+ */
+question: string | null, kind: UnsentKind, 
+/**
+ * What a surface puts before the text, such as `Your words for "Postgres"`.
+ */
+label: string, 
+/**
+ * For an image, its path, or its name if it never arrived.
+ */
+text: string, };
+
+export type UnsentKind = "ownWords" | "optionText" | "note" | "path" | "prompt" | "earlier" | "image";
 
 export type Kind = "single" | "multi" | "confirm" | "number" | "text" | "image" | "info";
 

@@ -84,7 +84,7 @@ export class InterviewState {
   unsent(): string[] {
     const refused = this.refused.texts.value;
     const isNew = (text: string): boolean => !refused.some((later) => later.startsWith(text));
-    return [...this.progress.value.unsent.filter(isNew), ...refused];
+    return [...this.progress.value.unsent.map(({ text }) => text).filter(isNew), ...refused];
   }
 
   /** Whether something entered for this question is waiting for the server to come back. */

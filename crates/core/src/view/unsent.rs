@@ -1,0 +1,140 @@
+//! What the person has entered that the agent does not get. A surface keeps it in sight.
+
+use serde::Serialize;
+
+use crate::{Answer, Draft, Entry, Interview, Stance, State, Via, text};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Unsent {
+    /// `None` for the note on the whole.
+    pub question: Option<String>,
+    pub kind: UnsentKind,
+    /// What a surface puts before the text, such as `Your words for "Postgres"`.
+    pub label: String,
+    /// For an image, its path, or its name if it never arrived.
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum UnsentKind {
+    OwnWords,
+    OptionText,
+    Note,
+    Path,
+    Prompt,
+    /// Written before the agent replaced the question.
+    Earlier,
+    Image,
+}
+
+impl Interview {
+    /// Of an interview that has ended, all that was left behind. Of an open one, all that would be
+    /// if each question that can be answered were sent as its draft stands.
+    pub fn unsent(&self) -> Vec<Unsent> {
+        let asked = self.asked();
+        let entries = (0..self.entries.len()).flat_map(|position| {
+            self.unsent_of_entry(position, asked.binary_search(&position).is_ok())
+        });
+        let is_note_left =
+            !self.is_open() && !self.has_sent_notes() && !self.note.trim().is_empty();
+        let note = is_note_left.then(|| Unsent {
+            question: None,
+            kind: UnsentKind::Note,
+            label: "Note on the whole".into(),
+            text: self.note.clone(),
+        });
+        entries.chain(note).collect()
+    }
+
+    /// [`Interview::unsent`], for one question.
+    pub fn unsent_of(&self, position: usize) -> Vec<Unsent> {
+        self.unsent_of_entry(position, self.asked().contains(&position))
+    }
+
+    /// Whether a submit has sent the notes. Those of a live interview are sent one by one.
+    pub(crate) fn has_sent_notes(&self) -> bool {
+        !self.is_live() && matches!(self.state, State::Submitted(via) if via != Via::Cli)
+    }
+
+    fn unsent_of_entry(&self, position: usize, is_asked: bool) -> Vec<Unsent> {
+        let entry @ Entry { question, response } = &self.entries[position];
+        let can_send = self.is_open() && is_asked;
+        let is_submitted = matches!(self.state, State::Submitted(_)) && is_asked;
+        let carried = match entry.sent() {
+            _ if can_send => entry.sendable(),
+            Some(sent) if self.is_live() || is_submitted => sent.as_draft(),
+            _ => Draft::default(),
+        };
+        let is_note_carried = can_send
+            || is_submitted && self.has_sent_notes()
+            || response.note.trim() == response.flags.sent_note.trim();
+        let (draft, unfinished) = (&response.draft, &response.unfinished);
+        let label_of = |option: usize| {
+            let label = question.choices().get(option).map_or("", |choice| &choice.label);
+            text::excerpt(label)
+        };
+
+        let mut all = Vec::new();
+        let mut add = |kind, label: &str, text: &str| {
+            if !text.trim().is_empty() {
+                let (question, label, text) =
+                    (Some(question.id.clone()), label.into(), text.into());
+                all.push(Unsent { question, kind, label, text });
+            }
+        };
+        if !is_same_text(&draft.text, &carried.text) {
+            add(UnsentKind::OwnWords, "Your words", &draft.text);
+        }
+        for it in &draft.clarifications {
+            if carried.clarification(it.option) != Some(&it.text) {
+                add(
+                    UnsentKind::OptionText,
+                    &format!("Your words for {}", label_of(it.option)),
+                    &it.text,
+                );
+            }
+        }
+        if !is_note_carried {
+            add(UnsentKind::Note, "Note", &response.note);
+        }
+        for path in draft.attachments.iter().filter(|it| !carried.attachments.contains(it)) {
+            add(UnsentKind::Image, "Image", path);
+        }
+        for upload in unfinished.uploads.iter().filter(|_| !can_send) {
+            add(UnsentKind::Image, "Image that had not arrived", &upload.name);
+        }
+        add(UnsentKind::Path, "Image path", &unfinished.path);
+        for it in &unfinished.prompts {
+            add(UnsentKind::Prompt, &format!("Question about {}", label_of(it.option)), &it.text);
+        }
+        for it in &unfinished.earlier {
+            add(UnsentKind::Earlier, "Written for the earlier question", &it.text);
+        }
+        all
+    }
+}
+
+impl Entry {
+    /// The part of the draft that would go with the question's stance.
+    fn sendable(&self) -> Draft {
+        let mut draft = match self.stance() {
+            Stance::Skipped => Draft::default(),
+            Stance::Discuss => {
+                self.for_discussion().as_ref().map(Answer::as_draft).unwrap_or_default()
+            }
+            Stance::Open | Stance::NoOption => self.question.as_meant(self.response.draft.clone()),
+        };
+        let selected = &draft.selected;
+        draft.clarifications.retain(|it| selected.contains(&it.option));
+        draft
+    }
+}
+
+/// A number is sent as a number, so `3.0` has been sent if `3` was.
+fn is_same_text(typed: &str, sent: &str) -> bool {
+    let number = crate::answer::parse_number(typed);
+    typed == sent || number.is_some() && number == crate::answer::parse_number(sent)
+}
