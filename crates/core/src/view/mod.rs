@@ -3,6 +3,7 @@
 
 mod inbox;
 mod next;
+mod numbering;
 pub mod quiet;
 mod sections;
 mod status;
