@@ -71,6 +71,9 @@ pub enum Command {
     Events(events::Options),
     /// List the pending interviews
     List {
+        /// Also list those that were sent, cancelled or timed out, the latest first
+        #[arg(long)]
+        all: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -89,6 +92,8 @@ pub enum Command {
         /// Answer only this interview, reopening it if it was cancelled or timed out
         id: Option<InterviewId>,
     },
+    /// Correct answers that were sent, and have the agent told
+    Amend { id: InterviewId },
     /// Open the browser form, at an interview or at the inbox
     Open {
         id: Option<InterviewId>,
@@ -174,10 +179,11 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Wait { id, max_wait, output } => return wait::run(&id, max_wait, output),
         Command::Events(options) => return events::run(&options),
         Command::Inbox { id } => return inbox::run(id.as_ref()),
+        Command::Amend { id } => return inbox::amend(&id),
         Command::Doctor => return doctor::run(),
         Command::Check { file } => output::print_json(&read_call_file(&file)?)?,
         Command::Show { id, output } => list::show(&id, output)?,
-        Command::List { json } => list::run(json)?,
+        Command::List { all, json } => list::run(all, json)?,
         Command::Answer { id, answers, output } => answer::run(&id, &answers, output)?,
         Command::Open { id, print } => form::open(id.as_ref(), print)?,
         Command::Serve { port, on_demand } => form::serve(port, on_demand)?,

@@ -17,7 +17,7 @@ pub enum Exit {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the inbox needs a terminal; `querent list` works without one")]
+#[error("this needs a terminal; `querent list` and `querent open` work without one")]
 pub struct NoTerminal;
 
 /// Nothing reads standard output any more, as after `| head`. That alone is not worth a message.

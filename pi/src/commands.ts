@@ -1,5 +1,6 @@
 import type { ExtensionAPI, RegisteredCommand } from "@earendil-works/pi-coding-agent";
 import type { GetConversation } from "./conversation.ts";
+import { reopenInterview } from "./ended.ts";
 import { runGrillCommand } from "./grill.ts";
 import { textParts } from "./messages.ts";
 import { showSettingsMenu } from "./settings-menu.ts";
@@ -12,7 +13,14 @@ export function registerCommands(
   tools: Tools,
   getConversation: GetConversation,
 ): void {
-  pi.registerCommand("questions", toggleCommand(getConversation));
+  pi.registerCommand("questions", {
+    description: "Show the questions that are waiting, or reopen cancelled ones",
+    handler: (id, ctx) => reopenInterview(ctx, getConversation(ctx), id, false),
+  });
+  pi.registerCommand("amend", {
+    description: "Correct answers that you have sent",
+    handler: (id, ctx) => reopenInterview(ctx, getConversation(ctx), id, true),
+  });
   pi.registerCommand("querent", settingsCommand(tools));
   pi.registerCommand("grill-stop", {
     description: "Close the design interview without a plan",

@@ -1,3 +1,4 @@
+import { existsSync, type FSWatcher, watch } from "node:fs";
 import type {
   AgentToolResult,
   ExtensionAPI,
@@ -10,7 +11,14 @@ import { DialogSurface } from "./dialog-surface.ts";
 import { toContent } from "./messages.ts";
 import { ModelRelay } from "./model-relay.ts";
 import { PanelSurface } from "./panel-surface.ts";
-import type { Details, FromBridge, Grilled, Mode, ToolCall } from "./protocol.generated.ts";
+import type {
+  Details,
+  FromBridge,
+  Grilled,
+  Mode,
+  Reopened,
+  ToolCall,
+} from "./protocol.generated.ts";
 import { setup, type ToolSpec } from "./setup.ts";
 import type { Surface } from "./surface.ts";
 
@@ -45,6 +53,10 @@ export class Conversation {
   private readonly pendingCalls = new Map<number, PendingCall>();
   private bridge: Bridge | undefined;
   private resolveGrill: ((reply: Grilled) => void) | undefined;
+  private resolveReopen: ((reply: Reopened) => void) | undefined;
+  private watcher: FSWatcher | undefined;
+  /** Whether late answers were announced since this bridge started. */
+  private hasLateAnswers = false;
   private crashTimes: number[] = [];
   private callCount = 0;
   /** Whether a chat message is waiting for this turn's calls to return. */
@@ -112,6 +124,15 @@ export class Conversation {
     });
   }
 
+  /** Opens an interview that has ended. With `id` null, the reply offers a choice of them. */
+  reopen(id: string | null, wasSent: boolean): Promise<Reopened> {
+    return new Promise((resolve) => {
+      this.resolveReopen = resolve;
+      if (!this.bridge) this.startBridge();
+      this.bridge?.send({ type: "reopen", id, wasSent });
+    });
+  }
+
   sendCommand(type: "toggle" | "stopGrill"): void {
     if (this.bridge) this.bridge.send({ type });
     else this.ctx.ui.notify("No questions are waiting.", "info");
@@ -129,6 +150,7 @@ export class Conversation {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    this.watcher?.close();
     this.surface.close();
     this.modelRelay.cancelAll();
     this.alerts.stop();
@@ -137,6 +159,7 @@ export class Conversation {
   }
 
   private startBridge(unstarted: ToolCall[] = []): void {
+    this.hasLateAnswers = false;
     try {
       this.bridge = new Bridge({
         onMessage: (message) => this.onMessage(message),
@@ -192,6 +215,12 @@ export class Conversation {
       case "grilled":
         this.finishGrillStart(message.reply);
         break;
+      case "reopened":
+        this.finishReopen(message.reply);
+        break;
+      case "watch":
+        this.watchLateAnswers(message.file);
+        break;
       case "listModels":
         this.modelRelay.listModels();
         break;
@@ -202,18 +231,47 @@ export class Conversation {
         this.modelRelay.cancel(message.request);
         break;
       case "idle":
-        // The bridge may have sent this before it read our latest call or `/grill`.
-        if (this.pendingCalls.size === 0 && !this.resolveGrill) void this.stopBridge();
+        this.onIdle();
         break;
       default:
         this.surface.show(message);
     }
   }
 
+  /** The bridge may have said that it is idle before it read our latest message. */
+  private onIdle(): void {
+    if (this.pendingCalls.size > 0 || this.resolveGrill || this.resolveReopen) return;
+    void this.stopBridge();
+    if (this.hasLateAnswers) this.startBridge();
+  }
+
+  private watchLateAnswers(file: string): void {
+    const onChange = (event: string): void => {
+      // A store that is deleted has nothing to tell, and must not be created again for it.
+      if (event !== "change" || !existsSync(file)) return;
+      this.hasLateAnswers = true;
+      if (this.bridge) this.bridge.send({ type: "resume" });
+      else this.startBridge();
+    };
+    const earlier = this.watcher;
+    try {
+      this.watcher = watch(file, { persistent: false }, onChange).on("error", () => {});
+    } catch {
+      // With no watches left on the machine, they are told when the next bridge starts.
+    }
+    earlier?.close();
+  }
+
+  private finishReopen(reply: Reopened): void {
+    this.resolveReopen?.(reply);
+    this.resolveReopen = undefined;
+  }
+
   private onCrash(reason: string): void {
     this.bridge = undefined;
     this.modelRelay.cancelAll();
     this.finishGrillStart({ outcome: "failed", text: reason });
+    this.finishReopen({ outcome: "failed", text: reason });
     this.surface.show({ type: "clear" });
     this.alerts.stop();
     const now = Date.now();

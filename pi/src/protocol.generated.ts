@@ -8,7 +8,7 @@ relaysModels: boolean, calls: Array<ToolCall>,
 /**
  * Calls that an earlier pi died before running.
  */
-unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", ack: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
+unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", ack: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "reopen", id: string | null, wasSent: boolean, } | { "type": "resume" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
 
 export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, images: Array<Image>, isError: boolean, details: Details, 
 /**
@@ -26,7 +26,7 @@ live: boolean,
 /**
  * Keys that hide it and go on to pi.
  */
-passes: Array<string>, typed: number, } | { "type": "statusLine", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
+passes: Array<string>, typed: number, } | { "type": "statusLine", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "reopened", reply: Reopened, } | { "type": "watch", file: string, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -51,6 +51,10 @@ export type Wanted = { label: string, herdr: boolean,
 heartbeat: number | null, };
 
 export type Grilled = { "outcome": "started", prompt: string, details: Details, } | { "outcome": "choose", question: string, choices: Array<[string, boolean]>, } | { "outcome": "failed", text: string, };
+
+export type Reopened = { "outcome": "opened" } | { "outcome": "choose", choices: Array<EndedInterview>, } | { "outcome": "failed", text: string, };
+
+export type EndedInterview = { id: string, label: string, };
 
 export type Prompt = { system: string, 
 /**

@@ -1,14 +1,19 @@
-//! `querent inbox`: answering other processes' questions in this terminal.
+//! `querent inbox` and `querent amend`: answering other processes' questions in this terminal.
 
 use std::rc::Rc;
+use std::thread::sleep;
+use std::time::Duration;
 
-use anyhow::Result;
-use querent_answering::{Answering, AskerKind, Error, InterviewId, Role, Session, SessionRole};
+use anyhow::{Result, anyhow};
+use querent_answering::{
+    Answering, Error, InterviewId, RecentFilter, Record, Session, SessionRole, delivery_notice,
+    open_again,
+};
 use querent_asking::open_store;
 use querent_config::{Settings, Ui};
-use querent_core::{Edit, State, Status, Via};
+use querent_core::{Edit, Millis, RuleError, Status, Via};
 use querent_system::events::Events;
-use querent_system::{console, now};
+use querent_system::{OrLog, console, now};
 use querent_tui::PanelMode;
 use querent_tui::inbox::{InboxAction, Item};
 use querent_tui::terminal::{self, ExitReason, FromInbox, InboxWatcher};
@@ -16,25 +21,45 @@ use querent_tui::terminal::{self, ExitReason, FromInbox, InboxWatcher};
 use crate::args;
 use crate::exit::{Exit, NoTerminal};
 
+/// How many ended interviews the inbox lists.
+const RECENT: u32 = 100;
+/// How long pi gets to take late answers, before the person is told that it has not.
+const DELIVERY_WAIT: Millis = 1500;
+
 pub fn run(id: Option<&InterviewId>) -> Result<Exit> {
-    let settings = args::settings();
-    let ui = terminal::usable_here(settings.ui).ok_or(NoTerminal)?;
-    let events = Events::listen()?;
-    match id {
-        Some(id) => answer_one(id, ui, &settings, &events),
-        None => answer_all(ui, &settings, &events).map(|()| Exit::Success),
-    }
+    let (settings, ui, events) = prepare()?;
+    let Some(id) = id else { return answer_all(ui, &settings, &events).map(|()| Exit::Success) };
+    let session =
+        open_session(id, Edit::Reopen, &settings, &events).map_err(|error| {
+            match error.downcast_ref() {
+                Some(Error::Rule(why @ RuleError::AlreadySubmitted)) => {
+                    anyhow!("{why} `querent amend {id}` corrects the answers.")
+                }
+                _ => error,
+            }
+        })?;
+    answer_one(session, ui, &settings, &events)
 }
 
-fn answer_one(id: &InterviewId, ui: Ui, settings: &Settings, events: &Events) -> Result<Exit> {
-    let mut session = open_session(id, Edit::Reopen, settings, events)?;
+/// `querent amend`
+pub fn amend(id: &InterviewId) -> Result<Exit> {
+    let (settings, ui, events) = prepare()?;
+    answer_one(open_ended(id, &settings, &events)?, ui, &settings, &events)
+}
+
+fn prepare() -> Result<(Settings, Ui, Events)> {
+    let settings = args::settings();
+    let ui = terminal::usable_here(settings.ui).ok_or(NoTerminal)?;
+    Ok((settings, ui, Events::listen()?))
+}
+
+fn answer_one(mut session: Session, ui: Ui, settings: &Settings, events: &Events) -> Result<Exit> {
     let reason = terminal::open(ui, PanelMode::Standalone, false, settings, events)?
         .ask(&mut session, events)?;
     if reason == ExitReason::Interrupted {
         session.cancel();
     }
     console::tell(&ending_line(&session));
-    delay_notice(&session).inspect(|line| console::tell(line));
     Ok(Status::from(session.interview().state).into())
 }
 
@@ -44,12 +69,26 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
     loop {
         let (item, first_edit) = match surface.choose(&mut watcher, events)? {
             InboxAction::Leave => return Ok(()),
+            InboxAction::ListRecent => {
+                match open_store()?.recent(&RecentFilter { asker: None, limit: RECENT }) {
+                    Ok(ended) => {
+                        watcher.inbox.show_recent(Some(ended.items.iter().map(Item::of).collect()))
+                    }
+                    Err(error) => surface.say(&format!("Cannot list them: {error}."))?,
+                }
+                continue;
+            }
             InboxAction::Open(item) => (item, Edit::Touch),
             InboxAction::Dismiss(item) => (item, Edit::Cancel),
         };
         let dismisses = first_edit == Edit::Cancel;
         let mut rests = false;
-        let outcome = match open_session(&item.id.as_str().into(), first_edit, settings, events) {
+        let id = item.id.as_str().into();
+        let opened = match item.ending {
+            Some(_) if !dismisses => open_ended(&id, settings, events),
+            _ => open_session(&id, first_edit, settings, events),
+        };
+        let outcome = match opened {
             Ok(_) if dismisses => dismissal(&item),
             Ok(mut session) => {
                 match surface.ask_from_inbox(
@@ -58,10 +97,6 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
                     events,
                 )? {
                     ExitReason::Interrupted => return Ok(()),
-                    _ if let Some(delay_notice) = delay_notice(&session) => {
-                        surface.say(&ending_line(&session))?;
-                        delay_notice.to_owned()
-                    }
                     _ if !session.is_open() => ending_line(&session),
                     _ if !item.is_resting && !session.interview().wants_person() => {
                         rests = true;
@@ -73,7 +108,9 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
                     }
                 }
             }
-            Err(error) if has_ended(&error) => format!("Ended elsewhere: {}", item.title),
+            Err(error) if has_ended(&error) && item.ending.is_none() => {
+                format!("Ended elsewhere: {}", item.title)
+            }
             Err(error) => {
                 surface.say(&format!("{}: {error:#}", item.title))?;
                 // Counted as a visit, or it would come up and fail again at once.
@@ -81,25 +118,26 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
                 continue;
             }
         };
-        surface.say(&outcome)?;
+        outcome.lines().try_for_each(|line| surface.say(line))?;
         watcher.note_change();
         watcher.inbox.move_on(&item.id, rests, now());
     }
 }
 
-/// pi listens only while it waits for something, so it does not hear of a submit after a cancel.
-fn delay_notice(session: &Session) -> Option<&'static str> {
-    let (api, id, asker) = (session.api(), session.id(), &session.record().asker);
-    // In this order, since pi marks the answers as read before it stops waiting.
-    let is_unheard = matches!(session.interview().state, State::Submitted(_))
-        && asker.id.kind == AskerKind::Extension
-        && !api.is_present(Role::Asker(id))
-        && api.read(id).is_ok_and(|record| !record.is_delivered());
-    is_unheard.then_some("pi is not waiting. It gets this after /reload there, or `pi -c`.")
-}
-
+/// How the interview ended, and whether an agent that was not waiting for it has heard.
 fn ending_line(session: &Session) -> String {
-    terminal::ending_line(session.interview(), session.ended_elsewhere())
+    let ending = terminal::ending_line(session.interview(), session.ended_elsewhere());
+    let deadline = now() + DELIVERY_WAIT;
+    loop {
+        match delivery_notice(session.api(), session.record()).or_log("check a delivery").flatten()
+        {
+            Some(notice) if notice.is_imminent && now() < deadline => {
+                sleep(Duration::from_millis(25))
+            }
+            Some(notice) => return format!("{ending}\n{}", notice.text),
+            None => return ending,
+        }
+    }
 }
 
 fn dismissal(Item { id, title, .. }: &Item) -> String {
@@ -119,11 +157,21 @@ fn open_session(
     let store = open_store()?;
     let mut record = store.read(id)?;
     store.edit(&mut record, &[first_edit], &Via::Terminal.into(), now())?;
-    Ok(Session::open(
-        Rc::new(store),
-        record,
-        SessionRole::Viewer,
-        settings.debounce_ms.into(),
-        events.waker(),
-    ))
+    Ok(view(store, record, settings, events))
+}
+
+fn open_ended(id: &InterviewId, settings: &Settings, events: &Events) -> Result<Session> {
+    let store = open_store()?;
+    let record = open_again(&store, id, Via::Terminal, now())?;
+    Ok(view(store, record, settings, events))
+}
+
+fn view(
+    api: impl Answering + 'static,
+    record: Record,
+    settings: &Settings,
+    events: &Events,
+) -> Session {
+    let debounce = settings.debounce_ms.into();
+    Session::open(Rc::new(api), record, SessionRole::Viewer, debounce, events.waker())
 }

@@ -1,7 +1,7 @@
 //! `querent list` and `querent show`: looking without changing anything.
 
 use anyhow::Result;
-use querent_answering::{Answering, InterviewId, Summary};
+use querent_answering::{Answering, InterviewId, RecentFilter, Summary};
 use querent_asking::open_store;
 use querent_core::{Report, Status, line_name, text};
 use querent_system::{console, now};
@@ -11,14 +11,20 @@ use serde_json::json;
 use crate::args::OutputArgs;
 use crate::output;
 
-pub fn run(json: bool) -> Result<()> {
-    let listing = open_store()?.list()?;
+pub fn run(all: bool, json: bool) -> Result<()> {
+    let store = open_store()?;
+    let mut listing = store.list()?;
+    if all {
+        let ended = store.recent(&RecentFilter { asker: None, limit: u32::MAX })?;
+        listing.items.extend(ended.items);
+        listing.damaged.extend(ended.damaged);
+    }
     listing.damage_note().inspect(|note| console::warn(note));
     if json {
         let row = |it: &Summary| {
             json!({
                 "id": it.id,
-                "status": Status::Pending,
+                "status": it.status,
                 "title": it.title,
                 "questions": it.questions,
                 "host": it.asker.id.host,
@@ -31,7 +37,7 @@ pub fn run(json: bool) -> Result<()> {
         return output::print_json(&listing.items.iter().map(row).collect::<Vec<_>>());
     }
     if listing.items.is_empty() && listing.damaged.is_empty() {
-        console::tell("Nothing is pending.");
+        console::tell(if all { "Nothing has been asked." } else { "Nothing is pending." });
     }
     listing.items.iter().try_for_each(|summary| output::print(&line(summary)))
 }
@@ -60,8 +66,13 @@ pub fn show(id: &InterviewId, output: OutputArgs) -> Result<()> {
 }
 
 /// Which interview this is, who asked, from where and how long ago.
-fn line(Summary { id, asker, created_at, title, is_awaited, .. }: &Summary) -> String {
+fn line(summary: &Summary) -> String {
+    let Summary { id, asker, created_at, title, .. } = summary;
     let folder = text::one_line(&text::clean(&asker.folder.to_string_lossy()));
-    let gone = if *is_awaited { "" } else { " (not waiting)" };
-    format!("{id}  {}{gone}  {folder}  {} ago  {title}", asker.id.host, clock(now() - created_at))
+    let state = match summary.status {
+        Status::Pending if summary.is_awaited => String::new(),
+        Status::Pending => " (not waiting)".to_owned(),
+        _ => format!(" ({})", summary.ending()),
+    };
+    format!("{id}  {}{state}  {folder}  {} ago  {title}", asker.id.host, clock(now() - created_at))
 }

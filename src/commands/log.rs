@@ -62,8 +62,10 @@ fn written(group: &[PastDecision], options: &Options) -> String {
     let heading = plain(&parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(" · "));
     let decisions = group.iter().rev().map(|PastDecision { sent, earlier, .. }| {
         let (question, answer) = (plain(&sent.answer.question), sent.answer.summary());
-        let changes =
-            earlier.iter().rev().map(|it| format!("changed from: {}", it.answer.summary()));
+        let changes = earlier
+            .iter()
+            .rev()
+            .map(|it| format!("changed from: {}", it.answer.summary_without_mark()));
         if options.markdown {
             let changes: String =
                 changes.map(|it| format!("\n  - {}", literal_markdown(&it))).collect();

@@ -5,6 +5,7 @@
 mod alerts;
 mod assist;
 mod commands;
+mod corrections;
 mod drop_in;
 mod faults;
 mod grill;

@@ -31,12 +31,20 @@ impl Person {
         updates
     }
 
+    /// The interview's state, as the page gets it.
+    pub fn progress(&self, id: &str) -> Value {
+        let view = self.get(&format!("interviews/{id}")).read_to_string().unwrap();
+        serde_json::from_str::<Value>(&view).unwrap()["progress"].take()
+    }
+
     /// What the form shows for each question.
     pub fn fields(&self, id: &str) -> Vec<Value> {
-        let view = self.get(&format!("interviews/{id}")).read_to_string().unwrap();
-        let view: Value = serde_json::from_str(&view).unwrap();
-        let mut parts = view.as_object().unwrap().values();
-        parts.find_map(|part| part["fields"].as_array()).unwrap().clone()
+        self.progress(id)["fields"].as_array().unwrap().clone()
+    }
+
+    /// Presses "Correct an answer", and returns the id of the copy that comes up.
+    pub fn corrects(&self, id: &str) -> String {
+        self.post(&format!("{id}/correction"), json!(null)).as_str().unwrap().to_owned()
     }
 
     #[track_caller]

@@ -290,7 +290,7 @@ fn escape_cancels_and_an_abort_does_too_leaving_no_process() {
 }
 
 #[test]
-fn whoever_submits_a_cancelled_interview_is_told_how_pi_gets_it() {
+fn a_cancelled_interview_that_is_submitted_elsewhere_reaches_an_idle_pi() {
     let pi = Pi::new();
     let terminal = pi.asking(&[&colour()]);
     let id = pi.home.pending_id();
@@ -298,8 +298,7 @@ fn whoever_submits_a_cancelled_interview_is_told_how_pi_gets_it() {
     pi.model.turn().finish();
     terminal.sees("Understood.").has_no_bridge();
     let inbox = pi.home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
-    inbox.armed("Which colour?").send("\r").sees("pi is not waiting").sees("/reload");
-    terminal.send("/reload\r");
+    inbox.armed("Which colour?").send("\r");
     assert!(pi.model.turn().finish().last().unwrap().ends_with("Which colour?: Green"));
 }
 

@@ -7,6 +7,7 @@ use querent_core::{Actor, Edit, Millis, SentAnswer};
 use querent_system::events::Waker;
 use serde::Serialize;
 
+use crate::asker::AskerId;
 use crate::error::Result;
 use crate::record::{InterviewId, Record, Summary};
 
@@ -16,6 +17,12 @@ pub const SAFETY_POLL: Duration = Duration::from_millis(if cfg!(unix) { 3000 } e
 pub trait Answering: Send {
     /// Every open interview, oldest first, but for live ones that have had nothing open for a day.
     fn list(&self) -> Result<Listing<Summary>>;
+
+    /// The interviews that have ended, the latest first.
+    fn recent(&self, filter: &RecentFilter) -> Result<Listing<Summary>>;
+
+    /// The open copy in which the person corrects this sent interview. It is in no list.
+    fn start_correction(&self, id: &InterviewId, now: Millis) -> Result<Record>;
 
     /// Calls `wake` when there may be a change for this role. Others see the role as present for as
     /// long as the result is kept.
@@ -97,6 +104,13 @@ pub struct AddedImage {
     pub path: String,
     /// Says so if the image had to be scaled down.
     pub remark: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RecentFilter {
+    /// Without one, every asker's are listed.
+    pub asker: Option<AskerId>,
+    pub limit: u32,
 }
 
 #[derive(Debug, Clone)]

@@ -22,7 +22,7 @@ pub enum AskerKind {
     /// Every run of a command with one `QUERENT_ASKER`.
     NamedScript,
     Mcp,
-    /// One run of a hook.
+    /// One session of a host that runs a hook for each call.
     Hook,
     /// One session of pi.
     Extension,

@@ -6,16 +6,18 @@
 mod api;
 mod asker;
 mod attach;
+mod ended;
 mod error;
 mod record;
 mod session;
 
 pub use crate::api::{
-    AddedImage, Answering, Listing, ModelListener, PastDecision, Role, SAFETY_POLL, Search,
-    Subscription,
+    AddedImage, Answering, Listing, ModelListener, PastDecision, RecentFilter, Role, SAFETY_POLL,
+    Search, Subscription,
 };
 pub use crate::asker::{Asker, AskerId, AskerKind};
 pub use crate::attach::add_image_files;
+pub use crate::ended::{DeliveryNotice, delivery_notice, open_again};
 pub use crate::error::{Error, Result};
 pub use crate::record::{InterviewId, Record, Summary};
 pub use crate::session::{Session, SessionRole};

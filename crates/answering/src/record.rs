@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use querent_core::{EventNumber, Interview, Millis, Report};
+use querent_core::{EventNumber, Interview, Millis, Report, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::asker::Asker;
@@ -32,6 +32,8 @@ pub struct Summary {
     pub id: InterviewId,
     pub asker: Asker,
     pub created_at: Millis,
+    pub active_at: Millis,
+    pub status: Status,
     pub title: String,
     pub questions: usize,
     /// Seconds without activity that end it.
@@ -62,6 +64,8 @@ impl Record {
             id: self.id.clone(),
             asker: self.asker.clone(),
             created_at: self.created_at,
+            active_at: interview.active_at,
+            status: interview.state.into(),
             title: interview.name(),
             questions: interview.entries.len(),
             timeout: interview.meta.timeout,
@@ -72,6 +76,18 @@ impl Record {
                 true => interview.open_questions().iter().any(has_draft),
                 false => interview.has_input(),
             },
+        }
+    }
+}
+
+impl Summary {
+    /// What became of it, in a word or two for a list.
+    pub fn ending(&self) -> &'static str {
+        match self.status {
+            Status::Submitted => "sent",
+            Status::Cancelled => "cancelled",
+            Status::TimedOut => "timed out",
+            Status::Pending | Status::Unavailable => "pending",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use querent_answering::{InterviewId, Record};
 use querent_core::live::Update;
-use querent_core::{EventNumber, Millis, Report, Status};
+use querent_core::{CorrectionReport, EventNumber, Millis, Report, Status};
 
 use crate::amend::Amended;
 use crate::call::ReturnReason;
@@ -23,6 +23,8 @@ pub struct Delivery {
     pub at: Millis,
     /// Set if this holds answers or an ending that count as read once the host has passed it on.
     pub ack: Option<Ack>,
+    /// To the caller's earlier interviews. They are acknowledged with the call.
+    pub corrections: Vec<CorrectionReport>,
     /// Whether another process ended the interview.
     pub ended_elsewhere: bool,
     /// Set if what the person entered is not being saved.
@@ -53,7 +55,8 @@ pub struct Ack {
 
 impl Delivery {
     pub fn report(&self) -> Report {
-        let report = self.record.report().read_at(self.at);
+        let mut report = self.record.report().read_at(self.at);
+        report.corrections.clone_from(&self.corrections);
         match &self.body {
             Body::Amended { amended, .. } => {
                 Report { asked: amended.asked.clone(), repairs: amended.repairs.clone(), ..report }
@@ -67,6 +70,10 @@ impl Delivery {
 }
 
 impl Ack {
+    pub(crate) fn of_all(record: &Record) -> Self {
+        Self { interview: record.id.clone(), through: record.last_event }
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let (id, through) = text.split_once('@')?;
         Some(Self { interview: id.into(), through: EventNumber(through.parse().ok()?) })

@@ -11,6 +11,7 @@ use querent_system::clock::ClockJumpDetector;
 use querent_system::events::Waker;
 
 use crate::call::Input;
+use crate::corrections::Unacknowledged;
 use crate::delivery::{Ack, CallId, Delivery};
 use crate::error::Result;
 use crate::held::Held;
@@ -22,6 +23,7 @@ pub struct Engine {
     pub(crate) wake: Waker,
     pub(crate) held: Vec<Held>,
     pub(crate) last_call: u64,
+    pub(crate) corrections: Vec<Unacknowledged>,
     store: Option<Rc<Store>>,
     /// Made between two polls.
     ready: Vec<Delivery>,
@@ -32,7 +34,8 @@ impl Engine {
     /// `wake` is called from another thread when it is time to poll.
     pub fn new(host: Capabilities, wake: Waker) -> Self {
         let clock = ClockJumpDetector::start();
-        Self { host, wake, held: Vec::new(), last_call: 0, store: None, ready: Vec::new(), clock }
+        let (held, corrections, ready) = Default::default();
+        Self { host, wake, held, last_call: 0, corrections, store: None, ready, clock }
     }
 
     /// Opened when it is first needed, and again if it has been replaced.
@@ -64,7 +67,7 @@ impl Engine {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.held.is_empty()
+        self.held.is_empty() && self.corrections.is_empty()
     }
 
     /// The host has passed on what came with `ack`.
@@ -72,6 +75,7 @@ impl Engine {
         for held in self.held.iter_mut().filter(|held| *held.session.id() == ack.interview) {
             held.acknowledge(ack.through, now);
         }
+        self.acknowledge_correction(ack);
         self.drop_finished();
     }
 
@@ -131,7 +135,7 @@ impl Engine {
         let mut raised = Vec::new();
         for held in &mut self.held {
             let id = held.session.id();
-            let is_wanted = held.is_own() && held.session.interview().wants_person();
+            let is_wanted = held.is_own() && held.session.interview().calls_for_alert();
             if !is_wanted || !is_meant(id) || raised.contains(id) {
                 held.alert = None;
                 continue;

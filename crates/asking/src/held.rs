@@ -6,7 +6,7 @@ use std::rc::Rc;
 use querent_answering::{Asker, AskerId, Record, Session};
 use querent_config::Settings;
 use querent_core::live::Update;
-use querent_core::{EventNumber, Millis, State, Status};
+use querent_core::{CorrectionReport, EventNumber, Millis, State, Status};
 use querent_desktop::alerts::Alert;
 use querent_store::Store;
 use querent_system::OrLog;
@@ -45,6 +45,7 @@ struct HeldCall {
     amended: Option<Amended>,
     /// What counts as read once it is acknowledged.
     read: Option<Read>,
+    corrections: Vec<Ack>,
 }
 
 struct Read {
@@ -86,6 +87,7 @@ impl Held {
             state: CallState::Waiting(wait),
             amended,
             read: None,
+            corrections: Vec::new(),
         });
     }
 
@@ -252,12 +254,19 @@ impl Held {
             Some(_) if unread.is_due || !is_open => {
                 (ReturnReason::Updates, unread.updates.chunks(1).collect())
             }
+            // The agent hears of a correction through the interview that it corrects.
+            None if self.session.interview().corrects().is_some() => return,
             None if !is_open => (ReturnReason::Done, vec![&[]]),
             _ => return,
         };
         for updates in messages {
-            let mut call =
-                HeldCall { id: None, state: CallState::Returned, amended: None, read: None };
+            let mut call = HeldCall {
+                id: None,
+                state: CallState::Returned,
+                amended: None,
+                read: None,
+                corrections: Vec::new(),
+            };
             out.push(self.deliver(&mut call, reason, updates, now));
             self.calls.extend((call.state == CallState::Returned).then_some(call));
         }
@@ -271,11 +280,12 @@ impl Held {
         now: Millis,
     ) -> Delivery {
         self.session.save_drafts();
-        call.read = match reason {
-            ReturnReason::Aborted | ReturnReason::StoreLost => None,
-            _ => self.hand_out(updates.last().map(|(through, _)| *through)),
-        };
-        if call.read.is_none() && call.state == CallState::Returned {
+        let mut corrections = Vec::new();
+        if !matches!(reason, ReturnReason::Aborted | ReturnReason::StoreLost) {
+            call.read = self.hand_out(updates.last().map(|(through, _)| *through));
+            (corrections, call.corrections) = self.unread_corrections();
+        }
+        if call.read.is_none() && call.corrections.is_empty() && call.state == CallState::Returned {
             call.state = CallState::Finished;
         }
         let updates = updates.iter().map(|(_, update)| update.clone()).collect();
@@ -296,11 +306,23 @@ impl Held {
                 .read
                 .as_ref()
                 .map(|read| Ack { interview: id.clone(), through: read.through }),
+            corrections,
             ended_elsewhere: session.ended_elsewhere(),
             save_warning: session.warning().map(String::from),
             mirror: self.store.mirror_path(id),
             form_address: self.reach.form_address(),
         }
+    }
+
+    /// Those of other interviews that go with this result. A host that takes messages has had them.
+    fn unread_corrections(&self) -> (Vec<CorrectionReport>, Vec<Ack>) {
+        if self.host.takes_messages {
+            return Default::default();
+        }
+        // What cannot be read now stays unread, and goes with the next result.
+        let unread = self.store.unread_corrections(&self.caller.id).or_log("find corrections");
+        let others = unread.into_iter().flatten().filter(|it| it.record.id != *self.session.id());
+        others.map(|it| (it.report, Ack::of_all(&it.record))).unzip()
     }
 
     /// Notes that something is about to leave, and says what reading it will come to.
@@ -331,6 +353,11 @@ impl Held {
     }
 
     fn mark_delivered(&mut self, call: &HeldCall) {
+        for Ack { interview, through } in &call.corrections {
+            self.store
+                .mark_read(interview, &self.caller.id, *through)
+                .or_log("mark a correction as read");
+        }
         let Some(read) = &call.read else { return };
         let mut through = read.through;
         if read.is_unsaved {

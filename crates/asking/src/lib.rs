@@ -6,6 +6,7 @@
 
 mod amend;
 mod call;
+mod corrections;
 mod delivery;
 pub mod design_interview;
 mod engine;

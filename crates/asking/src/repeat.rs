@@ -1,6 +1,6 @@
 //! What a call gets that has been made before. When in doubt, the person is asked again.
 
-use querent_answering::AskerId;
+use querent_answering::{AskerId, AskerKind};
 use querent_core::{Interview, Millis, limits};
 use querent_store::{EarlierCall, ResultUse, Start};
 use querent_system::ids;
@@ -24,7 +24,9 @@ pub fn choose_start(
     earlier: &[EarlierCall],
     now: Millis,
 ) -> Start {
-    let is_own = |call: &EarlierCall| call.record.asker.id == *asker;
+    // The host's own dialog may have settled a hook's earlier, equal question.
+    let is_own =
+        |call: &EarlierCall| call.record.asker.id == *asker && asker.kind != AskerKind::Hook;
     let own = earlier.iter().rposition(is_own).and_then(|at| repeat_own(at, &earlier[at], now));
     let abandoned = || earlier.iter().position(|call| !is_own(call) && is_abandoned(call));
     match own.or_else(|| abandoned().map(Start::TakeOver)) {

@@ -80,6 +80,7 @@ impl<'a> ResultSource<'a> {
             "ending": ending,
             "age": report.age.and_then(querent_core::age_remark),
             "repairs": report.repairs,
+            "corrections": report.corrections,
         });
         with(shape, more)
     }

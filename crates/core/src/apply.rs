@@ -26,6 +26,9 @@ impl Interview {
         let (via, stamp) = (actor.via, Stamp { actor: &actor, now, preselected: false });
         match self.state {
             State::Submitted(_) => return Err(RuleError::AlreadySubmitted),
+            _ if via == Via::Cli && self.corrects().is_some() => {
+                return Err(RuleError::CorrectionFromScript);
+            }
             // A draft typed as another surface closed the interview is kept for its reopening.
             State::Cancelled | State::TimedOut | State::TakenOver
                 if *edit != Edit::Reopen && !edit.is_draft() =>

@@ -49,6 +49,13 @@ pub enum Event {
     Planned {
         path: String,
     },
+    /// The person changed an answer after it was sent, or without a question, the note on the whole.
+    Corrected {
+        question: Option<String>,
+        decision: Option<Decision>,
+        /// What it replaces.
+        was: Option<Box<AnswerReport>>,
+    },
     /// What only a newer Querent knows.
     #[serde(other)]
     Unknown,
@@ -58,13 +65,13 @@ pub enum Event {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct EventDetails {
-    /// For a decision: the wording that the person saw, what they chose, and their note.
+    /// For a decision or a correction: the wording that the person saw, what they chose, and their note.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<AnswerReport>,
     /// Whether this decision confirmed the plan.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub converged: bool,
-    /// For an added or replaced question: its text.
+    /// The text of an added or replaced question, or of a corrected note on the whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     /// For an ending.
@@ -99,7 +106,7 @@ impl Event {
             | Self::Added { question }
             | Self::Replaced { question, .. }
             | Self::Withdrawn { question, .. } => Some(question),
-            Self::Noted { question, .. } => question.as_deref(),
+            Self::Noted { question, .. } | Self::Corrected { question, .. } => question.as_deref(),
             _ => None,
         }
     }
@@ -123,6 +130,12 @@ impl EventDetails {
             (Event::Added { .. } | Event::Replaced { .. }, Some(entry)) => {
                 details.text = Some(entry.question.text.clone());
             }
+            (Event::Corrected { question, .. }, _) => {
+                let mut report = Report::new(id, interview);
+                details.text = question.is_none().then(|| report.notes.pop().unwrap_or_default());
+                details.answer =
+                    report.answers.into_iter().find(|it| Some(&it.id) == question.as_ref());
+            }
             _ if event.is_ending() => details.result = Some(Report::new(id, interview)),
             _ => {}
         }
@@ -136,6 +149,12 @@ impl LoggedEvent {
         let mut event = json!(self.event);
         match &self.event {
             Event::Unknown => return None,
+            Event::Corrected { decision, .. } => {
+                let members = event.as_object_mut()?;
+                members.retain(|name, value| name != "decision" && !value.is_null());
+                let by = decision.as_ref().and_then(|decision| decision.by.as_deref());
+                members.extend(by.map(|name| ("by".into(), name.into())));
+            }
             // Until it is submitted, a blocking interview has only drafts.
             other if !is_live && other.question().is_some() => return None,
             Event::Decided { decision, .. } => {

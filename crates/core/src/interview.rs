@@ -9,8 +9,8 @@ use crate::answer::is_first;
 use crate::live::{Live, LiveFlags};
 use crate::request::is_false;
 use crate::{
-    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Kind, Millis, PreviousAnswer,
-    Question, Stance, Unfinished, Verdict, Via, When, text,
+    Answer, AnswerStatus, Call, Conviction, Corrects, Decision, Draft, Kind, Millis,
+    PreviousAnswer, Question, Stance, Unfinished, Verdict, Via, When, text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +43,8 @@ pub struct InterviewMeta {
     /// The form's settings that the call overrides, by name.
     #[serde(default, alias = "look", skip_serializing_if = "BTreeMap::is_empty")]
     pub theme_overrides: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corrects: Option<Corrects>,
 }
 
 /// The person's settings that bear on the rules.
@@ -73,6 +75,9 @@ pub struct Response {
     /// Whether the draft was touched after the last decision.
     #[serde(skip_serializing_if = "is_false")]
     pub edited: bool,
+    /// Whether the person changed it after it was sent.
+    #[serde(skip_serializing_if = "is_false")]
+    pub corrected: bool,
     #[serde(alias = "insights", skip_serializing_if = "Vec::is_empty")]
     pub analyses: Vec<Analysis>,
     /// The question as its asker put it, while a model's rewording stands in its place.
@@ -126,6 +131,7 @@ impl Interview {
             repairs,
             result_format: None,
             theme_overrides: request.theme_overrides,
+            corrects: None,
         };
         let mut saved = saved.into_iter();
         let unanswered = |question| {
@@ -252,7 +258,7 @@ impl Entry {
             }
         }
         response.edited |= response.decision.take().is_some() || !response.draft.is_empty();
-        response.flags = LiveFlags::default();
+        (response.flags, response.corrected) = Default::default();
         // The surface that was taking them in will not find this copy.
         response.unfinished.uploads.clear();
         Self { question: self.question.clone(), response }

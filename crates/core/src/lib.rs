@@ -7,6 +7,7 @@ mod answer;
 mod apply;
 pub mod assist;
 mod attachments;
+mod correction;
 pub mod document;
 mod edit;
 mod event;
@@ -30,6 +31,7 @@ mod unfinished;
 pub mod view;
 
 pub use answer::{Actor, Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
+pub use correction::{CorrectedAnswer, CorrectionReport, Corrects};
 pub use edit::Edit;
 pub use event::{Event, EventDetails, EventNumber, LoggedEvent};
 pub use fence::Fence;

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use crate::view::answer_in_words;
 use crate::{
     AnswerReport, AnswerStatus, Choice, Content, Event, Interview, LoggedEvent, Millis, Question,
-    State, Via, text,
+    Report, State, Via, text,
 };
 
 /// How a question was last answered in the same project. It is shown, and never chosen.
@@ -13,11 +14,20 @@ pub struct PreviousAnswer {
     /// The person's local date, as `2026-01-20`.
     pub date: String,
     pub content: Content,
+    /// The answer that this one replaced, if the person changed their mind.
+    pub replaced: Option<Content>,
 }
 
 impl PreviousAnswer {
     pub fn chose(&self, choice: &Choice) -> bool {
         self.content.selected.iter().flatten().any(|it| it.label == choice.label)
+    }
+
+    /// For example `Postgres (changed from SQLite)`.
+    pub fn in_words(&self) -> String {
+        let replaced = self.replaced.as_ref().map(answer_in_words).filter(|it| !it.is_empty());
+        let replaced = replaced.map(|words| format!(" (changed from {words})"));
+        answer_in_words(&self.content) + &replaced.unwrap_or_default()
     }
 
     /// Whether marking the chosen options tells all of it, so that it needs no line of its own.
@@ -26,6 +36,7 @@ impl PreviousAnswer {
         let is_offered = |label| question.choices().iter().any(|choice| choice.label == label);
         let selected = selected.as_deref().unwrap_or_default();
         text.is_none()
+            && self.replaced.is_none()
             && number.is_none()
             && !selected.is_empty()
             && selected.iter().all(|it| is_offered(it.label.as_str()))
@@ -43,17 +54,20 @@ impl Question {
 
 impl Interview {
     /// The answers that the person has sent, with their positions. A script's are not decisions.
-    /// A live interview's skips and chats are among them, since one may take an answer back.
+    /// Corrections and a live interview's skips and chats are among them, since they may take an
+    /// answer back.
     pub fn decisions(&self) -> Vec<(usize, AnswerReport)> {
         let sent: Vec<(usize, AnswerReport)> = match self.state {
+            _ if self.corrects().is_some() => Vec::new(),
             _ if self.is_live() => {
                 let statuses = self.statuses().into_iter().enumerate();
                 let theirs = statuses.filter(|(at, _)| !self.entries[*at].response.flags.ours);
                 theirs.map(|(at, it)| (at, AnswerReport::sent(&self.entries[at], it))).collect()
             }
             State::Submitted(_) => {
-                let asked = self.asked().into_iter();
-                asked.map(|at| (at, AnswerReport::decided(&self.entries[at]))).collect()
+                let positions =
+                    (0..self.entries.len()).filter(|at| self.entries[*at].takes_answer());
+                positions.zip(Report::new("", self).answers).collect()
             }
             _ => Vec::new(),
         };
@@ -61,7 +75,9 @@ impl Interview {
             let is_declined =
                 matches!(report.status, AnswerStatus::Skipped | AnswerStatus::Discuss);
             self.entries[*at].takes_answer()
-                && (report.status == AnswerStatus::Answered || (is_declined && self.is_live()))
+                && (report.status == AnswerStatus::Answered
+                    || report.corrected
+                    || (is_declined && self.is_live()))
                 && report.via != Some(Via::Cli)
         };
         sent.into_iter().filter(is_decision).collect()
@@ -91,11 +107,17 @@ pub fn sent_answers<'a>(
     log: impl IntoIterator<Item = &'a LoggedEvent>,
 ) -> Vec<SentAnswer> {
     let (mut sent, mut decided_by) = (Vec::<SentAnswer>::new(), None);
+    let mut log: Vec<&LoggedEvent> = log.into_iter().collect();
+    log.sort_by_key(|logged| logged.number);
     for LoggedEvent { at, event, details, .. } in log {
         let answer = match event {
             Event::Decided { question: id, decision } if id == question => {
                 decided_by.clone_from(&decision.by);
                 details.answer.as_ref().filter(|_| is_live)
+            }
+            Event::Corrected { question: Some(id), decision, .. } if id == question => {
+                decided_by = decision.as_ref().and_then(|decision| decision.by.clone());
+                details.answer.as_ref()
             }
             Event::Submitted { .. } if !is_live => {
                 details.result.iter().flat_map(|it| &it.answers).find(|it| it.id == question)

@@ -11,6 +11,10 @@ pub enum RuleError {
     AlreadySubmitted,
     #[error("These questions were cancelled or timed out.")]
     Closed,
+    #[error("No answers were sent for these questions, so there are none to correct.")]
+    NothingToCorrect,
+    #[error("Only the person can send a correction.")]
+    CorrectionFromScript,
     #[error("There is no question {0}.")]
     NoSuchQuestion(String),
     #[error("An earlier answer rules this question out.")]

@@ -54,6 +54,8 @@ impl Logged {
         let kept = self.0.position(id).map(|at| self.0.entries[at].response.draft.clone());
         let draft =
             Draft { selected: selected.into(), text: text.into(), ..kept.unwrap_or_default() };
+        let question = self.0.position(id).map(|at| &self.0.entries[at].question);
+        let draft = question.map_or(draft.clone(), |it| it.with_text_on_options(draft));
         self.edit(Edit::Answer { question: id.into(), draft, phrase: None })
     }
 
@@ -145,7 +147,11 @@ fn only_an_unanswered_question_is_replaced_and_no_old_choice_lands_on_it() {
     for late in [select, read, fill(Stance::Skipped), fill(Stance::Discuss)] {
         assert_eq!(live.edit(late), Err(RuleError::Reworded));
     }
-    assert_eq!(live.0.entries[0].response.draft.text, "half a thought");
+    let text = "half a thought, finished".to_owned();
+    live.edit(Edit::Type { question: "a".into(), text: text.clone(), question_version: 0 })
+        .unwrap();
+    assert_eq!(live.0.entries[0].response.draft.text, "");
+    assert_eq!(live.0.unsent().into_iter().map(|it| it.text).collect::<Vec<_>>(), [text]);
 
     ["a", "b"].iter().for_each(|id| live.answer(id, &[1], "").unwrap());
     assert_eq!(live.send(json!([other])).unwrap(), ["a"]);

@@ -46,6 +46,7 @@ struct Input {
     tool_name: String,
     tool_input: Map<String, Value>,
     cwd: Option<PathBuf>,
+    session_id: Option<String>,
 }
 
 /// A question in Claude Code's own words, which its answer has to repeat exactly.
@@ -67,7 +68,8 @@ pub fn run() {
 
 fn answer() -> Result<()> {
     let events = Events::listen()?;
-    let Input { hook_event_name, tool_name, mut tool_input, cwd } = read_input(&events)?;
+    let Input { hook_event_name, tool_name, mut tool_input, cwd, session_id } =
+        read_input(&events)?;
     ensure!(hook_event_name == EVENT && tool_name == TOOL, "not ours to answer");
     let questions = tool_input.get_mut("questions").context("no questions")?;
     clean_strings(questions);
@@ -79,8 +81,11 @@ fn answer() -> Result<()> {
     let folder = cwd.map_or_else(folders::current, Ok)?;
     // Standard error would go to the model, so `querent doctor` is left to report any problem.
     let (settings, _) = querent_config::load(Some(&folder));
-    // An asker of its own: Claude Code's dialog may have settled an earlier, equal question.
-    let asker = Asker::at(AskerId::unique(HOST, AskerKind::Hook), &folder);
+    let asker = match session_id {
+        Some(session) => AskerId::new(HOST, AskerKind::Hook, session),
+        None => AskerId::unique(HOST, AskerKind::Hook),
+    };
+    let asker = Asker::at(asker, &folder);
     let options =
         CallOptions { arguments: Some(json!(tool_input).to_string()), ..Default::default() };
     terminal::route(terminal::to_agents_terminal);
@@ -151,7 +156,8 @@ fn replies(asked: &[Asked], delivery: &Delivery) -> Result<[(String, Value); 2]>
     ensure!(report.answers.iter().any(says_something) || !report.notes.is_empty(), "all skipped");
 
     let (mut answers, mut annotations) = (Map::new(), Map::new());
-    let mut on_the_whole = report.notes.iter().map(|it| format!("On all the questions: {it}"));
+    let on_the_whole = report.notes.iter().map(|it| format!("On all the questions: {it}"));
+    let mut on_the_whole = on_the_whole.chain(report.corrections.iter().map(|it| it.to_text()));
     for ((asked, entry), answer) in asked.iter().zip(&interview.entries).zip(&report.answers) {
         let selected = answer.content.selected.as_deref().unwrap_or_default();
         let own = |chosen, field| asked.field(&entry.question, chosen, field);

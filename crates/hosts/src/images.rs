@@ -1,7 +1,7 @@
 //! Attachments as a model gets them.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use querent_core::{AnswerReport, image, limits};
+use querent_core::{AnswerReport, CorrectionReport, image, limits};
 use querent_system::{OrLog, files};
 use serde::Serialize;
 
@@ -24,4 +24,8 @@ pub fn images<'a>(answers: impl IntoIterator<Item = &'a AnswerReport>) -> Vec<Im
         Some(Image { data: BASE64_STANDARD.encode(bytes), mime_type })
     };
     answers.into_iter().flat_map(|answer| &answer.content.attachments).filter_map(load).collect()
+}
+
+pub fn corrected_images(correction: &CorrectionReport) -> Vec<Image> {
+    images(correction.answers.iter().map(|it| &it.answer))
 }

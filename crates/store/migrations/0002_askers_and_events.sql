@@ -32,6 +32,18 @@ ALTER TABLE events ADD question TEXT;
 
 CREATE INDEX events_by_question ON events (interview, question, number);
 
+-- Set for the copy in which the person corrects another interview.
+ALTER TABLE interviews ADD corrects INTEGER REFERENCES interviews ON DELETE CASCADE;
+
+CREATE INDEX interviews_correcting ON interviews (corrects) WHERE corrects IS NOT NULL;
+
+CREATE INDEX interviews_by_activity ON interviews (active_at);
+
+-- A correction goes to an agent that has read all else, with a later result or as a message.
+ALTER TABLE events ADD is_correction INTEGER NOT NULL DEFAULT 0;
+
+CREATE INDEX events_correcting ON events (interview, number) WHERE is_correction;
+
 -- Format 1 could list information that was read as a decision.
 DELETE FROM decisions WHERE (interview, position) IN (
     SELECT interview, position FROM entries

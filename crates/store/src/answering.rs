@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use querent_answering::{
-    AddedImage, Answering, InterviewId, Listing, ModelListener, PastDecision, Record, Result, Role,
-    Search, Subscription, Summary,
+    AddedImage, Answering, InterviewId, Listing, ModelListener, PastDecision, RecentFilter, Record,
+    Result, Role, Search, Subscription, Summary,
 };
 use querent_core::{Actor, Edit, Millis, Status};
 use querent_system::events::Waker;
@@ -14,7 +14,7 @@ use querent_system::{Loggable, ids, now};
 use crate::database::{Durability, LOCK_TIMEOUT};
 use crate::error::Error;
 use crate::store::Store;
-use crate::{attachments, decisions, rows};
+use crate::{attachments, corrections, decisions, rows};
 
 const DAY: Millis = 24 * 60 * 60 * 1000;
 
@@ -23,13 +23,32 @@ static LOCAL_USER: LazyLock<String> = LazyLock::new(ids::user_name);
 impl Answering for Store {
     fn list(&self) -> Result<Listing<Summary>> {
         let snapshot = self.db()?.unchecked_transaction().map_err(Error::from)?;
-        let condition = "number IN (
+        let condition = "+corrects IS NULL AND number IN (
             SELECT number FROM interviews WHERE state = 'open' AND resting = 0 UNION ALL
             SELECT number FROM interviews WHERE state = 'open' AND resting = 1 AND active_at > ?)";
         let Listing { items, damaged } = rows::list_where(&snapshot, condition, [now() - DAY])?;
         let awaited = self.presence.awaited();
         let items = items.iter().map(|record| record.summary(awaited.contains(&record.id)));
         Ok(Listing { items: items.collect(), damaged })
+    }
+
+    fn recent(&self, RecentFilter { asker, limit }: &RecentFilter) -> Result<Listing<Summary>> {
+        let snapshot = self.db()?.unchecked_transaction().map_err(Error::from)?;
+        let condition = "number IN (
+            SELECT number FROM interviews
+            WHERE state NOT IN ('open', 'taken_over') AND +corrects IS NULL
+                AND (?1 IS NULL OR (host, conversation) = (?1, ?2))
+            ORDER BY active_at DESC LIMIT ?3)";
+        let (host, conversation) = asker.as_ref().map(|it| (&it.host, &it.conversation)).unzip();
+        let Listing { mut items, damaged } =
+            rows::list_where(&snapshot, condition, (host, conversation, limit))?;
+        items.sort_by_key(|record| record.interview.active_at);
+        let items = items.iter().rev().map(|record| record.summary(false)).collect();
+        Ok(Listing { items, damaged })
+    }
+
+    fn start_correction(&self, id: &InterviewId, now: Millis) -> Result<Record> {
+        Ok(self.open_correction(id, now)?)
     }
 
     fn watch(&self, role: Role<'_>, wake: Waker) -> Subscription {
@@ -57,12 +76,16 @@ impl Answering for Store {
         let actor = Actor { via: actor.via, name: Some(name) };
         let only_drafts = edits.iter().all(Edit::is_draft);
         let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };
+        let mut corrected = None;
         let edited = self.change(durability, |db| {
             let before = rows::current(db, record)?;
             let (mut after, mut events) = (before.interview.clone(), Vec::new());
             for edit in edits {
                 let happened = after.apply(edit, actor.clone(), now)?;
                 events.extend(rows::with_details(happened, &record.id, &after));
+            }
+            if before.interview.is_open() {
+                corrected = corrections::apply(db, &mut after, now)?;
             }
             rows::update(db, before, after, &events, now)
         });
@@ -78,11 +101,18 @@ impl Answering for Store {
             }
         }
         *record = edited?;
+        if let Some(original) = &corrected {
+            tracing::info!(id = %original.id, "corrected");
+            self.notify_observer(original);
+        }
+        self.announce_late_answers(record);
         Ok(())
     }
 
     fn add_image(&self, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage> {
-        attachments::add(self, id, name, bytes)
+        // A correction's images become the original's, and go when that is forgotten.
+        let owner = rows::original_of(self.db()?, id)?;
+        attachments::add(self, owner.as_ref().unwrap_or(id), name, bytes)
     }
 
     fn image(&self, id: &InterviewId, path: &str) -> Result<Vec<u8>> {

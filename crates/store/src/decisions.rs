@@ -47,7 +47,9 @@ impl AnswerReader {
         // The answer that stands is in no event if it was imported from another tool, or if its
         // row is damaged. An earlier answer must not pass for it.
         let last_logged = own.iter().flatten().rev().find_map(|it| match &it.event {
-            Event::Decided { decision, .. } => Some(&decision.verdict),
+            Event::Decided { decision, .. } | Event::Corrected { decision: Some(decision), .. } => {
+                Some(&decision.verdict)
+            }
             _ => None,
         });
         let is_unlogged = |verdict| sent.is_empty() || (is_live && last_logged != Some(verdict));
@@ -190,12 +192,12 @@ pub fn index(
     for (position, answer) in made {
         let question = after.entries[position].as_asked();
         // A search also finds the answers that this one replaced.
-        let log = if after.is_live() {
-            events::about(db, number, Some(&question.id))?
-        } else {
-            Vec::new()
+        let log = match (after.is_live(), answer.corrected) {
+            (true, _) => events::about(db, number, Some(&question.id))?,
+            (false, true) => events::all(db, number)?,
+            (false, false) => Vec::new(),
         };
-        let earlier = sent_answers(&question.id, true, log.iter().flatten());
+        let earlier = sent_answers(&question.id, after.is_live(), log.iter().flatten());
         let is_persons_answer =
             |it: &AnswerReport| it.status == AnswerStatus::Answered && it.via != Some(Via::Cli);
         // A skip is listed only for the answer that it took back, and is no previous answer.
@@ -241,7 +243,9 @@ pub fn previous_answers(
             && let Some(SentAnswer { at, answer, .. }) = sent.pop()
         {
             let content = Content { note: None, ..answer.content };
-            found.insert(question.id.clone(), PreviousAnswer { date: clock::date(at), content });
+            let replaced = sent.pop().map(|earlier| earlier.answer.content);
+            let previous = PreviousAnswer { date: clock::date(at), content, replaced };
+            found.insert(question.id.clone(), previous);
         }
     }
     Ok(Arc::new(found))

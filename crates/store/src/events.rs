@@ -15,9 +15,18 @@ pub fn append(
     now: Millis,
 ) -> Result<EventNumber> {
     let mut insert = db.prepare_cached(
-        "INSERT INTO events (interview, at, question, event, details) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO events (interview, at, question, is_correction, event, details)
+         VALUES (?, ?, ?, ?, ?, ?)",
     )?;
-    let values = params![interview, now, event.question(), to_string(event)?, to_string(details)?];
+    let is_correction = matches!(event, Event::Corrected { .. });
+    let values = params![
+        interview,
+        now,
+        event.question(),
+        is_correction,
+        to_string(event)?,
+        to_string(details)?
+    ];
     Ok(EventNumber(insert.insert(values)?))
 }
 

@@ -34,7 +34,7 @@ impl Store {
     pub fn to_forget(&self, scope: &Scope) -> Result<Forgotten> {
         let mut query = self.db()?.prepare(
             "SELECT id, state = 'open' FROM interviews
-             WHERE id = coalesce(:id, id) AND project = coalesce(:project, project)
+             WHERE (id = :id OR :id IS NULL AND corrects IS NULL) AND project = coalesce(:project, project)
                  AND (:before IS NULL OR active_at < :before)",
         )?;
         let values = named_params![":id": scope.id.as_deref(), ":project": scope.project, ":before": scope.before];

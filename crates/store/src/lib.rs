@@ -6,6 +6,7 @@
 mod answering;
 mod attachments;
 mod calls;
+mod corrections;
 mod database;
 mod decisions;
 mod error;
@@ -21,6 +22,7 @@ mod rows;
 mod store;
 
 pub use crate::calls::{EarlierCall, ResultUse, Start};
+pub use crate::corrections::UnreadCorrection;
 pub use crate::error::{Error, Result};
 pub use crate::exports::Export;
 pub use crate::forget::{Forgotten, Scope};

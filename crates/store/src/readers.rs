@@ -32,7 +32,8 @@ impl Store {
             SELECT interview FROM readers AS own JOIN interviews ON number = interview
             WHERE (own.host, own.conversation) = (?, ?) AND (state = 'open'
                 OR result_use != 'asked_again'
-                AND own.cursor < (SELECT max(number) FROM events WHERE interview = own.interview)))";
+                AND EXISTS (SELECT 1 FROM events WHERE interview = own.interview
+                    AND events.number > own.cursor AND NOT is_correction)))";
         let snapshot = self.db()?.unchecked_transaction()?;
         Ok(rows::list_where(&snapshot, condition, [&reader.host, &reader.conversation])?.items)
     }
@@ -94,7 +95,7 @@ impl Store {
     }
 }
 
-fn cursor(db: &Connection, id: &InterviewId, reader: &AskerId) -> Result<Option<EventNumber>> {
+pub fn cursor(db: &Connection, id: &InterviewId, reader: &AskerId) -> Result<Option<EventNumber>> {
     let query = "SELECT cursor FROM readers WHERE (interview, host, conversation) = (?, ?, ?)";
     let key = params![rows::number(db, id)?, reader.host, reader.conversation];
     Ok(db.query_row(query, key, |row| row.get(0).map(EventNumber)).optional()?)

@@ -75,6 +75,14 @@ pub fn number(db: &Connection, id: &InterviewId) -> Result<i64> {
     integer(db, "SELECT number FROM interviews WHERE id = ?", id)
 }
 
+/// The interview that this one corrects.
+pub fn original_of(db: &Connection, id: &InterviewId) -> Result<Option<InterviewId>> {
+    let query =
+        "SELECT id FROM interviews WHERE number = (SELECT corrects FROM interviews WHERE id = ?)";
+    let found = db.query_row(query, [id.as_str()], |row| row.get::<_, String>(0)).optional()?;
+    Ok(found.map(InterviewId::from))
+}
+
 fn integer(db: &Connection, query: &str, id: &InterviewId) -> Result<i64> {
     let found = db.prepare_cached(query)?.query_row([id.as_str()], |row| row.get(0)).optional()?;
     found.ok_or_else(|| Error::NotFound(id.clone()))

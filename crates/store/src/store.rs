@@ -132,12 +132,16 @@ impl Store {
         change: impl FnOnce(&Connection) -> Result<Record, E>,
     ) -> Result<Record, E> {
         let record = database::write(self.db()?, durability, change)?;
-        if let Some(observer) = self.observer
-            && (durability == Durability::PowerCut || record.revision == 1)
-        {
-            observer(self, &record);
+        if durability == Durability::PowerCut || record.revision == 1 {
+            self.notify_observer(&record);
         }
         self.presence.wake_watchers(&record.id);
         Ok(record)
+    }
+
+    pub(crate) fn notify_observer(&self, record: &Record) {
+        if let Some(observer) = self.observer {
+            observer(self, record);
+        }
     }
 }

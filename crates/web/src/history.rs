@@ -79,6 +79,8 @@ fn in_words(answer: &AnswerReport) -> String {
     match answer.status {
         AnswerStatus::Skipped => "Skipped".to_owned(),
         AnswerStatus::Discuss => "Chat about this".to_owned(),
+        AnswerStatus::Unanswered => "No answer".to_owned(),
+        AnswerStatus::NotAsked => "No longer asked".to_owned(),
         _ => answer_in_words(&answer.content),
     }
 }

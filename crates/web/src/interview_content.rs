@@ -9,7 +9,6 @@ use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
 use crate::image_index::image_id;
-use querent_core::view::answer_in_words;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -110,8 +109,7 @@ impl InterviewContent {
         for (position, Entry { question, response }) in interview.entries.iter().enumerate() {
             let wording =
                 (response.draft.question_version, question.options.len(), response.analyses.len());
-            let earlier =
-                interview.previous_answer(question).map(|it| answer_in_words(&it.content));
+            let earlier = interview.previous_answer(question).map(|it| it.in_words());
             (wording, earlier, AllowedTasks::of(interview, position)).hash(&mut hasher);
         }
         format!("{:x}", hasher.finish())
@@ -158,7 +156,7 @@ impl Card {
             premises: question.premises().cloned().collect(),
             earlier: previous_answer.map(|it| EarlierAnswer {
                 date: it.date.clone(),
-                answer: (!it.fits_beside_options(question)).then(|| answer_in_words(&it.content)),
+                answer: (!it.fits_beside_options(question)).then(|| it.in_words()),
             }),
             allows: AllowedTasks::of(interview, position),
             original: response.original.as_ref().map(|original| original.text.clone()),

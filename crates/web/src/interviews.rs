@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use querent_answering::{Answering, Error, InterviewId, Record};
+use querent_answering::{Answering, Error, InterviewId, Record, open_again};
 use querent_core::{Edit, RuleError, Status, Via};
 use querent_system::now;
 
@@ -69,6 +69,14 @@ pub async fn submit(
         }))
     };
     server.with_api(submit).await.inspect(|outcome| note_if_ended(&server, outcome))
+}
+
+/// Replies with the id of the interview in which this one is changed.
+pub async fn start_correction(
+    State(server): Shared,
+    Path(id): Path<InterviewId>,
+) -> Result<Json<InterviewId>, HttpError> {
+    server.with_api(move |api| Ok(Json(open_again(api, &id, Via::Browser, now())?.id))).await
 }
 
 fn note_if_ended(server: &Arc<Server>, EditResult { progress, .. }: &EditResult) {

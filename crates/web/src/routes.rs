@@ -22,6 +22,7 @@ pub fn all(server: Arc<Server>) -> Router {
         .route("/interviews/{id}", get(interviews::view))
         .route("/interviews/{id}/edits", post(interviews::edits))
         .route("/interviews/{id}/submit", post(interviews::submit))
+        .route("/interviews/{id}/correction", post(interviews::start_correction))
         .route("/interviews/{id}/assist", post(assist::start))
         .route("/interviews/{id}/models", get(assist::models))
         .route("/interviews/{id}/snapshots", post(snapshots::save))

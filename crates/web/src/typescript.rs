@@ -34,6 +34,7 @@ fn the_typescript_types_are_current() {
         AnalysisContent,
         InterviewView,
         InterviewProgress,
+        CorrectionProgress,
         Section,
         LiveProgress,
         LiveQuestion,

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use querent_answering::{Answering, Record, Role};
+use querent_answering::{Answering, Record, Role, delivery_notice};
 use querent_config::{ColourMode, Theme};
 use querent_core::view::{InboxRank, group_by_section, split_by_section};
 use querent_core::{Field, Interview, Millis, State, Status, Via, text};
+use querent_system::OrLog;
 use serde::Serialize;
 
 use crate::image_index::image_id;
@@ -71,6 +72,8 @@ pub struct InterviewProgress {
     pub status: Status,
     via: Option<Via>,
     delivered: bool,
+    /// Set for the copy in which another interview is corrected.
+    correction: Option<CorrectionProgress>,
     expires_at: Option<Millis>,
     note: String,
     fields: Vec<Field>,
@@ -80,6 +83,13 @@ pub struct InterviewProgress {
     /// The id of each attachment, by its path.
     images: BTreeMap<String, String>,
     live: Option<LiveProgress>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CorrectionProgress {
+    /// Once it is submitted: whether the agent has heard.
+    delivery: Option<String>,
 }
 
 /// Cards that are shown together, by their positions.
@@ -155,6 +165,10 @@ impl InterviewProgress {
             status: interview.state.into(),
             via: if let State::Submitted(via) = interview.state { Some(via) } else { None },
             delivered: record.is_delivered(),
+            correction: interview.corrects().map(|_| {
+                let notice = delivery_notice(api, record).or_log("read a corrected interview");
+                CorrectionProgress { delivery: notice.flatten().map(|notice| notice.text) }
+            }),
             expires_at: interview.expires_at(),
             note: interview.note.clone(),
             sections: Section::all(interview, &fields),

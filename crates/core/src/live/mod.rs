@@ -94,6 +94,7 @@ impl Interview {
             repairs: Vec::new(),
             result_format: None,
             theme_overrides: Default::default(),
+            corrects: None,
         };
         Self {
             meta: Arc::new(meta),
@@ -117,6 +118,11 @@ impl Interview {
     /// Whether anything is there for the person to do. A live interview rests between questions.
     pub fn wants_person(&self) -> bool {
         self.is_open() && (!self.is_live() || !self.open_questions().is_empty())
+    }
+
+    /// The person needs no telling of a correction, which they began themselves.
+    pub fn calls_for_alert(&self) -> bool {
+        self.wants_person() && self.corrects().is_none()
     }
 
     /// Takes a design interview up again, however it ended. A new plan needs a new confirmation.

@@ -106,7 +106,10 @@ fn history(events: &[&LoggedEvent]) -> Vec<String> {
 
 fn step(event: &Event, answer: Option<&AnswerReport>) -> Option<String> {
     Some(match (event, answer) {
-        (Event::Decided { .. }, Some(AnswerReport { status, content, via, .. })) => {
+        (
+            Event::Decided { .. } | Event::Corrected { .. },
+            Some(AnswerReport { status, content, via, .. }),
+        ) => {
             let mut words = chosen(content);
             words.extend(content.text.iter().chain(&content.attachments).cloned());
             let decided = match status {

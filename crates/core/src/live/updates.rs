@@ -49,11 +49,17 @@ impl Update {
         let statuses = interview.statuses();
         let mut all: Vec<(EventNumber, Update)> = Vec::new();
         let names = interview.unique_names();
-        for LoggedEvent { number, event, .. } in log {
+        for LoggedEvent { number, event, details, .. } in log {
             let question = match event {
                 Event::Decided { question, .. }
                 | Event::Undecided { question }
+                | Event::Corrected { question: Some(question), .. }
                 | Event::Staled { question } => question,
+                Event::Corrected { question: None, .. } => {
+                    let text = details.text.clone().unwrap_or_default();
+                    all.push((*number, Update::Note(Note { question: None, text })));
+                    continue;
+                }
                 Event::Noted { question, text } => {
                     let note = Note { question: question.clone(), text: text.clone() };
                     all.push((*number, Update::Note(note)));

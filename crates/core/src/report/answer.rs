@@ -20,6 +20,9 @@ pub struct AnswerReport {
     /// Whether the form had preselected it, and the person saw it and left it as it was.
     #[serde(default, skip_serializing_if = "is_false")]
     pub preselected: bool,
+    /// Whether the person changed it after it was first sent.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub corrected: bool,
     #[serde(skip)]
     pub decided_at: Option<Millis>,
     #[serde(flatten)]
@@ -138,6 +141,7 @@ impl AnswerReport {
             status,
             via: None,
             preselected: false,
+            corrected: entry.response.corrected,
             decided_at: None,
             content: Content::default(),
             unconfirmed: None,

@@ -2,7 +2,7 @@
 
 use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status, Unconfirmed};
 use crate::text::{as_read, count, one_line, quote, seems_to_hold};
-use crate::{Millis, Via, limits};
+use crate::{CorrectionReport, Millis, Via, limits};
 
 const SKIPPED: &str = "skipped";
 const DISCUSS: &str = "wants to talk about this first";
@@ -15,7 +15,9 @@ const NONE: &str = "none of the options";
 const ONLY_THESE: &str = "Only what is listed as chosen was chosen; assume no other answer.";
 
 /// How Querent's own lines begin, in lower case. A question's name must not pass for one.
-const OWN_LINES: [&str; 13] = [
+const OWN_LINES: [&str; 15] = [
+    "correction to",
+    "corrected",
     "note on the whole",
     "unconfirmed note",
     "about your call",
@@ -31,7 +33,8 @@ const OWN_LINES: [&str; 13] = [
     "these answers were",
 ];
 /// What Querent adds after an answer, in lower case. A label must not seem to have one.
-const OWN_REMARKS: [&str; 10] = [
+const OWN_REMARKS: [&str; 11] = [
+    "(corrected",
     "(preselected",
     "(via:",
     "(note:",
@@ -89,7 +92,13 @@ impl Report {
         let unsent = self.unconfirmed_note.iter();
         let unsent = unsent.map(|note| format!("Unconfirmed note on the whole: {}", quote(note)));
         let repairs = self.repairs.iter().map(|repair| format!("About your call: {repair}"));
-        notes.chain(unsent).chain(self.age.and_then(age_remark)).chain(repairs).collect()
+        let corrections = self.corrections.iter().map(CorrectionReport::to_text);
+        notes
+            .chain(unsent)
+            .chain(self.age.and_then(age_remark))
+            .chain(repairs)
+            .chain(corrections)
+            .collect()
     }
 
     fn ending(&self, follow_up: &str) -> Option<String> {
@@ -133,6 +142,12 @@ impl Report {
 impl AnswerReport {
     /// Everything after the question's name on its line.
     pub fn summary(&self) -> String {
+        let mark = if self.corrected { " (corrected)" } else { "" };
+        self.summary_without_mark() + mark
+    }
+
+    /// [`AnswerReport::summary`], for a line that already says that it is a correction.
+    pub fn summary_without_mark(&self) -> String {
         let status = match self.status {
             AnswerStatus::Answered => None,
             AnswerStatus::Skipped => Some(SKIPPED),

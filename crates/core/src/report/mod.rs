@@ -11,7 +11,7 @@ use self::answer::written;
 pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected, Unconfirmed};
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;
-use crate::{Entry, Interview, Millis, State, text};
+use crate::{CorrectionReport, Entry, Interview, Millis, State, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -49,6 +49,9 @@ pub struct Report {
     pub plan: Option<String>,
     #[serde(default, rename = "live", skip_serializing_if = "is_false")]
     pub is_live: bool,
+    /// To this asker's earlier interviews.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<CorrectionReport>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,6 +144,7 @@ impl Report {
             go_ahead,
             plan: live.and_then(|live| live.plan.clone()),
             is_live: live.is_some(),
+            corrections: Vec::new(),
         }
     }
 }

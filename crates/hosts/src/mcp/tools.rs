@@ -1,12 +1,12 @@
 //! The two tools as the model meets them: their definitions, and the words of their results.
 
 use querent_asking::{Body, Delivery, Error, ReturnReason};
-use querent_core::Status;
 use querent_core::live::{Update, open_questions_text};
 use querent_core::tool::{self, Schema};
+use querent_core::{Report, Status};
 use serde_json::{Value, json};
 
-use crate::images::{Image, images};
+use crate::images::{Image, corrected_images, images};
 use crate::wording;
 
 const WAIT: &str = "wait_for_answers";
@@ -87,7 +87,7 @@ pub fn for_design_interview(id: &str) -> String {
 impl ToolResult {
     pub fn of(delivery: &Delivery) -> Self {
         let (record, interview) = (&delivery.record, &delivery.record.interview);
-        let (text, images) = match &delivery.body {
+        let (mut text, mut images) = match &delivery.body {
             _ if delivery.reason == ReturnReason::StoreLost => {
                 return Self::failure(&Error::StoreLost.into());
             }
@@ -99,7 +99,8 @@ impl ToolResult {
                 (updates_text(delivery, updates), images(updates.iter().flat_map(Update::answers)))
             }
             Body::Report | Body::Updates(_) => {
-                let (report, call) = (delivery.report(), wait_call(&record.id));
+                let report = Report { corrections: Vec::new(), ..delivery.report() };
+                let call = wait_call(&record.id);
                 let follow_up = match report.status {
                     Status::Unavailable => format!("Tell them so, then {call}. Do not ask again."),
                     _ => format!(
@@ -110,6 +111,10 @@ impl ToolResult {
                 (report.to_text(&follow_up), images(&report.answers))
             }
         };
+        for correction in &delivery.corrections {
+            text = format!("{}\n\n{text}", correction.to_text());
+            images.extend(corrected_images(correction));
+        }
         Self { text, images, is_error: false }
     }
 

@@ -17,7 +17,7 @@ use querent_tui::{EditorError, Input, decode};
 
 use super::attention::{self, Attention};
 use super::presenter::Presenter;
-use super::protocol::{self, FromBridge, ToBridge, ToolCall};
+use super::protocol::{self, FromBridge, Reopened, ToBridge, ToolCall};
 use super::queue::{Queue, notice};
 
 struct Bridge {
@@ -65,6 +65,7 @@ impl Bridge {
         let (adding, asking): (Vec<_>, Vec<_>) =
             calls.iter().partition(|call| call.tool.as_deref() == Some(grill::TOOL));
         asking.into_iter().for_each(|call| bridge.ask(call));
+        bridge.queue.watch_late_answers();
         bridge.queue.resume();
         adding.into_iter().for_each(|call| bridge.ask(call));
         unstarted.iter().for_each(|call| bridge.queue.ask_late(call));
@@ -128,6 +129,17 @@ impl Bridge {
                 presenter.message_sent();
                 queue.grill(&idea, restarts);
             }
+            ToBridge::Reopen { id: None, was_sent: false } if !queue.items.is_empty() => {
+                presenter.toggle();
+                queue.outbox.push(FromBridge::Reopened { reply: Reopened::Opened });
+            }
+            ToBridge::Reopen { id, was_sent } => {
+                presenter.message_sent();
+                if queue.reopen(id.as_deref(), was_sent) {
+                    presenter.expect_blocking();
+                }
+            }
+            ToBridge::Resume => queue.resume(),
             ToBridge::StopGrill => queue.stop_grill(),
             ToBridge::Chat { interrupts } => {
                 presenter.message_sent();
@@ -208,7 +220,7 @@ impl Bridge {
             lines.push(b'\n');
         }
         // An alert ends before its call returns, and starts only once the question shows.
-        let wanting = queue.sessions().find(|session| session.interview().wants_person());
+        let wanting = queue.sessions().find(|session| session.interview().calls_for_alert());
         let goes_on = attention.keep_only(wanting.map(|session| session.id()));
         io::stdout().write_all(&lines)?;
         if let Some(session) = wanting.filter(|_| !goes_on) {

@@ -3,6 +3,7 @@
 mod arguments;
 mod attention;
 mod bridge;
+mod ended;
 mod grill;
 mod model_relay;
 mod presenter;

@@ -64,6 +64,14 @@ pub enum ToBridge {
         restarts: Option<bool>,
     },
     StopGrill,
+    /// `/amend` and `/questions`. Without an id it asks for the session's ended interviews: those
+    /// that were sent, or those that were not.
+    Reopen {
+        id: Option<String>,
+        was_sent: bool,
+    },
+    /// The file of `Watch` has changed.
+    Resume,
     /// In reply to `ListModels`: names as `provider/model`, with the price of their output.
     Models {
         current: Option<String>,
@@ -167,6 +175,14 @@ pub enum FromBridge {
     Grilled {
         reply: Grilled,
     },
+    /// In reply to `Reopen`.
+    Reopened {
+        reply: Reopened,
+    },
+    /// When this file changes, there may be corrections or late answers for the session.
+    Watch {
+        file: String,
+    },
     /// The tool of the design interview, for as long as one runs.
     Grilling {
         #[cfg_attr(
@@ -206,6 +222,22 @@ pub enum Grilled {
     Failed {
         text: String,
     },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "outcome", rename_all = "camelCase")]
+pub enum Reopened {
+    Opened,
+    Choose { choices: Vec<EndedInterview> },
+    Failed { text: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EndedInterview {
+    pub id: String,
+    pub label: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -303,6 +335,8 @@ mod tests {
             ToolCall::decl,
             Wanted::decl,
             Grilled::decl,
+            Reopened::decl,
+            EndedInterview::decl,
             Prompt::decl,
             querent_core::assist::Message::decl,
             View::decl,

@@ -29,8 +29,8 @@ pub struct Queue {
     /// The person sees the first.
     pub items: Vec<Item>,
     pub outbox: Vec<FromBridge>,
-    asker: Asker,
-    has_ui: bool,
+    pub(super) asker: Asker,
+    pub(super) has_ui: bool,
     relays_models: bool,
     wake: Waker,
     calls: Vec<PendingCall>,
@@ -96,7 +96,17 @@ impl Queue {
                 .follow(&self.asker, &id, &self.settings, now())
                 .or_log("resume an interview");
         }
+        self.tell_corrections();
         self.update_items();
+    }
+
+    /// Shows this interview before all others, because the person has asked for it.
+    pub(super) fn put_first(&mut self, id: &InterviewId) {
+        self.update_items();
+        self.items.sort_by_key(|item| item.id != *id);
+        if let Some(first) = self.items.first_mut() {
+            first.called_at = 0;
+        }
     }
 
     /// Asks what an earlier pi died before asking. Its answers follow as a message.
@@ -175,6 +185,8 @@ impl Queue {
     pub fn acknowledge(&mut self, ack: &str) {
         if let Some(ack) = Ack::parse(ack) {
             self.engine.acknowledge(&ack, now());
+            // One that was made while the result was on its way has waited for this.
+            self.tell_corrections();
         }
     }
 
@@ -200,6 +212,7 @@ impl Queue {
             }
         }
         self.engine.pin(self.items.first().map(|item| &item.id).filter(|_| head_is_in_editor));
+        self.finish_corrections();
         for delivery in self.engine.poll(now()) {
             self.pass_on(&delivery);
         }
@@ -303,7 +316,7 @@ impl Queue {
     }
 
     /// Read for each call, so that a change holds from the next question.
-    fn load_settings(&mut self) {
+    pub(super) fn load_settings(&mut self) {
         let (settings, problems) = querent_config::load(Some(&self.asker.folder));
         self.settings = settings;
         for problem in problems {
@@ -311,7 +324,7 @@ impl Queue {
         }
     }
 
-    fn tell_once(&mut self, notice: FromBridge) {
+    pub(super) fn tell_once(&mut self, notice: FromBridge) {
         if !self.outbox.contains(&notice) {
             self.outbox.push(notice);
         }

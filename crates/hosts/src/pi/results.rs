@@ -1,13 +1,14 @@
 //! The engine's deliveries in words for pi's model.
 
-use querent_asking::{Body, Delivery, Error, ReturnReason};
+use querent_asking::{Ack, Body, Delivery, Error, ReturnReason};
 use querent_compat::{NoResult, ResultFormat, ResultSource, grill};
 use querent_core::live::Update;
 use querent_core::{Report, Status};
+use querent_store::UnreadCorrection;
 
 use super::protocol::FromBridge;
 use super::transcript;
-use crate::images::images;
+use crate::images::{corrected_images, images};
 use crate::wording;
 
 const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
@@ -77,6 +78,16 @@ pub fn message(delivery: &Delivery, may_wake: bool) -> FromBridge {
         images: images(&report.answers),
         wakes: may_wake && report.status == Status::Submitted,
         details: transcript::result(delivery, report),
+        shaped: None,
+    }
+}
+
+pub fn correction(unread: &UnreadCorrection, ack: &Ack, may_wake: bool) -> FromBridge {
+    FromBridge::Message {
+        text: unread.report.to_text(),
+        images: corrected_images(&unread.report),
+        wakes: may_wake,
+        details: transcript::correction(unread, ack),
         shaped: None,
     }
 }

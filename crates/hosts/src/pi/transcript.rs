@@ -1,9 +1,10 @@
 //! What a call leaves in pi's transcript beside its text: compact rows.
 
 use querent_answering::Session;
-use querent_asking::{Amended, Delivery, Error, ReturnReason};
+use querent_asking::{Ack, Amended, Delivery, Error, ReturnReason};
 use querent_core::live::Update;
-use querent_core::{AnswerReport, AnswerStatus, Interview, Report, Status, text};
+use querent_core::{AnswerReport, AnswerStatus, CorrectedAnswer, Interview, Report, Status, text};
+use querent_store::UnreadCorrection;
 
 use super::protocol::{Details, Mark, Row};
 
@@ -85,6 +86,18 @@ pub fn update(delivery: &Delivery, update: &Update) -> Details {
         Update::Ended => vec![remark(Mark::Other, "Closed".into())],
     };
     Details { rows, ..details }
+}
+
+pub fn correction(UnreadCorrection { record, report }: &UnreadCorrection, ack: &Ack) -> Details {
+    let details = asking(&record.interview);
+    let row = |CorrectedAnswer { answer, was }: &CorrectedAnswer| {
+        let [now, was] = [answer, was].map(AnswerReport::summary_without_mark);
+        let label = Some(text::one_line(&answer.question)).filter(|it| *it != details.title);
+        let text = format!("{now} (corrected from {was})");
+        Row { mark: Mark::Answered, label: label.unwrap_or_default(), text }
+    };
+    let rows = report.answers.iter().map(row).chain(report.note.as_deref().map(note)).collect();
+    Details { ack: Some(ack.to_string()), rows, ..details }
 }
 
 pub fn stopped(interview: &Interview) -> Details {

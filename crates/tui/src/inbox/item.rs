@@ -1,8 +1,11 @@
 //! What the inbox knows of one interview.
 
-use querent_core::Millis;
+use querent_answering::Summary;
 use querent_core::view::InboxRank;
+use querent_core::{Millis, Status, text};
 
+/// More than any screen shows of a title, which may be a very long first question.
+const TITLE_LENGTH: usize = 300;
 const MINUTE: Millis = 60_000;
 const UNITS: [(Millis, &str); 3] =
     [(24 * 60 * MINUTE, "day"), (60 * MINUTE, "hour"), (MINUTE, "minute")];
@@ -22,9 +25,31 @@ pub struct Item {
     pub has_input: bool,
     /// A live interview between questions.
     pub is_resting: bool,
+    /// Set among the recent interviews, such as "sent".
+    pub ending: Option<&'static str>,
+    pub is_sent: bool,
 }
 
 impl Item {
+    pub fn of(summary: &Summary) -> Self {
+        let (asker, line) = (&summary.asker, |words: &str| text::one_line(&text::clean(words)));
+        let (has_ended, is_sent) =
+            (summary.status != Status::Pending, summary.status == Status::Submitted);
+        Self {
+            id: summary.id.to_string(),
+            title: summary.title.chars().take(TITLE_LENGTH).collect(),
+            agent: line(&asker.id.host),
+            project: asker.project_name.clone(),
+            branch: line(asker.branch.as_deref().unwrap_or_default()),
+            asked_at: if has_ended { summary.active_at } else { summary.created_at },
+            is_awaited: summary.is_awaited,
+            has_input: summary.has_input && !is_sent,
+            is_sent,
+            is_resting: summary.is_resting,
+            ending: has_ended.then(|| summary.ending()),
+        }
+    }
+
     pub(super) fn rank(&self) -> InboxRank {
         InboxRank::new(self.is_awaited, self.is_resting)
     }
@@ -32,6 +57,7 @@ impl Item {
     /// Why nobody is held up by it, if nobody is.
     pub(super) fn idle_reason(&self) -> Option<&'static str> {
         match self.rank() {
+            _ if self.ending.is_some() => self.ending,
             InboxRank::Awaited => None,
             InboxRank::Resting => Some("up to date"),
             InboxRank::Unattended | InboxRank::Dormant => Some("not waiting"),

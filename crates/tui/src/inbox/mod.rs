@@ -27,6 +27,8 @@ pub struct Inbox {
     keys: Keymap,
     /// Sorted by [`Item::rank`], and oldest first within a rank.
     items: Vec<Item>,
+    /// The interviews that have ended, while the person looks at them in place of `items`.
+    recent: Option<Vec<Item>>,
     cursor: Option<String>,
     filter: String,
     /// Arrivals that the person has not opened yet.
@@ -49,6 +51,8 @@ pub enum InboxAction {
     Open(Item),
     /// Cancel it, which keeps its drafts.
     Dismiss(Item),
+    /// List the interviews that have ended: see [`Inbox::show_recent`].
+    ListRecent,
     Leave,
 }
 
@@ -58,6 +62,7 @@ impl Inbox {
             footnote: None,
             keys,
             items: Vec::new(),
+            recent: None,
             cursor: None,
             filter: String::new(),
             unseen: HashSet::new(),
@@ -84,7 +89,7 @@ impl Inbox {
         self.unseen.retain(|id| after.contains(id));
         self.visited.retain(|id| after.contains(id));
         self.dismissing.take_if(|id| items.iter().all(|item| item.id != *id));
-        if items.is_empty() {
+        if items.is_empty() && self.recent.is_none() {
             self.filter.clear();
         }
         if after.is_empty() && !before.is_empty() {
@@ -112,7 +117,7 @@ impl Inbox {
     /// Notes that an interview goes on screen, and says when its panel may take keys.
     pub fn enter(&mut self, id: &str, now: Millis) -> Arming {
         self.filter.clear();
-        self.cursor = Some(id.to_owned());
+        (self.recent, self.cursor) = (None, Some(id.to_owned()));
         self.unseen.remove(id);
         self.visited.insert(id.to_owned());
         (self.dismissing, self.notice) = (None, None);
@@ -137,6 +142,13 @@ impl Inbox {
         self.arming = Arming::new(now, None);
     }
 
+    /// Shows these ended interviews, or for `None`, the pending ones again.
+    pub fn show_recent(&mut self, recent: Option<Vec<Item>>) {
+        (self.recent, self.dismissing) = (recent, None);
+        self.filter.clear();
+        self.go_to(0);
+    }
+
     pub fn tell(&mut self, notice: String) {
         self.notice = Some(notice);
     }
@@ -147,7 +159,14 @@ impl Inbox {
             return Some(InboxAction::Leave);
         }
         self.typed_at = text.as_ref().map(|_| now);
-        if self.items.is_empty() {
+        if matches!(action, Some(Action::Next | Action::Previous)) && text.is_none() {
+            if self.recent.is_none() {
+                return Some(InboxAction::ListRecent);
+            }
+            self.show_recent(None);
+            return None;
+        }
+        if self.listed().is_empty() && self.recent.is_none() {
             return None;
         }
         self.choosing_at = Some(now);
@@ -174,6 +193,10 @@ impl Inbox {
                 } else {
                     InboxAction::Open(item)
                 });
+            }
+            (_, Some(Action::Skip)) if self.recent.is_some() => {}
+            (_, Some(Action::Back)) if self.recent.is_some() && self.filter.is_empty() => {
+                self.show_recent(None);
             }
             (_, Some(Action::Skip)) => self.dismissing = self.current().map(|it| it.id.clone()),
             (_, Some(Action::Back)) if dismissing.is_none() => self.refilter(String::clear),
@@ -219,12 +242,16 @@ impl Inbox {
         if self.items.get(1).is_some_and(|second| second.rank() == top_item.rank()) {
             return None;
         }
-        let is_free = self.dismissing.is_none() && self.filter.is_empty();
+        let is_free = self.dismissing.is_none() && self.filter.is_empty() && self.recent.is_none();
         (is_free && !self.visited.contains(&top_item.id)).then_some(top_item)
     }
 
+    fn listed(&self) -> &[Item] {
+        self.recent.as_ref().unwrap_or(&self.items)
+    }
+
     fn shown(&self) -> Vec<&Item> {
-        self.items.iter().filter(|item| item.matches(&self.filter)).collect()
+        self.listed().iter().filter(|item| item.matches(&self.filter)).collect()
     }
 
     fn row(&self) -> Option<usize> {
@@ -246,7 +273,7 @@ impl Inbox {
 
     fn click(&mut self, y: usize) {
         if let Some(id) =
-            self.viewport.id_at(y).filter(|id| self.items.iter().any(|it| it.id == *id))
+            self.viewport.id_at(y).filter(|id| self.listed().iter().any(|it| it.id == *id))
         {
             self.cursor = Some(id.to_owned());
         }

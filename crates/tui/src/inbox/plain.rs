@@ -7,7 +7,8 @@ use super::{Inbox, InboxAction, Item};
 /// Typed in an interview, it goes back to the list.
 pub const WAY_BACK: &str = "/inbox";
 
-const HELP: &str = "Type a number to open it, /dismiss and a number, /list or /quit.";
+const HELP: &str = "Type a number to open it, /dismiss and a number, /list, /recent or /quit.";
+const RECENT_HELP: &str = "Type a number to correct or reopen it, or /list to go back.";
 
 pub enum InboxCommand {
     List,
@@ -30,8 +31,15 @@ pub struct Numbers(Vec<String>);
 impl Numbers {
     pub fn list(&mut self, inbox: &Inbox, now: Millis) -> String {
         let note = inbox.footnote.as_ref().map(|note| format!("{note}\n")).unwrap_or_default();
+        if let Some(recent) = &inbox.recent {
+            let rows: String =
+                recent.iter().map(|it| format!("\n  {}", self.row(it, now))).collect();
+            return format!("Recent, {} ended:{rows}\n{RECENT_HELP}", recent.len());
+        }
         if inbox.items.is_empty() {
-            return format!("{note}No questions are waiting. New ones come up here; /quit leaves.");
+            return format!(
+                "{note}No questions are waiting. New ones come up here; /recent lists those that have ended, and /quit leaves."
+            );
         }
         let rows: Vec<String> = inbox.items.iter().map(|item| self.row(item, now)).collect();
         format!("Inbox, {} pending:\n  {}\n{note}{HELP}", rows.len(), rows.join("\n  "))
@@ -52,7 +60,11 @@ impl Numbers {
         let line: String = line.trim().chars().map(text::half_width).collect();
         match (line.as_str(), line.strip_prefix("/dismiss ")) {
             ("/quit", _) => Ok(InboxCommand::Act(InboxAction::Leave)),
-            ("" | "/list", _) => Ok(InboxCommand::List),
+            ("/recent", _) => Ok(InboxCommand::Act(InboxAction::ListRecent)),
+            ("" | "/list", _) => {
+                inbox.show_recent(None);
+                Ok(InboxCommand::List)
+            }
             (_, Some(number)) => {
                 Ok(InboxCommand::Act(InboxAction::Dismiss(self.find(number, inbox)?)))
             }
@@ -63,7 +75,8 @@ impl Numbers {
     fn find(&self, number: &str, inbox: &Inbox) -> Result<Item, CommandError> {
         let number: usize = number.trim().parse().map_err(|_| CommandError::Unknown)?;
         let id = number.checked_sub(1).and_then(|at| self.0.get(at));
-        let item = inbox.items.iter().find(|item| Some(&item.id) == id);
+        let mut items = inbox.items.iter().chain(inbox.recent.iter().flatten());
+        let item = items.find(|item| Some(&item.id) == id);
         item.cloned().ok_or(CommandError::NotPending(number))
     }
 

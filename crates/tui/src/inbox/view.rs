@@ -58,8 +58,11 @@ impl Inbox {
             ids.resize(frame.len(), Some(item.id.clone()));
         }
         if shown.is_empty() {
-            let empty =
-                if self.items.is_empty() { "No questions are waiting." } else { "None match." };
+            let empty = match &self.recent {
+                _ if !self.listed().is_empty() => "None match.",
+                Some(_) => "No interview has ended yet.",
+                None => "No questions are waiting.",
+            };
             frame.push(indented(Line::new(empty, Tone::Muted)));
         }
         let hidden = [("↑", top), ("↓", shown.len().saturating_sub(top + room))];
@@ -98,8 +101,8 @@ impl Inbox {
 
     fn bar(&self, cells: usize, now: Millis) -> Line {
         let border = self.arming.border(now);
-        let mut line =
-            Line::new(format!("{border} "), Tone::Border).and("Inbox", Tone::Accent.bold());
+        let name = if self.recent.is_some() { "Recent" } else { "Inbox" };
+        let mut line = Line::new(format!("{border} "), Tone::Border).and(name, Tone::Accent.bold());
         if !self.filter.is_empty() {
             line.push(format!(" /{}", text::one_line(&self.filter)), Tone::Text);
         }
@@ -164,11 +167,21 @@ impl Inbox {
             _ if self.dismissing.is_some() => {
                 vec![key(Action::Commit, "dismiss"), key(Action::Back, "keep")]
             }
+            current if self.recent.is_some() => vec![
+                current.and_then(|item| {
+                    key(Action::Commit, if item.is_sent { "correct" } else { "reopen" })
+                }),
+                key(Action::Back, if self.filter.is_empty() { "inbox" } else { "clear filter" }),
+                key(Action::Cancel, "leave"),
+                (self.listed().len() > 1 && self.filter.is_empty())
+                    .then(|| "type to filter".into()),
+            ],
             current => vec![
                 current.and(key(Action::Commit, "open")),
                 key(Action::Back, "clear filter").filter(|_| !self.filter.is_empty()),
                 current.and(key(Action::Skip, "dismiss")),
                 key(Action::Cancel, "leave"),
+                key(Action::Next, "recent"),
                 (self.items.len() > 1 && self.filter.is_empty()).then(|| "type to filter".into()),
             ],
         };

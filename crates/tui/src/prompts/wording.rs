@@ -31,7 +31,7 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     lines.extend(question.range().map(|range| format!("A number {range}.")));
     lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
     let before = interview.previous_answer(question).filter(|it| !it.fits_beside_options(question));
-    lines.extend(before.map(|it| format!("Answered {}: {}", it.date, it.content.summary())));
+    lines.extend(before.map(|it| format!("Answered {}: {}", it.date, it.in_words())));
     if response.decision.is_some() {
         lines.push(format!("So far: {}", AnswerReport::decided(entry).summary()));
     }

@@ -5,7 +5,11 @@ use querent_core::{Interview, State, Via};
 
 /// How it ended, in one line. `elsewhere` is whether another process ended it.
 pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
+    if interview.corrects().is_some() && !matches!(interview.state, State::Submitted(_)) {
+        return "Not corrected: what you sent before stands.".to_owned();
+    }
     let how = match (interview.state, elsewhere) {
+        _ if interview.corrects().is_some() => return "Saved.".to_owned(),
         (State::Submitted(Via::Browser), _) => "Submitted in the browser",
         (State::Submitted(Via::Cli), _) => "Submitted by a script",
         (State::Submitted(Via::Terminal), true) => "Submitted in another terminal",

@@ -10,7 +10,6 @@ use querent_answering::{
     Answering, Error, Listing, Result, Role, SAFETY_POLL, Subscription, Summary,
 };
 use querent_config::Settings;
-use querent_core::text;
 use querent_system::events::Events;
 use querent_system::now;
 
@@ -18,8 +17,6 @@ use crate::inbox::{Inbox, Item};
 
 /// The least time between readings, since every saved draft of every interview asks for one.
 const MIN_INTERVAL: Duration = Duration::from_millis(50);
-/// More than any screen shows of a title, which may be a very long first question.
-const TITLE_LENGTH: usize = 300;
 
 pub struct InboxWatcher {
     pub inbox: Inbox,
@@ -45,7 +42,7 @@ impl InboxWatcher {
         let stale_before = Instant::now();
         let first = connection.api.list()?;
         let mut inbox =
-            Inbox::new(first.items.iter().map(item).collect(), settings.keys.clone(), now());
+            Inbox::new(first.items.iter().map(Item::of).collect(), settings.keys.clone(), now());
         inbox.footnote = first.damage_note();
         let ((sender, listings), wake, ask) = (channel(), events.waker(), list_again.clone());
         std::thread::spawn(move || {
@@ -67,7 +64,7 @@ impl InboxWatcher {
         match self.listings.try_iter().last().filter(|(begun, _)| *begun >= self.stale_before) {
             Some((_, Ok(listing))) => {
                 self.inbox.footnote = listing.damage_note();
-                return self.inbox.update(listing.items.iter().map(item).collect());
+                return self.inbox.update(listing.items.iter().map(Item::of).collect());
             }
             Some((_, Err(error))) => self.inbox.tell(format!("The list may be behind: {error}.")),
             None => {}
@@ -103,19 +100,4 @@ impl Connection {
 fn ask_for_listing(list_again: &SyncSender<()>) {
     // A full channel already holds a request.
     let _ = list_again.try_send(());
-}
-
-fn item(summary: &Summary) -> Item {
-    let (asker, line) = (&summary.asker, |words: &str| text::one_line(&text::clean(words)));
-    Item {
-        id: summary.id.to_string(),
-        title: summary.title.chars().take(TITLE_LENGTH).collect(),
-        agent: line(&asker.id.host),
-        project: asker.project_name.clone(),
-        branch: line(asker.branch.as_deref().unwrap_or_default()),
-        asked_at: summary.created_at,
-        is_awaited: summary.is_awaited,
-        has_input: summary.has_input,
-        is_resting: summary.is_resting,
-    }
 }

@@ -58,7 +58,7 @@ pub fn write(
     if let Some(before) =
         interview.previous_answer(question).filter(|it| !it.fits_beside_options(question))
     {
-        let answer = answer_in_words(&before.content);
+        let answer = before.in_words();
         body.paragraph(Line::new(format!("Answered {}: {answer}", before.date), Tone::Muted));
     }
     let shows_as_withdrawn = panel.shows_as_withdrawn(interview);

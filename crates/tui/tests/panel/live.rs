@@ -290,7 +290,7 @@ fn an_earlier_answer_is_shown_with_its_date_and_never_chosen() {
     ] {
         let content = ask(request.clone()).send(keys).handle.0.decisions().remove(0).1.content;
         let mut person = ask(request.clone());
-        let before = PreviousAnswer { date: "2026-01-20".into(), content };
+        let before = PreviousAnswer { date: "2026-01-20".into(), content, replaced: None };
         person.handle.0.previous_answers = Arc::new([("q1".into(), before)].into());
         assert!(Plain::new(&person.handle.0).prompt(&person.handle.0).contains(spoken));
         assert_eq!(person.sees(shown).send("\r").result(), "Which?: Red");

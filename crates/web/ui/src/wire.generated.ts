@@ -81,7 +81,11 @@ export type InterviewProgress = { summary: Summary, revision: number,
 /**
  * Of the [`InterviewContent`] that goes with this.
  */
-contentHash: string, status: Status, via: Via | null, delivered: boolean, expiresAt: number | null, note: string, fields: Array<Field>, sections: Array<Section>, 
+contentHash: string, status: Status, via: Via | null, delivered: boolean, 
+/**
+ * Set for the copy in which another interview is corrected.
+ */
+correction: CorrectionProgress | null, expiresAt: number | null, note: string, fields: Array<Field>, sections: Array<Section>, 
 /**
  * What is entered, and is not sent.
  */
@@ -90,6 +94,12 @@ unsent: Array<Unsent>,
  * The id of each attachment, by its path.
  */
 images: { [key in string]: string }, live: LiveProgress | null, };
+
+export type CorrectionProgress = { 
+/**
+ * Once it is submitted: whether the agent has heard.
+ */
+delivery: string | null, };
 
 export type Section = { heading: string | null, positions: Array<number>, };
 

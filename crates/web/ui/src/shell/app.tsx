@@ -16,6 +16,7 @@ import {
 } from "../state/inbox.ts";
 import type { InterviewState } from "../state/interview.ts";
 import { appearance, toggleMode } from "../theme.ts";
+import { CorrectButton } from "./correct-button.tsx";
 import { Damaged } from "./damaged.tsx";
 import { History } from "./history.tsx";
 import { TopBar } from "./top-bar.tsx";
@@ -119,6 +120,7 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
       <p>{detail}</p>
       {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
       <Unsent lead="This was entered and not sent:" texts={interview.unsent()} />
+      {isSubmitted && <CorrectButton id={interview.id} look="button" />}
       {!isSubmitted && (
         <button type="button" class="button" onClick={() => interview.applyNow({ edit: "reopen" })}>
           Reopen

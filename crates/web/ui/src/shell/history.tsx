@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { get, reasonOf } from "../api.ts";
 import { isInHistory, shownInterview } from "../state/inbox.ts";
 import type { Found } from "../wire.generated.ts";
+import { CorrectButton } from "./correct-button.tsx";
 import { Damaged } from "./damaged.tsx";
 
 const PAGE = 50;
@@ -106,6 +107,7 @@ export function History(): VNode {
                 <span class="hint">
                   {past.agent} · {past.interview}
                 </span>
+                <CorrectButton id={past.interview} look="link" />
               </p>
             )}
             <p class="detail" dir="auto">

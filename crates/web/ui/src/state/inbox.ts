@@ -93,7 +93,10 @@ export function endingOf({
   delivered,
   summary,
   live,
+  correction,
 }: InterviewProgress): [title: string, detail: string] {
+  if (correction && status === "submitted") return ["Saved", correction.delivery ?? ""];
+  if (correction) return ["Not corrected", "What you sent before stands."];
   if (live?.plan) return ["The plan is written", "It ends with every question, answer and note."];
   if (live) {
     const title = status === "timed_out" ? "Timed out" : "Ended without a plan";
@@ -184,7 +187,8 @@ function moveOn(): void {
   const upcoming = next();
   // Words that were not sent stay in sight, to be copied.
   if (!ended || ended.status === "pending" || shownInterview.value?.unsent().length) return;
-  if (isInHistory.value) return;
+  // So does the word on whether the agent has heard of a correction.
+  if (isInHistory.value || ended.correction) return;
   if (upcoming) {
     show(upcoming.id);
     const text = `${ended.summary.name}: ${endingOf(ended).join(". ")}`;

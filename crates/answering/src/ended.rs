@@ -1,0 +1,68 @@
+//! Going back to an interview that has ended, and saying whether its agent has heard.
+
+use querent_core::{Edit, Millis, State, Via, text};
+
+use crate::api::{Answering, Role};
+use crate::asker::AskerKind;
+use crate::error::Result;
+use crate::record::{InterviewId, Record};
+
+/// The open interview in which the person changes this one: a copy to correct if it was sent, and
+/// otherwise the interview itself.
+pub fn open_again(api: &dyn Answering, id: &InterviewId, via: Via, now: Millis) -> Result<Record> {
+    let mut record = api.read(id)?;
+    match (record.interview.state, record.interview.corrects()) {
+        (State::Submitted(_), original) => {
+            api.start_correction(&original.map_or(id.clone(), InterviewId::from), now)
+        }
+        _ => api.edit(&mut record, &[Edit::Reopen], &via.into(), now).map(|()| record),
+    }
+}
+
+/// Whether an agent has a correction, or answers that were sent after it had stopped waiting.
+#[derive(Debug, Clone, PartialEq)]
+pub struct DeliveryNotice {
+    pub text: String,
+    /// Whether it is likely to have them in a moment, so that it is worth looking again.
+    pub is_imminent: bool,
+}
+
+/// `None` if there is nothing to say: `record` is not submitted, or its asker was there to take it.
+pub fn delivery_notice(api: &dyn Answering, record: &Record) -> Result<Option<DeliveryNotice>> {
+    let notice = |text: String, is_imminent| Ok(Some(DeliveryNotice { text, is_imminent }));
+    let (asker, is_pi) = (&record.asker.id, record.asker.id.kind == AskerKind::Extension);
+    let agent = text::one_line(&text::clean(&asker.host));
+    let later = format!("{agent} has not heard yet. It is told as soon as that session runs.");
+    if !matches!(record.interview.state, State::Submitted(_)) {
+        return Ok(None);
+    }
+    let Some(corrects) = &record.interview.meta.corrects else {
+        // In this order, since pi marks the answers as read before it stops waiting.
+        let is_unheard = is_pi
+            && !api.is_present(Role::Asker(&record.id))
+            && !api.read(&record.id)?.is_delivered();
+        return if is_unheard { notice(later, true) } else { Ok(None) };
+    };
+    if !corrects.has_changed {
+        return notice("Nothing was changed, so nothing was sent.".into(), false);
+    }
+    let id = InterviewId::from(corrects.interview.as_str());
+    match asker.kind {
+        _ if api.read(&id)?.is_delivered() => notice(format!("{agent} has the correction."), false),
+        AskerKind::Extension => notice(later, true),
+        AskerKind::Script => notice(
+            format!(
+                "The command that asked has not heard, and cannot be reached. Tell its agent to run \
+                 `querent wait {id}`, which prints the corrected answers."
+            ),
+            false,
+        ),
+        AskerKind::NamedScript | AskerKind::Mcp | AskerKind::Hook => notice(
+            format!(
+                "{agent} has not heard yet. It gets the correction with its next result from \
+                 Querent, so tell it yourself if that cannot wait."
+            ),
+            false,
+        ),
+    }
+}

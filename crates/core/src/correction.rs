@@ -1,0 +1,159 @@
+//! Correcting answers after they were sent.
+//!
+//! The person edits a copy, which is an interview of its own, so every surface can show it and its
+//! drafts are kept like any other. Its submit writes what has changed into the original.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::line_name;
+use crate::text::{one_line, quote};
+use crate::{
+    AnswerReport, Entry, Event, Interview, InterviewMeta, LoggedEvent, Millis, Report, RuleError,
+    State,
+};
+
+/// Marks an interview as the copy in which another is corrected.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Corrects {
+    /// The original's id.
+    pub interview: String,
+    /// Whether the copy's submit changed anything.
+    pub has_changed: bool,
+}
+
+/// What an agent is told of corrections to one interview. Serialised, it is part of a result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CorrectionReport {
+    pub interview: String,
+    /// Oldest first.
+    pub answers: Vec<CorrectedAnswer>,
+    /// The note on the whole, if that was changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CorrectedAnswer {
+    #[serde(flatten)]
+    pub answer: AnswerReport,
+    pub was: AnswerReport,
+}
+
+impl Interview {
+    /// The id of the interview that this one corrects.
+    pub fn corrects(&self) -> Option<&str> {
+        Some(&self.meta.corrects.as_ref()?.interview)
+    }
+
+    /// The copy in which the person corrects this interview, which has this `id`.
+    pub fn copy_to_correct(&self, id: &str, now: Millis) -> Result<Self, RuleError> {
+        let statuses = self.statuses();
+        // Of a live interview, what was never sent needs no correction.
+        let was_sent = |(position, entry): &(usize, &Entry)| {
+            let is_decided = statuses[*position].is_decided() || entry.response.flags.stale;
+            !self.is_live() || is_decided && entry.takes_answer() && !entry.response.flags.ours
+        };
+        let copy = |(_, entry): (usize, &Entry)| {
+            let mut entry = entry.clone();
+            // Or the form would preselect a recommendation that the person had left alone.
+            entry.response.edited |= entry.response.decision.is_none();
+            entry.response.flags = Default::default();
+            entry.response.unfinished.uploads.clear();
+            entry
+        };
+        let entries: Vec<Entry> =
+            self.entries.iter().enumerate().filter(was_sent).map(copy).collect();
+        let is_submitted = matches!(self.state, State::Submitted(_));
+        if !is_submitted || self.corrects().is_some() || !entries.iter().any(Entry::takes_answer) {
+            return Err(RuleError::NothingToCorrect);
+        }
+        let meta = InterviewMeta {
+            title: Some(format!("Correct: {}", self.name())),
+            timeout: None,
+            repairs: Vec::new(),
+            corrects: Some(Corrects { interview: id.to_owned(), has_changed: false }),
+            ..InterviewMeta::clone(&self.meta)
+        };
+        let meta = Arc::new(meta);
+        Ok(Self { meta, entries, state: State::Open, active_at: now, live: None, ..self.clone() })
+    }
+
+    /// Takes over what differs in `copy`, which has just been submitted.
+    pub fn correct(&mut self, copy: &mut Self, now: Millis) -> Vec<Event> {
+        let (before, after) = (Report::new("", self), Report::new("", copy));
+        let mut events = Vec::new();
+        for answer in after.answers {
+            let was = before.answers.iter().find(|it| it.id == answer.id);
+            let positions = self.position(&answer.id).zip(copy.position(&answer.id));
+            let (Some(was), Some((own, copied))) = (was, positions) else { continue };
+            // A stale answer that is left as it was has not been corrected.
+            let is_same_status =
+                was.status == answer.status || self.entries[own].response.flags.stale;
+            if is_same_status && was.content == answer.content {
+                continue;
+            }
+            let mut entry = copy.entries[copied].clone();
+            entry.response.flags.author = self.entries[own].response.flags.author.take();
+            entry.response.flags.sent_note.clone_from(&entry.response.note);
+            entry.response.corrected = true;
+            let (question, decision) = (Some(answer.id), entry.response.decision.clone());
+            events.push(Event::Corrected { question, decision, was: Some(Box::new(was.clone())) });
+            self.entries[own] = entry;
+        }
+        let sent_note = before.notes.last().filter(|_| !self.is_live());
+        if after.notes.last() != sent_note {
+            self.note.clone_from(&copy.note);
+            if let Some(live) = &mut self.live {
+                live.notes.push(std::mem::take(&mut self.note));
+            }
+            events.push(Event::Corrected { question: None, decision: None, was: None });
+        }
+        if !events.is_empty() {
+            self.active_at = now;
+            // After a script's submit, the person's notes have now been sent too.
+            self.state = if self.is_live() { self.state } else { copy.state };
+        }
+        if let Some(corrects) = &mut Arc::make_mut(&mut copy.meta).corrects {
+            corrects.has_changed = !events.is_empty();
+        }
+        events
+    }
+}
+
+impl CorrectionReport {
+    /// The corrections among these events of the interview with this id.
+    pub fn from_log(id: &str, log: &[LoggedEvent]) -> Self {
+        let mut report = Self { interview: id.to_owned(), answers: Vec::new(), note: None };
+        for LoggedEvent { event, details, .. } in log {
+            match (event, &details.answer) {
+                (Event::Corrected { was: Some(was), .. }, Some(answer)) => {
+                    let (answer, was) = (answer.clone(), AnswerReport::clone(was));
+                    report.answers.push(CorrectedAnswer { answer, was });
+                }
+                (Event::Corrected { question: None, .. }, _) => {
+                    report.note.clone_from(&details.text)
+                }
+                _ => {}
+            }
+        }
+        report
+    }
+
+    pub fn to_text(&self) -> String {
+        let heading = format!(
+            "Correction to interview {}: the person has changed what they sent you earlier. Go by \
+             this, and undo whatever rests on what it replaces.",
+            self.interview
+        );
+        let answers = self.answers.iter().map(|CorrectedAnswer { answer, was }| {
+            let name = line_name(&one_line(&answer.question));
+            let [now, was] = [answer, was].map(AnswerReport::summary_without_mark);
+            format!("Corrected: {name}: {now}\nCorrected from: {was}")
+        });
+        let note =
+            self.note.iter().map(|note| format!("Corrected note on the whole: {}", quote(note)));
+        [heading].into_iter().chain(answers).chain(note).collect::<Vec<_>>().join("\n")
+    }
+}

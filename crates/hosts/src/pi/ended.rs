@@ -1,0 +1,94 @@
+//! `/amend` and `/questions`: going back to an interview that has ended.
+
+use std::fs::File;
+
+use anyhow::{Result, ensure};
+use querent_answering::{Answering, InterviewId, RecentFilter, Summary, open_again};
+use querent_core::{Status, Via, text};
+use querent_system::{OrLog, now};
+use querent_tui::clock;
+
+use super::protocol::{EndedInterview, FromBridge, Reopened};
+use super::queue::{Queue, notice};
+use super::results;
+
+/// More than fit in pi's list, and few enough to read at once.
+const MOST_LISTED: u32 = 30;
+
+impl Queue {
+    /// Opens the interview with this id. Without one, it lists the session's that were sent, or
+    /// those that were not. Says whether an interview was opened.
+    pub fn reopen(&mut self, id: Option<&str>, was_sent: bool) -> bool {
+        let reply = match id {
+            Some(id) => self.open_again(&id.into()).map(|()| Reopened::Opened),
+            None => self.ended(was_sent).map(|choices| Reopened::Choose { choices }),
+        };
+        let failed = |error| Reopened::Failed { text: text::clean(&format!("{error:#}")) };
+        let reply = reply.unwrap_or_else(failed);
+        let is_opened = reply == Reopened::Opened;
+        self.outbox.push(FromBridge::Reopened { reply });
+        is_opened
+    }
+
+    /// Has the extension watch for what this session must hear while no bridge runs.
+    pub fn watch_late_answers(&mut self) {
+        let store = self.engine.store().or_log("open the store");
+        if let Some(file) = store.and_then(|store| store.late_answers_file())
+            && File::options()
+                .append(true)
+                .create(true)
+                .open(&file)
+                .or_log("create a file to watch")
+                .is_some()
+        {
+            self.outbox.push(FromBridge::Watch { file: file.to_string_lossy().into_owned() });
+        }
+    }
+
+    /// Acts on a correction that the person has just ended here.
+    pub(super) fn finish_corrections(&mut self) {
+        let ended = self.sessions().filter(|session| !session.is_open());
+        let corrects = ended.filter_map(|session| session.interview().meta.corrects.clone()).next();
+        match corrects {
+            Some(corrects) if corrects.has_changed => self.tell_corrections(),
+            Some(_) => self.tell_once(notice("Nothing was changed. What you sent stands.", false)),
+            None => {}
+        }
+    }
+
+    /// Gives the model the corrections that it has yet to hear.
+    pub(super) fn tell_corrections(&mut self) {
+        // What cannot be read now stays unread, and is told when the session is next resumed.
+        let unread = self.engine.take_corrections(&self.asker).or_log("find corrections");
+        for (correction, ack) in unread.unwrap_or_default() {
+            self.outbox.push(results::correction(&correction, &ack, self.has_ui));
+        }
+    }
+
+    fn ended(&mut self, was_sent: bool) -> Result<Vec<EndedInterview>> {
+        let filter = RecentFilter { asker: Some(self.asker.id.clone()), limit: MOST_LISTED };
+        let mut ended = self.engine.store()?.recent(&filter)?.items;
+        ended.retain(|it| (it.status == Status::Submitted) == was_sent);
+        Ok(ended.iter().map(choice).collect())
+    }
+
+    fn open_again(&mut self, id: &InterviewId) -> Result<()> {
+        let store = self.engine.store()?;
+        ensure!(
+            store.read(id)?.asker.id == self.asker.id,
+            "{id} was not asked in this session; `querent amend {id}` opens it in a terminal"
+        );
+        self.load_settings();
+        let record = open_again(&*store, id, Via::Terminal, now())?;
+        self.engine.follow(&self.asker, &record.id, &self.settings, now())?;
+        self.put_first(&record.id);
+        Ok(())
+    }
+}
+
+fn choice(summary: &Summary) -> EndedInterview {
+    let Summary { id, title, active_at, .. } = summary;
+    let title: String = title.chars().take(60).collect();
+    let label = format!("{title} · {} {} ago · {id}", summary.ending(), clock(now() - active_at));
+    EndedInterview { id: id.to_string(), label }
+}

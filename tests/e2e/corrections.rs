@@ -1,0 +1,210 @@
+//! Correcting answers after they were sent, and finding interviews that have ended.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use crate::mcp::wire::Wire;
+use crate::person::{Person, fill, mark, note};
+use crate::support::*;
+
+const UP: &str = "\x1b[A";
+
+fn choose(question: &str, option: usize) -> Value {
+    fill(question, json!({"selected": [option]}))
+}
+
+fn run_as(home: &Home, name: &str, args: &[&str], input: &Value) -> Output {
+    let mut child = home.command(BINARY, args).env("QUERENT_ASKER", name).spawn().unwrap();
+    // It may rightly end without reading it.
+    let _ = child.stdin.take().unwrap().write_all(input.to_string().as_bytes());
+    Output::of(child)
+}
+
+/// Returns the id of the copy in which it was corrected.
+fn correct(person: &Person, id: &str, edits: Value) -> String {
+    let copy = person.corrects(id);
+    person.submits(&copy, edits);
+    copy
+}
+
+fn delivery(person: &Person, copy: &str) -> String {
+    person.progress(copy)["correction"]["delivery"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_correction_goes_once_to_its_own_asker_with_the_next_result() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let leave = |name, request: &Value| {
+        run_as(&home, name, &["ask", "-", "--no-wait", "--json"], request).json()
+    };
+    let id = leave("a", &two_questions())["id"].as_str().unwrap().to_owned();
+    person.submits(&id, json!([choose("colour", 0), fill("why", json!({"text": "warm"}))]));
+    assert!(run_as(&home, "a", &["wait", &id], &json!(null)).out.contains("Red"));
+
+    let unchanged = correct(&person, &id, json!([choose("colour", 0)]));
+    assert!(delivery(&person, &unchanged).starts_with("Nothing was changed"));
+    let copy = person.corrects(&id);
+    person.edits(&copy, json!([note("colour", "I misread")]));
+    assert_eq!(person.corrects(&id), copy, "its drafts are taken up again");
+    assert!(home.pending().is_empty());
+    assert_eq!(home.run(&["answer", &copy, "colour=Green"]).code, 2);
+    assert!(home.run(&["show", &id]).out.contains("Red"), "a draft corrects nothing");
+    person.submits(&copy, json!([choose("colour", 2)]));
+    assert!(delivery(&person, &copy).starts_with("shell has not heard yet"));
+
+    assert_eq!(leave("b", &json!(["Other?"]))["corrections"], Value::Null);
+    let told = &leave("a", &json!(["Next?"]))["corrections"][0];
+    assert_eq!((&told["interview"], told["answers"].as_array().unwrap().len()), (&json!(id), 1));
+    let answer = &told["answers"][0];
+    assert_eq!(
+        (&answer["selected"][0]["label"], &answer["note"]),
+        (&json!("Blue"), &json!("I misread"))
+    );
+    assert_eq!(answer["was"]["selected"][0]["label"], "Red");
+    assert_eq!(delivery(&person, &copy), "shell has the correction.");
+    assert_eq!(leave("a", &json!(["And next?"]))["corrections"], Value::Null);
+
+    let shown = home.run(&["wait", &id]).out;
+    assert!(
+        shown.contains("Blue (note: \"I misread\") (corrected)") && shown.contains("\"warm\"\n"),
+        "{shown}"
+    );
+    let events = home.run(&["events", &id]).out;
+    let [submitted, corrected] = events.lines().collect::<Vec<_>>()[..] else { panic!("{events}") };
+    assert!(submitted.contains("Red") && !submitted.contains("Blue") && corrected.contains("Blue"));
+    let log = home.run(&["log", "red"]).out;
+    assert!(
+        log.contains("(corrected)\n    changed from: Red") && log.matches("Blue").count() == 1,
+        "{log}"
+    );
+    home.ask(&colour(), "").sees("Blue (changed from Red)");
+
+    correct(&person, &id, json!([mark("why", "skipped")]));
+    assert!(
+        home.run(&["log", "warm"]).out.contains("skipped (corrected)\n    changed from: wrote")
+    );
+    assert_eq!(home.run(&["forget", &id]).code, 0);
+    assert_eq!(home.run(&["show", &copy]).code, 2);
+}
+
+#[test]
+fn an_mcp_host_and_claude_codes_hook_hear_with_their_next_result() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let _inbox = person.opens_inbox();
+    let mut wire = Wire::open(&home, "agent", "40");
+    let mut ask_mcp = |request: &Value| {
+        let call = wire.start("ask_human", request);
+        let id = home.pending_id();
+        person.submits(&id, json!([choose("colour", 0)]));
+        (wire.text(call), id)
+    };
+    let mut ask_hook = |request: &Value| {
+        let mut hook = home.start(&["hook", "claude"]);
+        let input = json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion",
+            "session_id": "s", "tool_input": {"questions": [request]}});
+        hook.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
+        let id = home.pending_id();
+        person.submits(&id, json!([choose("colour", 0)]));
+        (Output::of(hook).out, id)
+    };
+    let askers: [&mut dyn FnMut(&Value) -> (String, String); 2] = [&mut ask_mcp, &mut ask_hook];
+    for ask in askers {
+        let (_, id) = ask(&colour());
+        eventually(
+            || "delivery".into(),
+            || person.progress(&id)["delivered"].as_bool()?.then_some(()),
+        );
+        let copy = correct(&person, &id, json!([choose("colour", 2)]));
+        assert!(delivery(&person, &copy).contains("has not heard yet"));
+        let (text, _) =
+            ask(&json!({"id": "colour", "question": "Trim?", "options": ["Gold", "Tin"]}));
+        assert!(text.contains("Corrected: Which colour?: Blue") && text.contains("Gold"), "{text}");
+        let has_heard = || delivery(&person, &copy).ends_with("has the correction.").then_some(());
+        eventually(|| "the correction's delivery".into(), has_heard);
+    }
+}
+
+#[test]
+fn a_dangerous_answer_is_confirmed_again_and_follow_ups_go_with_their_premise() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let id = home.leave_pending(&json!({"questions": [
+        {"id": "drop", "type": "confirm", "question": "Drop it?", "dangerous": true},
+        {"id": "why", "question": "Why not?", "when": {"id": "drop", "is": "no"}},
+    ]}));
+    person.submits(&id, json!([choose("drop", 1), fill("why", json!({"text": "in use"}))]));
+    let copy = person.corrects(&id);
+    person.edits(&copy, json!([{"edit": "select", "question": "drop", "selected": [0]}]));
+    assert_eq!(person.fields(&copy)[0]["phrase"], "yes");
+    person.submits(&copy, json!([choose("drop", 0)]));
+    assert!(delivery(&person, &copy).contains(&format!("`querent wait {id}`")));
+    let answers = &home.run(&["wait", &id, "--json"]).json()["answers"];
+    assert_eq!(
+        (&answers[0]["corrected"], &answers[1]["status"]),
+        (&json!(true), &json!("not_asked"))
+    );
+    assert_eq!(delivery(&person, &copy), "shell has the correction.");
+}
+
+#[test]
+fn the_inbox_corrects_a_sent_interview_and_reopens_a_cancelled_one() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let cancelled = home.leave_pending(&json!(["Any name?"]));
+    let typed = json!({"edit": "type", "question": "q1", "text": "half a name"});
+    person.edits(&cancelled, json!([typed, {"edit": "cancel"}]));
+    let sent = home.leave_pending(&colour());
+    person.submits(&sent, json!([choose("colour", 1)]));
+    let listed = home.run(&["list", "--all"]).out;
+    assert!(listed.starts_with(&format!("{sent}  shell (sent)")), "{listed}");
+    assert!(
+        listed.contains(&format!("{cancelled}  shell (cancelled)")) && home.pending().is_empty()
+    );
+
+    let inbox = home.shell("exec \"$0\" inbox", (100, 24));
+    inbox.armed("tab recent").send("\t").sees("❯ Which colour?").armed("enter correct").send("\r");
+    inbox.armed("❯ 2. Green").send(UP).sees("❯ 1. Red").send("\r").sees("cannot be reached");
+    assert!(home.run(&["show", &sent]).out.contains("Red (corrected)"));
+    inbox
+        .armed("tab recent")
+        .send("\t")
+        .sees("Any name?")
+        .send(DOWN)
+        .armed("enter reopen")
+        .send("\r");
+    inbox.sees("half a name");
+}
+
+#[test]
+fn pi_is_told_at_once_wherever_the_correction_is_made() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&colour()]);
+    let id = pi.home.pending_id();
+    terminal.armed("❯ 2. Green").send("\r");
+    pi.model.turn().finish();
+    terminal.pi_is_idle().has_no_bridge().send("/amend\r");
+    terminal.armed("Correct: Which colour?").send(DOWN).sees("❯ 3. Blue").send("\r");
+    let told = pi.model.turn().finish().join("\n");
+    assert!(told.ends_with("Corrected: Which colour?: Blue\nCorrected from: Green"), "{told}");
+    terminal.sees("Blue (corrected from Green)").has_no_bridge();
+
+    let mut elsewhere = pi.home.shell(&format!("exec \"$0\" amend {id}"), (80, 24));
+    elsewhere.armed("❯ 3. Blue").send("1").sees("❯ 1. Red").send("\r");
+    let turn = pi.model.turn();
+    let told = turn.new_messages();
+    assert!(told.len() == 1 && told[0].ends_with("Red\nCorrected from: Blue"), "{told:?}");
+    assert_eq!(elsewhere.ends(), 0);
+
+    // A cancelled call is found again, and its late answer reaches the model too.
+    turn.ask(&[&json!({"question": "Which size?", "options": ["Small", "Large"]})]);
+    let (person, cancelled) = (Person::at(&pi.home), pi.home.pending_id());
+    person.edits(&cancelled, json!([{"edit": "cancel"}]));
+    pi.model.turn().finish();
+    terminal.has_no_bridge().until("the end of the run", |it| !it.contains("Working"));
+    terminal.send("/questions\r").sees("Which size? · cancelled").send("\r");
+    terminal.armed("❯ 1. Small").send(DOWN).sees("❯ 2. Large").send("\r");
+    assert!(pi.model.turn().finish().last().unwrap().ends_with("Which size?: Large"));
+}
