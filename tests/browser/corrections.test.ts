@@ -27,6 +27,6 @@ test("a sent answer is corrected from its ending and from History, and the page 
   await page.press("Correct");
   await page.sees("Correct: Hull");
   assert.ok(await page.getByRole("radio", { name: "Blue" }).first().isChecked());
-  await page.keys("Control+Enter");
+  await page.getByRole("button", { name: "Submit" }).click();
   await page.sees("Nothing was changed");
 });

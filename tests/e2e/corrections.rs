@@ -165,15 +165,22 @@ fn the_inbox_corrects_a_sent_interview_and_reopens_a_cancelled_one() {
     );
 
     let inbox = home.shell("exec \"$0\" inbox", (100, 24));
-    inbox.armed("tab recent").send("\t").sees("❯ Which colour?").armed("enter correct").send("\r");
+    inbox
+        .sees("→ recent")
+        .send("\t")
+        .sees("❯ Which colour?")
+        .sees("enter correct")
+        .until("the list to take keys", |it| !it.contains("╌"))
+        .send("\r");
     inbox.armed("❯ 2. Green").send(UP).sees("❯ 1. Red").send("\r").sees("cannot be reached");
     assert!(home.run(&["show", &sent]).out.contains("Red (corrected)"));
     inbox
-        .armed("tab recent")
+        .sees("→ recent")
         .send("\t")
         .sees("Any name?")
         .send(DOWN)
-        .armed("enter reopen")
+        .sees("enter reopen")
+        .until("the list to take keys", |it| !it.contains("╌"))
         .send("\r");
     inbox.sees("half a name");
 }

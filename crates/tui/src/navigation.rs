@@ -26,7 +26,11 @@ impl Page {
 }
 
 pub fn first(interview: &Interview) -> Page {
-    interview.next_open(None).map_or(Page::Review, Page::Question)
+    // Nothing is open in a correction, and the person has come to change an answer.
+    let answered =
+        |at: &usize| interview.corrects().is_some() && interview.entries[*at].takes_answer();
+    let start = interview.asked().into_iter().find(answered).or_else(|| interview.next_open(None));
+    start.map_or(Page::Review, Page::Question)
 }
 
 /// The next page that needs the person.
