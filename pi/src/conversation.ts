@@ -61,6 +61,8 @@ export class Conversation {
   private callCount = 0;
   /** Whether a chat message is waiting for this turn's calls to return. */
   private hasQueuedChat = false;
+  /** Kept for the next bridge, since "Chat about this" holds until a message is sent. */
+  private isChatRequested = false;
 
   constructor(
     pi: ExtensionAPI,
@@ -119,6 +121,7 @@ export class Conversation {
   startGrill(idea: string, restarts: boolean | null): Promise<Grilled> {
     return new Promise((resolve) => {
       this.resolveGrill = resolve;
+      this.isChatRequested = false;
       if (!this.bridge) this.startBridge();
       this.bridge?.send({ type: "grill", idea, restarts });
     });
@@ -140,6 +143,7 @@ export class Conversation {
 
   /** pi reads a steering message only after this turn's calls return, so one interrupts them. */
   onChatMessage(isSteering: boolean): void {
+    this.isChatRequested = false;
     this.hasQueuedChat ||= isSteering && this.pendingCalls.size > 0;
     this.bridge?.send({ type: "chat", interrupts: isSteering });
   }
@@ -178,6 +182,7 @@ export class Conversation {
       relaysModels: this.modelRelay.hasModels,
       calls: [...this.pendingCalls.values()].map(({ call }) => call),
       unstarted,
+      isChatRequested: this.isChatRequested,
     });
     this.surface.onBridgeStart?.();
   }
@@ -186,6 +191,7 @@ export class Conversation {
     const { bridge } = this;
     this.bridge = undefined;
     await bridge?.stop();
+    if (!this.bridge) this.surface.onBridgeStop?.();
   }
 
   private onMessage(message: FromBridge): void {
@@ -208,6 +214,13 @@ export class Conversation {
         break;
       case "codes":
         this.alerts.writeEscapeCodes(message.codes, message.restoreTitle);
+        break;
+      case "ping":
+        // An immediate runs after Node has read what is waiting on standard input.
+        setImmediate(() => this.bridge?.send({ type: "pong" }));
+        break;
+      case "chatRequested":
+        this.isChatRequested = message.isRequested;
         break;
       case "grilling":
         this.setGrillTool(message.tool as ToolSpec | null);
@@ -273,6 +286,7 @@ export class Conversation {
     this.finishGrillStart({ outcome: "failed", text: reason });
     this.finishReopen({ outcome: "failed", text: reason });
     this.surface.show({ type: "clear" });
+    this.surface.onBridgeStop?.();
     this.alerts.stop();
     const now = Date.now();
     this.crashTimes = [...this.crashTimes.filter((at) => now - at < CRASH_WINDOW_MS), now];

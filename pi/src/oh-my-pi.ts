@@ -23,6 +23,10 @@ export const OH_MY_PI_TOOL_OPTIONS = {
   lenientArgValidation: true,
 };
 
+export function isKeyRepeat(data: string): boolean {
+  return typeof tui.isKeyRepeat === "function" && tui.isKeyRepeat(data);
+}
+
 export function renderFakeCursor(text: string): string {
   return isPiTui ? tui.renderFakeCursor(text) : `\x1b[7m${text}\x1b[27m`;
 }

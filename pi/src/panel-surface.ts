@@ -1,62 +1,75 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import {
-  decodeKittyPrintable,
-  isKeyRelease,
-  type KeyId,
-  matchesKey,
-  Text,
-} from "@earendil-works/pi-tui";
+import { isKeyRelease, type KeyId, matchesKey } from "@earendil-works/pi-tui";
 import type { BridgeMessage, Send } from "./bridge.ts";
+import { ChatEditor } from "./chat-editor.ts";
+import { isKeyRepeat } from "./oh-my-pi.ts";
 import { Panel } from "./panel.ts";
 import type { FromBridge } from "./protocol.generated.ts";
+import { statusLineWidget } from "./status-line.ts";
 import type { Surface } from "./surface.ts";
 import { describeView } from "./view.ts";
 
 const WIDGET_KEY = "querent";
-const PASTE_START = "\x1b[200~";
 /** Keeps a key's age in the protocol's range, even if the clock has jumped. */
 const MAX_KEY_AGE_MS = 60_000;
+/** pi has no event for a dialog that closes, or for text that gets into the editor without a key. */
+const CHAT_POLL_MS = 200;
 
 /**
- * Interactive mode: shows the panel in place of the chat editor. While the panel is hidden, a
- * one-line widget above the editor says what is waiting.
+ * Interactive mode: shows the panel in place of the chat editor, or a widget above the editor. The
+ * bridge decides which, from what this reports about the chat.
  */
 export class PanelSurface implements Surface {
   private readonly ui: ExtensionUIContext;
   private readonly send: Send;
+  private readonly editor: ChatEditor;
   private readonly stopListening: () => void;
   private panel: Panel | undefined;
-  /** Whether the panel takes keys. A new one first waits for a pause in typing. */
-  private isArmed = false;
+  private panelHasKeyboard = false;
   /** Keys that hide the panel and then go to pi, such as Ctrl+C in a live interview. */
   private passThroughKeys: string[] = [];
-  /** The keys that show the panel. Set only while the widget is showing. */
-  private showKeys: string[] | undefined;
-  private lastTypedAt: number | undefined;
-  /** How many `typed` messages this bridge was sent. Each frame says how many it has read. */
-  private typedCount = 0;
+  /** Keys that go to the bridge although the chat has the keyboard. */
+  private bridgeKeys: string[] = [];
+  /** The last key, if the bridge got it. Its repeats go there too, even once the panel has gone. */
+  private lastBridgeKey: string | undefined;
+  private lastChatKeyAt: number | undefined;
+  private wasChatInUse = false;
+  /** How many reports on the chat this bridge was sent. Each frame says how many it has read. */
+  private chatReports = 0;
+  /** Set while the widget is showing. */
+  private chatPoll: NodeJS.Timeout | undefined;
 
   constructor(ui: ExtensionUIContext, send: Send) {
     this.ui = ui;
     this.send = send;
+    this.editor = new ChatEditor(ui);
     this.stopListening = ui.onTerminalInput((data) => this.onTerminalInput(data));
   }
 
   onBridgeStart(): void {
-    this.typedCount = 0;
-    // An empty editor means that what was typed has been sent.
-    if (this.ui.getEditorText() !== "") this.reportTyping();
+    this.chatReports = 0;
+    this.wasChatInUse = false;
+    this.reportChat(this.lastChatKeyAt);
     this.send({ type: "view", view: describeView(this.ui.theme) });
+  }
+
+  onBridgeStop(): void {
+    this.lastBridgeKey = undefined;
   }
 
   show(message: FromBridge): void {
     switch (message.type) {
       case "frame":
-        // A frame from before the latest chat key would mount the panel while the person types.
-        if (message.typed === this.typedCount) this.showPanel(message);
+        this.reportChat();
+        // A frame from before the latest report would mount the panel while the person types.
+        if (message.chatReports === this.chatReports) this.showPanel(message);
         break;
       case "statusLine":
         this.showWidget(message);
+        break;
+      case "replay":
+        this.giveKeyToChat();
+        this.editor.handleInput(message.data);
         break;
       case "edit":
         void this.panel?.editExternally(message.text, message.command);
@@ -64,6 +77,7 @@ export class PanelSurface implements Surface {
       default:
         this.removePanel();
         this.removeWidget();
+        this.bridgeKeys = [];
     }
   }
 
@@ -72,9 +86,11 @@ export class PanelSurface implements Surface {
     this.show({ type: "clear" });
   }
 
-  private showPanel({ lines, title, armed, live, passes }: BridgeMessage<"frame">): void {
-    this.isArmed = armed;
-    this.passThroughKeys = passes;
+  private showPanel(frame: BridgeMessage<"frame">): void {
+    const { lines, title, live } = frame;
+    this.panelHasKeyboard = frame.hasKeyboard;
+    this.passThroughKeys = frame.passes;
+    this.bridgeKeys = frame.keys;
     this.removeWidget();
     if (!this.panel) {
       // pi's spinner would redraw the screen for as long as the person thinks.
@@ -91,41 +107,67 @@ export class PanelSurface implements Surface {
     this.ui.setWorkingVisible?.(true);
   }
 
-  private showWidget({ line, keys }: BridgeMessage<"statusLine">): void {
+  private showWidget(message: BridgeMessage<"statusLine">): void {
     this.removePanel();
-    this.showKeys = keys;
-    this.ui.setWidget(WIDGET_KEY, (_, theme) => new Text(theme.fg("accent", line), 1, 0));
+    this.bridgeKeys = message.keys;
+    this.ui.setWidget(WIDGET_KEY, (_, theme) => statusLineWidget(message, theme));
+    this.chatPoll ??= setInterval(() => this.reportChat(), CHAT_POLL_MS).unref();
   }
 
   private removeWidget(): void {
-    if (this.showKeys) this.ui.setWidget(WIDGET_KEY, undefined);
-    this.showKeys = undefined;
+    if (!this.chatPoll) return;
+    clearInterval(this.chatPoll);
+    this.chatPoll = undefined;
+    this.ui.setWidget(WIDGET_KEY, undefined);
   }
 
   /** Runs before pi gives a key to the focused component, so it can decide which one that is. */
   private onTerminalInput(data: string): { consume: true } | undefined {
-    if (isKeyRelease(data)) return undefined;
-    if (matchesAny(data, this.showKeys ?? [])) {
+    if (isTerminalReport(data)) return undefined;
+    const isForPanel = this.panel?.focused === true && this.panelHasKeyboard;
+    if (isKeyRelease(data)) {
+      if (this.lastBridgeKey && !this.panel?.focused) this.send({ type: "input", data });
+    } else if (isForPanel && matchesAny(data, this.passThroughKeys) && !this.editor.hasText) {
       this.send({ type: "toggle" });
+      this.giveKeyToChat();
+    } else if (isForPanel) {
+      this.lastBridgeKey = data;
+    } else if (this.isForBridge(data)) {
+      this.reportChat();
+      this.send({ type: "input", data });
       return { consume: true };
-    }
-    if (this.panel?.focused && matchesAny(data, this.passThroughKeys)) {
-      this.removePanel();
-      this.send({ type: "toggle" });
-    }
-    // Text typed before the panel takes keys was meant for the chat editor.
-    if (isTyping(data) && !(this.panel && this.isArmed)) {
-      this.removePanel();
-      this.lastTypedAt = Date.now();
-      this.reportTyping();
+    } else {
+      this.giveKeyToChat();
     }
     return undefined;
   }
 
-  private reportTyping(): void {
-    if (this.lastTypedAt === undefined) return;
-    const ago = Math.min(Math.max(Date.now() - this.lastTypedAt, 0), MAX_KEY_AGE_MS);
-    this.send({ type: "typed", ago, count: ++this.typedCount });
+  private isForBridge(data: string): boolean {
+    if (this.panel ? !this.panel.focused : this.editor.isCovered) return false;
+    const last = this.lastBridgeKey;
+    // pi reads two Escs that come together as one key.
+    if (last && (isKeyRepeat(data) || data === last || data === last + last)) return true;
+    if (matchesKey(data, "escape") && this.editor.needsEscape) return false;
+    if (!matchesAny(data, this.bridgeKeys)) return false;
+    this.lastBridgeKey = data;
+    return true;
+  }
+
+  private giveKeyToChat(): void {
+    this.removePanel();
+    this.lastBridgeKey = undefined;
+    this.lastChatKeyAt = Date.now();
+    this.reportChat(this.lastChatKeyAt);
+  }
+
+  /** Tells the bridge of a key that went to pi, or that the chat's state has changed. */
+  private reportChat(keyAt?: number): void {
+    const isInUse = this.panel ? this.wasChatInUse : this.editor.hasText || this.editor.isCovered;
+    if (keyAt === undefined && isInUse === this.wasChatInUse) return;
+    this.wasChatInUse = isInUse;
+    const keyAgo =
+      keyAt === undefined ? null : Math.min(Math.max(Date.now() - keyAt, 0), MAX_KEY_AGE_MS);
+    this.send({ type: "chatState", isInUse, keyAgo, count: ++this.chatReports });
   }
 }
 
@@ -133,7 +175,7 @@ function matchesAny(data: string, keys: string[]): boolean {
   return keys.some((key) => matchesKey(data, key as KeyId));
 }
 
-/** Whether the input is a character, a deletion or a paste. */
-function isTyping(data: string): boolean {
-  return data >= " " || data.startsWith(PASTE_START) || decodeKittyPrintable(data) !== undefined;
+/** Whether the terminal says that it has gained or lost the focus, or how large a cell is. */
+function isTerminalReport(data: string): boolean {
+  return data.startsWith("\x1b[") && /^([IO]|[\d;]+t)$/.test(data.slice(2));
 }

@@ -22,6 +22,8 @@ export class Panel implements Component, Focusable {
   focused = false;
   /** Without this, pi takes PgUp and PgDn to scroll its transcript. */
   readonly capturesViewportInput = true;
+  /** The bridge tells a held key from two presses by its release, where terminals send one. */
+  readonly wantsKeyRelease = true;
   private readonly ui: ExtensionUIContext;
   private readonly send: Send;
   private tui: TUI | undefined;
@@ -55,7 +57,11 @@ export class Panel implements Component, Focusable {
   }
 
   unmount(): void {
-    this.done?.();
+    if (!this.done) return;
+    // pi puts back the editor's text from before the panel, even if something has set it since.
+    const text = this.ui.getEditorText();
+    this.done();
+    if (this.ui.getEditorText() !== text) this.ui.setEditorText(text);
   }
 
   /** pi calls this when it removes the component, which it also does by itself on `/reload`. */

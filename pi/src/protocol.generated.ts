@@ -8,7 +8,19 @@ relaysModels: boolean, calls: Array<ToolCall>,
 /**
  * Calls that an earlier pi died before running.
  */
-unstarted: Array<ToolCall>, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", ack: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "typed", ago: number, count: number, } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "reopen", id: string | null, wasSent: boolean, } | { "type": "resume" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
+unstarted: Array<ToolCall>, 
+/**
+ * What an earlier bridge's `ChatRequested` said, if no message has been sent since.
+ */
+isChatRequested: boolean, } | { "type": "ask", call: ToolCall, } | { "type": "abort", call: number, } | { "type": "delivered", ack: string, } | { "type": "view", view: View, } | { "type": "input", data: string, } | { "type": "click", x: number, y: number, } | { "type": "wheel", rows: number, } | { "type": "chatState", 
+/**
+ * Whether the editor holds text, or something of pi's other than the editor takes keys.
+ */
+isInUse: boolean, 
+/**
+ * How long ago a key went to pi, if one has since the last report.
+ */
+keyAgo: number | null, count: number, } | { "type": "pong" } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
 
 export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, images: Array<Image>, isError: boolean, details: Details, 
 /**
@@ -18,7 +30,11 @@ shaped: object | null, } | { "type": "message", text: string, images: Array<Imag
 /**
  * The custom type that pi-grill gives such a message, and its details.
  */
-shaped: [string, object] | null, } | { "type": "frame", lines: Array<string>, title: string, armed: boolean, 
+shaped: [string, object] | null, } | { "type": "frame", lines: Array<string>, title: string, 
+/**
+ * Until it has, any key but `keys` is the chat's.
+ */
+hasKeyboard: boolean, keys: Array<string>, 
 /**
  * Whether the agent goes on working behind it.
  */
@@ -26,7 +42,11 @@ live: boolean,
 /**
  * Keys that hide it and go on to pi.
  */
-passes: Array<string>, typed: number, } | { "type": "statusLine", line: string, keys: Array<string>, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "reopened", reply: Reopened, } | { "type": "watch", file: string, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
+passes: Array<string>, chatReports: number, } | { "type": "statusLine", 
+/**
+ * The waiting question and its options.
+ */
+preview: [string, string] | null, line: string, warns: boolean, keys: Array<string>, } | { "type": "replay", data: string, } | { "type": "ping" } | { "type": "chatRequested", isRequested: boolean, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -51,10 +71,6 @@ export type Wanted = { label: string, herdr: boolean,
 heartbeat: number | null, };
 
 export type Grilled = { "outcome": "started", prompt: string, details: Details, } | { "outcome": "choose", question: string, choices: Array<[string, boolean]>, } | { "outcome": "failed", text: string, };
-
-export type Reopened = { "outcome": "opened" } | { "outcome": "choose", choices: Array<EndedInterview>, } | { "outcome": "failed", text: string, };
-
-export type EndedInterview = { id: string, label: string, };
 
 export type Prompt = { system: string, 
 /**

@@ -4,6 +4,7 @@ import type { FromBridge } from "./protocol.generated.ts";
 export interface Surface {
   /** Tells a new bridge what it needs to know before it can show anything. */
   onBridgeStart?(): void;
+  onBridgeStop?(): void;
   show(message: FromBridge): void;
   close(): void;
 }

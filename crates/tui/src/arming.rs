@@ -4,6 +4,9 @@
 use querent_core::Millis;
 use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
 
+/// What a surface says of a key that came before it was armed.
+pub(crate) const TOO_EARLY: &str = "This has only just come up, so that key did not count.";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Arming {
     ready_at: Millis,
@@ -26,7 +29,7 @@ impl Arming {
     /// When the panel will take keys, if it does not yet.
     pub fn ready_at(&self, now: Millis) -> Option<Millis> {
         // The second bound keeps a clock that was set back from locking the panel.
-        (now < self.ready_at && self.ready_at <= now + AFTER_TYPING).then_some(self.ready_at)
+        (now < self.ready_at && self.ready_at <= now + 2 * AFTER_TYPING).then_some(self.ready_at)
     }
 
     /// What the top line is drawn with. It is dashed until keys are taken.

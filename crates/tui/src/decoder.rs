@@ -45,7 +45,8 @@ fn length_of_first(bytes: &[u8]) -> Option<usize> {
             [end_of(b"\x07"), end_of(b"\x1b\\")].into_iter().flatten().min().unwrap_or(2)
         }
         [ESC, b'O', b'A'..=b'Z', ..] => 3,
-        [ESC] => 1,
+        // A held Esc, or its press and then its release, can be read together.
+        [ESC] | [ESC, ESC, ..] => 1,
         [ESC, rest @ ..] => 1 + length_of_character(rest)?,
         _ => length_of_character(bytes)?,
     })

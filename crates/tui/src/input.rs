@@ -10,6 +10,10 @@ use crate::decoder::Decoder;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
     Key(Chord),
+    /// A held key, where the terminal says so. This and a release are for the
+    /// [`RepeatFilter`](crate::RepeatFilter), which passes neither on.
+    Repeat(Chord),
+    Release(Chord),
     Paste(String),
     /// Counted from the panel's top left cell.
     Click {
@@ -26,15 +30,15 @@ pub fn decode(data: &str) -> Vec<Input> {
 }
 
 impl Input {
-    /// `None` for what the panel must not act on, such as a key's release. A click keeps the
-    /// terminal's coordinates.
+    /// `None` for what no surface acts on. A click keeps the terminal's coordinates.
     pub fn from_event(event: Event) -> Option<Self> {
         match event {
-            Event::Key(KeyEvent { kind: KeyEventKind::Release, .. }) => None,
             Event::Key(KeyEvent { code: KeyCode::Modifier(_), .. }) => None,
-            // A held Enter would answer question after question.
-            Event::Key(KeyEvent { kind: KeyEventKind::Repeat, code: KeyCode::Enter, .. }) => None,
-            Event::Key(key) => Some(Input::Key(Chord::new(key.code, key.modifiers))),
+            Event::Key(KeyEvent { code, modifiers, kind, .. }) => Some(match kind {
+                KeyEventKind::Press => Input::Key(Chord::new(code, modifiers)),
+                KeyEventKind::Repeat => Input::Repeat(Chord::new(code, modifiers)),
+                KeyEventKind::Release => Input::Release(Chord::new(code, modifiers)),
+            }),
             Event::Paste(pasted) => Some(Input::Paste(text::clean_typed(&pasted))),
             Event::Mouse(mouse) => match mouse.kind {
                 MouseEventKind::Down(MouseButton::Left) => {
@@ -59,7 +63,7 @@ impl Input {
         match self {
             Input::Key(chord) => chord.typed().map(String::from),
             Input::Paste(pasted) => Some(pasted.clone()),
-            Input::Click { .. } | Input::Wheel(_) => None,
+            _ => None,
         }
     }
 }

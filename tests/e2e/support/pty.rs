@@ -1,15 +1,19 @@
 //! A program in a pseudo-terminal, and the screen that a person would see.
 
+use std::cell::Cell;
 use std::io::{Read, Write};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use super::{ESC, eventually, kill};
+use super::{ESC, eventually, kill, pause};
 
 /// Longer than the panel's pause before it takes keys.
 pub const ARMING: u64 = 500;
+
+/// Longer than the gap within which two presses of a key count as one.
+const BETWEEN_PRESSES: u64 = 250;
 
 pub struct Pty {
     master: Box<dyn MasterPty>,
@@ -17,6 +21,7 @@ pub struct Pty {
     keyboard: Arc<Mutex<Box<dyn Write + Send>>>,
     display: Arc<Mutex<Display>>,
     modes_at_start: String,
+    last_sent: Cell<Option<char>>,
 }
 
 struct Display {
@@ -56,20 +61,62 @@ impl Pty {
             }
             shown.lock().unwrap().closed = true;
         });
-        Self { master: pair.master, child, keyboard, display, modes_at_start }
+        Self {
+            master: pair.master,
+            child,
+            keyboard,
+            display,
+            modes_at_start,
+            last_sent: Cell::new(None),
+        }
     }
 
     pub fn pid(&self) -> u32 {
         self.child.process_id().unwrap()
     }
 
+    /// Presses each key once. Where the kitty protocol is on, a release parts two presses of Enter
+    /// or Ctrl+S, so that they count as two however late the program reads them. Elsewhere a pause
+    /// does, which is sure to work only if the test has seen the first take effect.
     pub fn send(&self, keys: &str) -> &Self {
         self.try_send(keys).unwrap();
         self
     }
 
     pub fn try_send(&self, keys: &str) -> std::io::Result<()> {
-        self.keyboard.lock().unwrap().write_all(keys.as_bytes())
+        let mut data = String::new();
+        for key in keys.chars() {
+            // The key that started the program may have been the same.
+            let is_again = self.last_sent.replace(Some(key)).is_none_or(|last| last == key);
+            match key {
+                '\r' if is_again && self.takes_kitty_keys() => data += "\x1b[13;1:3u",
+                '\x13' if is_again && self.takes_kitty_keys() => data += "\x1b[115;5:3u",
+                '\r' | '\n' if is_again && data.is_empty() => pause(BETWEEN_PRESSES),
+                _ => {}
+            }
+            data.push(key);
+        }
+        self.write(&data)
+    }
+
+    /// Sends the repeats of a key that is being held, as a terminal without the kitty protocol does.
+    /// They come in threes, so that they are a hold even if this thread is kept waiting.
+    pub fn repeats(&self, key: &str, first_delay: u64, times: usize) -> &Self {
+        pause(first_delay);
+        for _ in 0..times {
+            self.write(&key.repeat(3)).unwrap();
+            pause(50);
+        }
+        self
+    }
+
+    pub fn write(&self, data: &str) -> std::io::Result<()> {
+        self.keyboard.lock().unwrap().write_all(data.as_bytes())
+    }
+
+    fn takes_kitty_keys(&self) -> bool {
+        let written = self.written();
+        written.rfind("\x1b[>3u").max(written.rfind("\x1b[>7u")) > written.rfind("\x1b[<u")
     }
 
     pub fn click(&self, text: &str) -> &Self {
@@ -77,7 +124,8 @@ impl Pty {
         let (y, line) =
             screen.lines().enumerate().filter(|(_, it)| it.contains(text)).last().unwrap();
         let x = line[..line.find(text).unwrap()].chars().count();
-        self.send(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", x + 1, y + 1))
+        self.write(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", x + 1, y + 1)).unwrap();
+        self
     }
 
     pub fn resize(&self, cols: u16, rows: u16) -> &Self {
@@ -180,7 +228,7 @@ impl Pty {
     }
 
     pub fn is_restored(&self) -> bool {
-        let kitty_pushes = self.written().matches("\x1b[>1u").count();
+        let kitty_pushes = self.written().matches("\x1b[>3u").count();
         format!("{:?}", self.master.get_termios()) == self.modes_at_start
             && self.written().matches("\x1b[<u").count() == kitty_pushes
             && self.look(|screen| {

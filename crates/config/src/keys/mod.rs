@@ -88,7 +88,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::ExternalEditor, "editor", &["ctrl+g"], "write in $EDITOR"),
     bind(Action::Back, "back", &["esc"], "close, keeping the text; at the top, cancel"),
     bind(Action::Cancel, "cancel", &["ctrl+c", "ctrl+d"], "cancel"),
-    bind(Action::Hide, "hide", &["ctrl+alt+g"], "hide, to read or chat; again, show"),
+    bind(Action::Hide, "hide", &["ctrl+r", "ctrl+alt+g"], "hide, to read or chat; again, show"),
 ];
 
 #[derive(Debug, Clone, PartialEq)]

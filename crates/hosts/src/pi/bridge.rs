@@ -26,6 +26,7 @@ struct Bridge {
     attention: Attention,
     /// As the extension was last told.
     is_grilling: Option<bool>,
+    is_chat_requested: bool,
 }
 
 pub fn run() -> Result<()> {
@@ -46,6 +47,7 @@ impl Bridge {
             relays_models,
             calls,
             unstarted,
+            is_chat_requested,
         }) = serde_json::from_str(hello)
         else {
             bail!(
@@ -56,9 +58,10 @@ impl Bridge {
             Asker::at(AskerId::new("pi", AskerKind::Extension, conversation), folder.as_ref());
         let mut bridge = Self {
             queue: Queue::new(asker, mode, relays_models, events.waker()),
-            presenter: Presenter::new(mode),
+            presenter: Presenter::new(mode, is_chat_requested),
             attention: Attention::default(),
             is_grilling: None,
+            is_chat_requested,
         };
         // A call comes before the resuming, or answers that it must ask again for would go out as a
         // message. But one that adds to the design interview needs that to be there.
@@ -112,9 +115,6 @@ impl Bridge {
     }
 
     fn poll(&mut self) {
-        if let Some((mut head, _)) = self.queue.head() {
-            self.presenter.tick(&mut head);
-        }
         self.queue.poll(self.presenter.is_in_editor());
     }
 
@@ -160,14 +160,22 @@ impl Bridge {
                 }
             }
             ToBridge::View { view } => presenter.set_view(view),
-            ToBridge::Typed { ago, count } => presenter.typed(ago, count),
+            ToBridge::ChatState { is_in_use, key_ago, count } => {
+                presenter.keyboard.report_chat(is_in_use, key_ago, count)
+            }
+            ToBridge::Pong => {
+                presenter.keyboard.pong();
+                self.act_on_input();
+            }
             ToBridge::Toggle if queue.items.is_empty() => {
                 queue.outbox.push(notice("No questions are waiting.", false))
             }
             ToBridge::Toggle => presenter.toggle(),
-            ToBridge::Input { data } => decode(&data).iter().for_each(|input| self.input(input)),
-            ToBridge::Click { x, y } => self.input(&Input::Click { x: x.into(), y: y.into() }),
-            ToBridge::Wheel { rows } => self.input(&Input::Wheel(rows.into())),
+            ToBridge::Input { data } => {
+                decode(&data).into_iter().for_each(|input| self.input(input, Some(&data)))
+            }
+            ToBridge::Click { x, y } => self.input(Input::Click { x: x.into(), y: y.into() }, None),
+            ToBridge::Wheel { rows } => self.input(Input::Wheel(rows.into()), None),
             ToBridge::Edited { text, error } => {
                 if let Some((mut head, settings)) = queue.head() {
                     let program = editor::command(settings).remove(0);
@@ -177,7 +185,8 @@ impl Bridge {
             }
             ToBridge::Reply { dialog, value } => {
                 if let Some((mut head, _)) = queue.head() {
-                    presenter.reply(dialog, value, &mut head);
+                    let message = presenter.reply(dialog, value, &mut head);
+                    queue.outbox.extend(message);
                 }
             }
         }
@@ -189,15 +198,18 @@ impl Bridge {
         }
     }
 
-    fn input(&mut self, input: &Input) {
-        if let Some((mut head, settings)) = self.queue.head() {
-            let message = self.presenter.input(input, &mut head, settings);
-            self.queue.outbox.extend(message);
-        }
+    fn input(&mut self, input: Input, data: Option<&str>) {
+        self.presenter.keyboard.push(input, data);
+        self.act_on_input();
+    }
+
+    fn act_on_input(&mut self) {
+        let messages = self.presenter.act_on_input(self.queue.head());
+        self.queue.outbox.extend(messages);
     }
 
     fn flush(&mut self) -> Result<()> {
-        let Self { queue, presenter, attention, is_grilling } = self;
+        let Self { queue, presenter, attention, is_grilling, is_chat_requested } = self;
         // What the person is looking at is never pushed aside.
         if queue.items.len() > 1
             && !queue
@@ -207,13 +219,20 @@ impl Bridge {
             queue.put_most_urgent_first();
         }
         let is_in_form = queue.items.first().is_some_and(|item| item.is_in_form);
+        presenter.has_waiting_call = queue.has_waiting_call();
         let mut messages = Vec::from_iter(presenter.update(queue.head(), is_in_form));
+        let is_requested = presenter.keyboard.focus.is_chat_requested();
+        if std::mem::replace(is_chat_requested, is_requested) != is_requested {
+            messages.push(FromBridge::ChatRequested { is_requested });
+        }
         let has_grill = queue.design_interview().is_some();
         if is_grilling.replace(has_grill) != Some(has_grill) {
             messages.push(FromBridge::Grilling { tool: has_grill.then(grill::tool) });
         }
         messages.append(&mut queue.outbox);
-        messages.extend(queue.engine.is_idle().then_some(FromBridge::Idle));
+        messages.extend(presenter.keyboard.ping());
+        let is_idle = queue.engine.is_idle() && !presenter.keyboard.may_be_held();
+        messages.extend(is_idle.then_some(FromBridge::Idle));
         let mut lines = Vec::new();
         for message in messages {
             serde_json::to_writer(&mut lines, &message)?;

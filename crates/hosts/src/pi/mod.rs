@@ -5,11 +5,13 @@ mod attention;
 mod bridge;
 mod ended;
 mod grill;
+mod keyboard;
 mod model_relay;
 mod presenter;
 mod protocol;
 mod queue;
 mod results;
+mod status_line;
 mod transcript;
 mod visibility;
 

@@ -1,32 +1,42 @@
 //! What pi shows of the interview at the head of the queue: the panel, a line in its place, or
 //! one of pi's own dialogs.
 
-use querent_config::keys::Action;
-use querent_core::{Interview, Millis, text};
-use querent_tui::prompts::dialogs::{Dialog, Dialogs};
-use querent_tui::{
-    Arming, EditorError, Effect, Input, InterviewHandle, Palette, Panel, PanelMode, Size, Tone,
-};
-
 use querent_answering::InterviewId;
 use querent_config::Settings;
+use querent_config::keys::Action;
+use querent_core::{Millis, State};
 use querent_system::{console, now};
-use querent_tui::SessionHandle;
+use querent_tui::prompts::dialogs::{Dialog, Dialogs};
 use querent_tui::terminal::editor;
+use querent_tui::{
+    Arming, EditorError, Effect, Filtered, Holder, Input, InterviewHandle, Palette, Panel,
+    PanelMode, RepeatFilter, RepeatRule, SessionHandle, Size, Tone,
+};
 
-use super::grill;
+use super::keyboard::Keyboard;
 use super::protocol::{FromBridge, Mode, Theme, View};
+use super::queue::notice;
+use super::status_line;
 use super::visibility::Visibility;
 
+/// The key with which pi stops a run, as both sides spell it.
+const STOP_KEY: &str = "esc";
+const STOP_OFFER: &str = "Press esc again to stop the agent and cancel its question.";
+
+type Head<'a> = (SessionHandle<'a>, &'a Settings);
+
 pub struct Presenter {
+    pub keyboard: Keyboard,
+    /// Whether stopping pi's run would cancel an interview.
+    pub has_waiting_call: bool,
     mode: Mode,
     /// The interview's id and its surface.
     current: Option<(InterviewId, Surface)>,
     view: Option<(Size, Palette)>,
     visibility: Visibility,
     in_editor: bool,
-    typed_at: Option<Millis>,
-    typed_count: u32,
+    /// Whether "Chat about this" was chosen in this interview, and no message sent since.
+    wants_chat: bool,
     dialog_count: u32,
     /// What the extension was last told to show.
     shown: FromBridge,
@@ -39,15 +49,20 @@ enum Surface {
 }
 
 impl Presenter {
-    pub fn new(mode: Mode) -> Self {
+    pub fn new(mode: Mode, is_chat_requested: bool) -> Self {
+        let mut keyboard = Keyboard::default();
+        if is_chat_requested {
+            keyboard.focus.request_chat();
+        }
         Self {
+            keyboard,
+            has_waiting_call: false,
             mode,
             current: None,
             view: None,
             visibility: Visibility::default(),
             in_editor: false,
-            typed_at: None,
-            typed_count: 0,
+            wants_chat: false,
             dialog_count: 0,
             shown: FromBridge::Clear,
         }
@@ -57,20 +72,15 @@ impl Presenter {
         self.view = Some((Size { width: width.into(), height: height.into() }, palette(theme)));
     }
 
-    pub fn typed(&mut self, ago: u32, count: u32) {
-        (self.typed_at, self.typed_count) = (Some(now() - Millis::from(ago)), count);
-        self.rearm(Arming::new(now(), self.typed_at));
-    }
-
-    /// Sending a message ends the typing.
     pub fn message_sent(&mut self) {
-        self.typed_at = None;
+        self.keyboard.focus.message_sent();
+        self.wants_chat = false;
     }
 
     /// Brings back a hidden blocking interview, since a new one waits behind it.
     pub fn expect_blocking(&mut self) {
-        if !self.visibility.is_of_live() && self.visibility.reveal() {
-            self.rearm(Arming::new(now(), self.typed_at));
+        if !self.visibility.is_of_live() {
+            self.visibility.reveal();
         }
     }
 
@@ -80,42 +90,115 @@ impl Presenter {
             return false;
         }
         self.follow_live(head, settings);
-        !self.visibility.is_hidden
+        !self.visibility.is_hidden && self.keyboard.focus.holder() != Holder::Chat
     }
 
+    /// For a command. The Enter that ran it may still be down.
     pub fn toggle(&mut self) {
-        self.visibility.is_hidden =
-            matches!(self.shown, FromBridge::Frame { .. } | FromBridge::Pick { .. });
-        self.rearm(Arming::done());
+        if matches!(self.shown, FromBridge::Frame { .. } | FromBridge::Pick { .. }) {
+            self.visibility.is_hidden = true;
+        } else {
+            self.keyboard.repeats = RepeatFilter::after_unknown_key(now());
+            self.show_panel(Arming::new(now(), None));
+        }
     }
 
-    pub fn input(
+    /// Gives each press that the filter has ready to whoever has the keyboard.
+    pub fn act_on_input(&mut self, mut head: Option<Head<'_>>) -> Vec<FromBridge> {
+        let mut messages = Vec::new();
+        loop {
+            let has_keyboard =
+                self.keyboard.focus.holder() == Holder::Panel && !self.visibility.is_hidden;
+            let mut open = head.as_mut().filter(|(handle, _)| handle.session.is_open());
+            let panel = match (&mut self.current, &open) {
+                (Some((id, Surface::Panel(panel))), Some((handle, _)))
+                    if has_keyboard && id == handle.session.id() =>
+                {
+                    Some(panel)
+                }
+                _ => None,
+            };
+            let rule_of = |input: &Input| match (&panel, &open) {
+                (Some(panel), Some((handle, _))) => panel.repeat_rule(input, handle),
+                _ if input.text().is_some() => RepeatRule::Repeats,
+                _ => RepeatRule::OncePerPress,
+            };
+            let Some(filtered) = self.keyboard.repeats.next(rule_of) else { return messages };
+            match (filtered, panel.zip(open.as_mut())) {
+                (Filtered::Ignored(key), Some((panel, _))) => panel.note_ignored(key),
+                (Filtered::Ignored(_), None) => {}
+                (Filtered::Press(input, at), Some((panel, (handle, settings)))) => {
+                    match panel.handle(&input, handle, at) {
+                        Some(Effect::OpenBrowser) => {
+                            panel.tell(handle.open_in_browser(&settings.web))
+                        }
+                        effect => messages.extend(self.carry_out(effect, handle, settings)),
+                    }
+                }
+                (Filtered::Press(input, at), None) => {
+                    messages.extend(self.chat_press(&input, at, open.map(|(_, it)| *it)))
+                }
+            }
+        }
+    }
+
+    fn carry_out(
         &mut self,
-        input: &Input,
-        handle: &mut SessionHandle<'_>,
+        effect: Option<Effect>,
+        handle: &SessionHandle<'_>,
         settings: &Settings,
     ) -> Option<FromBridge> {
-        let is_shown = matches!(self.shown, FromBridge::Frame { .. }) && !self.visibility.is_hidden;
-        let panel = self.panel_for(handle).filter(|_| is_shown && handle.session.is_open())?;
-        match panel.handle(input, handle, now())? {
+        // The agent of a blocking interview hears of the wish only now, so the chat comes again.
+        let is_sent = matches!(handle.interview().state, State::Submitted(_));
+        if effect == Some(Effect::Chat) || is_sent && self.wants_chat {
+            self.wants_chat = true;
+            self.keyboard.focus.request_chat();
+        }
+        match effect? {
             Effect::Hide => self.visibility.is_hidden = true,
-            Effect::OpenBrowser => panel.tell(handle.open_in_browser(&settings.web)),
             Effect::EditExternally(text) => {
                 self.in_editor = true;
                 return Some(FromBridge::Edit { text, command: editor::command(settings) });
             }
+            Effect::Chat | Effect::OpenBrowser => {}
         }
         None
     }
 
-    pub fn tick(&mut self, handle: &mut SessionHandle<'_>) {
-        if let Some(panel) = self.panel_for(handle) {
-            panel.tick(handle, now());
+    /// A key that reached the bridge while the chat had the keyboard. `settings` are there if an
+    /// interview is.
+    fn chat_press(
+        &mut self,
+        input: &Input,
+        at: Millis,
+        settings: Option<&Settings>,
+    ) -> Option<FromBridge> {
+        if let (Input::Key(key), Some(settings)) = (input, settings) {
+            if settings.keys.action(*key) == Some(Action::Hide) {
+                self.show_panel(Arming::done());
+                return None;
+            }
+            if key.to_string() == STOP_KEY
+                && self.has_waiting_call
+                && !self.keyboard.has_offered_stop
+            {
+                self.keyboard.focus.chat_key(at);
+                self.keyboard.has_offered_stop = true;
+                return None;
+            }
         }
+        self.keyboard.replay(input)
+    }
+
+    fn show_panel(&mut self, arming: Arming) {
+        self.visibility.is_hidden = false;
+        self.keyboard.focus.request_panel();
+        self.rearm(arming);
     }
 
     /// Takes the outcome of the external editor. The interview may have changed meanwhile.
     pub fn edited(&mut self, outcome: Result<String, EditorError>, handle: &mut SessionHandle<'_>) {
+        self.keyboard.repeats = RepeatFilter::after_unknown_key(now());
         if std::mem::take(&mut self.in_editor)
             && let Some(panel) = self.panel_for(handle)
         {
@@ -127,26 +210,30 @@ impl Presenter {
         self.in_editor
     }
 
-    pub fn reply(&mut self, dialog: u32, value: Option<String>, handle: &mut SessionHandle<'_>) {
-        if let Some((id, Surface::Dialogs(dialogs, awaited))) = &mut self.current
-            && id == handle.session.id()
-            && dialog == self.dialog_count
-            && awaited.take().is_some()
-        {
-            match dialogs.reply(value, handle) {
-                Some(Effect::Hide) => self.visibility.is_hidden = true,
-                Some(Effect::OpenBrowser | Effect::EditExternally(_)) | None => {}
-            }
-            handle.session.save_drafts();
+    pub fn reply(
+        &mut self,
+        dialog: u32,
+        value: Option<String>,
+        handle: &mut SessionHandle<'_>,
+    ) -> Option<FromBridge> {
+        let Some((id, Surface::Dialogs(dialogs, awaited))) = &mut self.current else { return None };
+        if id != handle.session.id() || dialog != self.dialog_count || awaited.take().is_none() {
+            return None;
         }
+        let effect = dialogs.reply(value, handle);
+        handle.session.save_drafts();
+        self.visibility.is_hidden |= effect == Some(Effect::Hide);
+        (effect == Some(Effect::Chat)).then(|| {
+            self.keyboard.focus.request_chat();
+            notice(
+                "Write to the agent. The questions come back after that, or with /questions.",
+                false,
+            )
+        })
     }
 
     /// What the extension should show now, if that differs from what it shows.
-    pub fn update(
-        &mut self,
-        head: Option<(SessionHandle<'_>, &Settings)>,
-        is_in_form: bool,
-    ) -> Option<FromBridge> {
+    pub fn update(&mut self, head: Option<Head<'_>>, is_in_form: bool) -> Option<FromBridge> {
         let head = head.filter(|_| self.mode != Mode::Headless);
         let session = head.as_ref().map(|(handle, _)| &*handle.session);
         if self.current.as_ref().map(|(id, _)| id) != session.map(|it| it.id()) {
@@ -154,15 +241,18 @@ impl Presenter {
                 .as_ref()
                 .map(|(it, settings)| (it.session.id().clone(), self.open(it, settings)));
             self.visibility.turn_to(session);
-            self.in_editor = false;
+            (self.in_editor, self.wants_chat) = (false, false);
         }
-        if self.visibility.follow_form(is_in_form) {
-            self.rearm(Arming::new(now(), self.typed_at));
+        self.visibility.follow_form(is_in_form);
+        if let Some((handle, settings)) = &head {
+            self.follow_live(handle, settings);
         }
-        let wanted = head.and_then(|(handle, settings)| {
-            self.follow_live(&handle, settings);
-            self.render(&handle, settings)
-        });
+        if self.keyboard.focus.update(head.is_some() && !self.visibility.is_hidden, now()) {
+            self.rearm(Arming::new(now(), None));
+        }
+        let holder = self.keyboard.focus.holder();
+        self.keyboard.has_offered_stop &= self.has_waiting_call && holder == Holder::Chat;
+        let wanted = head.and_then(|(handle, settings)| self.render(&handle, settings));
         let wanted = wanted.unwrap_or(FromBridge::Clear);
         (wanted != self.shown).then(|| {
             self.shown = wanted.clone();
@@ -171,12 +261,13 @@ impl Presenter {
     }
 
     pub fn next_change(&self) -> Option<Millis> {
-        match &self.current {
-            Some((_, Surface::Panel(panel))) if !self.visibility.is_hidden => {
+        let panel = match (&self.current, &self.shown) {
+            (Some((_, Surface::Panel(panel))), FromBridge::Frame { .. }) => {
                 Some(panel.next_change(now()))
             }
             _ => None,
-        }
+        };
+        panel.into_iter().chain(self.keyboard.next_change()).min()
     }
 
     /// A panel that comes back for a new question starts on it.
@@ -196,17 +287,17 @@ impl Presenter {
         if self.mode == Mode::Dialogs {
             return Surface::Dialogs(Dialogs::new(interview), None);
         }
-        let (keys, arming) = (settings.keys.clone(), Arming::new(now(), self.typed_at));
+        let (keys, arming) = (settings.keys.clone(), Arming::new(now(), None));
         let mut panel = Panel::new(interview, keys, PanelMode::Embedded, arming, now());
         panel.most_options = settings.options_shown;
         Surface::Panel(Box::new(panel))
     }
 
     fn render(&mut self, handle: &SessionHandle<'_>, settings: &Settings) -> Option<FromBridge> {
-        let interview = handle.interview();
+        let (interview, focus) = (handle.interview(), &self.keyboard.focus);
         let panel = match &mut self.current.as_mut()?.1 {
             Surface::Panel(panel) => panel,
-            Surface::Dialogs(_, awaited) if self.visibility.is_hidden => {
+            Surface::Dialogs(_, awaited) if focus.holder() == Holder::Chat => {
                 *awaited = None;
                 return None;
             }
@@ -226,18 +317,40 @@ impl Presenter {
                 );
             }
         };
+        let keys = settings.keys.chords(Action::Hide).map(|key| key.to_string());
+        let keys = keys.chain(self.has_waiting_call.then(|| STOP_KEY.to_owned())).collect();
         let now = now();
-        if self.visibility.is_hidden || panel.arming.waits_for_typing(now) {
-            return status_line(interview, &self.visibility, settings);
-        }
+        let has_keyboard = match focus.holder() {
+            Holder::Chat => return self.status_line(handle, settings, keys),
+            // The top line must not turn solid before keys reach the panel.
+            Holder::Handover if panel.arming.ready_at(now).is_none() => {
+                return Some(self.shown.clone());
+            }
+            holder => holder == Holder::Panel,
+        };
         let (size, palette) = self.view.as_ref()?;
         let lines = panel.draw(handle, *size, now).iter().map(|line| palette.paint(line)).collect();
-        let armed = panel.arming.ready_at(now).is_none();
         let (title, live) = (interview.name(), interview.is_live());
         // While typing, Ctrl+D deletes.
         let passes = if panel.is_typing() { &["ctrl+c"][..] } else { &["ctrl+c", "ctrl+d"] };
         let passes = if live { passes.to_vec() } else { Vec::new() };
-        Some(FromBridge::Frame { lines, title, armed, live, passes, typed: self.typed_count })
+        let chat_reports = self.keyboard.chat_reports;
+        Some(FromBridge::Frame { lines, title, has_keyboard, keys, live, passes, chat_reports })
+    }
+
+    fn status_line(
+        &self,
+        handle: &SessionHandle<'_>,
+        settings: &Settings,
+        keys: Vec<String>,
+    ) -> Option<FromBridge> {
+        let (interview, warns) = (handle.interview(), self.keyboard.has_offered_stop);
+        let is_chat_requested = self.keyboard.focus.is_chat_requested();
+        let line =
+            status_line::line(interview, &self.visibility, is_chat_requested, &settings.keys)?;
+        let line = if warns { STOP_OFFER.to_owned() } else { line };
+        let preview = status_line::preview(interview).filter(|_| !self.visibility.is_hidden);
+        Some(FromBridge::StatusLine { preview, line, warns, keys })
     }
 
     fn panel_for(&mut self, handle: &SessionHandle<'_>) -> Option<&mut Panel> {
@@ -252,34 +365,6 @@ impl Presenter {
             panel.arming = arming;
         }
     }
-}
-
-/// The line that stands in for the panel.
-fn status_line(
-    interview: &Interview,
-    visibility: &Visibility,
-    settings: &Settings,
-) -> Option<FromBridge> {
-    let keys: Vec<String> = settings.keys.chords(Action::Hide).map(|key| key.to_string()).collect();
-    let (there, here) = if visibility.is_in_form { (" in the browser", " here") } else { ("", "") };
-    let open = if interview.is_live() { interview.open_questions() } else { interview.asked() };
-    let waiting = format!("{} waiting{there}", text::count(open.len(), "question"));
-    let (status, command) = match (interview.idea(), open.is_empty()) {
-        (None, true) => return None,
-        (None, false) => (waiting, "/questions"),
-        (Some(_), true) => (format!("grill: {}", grill::tally(interview)), "/grill-panel"),
-        (Some(_), false) => (
-            format!("grill: {} · {} open{there}", grill::tally(interview), open.len()),
-            "/grill-panel",
-        ),
-    };
-    let purpose = if open.is_empty() { "open".to_owned() } else { format!("answer{here}") };
-    let how = match keys.first() {
-        _ if !visibility.is_hidden => "opens when you stop typing".to_owned(),
-        Some(key) => format!("{key} or {command} to {purpose}"),
-        None => format!("{command} to {purpose}"),
-    };
-    Some(FromBridge::StatusLine { line: format!("{status} · {how}"), keys })
 }
 
 fn palette(theme: Theme) -> Palette {

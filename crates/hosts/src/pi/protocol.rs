@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::images::Image;
 
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -24,6 +24,9 @@ pub enum ToBridge {
         calls: Vec<ToolCall>,
         /// Calls that an earlier pi died before running.
         unstarted: Vec<ToolCall>,
+        /// What an earlier bridge's `ChatRequested` said, if no message has been sent since.
+        #[serde(default)]
+        is_chat_requested: bool,
     },
     Ask {
         call: ToolCall,
@@ -38,6 +41,7 @@ pub enum ToBridge {
     View {
         view: View,
     },
+    /// A key for the panel, one of the `keys` that were asked for, or the last of either again.
     Input {
         data: String,
     },
@@ -48,11 +52,16 @@ pub enum ToBridge {
     Wheel {
         rows: i16,
     },
-    /// The person typed in the chat editor this long ago. `count` rises each time.
-    Typed {
-        ago: u32,
+    /// What pi's own side of the keyboard is doing. `count` rises with each report.
+    ChatState {
+        /// Whether the editor holds text, or something of pi's other than the editor takes keys.
+        is_in_use: bool,
+        /// How long ago a key went to pi, if one has since the last report.
+        key_ago: Option<u32>,
         count: u32,
     },
+    /// In reply to `Ping`, after every key that came before it.
+    Pong,
     /// The person sent a chat message, which `interrupts` if it waits behind a call.
     Chat {
         interrupts: bool,
@@ -125,21 +134,35 @@ pub enum FromBridge {
         #[cfg_attr(test, ts(type = "[string, object] | null"))]
         shaped: Option<(&'static str, serde_json::Value)>,
     },
-    /// Show the panel. `typed` is the last count seen, which tells a stale frame.
+    /// Show the panel. `chat_reports` is the last count seen, which tells a stale frame.
     Frame {
         lines: Vec<String>,
         title: String,
-        armed: bool,
+        /// Until it has, any key but `keys` is the chat's.
+        has_keyboard: bool,
+        keys: Vec<String>,
         /// Whether the agent goes on working behind it.
         live: bool,
         /// Keys that hide it and go on to pi.
         passes: Vec<&'static str>,
-        typed: u32,
+        chat_reports: u32,
     },
-    /// Show only this line. Any of `keys` toggles the panel.
+    /// Show this above the editor, and send `keys` here and not to pi.
     StatusLine {
+        /// The waiting question and its options.
+        preview: Option<(String, String)>,
         line: String,
+        warns: bool,
         keys: Vec<String>,
+    },
+    /// Give this key to the chat after all.
+    Replay {
+        data: String,
+    },
+    Ping,
+    /// Whether the keyboard is the chat's until the person sends a message.
+    ChatRequested {
+        is_requested: bool,
     },
     Pick {
         dialog: u32,

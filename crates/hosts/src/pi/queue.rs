@@ -182,6 +182,11 @@ impl Queue {
         }
     }
 
+    /// Whether stopping pi's run would cancel an interview.
+    pub fn has_waiting_call(&self) -> bool {
+        self.calls.iter().any(|call| !call.is_demo)
+    }
+
     pub fn acknowledge(&mut self, ack: &str) {
         if let Some(ack) = Ack::parse(ack) {
             self.engine.acknowledge(&ack, now());

@@ -1,4 +1,4 @@
-//! Whether pi shows the panel, or leaves the person their editor.
+//! Whether there is a panel for pi to show, or it has been put away.
 
 use querent_answering::Session;
 use querent_core::EventNumber;
@@ -26,10 +26,12 @@ impl Visibility {
     }
 
     /// The panel steps aside while the form has the questions, and comes back if that goes.
-    pub fn follow_form(&mut self, is_in_form: bool) -> bool {
+    pub fn follow_form(&mut self, is_in_form: bool) {
         let was_in_form = std::mem::replace(&mut self.is_in_form, is_in_form);
         self.is_hidden |= is_in_form && !was_in_form;
-        was_in_form && self.reveal()
+        if was_in_form {
+            self.reveal();
+        }
     }
 
     /// For another interview. Hiding a blocking one hides those that wait behind it too.

@@ -10,13 +10,15 @@ mod viewport;
 
 use std::collections::HashSet;
 
-use querent_config::keys::{Action, Keymap};
+use querent_config::keys::{Action, Chord, Keymap};
 use querent_core::Millis;
 use termina::event::KeyCode;
 
 pub use self::item::Item;
 use self::viewport::ListViewport;
-use crate::{Arming, Input, Panel};
+use crate::arming::TOO_EARLY;
+use crate::key_repeat::ignored_notice;
+use crate::{Arming, Input, Panel, RepeatRule};
 
 /// Somebody who has left a list alone for this long is not about to press Enter on it.
 const IDLE: Millis = 10_000;
@@ -153,6 +155,16 @@ impl Inbox {
         self.notice = Some(notice);
     }
 
+    /// For [`RepeatFilter::next`](crate::RepeatFilter::next).
+    pub fn repeat_rule(&self, input: &Input) -> RepeatRule {
+        let is_command = |action: &Action| input.text().is_none() || *action == Action::Back;
+        input.action(&self.keys).filter(is_command).map_or(RepeatRule::Repeats, RepeatRule::of)
+    }
+
+    pub fn note_ignored(&mut self, key: Chord) {
+        self.notice.get_or_insert_with(|| ignored_notice(key));
+    }
+
     pub fn handle(&mut self, input: &Input, now: Millis) -> Option<InboxAction> {
         let (action, text) = (input.action(&self.keys), input.text());
         if action == Some(Action::Cancel) {
@@ -174,6 +186,7 @@ impl Inbox {
         if self.arming.ready_at(now).is_some() && (text.is_some() || action == Some(Action::Commit))
         {
             self.arming.interrupt(now, text.is_some());
+            self.tell(TOO_EARLY.into());
             return None;
         }
         self.notice = None;

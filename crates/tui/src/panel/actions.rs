@@ -75,12 +75,17 @@ impl Panel {
             self.viewport.follow_cursor();
         } else if handle.interview().is_live() {
             return self.hide();
-        } else if is_repeat || !(handle.interview().has_input() || self.assist.was_asked) {
+        } else if is_repeat || !self.cancel_needs_repeat(handle.interview()) {
             self.apply(Edit::Cancel, handle);
         } else {
             self.ask_to_cancel_again(&self.key_for(Action::Back));
         }
         None
+    }
+
+    /// In a host, Esc is also how the person stops the agent, so a first one may be meant for that.
+    fn cancel_needs_repeat(&self, interview: &Interview) -> bool {
+        self.mode == PanelMode::Embedded || interview.has_input() || self.assist.was_asked
     }
 
     /// When the panel is shown again, it goes to whichever question is open by then.

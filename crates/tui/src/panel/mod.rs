@@ -5,9 +5,9 @@ mod actions;
 mod answering;
 mod assist;
 mod digits;
-mod key_repeat;
 mod overlay_input;
 mod page_input;
+mod repeat_rule;
 mod rows;
 mod sync;
 mod typing;
@@ -19,11 +19,11 @@ use querent_core::{Draft, Edit, Entry, Interview, Millis};
 use self::assist::AssistUi;
 pub(crate) use self::assist::{AssistPage, Picker};
 use self::digits::Digits;
-use self::key_repeat::RepeatFilter;
 use self::rows::first_row;
 pub(crate) use self::rows::{PageRow, row_number};
 use self::sync::SyncState;
 pub(crate) use self::viewport::{ClickTarget, Scroll, Viewport};
+use crate::arming::TOO_EARLY;
 use crate::content::DocumentRenderer;
 use crate::editor::Editor;
 pub(crate) use crate::navigation::Page;
@@ -57,7 +57,8 @@ pub struct Panel {
     /// What was typed before the panel took keys.
     early_text: String,
     digits: Digits,
-    enter_repeats: RepeatFilter,
+    /// Whether the input being handled chose "Chat about this".
+    chose_chat: bool,
     sync: SyncState,
     /// The action that the last key asked to have repeated before it takes effect.
     awaits_repeat: Option<Action>,
@@ -82,6 +83,8 @@ pub enum Effect {
     OpenBrowser,
     /// Take the panel away and leave the interview open.
     Hide,
+    /// Give the keyboard to the host's chat, for "Chat about this".
+    Chat,
 }
 
 /// What lies over the page and sees keys first.
@@ -148,7 +151,7 @@ impl Panel {
             most_options: None,
             early_text: String::new(),
             digits: Digits::default(),
-            enter_repeats: RepeatFilter::default(),
+            chose_chat: false,
             sync: SyncState::default(),
             awaits_repeat: None,
         };
@@ -156,15 +159,13 @@ impl Panel {
         panel
     }
 
+    /// Takes a press that has passed the [`RepeatFilter`](crate::RepeatFilter).
     pub fn handle(
         &mut self,
         input: &Input,
         handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
-        if !(self.is_answering_key(input) && self.enter_repeats.is_repeat(now)) {
-            self.dispatch_deferred(handle, now);
-        }
         self.catch_up(handle, now);
         if handle.interview().expires_at().is_some() {
             self.apply(Edit::Touch, handle);
@@ -172,36 +173,9 @@ impl Panel {
         if self.arming.ready_at(now).is_some() {
             return self.handle_unarmed_input(input, handle, now);
         }
-        if !self.is_answering_key(input) {
-            self.enter_repeats = RepeatFilter::default();
-        } else if !self.enter_repeats.accepts(input, now) {
-            return None;
-        }
-        self.dispatch(input, handle, now)
-    }
-
-    /// Does what is due by [`Panel::next_change`].
-    pub fn tick(&mut self, handle: &mut dyn InterviewHandle, now: Millis) {
-        if self.enter_repeats.due().is_some_and(|due| due <= now) {
-            self.dispatch_deferred(handle, now);
-        }
-    }
-
-    fn dispatch_deferred(&mut self, handle: &mut dyn InterviewHandle, now: Millis) {
-        for input in self.enter_repeats.take_deferred() {
-            self.catch_up(handle, now);
-            if self.arming.ready_at(now).is_none() {
-                self.dispatch(&input, handle, now);
-            }
-        }
-    }
-
-    /// Whether this key would answer, so that holding it down must not repeat.
-    fn is_answering_key(&self, input: &Input) -> bool {
-        match input.action(&self.keys) {
-            Some(Action::Choose) => matches!(self.layer, Layer::None),
-            action => action == Some(Action::Commit),
-        }
+        let effect = self.dispatch(input, handle, now);
+        let chose_chat = std::mem::take(&mut self.chose_chat) && self.mode == PanelMode::Embedded;
+        effect.or(chose_chat.then_some(Effect::Chat))
     }
 
     /// Gives the input to the top layer.
@@ -255,7 +229,7 @@ impl Panel {
     pub fn next_change(&self, now: Millis) -> Millis {
         let next_second = now + 1000 - (now - self.opened_at).rem_euclid(1000);
         let content = self.documents.is_awaited().then_some(now + CONTENT_POLL);
-        let changes = [self.arming.ready_at(now), self.enter_repeats.due(), content];
+        let changes = [self.arming.ready_at(now), content];
         changes.into_iter().flatten().fold(next_second, Millis::min)
     }
 
@@ -271,7 +245,10 @@ impl Panel {
         }
         let text = input.text();
         self.arming.interrupt(now, text.is_some());
-        let text = text?;
+        let Some(text) = text else {
+            self.notice.get_or_insert((Tone::Muted, TOO_EARLY.into()));
+            return None;
+        };
         self.early_text.push_str(&text);
         let entry = self.entry(handle.interview());
         let notice = match entry.filter(|entry| entry.takes_answer() && entry.question.allow_other)
@@ -320,8 +297,12 @@ impl Panel {
 
     /// Sends an edit and returns whether it was taken. If not, the reason is shown.
     fn apply(&mut self, edit: Edit, handle: &mut dyn InterviewHandle) -> bool {
+        let is_chat = matches!(edit, Edit::Discuss { .. });
         match handle.edit(edit) {
-            Ok(()) => true,
+            Ok(()) => {
+                self.chose_chat |= is_chat;
+                true
+            }
             Err(why) => {
                 self.show_error(why);
                 false

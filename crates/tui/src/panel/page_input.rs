@@ -76,7 +76,12 @@ impl Panel {
     }
 
     /// Whether a key that also types a character, such as `/`, is a command at this moment.
-    fn is_command(&self, action: Action, typed: &str, handle: &dyn InterviewHandle) -> bool {
+    pub(super) fn is_command(
+        &self,
+        action: Action,
+        typed: &str,
+        handle: &dyn InterviewHandle,
+    ) -> bool {
         let is_letter = typed.chars().any(char::is_alphanumeric);
         let kind = self.entry(handle.interview()).map(|entry| entry.question.kind);
         let on_words = self.cursor == Some(PageRow::Words);

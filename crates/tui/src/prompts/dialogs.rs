@@ -31,6 +31,8 @@ pub struct Dialogs {
     was_on_open_page: bool,
     /// What a model can be asked to do for this question.
     assist_actions: Vec<AssistAction>,
+    /// Whether the last list was dismissed, so that dismissing this one cancels.
+    was_dismissed: bool,
 }
 
 impl Dialogs {
@@ -40,6 +42,7 @@ impl Dialogs {
             rows: Vec::new(),
             was_on_open_page: false,
             assist_actions: Vec::new(),
+            was_dismissed: false,
         }
     }
 
@@ -121,19 +124,25 @@ impl Dialogs {
     }
 
     /// Takes the picked row or the written text; `None` if the dialog was dismissed.
-    /// Dismissing a live interview only hides it.
+    /// Dismissing a live interview only hides it, and any other is cancelled by the second time.
     pub fn reply(
         &mut self,
         reply: Option<String>,
         handle: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
+        let was_dismissed = std::mem::take(&mut self.was_dismissed);
         let next = match reply {
             None if matches!(self.flow.step, Step::Waiting(_)) => PromptAction::Stop,
             None if self.flow.step != self.flow.page_step() => {
                 PromptAction::Go(self.flow.page_step())
             }
             None if handle.interview().is_live() => return Some(Effect::Hide),
-            None => PromptAction::Cancel,
+            None if was_dismissed => PromptAction::Cancel,
+            None => {
+                self.flow.remark = Some("Dismiss this again to cancel and send nothing.".into());
+                self.was_dismissed = true;
+                return None;
+            }
             Some(text) if self.rows.is_empty() => PromptAction::Write(text),
             Some(picked) => match self.rows.iter().find(|(row, _)| *row == picked) {
                 Some((_, next)) => next.clone(),
@@ -143,9 +152,11 @@ impl Dialogs {
                 }
             },
         };
+        // Elsewhere the agent hears of it only with the submit, and a dialog takes no stray keys.
+        let starts_chat = next == PromptAction::Discuss && handle.interview().is_live();
         self.flow.perform(next, handle);
         self.was_on_open_page = navigation::is_open_page(self.flow.page(), handle.interview());
-        None
+        (starts_chat && self.flow.remark.is_none()).then_some(Effect::Chat)
     }
 }
 

@@ -2,10 +2,36 @@
 
 use std::io;
 
+use querent_core::Millis;
+use querent_system::events::{self, Events, Killed};
+use querent_system::now;
 use termina::Event;
 
 #[cfg(unix)]
-pub use unix::Keyboard;
+pub use self::unix::Keyboard;
+use crate::RepeatFilter;
+
+/// A process that wakes this much too late was busy, and keys may have come meanwhile.
+const LATE: Millis = 10;
+/// How long the reading thread then gets to pass them on.
+const CATCH_UP: Millis = 40;
+
+/// The next event, or `None` at `deadline` or when `repeats` has something to act on.
+pub fn next_event(
+    events: &Events,
+    deadline: Millis,
+    repeats: &mut RepeatFilter,
+) -> Result<Option<events::Event>, Killed> {
+    let Some(due) = repeats.due() else { return events.next(deadline) };
+    let mut event = events.next(deadline.min(due))?;
+    if event.is_none() && now() > due + LATE {
+        event = events.next(now() + CATCH_UP)?;
+    }
+    if event.is_none() {
+        repeats.settle(now());
+    }
+    Ok(event)
+}
 
 /// termina's own reader takes 64 bytes at a time and parses a paste again for each, which makes
 /// a large one take minutes.

@@ -4,6 +4,7 @@ pub mod editor;
 mod ending;
 mod inbox_watcher;
 mod keyboard;
+mod lines;
 mod panel;
 mod plain;
 mod screen;

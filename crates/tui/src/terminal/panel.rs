@@ -4,16 +4,20 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use crate::inbox::InboxAction;
-use crate::{Arming, EditorError, Effect, Input, Line, Panel, PanelMode, Size, Tone};
+use crate::{
+    Arming, EditorError, Effect, Filtered, Input, Line, Panel, PanelMode, RepeatFilter, RepeatRule,
+    Size, Tone,
+};
 use anyhow::{Context, Result};
 use querent_core::Millis;
 
 use termina::escape::csi::{Csi, Cursor};
+use termina::event::KeyCode;
 
-use super::editor;
 use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
+use super::{editor, keyboard};
 use crate::session::{SessionHandle, SessionTasks};
 use querent_answering::Session;
 use querent_config::Settings;
@@ -21,6 +25,8 @@ use querent_system::events::{self, Event, Events};
 use querent_system::now;
 
 const SIGHUP: i32 = 1;
+/// How long a tapped key is down.
+const KEY_DOWN: Millis = 150;
 
 pub struct PanelSurface {
     screen: Screen,
@@ -31,6 +37,7 @@ pub struct PanelSurface {
     reader_is_paused: bool,
     /// A click that waits to learn where on the screen the panel is.
     click: Option<(usize, usize)>,
+    repeats: RepeatFilter,
 }
 
 impl PanelSurface {
@@ -54,32 +61,53 @@ impl PanelSurface {
             read_on,
             reader_is_paused: false,
             click: None,
+            repeats: RepeatFilter::after_unknown_key(now()),
         })
     }
 
-    /// Waits for input. `None` means that the person interrupted.
-    fn next_inputs(&mut self, events: &Events, deadline: Millis) -> Result<Option<Vec<Input>>> {
+    /// Waits for input, and leaves it in the filter. Returns false if the person interrupted.
+    fn read(&mut self, events: &Events, deadline: Millis) -> Result<bool> {
         if std::mem::take(&mut self.reader_is_paused) {
             // If the reader has ended, it has said so with an event.
             let _ = self.read_on.send(());
         }
-        let mut inputs = Vec::new();
-        match events.next(deadline)? {
-            Some(Event::Interrupt) => return Ok(None),
+        match keyboard::next_event(events, deadline, &mut self.repeats)? {
+            Some(Event::Interrupt) => return Ok(false),
             Some(Event::Suspend) => {
                 self.screen.give_back()?;
                 events::suspend();
-                self.screen.take()?;
+                self.take_terminal()?;
             }
             Some(Event::Terminal(batch)) => {
                 self.reader_is_paused = true;
                 for event in batch {
-                    inputs.extend(self.input_of(event)?);
+                    if let Some(input) = self.input_of(event)? {
+                        self.repeats.push(input, now());
+                    }
                 }
             }
             _ => {}
         }
-        Ok(Some(inputs))
+        Ok(true)
+    }
+
+    /// Takes the terminal back from a program, whose last key may still be down.
+    fn take_terminal(&mut self) -> Result<()> {
+        self.repeats = RepeatFilter::after_unknown_key(now());
+        Ok(self.screen.take()?)
+    }
+
+    /// Waits for the key that ends the program to come up. Over a slow link its release would
+    /// otherwise be typed into the shell. Enter's release is never reported.
+    fn await_release(&mut self, events: &Events) -> Result<()> {
+        let deadline = now() + KEY_DOWN;
+        while self.repeats.key_down(now()).is_some_and(|(key, _)| key.code != KeyCode::Enter)
+            && now() < deadline
+            && self.read(events, deadline)?
+        {
+            while self.repeats.next(|_| RepeatRule::OncePerPress).is_some() {}
+        }
+        Ok(())
     }
 
     fn input_of(&mut self, event: termina::Event) -> Result<Option<Input>> {
@@ -133,17 +161,28 @@ impl PanelSurface {
             frame.extend(panel.draw(handle, Size { width, height: height - above }, now()));
             self.screen.show(frame)?;
             let deadline = handle.session.next_tick(now()).min(panel.next_change(now()));
-            let Some(inputs) = self.next_inputs(events, deadline)? else {
+            if !self.read(events, deadline)? {
                 return Ok(ExitReason::Interrupted);
-            };
+            }
             let inbox = from_inbox.as_ref().map(|from_inbox| &from_inbox.watcher.inbox);
-            for input in inputs.into_iter().filter_map(|input| below(above, input)) {
+            while let Some(filtered) = self.repeats.next(|it| panel.repeat_rule(it, handle)) {
+                let (input, at) = match filtered {
+                    Filtered::Press(input, at) => (input, at),
+                    Filtered::Ignored(key) => {
+                        panel.note_ignored(key);
+                        continue;
+                    }
+                };
+                let Some(input) = below(above, input) else { continue };
                 if inbox.is_some_and(|inbox| inbox.is_way_back(&input, &panel)) {
                     return Ok(ExitReason::Left);
                 }
-                match panel.handle(&input, handle, now()) {
+                match panel.handle(&input, handle, at) {
                     Some(Effect::Hide) => {
                         let leaves = inbox.is_some_and(|inbox| inbox.is_way_out(&input));
+                        if leaves {
+                            self.await_release(events)?;
+                        }
                         return Ok(if leaves { ExitReason::Interrupted } else { ExitReason::Left });
                     }
                     Some(Effect::EditExternally(text)) => {
@@ -152,17 +191,16 @@ impl PanelSurface {
                         let outcome = events.while_child_has_terminal(|| {
                             run_editor(&text, &self.settings, handle.session)
                         });
-                        self.screen.take()?;
+                        self.take_terminal()?;
                         panel.edited(outcome, handle);
                     }
                     Some(Effect::OpenBrowser) => {
                         panel.tell(handle.open_in_browser(&self.settings.web))
                     }
-                    None if handle.session.is_open() => {}
-                    None => break,
+                    Some(Effect::Chat) | None if handle.session.is_open() => {}
+                    Some(Effect::Chat) | None => break,
                 }
             }
-            panel.tick(handle, now());
             handle.tick(now());
         }
         Ok(ExitReason::Left)
@@ -171,7 +209,9 @@ impl PanelSurface {
 
 impl Surface for PanelSurface {
     fn ask(&mut self, session: &mut Session, events: &Events) -> Result<ExitReason> {
-        self.run(session, None, events)
+        let reason = self.run(session, None, events)?;
+        self.await_release(events)?;
+        Ok(reason)
     }
 
     fn choose(&mut self, watcher: &mut InboxWatcher, events: &Events) -> Result<InboxAction> {
@@ -181,11 +221,21 @@ impl Surface for PanelSurface {
                 return Ok(InboxAction::Open(item));
             }
             self.screen.show(watcher.inbox.draw(self.screen.size(), now()))?;
-            let Some(inputs) = self.next_inputs(events, watcher.inbox.next_change(now()))? else {
+            let inbox = &mut watcher.inbox;
+            if !self.read(events, inbox.next_change(now()))? {
                 return Ok(InboxAction::Leave);
-            };
-            if let Some(choice) = inputs.iter().find_map(|it| watcher.inbox.handle(it, now())) {
-                return Ok(choice);
+            }
+            while let Some(filtered) = self.repeats.next(|input| inbox.repeat_rule(input)) {
+                match filtered {
+                    Filtered::Ignored(key) => inbox.note_ignored(key),
+                    Filtered::Press(input, at) => match inbox.handle(&input, at) {
+                        Some(InboxAction::Leave) => {
+                            return self.await_release(events).map(|()| InboxAction::Leave);
+                        }
+                        Some(choice) => return Ok(choice),
+                        None => {}
+                    },
+                }
             }
         }
     }

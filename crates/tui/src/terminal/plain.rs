@@ -12,6 +12,7 @@ use querent_config::{Assist, Settings};
 use querent_core::Millis;
 
 use super::inbox_watcher::InboxWatcher;
+use super::lines::Lines;
 use super::surface::{ExitReason, FromInbox, Surface};
 use crate::session::{SessionHandle, SessionTasks};
 use querent_answering::Session;
@@ -26,6 +27,7 @@ const BAD_LINE: &str =
 pub struct PlainSurface {
     /// The input, if it is a terminal and not a pipe.
     terminal: Option<File>,
+    lines: Lines,
     numbers: Numbers,
     assist: Assist,
 }
@@ -41,8 +43,12 @@ impl PlainSurface {
         let is_terminal = !reads_stdin || io::stdin().is_terminal();
         // It only serves to handle pastes and typed-ahead keys, so the prompts work without it.
         let terminal = keyboard().ok().filter(|_| is_terminal);
-        let surface =
-            Self { terminal, numbers: Numbers::default(), assist: settings.assist.clone() };
+        let surface = Self {
+            terminal,
+            lines: Lines::new(is_terminal),
+            numbers: Numbers::default(),
+            assist: settings.assist.clone(),
+        };
         surface.forget_typed_ahead();
         events.forward_lines(input);
         Ok(surface)
@@ -59,9 +65,9 @@ impl PlainSurface {
     }
 
     /// Lets lines go by that were meant for what was there before.
-    fn await_quiet(&self, mut arming: Arming, events: &Events) -> Result<ExitReason> {
+    fn await_quiet(&mut self, mut arming: Arming, events: &Events) -> Result<ExitReason> {
         while let Some(ready) = arming.ready_at(now()) {
-            match events.next(ready)? {
+            match self.lines.next(events, ready)? {
                 Some(Event::Line(_)) => arming.interrupt(now(), false),
                 Some(Event::Interrupt) => return Ok(ExitReason::Interrupted),
                 _ => {}
@@ -102,7 +108,7 @@ impl PlainSurface {
                 arrivals.extend(from_inbox.iter_mut().flat_map(|it| catch_up(it.watcher)));
                 prompts.has_output(handle)
             };
-            let mut line = match next_line(handle, events, has_output)? {
+            let mut line = match next_line(&mut self.lines, handle, events, has_output)? {
                 PromptInput::Line(line)
                     if from_inbox.is_some() && line.trim() == spoken::WAY_BACK =>
                 {
@@ -163,7 +169,7 @@ impl Surface for PlainSurface {
                 // The wait may have used up a wake.
                 continue;
             }
-            match events.next(watcher.inbox.next_change(now()))? {
+            match self.lines.next(events, watcher.inbox.next_change(now()))? {
                 Some(Event::Interrupt) => return Ok(InboxAction::Leave),
                 Some(Event::Line(line)) => {
                     match self.numbers.read_command(&line, &mut watcher.inbox, now()) {
@@ -216,12 +222,13 @@ enum PromptInput {
 }
 
 fn next_line(
+    lines: &mut Lines,
     handle: &mut SessionHandle<'_>,
     events: &Events,
     mut has_output: impl FnMut(&SessionHandle<'_>) -> bool,
 ) -> Result<PromptInput> {
     while handle.session.is_open() {
-        match events.next(handle.session.next_tick(now()))? {
+        match lines.next(events, handle.session.next_tick(now()))? {
             Some(Event::Line(line)) => return Ok(PromptInput::Line(line)),
             Some(Event::BadLine(_)) => {
                 console::tell(BAD_LINE);

@@ -11,8 +11,8 @@ use termina::{PlatformTerminal, Terminal};
 use super::keyboard::Keyboard;
 use querent_system::{OrLog, console};
 
-/// Bracketed paste, unambiguous kitty keys, and no wrapping at the right edge.
-const MODES_ON: &str = "\x1b[?2004h\x1b[>1u\x1b[?7l";
+/// Bracketed paste, kitty keys with their repeats and releases, and no wrapping at the right edge.
+const MODES_ON: &str = "\x1b[?2004h\x1b[>3u\x1b[?7l";
 const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
 const ALL_OFF: &str = "\x1b[0m\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[<u\x1b[?2004l\x1b[?25h";
 

@@ -75,15 +75,8 @@ fn a_click_selects_and_never_sends() {
 }
 
 #[test]
-fn releases_and_a_held_enter_are_not_presses_and_digits_come_in_both_widths() {
-    let mut person = ask(colour());
-    person
-        .send("\x1b[13;1:3u")
-        .send("\x1b[13;1:2u")
-        .send("\x1b[1;1:3B")
-        .is_still_asked()
-        .sees("❯ 2.");
-    assert_eq!(person.send("３").send("\x1b[13u").result(), "Colour?: Blue");
+fn digits_come_in_both_widths() {
+    assert_eq!(ask(colour()).send("３").send("\x1b[13u").result(), "Colour?: Blue");
 }
 
 #[test]
@@ -230,34 +223,6 @@ fn rebinding_changes_dispatch_hints_and_help() {
     let mut person = ask_with(colour(), keys, Arming::done());
     person.sees("ctrl+t note").send("?").sees("ctrl+t  ").send(ESC).send(CTRL_N).send("\x14hi\r\r");
     assert_eq!(person.result(), "Colour?: Green (note: \"hi\")");
-}
-
-#[test]
-fn a_held_enter_answers_once_however_unevenly_its_repeats_come() {
-    for gaps in
-        [[500, 33, 33, 33, 33], [500, 0, 0, 0, 33], [500, 33, 150, 33, 33], [500, 33, 900, 0, 0]]
-    {
-        let mut person = ask(json!(vec![colour(); 3]));
-        person.send("\r");
-        for gap in gaps {
-            person.pause(gap).send("\r");
-        }
-        person.pause(1000).sees("2 of 3");
-        assert!(person.handle.0.entries[1].answer().is_none(), "{gaps:?}");
-    }
-}
-
-#[test]
-fn enter_at_a_steady_pace_counts_every_time_and_keeps_its_place_among_other_keys() {
-    let mut person = ask(json!(vec![colour(); 3]));
-    person.send("\r").pause(400).send("\r").pause(400).send("\r");
-    assert_eq!(person.panel.next_change(800), 901);
-    person.pause(400).sees("Ready to send").send("\r").pause(101);
-    assert_eq!(person.result(), [1, 2, 3].map(|n| format!("Colour? (id q{n}): Green")).join("\n"));
-
-    let mut person = ask(json!(vec![colour(); 3]));
-    person.send("\r").pause(400).send("\r").pause(20).send("teal\r\r");
-    assert!(person.result().ends_with("Green\nColour? (id q3): wrote \"teal\""));
 }
 
 #[test]

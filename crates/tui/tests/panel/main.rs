@@ -77,6 +77,7 @@ impl Person {
         self
     }
 
+    /// Each key counts as a press of its own, as if it had passed the `RepeatFilter`.
     pub fn send(&mut self, data: &str) -> &mut Self {
         for input in decode(data) {
             self.input(&input);
@@ -92,7 +93,6 @@ impl Person {
 
     pub fn pause(&mut self, span: Millis) -> &mut Self {
         self.now += span;
-        self.panel.tick(&mut self.handle, self.now);
         self
     }
 

@@ -1,0 +1,48 @@
+//! What stands above pi's editor while the chat has the keyboard.
+
+use querent_config::keys::{Action, Keymap};
+use querent_core::{Interview, text};
+
+use super::grill;
+use super::visibility::Visibility;
+
+/// More than a line of any screen shows.
+const MAX_PREVIEW_CHARS: usize = 600;
+
+/// What is waiting, and the way to it. `None` if nothing is.
+pub fn line(
+    interview: &Interview,
+    visibility: &Visibility,
+    is_chat_requested: bool,
+    keys: &Keymap,
+) -> Option<String> {
+    let (there, here) = if visibility.is_in_form { (" in the browser", " here") } else { ("", "") };
+    let open = if interview.is_live() { interview.open_questions() } else { interview.asked() };
+    let waiting = format!("{} waiting{there}", text::count(open.len(), "question"));
+    let (status, command) = match (interview.idea(), open.is_empty()) {
+        (None, true) => return None,
+        (None, false) => (waiting, "/questions"),
+        (Some(_), true) => (format!("grill: {}", grill::tally(interview)), "/grill-panel"),
+        (Some(_), false) => (
+            format!("grill: {} · {} open{there}", grill::tally(interview), open.len()),
+            "/grill-panel",
+        ),
+    };
+    let purpose = if open.is_empty() { "open".to_owned() } else { format!("answer{here}") };
+    let how = match keys.label(Action::Hide) {
+        // A command is no use in an editor that holds a message.
+        Some(key) if !visibility.is_hidden => key,
+        Some(key) => format!("{key} or {command}"),
+        None => command.to_owned(),
+    };
+    let lead = if is_chat_requested { "Write to the agent below · " } else { "" };
+    Some(format!("{lead}{status} · {how} to {purpose}"))
+}
+
+/// The question that is next, and its options on one line.
+pub fn preview(interview: &Interview) -> Option<(String, String)> {
+    let question = &interview.entries[interview.next_open(None)?].question;
+    let labels: Vec<&str> = question.choices().iter().map(|it| it.label.as_str()).collect();
+    let short = |words: &str| text::one_line(words).chars().take(MAX_PREVIEW_CHARS).collect();
+    Some((short(&question.text), short(&labels.join(" · "))))
+}
