@@ -20,7 +20,7 @@ isInUse: boolean,
 /**
  * How long ago a key went to pi, if one has since the last report.
  */
-keyAgo: number | null, count: number, } | { "type": "pong" } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
+keyAgo: number | null, count: number, } | { "type": "pong" } | { "type": "chat", interrupts: boolean, } | { "type": "toggle" } | { "type": "grill", idea: string, restarts: boolean | null, } | { "type": "stopGrill" } | { "type": "reopen", id: string | null, wasSent: boolean, } | { "type": "resume" } | { "type": "models", current: string | null, available: Array<[string, number]>, } | { "type": "completing", request: number, text: string, isDone: boolean, failure: string | null, } | { "type": "edited", text: string | null, error: string | null, } | { "type": "reply", dialog: number, value: string | null, };
 
 export type FromBridge = { "type": "asking", call: number, details: Details, } | { "type": "returned", call: number, text: string, images: Array<Image>, isError: boolean, details: Details, 
 /**
@@ -46,7 +46,7 @@ passes: Array<string>, chatReports: number, } | { "type": "statusLine",
 /**
  * The waiting question and its options.
  */
-preview: [string, string] | null, line: string, warns: boolean, keys: Array<string>, } | { "type": "replay", data: string, } | { "type": "ping" } | { "type": "chatRequested", isRequested: boolean, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
+preview: [string, string] | null, line: string, warns: boolean, keys: Array<string>, } | { "type": "replay", data: string, } | { "type": "ping" } | { "type": "chatRequested", isRequested: boolean, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", text: string, command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "reopened", reply: Reopened, } | { "type": "watch", file: string, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -71,6 +71,10 @@ export type Wanted = { label: string, herdr: boolean,
 heartbeat: number | null, };
 
 export type Grilled = { "outcome": "started", prompt: string, details: Details, } | { "outcome": "choose", question: string, choices: Array<[string, boolean]>, } | { "outcome": "failed", text: string, };
+
+export type Reopened = { "outcome": "opened" } | { "outcome": "choose", choices: Array<EndedInterview>, } | { "outcome": "failed", text: string, };
+
+export type EndedInterview = { id: string, label: string, };
 
 export type Prompt = { system: string, 
 /**

@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 
 use querent_config::keys::{Action, Chord};
 use querent_core::Millis;
+use termina::event::KeyCode;
 
 use crate::Input;
 
@@ -190,9 +191,11 @@ impl RepeatFilter {
         }
     }
 
-    /// The modifiers are not compared, because they may have been let go first.
+    /// The modifiers are not compared, because they may have been let go first. An unknown key is
+    /// taken to be Enter, since the letter before it may be let go after it.
     fn on_release(&mut self, released: Chord) -> Option<Filtered> {
-        let is_released = |last: &mut LastKey| last.key.is_some_and(|it| it.code == released.code);
+        let is_released =
+            |last: &mut LastKey| last.key.map_or(KeyCode::Enter, |it| it.code) == released.code;
         let last = self.last_key.take_if(is_released)?;
         last.key.filter(|_| matches!(last.state, KeyState::Waiting { .. })).map(Filtered::Ignored)
     }

@@ -87,7 +87,8 @@ impl Pty {
         let mut data = String::new();
         for key in keys.chars() {
             // The key that started the program may have been the same.
-            let is_again = self.last_sent.replace(Some(key)).is_none_or(|last| last == key);
+            let pressed = if key == '\n' { '\r' } else { key };
+            let is_again = self.last_sent.replace(Some(pressed)).is_none_or(|last| last == pressed);
             match key {
                 '\r' if is_again && self.takes_kitty_keys() => data += "\x1b[13;1:3u",
                 '\x13' if is_again && self.takes_kitty_keys() => data += "\x1b[115;5:3u",

@@ -134,9 +134,8 @@ impl Bridge {
                 queue.outbox.push(FromBridge::Reopened { reply: Reopened::Opened });
             }
             ToBridge::Reopen { id, was_sent } => {
-                presenter.message_sent();
                 if queue.reopen(id.as_deref(), was_sent) {
-                    presenter.expect_blocking();
+                    presenter.show_for_command();
                 }
             }
             ToBridge::Resume => queue.resume(),

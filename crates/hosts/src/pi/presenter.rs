@@ -93,14 +93,18 @@ impl Presenter {
         !self.visibility.is_hidden && self.keyboard.focus.holder() != Holder::Chat
     }
 
-    /// For a command. The Enter that ran it may still be down.
     pub fn toggle(&mut self) {
         if matches!(self.shown, FromBridge::Frame { .. } | FromBridge::Pick { .. }) {
             self.visibility.is_hidden = true;
         } else {
-            self.keyboard.repeats = RepeatFilter::after_unknown_key(now());
-            self.show_panel(Arming::new(now(), None));
+            self.show_for_command();
         }
+    }
+
+    /// The Enter that ran the command may still be down.
+    pub fn show_for_command(&mut self) {
+        self.keyboard.repeats = RepeatFilter::after_unknown_key(now());
+        self.show_panel(Arming::new(now(), None));
     }
 
     /// Gives each press that the filter has ready to whoever has the keyboard.

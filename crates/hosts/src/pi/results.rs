@@ -24,7 +24,7 @@ pub fn returned(call: u32, format: ResultFormat, delivery: &Delivery) -> FromBri
         (ReturnReason::Aborted, _) => (
             format.no_result_text(NoResult::Aborted).unwrap_or_else(|| STOPPED.to_owned()),
             Vec::new(),
-            transcript::stopped(&record.interview),
+            transcript::stopped(record),
             is_shaped.then(|| format.no_result(NoResult::Aborted)),
         ),
         (_, Body::Amended { amended, missed }) => (

@@ -1,6 +1,6 @@
 //! What a call leaves in pi's transcript beside its text: compact rows.
 
-use querent_answering::Session;
+use querent_answering::{Record, Session};
 use querent_asking::{Ack, Amended, Delivery, Error, ReturnReason};
 use querent_core::live::Update;
 use querent_core::{AnswerReport, AnswerStatus, CorrectedAnswer, Interview, Report, Status, text};
@@ -36,18 +36,15 @@ pub fn handling(session: &Session, url: &str) -> String {
 
 pub fn result(delivery: &Delivery, report: &Report) -> Details {
     let details = delivering(delivery);
-    let kept = if delivery.record.interview.has_input() && delivery.save_warning.is_none() {
-        format!("; `querent inbox {}` reopens what you entered", report.id)
-    } else {
-        String::new()
-    };
+    let way_back =
+        if delivery.save_warning.is_none() { way_back(&delivery.record) } else { String::new() };
     let rows = match report.status {
         _ if delivery.reason == ReturnReason::StoreLost => {
             vec![remark(Mark::Problem, "Closed, because the store was deleted or replaced".into())]
         }
         Status::Submitted => answers(report, &details.title),
-        Status::Cancelled => vec![remark(Mark::Other, format!("Cancelled{kept}"))],
-        Status::TimedOut => vec![remark(Mark::Other, format!("Timed out{kept}"))],
+        Status::Cancelled => vec![remark(Mark::Other, format!("Cancelled{way_back}"))],
+        Status::TimedOut => vec![remark(Mark::Other, format!("Timed out{way_back}"))],
         Status::Pending => vec![remark(Mark::Other, "Left open; the answers will follow".into())],
         Status::Unavailable => vec![remark(Mark::Problem, "Nobody was there to ask".into())],
     };
@@ -100,8 +97,19 @@ pub fn correction(UnreadCorrection { record, report }: &UnreadCorrection, ack: &
     Details { ack: Some(ack.to_string()), rows, ..details }
 }
 
-pub fn stopped(interview: &Interview) -> Details {
-    Details { rows: vec![remark(Mark::Other, "Stopped".into())], ..asking(interview) }
+pub fn stopped(record: &Record) -> Details {
+    let rows = vec![remark(Mark::Other, format!("Stopped{}", way_back(record)))];
+    Details { rows, ..asking(&record.interview) }
+}
+
+/// How the person gets back to an interview that ended without answers.
+fn way_back(record: &Record) -> String {
+    let with = if record.interview.has_input() { " with what you entered" } else { "" };
+    if record.asker.id.is_demo() {
+        String::new()
+    } else {
+        format!(" (id {}); /questions reopens it{with}", record.id)
+    }
 }
 
 pub fn failure(error: &anyhow::Error) -> Details {

@@ -1,5 +1,6 @@
 //! The lines that plain prompts read. In a terminal, a held Enter ends one line and no more.
 
+use querent_config::keys::Chord;
 use querent_core::Millis;
 use querent_system::events::{Event, Events, Killed};
 use querent_system::{console, now};
@@ -46,7 +47,7 @@ impl Lines {
                     if !line.is_empty() {
                         repeats.push(Input::Paste(line), now());
                     }
-                    let enter = querent_config::keys::Chord::new(KeyCode::Enter, Modifiers::NONE);
+                    let enter = Chord::new(KeyCode::Enter, Modifiers::NONE);
                     repeats.push(Input::Key(enter), now());
                 }
                 Some(bad @ Event::BadLine(_)) => {
