@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { scriptedModel } from "./model.ts";
-import { COLOUR, faults, home } from "./support.ts";
+import { COLOUR, eventually, faults, home } from "./support.ts";
 
 const KEY = "sk-not-for-the-page";
 
@@ -139,4 +139,29 @@ test("a failure is said plainly, changes nothing and shows no key", async (t) =>
   assert.doesNotMatch(readFileSync(here.run("export", job.id).trim(), "utf8"), /Teal|Well/);
   for (const name of readdirSync(here.path("~/querent")).filter((it) => it.includes(".db")))
     assert(!readFileSync(here.path(`~/querent/${name}`)).includes(KEY), name);
+});
+
+test("a prompt outlives the page, and a failure is told while another question is on show", async (t) => {
+  const request = { wait: false, questions: [COLOUR, "Why?"] };
+  const { model, page } = await withModel(t, request);
+  const pick = (name) => page.getByRole("navigation").getByRole("button", { name }).click();
+  const prompt = page.getByLabel("Your question about Green");
+  await page.press("Ask about Green");
+  await page.keyboard.type("Does it");
+  await page.reload();
+  await page.focusIs("Your question about Green");
+  await page.keyboard.type(" fade?\n");
+  const turn = await model.turn();
+  await pick("Why?");
+  turn.refuse(429, "slow down");
+  await page.locator(".toast", { hasText: "busy or over its quota" }).waitFor();
+  await pick("Model help failed");
+  await page.locator(".failure", { hasText: "busy or over its quota" }).waitFor();
+  assert.equal(await prompt.inputValue(), "Does it fade?");
+
+  await prompt.press("Enter");
+  await page.keyboard.type("And");
+  (await model.turn()).finish("Slowly.");
+  await page.getByRole("button", { name: "Stop" }).waitFor({ state: "detached" });
+  await eventually(async () => (await prompt.inputValue()) === "And");
 });

@@ -27,9 +27,12 @@ suite("time passing", { concurrency: true }, () => {
     const h = await home(t);
     const page = await h.open();
     const asker = await h.ask([{ ...COLOUR, recommended: "Red" }, "Why?"], "--timeout", "12");
-    await page.getByRole("textbox", { name: "Why?" }).fill("the focus stays here");
-    await page.getByRole("button", { name: "Stay" }).click();
+    const why = page.getByRole("textbox", { name: "Why?" });
+    await why.fill("the focus");
+    await page.shows("Still there?");
+    await page.keyboard.type(" stays here");
     await page.getByRole("dialog").waitFor({ state: "detached" });
+    assert.equal(await why.inputValue(), "the focus stays here");
     assert.equal(h.pending().length, 1);
     await page.sees("Timed out");
     assert.equal(await asker.ended, 4);

@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { COLOUR, eventually, home, png } from "./support.ts";
 
+const TALL = { viewport: { width: 1280, height: 1600 } };
+
 test("a preselection is stored nowhere, and sent only by a submit", async (t) => {
   const h = await home(t);
   const advised = (extra) => ({ question: "Q?", options: ["a", "b"], recommended: "b", ...extra });
@@ -14,7 +16,7 @@ test("a preselection is stored nowhere, and sent only by a submit", async (t) =>
     advised({ when: { id: "q1", is: "b" } }),
   ];
   const asker = await h.ask(request, "--json");
-  const page = await h.open(asker.id);
+  const page = await h.open(asker.id, TALL);
   assert.equal(await page.getByRole("radio", { checked: true }).count(), 2);
   await page.keys("ArrowUp", "Control+ArrowRight");
   assert(!h.run("show", asker.id, "--json").includes("unconfirmed"));
@@ -26,28 +28,21 @@ test("a preselection is stored nowhere, and sent only by a submit", async (t) =>
     answers.map((it) => it.selected?.[0].value ?? it.status),
     ["b", "unanswered", "unanswered", "b"],
   );
-  assert.equal(answers[0].via, "browser");
+  assert.deepEqual([answers[0].via, answers[0].preselected], ["browser", true]);
 });
 
 test("keys meant for something else send nothing", async (t) => {
   const h = await home(t);
   const page = await h.open();
   await page.sees("No questions are waiting");
-  // Typed from inside the page, so that a busy machine cannot open a gap between the keys.
-  await page.evaluate(() => {
-    const press = (init) =>
-      document.activeElement.dispatchEvent(
-        new KeyboardEvent("keydown", { bubbles: true, ...init }),
-      );
-    window.typist = setInterval(
-      () => press({ key: "a" }) + press({ key: "Enter", ctrlKey: true }),
-      40,
-    );
-  });
+  await page.keyboard.type("a message for");
   const asker = await h.ask({ ...COLOUR, recommended: "Red" });
-  await page.sees(/You were typing as this came up: a{9}/);
-  await page.evaluate(() => clearInterval(window.typist));
-  await page.armed();
+  await page.getByRole("button", { name: "Submit" }).click({ trial: true });
+  await page.keyboard.type(" the chat\n");
+  await page.keys("Control+Enter");
+  assert.equal(await page.getByLabel("are not sent").inputValue(), "a message for the chat\n");
+  await page.keys("Escape");
+  await page.focusIs("Red");
 
   const own = page.getByPlaceholder("Something else…");
   await own.fill("緑");
@@ -98,17 +93,24 @@ test("a typed confirmation holds for one answer, and “none” needs it too", a
   );
 });
 
-test("words left over from an unticked option do not count as an answer", async (t) => {
+test("each option keeps its own words, and those of an unticked one are not sent", async (t) => {
   const h = await home(t);
-  const options = [{ label: "A team", requiresText: true }];
-  const page = await h.open(
-    (await h.ask({ question: "Who?", type: "multi", allowOther: false, options })).id,
-  );
-  await page.getByRole("checkbox").click();
+  const options = ["A team", "A firm"].map((label) => ({ label, requiresText: true }));
+  const asker = await h.ask({ question: "Who?", type: "multi", allowOther: false, options });
+  const page = await h.open(asker.id);
+  const [team, firm] = options.map(({ label }) => page.getByRole("checkbox", { name: label }));
+  await team.click();
   await page.getByLabel("Details of A team").fill("ops");
   await page.sees("1 of 1 answered");
-  await page.getByRole("checkbox").click();
+  await team.click();
   await page.sees("0 of 1 answered");
+  await page.locator(".unsent", { hasText: /will not be sent.*A team.*ops/ }).waitFor();
+  await firm.click();
+  assert.equal(await page.getByLabel("Details of A firm").inputValue(), "");
+  await page.getByLabel("Details of A firm").fill("Acme");
+  await page.keys("Control+Enter");
+  assert.equal(await asker.result(), 'Who?: A firm, wrote "Acme"');
+  await page.locator(".notice blockquote", { hasText: "ops" }).waitFor();
 });
 
 test("typed words land where they were meant, and none is dropped at a submit", async (t) => {
@@ -135,7 +137,7 @@ test("typed words land where they were meant, and none is dropped at a submit", 
   assert.deepEqual(lines.slice(0, 4), [
     "Which colour?: Red",
     'Why red?: wrote "because warm"',
-    'Size?: L (note: "no not that")',
+    'Size?: L (note: "no not that") (preselected, and left as it was)',
     "Wipe DB: Yes",
   ]);
   assert.match(lines[4], /attached/);

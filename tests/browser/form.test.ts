@@ -45,7 +45,7 @@ test("every kind of content is shown, and the form is answered by keyboard alone
     'Storage: Redis (clarified: "one replica")',
     "Retries: With a growing pause",
     'Scope: Charts, Export, wrote "maps"',
-    "Which indentation?: Two spaces",
+    "Which indentation?: Two spaces (preselected, and left as it was)",
     'Release notes: wrote "Two\\nlines"',
   ]);
   assert.match(lines[5], /^Banner: attached ".*shot-one\.png"$/);
@@ -206,5 +206,8 @@ test("the arrows go on from a clarification or a click, and a click on a preview
   await page.keyboard.type("safer");
   await page.locator("[data-token=keyword]", { hasText: "val" }).click();
   await page.keys("Control+Enter");
-  assert.equal(await asker.result(), 'Which colour?: Red\nStyle?: Typed\nWhy?: wrote "safer"');
+  assert.equal(
+    await asker.result(),
+    'Which colour?: Red (preselected, and left as it was)\nStyle?: Typed\nWhy?: wrote "safer"',
+  );
 });

@@ -111,7 +111,7 @@ test("an interview whose asker has gone is marked and can be dismissed", async (
   const [shown, gone] = [await h.ask(["Here?"]), await h.ask(["Gone?"])];
   const page = await h.open(shown.id);
   gone.child.kill("SIGKILL");
-  await page.getByRole("button", { name: "1 more waiting" }).click();
+  await page.press("1 more");
   await page.sees("not waiting");
   await page.getByRole("button", { name: "Dismiss" }).click();
   await eventually(() => h.pending().length === 1);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DATABASE, eventually, faults, home } from "./support.ts";
+import { DATABASE, eventually, faults, home, proxy } from "./support.ts";
 
 const POOL = {
   id: "pool",
@@ -162,31 +162,95 @@ test("keys whose field the agent takes away stay on the page, and choose nothing
   await page.getByLabel("Clarification of SQLite").fill("for");
   amend({ questions: [{ ...DATABASE, question: "Which store?" }] });
   await page.getByRole("heading", { name: "Which store?" }).waitFor();
-  await page.keyboard.type("now");
+  await page.locator("[data-send]:not([aria-disabled=true])").waitFor();
+  await page.keyboard.type("now\n");
+  await page.keys("Control+Enter");
   const stray = page.getByLabel("These words are not sent");
-  assert.equal(await stray.inputValue(), "now");
+  assert.equal(await stray.inputValue(), "now\n");
 
   await page.getByPlaceholder("Something else…").fill("files");
+  await page.press("Note");
+  await page.keyboard.type("keep them");
   amend({ withdraw: [{ id: "db", reason: "settled" }] });
   await page.sees("Withdrawn by");
-  await page.keyboard.type(" on disk");
-  assert.equal(await stray.inputValue(), "now on disk");
-  assert.deepEqual(statuses(), ["withdrawn", "unanswered"]);
-  await pick("Its name?");
-  assert.equal(await page.locator("blockquote").last().textContent(), "now on disk");
+  await page.keyboard.type("on disk");
+  const shows = (texts) =>
+    eventually(async () => `${await page.locator("blockquote").allTextContents()}` === texts);
+  await shows("files,keep them,for");
+  await page.reload();
+  await pick("Words not sent");
+  await shows("files,keep them,for");
+  assert.equal(await stray.inputValue(), "now\non disk");
+  assert.deepEqual([statuses(), await faults(page)], [["withdrawn", "unanswered"], []]);
+
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.locator(".unsent").getByRole("button", { name: "Copy" }).first().click();
+  await page.sees("Copied");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "files");
+  await page.press("End the interview");
+  await page.press("End it");
+  await page.shows("Ended without a plan");
+  await shows("files,keep them,for");
 });
 
-test("words for one question are not sent unread to the one that replaced it", async (t) => {
-  const ports = Array.from({ length: 12 }, (_, at) => `Port ${at}`);
-  const { page, amend, statuses } = await live(t, [{ id: "a", question: "Keep?", options: ports }]);
-  await page.getByLabel("Filter").fill("port 7");
-  await page.getByPlaceholder("Something else…").fill("yes, all");
-  amend({ questions: [{ id: "a", question: "Delete?", options: ["Some", "None"] }] });
-  await page.getByRole("radio", { name: "Some" }).waitFor();
+test("words for one question are not sent to the one that replaced it", async (t) => {
+  const keep = { id: "a", question: "Keep?", options: ["Some", "All"] };
+  const { page, result, amend, statuses, pick } = await live(t, [keep, NAME]);
+  await page.keyboard.type("yes do it");
+  await pick("Its name?");
+  amend({ questions: [{ ...keep, question: "Delete?" }] });
+  await pick("Delete?");
+  await page.sees("Replaced by shell");
+  await page.locator("blockquote", { hasText: "yes do it" }).waitFor();
+  assert.equal(await page.getByPlaceholder("Something else…").inputValue(), "");
+  await page.press("Discard the earlier words");
+  await page.locator("blockquote").waitFor({ state: "detached" });
+
+  await page.getByRole("radio", { name: "Some" }).focus();
+  amend({ questions: [{ ...keep, question: "Delete for good?" }] });
+  await page.shows("Delete for good?");
+  await page.armed();
   await page.locator("[data-send]:not([aria-disabled=true])").waitFor();
   await page.keys("Enter");
   await page.sees("Not sent, because this question has changed.");
-  assert.deepEqual(statuses(), ["unanswered"]);
+  assert.deepEqual(statuses(), ["unanswered", "unanswered"]);
   await page.keys("Enter");
   await eventually(() => statuses()[0] === "answered");
+  assert.equal(result().answers[0].text, undefined);
+});
+
+test("over a slow link, typing on after a send stays off what was sent", async (t) => {
+  const here = await home(t, "ui = 'inbox'");
+  const parts = { id: "parts", question: "Parts?", type: "multi", options: ["Hull", "Mast"] };
+  const questions = [DATABASE, NAME, { ...parts, recommended: "Hull" }];
+  const { id } = here.leave({ wait: false, questions });
+  const result = () => JSON.parse(here.attempt("show", id, "--json"));
+  const link = here.link(id);
+  const network = await proxy(t, here.port, { latency: 150 });
+  const page = await here.visit(network.through(link));
+  const sendable = () => page.locator("[data-send]:not([aria-disabled=true])").waitFor();
+  await page.armed();
+  await sendable();
+  await page.keyboard.type("Duck\nTide");
+  await page.shows("Its name?");
+  // After a wait of over a second, which a busy machine can cause, they are kept apart instead.
+  const boxes = page.locator(".words textarea, .stray-text textarea");
+  const typed = () => boxes.evaluateAll((all) => all.map((it) => it.value).join(""));
+  await eventually(async () => (await typed()) === "Tide");
+  const { text, unconfirmed } = result().answers[0];
+  assert.deepEqual([text, unconfirmed], ["Duck", undefined]);
+
+  await page.getByLabel("Note on the whole").focus();
+  await page.keyboard.type("one\ntwo\nthree");
+  await eventually(() => result().notes.length === 2);
+  assert.deepEqual(result().notes, ["one", "two"]);
+  assert.equal(await page.getByLabel("Note on the whole").inputValue(), "three");
+
+  await page.getByRole("navigation").getByRole("button", { name: "Parts?" }).click();
+  await sendable();
+  await page.keys("ArrowDown", "Enter");
+  await page.getByRole("checkbox", { name: "Mast", checked: true }).waitFor();
+  assert.equal(result().answers[2].status, "unanswered", "Enter ticks before it sends");
+  await page.keys("Enter");
+  await eventually(() => result().answers[2].selected?.length === 2);
 });

@@ -40,7 +40,8 @@ test("the far end of a long form and of a long list can be reached and answered"
     await eventually(() => page.evaluate(focusIsInSight));
   }
   await page.keys("Control+Enter");
-  assert.match(await asker.result(), /^(Which colour\? \(id c\d+\): Red\n){24}Port\?: Port 75$/);
+  await page.press("Submit anyway");
+  assert.match(await asker.result(), /^Which colour\? \(id c0\): Red .*\nPort\?: Port 75$/s);
 });
 
 test("End reaches the end of a long list and of a long form, but in a field stays there", async (t) => {

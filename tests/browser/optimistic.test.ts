@@ -59,7 +59,10 @@ function* queueing(run: Run): Generator<[outbox: Outbox, at: number, step: Step]
 
 test("the runs hold every edit that the form predicts", () => {
   const kinds = new Set(runs.flatMap(({ steps }) => steps.map(({ edit }) => edit.edit)));
-  assert.equal([...kinds].sort().join(), "clarify,detach,fill,note,select,touch,type,undecide");
+  assert.equal(
+    [...kinds].sort().join(),
+    "clarify,detach,fill,note,select,touch,type,typePath,typePrompt,undecide",
+  );
 });
 
 test("an unconfirmed edit shows what the core will make of it", () => {

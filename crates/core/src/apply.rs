@@ -102,6 +102,14 @@ impl Interview {
                     _ => return Err(RuleError::NoChat),
                 }
             }
+            // A form shows a follow-up while its premise is only preselected, and so undecided.
+            Edit::Fill { question, stance, .. }
+                if *stance != Stance::Open && self.is_ruled_out(question) =>
+            {
+                let response = &mut self.entry_mut(question)?.response;
+                (response.edited, response.draft_stance) = (true, Some(*stance));
+                Vec::new()
+            }
             Edit::Fill { question, stance, draft, phrase } => {
                 let entry = self.decidable(question, via)?;
                 let is_untouched = entry.preselection().as_ref() == Some(draft);
@@ -122,6 +130,9 @@ impl Interview {
                 }
             }
             Edit::SendNote { question } => self.send_note(question.as_deref())?,
+            Edit::SendNoteText { question, text } => {
+                self.send_note_text(question.as_deref(), check_words(text)?)?
+            }
             Edit::Acknowledge { question, question_version } => {
                 let position = self.position(question).ok_or_else(|| no_such(question))?;
                 // A script must not mark as read a question that the person cannot see yet.
@@ -264,6 +275,10 @@ impl Interview {
             }
             entry => obstacle.map_or(Ok(entry), Err),
         }
+    }
+
+    fn is_ruled_out(&self, question: &str) -> bool {
+        !self.is_live() && self.position(question).is_some_and(|at| self.obstacle(at).is_some())
     }
 
     /// Why this question cannot be answered now.

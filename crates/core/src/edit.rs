@@ -111,6 +111,12 @@ pub enum Edit {
     SendNote {
         question: Option<String>,
     },
+    /// [`Edit::SendNote`] for a note as it was at the key press. What has been typed since stays a
+    /// draft, however slow the link.
+    SendNoteText {
+        question: Option<String>,
+        text: String,
+    },
     /// In a live interview, the person has read this `info`.
     Acknowledge {
         question: String,
@@ -180,7 +186,9 @@ impl Edit {
             | Edit::RevertRewording { question }
             | Edit::Assist { question, .. }
             | Edit::Undecide { question } => Some(question),
-            Edit::Note { question, .. } | Edit::SendNote { question } => question.as_deref(),
+            Edit::Note { question, .. }
+            | Edit::SendNote { question }
+            | Edit::SendNoteText { question, .. } => question.as_deref(),
             _ => None,
         }
     }

@@ -76,7 +76,7 @@ fn form_edit(interview: &Interview, random: &mut Random) -> Value {
         Kind::Image => false,
         _ => question.allow_other,
     };
-    match random.below(12) {
+    match random.below(14) {
         0..=2 if has_text_box => json!({"edit": "type", "question": id, "text": text}),
         0..=4 if question.kind.has_choices() => {
             let selected = selection(question, field, random);
@@ -93,6 +93,10 @@ fn form_edit(interview: &Interview, random: &mut Random) -> Value {
         9 | 10 if !interview.is_live() => {
             let stance = stance(question, field, random);
             json!({"edit": "fill", "question": id, "stance": stance, "draft": field.draft})
+        }
+        11 => json!({"edit": "typePath", "question": id, "text": text}),
+        12 if question.kind.has_choices() => {
+            json!({"edit": "typePrompt", "question": id, "option": random.below(2), "text": text})
         }
         _ => json!({"edit": "touch"}),
     }

@@ -1,6 +1,7 @@
 //! What the page is told of an interview's wording. Typing does not change it, so the page asks for
 //! it again only when its hash does.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use querent_core::assist::{CHIPS, Task};
@@ -54,6 +55,8 @@ pub struct Card {
 #[serde(rename_all = "camelCase")]
 pub struct ChoiceContent {
     label: String,
+    /// The label, if it is a number. Typing that picks the option.
+    number: Option<String>,
     description: Option<String>,
     preview: Vec<Block>,
     recommended: bool,
@@ -120,8 +123,10 @@ impl Card {
     fn of(interview: &Interview, position: usize) -> Self {
         let Entry { question, response } = &interview.entries[position];
         let previous_answer = interview.previous_answer(question);
+        let mut numbers: HashMap<usize, String> = question.numeric_labels().collect();
         let choices = question.choices().iter().enumerate().map(|(at, choice)| ChoiceContent {
             label: choice.label.clone(),
+            number: numbers.remove(&at),
             description: choice.description.clone(),
             preview: blocks(choice.preview.as_ref()),
             recommended: choice.recommended,
@@ -153,7 +158,10 @@ impl Card {
             allow_chat: question.allow_chat,
             conviction: question.conviction,
             weight: question.weight,
-            premises: question.premises().cloned().collect(),
+            premises: match interview.is_live() {
+                true => question.premises().cloned().collect(),
+                false => question.when.iter().map(|when| when.id.clone()).collect(),
+            },
             earlier: previous_answer.map(|it| EarlierAnswer {
                 date: it.date.clone(),
                 answer: (!it.fits_beside_options(question)).then(|| it.in_words()),

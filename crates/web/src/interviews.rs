@@ -118,6 +118,7 @@ fn refuse_other_edits(edits: &[Edit]) -> Result<(), HttpError> {
                     | Edit::StartUpload { .. }
                     | Edit::EndUpload { path: None, .. }
                     | Edit::SendNote { .. }
+                    | Edit::SendNoteText { .. }
                     | Edit::Acknowledge { .. }
                     | Edit::RevertRewording { .. }
                     | Edit::Cancel

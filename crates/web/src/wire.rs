@@ -172,8 +172,8 @@ impl InterviewProgress {
             expires_at: interview.expires_at(),
             note: interview.note.clone(),
             sections: Section::all(interview, &fields),
+            unsent: interview.unsent_in_form(&fields),
             fields,
-            unsent: interview.unsent(),
             images: interview.attachments().map(|path| (path.clone(), image_id(path))).collect(),
             live: LiveProgress::of(interview),
         }

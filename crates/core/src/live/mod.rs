@@ -148,22 +148,31 @@ impl Interview {
     }
 
     pub(crate) fn send_note(&mut self, question: Option<&str>) -> Result<Vec<Event>, RuleError> {
-        let text = match (question, &mut self.live) {
+        let text = match question {
+            _ if !self.is_live() => return Ok(Vec::new()),
+            Some(question) => self.entry_mut(question)?.response.note.clone(),
+            None => std::mem::take(&mut self.note),
+        };
+        self.send_note_text(question, text)
+    }
+
+    pub(crate) fn send_note_text(
+        &mut self,
+        question: Option<&str>,
+        text: String,
+    ) -> Result<Vec<Event>, RuleError> {
+        match (question, &mut self.live) {
             (_, None) => return Ok(Vec::new()),
-            (None, Some(_)) if self.note.trim().is_empty() => return Ok(Vec::new()),
-            (None, Some(live)) => {
-                live.notes.push(self.note.clone());
-                std::mem::take(&mut self.note)
-            }
+            (None, Some(_)) if text.trim().is_empty() => return Ok(Vec::new()),
+            (None, Some(live)) => live.notes.push(text.clone()),
             (Some(question), Some(_)) => {
-                let response = &mut self.entry_mut(question)?.response;
-                if response.flags.sent_note.trim() == response.note.trim() {
+                let sent = &mut self.entry_mut(question)?.response.flags.sent_note;
+                if sent.trim() == text.trim() {
                     return Ok(Vec::new());
                 }
-                response.flags.sent_note.clone_from(&response.note);
-                response.note.clone()
+                sent.clone_from(&text);
             }
-        };
+        }
         Ok(vec![Event::Noted { question: question.map(String::from), text }])
     }
 

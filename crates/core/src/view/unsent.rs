@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Answer, Draft, Entry, Interview, Stance, State, Via, text};
+use crate::{Answer, Draft, Entry, Field, Interview, Stance, State, Via, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -34,7 +34,19 @@ impl Interview {
     /// Of an interview that has ended, all that was left behind. Of an open one, all that would be
     /// if each question that can be answered were sent as its draft stands.
     pub fn unsent(&self) -> Vec<Unsent> {
-        let asked = self.asked();
+        self.unsent_among(&self.asked())
+    }
+
+    /// [`Interview::unsent`] for a form, where a draft or a preselection is enough to bring up a
+    /// follow-up question.
+    pub fn unsent_in_form(&self, fields: &[Field]) -> Vec<Unsent> {
+        if !self.is_open() {
+            return self.unsent();
+        }
+        self.unsent_among(&Vec::from_iter((0..fields.len()).filter(|at| fields[*at].asked)))
+    }
+
+    fn unsent_among(&self, asked: &[usize]) -> Vec<Unsent> {
         let entries = (0..self.entries.len()).flat_map(|position| {
             self.unsent_of_entry(position, asked.binary_search(&position).is_ok())
         });

@@ -1,5 +1,4 @@
 import { post } from "./api.ts";
-import { isDialogOpen } from "./form/dialog.tsx";
 import { shownInterview, waiting } from "./state/inbox.ts";
 
 const SHOWN_EVERY_MS = 1000;
@@ -17,10 +16,11 @@ export function reportActivity(): void {
     toldAt.set(id, Date.now());
     return true;
   };
-  const report = (): void => {
+  const report = ({ type }: Event): void => {
     const shown = shownInterview.value;
     // Moving towards a button of the countdown's dialog must not take the dialog away.
-    const counts = shown?.progress.value.expiresAt && !isDialogOpen("countdown");
+    const mayAim = type.startsWith("pointer") && document.getElementById("countdown");
+    const counts = shown?.progress.value.expiresAt && !mayAim;
     if (counts && isDue(shown.id, SHOWN_EVERY_MS)) shown.edit({ edit: "touch" });
     for (const { id, timeout, awaited } of waiting.value) {
       if (timeout && awaited && id !== shown?.id && isDue(id, (timeout * 1000) / QUEUED_TIMES))

@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { reportActivity } from "./activity.ts";
+import { ignoreRepeatedPresses } from "./form/presses.ts";
 import { App } from "./shell/app.tsx";
 import { start } from "./state/inbox.ts";
 import "./styles/themes.css";
@@ -10,6 +11,7 @@ import "./styles/live.css";
 import "./styles/assist.css";
 import "./styles/history.css";
 
+ignoreRepeatedPresses();
 start();
 reportActivity();
 render(<App />, document.body.appendChild(document.createElement("div")));

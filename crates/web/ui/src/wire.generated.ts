@@ -63,7 +63,11 @@ premises: Array<string>, earlier: EarlierAnswer | null, allows: AllowedTasks,
  */
 original: string | null, };
 
-export type ChoiceContent = { label: string, description: string | null, preview: Array<Block>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
+export type ChoiceContent = { label: string, 
+/**
+ * The label, if it is a number. Typing that picks the option.
+ */
+number: string | null, description: string | null, preview: Array<Block>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
 
 export type EarlierAnswer = { date: string, 
 /**
@@ -245,7 +249,7 @@ export type ImageSource = { "from": "file", id: string, name: string, } | { "fro
 
 export type Position = "above" | "below" | "side";
 
-export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "sendNoteText", question: string | null, text: string, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
 
 export type Field = { 
 /**

@@ -14,7 +14,7 @@ export interface FrameContent {
 
 export type MessageToFrame = FrameContent & { palette: Palette };
 
-export type MessageFromFrame = { height: number } | { failed: true };
+export type MessageFromFrame = { height: number } | { failed: true } | { clicked: true };
 
 export function Frame({ source, image, onFailure }: FrameContent & { onFailure?(): void }): VNode {
   const frame = useRef<HTMLIFrameElement>(null);
@@ -23,6 +23,7 @@ export function Frame({ source, image, onFailure }: FrameContent & { onFailure?(
     const onMessage = ({ source: sender, data }: MessageEvent<MessageFromFrame>): void => {
       if (sender !== frame.current?.contentWindow) return;
       if ("height" in data) height.value = Math.min(data.height, MAX_HEIGHT);
+      else if ("clicked" in data) frame.current?.click();
       else onFailure?.();
     };
     addEventListener("message", onMessage);

@@ -38,3 +38,8 @@ const page = document.documentElement;
 const sizes = new ResizeObserver(() => report({ height: Math.ceil(page.offsetHeight) }));
 
 addEventListener("message", ({ source, data }) => source === parent && show(data));
+// The page does not hear of a click in a frame, and one on an option's preview chooses it.
+addEventListener("click", ({ target, detail }) => {
+  const isForMarkup = (target as Element).closest("summary, input, select, textarea, label");
+  if (detail === 1 && !isForMarkup && getSelection()?.isCollapsed) report({ clicked: true });
+});

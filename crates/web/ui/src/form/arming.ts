@@ -1,15 +1,15 @@
-import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { QUIET_AFTER_ANY_KEY_MS, QUIET_AFTER_TYPING_MS } from "../wire.generated.ts";
+import { QUIET_AFTER_ANY_KEY_MS } from "../wire.generated.ts";
 import { isCharacter } from "./keyboard.ts";
+import { isTypingStrayText } from "./stray-text.tsx";
 
 /**
- * A form can come up while the person is typing something else. As in the panel, it takes no keys
- * until they pause, or click. Returns what they typed meanwhile.
+ * A question can come up while the person is pressing keys for something else. It takes the focus,
+ * by `armed`, only once they pause. If they are typing, the box for stray text keeps the keyboard.
  */
-export function useArming(armed: () => void): Signal<string> {
-  const typed = useSignal("");
+export function useArming(isWanted: () => boolean, armed: () => void): void {
   useLayoutEffect(() => {
+    if (!isWanted() || isTypingStrayText()) return;
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -19,23 +19,23 @@ export function useArming(armed: () => void): Signal<string> {
     };
     const wait = (): void => {
       clearTimeout(timer);
-      const arm = (): void => {
+      timer = setTimeout(() => {
         stop();
         armed();
-      };
-      timer = setTimeout(arm, typed.value ? QUIET_AFTER_TYPING_MS : QUIET_AFTER_ANY_KEY_MS);
+      }, QUIET_AFTER_ANY_KEY_MS);
     };
     const swallow = (event: KeyboardEvent): void => {
-      if (isCharacter(event)) typed.value += event.key;
-      if (isCharacter(event) || event.key === "Enter") event.preventDefault();
-      event.stopPropagation();
       wait();
+      if (event.key === "Enter" || event.key === " ") event.preventDefault();
+      if (!isCharacter(event)) event.stopPropagation();
+    };
+    const onPointer = ({ target }: PointerEvent): void => {
+      if (!(target as Element).matches(".click-shield")) stop();
     };
     addEventListener("keydown", swallow, options);
-    addEventListener("pointerdown", stop, options);
+    addEventListener("pointerdown", onPointer, options);
     addEventListener("focusin", stop, options);
     wait();
     return stop;
   }, []);
-  return typed;
 }

@@ -1,9 +1,12 @@
-import { useComputed } from "@preact/signals";
+import { useComputed, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { AssistJob } from "../state/assist-client.ts";
+import { toast } from "../state/inbox.ts";
 import type { InterviewState } from "../state/interview.ts";
 import type { ItemProps } from "./item-props.ts";
+import { cardOf } from "./keyboard.ts";
+import { isInView } from "./viewport.ts";
 
 const ACTIVITY = { more: "Thinking of more options…", review: "Reviewing…", ask: "Thinking…" };
 
@@ -11,12 +14,30 @@ export function useAssistJob(interview: InterviewState, question: string): Assis
   return useComputed(() => interview.assist.jobs.value.get(question)).value;
 }
 
+/** Raises a toast when a request fails while its question is out of sight. */
+export function useFailureToasts(interview: InterviewState): void {
+  const told = useRef(new WeakSet<AssistJob>());
+  useSignalEffect(() => {
+    for (const [question, job] of interview.assist.jobs.value) {
+      if (!job.why || told.current.has(job)) continue;
+      told.current.add(job);
+      const [card, name] = [cardOf(question), interview.item(question)?.card.name];
+      if (!card || !isInView(card))
+        toast.value = { text: `Model help for “${name}” failed. ${job.why}` };
+    }
+  });
+}
+
 /** The buttons under the options that ask a model for more or for a rewording, and undo one. */
 export function AssistBar({ interview, item: { card, field } }: ItemProps): VNode | null {
   const { assist } = interview;
   const job = useAssistJob(interview, card.id);
   const hasModel = assist.hasModel.value;
-  useEffect(() => assist.forgetFailure(card.id), [field.draft.questionVersion]);
+  const version = useRef(field.draft.questionVersion);
+  useEffect(() => {
+    if (version.current !== field.draft.questionVersion) assist.forgetFailure(card.id);
+    version.current = field.draft.questionVersion;
+  }, [field.draft.questionVersion]);
   if (card.original === null && !(hasModel && card.allows.more) && !job) return null;
   const button = (task: "more" | "review", label: string): VNode | false =>
     hasModel &&

@@ -1,9 +1,10 @@
-import { useSignal } from "@preact/signals";
+import { untracked, useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useId, useRef } from "preact/hooks";
+import { useId, useMemo, useRef } from "preact/hooks";
 import { asSource, Blocks } from "../content/blocks.tsx";
 import type { AssistClient } from "../state/assist-client.ts";
 import type { InterviewState } from "../state/interview.ts";
+import { textFor } from "../state/overlay.ts";
 import type { Block, ChoiceContent } from "../wire.generated.ts";
 import { AssistStatus, useAssistJob } from "./assist-bar.tsx";
 import { TextBox } from "./text-box.tsx";
@@ -18,9 +19,18 @@ interface Props {
 
 /** An option's Ask button, and the conversation about that option. */
 export function Ask(props: Props): VNode {
-  const { choice } = props;
-  // Once opened it is only hidden, so that it keeps what was typed.
-  const isOpen = useSignal<boolean | undefined>(undefined);
+  const { interview, question, choice, at } = props;
+  // It comes back open if there is something to go on with. Once open, closing only hides it.
+  const startsOpen = useMemo(
+    () =>
+      untracked(() => {
+        const task = interview.assist.jobs.value.get(question)?.task;
+        return promptOf(props) !== "" || (task?.task === "ask" && task.option === at);
+      }),
+    [],
+  );
+  const isOpen = useSignal<boolean | undefined>(startsOpen || undefined);
+  const wasOpenedByPerson = useSignal(false);
   const opener = useRef<HTMLButtonElement>(null);
   const count = choice.analyses.length;
   const closeOnEscape = (event: KeyboardEvent): void => {
@@ -42,6 +52,7 @@ export function Ask(props: Props): VNode {
           aria-expanded={isOpen.value === true}
           onClick={() => {
             isOpen.value = !isOpen.value;
+            wasOpenedByPerson.value = true;
           }}
         >
           {count > 0 ? "Analysis" : "Ask"}
@@ -50,16 +61,20 @@ export function Ask(props: Props): VNode {
       {isOpen.value !== undefined && (
         // biome-ignore lint/a11y/noStaticElementInteractions: the button above does what Esc does
         <div class="ask" hidden={!isOpen.value} onKeyDown={closeOnEscape}>
-          <Conversation {...props} isOpen={isOpen.value} />
+          <Conversation {...props} takesFocus={isOpen.value && wasOpenedByPerson.value} />
         </div>
       )}
     </>
   );
 }
 
-function Conversation(props: Props & { isOpen: boolean }): VNode {
-  const { interview, question, choice, at, canAsk, isOpen } = props;
-  const typed = useSignal("");
+function promptOf({ interview, question, at }: Props): string {
+  return textFor(at, interview.item(question)?.field.unfinished.prompts);
+}
+
+function Conversation(props: Props & { takesFocus: boolean }): VNode {
+  const { interview, question, choice, at, canAsk, takesFocus } = props;
+  const stored = useComputed(() => promptOf(props)).value;
   const current = useAssistJob(interview, question);
   const isBusy = current !== undefined && !current.why;
   const task =
@@ -68,15 +83,23 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
   const savedBefore = useRef(0);
   const isSaved = choice.analyses.length > savedBefore.current;
 
-  const ask = (prompt: string): Promise<boolean> => {
+  const ask = (prompt: string, onEnd?: (isAnswered: boolean) => void): Promise<void> => {
     savedBefore.current = choice.analyses.length;
-    return interview.assist.start(question, { task: "ask", option: at, prompt });
+    return interview.assist.start(question, { task: "ask", option: at, prompt }, onEnd);
   };
-  const askTyped = async (): Promise<void> => {
-    const prompt = typed.value;
-    if (isBusy || !prompt.trim()) return;
-    typed.value = "";
-    if (!(await ask(prompt))) typed.value = [prompt, typed.value].filter(Boolean).join(" ");
+  const store = (text: string): void =>
+    interview.edit({ edit: "typePrompt", question, option: at, text });
+  // A prompt stays stored, ahead of what is typed next, until the model has answered it.
+  const running = task && isBusy && stored.startsWith(`${task.prompt}\n`) ? `${task.prompt}\n` : "";
+  const askTyped = (): void => {
+    if (isBusy || !stored.trim()) return;
+    store(`${stored}\n`);
+    void ask(stored, (isAnswered) => {
+      const now = promptOf(props);
+      if (!now.startsWith(`${stored}\n`)) return;
+      if (isAnswered) store(now.slice(stored.length + 1));
+      else if (now === `${stored}\n`) store(stored);
+    });
   };
   const chips = interview.content.value.chips.filter(
     (chip) => !choice.analyses.some(({ prompt }) => prompt === chip),
@@ -111,11 +134,9 @@ function Conversation(props: Props & { isOpen: boolean }): VNode {
               placeholder={
                 choice.analyses.length > 0 ? "Follow up…" : "Ask a model about this option…"
               }
-              value={typed.value}
-              takesFocus={isOpen}
-              onText={(text) => {
-                typed.value = text;
-              }}
+              value={stored.slice(running.length)}
+              takesFocus={takesFocus}
+              onText={(text) => store(running + text)}
               onEnter={askTyped}
             />
             <button type="button" class="button" aria-disabled={isBusy} onClick={askTyped}>

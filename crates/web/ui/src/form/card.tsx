@@ -1,15 +1,18 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
-import type { Block, Position } from "../wire.generated.ts";
+import type { Block, Card, Position } from "../wire.generated.ts";
 import { AssistBar } from "./assist-bar.tsx";
 import { attachAll } from "./attachments.tsx";
-import { Choices } from "./choices.tsx";
+import { Choices, LONG_LIST } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
 import type { ItemProps } from "./item-props.ts";
+import { useSeenTracking } from "./seen-tracking.ts";
 import { SendButton } from "./send-button.tsx";
 import { TextBox } from "./text-box.tsx";
+
+const SHORT_LIST = 4;
 
 type CardProps = ItemProps & { number: number; heading: string | null };
 
@@ -17,6 +20,8 @@ export function QuestionCard(props: CardProps): VNode {
   const { interview, item, number } = props;
   const { card, field } = item;
   const titleId = useId();
+  const element = useRef<HTMLDivElement>(null);
+  useSeenTracking(element, interview.seen, item);
   const isDropTarget = useSignal(false);
   const opened = useSignal<Part | undefined>(undefined);
   const openNote = (): void => {
@@ -44,7 +49,10 @@ export function QuestionCard(props: CardProps): VNode {
       {props.heading && <p class="section">{props.heading}</p>}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the Image button does what a drop does */}
       <div
+        ref={element}
         class={classes.filter(Boolean).join(" ")}
+        data-question={card.id}
+        data-options-since={field.optionsSince}
         onDragOver={({ dataTransfer }) => {
           isDropTarget.value = takesAnswer && dataTransfer?.types.includes("Files") === true;
         }}
@@ -61,7 +69,7 @@ export function QuestionCard(props: CardProps): VNode {
           {card.header && <span dir="auto">{card.header}</span>}
           {card.weight === "critical" && <span class="badge critical">Critical</span>}
           {card.dangerous && <span class="badge danger">Dangerous</span>}
-          {card.kind === "multi" && <span class="hint">Choose any</span>}
+          {optionsHint(card) && <span class="hint">{optionsHint(card)}</span>}
         </p>
         <h2 id={titleId} dir="auto">
           {card.text}
@@ -94,6 +102,14 @@ export function QuestionCard(props: CardProps): VNode {
       </div>
     </>
   );
+}
+
+/** A list that may not fit on the screen says how long it is. A filter says so itself. */
+function optionsHint({ kind, choices }: Card): string {
+  const isTall = choices.length > SHORT_LIST || choices.some(({ preview }) => preview.length > 0);
+  const isCounted = isTall && choices.length > 1 && choices.length < LONG_LIST;
+  const hints = [isCounted && `${choices.length} options`, kind === "multi" && "Choose any"];
+  return hints.filter(Boolean).join(" · ");
 }
 
 function Words({ interview, item }: ItemProps): VNode | null {

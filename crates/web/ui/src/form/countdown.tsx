@@ -3,17 +3,17 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { connection, serverNow } from "../state/inbox.ts";
 import type { InterviewState } from "../state/interview.ts";
-import { Dialog } from "./dialog.tsx";
+import { ClickShield } from "./click-shield.tsx";
 
 const LONGEST_WARNING_MS = 30_000;
 
-/** The time left without activity. Shortly before the end, a dialog asks whether to stay. */
+/** The time left without activity. Shortly before the end, a notice asks whether to stay. */
 export function Countdown({ interview }: { interview: InterviewState }): VNode {
   const now = useSignal(serverNow());
   const { expiresAt, summary } = interview.progress.value;
   const total = (summary.timeout ?? 0) * 1000;
   const left = Math.min(Math.max((expiresAt ?? 0) - now.value, 0), total);
-  // While the server is away the countdown cannot be restarted, so the dialog would be useless.
+  // While the server is away the countdown cannot be restarted, so the notice would be useless.
   const isLive = connection.value === "live" && !interview.saveError.value;
   const warns = isLive && left < Math.min(total / 3, LONGEST_WARNING_MS);
 
@@ -35,16 +35,30 @@ export function Countdown({ interview }: { interview: InterviewState }): VNode {
         {clock} left
       </span>
       {warns && (
-        <Dialog
-          name="countdown"
-          title="Still there?"
-          stay="Stay"
-          go="Close"
-          onStay={() => interview.edit({ edit: "touch" })}
-          onGo={() => interview.applyNow({ edit: "cancel" })}
-        >
+        // It is not modal and takes no focus, so that a key still goes where it was meant to.
+        <dialog id="countdown" open aria-labelledby="still-there">
+          <div role="alert">
+            <h2 id="still-there">Still there?</h2>
+          </div>
           <p>These questions time out in {clock}, with nothing chosen. What you entered is kept.</p>
-        </Dialog>
+          <div class="buttons">
+            <button
+              type="button"
+              class="button primary"
+              onClick={() => interview.edit({ edit: "touch" })}
+            >
+              Stay
+            </button>
+            <button
+              type="button"
+              class="button"
+              onClick={() => interview.applyNow({ edit: "cancel" })}
+            >
+              Close
+            </button>
+          </div>
+          <ClickShield />
+        </dialog>
       )}
     </>
   );

@@ -1,13 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { isCharacter } from "./keyboard.ts";
 
 interface Props {
-  /** For `isDialogOpen`. */
-  name?: string;
   title: string;
   stay: string;
   go: string;
-  onStay(): void;
+  onClose(): void;
+  /** Runs after `onClose` if the person asked to stay, and not if they only typed on. */
+  onStay?(): void;
   onGo(): void;
   children: ComponentChildren;
 }
@@ -15,8 +16,8 @@ interface Props {
 /** Kept here, because searching a long form for one would take a millisecond of every key. */
 const mounted = new Set<HTMLDialogElement>();
 
-export function isDialogOpen(name?: string): boolean {
-  return [...mounted].some(({ open, id }) => open && (!name || id === name));
+export function isDialogOpen(): boolean {
+  return [...mounted].some(({ open }) => open);
 }
 
 /** Whether a dialog or the list of other interviews has the keys. */
@@ -25,7 +26,7 @@ export function isCovered(): boolean {
 }
 
 /** A modal choice. The way back comes first, so that is what a stray Enter takes. */
-export function Dialog({ name, title, stay, go, onStay, onGo, children }: Props): VNode {
+export function Dialog({ title, stay, go, onClose, onStay, onGo, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -38,12 +39,26 @@ export function Dialog({ name, title, stay, go, onStay, onGo, children }: Props)
       mounted.delete(element);
     };
   }, []);
+  // Closed at once, so that the focus is back where it was before anything else happens.
+  const close = (): void => {
+    dialog.current?.close();
+    onClose();
+  };
+  const goBack = (): void => {
+    close();
+    onStay?.();
+  };
   return (
-    <dialog ref={dialog} id={name} aria-labelledby={heading} onCancel={onStay}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={heading}
+      onCancel={goBack}
+      onKeyDown={(event) => isCharacter(event) && event.key !== " " && close()}
+    >
       <h2 id={heading}>{title}</h2>
       {children}
       <div class="buttons">
-        <button type="button" class="button primary" onClick={onStay}>
+        <button type="button" class="button primary" onClick={goBack}>
           {stay}
         </button>
         <button type="button" class="button" onClick={onGo}>

@@ -4,11 +4,18 @@ import { type Item, isReady, isUnanswered, isUnsent } from "../state/item.ts";
 import type { Stance } from "../wire.generated.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ItemProps } from "./item-props.ts";
+import { fieldFor, focusCard, isCharacter } from "./keyboard.ts";
+import { NotSent } from "./not-sent.tsx";
 import { SendButton } from "./send-button.tsx";
 import { TextBox } from "./text-box.tsx";
 
 /** What can be opened under a question. */
 export type Part = "note" | "image" | "confirmNone";
+
+const STANCE_HINTS: Partial<Record<Stance, string>> = {
+  discuss: "Sends your own words and images, and no answer",
+  skipped: "Sends no answer, words or images",
+};
 
 /** What any question can have beside its answer: a confirmation, images, a note, a skip. */
 export function Extras({
@@ -29,8 +36,13 @@ export function Extras({
       class="quiet"
       aria-pressed={field.stance === stance}
       aria-disabled={liveNavigator && !liveNavigator.isArmed.value}
-      onClick={({ detail: clicks }) => {
-        if (liveNavigator && clicks > 1) return;
+      title={STANCE_HINTS[stance]}
+      // What is typed straight after "Chat about this" is for the chat.
+      onKeyDown={(event) => {
+        if (field.stance === "discuss" && isCharacter(event) && event.key !== " ")
+          fieldFor(event.currentTarget)?.focus();
+      }}
+      onClick={() => {
         if (!liveNavigator && field.stance === stance)
           return interview.edit({ edit: "undecide", question });
         if (stance === "noOption") clear();
@@ -91,6 +103,7 @@ export function Extras({
       )}
       <div role="status">
         {remark && <p class={remark.isProblem ? "problem" : "hint"}>{remark.text}</p>}
+        {!liveNavigator && chatHint(item) && <p class="hint">{chatHint(item)}</p>}
       </div>
       <div class="actions">
         {opener("note", "Note")}
@@ -101,13 +114,22 @@ export function Extras({
           stanceButton("noOption", "None of these")}
         {stanceButton("skipped", "Skip")}
         {field.draft.selected.length > 0 && field.stance === "open" && (
-          <button type="button" class="quiet" onClick={clear}>
+          <button
+            type="button"
+            class="quiet"
+            onClick={({ currentTarget }) => {
+              // This button goes, and must not take the focus with it.
+              focusCard(currentTarget.closest(".card"), false);
+              clear();
+            }}
+          >
             Clear
           </button>
         )}
         <span class="entry-status">{statusLabel(item, interview.isUnsaved(question))}</span>
         {liveNavigator && <SendButton liveNavigator={liveNavigator} item={item} />}
       </div>
+      {!liveNavigator && <NotSent interview={interview} item={item} />}
     </>
   );
 }
@@ -132,6 +154,14 @@ function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): V
       />
     </div>
   );
+}
+
+function chatHint({ field: { draft, stance } }: Item): string {
+  const carried = [draft.text.trim() && "words", draft.attachments.length > 0 && "images"];
+  const what = carried.filter(Boolean).join(" and ");
+  return what && stance === "discuss"
+    ? `Your ${what} go to the agent for the chat, and not as an answer.`
+    : "";
 }
 
 function statusLabel(item: Item, isUnsaved: boolean): string {

@@ -1,19 +1,23 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
 import { InterviewIdContext } from "../content/image.tsx";
 import type { InterviewState } from "../state/interview.ts";
-import { type Item, isReady, isUnanswered } from "../state/item.ts";
+import { type Item, isReady } from "../state/item.ts";
 import { useArming } from "./arming.ts";
+import { useFailureToasts } from "./assist-bar.tsx";
 import { QuestionCard } from "./card.tsx";
 import { Dialog, isCovered } from "./dialog.tsx";
 import { Shortcuts, Warning } from "./footer.tsx";
 import { focusCard, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
+import { restorePlace, useRememberedPlace } from "./last-place.ts";
+import { RuledOut } from "./not-sent.tsx";
 import { SaveButton } from "./save-button.tsx";
+import { recordSeen } from "./seen-tracking.ts";
+import { leftOut, SubmitDialog } from "./submit-dialog.tsx";
 import { TextBox } from "./text-box.tsx";
 
-const MOST_NAMED = 8;
 const LONG_FORM = 20;
 /** Cards are grouped by this many, so that the browser can skip whole groups out of sight. */
 const GROUP = 12;
@@ -28,12 +32,15 @@ const SHORTCUTS = [
 
 export function Form({ interview }: { interview: InterviewState }): VNode {
   const asking = useSignal<"partial" | "cancel" | undefined>(undefined);
-  const typedEarly = useArming(() =>
-    focusCard(document.querySelector(".card:has([data-stop]), .form-end"), false),
+  useLayoutEffect(() => scrollTo(0, 0), []);
+  useRememberedPlace(interview.id);
+  useArming(
+    () => !restorePlace(interview.id),
+    () => focusCard(document.querySelector(".card:has([data-stop]), .form-end"), false),
   );
+  useFailureToasts(interview);
   const { summary, note } = interview.progress.value;
   const items = interview.items.value;
-  const unanswered = items.filter(isUnanswered);
 
   const close = (): void => {
     asking.value = undefined;
@@ -44,9 +51,9 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
     showProblem();
   };
   const trySubmit = async (): Promise<void> => {
+    recordSeen();
     if (!(await interview.attachPaths())) showProblem();
-    else if (interview.items.value.some(isUnanswered) && asking.value !== "partial")
-      asking.value = "partial";
+    else if (leftOut(interview).length > 0 && asking.value !== "partial") asking.value = "partial";
     else void submit();
   };
   const askToCancel = (): void => {
@@ -57,18 +64,11 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
     void interview.applyNow({ edit: "cancel" });
   };
 
-  useLayoutEffect(() => scrollTo(0, 0), []);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (isComposing(event) || event.defaultPrevented) return;
       const covered = isCovered();
-      if (event.repeat && ["Enter", "Escape"].includes(event.key)) {
-        if (!(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
-      } else if (
-        event.key === "Enter" &&
-        hasMod(event) &&
-        (!covered || asking.value === "partial")
-      ) {
+      if (event.key === "Enter" && hasMod(event) && (!covered || asking.value === "partial")) {
         event.preventDefault();
         void trySubmit();
       } else if (event.key === "Escape" && (!covered || asking.value === "cancel")) {
@@ -92,9 +92,6 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
           </button>
         </p>
       )}
-      {typedEarly.value.trim() && (
-        <p class="banner">You were typing as this came up: {typedEarly}</p>
-      )}
       <div class="intro">
         <h1 dir="auto">
           {title ?? `${answerable.length === 1 ? "A question" : "Questions"} from ${summary.agent}`}
@@ -104,6 +101,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
       <div class={items.length < LONG_FORM ? undefined : "long"}>
         {grouped(items, cardsOf(interview, items))}
       </div>
+      <RuledOut interview={interview} />
       <TextBox
         label="Note on the whole"
         placeholder="Anything else the agent should know?"
@@ -113,10 +111,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
       />
       <div class="form-end">
         <Warning interview={interview} />
-        <p class="tally">
-          {answerable.length > 0 &&
-            `${answerable.filter(isReady).length} of ${answerable.length} answered`}
-        </p>
+        <Tally interview={interview} />
         <Shortcuts interview={interview} shortcuts={SHORTCUTS} />
         <SaveButton interview={interview} />
         <button type="button" class="quiet" onClick={askToCancel}>
@@ -127,27 +122,14 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
         </button>
       </div>
       {asking.value === "partial" && (
-        <Dialog
-          title={`${unanswered.length} unanswered`}
-          stay="Go back"
-          go="Submit anyway"
-          onStay={close}
-          onGo={submit}
-        >
-          <ul>
-            {unanswered.slice(0, MOST_NAMED).map(({ card }) => (
-              <li key={card.id}>{card.name}</li>
-            ))}
-            {unanswered.length > MOST_NAMED && <li>and {unanswered.length - MOST_NAMED} more</li>}
-          </ul>
-        </Dialog>
+        <SubmitDialog interview={interview} onClose={close} onSubmit={submit} />
       )}
       {asking.value === "cancel" && (
         <Dialog
           title="Cancel these questions?"
           stay="Keep answering"
           go="Cancel them"
-          onStay={close}
+          onClose={close}
           onGo={cancel}
         >
           <p>
@@ -156,6 +138,18 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
         </Dialog>
       )}
     </InterviewIdContext.Provider>
+  );
+}
+
+function Tally({ interview }: { interview: InterviewState }): VNode {
+  const answerable = interview.items.value.filter(({ card }) => card.kind !== "info");
+  const unseen = interview.seen.withheld(interview.items.value).filter(isReady).length;
+  const answered = answerable.filter(isReady).length - unseen;
+  return (
+    <p class="tally">
+      {answerable.length > 0 && `${answered} of ${answerable.length} answered`}
+      {unseen > 0 && ` · ${unseen} not seen`}
+    </p>
   );
 }
 

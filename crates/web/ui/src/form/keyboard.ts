@@ -23,7 +23,9 @@ export function hasMod(event: KeyboardEvent): boolean {
 }
 
 export function isCharacter(event: KeyboardEvent): boolean {
-  return [...event.key].length === 1 && !event.ctrlKey && !event.metaKey;
+  const isShortcut = event.ctrlKey || event.metaKey || (event.altKey && !IS_MAC);
+  // A field that the browser fills in gets an event without a key.
+  return [...(event.key ?? "")].length === 1 && (!isShortcut || event.getModifierState("AltGraph"));
 }
 
 /** For a chord written as in `mod+shift+l`. */
@@ -70,6 +72,10 @@ export function turn(step: 1 | -1, from = place()): void {
   focusCard(stopFrom(edge, current ? step : 1)?.closest(".card, .form-end"));
 }
 
+export function cardOf(question: string): HTMLElement | null {
+  return document.querySelector(`.card[data-question="${CSS.escape(question)}"]`);
+}
+
 /** Focuses a card's required field, else its chosen option, else where it starts. */
 export function focusCard(card: Element | null | undefined, scrolls = true): void {
   const wanted = [
@@ -103,34 +109,13 @@ export function advance(from: Element): void {
 }
 
 /** The field that a letter typed on one of this question's options belongs in. */
-export function fieldFor(option: Element): HTMLElement | undefined {
+export function fieldFor(option: Element): HTMLTextAreaElement | undefined {
   const card = option.closest(".card");
   return (
-    card?.querySelector<HTMLElement>("[data-required]") ??
-    card?.querySelector<HTMLElement>(".own textarea") ??
+    card?.querySelector<HTMLTextAreaElement>("[data-required]") ??
+    card?.querySelector<HTMLTextAreaElement>(":is(.own, .words) textarea") ??
     undefined
   );
-}
-
-/** Advances once `ready` resolves. Text typed meanwhile goes to the field that it arrives at. */
-export async function advanceWhen(ready: Promise<void>, from: Element): Promise<void> {
-  let typed = "";
-  const buffer = (event: KeyboardEvent): void => {
-    if (!isCharacter(event) && (event.key !== "Enter" || hasMod(event))) return;
-    if (isCharacter(event)) typed += event.key;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  addEventListener("keydown", buffer, true);
-  await Promise.race([ready, new Promise((resolve) => setTimeout(resolve, 1000))]);
-  await new Promise(requestAnimationFrame);
-  removeEventListener("keydown", buffer, true);
-  if (document.activeElement === from) advance(from);
-  if (!typed.trim()) return;
-  const here = document.activeElement;
-  const field = here instanceof HTMLTextAreaElement ? here : here && fieldFor(here);
-  (field ?? document.querySelector<HTMLElement>("main > textarea"))?.focus();
-  document.execCommand("insertText", false, typed);
 }
 
 /** What is out of sight has a guessed height until it is shown, so the end moves as it comes near. */
@@ -162,6 +147,7 @@ export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = 
   if (target instanceof HTMLInputElement) return;
   if (
     target instanceof HTMLTextAreaElement &&
+    (isSideways || !target.matches(".card.number .words textarea")) &&
     target.selectionStart !== (step < 0 ? 0 : target.value.length)
   ) {
     return;

@@ -16,8 +16,7 @@ export function SendButton({
       data-stop
       data-send
       aria-disabled={!liveNavigator.isArmed.value}
-      // The second half of a double click may land on the next question.
-      onClick={({ detail: clicks }) => clicks > 1 || liveNavigator.answer(item.card.id)}
+      onClick={() => liveNavigator.answer(item.card.id)}
     >
       {item.card.kind === "info" ? "Got it" : "Send"}
     </button>

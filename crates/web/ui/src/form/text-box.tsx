@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { findLines } from "../state/outbox.ts";
 import { isDialogOpen } from "./dialog.tsx";
 import { advance, hasMod, isComposing } from "./keyboard.ts";
+import { afterRelease } from "./presses.ts";
+import { catchTyping } from "./stray-text.tsx";
 
 /** For this long after a key, typing here wins over another surface's edit to the same field. */
 const TYPING_MS = 1000;
@@ -30,6 +32,9 @@ export function TextBox(props: Props): VNode {
   const typedAt = useRef(0);
   // Passing through a field must not commit what another surface has only drafted there.
   const wasChanged = useRef(false);
+  // Arrows that only pass through a number must not change it.
+  const isEditing = useRef(false);
+  const isMidText = useRef(false);
   const { value, onText, onNudge } = props;
 
   useLayoutEffect(() => {
@@ -55,20 +60,33 @@ export function TextBox(props: Props): VNode {
   useLayoutEffect(() => {
     if (props.takesFocus) box.current?.focus();
   }, [props.takesFocus]);
+  // If the field goes as the person writes, their next keys must not reach what takes its place.
+  useLayoutEffect(
+    () => () => {
+      wasChanged.current = false;
+      if (isMidText.current) catchTyping();
+    },
+    [],
+  );
 
+  const finishText = (): void => {
+    typedAt.current = 0;
+    isMidText.current = false;
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     // These keys may clear or replace the text, and that change must not be taken back.
-    if (event.key === "Escape" || (event.key === "Enter" && hasMod(event))) typedAt.current = 0;
+    if (event.key === "Escape" || (event.key === "Enter" && hasMod(event))) finishText();
+    if (event.key.startsWith("Arrow") && hasMod(event)) isMidText.current = false;
     if (isComposing(event) || hasMod(event) || event.shiftKey || !box.current) return;
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (step && onNudge) {
+    if (step && onNudge && isEditing.current && value.trim()) {
       typedAt.current = 0;
       wasChanged.current = true;
       onNudge(step);
     } else if (event.key === "Enter" && !props.multiline) {
-      typedAt.current = 0;
+      finishText();
       wasChanged.current = true;
-      if (!event.repeat) (props.onEnter ?? advance)(box.current);
+      (props.onEnter ?? advance)(box.current);
     } else return;
     event.preventDefault();
   };
@@ -84,15 +102,19 @@ export function TextBox(props: Props): VNode {
       data-required={props.isRequired || undefined}
       onKeyDown={onKeyDown}
       onInput={({ currentTarget }) => {
-        wasChanged.current = true;
+        wasChanged.current = isEditing.current = isMidText.current = true;
         typedAt.current = Date.now();
         onText(currentTarget.value);
       }}
+      onClick={() => {
+        isEditing.current = true;
+      }}
       onBlur={() => {
-        typedAt.current = 0;
+        finishText();
+        isEditing.current = false;
         // A dialog taking the focus must not commit the text or restart the countdown.
         if (isDialogOpen()) return;
-        if (wasChanged.current) props.onDone?.();
+        if (wasChanged.current && props.onDone) afterRelease(props.onDone);
         wasChanged.current = false;
       }}
     />

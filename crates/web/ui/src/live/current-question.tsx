@@ -1,11 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { useArming } from "../form/arming.ts";
 import { QuestionCard } from "../form/card.tsx";
+import { ClickShield } from "../form/click-shield.tsx";
 import { focusCard } from "../form/keyboard.ts";
+import { restorePlace } from "../form/last-place.ts";
+import { NotSent } from "../form/not-sent.tsx";
+import { isTypingStrayText } from "../form/stray-text.tsx";
 import type { Item } from "../state/item.ts";
 import type { LiveProps } from "./live-props.ts";
-import { OrphanedText } from "./orphaned-text.tsx";
 
 const enterCard = (): void => focusCard(document.querySelector(".current-question .card"), false);
 
@@ -15,27 +18,28 @@ export function CurrentQuestion({
   liveNavigator,
   item,
 }: LiveProps & { item: Item }): VNode {
-  // A question that comes up by itself leaves the focus wherever the person has put it.
-  const takesFreeFocus = useMemo(
-    () =>
-      !liveNavigator.wasOpenedByPerson &&
-      !document.activeElement?.closest("header, nav, .form-end, dialog"),
-    [],
-  );
   useLayoutEffect(() => {
     if (!liveNavigator.wasOpenedByPerson) return;
     scrollTo(0, 0);
-    enterCard();
+    if (!isTypingStrayText()) enterCard();
   }, []);
+  // A question that comes up by itself leaves the focus wherever the person has put it.
+  useArming(
+    () =>
+      !liveNavigator.wasOpenedByPerson &&
+      !restorePlace(interview.id) &&
+      !document.activeElement?.closest("header, nav, .form-end, dialog"),
+    enterCard,
+  );
   const next = !item.live?.isOpen && liveNavigator.nextOpen();
   return (
     <>
-      {takesFreeFocus && <EarlyText />}
+      <ClickShield />
       <StatusLine interview={interview} liveNavigator={liveNavigator} item={item} />
-      <OrphanedText interview={interview} item={item} />
       <fieldset disabled={!item.field.asked}>
         <QuestionCard interview={interview} item={item} number={0} heading={null} />
       </fieldset>
+      <NotSent interview={interview} item={item} />
       {next && (
         <button type="button" class="quiet next-open" onClick={() => liveNavigator.goTo(next)}>
           Next open question: {next.card.name} →
@@ -43,12 +47,6 @@ export function CurrentQuestion({
       )}
     </>
   );
-}
-
-/** Waits for quiet before focusing the question, and shows what was typed meanwhile. */
-function EarlyText(): VNode | null {
-  const typed = useArming(enterCard).value;
-  return typed.trim() ? <p class="banner">You were typing as this came up: {typed}</p> : null;
 }
 
 function StatusLine({ interview, liveNavigator, item }: LiveProps & { item: Item }): VNode | null {
@@ -97,9 +95,22 @@ function StatusLine({ interview, liveNavigator, item }: LiveProps & { item: Item
     case "skipped":
       return say("", `${by} skipped this. It can still be answered.`);
     case "discuss":
-      return say("", `${by} asked to chat about this. It can still be answered.`);
+      return say(
+        "",
+        <>
+          {by} asked to chat about this
+          {sent && (
+            <>
+              , and sent <b dir="auto">{sent}</b>
+            </>
+          )}
+          . It can still be answered.
+        </>,
+      );
     default:
-      return reason ? say("attention", `Replaced by ${agent}: ${reason}`) : null;
+      return reason || item.field.optionsSince > 0
+        ? say("attention", `Replaced by ${agent}${reason ? `: ${reason}` : ""}`)
+        : null;
   }
 }
 

@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
 import { InterviewIdContext } from "../content/image.tsx";
+import { useFailureToasts } from "../form/assist-bar.tsx";
 import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
+import { restorePlace, useRememberedPlace } from "../form/last-place.ts";
 import { TextBox } from "../form/text-box.tsx";
 import { CurrentQuestion, NothingOpen } from "./current-question.tsx";
 import type { LiveProps } from "./live-props.ts";
@@ -21,7 +23,11 @@ const SHORTCUTS = [
 /** A live interview: the sidebar beside one question. Each thing is sent by itself. */
 export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
   const isEnding = useSignal(false);
-  useEffect(() => {
+  useRememberedPlace(interview.id);
+  useFailureToasts(interview);
+  // With no question on show, the note's field can still have had the focus.
+  useLayoutEffect(() => void restorePlace(interview.id), []);
+  useLayoutEffect(() => {
     const turn = (step: number): void => {
       const items = interview.sections.value.flatMap(({ items }) => items);
       const shown = liveNavigator.shown.value;
@@ -33,8 +39,7 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
       const target = event.target as Element;
       const id = liveNavigator.shown.value?.card.id;
       if (event.key !== "Enter") navigate(event, turn);
-      else if (event.repeat && !(target instanceof HTMLTextAreaElement)) event.preventDefault();
-      else if (hasMod(event) && !event.repeat) {
+      else if (hasMod(event)) {
         event.preventDefault();
         if (target.closest(".form-end")) void liveNavigator.sendNote(null);
         else if (id && !target.closest(".ask")) void liveNavigator.answer(id);
@@ -61,7 +66,8 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
         <div class="current-question">
           {shown ? (
             <CurrentQuestion
-              key={shown.card.id}
+              // Nothing that was meant for one wording, such as the focus, passes to the next.
+              key={`${shown.field.optionsSince} ${shown.field.asked} ${shown.card.id}`}
               interview={interview}
               liveNavigator={liveNavigator}
               item={shown}
@@ -90,7 +96,7 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
           title="End this interview?"
           stay="Keep going"
           go="End it"
-          onStay={askToEnd(false)}
+          onClose={askToEnd(false)}
           onGo={() => interview.applyNow({ edit: "cancel" })}
         >
           <p>What you have sent stands, and no plan is written.</p>

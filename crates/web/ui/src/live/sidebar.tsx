@@ -24,6 +24,14 @@ export function Sidebar({ interview, liveNavigator, onEnd }: LiveProps & { onEnd
   const open = items.filter(({ live }) => live?.isOpen).length;
   const shown = liveNavigator.shown.value;
   const sections = interview.sections.value;
+  const unsent = new Set(interview.storedUnsent.value.map(({ question }) => question));
+  const jobs = interview.assist.jobs.value;
+  const markOf = (item: Item): string | undefined => {
+    if (jobs.get(item.card.id)?.why) return "Model help failed";
+    if (item.field.asked && isUnsent(item)) return "Draft";
+    return unsent.has(item.card.id) ? "Words not sent" : undefined;
+  };
+  const sending = interview.wholeNotes.onTheirWay.value.filter((it) => !notes.includes(it));
   const pick = (item: Item): void => {
     isUnfolded.value = false;
     liveNavigator.goTo(item);
@@ -52,15 +60,26 @@ export function Sidebar({ interview, liveNavigator, onEnd }: LiveProps & { onEnd
             {heading && <p class="section">{heading}</p>}
             <ul>
               {items.map((item) => (
-                <SidebarRow key={item.card.id} item={item} isShown={item === shown} onPick={pick} />
+                <SidebarRow
+                  key={item.card.id}
+                  item={item}
+                  mark={markOf(item)}
+                  isShown={item === shown}
+                  onPick={pick}
+                />
               ))}
             </ul>
           </div>
         ))}
-        {notes.length > 0 && <p class="section">Your notes</p>}
+        {notes.length + sending.length > 0 && <p class="section">Your notes</p>}
         {notes.map((note, at) => (
           <p key={at} class="sent-note" dir="auto">
             {note}
+          </p>
+        ))}
+        {sending.map((note, at) => (
+          <p key={at} class="sending-note" dir="auto">
+            {note} <small>Sending…</small>
           </p>
         ))}
         <button type="button" class="quiet" onClick={onEnd}>
@@ -71,8 +90,13 @@ export function Sidebar({ interview, liveNavigator, onEnd }: LiveProps & { onEnd
   );
 }
 
-function SidebarRow(props: { item: Item; isShown: boolean; onPick(item: Item): void }): VNode {
-  const { item, isShown, onPick } = props;
+function SidebarRow(props: {
+  item: Item;
+  mark: string | undefined;
+  isShown: boolean;
+  onPick(item: Item): void;
+}): VNode {
+  const { item, mark, isShown, onPick } = props;
   const line = useRef<HTMLLIElement>(null);
   useLayoutEffect(() => {
     if (isShown) line.current?.scrollIntoView({ block: "nearest" });
@@ -83,13 +107,13 @@ function SidebarRow(props: { item: Item; isShown: boolean; onPick(item: Item): v
         <button type="button" aria-current={isShown} onClick={() => onPick(item)}>
           <span dir="auto">{item.card.name}</span>
           <small dir="auto">
-            {item.field.asked && isUnsent(item) && <em>Draft · </em>}
+            {mark && <em>{mark} · </em>}
             {statusLabel(item)}
           </small>
         </button>
       </li>
     ),
-    [item, isShown],
+    [item, mark, isShown],
   );
 }
 

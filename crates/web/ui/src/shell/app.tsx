@@ -1,8 +1,10 @@
-import { useSignalEffect } from "@preact/signals";
+import { useComputed, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
+import { StrayText } from "../form/stray-text.tsx";
 import { LiveForm } from "../live/live-form.tsx";
 import {
   connection,
@@ -47,6 +49,7 @@ export function App(): VNode {
       <TopBar />
       <main>
         <Toast />
+        <StrayText />
         {appearance.value?.problems.map((problem) => (
           <p key={problem} class="banner">
             {problem}
@@ -55,9 +58,18 @@ export function App(): VNode {
         <Damaged ids={damaged.value} />
         <NotSaved />
         <Page />
+        <PageShield />
       </main>
     </>
   );
+}
+
+function PageShield(): VNode | null {
+  const current = shownInterview.value;
+  const page = useComputed(
+    () => `${shownInterview.value?.id} ${shownInterview.value?.progress.value.status}`,
+  );
+  return current && !isInHistory.value ? <ClickShield key={page.value} /> : null;
 }
 
 function NotSaved(): VNode | null {
@@ -65,8 +77,11 @@ function NotSaved(): VNode | null {
   if (!current?.refused.texts.value.length || isInHistory.value) return null;
   if (current.progress.value.status !== "pending") return null;
   return (
-    <Unsent lead="This could not be saved." texts={current.refused.texts.value}>
-      <button type="button" class="link" onClick={() => current.refused.set([])}>
+    <Unsent
+      lead="This could not be saved."
+      entries={current.refused.texts.value.map((text) => ({ label: "Only in this tab", text }))}
+    >
+      <button type="button" class="link" onClick={() => current.refused.discard()}>
         Discard it
       </button>
     </Unsent>
@@ -113,13 +128,22 @@ function Page(): VNode | null {
 
 function Ending({ interview }: { interview: InterviewState }): VNode {
   const progress = interview.progress.value;
-  const [title, detail] = endingOf(progress);
+  const [title, detail] = endingOf(interview);
   const isSubmitted = progress.status === "submitted";
+  const unsent = interview.unsent();
+  const next = waiting.value.find(({ id }) => id !== interview.id);
+  // Only the reply says whether the submit that ended it was this page's.
+  if (isSubmitted && interview.isSubmitting.value) return <Notice title="Sending…">{null}</Notice>;
   return (
-    <Notice title={title} isDone={isSubmitted}>
+    <Notice title={title} isDone={isSubmitted && interview.submission.value !== "declined"}>
       <p>{detail}</p>
       {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
-      <Unsent lead="This was entered and not sent:" texts={interview.unsent()} />
+      <Unsent lead="This was entered and not sent:" entries={unsent} />
+      {next && unsent.length > 0 && (
+        <button type="button" class="button" onClick={() => switchTo(next.id)}>
+          Next: {next.name}
+        </button>
+      )}
       {isSubmitted && <CorrectButton id={interview.id} look="button" />}
       {!isSubmitted && (
         <button type="button" class="button" onClick={() => interview.applyNow({ edit: "reopen" })}>

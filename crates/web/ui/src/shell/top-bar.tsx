@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { ClickShield } from "../form/click-shield.tsx";
 import { Countdown } from "../form/countdown.tsx";
 import { SaveButton } from "../form/save-button.tsx";
 import { dismiss, isInHistory, pending, shownInterview, switchTo } from "../state/inbox.ts";
@@ -58,7 +59,8 @@ function Origin({ summary }: { summary: Summary }): VNode {
 function Switcher({ others }: { others: Summary[] }): VNode | null {
   const menu = useRef<HTMLDivElement>(null);
   if (others.length === 0) return null;
-  const waiting = others.filter(({ resting }) => !resting).length;
+  const waiting = others.filter(({ resting, awaited }) => awaited && !resting).length;
+  const idle = others.every(({ resting }) => resting) ? "at rest" : "more";
   const choose = (id: string): void => {
     menu.current?.hidePopover();
     switchTo(id);
@@ -66,7 +68,7 @@ function Switcher({ others }: { others: Summary[] }): VNode | null {
   return (
     <>
       <button type="button" class={waiting > 0 ? "pill accent" : "pill"} popovertarget="switcher">
-        {waiting > 0 ? `${waiting} more waiting` : `${others.length} at rest`}
+        {waiting > 0 ? `${waiting} more waiting` : `${others.length} ${idle}`}
       </button>
       <div id="switcher" popover="auto" ref={menu}>
         <ul>
@@ -90,6 +92,7 @@ function Switcher({ others }: { others: Summary[] }): VNode | null {
             </li>
           ))}
         </ul>
+        <ClickShield key={others.map(({ id, awaited }) => `${id} ${awaited}`).join()} />
       </div>
     </>
   );

@@ -31,14 +31,14 @@ export class AssistClient {
     this.catchUp = catchUp;
   }
 
-  /** Says whether the reply was applied. */
-  async start(question: string, task: Task): Promise<boolean> {
-    if (this.running.has(question)) return false;
+  /** `onEnd` is told whether the reply was applied, in the same frame as the job ends. */
+  async start(question: string, task: Task, onEnd?: (isApplied: boolean) => void): Promise<void> {
+    if (this.running.has(question)) return;
     const update = (change: Partial<AssistJob>): void =>
       this.setJob(question, { task, reply: [], ...change });
     if (this.running.size >= MOST_AT_ONCE) {
       update({ why: "Other requests are still running. Try again when one has ended." });
-      return false;
+      return onEnd?.(false);
     }
     const stop = new AbortController();
     this.running.set(question, stop);
@@ -62,9 +62,10 @@ export class AssistClient {
     this.running.delete(question);
     if (why && !stop.signal.aborted) update({ why });
     else this.setJob(question, undefined);
-    return !why;
+    onEnd?.(!why);
   }
 
+  /** A failure stays until the next request, or until the question is reworded. */
   forgetFailure(question: string): void {
     if (this.jobs.value.get(question)?.why) this.setJob(question, undefined);
   }

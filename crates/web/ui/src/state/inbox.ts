@@ -1,9 +1,10 @@
 import { computed, signal } from "@preact/signals";
 import { about, get, HttpError, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
 import { loadAppearance } from "../theme.ts";
-import type { InterviewProgress, InterviewView, Summary, Update } from "../wire.generated.ts";
+import type { InterviewView, Summary, Update } from "../wire.generated.ts";
 import { isEqual } from "./equality.ts";
 import { InterviewState } from "./interview.ts";
+import { strayText } from "./stray-text.ts";
 
 const RETRY_MS = 500;
 /** How long an ending stays on screen before the next interview comes up or the window closes. */
@@ -87,16 +88,12 @@ export async function save(shown: InterviewState): Promise<void> {
 }
 
 /** What became of an interview that has ended. It claims delivery only once the asker has read it. */
-export function endingOf({
-  status,
-  via,
-  delivered,
-  summary,
-  live,
-  correction,
-}: InterviewProgress): [title: string, detail: string] {
-  if (correction && status === "submitted") return ["Saved", correction.delivery ?? ""];
-  if (correction) return ["Not corrected", "What you sent before stands."];
+export function endingOf(interview: InterviewState): [title: string, detail: string] {
+  const { status, via, delivered, summary, live, correction } = interview.progress.value;
+  const submission = interview.submission.value;
+  if (correction && status !== "submitted")
+    return ["Not corrected", "What you sent before stands."];
+  if (correction && submission !== "declined") return ["Saved", correction.delivery ?? ""];
   if (live?.plan) return ["The plan is written", "It ends with every question, answer and note."];
   if (live) {
     const title = status === "timed_out" ? "Timed out" : "Ended without a plan";
@@ -107,10 +104,12 @@ export function endingOf({
     return [title, "Nothing was chosen. What you entered is kept."];
   }
   const title = {
-    browser: "Submitted",
+    browser: submission && submission !== "declined" ? "Submitted" : "Submitted in another window",
     terminal: "Submitted in a terminal",
     cli: "Submitted by a script",
   };
+  if (submission === "declined")
+    return [title[via ?? "browser"], "That came first, so your submit here was not sent."];
   const detail = delivered
     ? `Saved, and delivered to ${summary.agent}.`
     : `Saved, but not delivered yet: ${summary.agent} gets the answers when it collects them.`;
@@ -183,17 +182,19 @@ function next(): Summary | undefined {
 
 function moveOn(): void {
   moveOnTimer = undefined;
-  const ended = shownInterview.value?.progress.value;
+  const shown = shownInterview.value;
+  const ended = shown?.progress.value;
   const upcoming = next();
   // Words that were not sent stay in sight, to be copied.
-  if (!ended || ended.status === "pending" || shownInterview.value?.unsent().length) return;
+  if (!shown || !ended || ended.status === "pending" || shown.unsent().length) return;
   // So does the word on whether the agent has heard of a correction.
   if (isInHistory.value || ended.correction) return;
   if (upcoming) {
     show(upcoming.id);
-    const text = `${ended.summary.name}: ${endingOf(ended).join(". ")}`;
+    const text = `${ended.summary.name}: ${endingOf(shown).join(". ")}`;
     toast.value = ended.live?.plan ? { text, path: ended.live.plan } : { text };
   } else if (closesAfterLast && ended.delivered && ended.status !== "timed_out") {
+    if (strayText.value.trim()) return;
     (window as { glimpse?: { send(message: object): void } }).glimpse?.send({ done: true });
     window.close();
   }

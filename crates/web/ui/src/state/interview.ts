@@ -8,17 +8,32 @@ import type {
   InterviewProgress,
   InterviewView,
   Stance,
+  Unsent,
 } from "../wire.generated.ts";
 import { AssistClient } from "./assist-client.ts";
 import { isEqual, reuseUnchanged } from "./equality.ts";
-import type { Item } from "./item.ts";
+import { type Item, shownAnswer } from "./item.ts";
 import { LiveNavigator } from "./live-navigator.ts";
 import { Outbox } from "./outbox.ts";
 import { overlay, replacedBy } from "./overlay.ts";
 import { RefusedText } from "./refused-text.ts";
+import { SeenParts } from "./seen.ts";
+import { tabSignal } from "./tab-storage.ts";
+import { WholeNotes } from "./whole-notes.ts";
 
 /** HTTP statuses after which sending the same edits again cannot help. */
 const PERMANENT_STATUSES = [400, 404, 413, 422];
+
+/** These edits mean something only for the wording that was on screen. */
+const VERSIONED = ["type", "select", "clarify", "typePrompt"];
+
+export interface UnsentText {
+  label: string;
+  text: string;
+}
+
+/** What came of a request. Without a reply, the server may or may not have carried it out. */
+type CallResult = "accepted" | "declined" | "unknown";
 
 /** One interview in this page: the stored state, with the person's unconfirmed edits on top. */
 export class InterviewState {
@@ -29,6 +44,13 @@ export class InterviewState {
   readonly liveNavigator: LiveNavigator | undefined;
   readonly outbox: Outbox;
   readonly refused: RefusedText;
+  readonly seen: SeenParts;
+  readonly wholeNotes: WholeNotes;
+  /** What came of this tab's latest submit. */
+  readonly submission: Signal<CallResult | undefined>;
+  readonly isSubmitting = signal(false);
+  /** What the store holds and will not send. */
+  readonly storedUnsent: ReadonlySignal<Unsent[]>;
   readonly progress: ReadonlySignal<InterviewProgress>;
   /** The questions on screen. */
   readonly items: ReadonlySignal<Item[]>;
@@ -53,6 +75,9 @@ export class InterviewState {
     const { cards } = this;
     this.outbox = new Outbox(this.id, () => [this.stored.value, cards.value]);
     this.refused = new RefusedText(this.id);
+    this.seen = new SeenParts(this.id);
+    this.submission = tabSignal<CallResult | undefined>(`submission:${this.id}`, undefined);
+    this.storedUnsent = computed(() => this.stored.value.unsent);
     this.progress = computed(() =>
       overlay(this.stored.value, cards.value, this.outbox.edits.value),
     );
@@ -76,15 +101,28 @@ export class InterviewState {
       }));
     });
     this.outbox.restore();
+    this.wholeNotes = new WholeNotes(this);
     this.assist = new AssistClient(this.id, () => this.catchUp());
     this.liveNavigator = progress.live ? new LiveNavigator(this) : undefined;
   }
 
   /** What was entered for an interview that has ended, and never reached its asker. */
-  unsent(): string[] {
-    const refused = this.refused.texts.value;
-    const isNew = (text: string): boolean => !refused.some((later) => later.startsWith(text));
-    return [...this.progress.value.unsent.map(({ text }) => text).filter(isNew), ...refused];
+  unsent(): UnsentText[] {
+    const queued = this.outbox.edits.value.flatMap((edit) => ("text" in edit ? edit.text : []));
+    const unsaved = [...new Set([...this.refused.texts.value, ...queued])].filter((it) =>
+      it.trim(),
+    );
+    const isLatest = ({ text }: Unsent): boolean => !unsaved.some((it) => it.startsWith(text));
+    return [
+      ...this.storedUnsent.value.filter(isLatest).map((it) => this.named(it)),
+      ...unsaved.map((text) => ({ label: "Only in this tab", text })),
+    ];
+  }
+
+  /** With its question's name, for a list that is away from the question. */
+  named({ question, label, text }: Unsent): UnsentText {
+    const name = this.cards.value.find(({ id }) => id === question)?.name;
+    return { label: name ? `${name} · ${label}` : label, text };
   }
 
   /** Whether something entered for this question is waiting for the server to come back. */
@@ -108,22 +146,25 @@ export class InterviewState {
     if (edit.edit !== "touch" && edit.edit !== "fill") {
       this.remark("question" in edit ? edit.question : null, undefined);
     }
-    const isByPosition = edit.edit === "select" || edit.edit === "clarify";
-    const questionVersion = isByPosition && {
-      questionVersion: this.item(edit.question)?.field.draft.questionVersion ?? 0,
+    const field = "question" in edit ? this.item(edit.question ?? undefined)?.field : undefined;
+    const questionVersion = VERSIONED.includes(edit.edit) && {
+      questionVersion: field?.draft.questionVersion ?? 0,
     };
     this.outbox.add(
       { ...edit, ...questionVersion },
       replacedBy(edit, this.progress.value, this.cards.value),
     );
+    // Words typed after "Chat about this" are for that chat, and do not turn into an answer.
+    if (edit.edit === "type" && field?.stance === "discuss") this.commit(edit.question, "discuss");
     // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
     if (document.hidden) void this.flush();
     else afterPaint(() => this.flush());
   }
 
   /** Changes a question's draft. A preselection on screen becomes the person's own first. */
-  revise({ card, field }: Item, edit: Edit): void {
-    const { selected, text } = field.draft;
+  revise(item: Item, edit: Edit): void {
+    const { card, field } = item;
+    const [selected, text] = [this.seen.selection(item), field.draft.text];
     if (field.preselected && selected.length > 0)
       this.edit({ edit: "select", question: card.id, selected });
     if (field.preselected && text) this.edit({ edit: "type", question: card.id, text });
@@ -144,6 +185,7 @@ export class InterviewState {
   }
 
   setPhrase({ card, field }: Item, typed: string): void {
+    this.remark(card.id, undefined);
     this.phrases.value = new Map(this.phrases.value).set(card.id, {
       typed,
       draft: JSON.stringify(field.draft),
@@ -166,23 +208,50 @@ export class InterviewState {
 
   /** Sends what was on screen when the person asked, whatever other surfaces do meanwhile. */
   async submit(): Promise<void> {
+    if (this.isSubmitting.value) return;
+    this.isSubmitting.value = true;
+    const withheld = new Set(this.seen.withheld(this.items.value).map(({ card }) => card.id));
     // Only the server knows the number that a nudge gives.
     if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
-    const seen = new Map(this.items.value.map((item) => [item.card.id, item]));
+    const shown = this.items.value;
+    const sent = shown.filter(({ card }) => card.kind !== "info" && !withheld.has(card.id));
+    const result = await this.submitAsShown(shown, sent);
+    batch(() => {
+      // An earlier try that got no reply may be the very submit that was in the way.
+      if (result === "accepted" || this.submission.value !== "unknown")
+        this.submission.value = result;
+      if (this.submission.value === "declined") this.keepOverruled(sent);
+      this.isSubmitting.value = false;
+    });
+  }
+
+  private async submitAsShown(shown: Item[], sent: Item[]): Promise<CallResult> {
+    const shownIds = new Set(shown.map(({ card }) => card.id));
+    const fills = new Map(sent.map((item) => [item.card.id, this.fill(item)]));
     await this.flush();
-    const items = this.items.value.map(({ card }) => seen.get(card.id));
+    const ids = this.items.value.map(({ card }) => card.id);
     this.remarks.value = new Map();
     if (this.outbox.edits.value.length > 0) {
       this.remark(null, "Not sent, because your changes could not be saved then. Submit again.");
-    } else if (!items.every((item) => item !== undefined)) {
+    } else if (!ids.every((id) => shownIds.has(id))) {
       this.remark(null, "Not sent: another question has come up.");
     } else {
-      const answerable = items.filter(({ card }) => card.kind !== "info");
-      await this.call(
-        null,
-        "submit",
-        answerable.map((item) => this.fill(item)),
-      );
+      const edits = ids.flatMap((id) => fills.get(id) ?? []);
+      const result = await this.attempt(null, "submit", edits);
+      if (result === "declined") await this.catchUp();
+      return result;
+    }
+    return "declined";
+  }
+
+  /** Keeps in sight the answers that another surface's submit came before. */
+  private keepOverruled(items: Item[]): void {
+    const { status, fields } = this.stored.value;
+    if (status !== "submitted") return;
+    for (const item of items) {
+      const [mine, field] = [shownAnswer(item), fields[item.position] ?? item.field];
+      if (mine && mine !== shownAnswer({ ...item, field }))
+        this.refused.add(`${item.card.name}: ${mine}`);
     }
   }
 
@@ -267,10 +336,11 @@ export class InterviewState {
     });
   }
 
-  private store({ fields, live, ...rest }: InterviewProgress): void {
+  private store({ fields, live, unsent, ...rest }: InterviewProgress): void {
     const known = this.stored.value;
     const fresh = {
       ...rest,
+      unsent: isEqual(known.unsent, unsent) ? known.unsent : unsent,
       fields: reuseUnchanged(known.fields, fields),
       live: live && { ...live, questions: reuseUnchanged(known.live?.questions, live.questions) },
     };
@@ -304,16 +374,24 @@ export class InterviewState {
     route: string,
     body: Blob | string | object,
   ): Promise<boolean> {
+    return (await this.attempt(question, route, body)) === "accepted";
+  }
+
+  private async attempt(
+    question: string | null,
+    route: string,
+    body: Blob | string | object,
+  ): Promise<CallResult> {
     try {
       this.remark(question, undefined);
       const result = await post<EditResult>(`interviews/${this.id}/${route}`, body);
       await this.takeResult(question, result);
-      return result.problems.length === 0;
+      return result.problems.length === 0 ? "accepted" : "declined";
     } catch (error) {
       const advice =
         error instanceof HttpError ? "" : " This page will show what happened when it is back.";
       this.remark(question, reasonOf(error) + advice);
-      return false;
+      return error instanceof HttpError && error.status < 500 ? "declined" : "unknown";
     }
   }
 

@@ -1,4 +1,8 @@
-import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { cardOf } from "../form/keyboard.ts";
+import { questionBeforeReload } from "../form/last-place.ts";
+import { recordSeen, revealUnseen } from "../form/seen-tracking.ts";
+import { drawn, holdTyping } from "../form/type-ahead.ts";
 import {
   type Edit,
   type InterviewProgress,
@@ -6,9 +10,14 @@ import {
   type Stance,
 } from "../wire.generated.ts";
 import type { Item } from "./item.ts";
+import type { SeenParts } from "./seen.ts";
+import type { WholeNotes } from "./whole-notes.ts";
 
 /** The part of an interview's state that a navigator uses. */
 interface LiveInterview {
+  readonly id: string;
+  readonly seen: SeenParts;
+  readonly wholeNotes: WholeNotes;
   readonly progress: ReadonlySignal<InterviewProgress>;
   item(id: string | undefined): Item | undefined;
   fill(item: Item, stance: Stance): Edit;
@@ -25,13 +34,14 @@ export class LiveNavigator {
   /** True if the person opened the question on screen, false if it came up by itself. */
   wasOpenedByPerson = false;
   private readonly interview: LiveInterview;
-  private readonly picked = signal<string | undefined>(undefined);
+  private readonly picked: Signal<string | undefined>;
   private sending: string | undefined;
   /** Whether the agent replaced the question on screen, which the person may not have noticed. */
   private hasUnreadChange = false;
 
   constructor(interview: LiveInterview) {
     this.interview = interview;
+    this.picked = signal(questionBeforeReload(interview.id));
     this.shown = computed(() => interview.item(this.picked.value));
 
     // Move on if nothing is shown, or if another surface answered it and nobody is typing here.
@@ -42,6 +52,9 @@ export class LiveNavigator {
       const wasOpen = isSame && before?.live?.isOpen;
       const isReplaced = before?.field.optionsSince !== now?.field.optionsSince;
       this.hasUnreadChange = isSame && (this.hasUnreadChange || isReplaced);
+      // It is drawn anew, and that is none of the person's doing.
+      if (isSame && (isReplaced || before?.field.asked !== now?.field.asked))
+        this.wasOpenedByPerson = false;
       before = now;
       const isAnsweredElsewhere = wasOpen && now?.live?.isDecided && this.sending !== now?.card.id;
       if (now && !(isAnsweredElsewhere && !isTyping())) return;
@@ -87,16 +100,46 @@ export class LiveNavigator {
       requestAnimationFrame(showProblem);
       return;
     }
+    const shown = this.interview.item(id);
+    if (!shown || (!stance && !this.requireSeen(shown))) return;
     this.sending = id;
-    const worked = await this.interview.send(id, (item) => this.editsFor(item, stance));
-    this.sending = undefined;
-    if (worked && this.picked.value === id) this.goTo(this.nextOpen());
-    if (!worked) requestAnimationFrame(showProblem);
+    const from = document.activeElement;
+    await holdTyping(cardOf(id), async () => {
+      const isAsShown = ({ field }: Item): boolean =>
+        field.draft.questionVersion === shown.field.draft.questionVersion;
+      const worked = await this.interview.send(id, (item) =>
+        this.editsFor(isAsShown(item) ? item : shown, stance),
+      );
+      this.sending = undefined;
+      if (!worked) requestAnimationFrame(showProblem);
+      if (!worked || this.picked.value !== id) return;
+      // The next question takes the focus, unless the person has put it somewhere else meanwhile.
+      const { activeElement, body } = document;
+      this.wasOpenedByPerson =
+        [from, body].includes(activeElement) || !!activeElement?.closest(".card");
+      this.picked.value = this.nextOpen()?.card.id;
+      await drawn();
+    });
   }
 
   /** Sends the note on one question, or on the whole, and no answer. */
   async sendNote(question: string | null): Promise<void> {
-    await this.interview.sendEdits(question, [{ edit: "sendNote", question }]);
+    if (question === null) return this.interview.wholeNotes.send();
+    const text = this.interview.item(question)?.field.note ?? "";
+    await this.interview.sendEdits(question, [{ edit: "sendNoteText", question, text }]);
+  }
+
+  /** Whether enough of the question has been on screen to send it. If not, it shows more. */
+  private requireSeen(item: Item): boolean {
+    const { seen } = this.interview;
+    recordSeen();
+    if (item.field.preselected ? seen.hasAll(item) : seen.has(item, "question")) return true;
+    this.interview.remark(
+      item.card.id,
+      "Not sent, because part of this question was out of sight. Read it, then try again.",
+    );
+    revealUnseen(cardOf(item.card.id));
+    return false;
   }
 
   private editsFor(item: Item, stance: Stance = item.field.stance): Edit[] | undefined {

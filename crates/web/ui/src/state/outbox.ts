@@ -61,7 +61,8 @@ export class Outbox {
   add(edit: Edit, replaced: string | undefined): void {
     const [queue, key] = [this.queue.value, target(edit)];
     const earlier = key ? queue.find((queued) => target(queued.edit) === key) : undefined;
-    const isNew = replaced !== undefined && (!earlier || earlier.wasSent);
+    // The edits in between may have changed a stance.
+    const isNew = replaced !== undefined && (!earlier || earlier.wasSent || !setsValue(edit));
     const bases = [...(earlier?.bases ?? []), ...(isNew ? [replaced] : [])];
     // Any edit of a draft restarts the countdown, which is all that a touch does.
     const isReplaced = (queued: Queued): boolean =>

@@ -1,4 +1,11 @@
-import type { Card, Draft, Edit, Field, InterviewProgress } from "../wire.generated.ts";
+import type {
+  Card,
+  Clarification,
+  Draft,
+  Edit,
+  Field,
+  InterviewProgress,
+} from "../wire.generated.ts";
 
 /** What predicting an edit needs to know of its question. */
 export type CardRules = Pick<Card, "id" | "kind" | "allowOther">;
@@ -56,6 +63,14 @@ function edited(field: Field, card: CardRules, edit: Edit): Field {
       return revised({ attachments: draft.attachments.filter((path) => path !== edit.path) });
     case "note":
       return { ...field, note: edit.text };
+    case "typePath":
+      return { ...field, unfinished: { ...field.unfinished, path: edit.text } };
+    case "typePrompt": {
+      const { option, text } = edit;
+      const others = field.unfinished.prompts.filter((it) => it.option !== option);
+      const prompts = text ? [...others, { option, text }] : others;
+      return { ...field, unfinished: { ...field.unfinished, prompts } };
+    }
     case "fill":
       if (edit.stance === "open" || (edit.stance === "noOption" && isAnswer(draft, card)))
         return revised({});
@@ -76,7 +91,6 @@ function isEmpty({ selected, attachments, text }: Draft): boolean {
   return selected.length + attachments.length === 0 && text.trim() === "";
 }
 
-/** Text left over from an unticked option counts only if the question takes own words. */
 function isAnswer(draft: Draft, { kind, allowOther }: CardRules): boolean {
   const takesText = kind === "text" || kind === "number" || (allowOther && kind !== "image");
   return !isEmpty(takesText ? draft : { ...draft, text: "" });
@@ -102,6 +116,8 @@ export function replacedBy(
   cards: CardRules[],
 ): string | undefined {
   const field = progress.fields["question" in edit ? positionOf(edit.question, cards) : -1];
+  // Text for a question that has been replaced is set aside, and overwrites none of the new one's.
+  if (field && "text" in edit && isOfOldOptions(edit, field)) return "";
   switch (edit.edit) {
     case "type":
     case "nudge":
@@ -114,10 +130,19 @@ export function replacedBy(
     case "select":
       return field && storedDraft(field).selected.join();
     case "clarify":
-      return field?.draft.clarifications.find(({ option }) => option === edit.option)?.text ?? "";
+      return textFor(edit.option, field?.draft.clarifications);
+    case "typePrompt":
+      return textFor(edit.option, field?.unfinished.prompts);
+    case "typePath":
+      return field?.unfinished.path;
     case "note":
       return edit.question === null ? progress.note : field?.note;
     default:
       return undefined;
   }
+}
+
+/** One option's entry among clarifications or prompts. */
+export function textFor(option: number, texts: Clarification[] = []): string {
+  return texts.find((it) => it.option === option)?.text ?? "";
 }

@@ -1,15 +1,14 @@
-import { type Signal, signal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import type { Edit, EditResult } from "../wire.generated.ts";
 import { type CardRules, replacedBy } from "./overlay.ts";
+import { tabSignal } from "./tab-storage.ts";
 
 /** Text that the store refused. It stays in sight for as long as the tab is open. */
 export class RefusedText {
   readonly texts: Signal<string[]>;
-  private readonly key: string;
 
   constructor(id: string) {
-    this.key = `declined:${id}`;
-    this.texts = signal(JSON.parse(sessionStorage.getItem(this.key) ?? "[]"));
+    this.texts = tabSignal<string[]>(`declined:${id}`, []);
   }
 
   /** Keeps the words in `edits` that `result` shows to be left out; with no result, all of them. */
@@ -25,15 +24,11 @@ export class RefusedText {
   }
 
   add(words: string): void {
-    if (words.trim()) this.set([...this.texts.value.filter((it) => !words.startsWith(it)), words]);
+    const others = this.texts.value.filter((it) => !words.startsWith(it));
+    if (words.trim()) this.texts.value = [...others, words];
   }
 
-  set(texts: string[]): void {
-    this.texts.value = texts;
-    try {
-      sessionStorage.setItem(this.key, JSON.stringify(texts));
-    } catch {
-      // The text is still on screen.
-    }
+  discard(): void {
+    this.texts.value = [];
   }
 }
