@@ -50,6 +50,8 @@ export function Option({ interview, card, choice, at, canAsk, words }: OptionPro
         part?.scrollIntoView({ block: "nearest" });
     } else if (event.key === "Enter" && (!isMulti || (isChosen && interview.liveNavigator))) {
       event.preventDefault();
+      // The wait for the server must not carry an early Enter past a new question's first moment.
+      if (interview.liveNavigator?.isArmed.value === false) return;
       if (!isMulti) choose();
       void advanceWhen(interview.flush(), button);
     }
