@@ -39,8 +39,6 @@ impl Home {
             ("QUERENT_HOME", root.path().join("querent").into()),
             ("TERM", "xterm-256color".into()),
             ("PI_OFFLINE", "1".into()),
-            // pi would leave a transpiled copy of each test's extension in the shared /tmp.
-            ("JITI_FS_CACHE", "false".into()),
         ];
         // A Mac has a desktop unless it is reached over SSH, and no test may open a real window.
         env.extend(is_mac.then(|| ("SSH_TTY", "/dev/ttys000".into())));
@@ -63,6 +61,9 @@ impl Home {
     pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        if path.is_symlink() {
+            fs::remove_file(&path).unwrap();
+        }
         fs::write(&path, contents).unwrap();
         path
     }

@@ -1,5 +1,7 @@
 //! Real pi, with Querent installed and the scripted model configured.
 
+use std::io::Write;
+use std::path::Path;
 use std::process::Command;
 
 use nix::sys::signal::SIGKILL;
@@ -32,6 +34,7 @@ impl Pi {
             json!({"defaultProvider": "scripted", "defaultModel": "script", "quietStartup": true});
         home.write("~/.pi/agent/settings.json", settings.to_string());
         assert_eq!(home.run(&["install", "pi"]).code, 0);
+        share_extension(&home);
         Self { home, model }
     }
 
@@ -56,6 +59,20 @@ impl Pi {
         self.model.turn().ask(calls);
         terminal
     }
+}
+
+/// pi takes a second to transpile an extension, and caches the result by the file's real path. So
+/// tests whose installed extension is the same link to one copy of it.
+fn share_extension(home: &Home) {
+    let installed = home.path("~/.pi/agent/extensions/querent/querent.mjs");
+    let text = std::fs::read(&installed).unwrap();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let shared = folder.join(format!("querent-{}.mjs", &querent_system::ids::digest(&text)[..16]));
+    let mut copy = tempfile::NamedTempFile::new_in(folder).unwrap();
+    copy.write_all(&text).unwrap();
+    copy.persist(&shared).unwrap();
+    std::fs::remove_file(&installed).unwrap();
+    std::os::unix::fs::symlink(shared, installed).unwrap();
 }
 
 impl Pty {
