@@ -8,7 +8,7 @@ const ENTRY: &str = "~/.pi/agent/extensions/querent/querent.mjs";
 fn a_reload_takes_up_a_new_version() {
     let pi = Pi::new();
     let terminal = pi.start(&[], (100, 30));
-    terminal.pi_has_started().send("/questions\r").sees("No questions are waiting.");
+    terminal.pi_has_started().send("/grill-stop\r").sees("No questions are waiting.");
     let installed = std::fs::read_to_string(pi.home.path(ENTRY)).unwrap();
     pi.home.write(ENTRY, installed.replace("No questions are waiting.", "A newer version."));
     terminal.send("/reload\r").sees("Reloaded").send("/questions\r").sees("A newer version.");

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use querent_answering::{InterviewId, Session};
+use querent_answering::{AskerId, InterviewId, Session};
 use querent_core::Millis;
 use querent_desktop::alerts::Alert;
 use querent_store::Store;
@@ -11,7 +11,6 @@ use querent_system::clock::ClockJumpDetector;
 use querent_system::events::Waker;
 
 use crate::call::Input;
-use crate::corrections::Unacknowledged;
 use crate::delivery::{Ack, CallId, Delivery};
 use crate::error::Result;
 use crate::held::Held;
@@ -23,7 +22,8 @@ pub struct Engine {
     pub(crate) wake: Waker,
     pub(crate) held: Vec<Held>,
     pub(crate) last_call: u64,
-    pub(crate) corrections: Vec<Unacknowledged>,
+    /// Those that the host was given as messages, and has yet to acknowledge.
+    pub(crate) corrections: Vec<(AskerId, Ack)>,
     store: Option<Rc<Store>>,
     /// Made between two polls.
     ready: Vec<Delivery>,

@@ -9,8 +9,8 @@ use crate::answer::is_first;
 use crate::live::{Live, LiveFlags};
 use crate::request::is_false;
 use crate::{
-    Answer, AnswerStatus, Call, Conviction, Corrects, Decision, Draft, Kind, Millis,
-    PreviousAnswer, Question, Stance, Unfinished, Verdict, Via, When, text,
+    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Kind, Millis, PreviousAnswer,
+    Question, Stance, Unfinished, Verdict, Via, When, text,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +45,15 @@ pub struct InterviewMeta {
     pub theme_overrides: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub corrects: Option<Corrects>,
+}
+
+/// Marks an interview as the copy in which another is corrected.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Corrects {
+    /// The original's id.
+    pub interview: String,
+    /// Whether the copy's submit changed anything.
+    pub has_changed: bool,
 }
 
 /// The person's settings that bear on the rules.

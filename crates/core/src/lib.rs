@@ -27,21 +27,21 @@ pub mod schema;
 pub mod script;
 pub mod text;
 pub mod tool;
+mod typing;
 mod unfinished;
 pub mod view;
 
 pub use answer::{Actor, Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
-pub use correction::{CorrectedAnswer, CorrectionReport, Corrects};
 pub use edit::Edit;
 pub use event::{Event, EventDetails, EventNumber, LoggedEvent};
 pub use fence::Fence;
 pub use form::{Field, Stance};
-pub use interview::{Analysis, Entry, Interview, InterviewMeta, Policy, Response, State};
+pub use interview::{Analysis, Corrects, Entry, Interview, InterviewMeta, Policy, Response, State};
 pub use past_decisions::{PreviousAnswer, SentAnswer, sent_answers};
 pub use read::{Call, CallError, Problem, read, read_within};
 pub use report::{
-    AnswerReport, AnswerStatus, Content, Report, Selected, Status, Unconfirmed, age_remark,
-    line_name,
+    AnswerReport, AnswerStatus, Content, CorrectedAnswer, CorrectionReport, Report, Selected,
+    Status, Unconfirmed, age_remark, line_name,
 };
 pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When, Withdrawal};
 pub use rule_error::RuleError;

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::view::answer_in_words;
 use crate::{
     AnswerReport, AnswerStatus, Choice, Content, Event, Interview, LoggedEvent, Millis, Question,
     Report, State, Via, text,
@@ -21,13 +20,6 @@ pub struct PreviousAnswer {
 impl PreviousAnswer {
     pub fn chose(&self, choice: &Choice) -> bool {
         self.content.selected.iter().flatten().any(|it| it.label == choice.label)
-    }
-
-    /// For example `Postgres (changed from SQLite)`.
-    pub fn in_words(&self) -> String {
-        let replaced = self.replaced.as_ref().map(answer_in_words).filter(|it| !it.is_empty());
-        let replaced = replaced.map(|words| format!(" (changed from {words})"));
-        answer_in_words(&self.content) + &replaced.unwrap_or_default()
     }
 
     /// Whether marking the chosen options tells all of it, so that it needs no line of its own.

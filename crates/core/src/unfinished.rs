@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Entry;
-
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -61,47 +59,12 @@ impl Unfinished {
         self.prompts.iter().find(|it| it.option == option).map_or("", |it| &it.text)
     }
 
-    fn keep_earlier(&mut self, question_version: u32, field: TextField, text: String) {
+    pub(crate) fn keep_earlier(&mut self, question_version: u32, field: TextField, text: String) {
         let is_same =
             |it: &EarlierText| (it.question_version, it.field) == (question_version, field);
         self.earlier.retain(|it| !is_same(it));
         if !text.trim().is_empty() {
             self.earlier.push(EarlierText { question_version, field, text });
-        }
-    }
-}
-
-impl Entry {
-    /// Stores text that was typed into `field` of the question's `question_version`.
-    pub(crate) fn write(&mut self, question_version: u32, field: TextField, text: String) {
-        let unfinished = &mut self.response.unfinished;
-        match field {
-            // The last keys can arrive after the agent has replaced the question.
-            _ if question_version < self.response.options_since => {
-                unfinished.keep_earlier(question_version, field, text);
-            }
-            TextField::OwnWords => self.revise(|draft| draft.text = text),
-            TextField::Option(option) => self.revise(|draft| draft.clarify(option, text)),
-            TextField::Prompt(option) => {
-                unfinished.prompts.retain(|it| it.option != option);
-                if !text.is_empty() {
-                    unfinished.prompts.push(PromptDraft { option, text });
-                }
-            }
-        }
-    }
-
-    /// Moves all text that was written for this wording out of the draft, before a replacement.
-    pub(crate) fn set_text_aside(&mut self) {
-        let (draft, unfinished) = (&mut self.response.draft, &mut self.response.unfinished);
-        let mut texts = vec![(TextField::OwnWords, std::mem::take(&mut draft.text))];
-        texts.extend(
-            draft.clarifications.drain(..).map(|it| (TextField::Option(it.option), it.text)),
-        );
-        texts
-            .extend(unfinished.prompts.drain(..).map(|it| (TextField::Prompt(it.option), it.text)));
-        for (field, text) in texts {
-            unfinished.keep_earlier(draft.question_version, field, text);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{AnswerReport, AnswerStatus, Content, Report, Selected, Status, Unconfirmed};
 use crate::text::{as_read, count, one_line, quote, seems_to_hold};
-use crate::{CorrectionReport, Millis, Via, limits};
+use crate::{Millis, Via, limits};
 
 const SKIPPED: &str = "skipped";
 const DISCUSS: &str = "wants to talk about this first";
@@ -92,7 +92,7 @@ impl Report {
         let unsent = self.unconfirmed_note.iter();
         let unsent = unsent.map(|note| format!("Unconfirmed note on the whole: {}", quote(note)));
         let repairs = self.repairs.iter().map(|repair| format!("About your call: {repair}"));
-        let corrections = self.corrections.iter().map(CorrectionReport::to_text);
+        let corrections = self.corrections.iter().map(|it| it.to_text());
         notes
             .chain(unsent)
             .chain(self.age.and_then(age_remark))

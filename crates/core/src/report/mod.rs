@@ -1,6 +1,7 @@
 //! The result as the asker gets it. Serialised, this is the JSON contract.
 
 mod answer;
+mod correction;
 mod lines;
 
 use std::collections::HashMap;
@@ -9,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use self::answer::written;
 pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected, Unconfirmed};
+pub use self::correction::{CorrectedAnswer, CorrectionReport};
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;
-use crate::{CorrectionReport, Entry, Interview, Millis, State, text};
+use crate::{Entry, Interview, Millis, State, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {

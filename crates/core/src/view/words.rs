@@ -1,6 +1,6 @@
 //! An answer in words, for people. What the model reads is written in `report`.
 
-use crate::{Content, text};
+use crate::{Content, PreviousAnswer, text};
 
 /// For example `SQLite (for now), “or DuckDB”, 2 images`. The note is left out, and the result is
 /// empty if nothing was entered.
@@ -25,4 +25,13 @@ pub fn answer_in_words(content: &Content) -> String {
         parts.push(text::count(content.attachments.len(), "image"));
     }
     parts.join(", ")
+}
+
+impl PreviousAnswer {
+    /// For example `Postgres (changed from SQLite)`.
+    pub fn in_words(&self) -> String {
+        let replaced = self.replaced.as_ref().map(answer_in_words).filter(|it| !it.is_empty());
+        let replaced = replaced.map(|words| format!(" (changed from {words})"));
+        answer_in_words(&self.content) + &replaced.unwrap_or_default()
+    }
 }

@@ -1,0 +1,38 @@
+//! Where typed text is stored, which depends on the wording that it was typed for.
+
+use crate::{Entry, PromptDraft, TextField};
+
+impl Entry {
+    /// Stores text that was typed into `field` of the question's `question_version`.
+    pub(crate) fn write(&mut self, question_version: u32, field: TextField, text: String) {
+        let unfinished = &mut self.response.unfinished;
+        match field {
+            // The last keys can arrive after the agent has replaced the question.
+            _ if question_version < self.response.options_since => {
+                unfinished.keep_earlier(question_version, field, text);
+            }
+            TextField::OwnWords => self.revise(|draft| draft.text = text),
+            TextField::Option(option) => self.revise(|draft| draft.clarify(option, text)),
+            TextField::Prompt(option) => {
+                unfinished.prompts.retain(|it| it.option != option);
+                if !text.is_empty() {
+                    unfinished.prompts.push(PromptDraft { option, text });
+                }
+            }
+        }
+    }
+
+    /// Moves all text that was written for this wording out of the draft, before a replacement.
+    pub(crate) fn set_text_aside(&mut self) {
+        let (draft, unfinished) = (&mut self.response.draft, &mut self.response.unfinished);
+        let mut texts = vec![(TextField::OwnWords, std::mem::take(&mut draft.text))];
+        texts.extend(
+            draft.clarifications.drain(..).map(|it| (TextField::Option(it.option), it.text)),
+        );
+        texts
+            .extend(unfinished.prompts.drain(..).map(|it| (TextField::Prompt(it.option), it.text)));
+        for (field, text) in texts {
+            unfinished.keep_earlier(draft.question_version, field, text);
+        }
+    }
+}
