@@ -31,9 +31,10 @@ export class Deliveries {
     if (!ack || !this.pending.has(ack)) this.sendToPi(message);
   }
 
-  /** Call when pi has written the message or tool result to its session. */
+  /** Call when pi writes the message or tool result to its session. */
   acknowledge(ack: string): void {
-    if (this.pending.delete(ack)) this.send({ type: "delivered", ack });
+    // pi emits `message_end` just before it writes, and may be killed in between.
+    if (this.pending.delete(ack)) setImmediate(() => this.send({ type: "delivered", ack }));
   }
 
   /** An abort empties pi's message queue, so lost answers are sent again, starting no turn. */

@@ -11,7 +11,6 @@ const GRILL: &str = "grill_ask";
 const START: &str = "/grill a storage layer";
 const TOGGLE: &str = "\x1b\x07";
 const CTRL_N: &str = "\x0e";
-const CTRL_S: &str = "\x13";
 
 fn has_grill_ask(turn: &Turn) -> bool {
     turn.request["tools"].as_array().unwrap().iter().any(|it| it["function"]["name"] == GRILL)
@@ -48,7 +47,7 @@ fn first_half(pi: &Pi) -> Pty {
         "options": [{"value": "s", "label": "Store"}]});
     publish(pi, turn, json!({"questions": [backups(), naming]}));
     terminal.armed("❯ 1. Hourly").send(CTRL_N).send(CTRL_N).send("keep it small\r");
-    hears(pi, "User note: \"keep it small\"\n\nOpen questions:\n- [open] backup").finish();
+    hears(pi, "User note: \"keep it small\"\n\nOpen questions:\n- [open] backup").say("Noted.");
     terminal
 }
 
@@ -129,6 +128,8 @@ fn the_same_with_pi_killed_halfway() {
     let pi = Pi::new();
     let mut terminal = first_half(&pi);
     let bridge = terminal.armed("❯ 1. Hourly").bridge();
+    // Without the reply, the model would rightly read the note again after the restart.
+    pi.saves("Noted.");
     kill(terminal.pid(), SIGKILL);
     terminal.ends();
     eventually(
@@ -162,13 +163,20 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
     let turn = hears(&pi, "db: SQLite");
     terminal.sees("1 of 1 done ·").send("a thought").sees("a thought");
     publish(&pi, turn, json!({"questions": [backups()]}));
-    terminal.armed("❯ 1. Hourly").sees("○ How often is it backed up?").send("\r");
+    terminal.sees("Hourly · ").sees("ctrl+r to answer").send(CTRL_R);
+    terminal.armed("❯ 1. Hourly").send("\r").repeats("\r", 500, 3);
     let turn = hears(&pi, "backup: Hourly");
     terminal.sees("2 of 2 done ·").sees("a thought");
 
     let last = json!({"id": "last", "question": "Done?", "options": ["Confirm", "Do not confirm"]});
     publish(&pi, turn, json!({"questions": [last], "converge": true}));
-    terminal.armed("❯ 1. Confirm").send("\r").armed("Write the plan?").send("2\r");
+    terminal
+        .sees("Confirm · Do not confirm")
+        .send(CTRL_R)
+        .armed("❯ 1. Confirm")
+        .send("\r")
+        .armed("Write the plan?")
+        .send("2\r");
     eventually(
         || "the refusal".into(),
         || pi.model.turn().finish().join("").contains("does not want the plan").then_some(()),
@@ -194,6 +202,21 @@ fn the_panel_gives_way_and_comes_back_without_taking_keys() {
         .send("\r");
     assert!(!pi.model.turn().finish().join("\n").contains("Hourly"));
     assert_eq!(pi.home.pending()[0]["questions"], 0);
+}
+
+#[test]
+fn what_follows_chat_about_this_goes_to_the_model_and_not_to_the_next_question() {
+    let pi = Pi::new();
+    let terminal = pi.start(&[START], (100, 30));
+    let question =
+        |id: &str| json!({"id": id, "question": format!("{id}?"), "options": ["A", "B"]});
+    publish(&pi, pi.model.turn(), json!({"questions": [question("one"), question("two")]}));
+    terminal.armed("❯ 1. A").send("4\rwhy not").sees("Write to the agent").sees("why not");
+    hears(&pi, "one: wants to talk").finish();
+    terminal.send(" both?\r");
+    hears(&pi, "why not both?").finish();
+    terminal.armed("❯ 1. A").send("2\r");
+    hears(&pi, "two: B");
 }
 
 #[test]

@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const CTRL_S: &str = "\x13";
-
 fn open(home: &Home, size: (u16, u16)) -> Pty {
     home.shell("exec \"$0\"", size)
 }

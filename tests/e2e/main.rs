@@ -14,6 +14,7 @@ mod hook;
 mod imports;
 mod inbox;
 mod install;
+mod keyboard;
 mod live;
 mod logging;
 mod mcp;

@@ -5,8 +5,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const TOGGLE: &str = "\x1b\x07";
-
 fn ends(pid: u32) {
     eventually(
         || format!("process {pid} to end"),
@@ -71,32 +69,6 @@ fn the_tool_adds_little_to_a_request_and_four_recommendations_take_two_keys() {
 }
 
 #[test]
-fn typing_as_the_panel_opens_stays_in_the_chat_and_chooses_nothing() {
-    let pi = Pi::new();
-    let terminal = pi.start(&["go"], (100, 30));
-    let turn = pi.model.turn();
-    terminal.send("add").sees("add");
-    turn.ask(&[&colour()]);
-    terminal.sees("opens when you stop typing").send(" 2 tests\r");
-    let messages = pi.model.turn().finish();
-    assert!(messages[0].starts_with("Pending") && messages[1] == "add 2 tests", "{messages:?}");
-    terminal.sees("❯ 2. Green").send("3\r");
-    assert!(pi.model.turn().finish()[0].ends_with("Which colour?: Blue"));
-}
-
-#[test]
-fn half_a_chat_message_is_still_there_after_the_questions() {
-    let pi = Pi::new();
-    let terminal = pi.start(&["go"], (100, 30));
-    let turn = pi.model.turn();
-    terminal.send("half a message").sees("half a message");
-    turn.ask(&[&colour()]);
-    terminal.armed("❯ 2. Green").send("\r");
-    assert_eq!(pi.model.turn().finish(), ["Which colour?: Green"]);
-    terminal.sees("Understood.").sees("half a message");
-}
-
-#[test]
 fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_model() {
     let pi = Pi::new();
     let mut killed = pi.asking(&[&two_questions()]);
@@ -119,6 +91,7 @@ fn after_a_kill_the_questions_and_drafts_come_back_and_the_answers_reach_the_mod
         "{messages:?}"
     );
     resumed.sees("Understood.").has_no_bridge();
+    pi.saves("Understood.");
     drop(resumed);
 
     let again = pi.start(&["-c"], (100, 30));
@@ -235,12 +208,12 @@ fn a_hidden_panel_lets_a_chat_message_through_and_the_answers_follow() {
         .armed("Which colour?")
         .send("te")
         .sees("4. te")
-        .send(TOGGLE)
+        .send(CTRL_R)
         .sees("1 question waiting");
     terminal
-        .send(TOGGLE)
+        .send(CTRL_R)
         .sees("4. te")
-        .send(TOGGLE)
+        .send(CTRL_R)
         .sees("1 question waiting")
         .send("what is teal?\r");
     let messages = pi.model.turn().finish();
@@ -248,7 +221,7 @@ fn a_hidden_panel_lets_a_chat_message_through_and_the_answers_follow() {
         messages[0].starts_with("Pending") && messages.last().unwrap() == "what is teal?",
         "{messages:?}"
     );
-    terminal.sees("Understood.").send("/questions\r").sees("4. te").send("al\r");
+    terminal.sees("Understood.").send("/questions\r").armed("4. te").send("al\r");
     assert!(pi.model.turn().finish()[0].ends_with("Which colour?: wrote \"teal\""));
     terminal.sees("✓ wrote \"teal\"").sees("Sibling?");
 }
@@ -277,15 +250,16 @@ fn calls_queue_in_order_whether_they_wait_or_not() {
 }
 
 #[test]
-fn escape_cancels_and_an_abort_does_too_leaving_no_process() {
+fn a_second_escape_cancels_and_an_abort_does_too_leaving_no_process() {
     let pi = Pi::new();
     let terminal = pi.asking(&[&colour()]);
-    terminal.armed("Which colour?").send(ESC);
+    let id = pi.home.pending_id();
+    terminal.armed("Which colour?").cancels().sees(&format!("Cancelled (id {id}); /questions"));
     let turn = pi.model.turn();
     assert!(turn.new_messages()[0].starts_with("Cancelled"));
     turn.ask(&[&json!({"questions": ["Again?"]})]);
-    terminal.armed("Type your answer").send(TOGGLE).sees("1 question waiting");
-    terminal.escapes_from("question waiting").has_no_bridge();
+    terminal.armed("Type your answer").send(CTRL_R).sees("1 question waiting");
+    terminal.cancels().sees("Stopped (id ").has_no_bridge();
     assert!(pi.home.pending().is_empty());
 }
 
@@ -294,7 +268,7 @@ fn a_cancelled_interview_that_is_submitted_elsewhere_reaches_an_idle_pi() {
     let pi = Pi::new();
     let terminal = pi.asking(&[&colour()]);
     let id = pi.home.pending_id();
-    terminal.armed("Which colour?").send(ESC);
+    terminal.armed("Which colour?").cancels();
     pi.model.turn().finish();
     terminal.sees("Understood.").has_no_bridge();
     let inbox = pi.home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
@@ -308,10 +282,10 @@ fn a_reload_and_a_quit_keep_the_questions_and_leave_no_process() {
     let mut terminal = pi.asking(&[&json!({"questions": ["Later?"], "wait": false})]);
     pi.model.turn().finish();
     let first = terminal.sees("Understood.").armed("Type your answer").bridge();
-    terminal.send("kept").send(TOGGLE).sees("1 question waiting").send("/reload\r");
+    terminal.send("kept").send(CTRL_R).sees("1 question waiting").send("/reload\r");
     ends(first);
     let second = terminal.armed("❯ kept").bridge();
-    terminal.send(TOGGLE).sees("1 question waiting").send("/quit\r");
+    terminal.send(CTRL_R).sees("1 question waiting").send("/quit\r");
     terminal.ends();
     ends(second);
     assert_eq!(pi.home.pending()[0]["askerWaiting"], false);
@@ -322,7 +296,7 @@ fn quitting_during_a_call_leaves_the_interview_open() {
     let pi = Pi::new();
     let mut terminal = pi.asking(&[&colour()]);
     let bridge = terminal.armed("Which colour?").bridge();
-    terminal.send(TOGGLE).sees("1 question waiting").send("/quit\r");
+    terminal.send(CTRL_R).sees("1 question waiting").send("/quit\r");
     terminal.ends();
     ends(bridge);
     assert_eq!(pi.home.pending().len(), 1);
@@ -382,7 +356,7 @@ fn a_cancel_while_pi_was_away_is_told_with_the_next_prompt() {
     inbox
         .armed("Which colour?")
         .escapes_to("ctrl+s dismiss")
-        .send("\x13")
+        .send(CTRL_S)
         .sees("Dismiss this?")
         .send("\r");
     eventually(|| inbox.screen(), || pi.home.pending().is_empty().then_some(()));

@@ -104,11 +104,13 @@ fn dialogs_offer_model_help() {
 }
 
 #[test]
-fn a_dismissed_dialog_cancels() {
+fn a_dialog_that_is_dismissed_twice_cancels() {
     let pi = Pi::new();
     let mut client = Client::asking(&pi, &colour());
-    let id = client.dialog("Which colour?")["id"].clone();
-    client.send(json!({"type": "extension_ui_response", "id": id, "cancelled": true}));
+    for title in ["Which colour?", "Dismiss this again to cancel"] {
+        let id = client.dialog(title)["id"].clone();
+        client.send(json!({"type": "extension_ui_response", "id": id, "cancelled": true}));
+    }
     assert!(pi.model.turn().finish()[0].starts_with("Cancelled"));
 }
 

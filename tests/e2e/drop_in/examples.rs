@@ -184,6 +184,9 @@ fn ask_user_gives_its_json_and_keeps_compact_rows_after_a_restart() {
     ] {
         turn.call("ask_user", &[&call]);
         terminal.armed("❯ 1. Step by step").send(keys);
+        if keys == ESC {
+            terminal.sees("Press esc again").send(ESC);
+        }
         turn = pi.model.turn();
         assert_eq!(
             [parsed(&turn.new_messages()[0]), last_details(&pi)],
@@ -215,7 +218,8 @@ fn questionnaire_gives_its_summary() {
     let terminal = pi.start(&["go"], (100, 30));
     pi.model.turn().call("questionnaire", &[&call]);
     terminal.armed("First?").send("\x0equick\r\r").sees("Then?").send(&format!(" {DOWN} \r"));
-    terminal.sees("Last?").send("fuzz\r").sees("Never?").send("4\r").sees("Also?").send("\r\r");
+    terminal.sees("Last?").send("fuzz\r").sees("Never?").send("4\r");
+    terminal.sees("Write to the agent").send(CTRL_R).armed("Also?").send("\r\r");
     terminal.sees("Ready to send").send("\r");
     let turn = pi.model.turn();
     assert_eq!(
@@ -238,7 +242,7 @@ fn questionnaire_gives_its_summary() {
     );
 
     turn.call("questionnaire", &[&json!({"questions": [question("Again", false)]})]);
-    terminal.armed("❯ 1. Lint").send(ESC);
+    terminal.sees("○ Again?").send(CTRL_R).armed("❯ 1. Lint").cancels();
     assert_eq!(pi.model.turn().finish(), ["User cancelled the questionnaire"]);
     assert_eq!(last_details(&pi)["cancelled"], true);
 }

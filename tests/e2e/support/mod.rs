@@ -17,6 +17,8 @@ pub const PAGE_DOWN: &str = "\x1b[6~";
 pub const CTRL_A: &str = "\x01";
 pub const CTRL_C: &str = "\x03";
 pub const CTRL_G: &str = "\x07";
+pub const CTRL_R: &str = "\x12";
+pub const CTRL_S: &str = "\x13";
 
 /// A 1x1 GIF.
 pub const IMAGE: &[u8] =

@@ -111,7 +111,7 @@ impl Pty {
         self
     }
 
-    pub fn write(&self, data: &str) -> std::io::Result<()> {
+    fn write(&self, data: &str) -> std::io::Result<()> {
         self.keyboard.lock().unwrap().write_all(data.as_bytes())
     }
 
@@ -178,6 +178,12 @@ impl Pty {
     #[track_caller]
     pub fn escapes_from(&self, text: &str) -> &Self {
         self.escapes(&format!("no {text}"), |screen| !screen.contains(text))
+    }
+
+    /// Cancels the panel inside pi, where a first Esc only asks.
+    #[track_caller]
+    pub fn cancels(&self) -> &Self {
+        self.escapes_to("Press esc again").send(ESC)
     }
 
     /// A busy program reads Esc and the next key as one Alt chord, so this waits for proof that

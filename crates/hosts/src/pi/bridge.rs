@@ -240,7 +240,11 @@ impl Bridge {
         // An alert ends before its call returns, and starts only once the question shows.
         let wanting = queue.sessions().find(|session| session.interview().calls_for_alert());
         let goes_on = attention.keep_only(wanting.map(|session| session.id()));
-        io::stdout().write_all(&lines)?;
+        match io::stdout().write_all(&lines) {
+            // pi has died. Its last keys and acknowledgements are still to be read.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            written => written?,
+        }
         if let Some(session) = wanting.filter(|_| !goes_on) {
             attention.start(session, &queue.settings.alerts);
         }

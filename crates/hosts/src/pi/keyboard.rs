@@ -16,6 +16,8 @@ pub struct Keyboard {
     pub has_offered_stop: bool,
     /// The last two inputs as pi read them: a key that waits in the filter, and the one after it.
     sent: [Option<(Input, String)>; 2],
+    /// When the last key came, if it went to the chat.
+    chat_key_at: Option<Millis>,
     /// When the `Ping` that has no reply yet was sent.
     pinged_at: Option<Millis>,
 }
@@ -25,10 +27,20 @@ impl Keyboard {
         self.chat_reports = count;
         self.focus.set_chat_in_use(is_in_use, now());
         if let Some(ago) = key_ago {
-            self.focus.chat_key(now() - Millis::from(ago));
-            self.has_offered_stop = false;
+            let at = now() - Millis::from(ago);
+            self.focus.chat_key(at);
+            (self.chat_key_at, self.has_offered_stop) = (Some(at), false);
             self.repeats.interrupt();
         }
+    }
+
+    /// As [`Focus::update`]. The chat's last key may be down still, and slow to repeat.
+    pub fn update(&mut self, has_panel: bool) -> bool {
+        let comes_up = self.focus.update(has_panel, now());
+        if let Some(at) = self.chat_key_at.take_if(|_| comes_up) {
+            self.repeats = RepeatFilter::after_unknown_key(at);
+        }
+        comes_up
     }
 
     /// `data` is the input as pi read it, if it was a key.
@@ -40,6 +52,7 @@ impl Keyboard {
         };
         if let Some(sent) = pressed.zip(data.map(str::to_owned)) {
             self.sent = [Some(sent), self.sent[0].take()];
+            self.chat_key_at = None;
         }
         self.repeats.push(input, now());
     }

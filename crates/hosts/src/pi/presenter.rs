@@ -251,7 +251,7 @@ impl Presenter {
         if let Some((handle, settings)) = &head {
             self.follow_live(handle, settings);
         }
-        if self.keyboard.focus.update(head.is_some() && !self.visibility.is_hidden, now()) {
+        if self.keyboard.update(head.is_some() && !self.visibility.is_hidden) {
             self.rearm(Arming::new(now(), None));
         }
         let holder = self.keyboard.focus.holder();
