@@ -72,7 +72,7 @@ export class PanelSurface implements Surface {
         this.editor.handleInput(message.data);
         break;
       case "edit":
-        void this.panel?.editExternally(message.text, message.command);
+        void this.panel?.editExternally(message.command);
         break;
       default:
         this.removePanel();

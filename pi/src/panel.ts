@@ -99,13 +99,14 @@ export class Panel implements Component, Focusable {
     return { handled: true, render: false };
   }
 
-  async editExternally(text: string, command: string[]): Promise<void> {
+  async editExternally(command: string[]): Promise<void> {
     this.isInExternalEditor = true;
     this.tui?.stop();
     try {
-      this.send({ type: "edited", text: await runExternalEditor(text, command), error: null });
+      await runExternalEditor(command);
+      this.send({ type: "edited", error: null });
     } catch (error) {
-      this.send({ type: "edited", text: null, error: errorMessage(error) });
+      this.send({ type: "edited", error: errorMessage(error) });
     } finally {
       this.isInExternalEditor = false;
       this.tui?.start();

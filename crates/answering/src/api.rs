@@ -1,6 +1,7 @@
 //! The trait.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use querent_core::{Actor, Edit, Millis, SentAnswer};
@@ -45,6 +46,9 @@ pub trait Answering: Send {
 
     /// The image that an interview names by this path, as an attachment or in its Markdown.
     fn image(&self, id: &InterviewId, path: &str) -> Result<Vec<u8>>;
+
+    /// A private folder on this machine that is deleted with the interview. It may not exist yet.
+    fn files_folder(&self, id: &InterviewId) -> Option<PathBuf>;
 
     /// The latest decisions that match, newest first.
     fn search(&self, search: &Search) -> Result<Listing<PastDecision>>;

@@ -1,6 +1,17 @@
 //! Where typed text is stored, which depends on the wording that it was typed for.
 
-use crate::{Entry, PromptDraft, TextField};
+use crate::{Edit, Entry, PromptDraft, TextField};
+
+impl TextField {
+    /// The edit that stores `text` in this field.
+    pub fn edit(self, question: String, question_version: u32, text: String) -> Edit {
+        match self {
+            Self::OwnWords => Edit::Type { question, text, question_version },
+            Self::Option(option) => Edit::Clarify { question, option, text, question_version },
+            Self::Prompt(option) => Edit::TypePrompt { question, option, text, question_version },
+        }
+    }
+}
 
 impl Entry {
     /// Stores text that was typed into `field` of the question's `question_version`.

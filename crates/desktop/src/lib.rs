@@ -2,4 +2,5 @@
 
 pub mod alerts;
 pub mod browser;
+pub mod clipboard;
 mod detached;

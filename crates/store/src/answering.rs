@@ -1,5 +1,6 @@
 //! The store as surfaces see it.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -117,6 +118,10 @@ impl Answering for Store {
 
     fn image(&self, id: &InterviewId, path: &str) -> Result<Vec<u8>> {
         attachments::read(&rows::load_asker(self.db()?, id)?.folder, path)
+    }
+
+    fn files_folder(&self, id: &InterviewId) -> Option<PathBuf> {
+        Some(self.attachments_folder()?.join(id.as_str()))
     }
 
     fn search(&self, search: &Search) -> Result<Listing<PastDecision>> {

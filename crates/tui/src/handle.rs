@@ -1,7 +1,5 @@
 //! What a surface needs from whoever holds the interview.
 
-use std::io;
-
 use querent_assist::AssistError;
 use querent_core::assist::Task;
 use querent_core::{Edit, Interview, RuleError};
@@ -29,6 +27,24 @@ pub trait InterviewHandle {
     fn assist_mut(&mut self) -> Option<&mut dyn AssistHandle> {
         None
     }
+
+    fn clipboard(&self) -> Option<&dyn ClipboardHandle> {
+        None
+    }
+
+    fn clipboard_mut(&mut self) -> Option<&mut dyn ClipboardHandle> {
+        None
+    }
+}
+
+pub trait ClipboardHandle {
+    fn copy(&self, text: &str);
+
+    /// Attaches the clipboard's image to this question in the background, as another surface would.
+    fn start_paste(&mut self, question: &str);
+
+    /// Set once the last paste has ended and the interview shows it. It says if the image was changed.
+    fn paste_outcome(&self) -> Option<Result<Option<String>, EditError>>;
 }
 
 /// Runs requests to a model. A reply edits the interview directly, as another surface would.
@@ -56,14 +72,6 @@ pub trait AssistHandle {
 
     /// The default model is first.
     fn models(&self) -> &[String];
-}
-
-/// Why the person's own editor gave no text.
-#[derive(Debug, thiserror::Error)]
-#[error("{program} failed ({cause}); your text is unchanged.")]
-pub struct EditorError {
-    pub program: String,
-    pub cause: io::Error,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -21,13 +21,14 @@ mod panel;
 pub mod prompts;
 mod session;
 pub mod terminal;
+mod unsent;
 mod view;
 mod wrap;
 
 pub use ansi::Palette;
 pub use arming::Arming;
 pub use focus::{Focus, Holder};
-pub use handle::{AssistHandle, EditError, EditorError, InterviewHandle};
+pub use handle::{AssistHandle, ClipboardHandle, EditError, InterviewHandle};
 pub use input::{Input, decode};
 pub use key_repeat::{Filtered, RepeatFilter, RepeatRule};
 pub use layout::Size;

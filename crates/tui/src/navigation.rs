@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use querent_core::live::PlanConfirmation;
 use querent_core::view::{Section, group_by_section, split_by_section};
-use querent_core::{AnswerStatus, Edit, Interview, text};
+use querent_core::{AnswerStatus, Edit, Entry, Event, Interview, Stance, Via, text};
 
 use crate::{EditError, InterviewHandle};
 
@@ -72,6 +72,27 @@ pub fn advance(position: usize, handle: &mut dyn InterviewHandle) -> Result<Page
     leave_question(position, handle)
 }
 
+/// The questions that "accept all" would answer, as they would then be, after their positions.
+pub fn accepted_entries(interview: &Interview, question_versions: &[u32]) -> Vec<(usize, Entry)> {
+    let mut trial = interview.clone();
+    let accept = Edit::AcceptRecommendations { question_versions: question_versions.to_vec() };
+    let events = trial.apply(&accept, Via::Terminal, interview.active_at).unwrap_or_default();
+    let accepted = events.iter().filter_map(|event| match event {
+        Event::Decided { question, .. } => trial.position(question),
+        _ => None,
+    });
+    accepted.map(|position| (position, trial.entries[position].clone())).collect()
+}
+
+/// The labels of the options that its answer passes over.
+pub fn other_options(entry: &Entry) -> Option<String> {
+    let (selected, choices) =
+        (&entry.answer()?.selected, entry.question.choices().iter().enumerate());
+    let others = choices.filter(|(at, _)| !selected.contains(at));
+    let labels: Vec<String> = others.map(|(_, choice)| text::one_line(&choice.label)).collect();
+    (!labels.is_empty()).then(|| labels.join(", "))
+}
+
 /// Finishes a note on a question, or on the whole for `None`. Returns whether it was sent, which
 /// happens only in a live interview.
 pub fn finish_note(
@@ -132,7 +153,7 @@ pub fn pages(interview: &Interview) -> Vec<Page> {
     questions.chain((!interview.is_lone()).then_some(Page::Review)).collect()
 }
 
-/// What has happened to a question of a live interview that the person must know to answer it.
+/// What has happened to a question that the person must know to answer it.
 pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
     let response = &interview.entries[position].response;
     let remark = response.flags.remark.as_deref().map(text::one_line);
@@ -143,6 +164,15 @@ pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
             Some("Needs another look: an answer that it rests on has changed.".into())
         }
         (_, Some(reason)) if response.decision.is_none() => Some(format!("Replaced: {reason}")),
+        _ if response.decision.is_none() && response.options_since > 0 => {
+            Some("The agent has replaced this question.".into())
+        }
+        _ if response.draft_stance == Some(Stance::Skipped) => {
+            Some("You had skipped this. Enter confirms that.".into())
+        }
+        _ if response.draft_stance == Some(Stance::Discuss) => {
+            Some("You had asked to chat about this. Enter confirms that.".into())
+        }
         _ => None,
     }
 }

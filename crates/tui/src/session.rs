@@ -1,18 +1,21 @@
-//! An [`InterviewHandle`] on a real session, with assist and opening the form.
+//! An [`InterviewHandle`] on a real session, with assist, the clipboard and opening the form.
 
 use std::cell::OnceCell;
 use std::sync::mpsc::{Receiver, channel};
 
-use querent_answering::{Error, Session, SessionRole, add_image_files};
+use querent_answering::{Answering, Error, InterviewId, Session, SessionRole, add_image_files};
 use querent_assist::{AssistError, Job, JobState};
 use querent_config::{Assist, Web, folders};
 use querent_core::assist::Task;
 use querent_core::{Edit, Interview, Millis, Via};
 use querent_desktop::browser::{self, server::KeepAlive};
+use querent_desktop::clipboard;
 use querent_system::events::Waker;
 use querent_system::{OrLog, now};
 
-use crate::handle::{AssistHandle, EditError, InterviewHandle};
+use crate::handle::{AssistHandle, ClipboardHandle, EditError, InterviewHandle};
+
+type PasteOutcome = Result<Option<String>, EditError>;
 
 pub struct SessionHandle<'a> {
     pub session: &'a mut Session,
@@ -30,6 +33,8 @@ pub struct SessionTasks {
     has_model: OnceCell<bool>,
     model_listing: Option<Receiver<Vec<String>>>,
     models: Vec<String>,
+    paste: Option<Receiver<PasteOutcome>>,
+    paste_outcome: Option<PasteOutcome>,
     /// Set once the person has opened the form.
     server: Option<KeepAlive>,
 }
@@ -44,6 +49,8 @@ impl SessionTasks {
             has_model: OnceCell::new(),
             model_listing: None,
             models: Vec::new(),
+            paste: None,
+            paste_outcome: None,
             server: None,
         }
     }
@@ -57,6 +64,9 @@ impl SessionTasks {
         }
         if let Some(models) = self.model_listing.as_ref().and_then(|it| it.try_recv().ok()) {
             (self.models, self.model_listing) = (models, None);
+        }
+        if let Some(outcome) = self.paste.as_ref().and_then(|it| it.try_recv().ok()) {
+            (self.paste_outcome, self.paste) = (Some(outcome), None);
         }
         if let Some(server) = &mut self.server {
             server.tick(now);
@@ -124,6 +134,48 @@ impl InterviewHandle for SessionHandle<'_> {
     fn assist_mut(&mut self) -> Option<&mut dyn AssistHandle> {
         Some(self)
     }
+
+    fn clipboard(&self) -> Option<&dyn ClipboardHandle> {
+        Some(self)
+    }
+
+    fn clipboard_mut(&mut self) -> Option<&mut dyn ClipboardHandle> {
+        Some(self)
+    }
+}
+
+impl ClipboardHandle for SessionHandle<'_> {
+    fn copy(&self, text: &str) {
+        clipboard::copy(text);
+    }
+
+    fn start_paste(&mut self, question: &str) {
+        let (api, id) = (self.session.api().connect(), self.session.id().clone());
+        let (question, wake) = (question.to_owned(), self.tasks.wake.clone());
+        let (sender, paste) = channel();
+        (self.tasks.paste, self.tasks.paste_outcome) = (Some(paste), None);
+        std::thread::spawn(move || {
+            let outcome = api.map_err(Into::into).and_then(|api| paste_image(&*api, &id, question));
+            if sender.send(outcome.map_err(|error| EditError::Failure(error.to_string()))).is_ok() {
+                wake();
+            }
+        });
+    }
+
+    fn paste_outcome(&self) -> Option<PasteOutcome> {
+        self.tasks.paste_outcome.clone()
+    }
+}
+
+fn paste_image(
+    api: &dyn Answering,
+    id: &InterviewId,
+    question: String,
+) -> anyhow::Result<Option<String>> {
+    let image = api.add_image(id, "clipboard.png", &clipboard::read_image()?)?;
+    let attach = Edit::Attach { question, path: image.path };
+    api.edit(&mut api.read(id)?, &[attach], &Via::Terminal.into(), now())?;
+    Ok(image.remark)
 }
 
 impl AssistHandle for SessionHandle<'_> {

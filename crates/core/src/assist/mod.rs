@@ -77,6 +77,8 @@ impl Interview {
             ReplyChange::Analysis(analysis) => {
                 let (prompt, reply) =
                     (check_words(&analysis.prompt)?, check_words(&analysis.reply)?);
+                let prompts = &mut entry.response.unfinished.prompts;
+                prompts.retain(|it| (it.option, &it.text) != (analysis.option, &prompt));
                 entry.response.analyses.push(Analysis { option: analysis.option, prompt, reply });
             }
             ReplyChange::More(options) => {

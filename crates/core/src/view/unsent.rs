@@ -61,6 +61,11 @@ impl Interview {
         entries.chain(note).collect()
     }
 
+    /// All that would be left behind if the interview ended now, with its decisions as they are.
+    pub fn unsent_if_submitted(&self) -> Vec<Unsent> {
+        Self { state: State::Submitted(Via::Terminal), ..self.clone() }.unsent()
+    }
+
     /// [`Interview::unsent`], for one question.
     pub fn unsent_of(&self, position: usize) -> Vec<Unsent> {
         self.unsent_of_entry(position, self.asked().contains(&position))

@@ -3,17 +3,15 @@
 //! Nothing here waits or fails. Programs run under a process of their own, which ends them when
 //! its standard input closes, so they stop with the question however the host ends.
 
-mod clipboard;
 mod herdr;
 mod process;
-mod programs;
+pub(crate) mod programs;
 pub mod terminal;
 
 use querent_answering::Record;
 use querent_core::{Interview, text};
 use serde_json::json;
 
-pub use self::clipboard::copy;
 use self::process::AlertProcess;
 pub use self::process::run as run_alert_process;
 use querent_config::Settings;

@@ -70,7 +70,7 @@ impl Drop for TerminalAlert {
 }
 
 /// OSC 52, which also reaches the person's clipboard over SSH.
-pub(super) fn copy(text: &str) {
+pub(crate) fn copy(text: &str) {
     if takes_codes() {
         send(Signal::Codes(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text))));
     }

@@ -23,14 +23,14 @@ pub fn advice(port: u16) -> Option<String> {
     Some(format!("From another machine, forward the port first: {forward}"))
 }
 
-fn is_over_ssh() -> bool {
+pub(crate) fn is_over_ssh() -> bool {
     is_set(&["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"])
 }
 
-fn is_wsl() -> bool {
+pub(crate) fn is_wsl() -> bool {
     is_set(&["WSL_DISTRO_NAME", "WSL_INTEROP"])
 }
 
-fn is_set(names: &[&str]) -> bool {
+pub(crate) fn is_set(names: &[&str]) -> bool {
     names.iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }

@@ -1,6 +1,6 @@
 //! Getting the form in front of the person: the server, a window, or else its link.
 
-mod display;
+pub(crate) mod display;
 pub mod server;
 mod window;
 
@@ -10,7 +10,7 @@ use querent_config::Web;
 
 pub use self::display::{advice, can_open_window, has_desktop};
 pub use self::window::{OPENING_TIMEOUT, run as run_window_process};
-use crate::alerts;
+use crate::clipboard;
 
 /// When to open a window.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +74,7 @@ pub fn open_unasked(id: &InterviewId, web: &Web) {
 fn open_beside(id: &InterviewId, window: Window, web: &Web) -> Result<FormLink> {
     let form = open(Some(id), window, web)?;
     if web.copy_link {
-        alerts::copy(&form.link);
+        clipboard::copy(&form.link);
     }
     Ok(form)
 }

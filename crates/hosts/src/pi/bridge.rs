@@ -12,8 +12,7 @@ use querent_desktop::alerts;
 use querent_store::{ModelReply, ModelRequestId};
 use querent_system::events::{Event, Events};
 use querent_system::now;
-use querent_tui::terminal::editor;
-use querent_tui::{EditorError, Input, decode};
+use querent_tui::{Input, decode};
 
 use super::attention::{self, Attention};
 use super::presenter::Presenter;
@@ -76,6 +75,13 @@ impl Bridge {
     }
 
     fn serve(mut self, events: &Events) -> Result<()> {
+        let ended = self.handle_events(events);
+        // The terminal may have been closed under the person's editor.
+        self.poll_editor();
+        ended
+    }
+
+    fn handle_events(&mut self, events: &Events) -> Result<()> {
         let mut due = now();
         loop {
             let (before, mut deadline) = (self.head_revision(), due);
@@ -115,7 +121,14 @@ impl Bridge {
     }
 
     fn poll(&mut self) {
+        self.poll_editor();
         self.queue.poll(self.presenter.is_in_editor());
+    }
+
+    fn poll_editor(&mut self) {
+        if let Some((mut head, _)) = self.queue.head() {
+            self.presenter.poll_editor(&mut head);
+        }
     }
 
     fn handle(&mut self, message: ToBridge) {
@@ -175,11 +188,9 @@ impl Bridge {
             }
             ToBridge::Click { x, y } => self.input(Input::Click { x: x.into(), y: y.into() }, None),
             ToBridge::Wheel { rows } => self.input(Input::Wheel(rows.into()), None),
-            ToBridge::Edited { text, error } => {
-                if let Some((mut head, settings)) = queue.head() {
-                    let program = editor::command(settings).remove(0);
-                    let cause = std::io::Error::other(error.unwrap_or_default());
-                    presenter.edited(text.ok_or(EditorError { program, cause }), &mut head);
+            ToBridge::Edited { error } => {
+                if let Some((mut head, _)) = queue.head() {
+                    presenter.edited(error, &mut head);
                 }
             }
             ToBridge::Reply { dialog, value } => {
@@ -228,6 +239,7 @@ impl Bridge {
         if is_grilling.replace(has_grill) != Some(has_grill) {
             messages.push(FromBridge::Grilling { tool: has_grill.then(grill::tool) });
         }
+        queue.warn_once(std::mem::take(&mut presenter.warnings));
         messages.append(&mut queue.outbox);
         messages.extend(presenter.keyboard.ping());
         let is_idle = queue.engine.is_idle() && !presenter.keyboard.may_be_held();

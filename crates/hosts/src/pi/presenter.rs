@@ -7,10 +7,11 @@ use querent_config::keys::Action;
 use querent_core::{Millis, State};
 use querent_system::{console, now};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
-use querent_tui::terminal::editor;
+use querent_tui::terminal::editor::{EditorFile, SAVE_POLL};
+use querent_tui::terminal::unsent_lines;
 use querent_tui::{
-    Arming, EditorError, Effect, Filtered, Holder, Input, InterviewHandle, Palette, Panel,
-    PanelMode, RepeatFilter, RepeatRule, SessionHandle, Size, Tone,
+    Arming, Effect, Filtered, Holder, Input, InterviewHandle, Palette, Panel, PanelMode,
+    RepeatFilter, RepeatRule, SessionHandle, Size, Tone,
 };
 
 use super::keyboard::Keyboard;
@@ -34,7 +35,10 @@ pub struct Presenter {
     current: Option<(InterviewId, Surface)>,
     view: Option<(Size, Palette)>,
     visibility: Visibility,
-    in_editor: bool,
+    /// Set while the person is in their own editor.
+    editor: Option<EditorFile>,
+    /// Warnings for the person, of text that leaves the screen unsent.
+    pub warnings: Vec<String>,
     /// Whether "Chat about this" was chosen in this interview, and no message sent since.
     wants_chat: bool,
     dialog_count: u32,
@@ -61,7 +65,8 @@ impl Presenter {
             current: None,
             view: None,
             visibility: Visibility::default(),
-            in_editor: false,
+            editor: None,
+            warnings: Vec::new(),
             wants_chat: false,
             dialog_count: 0,
             shown: FromBridge::Clear,
@@ -161,8 +166,14 @@ impl Presenter {
         match effect? {
             Effect::Hide => self.visibility.is_hidden = true,
             Effect::EditExternally(text) => {
-                self.in_editor = true;
-                return Some(FromBridge::Edit { text, command: editor::command(settings) });
+                match EditorFile::create(&text, handle.session, settings) {
+                    Ok(file) => {
+                        return Some(FromBridge::Edit {
+                            command: self.editor.insert(file).command().to_vec(),
+                        });
+                    }
+                    Err(why) => self.panel_for(handle)?.tell(why.to_string()),
+                }
             }
             Effect::Chat | Effect::OpenBrowser => {}
         }
@@ -200,18 +211,32 @@ impl Presenter {
         self.rearm(arming);
     }
 
-    /// Takes the outcome of the external editor. The interview may have changed meanwhile.
-    pub fn edited(&mut self, outcome: Result<String, EditorError>, handle: &mut SessionHandle<'_>) {
+    /// The external editor has ended, with this `failure` if any.
+    pub fn edited(&mut self, failure: Option<String>, handle: &mut SessionHandle<'_>) {
         self.keyboard.repeats = RepeatFilter::after_unknown_key(now());
-        if std::mem::take(&mut self.in_editor)
-            && let Some(panel) = self.panel_for(handle)
+        let Some(file) = self.editor.take() else { return };
+        match self.panel_for(handle) {
+            Some(panel) => {
+                if let Some(message) = file.finish(failure, panel, handle) {
+                    panel.tell(message);
+                }
+            }
+            None => self.warnings.push(file.abandon()),
+        }
+    }
+
+    /// Stores what the external editor has saved so far.
+    pub fn poll_editor(&mut self, handle: &mut SessionHandle<'_>) {
+        if let (Some(file), Some((id, Surface::Panel(panel)))) =
+            (&mut self.editor, &mut self.current)
+            && id == handle.session.id()
         {
-            panel.edited(outcome, handle);
+            file.poll(panel, handle);
         }
     }
 
     pub fn is_in_editor(&self) -> bool {
-        self.in_editor
+        self.editor.is_some()
     }
 
     pub fn reply(
@@ -245,7 +270,8 @@ impl Presenter {
                 .as_ref()
                 .map(|(it, settings)| (it.session.id().clone(), self.open(it, settings)));
             self.visibility.turn_to(session);
-            (self.in_editor, self.wants_chat) = (false, false);
+            self.wants_chat = false;
+            self.warnings.extend(self.editor.take().map(EditorFile::abandon));
         }
         self.visibility.follow_form(is_in_form);
         if let Some((handle, settings)) = &head {
@@ -271,18 +297,23 @@ impl Presenter {
             }
             _ => None,
         };
-        panel.into_iter().chain(self.keyboard.next_change()).min()
+        let editor = self.is_in_editor().then(|| now() + SAVE_POLL);
+        panel.into_iter().chain(editor).chain(self.keyboard.next_change()).min()
     }
 
     /// A panel that comes back for a new question starts on it.
     fn follow_live(&mut self, handle: &SessionHandle<'_>, settings: &Settings) {
-        let is_busy = self.in_editor
+        let is_busy = self.is_in_editor()
             || match &self.current {
                 Some((_, Surface::Panel(panel))) => panel.is_typing(),
                 _ => matches!(self.shown, FromBridge::Write { .. }),
             };
+        let was_hidden = self.visibility.is_hidden;
         if self.visibility.follow_live(handle.session, is_busy) {
             self.current = Some((handle.session.id().clone(), self.open(handle, settings)));
+        }
+        if self.visibility.is_hidden && !was_hidden {
+            self.warnings.extend(unsent_lines(handle.interview()));
         }
     }
 

@@ -94,8 +94,8 @@ pub enum ToBridge {
         is_done: bool,
         failure: Option<String>,
     },
+    /// The external editor has ended.
     Edited {
-        text: Option<String>,
         error: Option<String>,
     },
     /// What the dialog with this number returned; nothing if it was dismissed.
@@ -177,8 +177,8 @@ pub enum FromBridge {
     },
     /// Show nothing.
     Clear,
+    /// Run the external editor. The command names its file.
     Edit {
-        text: String,
         command: Vec<String>,
     },
     Notice {

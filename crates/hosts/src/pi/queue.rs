@@ -1,5 +1,7 @@
 //! One pi session's calls, and the order in which the person sees their interviews.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use querent_answering::{Asker, AskerId, AskerKind, InterviewId, Session};
 use querent_asking::{
@@ -11,7 +13,7 @@ use querent_config::Settings;
 use querent_core::{Millis, text};
 use querent_system::events::Waker;
 use querent_system::{OrLog, now};
-use querent_tui::terminal::ending_line;
+use querent_tui::terminal::{ending_line, unsent_lines};
 use querent_tui::{SessionHandle, SessionTasks};
 
 use super::arguments::{self, ReadCall};
@@ -34,6 +36,7 @@ pub struct Queue {
     relays_models: bool,
     wake: Waker,
     calls: Vec<PendingCall>,
+    warned: HashSet<String>,
 }
 
 /// An open interview.
@@ -64,8 +67,8 @@ impl Queue {
             takes_messages: true,
         };
         let (engine, settings) = (Engine::new(capabilities, wake.clone()), Settings::default());
-        let (items, outbox, calls) = Default::default();
-        Self { engine, settings, items, outbox, asker, has_ui, relays_models, wake, calls }
+        let (items, outbox, calls, warned) = Default::default();
+        Self { engine, settings, items, outbox, asker, has_ui, relays_models, wake, calls, warned }
     }
 
     /// The interview that the person sees, and the settings.
@@ -274,12 +277,23 @@ impl Queue {
         Ok(reply)
     }
 
+    /// One notice for those of these lines that the person has not been told yet.
+    pub fn warn_once(&mut self, mut lines: Vec<String>) {
+        lines.retain(|line| self.warned.insert(line.clone()));
+        if !lines.is_empty() {
+            self.outbox.push(notice(&lines.join("\n"), true));
+        }
+    }
+
     fn pass_on(&mut self, delivery: &Delivery) {
         let interview = &delivery.record.interview;
         // A plan ends the interview from the model's side, not from another surface.
         let has_plan = interview.live.as_ref().is_some_and(|live| live.plan.is_some());
         if self.has_ui && delivery.ended_elsewhere && !interview.is_open() && !has_plan {
             self.tell_once(notice(&ending_line(interview, true), false));
+        }
+        if self.has_ui && !interview.is_open() {
+            self.warn_once(unsent_lines(interview));
         }
         let call = self.calls.extract_if(.., |call| Some(call.id) == delivery.call).next();
         self.outbox.push(match call {

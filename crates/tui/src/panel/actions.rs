@@ -17,14 +17,16 @@ impl Panel {
         match action {
             Action::Up => self.step(-1, handle),
             Action::Down => self.step(1, handle),
-            Action::Commit => self.commit(is_repeat, handle),
+            Action::Commit => self.commit(handle),
             Action::Toggle => self.toggle(handle),
             Action::Previous => self.turn_page(-1, handle.interview()),
             Action::Next => self.turn_page(1, handle.interview()),
-            Action::AcceptAll => self.accept_all(is_repeat, handle),
+            Action::AcceptAll => self.accept_all(handle),
+            Action::PasteImage => self.paste_image(handle),
+            Action::Unsent => self.open_unsent(handle.interview()),
             Action::Skip => self.skip(handle),
             Action::Preview => self.expand(handle.interview()),
-            Action::Choose if self.cursor != Some(PageRow::Submit) => self.commit(false, handle),
+            Action::Choose if self.cursor != Some(PageRow::Submit) => self.commit(handle),
             Action::Review => self.open(Page::Review, handle.interview()),
             Action::Tenth => self.jump(10, handle.interview()),
             Action::SwitchPane => {
@@ -43,7 +45,7 @@ impl Panel {
             Action::WholeNote => self.start_typing(FieldPurpose::WholeNote, handle.interview()),
             Action::PageUp => self.viewport.scroll_pages(-1),
             Action::PageDown => self.viewport.scroll_pages(1),
-            Action::Filter => self.start_typing(FieldPurpose::Filter, handle.interview()),
+            Action::Filter => self.open_filter(handle.interview()),
             Action::Help => self.set_layer(Layer::Keys),
             Action::Browser => return Some(Effect::OpenBrowser),
             Action::Assist => self.open_assist_menu(handle),
@@ -57,7 +59,7 @@ impl Panel {
                 self.apply(Edit::Cancel, handle);
             }
             Action::Hide if self.mode == PanelMode::Embedded => return self.hide(),
-            Action::Hide | Action::Choose | Action::NewLine => {}
+            Action::Hide | Action::Choose | Action::NewLine | Action::Copy => {}
         }
         None
     }

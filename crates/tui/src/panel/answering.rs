@@ -1,75 +1,86 @@
 //! Turning what is on screen into edits. Whether they are valid is for the core to say.
 
 use querent_config::keys::Action;
-use querent_core::{Draft, Edit, Entry, Kind, RuleError};
+use querent_core::{Draft, Edit, Entry, Kind, RuleError, Stance};
 
-use super::{FieldPurpose, Layer, Page, PageRow, Panel};
+use super::{FieldPurpose, Layer, Page, PageRow, Panel, Passage};
 use crate::{EditError, InterviewHandle, Tone, navigation};
 
 impl Panel {
     /// Handles Enter, the only key that sends an answer.
-    pub(super) fn commit(&mut self, is_repeat: bool, handle: &mut dyn InterviewHandle) {
+    pub(super) fn commit(&mut self, handle: &mut dyn InterviewHandle) {
         let Some(entry) = self.entry(handle.interview()).cloned() else {
-            match self.cursor {
-                Some(PageRow::Summary(position)) => {
-                    self.open(Page::Question(position), handle.interview())
-                }
-                _ if handle.interview().is_live() => {
-                    self.open_after_answer(
-                        navigation::first(handle.interview()),
-                        handle.interview(),
-                    );
-                }
-                _ => {
-                    self.apply(Edit::Submit, handle);
-                }
-            }
-            return;
+            return self.commit_review(handle);
         };
         let Entry { question, response } = &entry;
         let draft = response.draft.clone();
+        let has_path = !response.unfinished.path.trim().is_empty();
         match (question.kind, self.cursor) {
             _ if self.shows_as_withdrawn(handle.interview()) => self.advance(handle),
+            (Kind::Info, _) if self.waits_to_be_shown(handle) => {}
             (Kind::Info, _) => self.advance(handle),
-            (_, Some(PageRow::Chat)) => {
-                let discuss = Edit::Discuss {
-                    question: question.id.clone(),
-                    question_version: draft.question_version,
-                };
-                if self.apply(discuss, handle) {
-                    self.advance(handle);
-                }
+            (_, Some(PageRow::Chat)) => self.discuss(&entry, handle),
+            (_, None) if response.draft_stance == Some(Stance::Discuss) => {
+                self.discuss(&entry, handle)
             }
-            (Kind::Image, _) if !draft.text.trim().is_empty() => self.attach_typed(handle),
+            (_, None) if response.draft_stance == Some(Stance::Skipped) => self.skip(handle),
+            (Kind::Image, _) if has_path => self.attach_typed(handle),
+            (Kind::Image, _) => self.answer(question.as_meant(draft), None, handle),
             (Kind::Number | Kind::Text, _) if draft.text.is_empty() => {
                 let text = question.default_text().unwrap_or_default();
                 self.answer(Draft { text, ..draft }, None, handle);
             }
-            (Kind::Number | Kind::Text | Kind::Image, _) => self.answer(draft, None, handle),
+            (Kind::Number | Kind::Text, _) => self.answer(draft, None, handle),
+            (_, Some(PageRow::Words)) if draft.text.is_empty() && !self.filter.is_empty() => {
+                self.take_filter_as_words(handle)
+            }
             _ if self.opens_words(&entry) => {
                 self.start_typing(FieldPurpose::Words, handle.interview())
             }
-            (_, Some(PageRow::Words)) if draft.text.trim().is_empty() && !has_ticks(&entry) => {
+            (_, Some(PageRow::Words)) if !has_own_answer(&entry) => {
                 self.start_typing(FieldPurpose::Words, handle.interview());
                 self.notice = Some((Tone::Muted, "Type your answer first.".into()));
             }
-            (Kind::Multi, _) if draft.is_empty() && !is_repeat => {
-                let (tick, enter) = (self.key_for(Action::Toggle), self.key_for(Action::Commit));
-                let notice =
-                    format!("Nothing is ticked: {tick} ticks, {enter} again answers \"none\".");
-                self.ask_to_repeat(Action::Commit, notice);
+            (_, Some(PageRow::NoOption)) => self.answer(
+                question.as_meant(Draft { selected: Vec::new(), ..draft }),
+                None,
+                handle,
+            ),
+            (_, None) if !has_ticks(&entry) => {
+                self.notice = Some((Tone::Muted, "Move to your answer first.".into()))
             }
-            (Kind::Multi, _) => self.answer(question.as_meant(draft), None, handle),
+            (Kind::Multi, _) if has_ticks(&entry) => {
+                self.answer(question.as_meant(draft), None, handle)
+            }
+            (Kind::Multi, Some(PageRow::Choice(_))) => {
+                self.toggle(handle);
+                let notice = format!("Ticked. {} again answers.", self.key_for(Action::Commit));
+                self.notice.get_or_insert((Tone::Muted, notice));
+            }
             (Kind::Confirm, Some(PageRow::Words))
                 if let [named] = question.choices_named(draft.text.trim())[..] =>
             {
+                self.clear_field(FieldPurpose::Words, handle);
+                self.highlight(PageRow::Choice(named));
                 self.choose(&entry, named, handle);
             }
-            (_, Some(PageRow::Words)) => {
-                self.answer(Draft { selected: Vec::new(), ..draft }, None, handle)
-            }
             (_, Some(PageRow::Choice(position))) => self.choose(&entry, position, handle),
-            _ => self.notice = Some((Tone::Muted, "Move to your answer first.".into())),
+            _ => self.answer(Draft { selected: Vec::new(), ..draft }, None, handle),
+        }
+    }
+
+    fn commit_review(&mut self, handle: &mut dyn InterviewHandle) {
+        let interview = handle.interview();
+        match self.cursor {
+            Some(PageRow::Summary(position)) => self.open(Page::Question(position), interview),
+            _ if interview.is_live() => {
+                self.open_after_answer(navigation::first(interview), interview)
+            }
+            _ => {
+                if !self.waits_for_paste() && !self.scrolls_to(self.unseen_for_submit(interview)) {
+                    self.apply(Edit::Submit, handle);
+                }
+            }
         }
     }
 
@@ -87,7 +98,7 @@ impl Panel {
         match (self.entry(handle.interview()).map(|entry| entry.question.kind), row) {
             (_, PageRow::Words) => self.start_typing(FieldPurpose::Words, handle.interview()),
             (Some(Kind::Multi), PageRow::Choice(_)) => self.toggle(handle),
-            _ => self.commit(false, handle),
+            _ => self.commit(handle),
         }
     }
 
@@ -98,7 +109,7 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
     ) {
         let draft = question.as_meant(Draft { selected: vec![position], ..response.draft.clone() });
-        if question.requires_text(position)
+        if question.option_lacking_text(&draft).is_some()
             && !matches!(self.layer, Layer::Typing(FieldPurpose::WordsFor(_), _))
         {
             return self.start_typing(FieldPurpose::WordsFor(position), handle.interview());
@@ -112,17 +123,26 @@ impl Panel {
         phrase: Option<String>,
         handle: &mut dyn InterviewHandle,
     ) {
-        let Some(Entry { question, .. }) = self.entry(handle.interview()).cloned() else { return };
+        let Some(position) = self.position() else { return };
+        let entry = &handle.interview().entries[position];
         if std::mem::take(&mut self.sync.has_unread_change) {
             return self.show_error(RuleError::Reworded);
         }
-        let was_typed = phrase.is_some();
+        let is_choice = !draft.selected.is_empty() || self.cursor == Some(PageRow::NoOption);
+        let unseen = self.unseen_for_answer(position, entry, is_choice.then_some(&draft.selected));
+        if self.waits_for_paste() || self.scrolls_to(unseen) {
+            return;
+        }
+        let (question, was_typed) = (entry.question.clone(), phrase.is_some());
         match handle.edit(Edit::Answer {
             question: question.id.clone(),
             draft: draft.clone(),
             phrase,
         }) {
-            Ok(()) => self.advance(handle),
+            Ok(()) => {
+                self.note_decision(handle);
+                self.advance(handle);
+            }
             Err(EditError::Rule(RuleError::NeedsPhrase(_))) if !was_typed => {
                 self.start_typing(FieldPurpose::Phrase(draft), handle.interview());
             }
@@ -130,9 +150,9 @@ impl Panel {
                 self.show_error("That is not the phrase.");
             }
             Err(why @ EditError::Rule(RuleError::NeedsText(_))) => {
-                let mut selected = draft.selected.into_iter();
-                if let Some(position) = selected.find(|it| question.choices()[*it].requires_text) {
-                    self.start_typing(FieldPurpose::WordsFor(position), handle.interview());
+                if let Some(option) = question.option_lacking_text(&draft) {
+                    self.filter.clear();
+                    self.start_typing(FieldPurpose::WordsFor(option), handle.interview());
                 }
                 self.show_error(why);
             }
@@ -140,8 +160,48 @@ impl Panel {
                 self.set_layer(Layer::None);
                 self.show_error(why);
             }
-            Err(why) => self.show_error(why),
+            Err(why) => self.show_refusal(why),
         }
+    }
+
+    fn discuss(&mut self, Entry { question, response }: &Entry, handle: &mut dyn InterviewHandle) {
+        if self.waits_to_be_shown(handle) || self.waits_for_paste() {
+            return;
+        }
+        let question_version = response.draft.question_version;
+        if self.apply(Edit::Discuss { question: question.id.clone(), question_version }, handle) {
+            self.note_decision(handle);
+            self.advance(handle);
+        }
+    }
+
+    pub(super) fn skip(&mut self, handle: &mut dyn InterviewHandle) {
+        let Some(position) = self.position() else { return };
+        if self.waits_to_be_shown(handle) || self.waits_for_paste() {
+            return;
+        }
+        let entry = &handle.interview().entries[position];
+        let question_version = entry.response.draft.question_version;
+        let skip = Edit::Skip { question: entry.question.id.clone(), question_version };
+        if !entry.takes_answer() || self.apply(skip, handle) {
+            self.note_decision(handle);
+            let next = navigation::leave_question(position, handle);
+            self.go_to(next, handle);
+        }
+    }
+
+    /// Going past a question is no choice, so it is enough that the question has shown at all.
+    fn waits_to_be_shown(&mut self, handle: &dyn InterviewHandle) -> bool {
+        let question =
+            self.position().map(|at| Passage::question(at, &handle.interview().entries[at]));
+        self.scrolls_to(question.filter(|question| !self.seen.has_part_of(*question)))
+    }
+
+    fn note_decision(&mut self, handle: &dyn InterviewHandle) {
+        let Some(position) = self.position() else { return };
+        let entry = &handle.interview().entries[position];
+        self.seen.insert(Passage::decision(position, entry));
+        self.name_what_stays(&entry.question.id, handle.interview());
     }
 
     fn advance(&mut self, handle: &mut dyn InterviewHandle) {
@@ -153,12 +213,33 @@ impl Panel {
     fn go_to(&mut self, next: Result<Page, EditError>, handle: &dyn InterviewHandle) {
         match next {
             Ok(page) => self.open_after_answer(page, handle.interview()),
-            Err(why) => self.show_error(why),
+            Err(why) => self.show_refusal(why),
+        }
+    }
+
+    /// The page that was taking an image in may be gone, so the way to remove it is named.
+    pub(super) fn show_refusal(&mut self, why: EditError) {
+        match why {
+            EditError::Rule(RuleError::Uploading(name)) => {
+                let key = self.key_for(Action::Unsent);
+                self.show_error(format!(
+                    "The image {name} has not arrived. Wait, or remove it with {key}."
+                ));
+            }
+            why => self.show_error(why),
         }
     }
 
     /// Enter in a note.
     pub(super) fn finish_note(&mut self, about: Option<usize>, handle: &mut dyn InterviewHandle) {
+        // Where only options are taken, typing one's name is a way to go to it.
+        if let Some(Entry { question, response }) = about.map(|at| &handle.interview().entries[at])
+            && let (None, [named]) =
+                (self.cursor, &question.choices_named(response.note.trim())[..])
+        {
+            self.highlight(PageRow::Choice(*named));
+            return self.clear_field(FieldPurpose::Note, handle);
+        }
         match navigation::finish_note(about, handle) {
             Ok(is_sent) => {
                 self.set_layer(Layer::None);
@@ -184,44 +265,16 @@ impl Panel {
             );
         }
     }
-
-    pub(super) fn skip(&mut self, handle: &mut dyn InterviewHandle) {
-        let Some(position) = self.position() else { return };
-        let entry = &handle.interview().entries[position];
-        let question_version = entry.response.draft.question_version;
-        let skip = Edit::Skip { question: entry.question.id.clone(), question_version };
-        if !entry.takes_answer() || self.apply(skip, handle) {
-            let next = navigation::leave_question(position, handle);
-            self.go_to(next, handle);
-        }
-    }
-
-    /// A live interview has no review to catch a stray key, so there the key must be pressed twice.
-    pub(super) fn accept_all(&mut self, is_repeat: bool, handle: &mut dyn InterviewHandle) {
-        let is_live = handle.interview().is_live();
-        if !is_repeat {
-            self.sync.question_versions = handle.interview().question_versions();
-        }
-        let accept =
-            Edit::AcceptRecommendations { question_versions: self.sync.question_versions.clone() };
-        if !handle.interview().has_open_recommendation() {
-            self.notice = Some((Tone::Muted, "No recommendation is open to accept.".into()));
-            if !is_live {
-                self.open(Page::Review, handle.interview());
-            }
-        } else if is_live && !is_repeat {
-            let key = self.key_for(Action::AcceptAll);
-            let notice = format!("Press {key} again to send every open recommendation.");
-            self.ask_to_repeat(Action::AcceptAll, notice);
-        } else if self.apply(accept, handle) {
-            self.open_after_answer(
-                navigation::after(Page::Review, handle.interview()),
-                handle.interview(),
-            );
-        }
-    }
 }
 
-fn has_ticks(Entry { question, response }: &Entry) -> bool {
-    question.kind == Kind::Multi && !response.draft.selected.is_empty()
+/// Whether this is a `multi` in which something is ticked, own words included.
+pub(crate) fn has_ticks(Entry { question, response }: &Entry) -> bool {
+    let has_words = question.allow_other && !response.draft.text.trim().is_empty();
+    question.kind == Kind::Multi && (has_words || !response.draft.selected.is_empty())
+}
+
+/// Whether Enter on "Something else…" has anything to send.
+fn has_own_answer(entry: &Entry) -> bool {
+    let draft = &entry.response.draft;
+    has_ticks(entry) || !draft.text.trim().is_empty() || !draft.attachments.is_empty()
 }

@@ -1,8 +1,8 @@
 //! Input for assist: its menu, a conversation about one option, and the choice of a model.
 
 use querent_config::keys::Action;
-use querent_core::Interview;
 use querent_core::assist::{CHIPS, Task};
+use querent_core::{Interview, TextField};
 
 use super::{Effect, Layer, Page, PageRow, Panel};
 use crate::assist::{
@@ -19,7 +19,6 @@ pub(crate) enum AssistPage {
     Models,
 }
 
-/// Kept outside the layers, so that closing one does not lose its text.
 #[derive(Default)]
 pub(crate) struct AssistUi {
     pub client: AssistClient,
@@ -28,6 +27,9 @@ pub(crate) struct AssistUi {
     /// Whether a model was ever asked. Esc then needs a second press to cancel, since one meant
     /// to stop a request may come just after the request ended.
     pub was_asked: bool,
+    /// Why the last request failed, after its question's position. It shows until a key is pressed
+    /// on that question.
+    pub failure: Option<(usize, String)>,
 }
 
 /// A field with suggestions under it.
@@ -182,6 +184,10 @@ impl Panel {
 
     fn open_conversation(&mut self, option: usize, interview: &Interview) {
         self.open_assist_page(AssistPage::Conversation(option));
+        let stored =
+            self.entry(interview).map_or("", |entry| entry.response.unfinished.prompt(option));
+        let is_pending = self.pending_prompt() == Some(stored);
+        self.assist.prompt.editor = Editor::new(if is_pending { "" } else { stored });
         let is_fresh = self.suggested_prompts(option, interview).len() == CHIPS.len();
         self.assist.prompt.at =
             (is_fresh && self.assist.prompt.editor.text().is_empty()).then_some(0);
@@ -196,7 +202,15 @@ impl Panel {
     ) -> bool {
         let (suggested_prompts, action) =
             (self.suggested_prompts(option, handle.interview()), input.action(&self.keys));
+        let before = self.assist.prompt.editor.text().to_owned();
         if self.assist.prompt.handle_input(input, action, suggested_prompts.len()) {
+            let (entry, text) =
+                (&handle.interview().entries[position], self.assist.prompt.editor.text());
+            if text != before {
+                let (question, version) =
+                    (entry.question.id.clone(), entry.response.draft.question_version);
+                self.apply(TextField::Prompt(option).edit(question, version, text.into()), handle);
+            }
             return true;
         }
         let options = handle.interview().entries[position].question.choices().len();
@@ -212,6 +226,7 @@ impl Panel {
                 if self.start_assist(Task::Ask { option, prompt }, position, handle)
                     && self.assist.prompt.at.take().is_none()
                 {
+                    // It stays stored until its reply has come.
                     self.assist.prompt.editor.replace("");
                 }
             }
@@ -276,7 +291,7 @@ impl Panel {
         position: usize,
         handle: &mut dyn InterviewHandle,
     ) -> bool {
-        self.assist.was_asked = true;
+        (self.assist.was_asked, self.assist.failure) = (true, None);
         match self.assist.client.start(task, position, handle) {
             Ok(()) => true,
             Err(why) => {
@@ -287,7 +302,8 @@ impl Panel {
     }
 
     pub(super) fn stop_assist(&mut self, handle: &mut dyn InterviewHandle) {
-        if let Some(request) = self.assist.client.stop(handle) {
+        let is_watched = self.pending_prompt().is_some();
+        if let Some(request) = self.assist.client.stop(handle).filter(|_| is_watched) {
             self.restore_prompt(request);
         }
         self.notice = Some((Tone::Muted, STOPPED.into()));
@@ -307,11 +323,17 @@ impl Panel {
                 self.notice = Some((Tone::Success, message));
             }
             Some((request, AssistOutcome::Failed(why))) => {
-                self.restore_prompt(request);
-                self.show_error(why);
+                self.assist.failure = Some((request.position, why.to_string()));
+                if is_watched {
+                    self.restore_prompt(request);
+                }
             }
             _ => {}
         }
+    }
+
+    pub(super) fn dismiss_assist_failure(&mut self) {
+        self.assist.failure.take_if(|(position, _)| self.page == Page::Question(*position));
     }
 
     /// A question that got no reply goes back in the field, to be sent again.

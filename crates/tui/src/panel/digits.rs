@@ -16,6 +16,8 @@ pub struct Digits {
     at: Millis,
     /// Whether the space after them ticked a box, which is undone if a word follows at once.
     pub ticked: bool,
+    /// Whether they are only the start of a label, and so have gone to no row.
+    pub is_partial: bool,
 }
 
 impl Digits {
@@ -24,10 +26,11 @@ impl Digits {
         self.at = now;
     }
 
-    /// Forgets digits that are too old to begin an answer. One that went to "Something else…" has
+    /// Forgets digits that are too old to begin an answer. One that went to a row with a field has
     /// done its job as soon as the person pauses.
-    pub fn expire(&mut self, now: Millis, on_words_row: bool) {
-        if now - self.at > if on_words_row || self.ticked { BURST_GAP } else { WORD_GAP } {
+    pub fn expire(&mut self, now: Millis, on_field_row: bool) {
+        let gap = if on_field_row || self.ticked { BURST_GAP } else { WORD_GAP };
+        if now - self.at > gap && !self.is_partial {
             self.take();
         }
     }
@@ -37,7 +40,7 @@ impl Digits {
     }
 
     pub fn take(&mut self) -> String {
-        self.ticked = false;
+        (self.ticked, self.is_partial) = (false, false);
         std::mem::take(&mut self.typed)
     }
 
@@ -49,6 +52,12 @@ impl Digits {
         // "12" typed quickly is a number, and must not end on row 2 if there is no row 12.
         let alone = Some(alone).filter(|_| !self.is_in_burst(now));
         [Some(joined), alone].into_iter().flatten().filter_map(|number| number.parse().ok())
+    }
+
+    /// The same for labels that are numbers: what has been typed with `c`, and then `c` alone.
+    pub fn numbers_meant(&self, c: char, now: Millis) -> impl Iterator<Item = String> + use<> {
+        let alone = Some(c.to_string()).filter(|_| !self.is_in_burst(now) && !self.is_partial);
+        [Some(format!("{}{c}", self.typed)), alone].into_iter().flatten()
     }
 
     pub fn is_in_burst(&self, now: Millis) -> bool {

@@ -1,26 +1,38 @@
 //! The panel's state and what input does to it. It holds only what belongs to one view, such as
 //! the cursor and the open layer; everything entered lives in the interview.
 
+mod accept_all;
 mod actions;
 mod answering;
 mod assist;
 mod digits;
+mod external_editor;
+mod fields;
+mod images;
 mod overlay_input;
 mod page_input;
 mod repeat_rule;
 mod rows;
+mod seen;
 mod sync;
 mod typing;
+mod unsent;
 mod viewport;
 
 use querent_config::keys::{Action, Keymap};
-use querent_core::{Draft, Edit, Entry, Interview, Millis};
+use querent_core::{Edit, Entry, Interview, Millis};
 
+pub(crate) use self::accept_all::AcceptList;
+pub(crate) use self::answering::has_ticks;
 use self::assist::AssistUi;
 pub(crate) use self::assist::{AssistPage, Picker};
 use self::digits::Digits;
+use self::external_editor::EditedField;
+pub(crate) use self::fields::{FieldPurpose, prefilled_default};
 use self::rows::first_row;
 pub(crate) use self::rows::{PageRow, row_number};
+use self::seen::Seen;
+pub(crate) use self::seen::{LONG_LIST, Passage};
 use self::sync::SyncState;
 pub(crate) use self::viewport::{ClickTarget, Scroll, Viewport};
 use crate::arming::TOO_EARLY;
@@ -43,6 +55,10 @@ pub struct Panel {
     pub(crate) notice: Option<(Tone, String)>,
     pub(crate) opened_at: Millis,
     pub(crate) viewport: Viewport,
+    pub(crate) seen: Seen,
+    /// Whether an image is being read from the clipboard.
+    pub(crate) is_pasting: bool,
+    edited_field: Option<EditedField>,
     pub(crate) documents: DocumentRenderer,
     pub(crate) assist: AssistUi,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
@@ -96,6 +112,9 @@ pub(crate) enum Layer {
     Message(String),
     Typing(FieldPurpose, Editor),
     Assist(AssistPage),
+    AcceptAll(AcceptList),
+    /// With the highlighted item.
+    Unsent(usize),
 }
 
 impl Layer {
@@ -108,20 +127,6 @@ impl Layer {
 pub(crate) enum ExpandedContent {
     Preview,
     Context,
-}
-
-/// What the open text field is for.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum FieldPurpose {
-    /// The answer in the person's own words.
-    Words,
-    /// The words that this option requires.
-    WordsFor(usize),
-    Note,
-    WholeNote,
-    Filter,
-    /// Confirming this dangerous answer.
-    Phrase(Draft),
 }
 
 impl Panel {
@@ -142,6 +147,9 @@ impl Panel {
             notice: None,
             opened_at: now,
             viewport: Viewport::default(),
+            seen: Seen::default(),
+            is_pasting: false,
+            edited_field: None,
             documents: DocumentRenderer::default(),
             assist: AssistUi::default(),
             context_is_cut: false,
@@ -186,6 +194,7 @@ impl Panel {
         now: Millis,
     ) -> Option<Effect> {
         self.notice = None;
+        self.dismiss_assist_failure();
         self.sync.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
         match (input, &self.layer) {
@@ -194,12 +203,13 @@ impl Panel {
             (_, Layer::None) => return self.handle_page_input(input, repeated, handle, now),
             (_, Layer::Typing(..)) => return self.handle_field_input(input, repeated, handle),
             (_, Layer::Assist(page)) => return self.handle_assist_input(*page, input, handle),
-            // Text typed over the list of keys was meant as an answer that begins with "?".
-            (_, Layer::Keys) if input.text().is_some() && input.action(&self.keys).is_none() => {
+            // Text typed over a list was meant as an answer, such as one that begins with "?".
+            _ if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
                 return self.handle_page_input(input, None, handle, now);
             }
-            (_, Layer::Keys | Layer::Expanded(_) | Layer::Message(_)) => {
+            (_, Layer::Unsent(at)) => return self.handle_unsent_input(*at, input, handle),
+            (_, Layer::Keys | Layer::Expanded(_) | Layer::Message(_) | Layer::AcceptAll(_)) => {
                 return self.handle_overlay_input(input, handle);
             }
         }
@@ -304,7 +314,7 @@ impl Panel {
                 true
             }
             Err(why) => {
-                self.show_error(why);
+                self.show_refusal(why);
                 false
             }
         }

@@ -1,4 +1,4 @@
-//! Input over the list of keys or expanded content, where nothing can be chosen.
+//! Input over a layer that is only read, such as the list of keys or expanded content.
 
 use querent_config::keys::Action;
 use querent_core::Interview;
@@ -23,6 +23,7 @@ impl Panel {
             (KeyCode::End, _) => self.viewport.scroll_by(isize::MAX),
             (_, Some(Action::Up)) => self.viewport.scroll_by(-1),
             (_, Some(Action::Down)) => self.viewport.scroll_by(1),
+            (_, Some(Action::AcceptAll)) => self.accept_listed(handle),
             (_, Some(Action::Preview)) => self.expand(handle.interview()),
             (_, Some(Action::Back | Action::Commit | Action::Help)) => self.set_layer(Layer::None),
             (_, Some(action)) if action.is_global() => {

@@ -2,10 +2,9 @@
 
 use querent_config::keys::Action;
 use querent_core::{Interview, Kind, Millis, text};
-use termina::event::KeyCode;
 
-use super::{ClickTarget, Effect, Layer, Page, PageRow, Panel, row_number};
-use crate::{Input, InterviewHandle, navigation};
+use super::{ClickTarget, Effect, LONG_LIST, Layer, Page, PageRow, Panel, row_number};
+use crate::{Input, InterviewHandle, Tone, navigation};
 
 impl Panel {
     pub(super) fn handle_page_input(
@@ -15,7 +14,7 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
-        self.digits.expire(now, self.cursor == Some(PageRow::Words));
+        self.digits.expire(now, self.field_at_cursor(handle.interview()).is_some());
         let typed = input.text();
         let action = input.action(&self.keys);
         let action = action
@@ -35,6 +34,12 @@ impl Panel {
             self.start_text(input, &typed, handle, now);
             return None;
         }
+        // The start of a label that is a number was the whole answer.
+        if action == Some(Action::Commit) && self.digits.is_partial {
+            let words = self.digits.take();
+            self.start_words(&words, false, handle);
+            return None;
+        }
         if action == Some(Action::Toggle) && self.digits.is_in_burst(now) && !self.digits.ticked {
             self.digits.push(' ', now);
             self.digits.ticked = true;
@@ -42,13 +47,15 @@ impl Panel {
             self.digits.take();
         }
         let Input::Key(chord) = input else { return None };
-        match (action, chord.jump(), chord.code) {
-            (Some(action), ..) => return self.run_action(action, repeated, handle),
-            (None, Some(number), _) => self.jump(number, handle.interview()),
-            (None, None, KeyCode::Backspace | KeyCode::Delete | KeyCode::Home | KeyCode::End) => {
-                self.resume_words(*chord, handle);
+        match (action, chord.jump()) {
+            // An arrow turns the page, also in a field.
+            (Some(action @ (Action::Previous | Action::Next | Action::Choose)), _) => {
+                return self.run_action(action, repeated, handle);
             }
-            _ => {}
+            _ if self.resumes_field(*chord, action, handle) => {}
+            (Some(action), _) => return self.run_action(action, repeated, handle),
+            (None, Some(number)) => self.jump(number, handle.interview()),
+            (None, None) => {}
         }
         None
     }
@@ -83,13 +90,18 @@ impl Panel {
         handle: &dyn InterviewHandle,
     ) -> bool {
         let is_letter = typed.chars().any(char::is_alphanumeric);
-        let kind = self.entry(handle.interview()).map(|entry| entry.question.kind);
+        let question = self.entry(handle.interview()).map(|entry| &entry.question);
+        let kind = question.map(|question| question.kind);
         let on_words = self.cursor == Some(PageRow::Words);
         match action {
-            Action::Toggle => kind == Some(Kind::Multi) && !on_words,
-            Action::Filter => {
-                kind.is_some_and(Kind::has_choices) && !on_words && self.digits.is_empty()
-            }
+            Action::Toggle => kind == Some(Kind::Multi) && !on_words && !self.digits.is_partial,
+            // In a short list, a slash more likely begins a path.
+            Action::Filter => question.is_some_and(|question| {
+                let count = question.choices().len();
+                let is_long =
+                    count >= self.most_options.map_or(LONG_LIST, |most| LONG_LIST.min(most + 1));
+                is_long && !on_words && self.digits.is_empty()
+            }),
             Action::Help => self.digits.is_empty(),
             Action::Previous | Action::Next if kind == Some(Kind::Number) && !is_letter => true,
             _ => self.in_sidebar || !self.is_field,
@@ -110,6 +122,9 @@ impl Panel {
         } else if self.digits.ticked {
             self.digits.take();
         }
+        if key.is_some_and(|c| self.goes_to_label(c, handle, now)) {
+            return;
+        }
         if let Some(digit) = digit
             && let Some(row) = self.row_for(digit, handle.interview(), now)
         {
@@ -118,22 +133,53 @@ impl Panel {
             }
             self.digits.push(digit, now);
             self.highlight(row);
-        } else if key == Some(' ') && !self.digits.is_empty() {
+        } else if key == Some(' ') && !self.digits.is_empty() && !self.digits.is_partial {
             self.digits.push(' ', now);
-        } else if key != Some(' ') || self.has_words(handle.interview()) {
+        } else if key != Some(' ') || self.digits.is_partial || self.has_words(handle.interview()) {
             let words = self.digits.take() + typed;
             self.start_words(&words, matches!(input, Input::Paste(_)), handle);
         }
     }
 
+    /// Where labels are numbers, typing one goes to it. Returns whether `c` was taken for that.
+    fn goes_to_label(&mut self, c: char, handle: &mut dyn InterviewHandle, now: Millis) -> bool {
+        let Some(entry) = self.entry(handle.interview()).filter(|_| !c.is_whitespace()) else {
+            return false;
+        };
+        let (question, rows) = (entry.question.clone(), self.rows(handle.interview()));
+        for number in self.digits.numbers_meant(c, now) {
+            let row = question
+                .option_labelled(&number)
+                .map(PageRow::Choice)
+                .filter(|row| rows.contains(row));
+            let may_go_on = question.has_label_continuing(&number) && !rows.is_empty();
+            if row.is_none() && !may_go_on {
+                continue;
+            }
+            self.digits.take();
+            match row {
+                Some(row) if self.keys.digits_choose && !may_go_on => {
+                    self.choose_row(row, handle);
+                    return true;
+                }
+                Some(row) => self.highlight(row),
+                None => {
+                    (self.cursor, self.digits.is_partial) = (None, true);
+                    self.notice = Some((Tone::Muted, format!("{number}…")));
+                }
+            }
+            number.chars().for_each(|c| self.digits.push(c, now));
+            return true;
+        }
+        false
+    }
+
     fn has_words(&self, interview: &Interview) -> bool {
-        self.cursor == Some(PageRow::Words)
-            && self.entry(interview).is_some_and(|entry| !entry.response.draft.text.is_empty())
+        self.field_at_cursor(interview).is_some_and(|(_, text)| !text.is_empty())
     }
 
     fn row_for(&self, digit: char, interview: &Interview, now: Millis) -> Option<PageRow> {
-        if self.cursor == Some(PageRow::Words) && self.digits.is_empty() && !self.keys.has_letters()
-        {
+        if self.entry(interview).is_some_and(|entry| !entry.question.has_row_numbers()) {
             return None;
         }
         let rows = self.rows(interview);
@@ -186,7 +232,12 @@ impl Panel {
         self.in_sidebar = false;
         match self.viewport.target_at(x, y) {
             Some(ClickTarget::Page(page)) => self.open(page, handle.interview()),
-            Some(ClickTarget::PageRow(PageRow::AssistItem(at))) => {
+            Some(ClickTarget::PageRow(PageRow::LayerItem(at)))
+                if matches!(self.layer, Layer::Unsent(_)) =>
+            {
+                self.highlight_unsent(at)
+            }
+            Some(ClickTarget::PageRow(PageRow::LayerItem(at))) => {
                 self.highlight_assist_item(at, handle)
             }
             Some(ClickTarget::PageRow(row)) if self.rows(handle.interview()).contains(&row) => {

@@ -1,6 +1,6 @@
 //! The rows of a page, which the cursor moves over.
 
-use querent_core::{Entry, Interview, Kind};
+use querent_core::{Entry, Interview, Kind, Stance, Verdict};
 
 use super::{FieldPurpose, Layer, Panel};
 use crate::navigation;
@@ -11,11 +11,13 @@ pub(crate) enum PageRow {
     /// "Something else…", or the field of a question without options.
     Words,
     Chat,
+    /// "None of these", in a `multi`.
+    NoOption,
     /// A question's line in the review.
     Summary(usize),
     Submit,
-    /// A line of an assist menu or list, which has a highlight of its own.
-    AssistItem(usize),
+    /// A line of a menu or list that covers the page, and has a highlight of its own.
+    LayerItem(usize),
 }
 
 impl Panel {
@@ -45,6 +47,7 @@ impl Panel {
                     shown.map(|(position, _)| PageRow::Choice(position)).collect();
                 rows.extend(question.allow_other.then_some(PageRow::Words));
                 rows.extend(question.allow_chat.then_some(PageRow::Chat));
+                rows.extend((question.kind == Kind::Multi).then_some(PageRow::NoOption));
                 rows
             }
         }
@@ -55,7 +58,10 @@ impl Panel {
         self.entry(interview).is_some_and(|entry| entry.response.flags.withdrawn)
             && !matches!(
                 self.layer,
-                Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _)
+                Layer::Typing(
+                    FieldPurpose::Words | FieldPurpose::WordsFor(_) | FieldPurpose::Path,
+                    _
+                )
             )
     }
 
@@ -69,33 +75,40 @@ impl Panel {
     }
 }
 
-/// The number shown beside a row. Filtering does not change it.
+/// The number beside a row, if its question's rows have numbers. Filtering does not change it.
 pub(crate) fn row_number(row: PageRow, Entry { question, .. }: &Entry) -> Option<usize> {
     match row {
         _ if !question.kind.has_choices() => None,
         PageRow::Choice(position) => Some(position + 1),
         PageRow::Words => Some(question.choices().len() + 1),
         PageRow::Chat => Some(question.choices().len() + usize::from(question.allow_other) + 1),
-        PageRow::Summary(_) | PageRow::Submit | PageRow::AssistItem(_) => None,
+        PageRow::NoOption => Some(
+            question.choices().len()
+                + usize::from(question.allow_other)
+                + usize::from(question.allow_chat)
+                + 1,
+        ),
+        PageRow::Summary(_) | PageRow::Submit | PageRow::LayerItem(_) => None,
     }
 }
 
 /// Where the person left off, or else where the question suggests.
 pub(super) fn first_row(entry: &Entry) -> Option<PageRow> {
     let Entry { question, response } = entry;
-    if response.flags.withdrawn {
-        return None;
-    }
-    if !question.kind.has_choices() {
-        return entry.takes_answer().then_some(PageRow::Words);
-    }
+    let has_choices = question.kind.has_choices();
+    let verdict = response.decision.as_ref().filter(|_| !response.edited).map(|it| &it.verdict);
     let has_words = question.allow_other && !response.draft.text.trim().is_empty();
-    let selected = &response.draft.selected;
-    let is_revising = has_words && response.edited;
-    match selected.first() {
-        _ if is_revising => Some(PageRow::Words),
-        Some(selected) => Some(PageRow::Choice(*selected)),
-        None if has_words => Some(PageRow::Words),
-        None => question.first_highlight().map(PageRow::Choice),
+    let is_none = response.draft.is_empty() && matches!(verdict, Some(Verdict::Answered(_)));
+    match (response.draft_stance, response.draft.selected.first()) {
+        _ if response.flags.withdrawn || !entry.takes_answer() => None,
+        (Some(Stance::Discuss), _) => (has_choices && question.allow_chat).then_some(PageRow::Chat),
+        (Some(Stance::Skipped), _) => None,
+        _ if !has_choices => Some(PageRow::Words),
+        (Some(Stance::NoOption), _) if question.kind == Kind::Multi => Some(PageRow::NoOption),
+        _ if verdict == Some(&Verdict::Discuss) => Some(PageRow::Chat),
+        _ if is_none && question.kind == Kind::Multi => Some(PageRow::NoOption),
+        (_, Some(selected)) => Some(PageRow::Choice(*selected)),
+        _ if has_words => Some(PageRow::Words),
+        _ => question.first_highlight().map(PageRow::Choice),
     }
 }

@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
+use querent_config::keys::Action;
 use querent_core::live::PlanConfirmation;
 use querent_core::view::quiet::AFTER_TYPING;
-use querent_core::{Interview, Millis, Question};
+use querent_core::{Interview, Millis, Question, TextField};
 
 use super::{AssistPage, FieldPurpose, Layer, Page, PageRow, Panel, first_row};
-use crate::{Arming, InterviewHandle, Tone, navigation};
+use crate::{Arming, InterviewHandle, Tone, navigation, unsent};
 
 #[derive(Default)]
 pub(super) struct SyncState {
@@ -19,8 +20,6 @@ pub(super) struct SyncState {
     pub has_unread_change: bool,
     /// How many questions there were when the panel last looked.
     question_count: usize,
-    /// As of the first press of "accept all", so that the second takes nothing newer.
-    pub question_versions: Vec<u32>,
     /// Whether to move to the next open question without a key. False on a page that the person
     /// opened although it needed no answer.
     pub auto_advances: bool,
@@ -36,6 +35,7 @@ impl Panel {
         self.sync.now = now;
         self.sync_wording(interview);
         self.sync_assist(handle);
+        self.sync_paste(handle);
         if interview.is_live() {
             self.sync_open_questions(interview);
         } else if self.position().is_some_and(|at| !interview.asked().contains(&at)) {
@@ -94,8 +94,8 @@ impl Panel {
         }
     }
 
-    /// Handles a change to this page's question. Text being typed is kept where it still fits, and
-    /// the cursor stays only if its option does.
+    /// Handles a change to this page's question. A sentence that is being typed can be finished,
+    /// and the cursor stays only if its option does.
     pub(super) fn sync_wording(&mut self, interview: &Interview) {
         let wording = self.wording(interview);
         let earlier = std::mem::replace(&mut self.sync.wording, wording);
@@ -113,35 +113,58 @@ impl Panel {
         let has_choices = new.kind.has_choices();
         let was_typing = matches!(self.layer, Layer::Typing(..));
         self.is_field = entry.takes_answer() && !has_choices;
+        let is_replaced = question_version < entry.response.options_since;
+        let earlier = |field| FieldPurpose::Earlier(question_version, field);
+        let takes_text = entry.takes_answer();
         match &mut self.layer {
-            Layer::Typing(FieldPurpose::WordsFor(at), _)
-                if is_kept(*at) && new.requires_text(*at) =>
-            {
+            Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) if !is_replaced => {
                 self.sync.has_unread_change = true;
             }
-            Layer::Typing(purpose @ (FieldPurpose::Words | FieldPurpose::WordsFor(_)), _)
-                if self.is_field || has_choices && new.allow_other =>
-            {
-                (*purpose, self.cursor) = (FieldPurpose::Words, Some(PageRow::Words));
-                self.sync.has_unread_change = true;
+            Layer::Assist(AssistPage::Conversation(_)) if !is_replaced => {}
+            Layer::Typing(purpose @ FieldPurpose::Words, _) if takes_text => {
+                *purpose = earlier(TextField::OwnWords);
             }
+            Layer::Typing(purpose, _)
+                if takes_text && let FieldPurpose::WordsFor(at) = *purpose =>
+            {
+                *purpose = earlier(TextField::Option(at));
+            }
+            Layer::Assist(AssistPage::Conversation(at)) if takes_text => {
+                let (purpose, editor) = (
+                    earlier(TextField::Prompt(*at)),
+                    std::mem::take(&mut self.assist.prompt.editor),
+                );
+                self.set_layer(Layer::Typing(purpose, editor));
+            }
+            Layer::Typing(FieldPurpose::Earlier(..) | FieldPurpose::Path, _) if takes_text => {}
             Layer::Typing(FieldPurpose::Note, _) if entry.takes_answer() => {}
             Layer::Typing(FieldPurpose::WholeNote, _) => {}
-            Layer::Assist(AssistPage::Conversation(at)) if is_kept(*at) => {}
             _ => {
                 self.set_layer(Layer::None);
                 self.rearm(was_typing);
             }
         }
         self.filter.clear();
+        self.digits.take();
         let stays = |row: PageRow| match row {
             PageRow::Choice(at) => is_kept(at),
-            _ => self.rows(interview).contains(&row),
+            _ => !is_replaced && self.rows(interview).contains(&row),
         };
         if !self.cursor.is_some_and(stays) {
             self.cursor = first_row(entry);
         }
         self.notice = Some((Tone::Warning, "This question has changed.".into()));
+    }
+
+    /// Enter after text for a question that has been replaced.
+    pub(super) fn leave_earlier_text(&mut self) {
+        self.set_layer(Layer::None);
+        self.rearm(false);
+        let key = self.key_for(Action::Unsent);
+        self.notice = Some((
+            Tone::Warning,
+            format!("Not sent: the question has changed. {key} takes it back."),
+        ));
     }
 
     fn wording(&self, interview: &Interview) -> Option<(u32, Arc<Question>)> {
@@ -152,7 +175,7 @@ impl Panel {
     /// Moves the cursor from "Submit" to a new unconfirmed draft, so that Enter cannot skip it.
     fn stop_at_new_drafts(&mut self, interview: &Interview) {
         let mut unconfirmed = interview.asked();
-        unconfirmed.retain(|at| interview.entries[*at].has_unconfirmed_draft());
+        unconfirmed.retain(|at| unsent::unconfirmed(&interview.entries[*at]).is_some());
         if let Some(new) = unconfirmed.iter().find(|at| !self.sync.shown_drafts.contains(at)) {
             self.cursor = Some(PageRow::Summary(*new));
         } else if self.cursor.is_none_or(|row| !self.rows(interview).contains(&row)) {

@@ -1,19 +1,19 @@
 //! Input while a text field is open. Every change is passed on at once as a draft.
 
 use querent_config::keys::{Action, Chord};
-use querent_core::{Edit, Entry, Interview, Kind, text};
+use querent_core::{Edit, Entry, Interview, Kind};
 use termina::event::KeyCode;
 
-use super::{Effect, FieldPurpose, Layer, PageRow, Panel};
+use super::{Effect, FieldPurpose, Layer, PageRow, Panel, prefilled_default};
 use crate::editor::Editor;
-use crate::{EditorError, Input, InterviewHandle, Tone};
+use crate::{Input, InterviewHandle, Tone};
 
 impl Panel {
     pub(super) fn start_typing(&mut self, purpose: FieldPurpose, interview: &Interview) {
         let own = if purpose == FieldPurpose::Filter { &self.filter } else { "" };
         let editor = Editor::new(self.stored_text(&purpose, interview).unwrap_or(own));
         match purpose {
-            FieldPurpose::Words => self.cursor = Some(PageRow::Words),
+            FieldPurpose::Words | FieldPurpose::Path => self.cursor = Some(PageRow::Words),
             FieldPurpose::WordsFor(position) => self.cursor = Some(PageRow::Choice(position)),
             _ => {}
         }
@@ -21,14 +21,7 @@ impl Panel {
     }
 
     fn stored_text<'a>(&self, purpose: &FieldPurpose, interview: &'a Interview) -> Option<&'a str> {
-        match purpose {
-            FieldPurpose::Words | FieldPurpose::WordsFor(_) => {
-                Some(&self.entry(interview)?.response.draft.text)
-            }
-            FieldPurpose::Note => Some(&self.entry(interview)?.response.note),
-            FieldPurpose::WholeNote => Some(&interview.note),
-            FieldPurpose::Filter | FieldPurpose::Phrase(_) => None,
-        }
+        purpose.stored_text(self.entry(interview), interview)
     }
 
     /// Shows what another surface wrote in the open field, since that is what Enter would send.
@@ -37,29 +30,47 @@ impl Panel {
         if let (Some(stored), Layer::Typing(_, editor)) =
             (self.stored_text(purpose, interview), &mut self.layer)
             && stored != editor.text()
+            // Earlier text that is blank is not stored.
+            && !(stored.is_empty() && editor.text().trim().is_empty())
         {
             editor.adopt(stored);
         }
     }
 
+    /// The field of the highlighted row, with its text.
+    pub(crate) fn field_at_cursor<'a>(
+        &self,
+        interview: &'a Interview,
+    ) -> Option<(FieldPurpose, &'a str)> {
+        let entry = self.entry(interview).filter(|entry| !entry.response.flags.withdrawn)?;
+        let purpose = match self.cursor? {
+            PageRow::Words => FieldPurpose::main(entry),
+            PageRow::Choice(at) if entry.question.requires_text(at) => FieldPurpose::WordsFor(at),
+            _ => return None,
+        };
+        let text = self.stored_text(&purpose, interview)?;
+        Some((purpose, text))
+    }
+
     /// Opens the field that text typed on this page belongs in.
-    fn open_field(&mut self, interview: &Interview) {
+    pub(super) fn open_field(&mut self, interview: &Interview) {
         let entry = self.entry(interview);
         let entry = entry.filter(|entry| entry.takes_answer() && !entry.response.flags.withdrawn);
-        let purpose = match (entry.map(|entry| &entry.question), self.cursor) {
+        let purpose = match (entry, self.field_at_cursor(interview)) {
             (None, _) => FieldPurpose::WholeNote,
-            (Some(question), Some(PageRow::Choice(at))) if question.choices()[at].requires_text => {
-                FieldPurpose::WordsFor(at)
+            (_, Some((purpose, _))) => purpose,
+            (Some(entry @ Entry { question, .. }), _)
+                if question.allow_other || !question.kind.has_choices() =>
+            {
+                FieldPurpose::main(entry)
             }
-            (Some(question), _) if question.allow_other || !question.kind.has_choices() => {
-                FieldPurpose::Words
+            _ => {
+                let notice = "This question takes only its options, so your words go in a note.";
+                // The words may well say "not this one", so Enter must not take the highlight.
+                (self.notice, self.cursor) = (Some((Tone::Muted, notice.into())), None);
+                FieldPurpose::Note
             }
-            _ => FieldPurpose::Note,
         };
-        if purpose == FieldPurpose::Note {
-            let notice = "This question takes only its options, so your words go in a note.";
-            self.notice = Some((Tone::Muted, notice.into()));
-        }
         self.start_typing(purpose, interview);
     }
 
@@ -70,31 +81,71 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
     ) {
         self.open_field(handle.interview());
+        if let Some(default) = self.entry(handle.interview()).and_then(prefilled_default)
+            && matches!(self.layer, Layer::Typing(FieldPurpose::Words, _))
+        {
+            self.change_text(handle, |editor| editor.replace(&default));
+        }
         self.insert(words, pasted, handle);
     }
 
-    /// Backspace and the like go back into a field's text, or its default.
-    pub(super) fn resume_words(&mut self, chord: Chord, handle: &mut dyn InterviewHandle) {
-        let Some(Entry { question, response }) = self.entry(handle.interview()).cloned() else {
-            return;
+    /// An editing chord goes back into the text of the highlighted field, or its default. Returns
+    /// whether it did. In an empty field, a chord that has an `action` keeps it.
+    pub(super) fn resumes_field(
+        &mut self,
+        chord: Chord,
+        action: Option<Action>,
+        handle: &mut dyn InterviewHandle,
+    ) -> bool {
+        let interview = handle.interview();
+        let (Some(Entry { question, response }), Some((purpose, text))) =
+            (self.entry(interview).cloned(), self.field_at_cursor(interview))
+        else {
+            return false;
         };
-        if self.cursor != Some(PageRow::Words) {
-            return;
+        if chord.typed().is_some() || !Editor::takes(chord) || text.is_empty() && action.is_some() {
+            return false;
         }
-        if response.draft.text.is_empty()
-            && chord.code == KeyCode::Backspace
+        if let (FieldPurpose::Path, "", KeyCode::Backspace) = (&purpose, text, chord.code)
             && let Some(path) = response.draft.attachments.last()
         {
             self.apply(Edit::Detach { question: question.id.clone(), path: path.clone() }, handle);
-            return;
+            return true;
         }
-        self.start_typing(FieldPurpose::Words, handle.interview());
+        let default =
+            question.default_text().filter(|_| text.is_empty() && purpose == FieldPurpose::Words);
+        self.start_typing(purpose, interview);
         self.change_text(handle, |editor| {
-            if let Some(default) = question.default_text().filter(|_| editor.text().is_empty()) {
+            if let Some(default) = default {
                 editor.replace(&default);
             }
             editor.chord(chord);
         });
+        true
+    }
+
+    /// Deletes a field's text, which has done its job, and closes the field.
+    pub(super) fn clear_field(&mut self, purpose: FieldPurpose, handle: &mut dyn InterviewHandle) {
+        if let Some(edit) = purpose.edit(self.entry(handle.interview()), String::new()) {
+            self.apply(edit, handle);
+        }
+        self.set_layer(Layer::None);
+    }
+
+    pub(super) fn open_filter(&mut self, interview: &Interview) {
+        if self.rows(interview).iter().any(|row| matches!(row, PageRow::Choice(_)))
+            || !self.filter.is_empty()
+        {
+            self.start_typing(FieldPurpose::Filter, interview);
+        }
+    }
+
+    /// The "filter" was an answer that began with a slash, such as a path.
+    pub(super) fn take_filter_as_words(&mut self, handle: &mut dyn InterviewHandle) {
+        let key = self.keys.chords(Action::Filter).find_map(|chord| chord.typed());
+        let words: String =
+            key.into_iter().chain(std::mem::take(&mut self.filter).chars()).collect();
+        self.start_words(&words, false, handle);
     }
 
     pub(super) fn open_note(&mut self, interview: &Interview) {
@@ -126,11 +177,15 @@ impl Panel {
         let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         match (self.keys.action(*chord), purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, handle.interview()),
-            // A "filter" that fits nothing was an answer that began with a slash, such as a path.
             (Some(Action::Commit), FieldPurpose::Filter) if !has_matches => {
-                let words =
-                    format!("{}{}", self.key_for(Action::Filter), std::mem::take(&mut self.filter));
-                self.start_words(&words, false, handle);
+                self.take_filter_as_words(handle)
+            }
+            (Some(Action::Commit), FieldPurpose::Earlier(..)) => self.leave_earlier_text(),
+            (Some(Action::Commit), FieldPurpose::Path) if !editor.text().trim().is_empty() => {
+                self.attach_typed(handle)
+            }
+            (Some(Action::Commit), FieldPurpose::Path) if self.cursor != Some(PageRow::Words) => {
+                self.set_layer(Layer::None)
             }
             (Some(Action::Commit), FieldPurpose::Note) => self.finish_note(self.position(), handle),
             (Some(Action::Commit), FieldPurpose::WholeNote) => self.finish_note(None, handle),
@@ -164,10 +219,13 @@ impl Panel {
         let has_choices =
             self.entry(handle.interview()).is_some_and(|it| it.question.kind.has_choices());
         match purpose {
-            FieldPurpose::Words | FieldPurpose::WordsFor(_) if !has_choices => {}
-            FieldPurpose::Words | FieldPurpose::WordsFor(_) | FieldPurpose::Filter => {
-                self.layer = Layer::None
-            }
+            FieldPurpose::Words | FieldPurpose::Path if !has_choices => {}
+            FieldPurpose::Note if has_choices && self.cursor.is_none() => self.layer = Layer::None,
+            FieldPurpose::Words
+            | FieldPurpose::WordsFor(_)
+            | FieldPurpose::Path
+            | FieldPurpose::Earlier(..)
+            | FieldPurpose::Filter => self.layer = Layer::None,
             FieldPurpose::Note | FieldPurpose::WholeNote | FieldPurpose::Phrase(_) => {
                 return self.viewport.scroll_by(step);
             }
@@ -177,10 +235,13 @@ impl Panel {
 
     pub(crate) fn takes_new_lines(&self, interview: &Interview) -> bool {
         match &self.layer {
-            Layer::Typing(FieldPurpose::Note | FieldPurpose::WholeNote, _) => true,
+            Layer::Typing(
+                FieldPurpose::Note | FieldPurpose::WholeNote | FieldPurpose::Earlier(..),
+                _,
+            ) => true,
             Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) => {
                 self.entry(interview).is_some_and(|Entry { question, .. }| {
-                    question.multiline && !matches!(question.kind, Kind::Number | Kind::Image)
+                    question.multiline && question.kind != Kind::Number
                 })
             }
             _ => false,
@@ -190,34 +251,8 @@ impl Panel {
     fn insert(&mut self, text: &str, pasted: bool, handle: &mut dyn InterviewHandle) {
         self.change_text(handle, |editor| editor.insert(text));
         // A file dropped on the terminal arrives as a paste of its path.
-        let is_image =
-            self.entry(handle.interview()).is_some_and(|it| it.question.kind == Kind::Image);
-        if pasted && is_image && matches!(self.layer, Layer::Typing(FieldPurpose::Words, _)) {
+        if pasted && matches!(self.layer, Layer::Typing(FieldPurpose::Path, _)) {
             self.attach_typed(handle);
-        }
-    }
-
-    pub(super) fn attach_typed(&mut self, handle: &mut dyn InterviewHandle) {
-        let Some(Entry { question, response }) = self.entry(handle.interview()).cloned() else {
-            return;
-        };
-        match handle.attach(&question.id, &response.draft.text) {
-            Ok(remark) => {
-                self.notice = remark.map(|remark| (Tone::Warning, remark));
-                self.apply(
-                    Edit::Type {
-                        question: question.id.clone(),
-                        text: String::new(),
-                        question_version: response.draft.question_version,
-                    },
-                    handle,
-                );
-                self.set_layer(Layer::None);
-            }
-            Err(why) => self.show_error(format!(
-                "{why} Words can go in a note ({}).",
-                self.key_for(Action::Note)
-            )),
         }
     }
 
@@ -239,38 +274,13 @@ impl Panel {
         }
     }
 
-    pub(super) fn edit_externally(&mut self, handle: &mut dyn InterviewHandle) -> Option<Effect> {
-        if matches!(self.layer, Layer::None) {
-            self.open_field(handle.interview());
-        }
-        match &self.layer {
-            Layer::Typing(FieldPurpose::Filter | FieldPurpose::Phrase(_), _) => None,
-            Layer::Typing(_, editor) => Some(Effect::EditExternally(editor.text().to_owned())),
-            _ => None,
-        }
-    }
-
-    /// Takes the outcome of [`Effect::EditExternally`]: the new text, or why there is none.
-    pub fn edited(
-        &mut self,
-        outcome: Result<String, EditorError>,
-        handle: &mut dyn InterviewHandle,
-    ) {
-        self.apply(Edit::Touch, handle);
-        match outcome.map(|saved| text::clean_typed(&saved)) {
-            // Editors end a file with a line break that the person did not type.
-            Ok(saved) => self.change_text(handle, |editor| {
-                editor.replace(saved.strip_suffix('\n').unwrap_or(&saved));
-            }),
-            Err(why) => self.show_error(why),
-        }
-    }
-
     /// Changes the open field and passes its text on. A declined change is taken back.
-    fn change_text(&mut self, handle: &mut dyn InterviewHandle, change: impl FnOnce(&mut Editor)) {
-        let question = self.entry(handle.interview()).map(|entry| entry.question.id.clone());
-        let question_version =
-            self.entry(handle.interview()).map_or(0, |entry| entry.response.draft.question_version);
+    pub(super) fn change_text(
+        &mut self,
+        handle: &mut dyn InterviewHandle,
+        change: impl FnOnce(&mut Editor),
+    ) {
+        let entry = self.entry(handle.interview());
         let Layer::Typing(purpose, editor) = &mut self.layer else { return };
         let before = (editor.text().to_owned(), editor.caret());
         change(editor);
@@ -278,29 +288,45 @@ impl Panel {
         if text != before.0 || editor.caret() != before.1 {
             self.viewport.follow_cursor();
         }
-        let edit = match (&*purpose, question) {
-            _ if text == before.0 => return,
-            (FieldPurpose::WordsFor(option), Some(question)) => {
-                Edit::Clarify { question, option: *option, text, question_version }
+        if text == before.0 {
+            return;
+        }
+        if *purpose == FieldPurpose::Filter {
+            // No match is highlighted, since the "filter" may be the start of an answer.
+            (self.filter, self.cursor, self.viewport.first_option) = (text, None, 0);
+            return;
+        }
+        match purpose.edit(entry, text).map(|edit| handle.edit(edit)) {
+            Some(Ok(())) => self.follow_typing(handle),
+            Some(Err(why)) => {
+                editor.undo();
+                self.show_error(why);
             }
-            (FieldPurpose::Words, Some(question)) => {
-                Edit::Type { question, text, question_version }
-            }
-            (FieldPurpose::Note, question) => Edit::Note { question, text },
-            (FieldPurpose::WholeNote, _) => Edit::Note { question: None, text },
-            (FieldPurpose::Filter, _) => return self.set_filter(text, handle.interview()),
-            _ => return,
-        };
-        if let Err(why) = handle.edit(edit) {
-            editor.undo();
-            self.show_error(why);
+            None => {}
         }
     }
 
-    fn set_filter(&mut self, filter: String, interview: &Interview) {
-        self.filter = filter;
-        let is_safe = self.entry(interview).is_some_and(|entry| !entry.question.dangerous);
-        let first = self.rows(interview).first().copied();
-        self.cursor = first.filter(|row| is_safe && matches!(row, PageRow::Choice(_)));
+    /// Writing for an option selects it, and own words take the place of a single choice.
+    pub(super) fn follow_typing(&mut self, handle: &mut dyn InterviewHandle) {
+        let Some(Entry { question, response }) = self.entry(handle.interview()) else { return };
+        let (draft, is_multi) = (&response.draft, question.kind == Kind::Multi);
+        let selected = match self.layer {
+            Layer::Typing(FieldPurpose::Words, _) if !is_multi && !draft.selected.is_empty() => {
+                Vec::new()
+            }
+            Layer::Typing(FieldPurpose::WordsFor(at), _) if !draft.selected.contains(&at) => {
+                if is_multi {
+                    draft.toggled(at)
+                } else {
+                    vec![at]
+                }
+            }
+            _ => return,
+        };
+        let question_version = draft.question_version;
+        self.apply(
+            Edit::Select { question: question.id.clone(), selected, question_version },
+            handle,
+        );
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::rows::PageRow;
+use super::seen::Passage;
 use crate::content::RenderedDocument;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
@@ -46,6 +47,8 @@ pub(crate) struct Scroll {
     pub follows_cursor: bool,
     /// A row to scroll down to once, without moving the cursor.
     pub row_to_reveal: Option<PageRow>,
+    /// A passage to scroll to once, and which of its lines.
+    pub passage_to_reveal: Option<(Passage, usize)>,
     /// How far wide blocks are scrolled sideways, and how far they can be.
     pub pan: usize,
     pub overhang: usize,
@@ -58,6 +61,7 @@ impl Viewport {
 
     pub fn follow_cursor(&mut self) {
         self.scroll.follows_cursor = true;
+        self.scroll.passage_to_reveal = None;
     }
 
     pub fn scroll_by(&mut self, rows: isize) {
@@ -73,6 +77,11 @@ impl Viewport {
 
     pub fn reveal(&mut self, row: PageRow) {
         self.scroll.row_to_reveal = Some(row);
+        self.scroll.follows_cursor = false;
+    }
+
+    pub fn reveal_passage(&mut self, passage: Passage, line: usize) {
+        self.scroll.passage_to_reveal = Some((passage, line));
         self.scroll.follows_cursor = false;
     }
 

@@ -1,9 +1,9 @@
 //! The interview as a host's own dialogs: a list to pick from, or a box to write in.
 
 use querent_core::assist::{CHIPS, Task};
-use querent_core::{Choice, Entry, Interview, Kind, text};
+use querent_core::{Choice, Entry, Interview, Kind, Question, text};
 
-use super::wording::{describe, describe_choice, summaries};
+use super::wording::{describe, describe_choice, left_behind, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step};
 use crate::assist::AssistAction;
 use crate::content::spoken;
@@ -85,14 +85,33 @@ impl Dialogs {
             }
             (Step::Words(..), Some(Entry { question, response })) => {
                 return match question.kind {
-                    Kind::Image => write("The image's path:".into(), "", false),
+                    Kind::Image => {
+                        write("The image's path:".into(), &response.unfinished.path, false)
+                    }
                     Kind::Number => write("Your number:".into(), &response.draft.text, false),
                     _ => write("Your answer:".into(), &response.draft.text, question.multiline),
                 };
             }
-            (Step::AssistPrompt(_, option), Some(Entry { question, .. })) => {
+            (Step::OptionText(_, option, _), Some(Entry { question, response })) => {
+                let label = text::quote(&question.choices()[*option].label);
+                let text = response.draft.clarification(*option).unwrap_or_default();
+                return write(format!("Your words for {label}:"), text, question.multiline);
+            }
+            (Step::AssistPrompt(_, option), Some(Entry { question, response })) => {
                 let label = &question.choices()[*option].label;
-                return write(format!("Ask about {}:", text::quote(label)), CHIPS[0], true);
+                let stored = Some(response.unfinished.prompt(*option)).filter(|it| !it.is_empty());
+                return write(
+                    format!("Ask about {}:", text::quote(label)),
+                    stored.unwrap_or(CHIPS[0]),
+                    true,
+                );
+            }
+            (Step::AcceptAll(offer), _) => {
+                title.push("Send these recommendations?".into());
+                title.extend(offer.listed.iter().map(|(_, line)| line.clone()));
+                let back = PromptAction::Go(offer.from.into());
+                self.rows =
+                    vec![("Back".into(), back), ("Send them".into(), PromptAction::AcceptAll)];
             }
             (Step::Model(_), _) => {
                 return write("The model's name, or nothing for the usual one:".into(), "", false);
@@ -116,8 +135,16 @@ impl Dialogs {
                 } else {
                     "Review".into()
                 });
+                title.extend(left_behind(interview));
                 self.rows = review_rows(interview);
             }
+        }
+        if let Some(uploads) = uploads(interview) {
+            title.push(uploads);
+            self.rows.push((
+                "Remove the images that have not arrived".into(),
+                PromptAction::RemoveUploads,
+            ));
         }
         let rows = self.rows.iter().map(|(row, _)| row.clone()).collect();
         Dialog::Pick { title: title.join("\n"), rows }
@@ -179,14 +206,13 @@ fn question_rows(
     let Entry { question, response } = entry;
     let draft = &response.draft;
     let is_multi = question.kind == Kind::Multi;
-    let option = |(at, choice)| {
-        let text = text::one_line(&describe_choice(interview, question, choice));
+    let option = |at: usize| {
+        let (lead, text) =
+            (row_lead(question, at), text::one_line(&describe_choice(interview, entry, at)));
         match (is_multi, draft.selected.contains(&at)) {
-            (false, _) => {
-                (format!("{}. {text}", at + 1), PromptAction::Choose(vec![at], String::new()))
-            }
-            (true, true) => (format!("{}. [x] {text}", at + 1), PromptAction::Toggle(at)),
-            (true, false) => (format!("{}. [ ] {text}", at + 1), PromptAction::Toggle(at)),
+            (false, _) => (format!("{lead}{text}"), PromptAction::Choose(vec![at], String::new())),
+            (true, true) => (format!("{lead}[x] {text}"), PromptAction::Toggle(at)),
+            (true, false) => (format!("{lead}[ ] {text}"), PromptAction::Toggle(at)),
         }
     };
     let ticked = if is_multi { draft.selected.clone() } else { Vec::new() };
@@ -199,7 +225,11 @@ fn question_rows(
     let is_lone = interview.is_lone();
     let others = [
         (
-            "Done",
+            if is_multi && ticked.is_empty() && draft.attachments.is_empty() {
+                "None of these"
+            } else {
+                "Done"
+            },
             PromptAction::Choose(ticked.clone(), String::new()),
             is_multi || !draft.attachments.is_empty(),
         ),
@@ -224,7 +254,16 @@ fn question_rows(
     ];
     let others =
         others.into_iter().filter(|row| row.2).map(|(row, next, _)| (row.to_owned(), next));
-    question.choices().iter().enumerate().map(option).chain(others).collect()
+    (0..question.choices().len()).map(option).chain(others).collect()
+}
+
+/// What stands before an option's label. It also keeps equal labels apart.
+fn row_lead(question: &Question, option: usize) -> String {
+    let (earlier, label) = (&question.choices()[..option], &question.choices()[option].label);
+    match question.has_row_numbers() {
+        true => format!("{}. ", option + 1),
+        false => "•".repeat(1 + earlier.iter().filter(|it| it.label == *label).count()) + " ",
+    }
 }
 
 fn assist_rows(
@@ -233,7 +272,11 @@ fn assist_rows(
     assist_actions: &[AssistAction],
 ) -> Vec<(String, PromptAction)> {
     let ask = |(option, choice): (usize, &Choice)| {
-        let row = format!("Ask about {}. {}", option + 1, text::one_line(&choice.label));
+        let row = format!(
+            "Ask about {}{}",
+            row_lead(&entry.question, option),
+            text::one_line(&choice.label)
+        );
         (row, PromptAction::Go(Step::AssistPrompt(position, option)))
     };
     let choices = entry.question.choices();

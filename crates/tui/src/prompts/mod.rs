@@ -4,11 +4,12 @@
 pub mod dialogs;
 pub mod plain;
 mod wording;
+mod writing;
 
 use std::sync::Arc;
 
 use querent_core::assist::Task;
-use querent_core::{Draft, Edit, Entry, Interview, Kind, Question, RuleError};
+use querent_core::{Draft, Edit, Interview, Question, RuleError, TextField};
 
 use crate::assist::{
     self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED, UNDONE,
@@ -23,7 +24,7 @@ struct PromptFlow {
     remark: Option<String>,
     /// The question as the last prompt showed it. Numbers in a reply refer to those options.
     shown: Option<Arc<Question>>,
-    /// As of the last prompt, so that "accept all" takes nothing newer.
+    /// As of the last prompt, so that a reply goes to the wording that was shown.
     question_versions: Vec<u32>,
     assist: AssistClient,
 }
@@ -33,10 +34,14 @@ enum Step {
     Question(usize),
     /// Own words for a question, to go with these options.
     Words(usize, Vec<usize>),
+    /// The words that this option requires, to complete this draft.
+    OptionText(usize, usize, Draft),
     Phrase(usize, Draft),
     /// A note on a question, or on the whole.
     Note(Option<usize>),
     Review,
+    /// In a live interview, what "accept all" would send, before it does.
+    AcceptAll(AcceptOffer),
     /// The choice of what to ask a model to do.
     AssistMenu(usize),
     /// What to ask a model about this option.
@@ -44,6 +49,15 @@ enum Step {
     Model(usize),
     /// A model is at work on this question.
     Waiting(usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct AcceptOffer {
+    /// The page to go back to.
+    from: Page,
+    question_versions: Vec<u32>,
+    /// The positions of the questions, and each in words.
+    listed: Vec<(usize, String)>,
 }
 
 impl From<Page> for Step {
@@ -67,6 +81,8 @@ enum PromptAction {
     Discuss,
     Skip,
     AcceptAll,
+    /// Gives up on the images that another surface is still taking in.
+    RemoveUploads,
     Note(Option<usize>, String),
     Go(Step),
     Previous,
@@ -93,8 +109,9 @@ impl PromptFlow {
             | Step::AssistPrompt(at, _)
             | Step::Model(at)
             | Step::Waiting(at) => Some(at),
+            Step::OptionText(at, ..) => Some(at),
             Step::Note(at) => at,
-            Step::Review => None,
+            Step::Review | Step::AcceptAll(_) => None,
         }
     }
 
@@ -104,7 +121,10 @@ impl PromptFlow {
 
     /// The step that a sub-step, such as a note, returns to.
     fn page_step(&self) -> Step {
-        self.page().into()
+        match &self.step {
+            Step::AcceptAll(offer) => offer.from.into(),
+            _ => self.page().into(),
+        }
     }
 
     fn question(&self, interview: &Interview) -> Option<Arc<Question>> {
@@ -121,7 +141,10 @@ impl PromptFlow {
     fn record_shown(&mut self, interview: &Interview) -> bool {
         let has_changed = self.is_outdated(interview);
         if has_changed
-            && matches!(self.step, Step::Words(..) | Step::Phrase(..) | Step::AssistPrompt(..))
+            && matches!(
+                self.step,
+                Step::Words(..) | Step::OptionText(..) | Step::Phrase(..) | Step::AssistPrompt(..)
+            )
         {
             self.step = self.page_step();
         }
@@ -173,36 +196,34 @@ impl PromptFlow {
             | PromptAction::Toggle(_)
             | PromptAction::Discuss
             | PromptAction::Skip
+            | PromptAction::Next
                 if self.is_outdated(handle.interview()) =>
             {
-                if let PromptAction::Choose(_, text) = next
-                    && !text.is_empty()
-                {
-                    handle.edit(Edit::Type { question, text, question_version })?;
-                }
                 return Err(RuleError::Reworded.into());
             }
-            PromptAction::Choose(selected, text) => {
-                self.answer(Draft { selected, text, ..draft }, None, handle)?
-            }
+            PromptAction::Choose(selected, text) => self.choose(selected, text, handle)?,
             PromptAction::Toggle(position) => {
                 let selected = draft.toggled(position);
                 handle.edit(Edit::Select { question, selected, question_version })?;
             }
-            PromptAction::Write(text) => self.write(text, entry, handle)?,
+            PromptAction::Write(text) => self.write(text, handle)?,
             PromptAction::Discuss => {
                 handle.edit(Edit::Discuss { question, question_version })?;
                 self.advance(handle)?;
             }
             PromptAction::Skip => {
                 handle.edit(Edit::Skip { question, question_version })?;
+                self.name_what_stays(handle.interview());
                 self.advance(handle)?;
             }
-            PromptAction::AcceptAll => {
-                handle.edit(Edit::AcceptRecommendations {
-                    question_versions: self.question_versions.clone(),
-                })?;
-                self.step = navigation::after(Page::Review, handle.interview()).into();
+            PromptAction::AcceptAll => self.accept_all(handle)?,
+            PromptAction::RemoveUploads => {
+                for entry in handle.interview().entries.clone() {
+                    for upload in entry.response.unfinished.uploads {
+                        let question = entry.question.id.clone();
+                        handle.edit(Edit::EndUpload { question, id: upload.id, path: None })?;
+                    }
+                }
             }
             PromptAction::Note(about, text) => {
                 let question = about.map(|_| question);
@@ -246,6 +267,32 @@ impl PromptFlow {
         Ok(())
     }
 
+    /// Names what it takes: before the review, or in a live interview before it is sent.
+    fn accept_all(&mut self, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
+        let (from, question_versions, offered) = match &self.step {
+            Step::AcceptAll(offer) => {
+                (offer.from, offer.question_versions.clone(), &offer.listed[..])
+            }
+            _ => (self.page(), self.question_versions.clone(), &[][..]),
+        };
+        let entries = navigation::accepted_entries(handle.interview(), &question_versions);
+        let listed: Vec<_> =
+            entries.iter().map(|(at, entry)| (*at, wording::accepted(entry))).collect();
+        let is_live = handle.interview().is_live();
+        if is_live && !listed.iter().all(|it| offered.contains(it)) {
+            self.step = Step::AcceptAll(AcceptOffer { from, question_versions, listed });
+            return Ok(());
+        }
+        handle.edit(Edit::AcceptRecommendations { question_versions })?;
+        let lines: Vec<String> = listed.into_iter().map(|(_, line)| line).collect();
+        self.remark = match lines.is_empty() {
+            true => Some("No recommendation is open to accept.".into()),
+            false => (!is_live).then(|| format!("Accepted:\n{}", lines.join("\n"))),
+        };
+        self.step = navigation::after(Page::Review, handle.interview()).into();
+        Ok(())
+    }
+
     /// The position of this question, if that action is available for it.
     fn check_assist(
         &self,
@@ -262,67 +309,11 @@ impl PromptFlow {
         handle: &mut dyn InterviewHandle,
     ) -> Result<(), EditError> {
         let position = self.check_assist(AssistAction::Ask, handle)?;
+        if let Task::Ask { option, prompt } = &task {
+            self.keep(TextField::Prompt(*option), prompt, handle)?;
+        }
         self.assist.start(task, position, handle)?;
         self.step = Step::Waiting(position);
-        Ok(())
-    }
-
-    fn write(
-        &mut self,
-        text: String,
-        entry: Option<Entry>,
-        handle: &mut dyn InterviewHandle,
-    ) -> Result<(), EditError> {
-        match (self.step.clone(), entry) {
-            (Step::Phrase(_, draft), _) => self.answer(draft, Some(text), handle),
-            (Step::Note(about), _) => self.try_perform(PromptAction::Note(about, text), handle),
-            (Step::AssistPrompt(_, option), _) => {
-                self.start_assist(Task::Ask { option, prompt: text }, handle)
-            }
-            (Step::Model(_), _) => self.try_perform(PromptAction::UseModel(text), handle),
-            (_, Some(Entry { question, .. })) if question.kind == Kind::Image => {
-                self.step = self.page_step();
-                handle.attach(&question.id, &text).map(|remark| self.remark = remark)
-            }
-            (Step::Words(_, selected), _) => {
-                self.try_perform(PromptAction::Choose(selected, text), handle)
-            }
-            (_, Some(entry)) if entry.takes_answer() => {
-                self.try_perform(PromptAction::Choose(Vec::new(), text), handle)
-            }
-            _ => Err(RuleError::TakesNoAnswer.into()),
-        }
-    }
-
-    fn answer(
-        &mut self,
-        draft: Draft,
-        phrase: Option<String>,
-        handle: &mut dyn InterviewHandle,
-    ) -> Result<(), EditError> {
-        let Some(position) = self.position() else { return Ok(()) };
-        let question = handle.interview().entries[position].question.id.clone();
-        // Kept first, so that words which the rules decline are still there as a draft.
-        if phrase.is_none() && !draft.text.is_empty() {
-            handle.edit(Edit::Type {
-                question: question.clone(),
-                text: draft.text.clone(),
-                question_version: draft.question_version,
-            })?;
-        }
-        let was_typed = phrase.is_some();
-        match handle.edit(Edit::Answer { question, draft: draft.clone(), phrase }) {
-            Ok(()) => return self.advance(handle),
-            Err(EditError::Rule(RuleError::NeedsPhrase(_))) => {
-                self.remark = was_typed.then(|| "That is not the phrase.".into());
-                self.step = Step::Phrase(position, draft);
-            }
-            Err(why @ EditError::Rule(RuleError::NeedsText(_))) => {
-                self.step = Step::Words(position, draft.selected);
-                return Err(why);
-            }
-            Err(why) => return Err(why),
-        }
         Ok(())
     }
 

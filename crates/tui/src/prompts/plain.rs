@@ -1,9 +1,9 @@
 //! Numbered prompts and typed lines, with no escape codes or redrawing.
 
 use querent_core::assist::{CHIPS, Task};
-use querent_core::{Entry, Interview, Kind, text};
+use querent_core::{Entry, Interview, Kind, Question, Stance, text};
 
-use super::wording::{describe, describe_choice, indented, summaries};
+use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step};
 use crate::assist::has_model;
 use crate::content::spoken;
@@ -42,8 +42,6 @@ enum LineError {
     Stale,
     #[error("Nothing was sent. /note TEXT adds a note, and /cancel cancels.")]
     NotSubmitted,
-    #[error("Type #{0} for row {0}, or ={0} for the option called {0}.")]
-    AmbiguousNumber(usize),
     #[error("The options are 1 to {count}.")]
     NoSuchOption { count: usize },
 }
@@ -88,8 +86,12 @@ impl Plain {
         match &self.flow.step {
             Step::Question(position) if is_new => lines.extend(question(interview, *position)),
             Step::Review if is_new => lines.extend(review(interview)),
+            Step::AcceptAll(offer) => lines.extend(offer.listed.iter().map(|(_, it)| it.clone())),
             _ => {}
         }
+        lines.extend(
+            uploads(interview).map(|uploads| format!("{uploads} /remove gives up on that.")),
+        );
         lines.push(self.instruction(interview));
         format!("{}\n> ", lines.join("\n"))
     }
@@ -99,6 +101,11 @@ impl Plain {
     pub fn has_output(&mut self, handle: &dyn InterviewHandle) -> bool {
         let has_arrived = self.is_resting && handle.interview().wants_person();
         self.continued.is_empty() && (self.flow.poll_assist(handle) || has_arrived)
+    }
+
+    /// Whether the last line ended in a backslash, so that the next belongs to the same reply.
+    pub fn is_continued(&self) -> bool {
+        !self.continued.is_empty()
     }
 
     /// Whether `line` would be taken as the person's own words.
@@ -133,6 +140,9 @@ impl Plain {
         if let Some(request) = &self.flow.assist.request {
             return format!("{} Enter stops it.", request.activity());
         }
+        if matches!(self.flow.step, Step::AcceptAll(_)) {
+            return "Type /accept again to send these, or press Enter to go back.".into();
+        }
         let Some(position) = self.flow.position() else {
             let summary = navigation::live_summary(interview);
             return match (interview.is_live(), interview.wants_person()) {
@@ -147,7 +157,16 @@ impl Plain {
             return "Press Enter to go on.".into();
         }
         let Entry { question, response } = &interview.entries[position];
+        let has_numbers = question.has_row_numbers();
         let what = match (&self.flow.step, question.kind) {
+            (Step::OptionText(_, option, _), _) => {
+                let label = text::one_line(&question.choices()[*option].label);
+                let kept = response
+                    .draft
+                    .clarification(*option)
+                    .map(|it| format!(" Enter keeps {}.", text::quote(it)));
+                return format!("{label} needs a few words from you.{}", kept.unwrap_or_default());
+            }
             (Step::Phrase(..), _) => {
                 return format!(
                     "This is dangerous. Type \"{}\" to confirm, or /back.",
@@ -159,6 +178,9 @@ impl Plain {
             (_, Kind::Number) => "Type a number",
             (_, Kind::Image) if response.draft.attachments.is_empty() => "Type an image's path",
             (_, Kind::Image) => "Attached. Press Enter to go on, or type another path",
+            (_, Kind::Multi) if !has_numbers => "Type one or more of the options, or \"none\"",
+            _ if !has_numbers && question.allow_other => "Type an option, or your own words",
+            _ if !has_numbers => "Type an option",
             (_, Kind::Multi) => "Type one or more numbers, such as 1 3, or \"none\"",
             _ if question.allow_other => "Type a number, or your own words",
             _ => "Type a number",
@@ -176,7 +198,7 @@ impl Plain {
                 _ => Err(LineError::ModelBusy),
             };
         }
-        if let Some(action) = assist_command(line.trim()) {
+        if let Some(action) = assist_command(line.trim(), self.flow.shown.as_deref()) {
             return Ok(action);
         }
         if let Some(note) = line.trim_start().strip_prefix("/note ") {
@@ -189,15 +211,26 @@ impl Plain {
             ("/skip", _) if position.is_some() => PromptAction::Skip,
             ("/chat", _) if position.is_some() => PromptAction::Discuss,
             ("/accept", _) => PromptAction::AcceptAll,
+            ("/remove", _) if uploads(interview).is_some() => PromptAction::RemoveUploads,
             ("/back", Step::Question(_) | Step::Review) => PromptAction::Previous,
             ("/back", _) => PromptAction::Go(self.flow.page_step()),
             ("/next", _) => PromptAction::Next,
             ("/review", _) => PromptAction::Go(Step::Review),
             ("/cancel", _) => PromptAction::Cancel,
+            (_, Step::AcceptAll(_)) => PromptAction::Go(self.flow.page_step()),
+            ("", Step::OptionText(at, option, _))
+                if let Some(kept) =
+                    interview.entries[*at].response.draft.clarification(*option) =>
+            {
+                PromptAction::Write(kept.to_owned())
+            }
             (_, Step::Review) => in_review(line.trim(), interview)?,
             ("", Step::Question(at)) if interview.obstacle(*at).is_some() => PromptAction::Next,
             (_, Step::Question(position)) => {
-                on_question(line, *position, &interview.entries[*position])?
+                // The line was typed for the question that was printed.
+                let entry = &interview.entries[*position];
+                let shown = self.flow.shown.as_deref().filter(|it| it.id == entry.question.id);
+                on_question(line, *position, shown.unwrap_or(&entry.question), entry)?
             }
             ("", _) => return Err(LineError::Empty),
             _ => PromptAction::Write(line.to_owned()),
@@ -205,7 +238,7 @@ impl Plain {
     }
 }
 
-fn assist_command(line: &str) -> Option<PromptAction> {
+fn assist_command(line: &str, question: Option<&Question>) -> Option<PromptAction> {
     let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
     Some(match (command, rest) {
         ("/more", "") => PromptAction::Assist(Task::More),
@@ -214,7 +247,10 @@ fn assist_command(line: &str) -> Option<PromptAction> {
         ("/model", name) if !name.contains(' ') => PromptAction::UseModel(name.into()),
         ("/ask", _) => {
             let (number, prompt) = rest.split_once(' ').unwrap_or((rest, CHIPS[0]));
-            let option = number.parse::<usize>().ok()?.checked_sub(1)?;
+            let option = match question.filter(|question| !question.has_row_numbers()) {
+                Some(question) => option_named(question, number)?,
+                None => number.parse::<usize>().ok()?.checked_sub(1)?,
+            };
             PromptAction::Assist(Task::Ask { option, prompt: prompt.into() })
         }
         _ => return None,
@@ -222,14 +258,17 @@ fn assist_command(line: &str) -> Option<PromptAction> {
 }
 
 fn question(interview: &Interview, position: usize) -> Vec<String> {
-    let question = &interview.entries[position].question;
+    let entry @ Entry { question, .. } = &interview.entries[position];
     let mut lines = vec![String::new()];
     lines.extend(describe(interview, position));
     let mut rows: Vec<String> = Vec::new();
-    for choice in question.choices() {
+    for (option, choice) in question.choices().iter().enumerate() {
         let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{}", spoken(it)));
-        let row = describe_choice(interview, question, choice) + &preview.unwrap_or_default();
+        let row = describe_choice(interview, entry, option) + &preview.unwrap_or_default();
         rows.push(indented(&row));
+    }
+    if !question.has_row_numbers() {
+        return lines.into_iter().chain(rows.iter().map(|row| format!("  • {row}"))).collect();
     }
     if question.kind.has_choices() {
         rows.extend(question.allow_other.then(|| "Something else".into()));
@@ -243,7 +282,11 @@ fn review(interview: &Interview) -> Vec<String> {
     let rows =
         (1..).zip(summaries(interview)).map(|(number, (_, row))| format!("  {number}. {row}"));
     let heading = if interview.is_live() { "All questions" } else { "Review" };
-    [String::new(), heading.to_owned()].into_iter().chain(rows).collect()
+    [String::new(), heading.to_owned()]
+        .into_iter()
+        .chain(rows)
+        .chain(left_behind(interview))
+        .collect()
 }
 
 fn in_review(line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
@@ -261,13 +304,20 @@ fn in_review(line: &str, interview: &Interview) -> Result<PromptAction, LineErro
 }
 
 /// An empty line keeps what the person already gave, and never takes a default.
-fn on_question(line: &str, position: usize, entry: &Entry) -> Result<PromptAction, LineError> {
-    let Entry { question, response } = entry;
+fn on_question(
+    line: &str,
+    position: usize,
+    question: &Question,
+    entry: &Entry,
+) -> Result<PromptAction, LineError> {
+    let response = &entry.response;
     let count = question.choices().len();
     if line.trim().is_empty() {
         let draft = response.draft.clone();
         return match response.decision {
-            _ if entry.has_unconfirmed_draft() => {
+            _ if response.draft_stance == Some(Stance::Skipped) => Ok(PromptAction::Skip),
+            _ if response.draft_stance == Some(Stance::Discuss) => Ok(PromptAction::Discuss),
+            _ if entry.has_unconfirmed_draft() || response.draft_stance.is_some() => {
                 Ok(PromptAction::Choose(draft.selected, draft.text))
             }
             Some(_) if response.flags.stale => Err(LineError::Stale),
@@ -278,24 +328,22 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<PromptActio
     if !question.kind.has_choices() {
         return Ok(PromptAction::Write(line.to_owned()));
     }
-    let Some(numbers) = numbers(line) else {
+    let Some(numbers) = numbers(line).filter(|_| question.has_row_numbers()) else {
         let name = line.trim();
-        let named = name.strip_prefix('=').unwrap_or(name);
-        return Ok(match question.choices_named(named)[..] {
-            [only] => PromptAction::Choose(vec![only], String::new()),
+        let takes_several = question.kind == Kind::Multi && !question.has_row_numbers();
+        let several: Option<Vec<usize>> =
+            parts(name).map(|part| option_named(question, part)).collect();
+        return Ok(match (option_named(question, name), several) {
+            (Some(only), _) => PromptAction::Choose(vec![only], String::new()),
+            (_, Some(all)) if takes_several && !all.is_empty() => {
+                PromptAction::Choose(all, String::new())
+            }
             _ if question.kind == Kind::Multi && name == "none" => {
                 PromptAction::Choose(Vec::new(), String::new())
             }
             _ => PromptAction::Write(line.to_owned()),
         });
     };
-    let rows = count + usize::from(question.allow_other) + usize::from(question.allow_chat);
-    if let ([number], [labelled]) = (&numbers[..], &question.choices_named(line.trim())[..]) {
-        if *number == labelled + 1 || !(1..=rows).contains(number) {
-            return Ok(PromptAction::Choose(vec![*labelled], String::new()));
-        }
-        return Err(LineError::AmbiguousNumber(*number));
-    }
     let words = question.allow_other.then_some(count + 1);
     let chat = question.allow_chat.then_some(words.unwrap_or(count) + 1);
     let (options, extras): (Vec<usize>, Vec<usize>) =
@@ -309,12 +357,22 @@ fn on_question(line: &str, position: usize, entry: &Entry) -> Result<PromptActio
     }
 }
 
+/// A number means only the label that shows it, and never an option's hidden value.
+fn option_named(question: &Question, name: &str) -> Option<usize> {
+    match question.choices_named(name)[..] {
+        _ if let Some(labelled) = question.option_labelled(name) => Some(labelled),
+        [only] if numbers(name).is_none() => Some(only),
+        _ => None,
+    }
+}
+
 /// The numbers on a line that holds nothing else.
 fn numbers(line: &str) -> Option<Vec<usize>> {
     let line: String = line.chars().map(text::half_width).collect();
-    let parts = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty());
-    parts
-        .map(|part| part.trim_start_matches('#').parse().ok())
-        .collect::<Option<Vec<_>>>()
-        .filter(|all| !all.is_empty())
+    let all: Option<Vec<usize>> = parts(&line).map(|part| part.parse().ok()).collect();
+    all.filter(|all| !all.is_empty())
+}
+
+fn parts(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty())
 }

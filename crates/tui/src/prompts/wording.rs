@@ -1,9 +1,10 @@
 //! Questions, options and answers as running text.
 
-use querent_core::{AnswerReport, Choice, Content, Conviction, Entry, Interview, Question, Weight};
+use querent_core::view::{UnsentKind, answer_in_words};
+use querent_core::{AnswerReport, Content, Conviction, Entry, Interview, Weight, text};
 
 use crate::content::spoken;
-use crate::navigation;
+use crate::{navigation, unsent};
 
 /// A question with all that belongs to it but its options, as running text.
 pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
@@ -39,10 +40,44 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
         let draft = Content::of_draft(question, &response.draft);
         lines.push(format!("Not confirmed yet: {}", draft.summary()));
     }
+    let mut items = interview.unsent_of(position);
+    let is_apart =
+        |kind| matches!(kind, UnsentKind::Earlier | UnsentKind::Prompt | UnsentKind::Path);
+    items.retain(|item| is_apart(item.kind));
+    lines.extend(
+        items.iter().map(|item| format!("{}, not sent: {}", item.label, indented(&item.text))),
+    );
     lines
 }
 
-pub fn describe_choice(interview: &Interview, question: &Question, choice: &Choice) -> String {
+/// The images that another surface is still taking in, if there are any.
+pub fn uploads(interview: &Interview) -> Option<String> {
+    let uploads = interview.entries.iter().flat_map(|entry| &entry.response.unfinished.uploads);
+    let names: Vec<String> = uploads.map(|upload| text::quote(&upload.name)).collect();
+    (!names.is_empty()).then(|| format!("Still arriving from the form: {}.", names.join(", ")))
+}
+
+/// All that the review would leave behind.
+pub fn left_behind(interview: &Interview) -> Vec<String> {
+    unsent::sentences(&interview.unsent_if_submitted(), interview)
+}
+
+/// A question that "accept all" answers, with its options.
+pub fn accepted(entry: &Entry) -> String {
+    let answer = answer_in_words(&AnswerReport::decided(entry).content);
+    let others = navigation::other_options(entry).map(|others| format!(" (instead of {others})"));
+    format!(
+        "  {}",
+        text::one_line(&format!("{} {answer}{}", entry.question.text, others.unwrap_or_default()))
+    )
+}
+
+pub fn describe_choice(
+    interview: &Interview,
+    Entry { question, response }: &Entry,
+    option: usize,
+) -> String {
+    let choice = &question.choices()[option];
     let advice = match (choice.recommended, question.conviction) {
         (true, Some(Conviction::Slight)) => " (slightly recommended)",
         (true, Some(Conviction::Strong)) => " (strongly recommended)",
@@ -55,7 +90,15 @@ pub fn describe_choice(interview: &Interview, question: &Question, choice: &Choi
     let before = interview.previous_answer(question).filter(|it| it.chose(choice));
     let before = before.map(|it| format!(" (chosen {})", it.date)).unwrap_or_default();
     let origin = if choice.generated { " (generated)" } else { "" };
-    format!("{}{advice}{before}{origin}{description}{reason}", choice.label)
+    let own = response
+        .draft
+        .clarification(option)
+        .map(|it| format!(" (your words: {})", text::quote(it)));
+    format!(
+        "{}{advice}{before}{origin}{description}{reason}{}",
+        choice.label,
+        own.unwrap_or_default()
+    )
 }
 
 /// One line for each question that the asker hears of, with its position.
@@ -66,7 +109,8 @@ pub fn summaries(interview: &Interview) -> Vec<(usize, String)> {
             Some(status) => AnswerReport::sent(entry, status),
             None => AnswerReport::decided(entry),
         };
-        let draft = if entry.has_unconfirmed_draft() { "; a draft will not be sent" } else { "" };
+        let draft =
+            if unsent::unconfirmed(entry).is_some() { "; a draft will not be sent" } else { "" };
         entry.takes_answer().then(|| (at, format!("{}: {}{draft}", report.name, report.summary())))
     };
     navigation::listed_questions(interview).into_iter().filter_map(summary).collect()

@@ -1,7 +1,9 @@
 //! What the person is told when an interview leaves the screen.
 
-use querent_answering::InterviewId;
+use querent_answering::{InterviewId, Session};
 use querent_core::{Interview, State, Via};
+
+use crate::unsent;
 
 /// How it ended, in one line. `elsewhere` is whether another process ended it.
 pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
@@ -28,4 +30,25 @@ pub fn unsent_input_line(id: &InterviewId, interview: &Interview) -> Option<Stri
     let is_unsent = matches!(interview.state, State::Cancelled | State::TimedOut);
     (is_unsent && interview.has_input())
         .then(|| format!("What you entered is kept: `querent inbox {id}` reopens it."))
+}
+
+/// What was entered and not sent, where the person will not come back to it: after a submit, and in
+/// a live interview that has nothing open. Any other interview is reopened with its drafts.
+pub fn unsent_lines(interview: &Interview) -> Vec<String> {
+    let is_resting = interview.is_open() && !interview.wants_person();
+    if !is_resting && !matches!(interview.state, State::Submitted(_)) {
+        return Vec::new();
+    }
+    unsent::sentences(&interview.unsent_if_submitted(), interview)
+}
+
+/// [`unsent_lines`], or all that was entered if the store does not have it.
+pub(super) fn parting_lines(session: &mut Session) -> Vec<String> {
+    session.save_drafts();
+    let interview = session.interview();
+    if session.warning().is_none() || matches!(interview.state, State::Submitted(_)) {
+        return unsent_lines(interview);
+    }
+    let entered = Interview { state: State::Cancelled, ..interview.clone() }.unsent();
+    unsent::sentences(&entered, interview)
 }

@@ -16,7 +16,7 @@ use anyhow::Result;
 use querent_config::{Settings, Ui};
 use querent_system::events::Events;
 
-pub use self::ending::{ending_line, unsent_input_line};
+pub use self::ending::{ending_line, unsent_input_line, unsent_lines};
 pub use self::inbox_watcher::InboxWatcher;
 pub use self::surface::{ExitReason, FromInbox, Surface};
 use crate::panel::PanelMode;

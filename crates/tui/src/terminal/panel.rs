@@ -1,12 +1,10 @@
 //! The panel in a terminal of its own.
 
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::sync::mpsc::{Sender, channel};
 
 use crate::inbox::InboxAction;
 use crate::{
-    Arming, EditorError, Effect, Filtered, Input, Line, Panel, PanelMode, RepeatFilter, RepeatRule,
-    Size, Tone,
+    Arming, Effect, Filtered, Input, Line, Panel, PanelMode, RepeatFilter, RepeatRule, Size, Tone,
 };
 use anyhow::{Context, Result};
 use querent_core::Millis;
@@ -14,6 +12,7 @@ use querent_core::Millis;
 use termina::escape::csi::{Csi, Cursor};
 use termina::event::KeyCode;
 
+use super::ending::parting_lines;
 use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
@@ -27,6 +26,7 @@ use querent_system::now;
 const SIGHUP: i32 = 1;
 /// How long a tapped key is down.
 const KEY_DOWN: Millis = 150;
+const NOT_SAVED: &str = "Your draft is not saved. Leave again to have it printed instead.";
 
 pub struct PanelSurface {
     screen: Screen,
@@ -132,8 +132,22 @@ impl PanelSurface {
         Ok(())
     }
 
-    /// In an inbox the panel has a banner above it, and keys that lead back to the list.
+    /// Leaves what was entered and not sent in the terminal's history, however the panel ends.
     fn run(
+        &mut self,
+        session: &mut Session,
+        from_inbox: Option<FromInbox<'_>>,
+        events: &Events,
+    ) -> Result<ExitReason> {
+        let reason = self.run_panel(session, from_inbox, events);
+        let lines = parting_lines(session).join("\n");
+        let said =
+            lines.lines().try_for_each(|line| self.screen.say(&Line::new(line, Tone::Warning)));
+        reason.and_then(|reason| Ok(said.map(|()| reason)?))
+    }
+
+    /// In an inbox the panel has a banner above it, and keys that lead back to the list.
+    fn run_panel(
         &mut self,
         session: &mut Session,
         mut from_inbox: Option<FromInbox<'_>>,
@@ -148,8 +162,10 @@ impl PanelSurface {
         panel.most_options = self.settings.options_shown;
         let tasks = &mut SessionTasks::new(&self.settings.assist, events.waker());
         let handle = &mut SessionHandle { session, tasks };
+        let mut has_warned = false;
         while handle.session.is_open()
-            && !from_inbox.as_ref().is_some_and(|from_inbox| from_inbox.is_over(handle.session))
+            && (panel.is_typing()
+                || !from_inbox.as_ref().is_some_and(|it| it.is_over(handle.session)))
         {
             let Size { width, height } = self.screen.size();
             let mut frame = Vec::new();
@@ -175,6 +191,13 @@ impl PanelSurface {
                 };
                 let Some(input) = below(above, input) else { continue };
                 if inbox.is_some_and(|inbox| inbox.is_way_back(&input, &panel)) {
+                    handle.session.save_drafts();
+                    let is_unsaved = handle.session.warning().is_some()
+                        && handle.session.interview().has_input();
+                    if is_unsaved && !std::mem::replace(&mut has_warned, true) {
+                        panel.tell(NOT_SAVED.into());
+                        continue;
+                    }
                     return Ok(ExitReason::Left);
                 }
                 match panel.handle(&input, handle, at) {
@@ -188,11 +211,15 @@ impl PanelSurface {
                     Some(Effect::EditExternally(text)) => {
                         handle.session.save_drafts();
                         self.screen.give_back()?;
-                        let outcome = events.while_child_has_terminal(|| {
-                            run_editor(&text, &self.settings, handle.session)
+                        let message = events.while_child_has_terminal(|| {
+                            editor::edit(&text, &self.settings, &mut panel, handle)
                         });
                         self.take_terminal()?;
-                        panel.edited(outcome, handle);
+                        match message {
+                            Some(message) if !handle.session.is_open() => self.say(&message)?,
+                            Some(message) => panel.tell(message),
+                            None => {}
+                        }
                     }
                     Some(Effect::OpenBrowser) => {
                         panel.tell(handle.open_in_browser(&self.settings.web))
@@ -260,22 +287,4 @@ fn below(rows: usize, input: Input) -> Option<Input> {
         Input::Click { x, y } => Some(Input::Click { x, y: y.checked_sub(rows)? }),
         other => Some(other),
     }
-}
-
-/// Runs the editor, and meanwhile keeps the time-out from ending the interview.
-fn run_editor(
-    text: &str,
-    settings: &Settings,
-    session: &mut Session,
-) -> Result<String, EditorError> {
-    let (done, outcome) = channel();
-    std::thread::scope(|threads| {
-        threads.spawn(move || done.send(editor::edit(text, settings)));
-        loop {
-            match outcome.recv_timeout(Duration::from_millis(250)) {
-                Err(RecvTimeoutError::Timeout) => session.pause_countdown(now()),
-                outcome => return outcome.expect("the editor's thread sends its outcome"),
-            }
-        }
-    })
 }

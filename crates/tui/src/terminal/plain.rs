@@ -9,8 +9,9 @@ use crate::inbox::{InboxAction, Item};
 use crate::prompts::plain::Plain;
 use anyhow::{Context, Result};
 use querent_config::{Assist, Settings};
-use querent_core::Millis;
+use querent_core::{Millis, text};
 
+use super::ending::unsent_lines;
 use super::inbox_watcher::InboxWatcher;
 use super::lines::Lines;
 use super::surface::{ExitReason, FromInbox, Surface};
@@ -22,7 +23,7 @@ use querent_system::{OrLog, console, now};
 /// Lines that reach a terminal this close together were pasted, not typed.
 const PASTE_GAP: Millis = 15;
 const BAD_LINE: &str =
-    "That line is not UTF-8, so it was not taken. Check the terminal's encoding.";
+    "That text is not UTF-8, so it was not taken. Check the terminal's encoding.";
 
 pub struct PlainSurface {
     /// The input, if it is a terminal and not a pipe.
@@ -77,6 +78,22 @@ impl PlainSurface {
         Ok(ExitReason::Left)
     }
 
+    /// Lines that came before a prompt was printed were not typed for it.
+    fn refuse_typed_ahead(&mut self, events: &Events) -> Result<ExitReason> {
+        while self.terminal.is_some()
+            && let Some(event) = self.lines.next(events, now() + PASTE_GAP)?
+        {
+            match event {
+                Event::Line(line) if !line.trim().is_empty() => {
+                    console::tell(&format!("Typed ahead, and so not taken: {}", text::clean(&line)))
+                }
+                Event::Interrupt => return Ok(ExitReason::Interrupted),
+                _ => {}
+            }
+        }
+        Ok(ExitReason::Left)
+    }
+
     fn announce(&mut self, arrivals: Vec<Item>) {
         for item in &arrivals {
             console::tell(&self.numbers.arrival(item, now()));
@@ -114,7 +131,8 @@ impl PlainSurface {
                 {
                     break;
                 }
-                PromptInput::Line(line) => line,
+                PromptInput::Line(line) => Some(line),
+                PromptInput::BadLine => None,
                 PromptInput::Change => {
                     console::tell("");
                     continue;
@@ -126,22 +144,36 @@ impl PlainSurface {
             };
             // The later lines of a paste must not answer the later questions.
             let mut interrupted = false;
-            if self.terminal.is_some() && prompts.takes_as_words(&line, handle.session.interview())
-            {
+            let is_words = |line: &String| prompts.takes_as_words(line, handle.session.interview());
+            if self.terminal.is_some() && line.as_ref().is_some_and(is_words) {
                 while let Some(event) = events.next(now() + PASTE_GAP)? {
                     match event {
-                        Event::Line(more) => line.extend(["\n", &more]),
-                        Event::BadLine(_) => console::tell(BAD_LINE),
+                        Event::Line(more) => {
+                            line.iter_mut().for_each(|it| it.extend(["\n", &more]))
+                        }
+                        Event::BadLine(_) => line = None,
                         other => interrupted |= matches!(other, Event::Interrupt),
                     }
                 }
             }
-            prompts.reply(&line, handle);
+            match line {
+                Some(line) => prompts.reply(&line, handle),
+                None => {
+                    console::tell(BAD_LINE);
+                    // A pipe cannot try again, and its later lines are for the later questions.
+                    interrupted |= self.terminal.is_none();
+                }
+            }
             handle.session.save_drafts();
-            if interrupted {
+            let goes_on = handle.session.is_open() && !prompts.is_continued();
+            if interrupted || goes_on && self.refuse_typed_ahead(events)? == ExitReason::Interrupted
+            {
                 return Ok(ExitReason::Interrupted);
             }
+            // The waits may have used up a wake.
+            handle.tick(now());
         }
+        unsent_lines(handle.session.interview()).iter().for_each(|line| console::tell(line));
         Ok(ExitReason::Left)
     }
 }
@@ -216,6 +248,8 @@ fn catch_up(watcher: &mut InboxWatcher) -> Vec<Item> {
 
 enum PromptInput {
     Line(String),
+    /// A line that is not UTF-8.
+    BadLine,
     /// The prompt has something new to say.
     Change,
     End(ExitReason),
@@ -230,10 +264,7 @@ fn next_line(
     while handle.session.is_open() {
         match lines.next(events, handle.session.next_tick(now()))? {
             Some(Event::Line(line)) => return Ok(PromptInput::Line(line)),
-            Some(Event::BadLine(_)) => {
-                console::tell(BAD_LINE);
-                return Ok(PromptInput::Change);
-            }
+            Some(Event::BadLine(_)) => return Ok(PromptInput::BadLine),
             Some(Event::Interrupt) => return Ok(PromptInput::End(ExitReason::Interrupted)),
             _ => handle.tick(now()),
         }

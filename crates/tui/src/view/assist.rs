@@ -99,5 +99,5 @@ fn picker(picker: &mut Picker, placeholder: &str, suggestions: &[&str], body: &m
 fn row(at: usize, number: Line, label: &str, highlighted: bool, body: &mut PageBody) {
     let style: Style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
     let lines = Line::new(label, style).hang(pointer(highlighted).join(number), body.cells);
-    body.row(PageRow::AssistItem(at), lines, highlighted);
+    body.row(PageRow::LayerItem(at), lines, highlighted);
 }

@@ -1,16 +1,14 @@
 //! The bottom line: the keys that matter most right now, as many as fit.
 
 use querent_config::keys::Action;
+use querent_core::view::UnsentKind;
 use querent_core::{Entry, Interview, Kind};
 
 use crate::assist::AssistAction;
 use crate::editor::Editor;
 use crate::line::{Line, Tone};
-use crate::panel::{AssistPage, FieldPurpose, Layer, PageRow, PanelMode};
+use crate::panel::{AssistPage, FieldPurpose, LONG_LIST, Layer, PageRow, PanelMode, has_ticks};
 use crate::{InterviewHandle, Panel};
-
-/// From this many options on, the filter is worth a hint.
-const LONG_LIST: usize = 10;
 
 type Hint = (Action, &'static str);
 
@@ -32,6 +30,15 @@ pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cel
         Layer::Expanded(_) if panel.next_expanded(interview).is_some() => {
             vec![(Action::Preview, "context"), (Action::Back, "close")]
         }
+        Layer::AcceptAll(_) => vec![(Action::AcceptAll, "again to send"), (Action::Back, "close")],
+        Layer::Unsent(at) => {
+            let is_text = panel
+                .unsent_items(interview)
+                .get(*at)
+                .is_some_and(|it| it.kind != UnsentKind::Image);
+            let hints = [(Action::Commit, "take back"), (Action::Copy, "copy")];
+            hints.into_iter().filter(|_| is_text).chain([(Action::Back, "close")]).collect()
+        }
         Layer::Keys | Layer::Expanded(_) | Layer::Message(_) => vec![(Action::Back, "close")],
         Layer::Typing(purpose, _) => typing(panel, interview, purpose),
     };
@@ -49,6 +56,9 @@ pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cel
     let sideways = pans.then(|| Line::new("← → scroll", Tone::Muted));
     let mut pieces: Vec<Line> =
         more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect();
+    if matches!(panel.layer, Layer::Unsent(_)) {
+        pieces.insert(pieces.len().saturating_sub(1), Line::new("backspace remove", Tone::Muted));
+    }
     let joined = |pieces: &[Line]| {
         let all = pieces.iter().cloned().reduce(|all, next| all.and(" · ", Tone::Muted).join(next));
         all.unwrap_or_default()
@@ -66,6 +76,9 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
     let obstacle = panel.position().filter(|_| is_live).and_then(|at| interview.obstacle(at));
     let entry = panel.entry(interview);
     let mut hints = match entry.map(|entry| (entry.question.kind, entry)) {
+        _ if obstacle.is_none() && panel.enter_scrolls(interview) => {
+            vec![(Action::Commit, "read on")]
+        }
         None if panel.cursor == Some(PageRow::Submit) => vec![(Action::Commit, "submit")],
         None if panel.cursor.is_some() => vec![(Action::Commit, "open")],
         None if interview.wants_person() => vec![(Action::Commit, "go on")],
@@ -76,10 +89,19 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         Some((kind, entry)) if kind.has_choices() && panel.opens_words(entry) => {
             vec![(Action::Commit, "write")]
         }
-        Some((Kind::Multi, _)) => vec![(Action::Toggle, "tick"), (Action::Commit, "done")],
-        Some((Kind::Single | Kind::Confirm, _)) if panel.cursor.is_none() => {
+        Some((_, entry)) if panel.cursor.is_none() && entry.response.draft_stance.is_some() => {
+            vec![(Action::Commit, "confirm"), (Action::Down, "answer instead")]
+        }
+        Some((kind, _)) if kind.has_choices() && panel.cursor.is_none() => {
             vec![(Action::Down, "move")]
         }
+        Some(_) if matches!(panel.cursor, Some(PageRow::Chat | PageRow::NoOption)) => {
+            vec![(Action::Commit, "choose")]
+        }
+        Some((Kind::Multi, entry)) if has_ticks(entry) => {
+            vec![(Action::Toggle, "tick"), (Action::Commit, "done")]
+        }
+        Some((Kind::Multi, _)) => vec![(Action::Toggle, "tick")],
         Some((Kind::Single | Kind::Confirm, _)) => vec![(Action::Commit, "choose")],
         Some((Kind::Info, _)) => vec![(Action::Commit, "go on")],
         Some((_, entry)) => field(entry),
@@ -91,7 +113,14 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
     let leave = if panel.mode == PanelMode::Embedded { "hide" } else { "leave" };
     let has_preview = panel.preview(interview).is_some();
     let is_cut = panel.context_is_cut || has_preview && panel.viewport.is_cut();
+    let has_text = panel.field_at_cursor(interview).is_some_and(|(_, text)| !text.is_empty());
+    let has_unsent = entry.is_some_and(|Entry { response, .. }| {
+        !response.unfinished.earlier.is_empty()
+            || response.flags.withdrawn && !response.draft.text.is_empty()
+    });
+    let has_images = entry.is_some_and(|entry| !entry.response.draft.attachments.is_empty());
     let optional = [
+        (Action::Unsent, "take back", has_unsent),
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
         (Action::Back, leave, is_live && panel.is_at_top() && panel.mode != PanelMode::Inbox),
@@ -99,13 +128,19 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         (
             Action::AcceptAll,
             "accept all",
-            !interview.is_lone() && !is_live && interview.has_open_recommendation(),
+            !interview.is_lone() && !is_live && !has_text && interview.has_open_recommendation(),
         ),
         (
             Action::Filter,
             "filter",
             entry.is_some_and(|it| it.question.choices().len() >= LONG_LIST),
         ),
+        (
+            Action::PasteImage,
+            "paste image",
+            entry.is_some_and(|it| it.question.kind == Kind::Image),
+        ),
+        (Action::Unsent, "images", has_images && !has_unsent),
         (Action::SwitchPane, "questions", panel.has_sidebar(interview)),
         (note, "note", true),
         (Action::Assist, "model help", can_assist && !is_asking),
@@ -122,7 +157,8 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
 fn typing(panel: &Panel, interview: &Interview, purpose: &FieldPurpose) -> Vec<Hint> {
     let finish_note = if interview.is_live() { "send note" } else { "keep note" };
     let mut hints = match purpose {
-        FieldPurpose::Words | FieldPurpose::WordsFor(_) => {
+        FieldPurpose::Earlier(..) => vec![(Action::Commit, "keep")],
+        FieldPurpose::Words | FieldPurpose::WordsFor(_) | FieldPurpose::Path => {
             panel.entry(interview).map(field).unwrap_or_default()
         }
         FieldPurpose::Note => {
@@ -144,7 +180,9 @@ fn field(Entry { question, response }: &Entry) -> Vec<Hint> {
         Kind::Number => {
             vec![(Action::Commit, "answer"), (Action::Up, "more"), (Action::Down, "less")]
         }
-        Kind::Image if response.draft.text.is_empty() && !response.draft.attachments.is_empty() => {
+        Kind::Image
+            if response.unfinished.path.is_empty() && !response.draft.attachments.is_empty() =>
+        {
             vec![(Action::Commit, "done")]
         }
         Kind::Image => vec![(Action::Commit, "attach")],

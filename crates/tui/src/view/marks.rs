@@ -11,7 +11,9 @@ pub fn mark(entry: &Entry, status: Option<AnswerStatus>) -> Option<Line> {
         _ if status == Some(AnswerStatus::Withdrawn) => ("×", Tone::Muted),
         _ if status == Some(AnswerStatus::Waiting) => ("…", Tone::Muted),
         _ if status == Some(AnswerStatus::Stale) => ("!", Tone::Warning),
-        _ if entry.has_unconfirmed_draft() => ("*", Tone::Warning),
+        _ if entry.has_unconfirmed_draft() || entry.response.draft_stance.is_some() => {
+            ("*", Tone::Warning)
+        }
         Some(Verdict::Answered(_)) => ("✓", Tone::Success),
         Some(Verdict::Skipped) => ("–", Tone::Muted),
         Some(Verdict::Discuss) => ("?", Tone::Accent),

@@ -11,16 +11,17 @@ mod page_body;
 mod question;
 mod review;
 mod sidebar;
+mod unsent;
 mod window;
 
 use querent_config::keys::Action;
-use querent_core::Millis;
+use querent_core::{Millis, text};
 
 pub use self::bar::clock;
 use self::page_body::PageBody;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
-use crate::panel::{ClickTarget, Layer, PanelMode};
+use crate::panel::{ClickTarget, Layer, PanelMode, Passage};
 use crate::{InterviewHandle, Panel};
 
 impl Panel {
@@ -56,9 +57,16 @@ impl Panel {
             self.viewport.tallest.max(body.lines.len()).max(bar.sidebar.height());
         let shown =
             window::show(&mut self.viewport.scroll, &body, self.viewport.tallest.min(heights.body));
+        self.seen.record(&body.passages, &shown.whole, &shown.pinned);
+        let hides_options = body.passages.iter().any(|(passage, lines)| {
+            matches!(passage, Passage::Choice { .. }) && !shown.whole.contains(&lines.start)
+        });
+        let options = self.entry(interview).filter(|_| hides_options);
+        let options =
+            options.map(|entry| text::count(entry.question.choices().len(), "option") + " · ");
         let more = shown.more().map(|more| {
             let key = self.key_for(if shown.below > 0 { Action::PageDown } else { Action::PageUp });
-            Line::new(format!("{more} · {key}"), Tone::Muted)
+            Line::new(format!("{}{more} · {key}", options.unwrap_or_default()), Tone::Muted)
         });
         let mut lines = shown.rows;
         if heights.gap > 0 {
@@ -96,6 +104,8 @@ impl Panel {
             (Layer::Assist(page), Some(entry)) => {
                 assist::write(self, *page, entry, handle, &mut body)
             }
+            (Layer::Unsent(at), _) => unsent::write_list(self, *at, interview, &mut body),
+            (Layer::AcceptAll(list), _) => review::write_accept_list(list, &mut body),
             (Layer::Message(message), ..) => body.paragraph(Line::new(message, Tone::Text)),
             (Layer::Expanded(content), Some(entry)) => {
                 content::write_expanded(self, interview, entry, *content, &mut body);
@@ -119,7 +129,15 @@ impl Panel {
         let warning_notice = handle.warning().map(|warning| (Tone::Warning, warning.to_owned()));
         let request = self.assist.client.request.as_ref();
         let busy = request.map(|request| (Tone::Accent, request.activity().to_owned()));
-        let notices = transient.into_iter().chain(busy).chain(warning_notice);
+        let pasting = self.is_pasting.then(|| (Tone::Accent, "Reading the clipboard…".to_owned()));
+        let failure = self.assist.failure.as_ref().map(|(position, why)| {
+            let name = handle.interview().entries[*position].question.name();
+            let about =
+                (self.position() != Some(*position)).then(|| format!("Model help for “{name}”: "));
+            (Tone::Error, about.unwrap_or_default() + why)
+        });
+        let notices =
+            transient.into_iter().chain(failure).chain(pasting).chain(busy).chain(warning_notice);
         notices.flat_map(|(tone, text)| Line::new(text, tone).wrap(cells)).collect()
     }
 }

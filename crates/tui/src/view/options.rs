@@ -3,16 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use querent_core::{Conviction, Entry, Interview, Kind, Question, Verdict};
+use querent_core::{Conviction, Entry, Interview, Kind, Question, Verdict, text};
 
 use super::content::{list_cells, place_preview};
 use super::page_body::{Inset, PageBody, field, pointer, waiting_field};
+use super::unsent;
 use crate::Panel;
 use crate::content::{Position, RenderedDocument};
 use crate::line::{Line, Style, Tone};
-use crate::panel::{FieldPurpose, Layer, PageRow, Viewport, row_number};
+use crate::panel::{FieldPurpose, Layer, PageRow, Passage, Viewport, row_number};
 
 const RULE: &str = "│ ";
+/// How many lines of a label must have shown before it can be chosen.
+const LABEL_LINES: usize = 3;
 const OWN_WORDS: &str = "Something else…";
 
 pub fn write(
@@ -60,10 +63,10 @@ fn shown_options(panel: &mut Panel, rows: &[PageRow], count: usize) -> Range<usi
     *first..*first + most
 }
 
-fn more_options(above: usize, below: usize) -> Line {
+fn more_options(count: usize, above: usize, below: usize) -> Line {
     let part = |(arrow, count): (&str, usize)| (count > 0).then(|| format!("{arrow} {count} more"));
     let parts: Vec<String> = [("↑", above), ("↓", below)].into_iter().filter_map(part).collect();
-    Line::new(parts.join(" · "), Tone::Muted)
+    Line::new(format!("{} · {}", text::count(count, "option"), parts.join(" · ")), Tone::Muted)
 }
 
 fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -> PageBody {
@@ -76,32 +79,50 @@ fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -
         let lead = format!("Filter ({found} of {}): ", entry.question.choices().len());
         list.extend(field(Line::new(lead, Tone::Muted), &filter, editor, "", cells));
     }
-    let digits = row_number(PageRow::Chat, entry).unwrap_or(0).to_string().len();
+    let Some(position) = panel.position() else { return list };
+    let last = if entry.question.kind == Kind::Multi { PageRow::NoOption } else { PageRow::Chat };
+    let digits = row_number(last, entry).unwrap_or(0).to_string().len();
+    let has_numbers = entry.question.has_row_numbers();
     let shown = shown_options(panel, &rows, found);
     for at in shown.clone().chain(found..rows.len()) {
         let (row, start) = (rows[at], list.lines.len());
         let highlighted = panel.cursor == Some(row) && !panel.in_sidebar;
-        let number = format!("{:>digits$}. ", row_number(row, entry).unwrap_or(0));
+        let number = row_number(row, entry).filter(|_| has_numbers);
+        let number = number.map(|number| format!("{number:>digits$}. ")).unwrap_or_default();
         let tone = if highlighted { Tone::Accent } else { Tone::Muted };
         let lead = pointer(highlighted).and(number, tone).join(tick_box(row, entry));
-        let indent = Line::blank(lead.width());
+        // Without a number before the label, its details would line up with it and pass for options.
+        let indent = Line::blank(lead.width() + if has_numbers { 0 } else { 2 });
         let style = if highlighted { Tone::Accent.bold() } else { Tone::Text.into() };
         match row {
-            PageRow::Choice(position) => {
-                let label = label(interview, entry, position, style);
-                list.extend(label.hang(lead, cells));
-                details(panel, entry, position, indent.clone(), &mut list);
+            PageRow::Choice(option) => {
+                list.extend(label(interview, entry, option, style).hang(lead, cells));
+                list.end_passage(Passage::choice(position, entry, option), start, LABEL_LINES);
+                details(panel, entry, option, indent.clone(), &mut list);
+            }
+            PageRow::NoOption => {
+                let is_answer = entry.answer().is_some_and(|answer| answer.as_draft().is_empty());
+                list.extend(
+                    Line::new("None of these", style).join(tick(is_answer)).hang(lead, cells),
+                );
             }
             PageRow::Words => list.extend(own_words(panel, entry, lead, style, cells)),
             _ => {
                 let verdict = entry.response.decision.as_ref().map(|decision| &decision.verdict);
-                let label = Line::new("Chat about this", style);
+                let draft = &entry.response.draft;
+                let carried = match (draft.text.trim().is_empty(), draft.attachments.is_empty()) {
+                    (true, true) => "",
+                    (false, true) => "  with your words",
+                    (true, false) => "  with your images",
+                    (false, false) => "  with your words and images",
+                };
+                let label = Line::new("Chat about this", style).and(carried, Tone::Muted);
                 list.extend(label.join(tick(verdict == Some(&Verdict::Discuss))).hang(lead, cells));
             }
         }
         list.end_row(row, start, panel.cursor == Some(row));
         if at + 1 == shown.end && shown.len() < found {
-            list.extend(more_options(shown.start, found - shown.end).hang(indent, cells));
+            list.extend(more_options(found, shown.start, found - shown.end).hang(indent, cells));
         }
     }
     list
@@ -147,16 +168,19 @@ fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list
             indent.width(),
         );
     }
-    if let Some(text) = response.draft.clarification(position) {
-        list.extend(
-            Line::new(text, Tone::Text).hang(indent.clone().and("Clarified: ", Tone::Muted), cells),
-        );
-    }
-    let editor = panel.editor_for(&FieldPurpose::WordsFor(position));
-    let has_words = response.draft.selected.contains(&position) && !response.draft.text.is_empty();
-    if choice.requires_text && (editor.is_some() || has_words) {
-        let lead = indent.and("› ", Tone::Accent);
-        list.extend(field(lead, &response.draft.text, editor, "Type the details", cells));
+    let is_sent = match panel.cursor {
+        Some(PageRow::Chat | PageRow::NoOption) => false,
+        _ if question.kind == Kind::Multi => response.draft.selected.contains(&position),
+        cursor => cursor == Some(PageRow::Choice(position)),
+    };
+    let lead = match choice.requires_text {
+        true => indent.and("› ", Tone::Accent),
+        false => indent.and("Clarified: ", Tone::Muted),
+    };
+    if let Some(editor) = panel.editor_for(&FieldPurpose::WordsFor(position)) {
+        list.extend(field(lead, "", Some(editor), "Type the details", cells));
+    } else if let Some(text) = response.draft.clarification(position) {
+        list.extend(Line::new(text, Tone::Text).join(unsent::mark(!is_sent)).hang(lead, cells));
     }
 }
 
@@ -177,12 +201,7 @@ fn own_words(
     style: Style,
     cells: usize,
 ) -> Vec<Line> {
-    let is_for_option = matches!(panel.layer, Layer::Typing(FieldPurpose::WordsFor(_), _));
-    let text = if is_for_option || words_belong_to_option(entry) {
-        ""
-    } else {
-        &entry.response.draft.text
-    };
+    let text = entry.response.draft.text.as_str();
     let placeholder = entry.question.placeholder.as_deref().unwrap_or(OWN_WORDS);
     if let Some(editor) = panel.editor_for(&FieldPurpose::Words) {
         return field(lead, text, Some(editor), placeholder, cells);
@@ -190,16 +209,17 @@ fn own_words(
     if panel.cursor == Some(PageRow::Words)
         && matches!(panel.layer, Layer::None)
         && !panel.keys.has_letters()
+        && text.is_empty()
     {
         return waiting_field(lead, text, placeholder, cells);
     }
     let is_answer = entry.answer().is_some_and(|answer| answer.text.as_deref() == Some(text));
     let label = Line::new(if text.is_empty() { OWN_WORDS } else { text }, style);
-    label.join(tick(is_answer && entry.question.kind != Kind::Multi)).hang(lead, cells)
-}
-
-fn words_belong_to_option(Entry { question, response }: &Entry) -> bool {
-    response.draft.selected.iter().any(|at| question.requires_text(*at))
+    let is_single = entry.question.kind != Kind::Multi;
+    let is_left = is_single && matches!(panel.cursor, Some(PageRow::Choice(_)));
+    let mark =
+        if is_answer { tick(is_single) } else { unsent::mark(is_left && !text.trim().is_empty()) };
+    label.join(mark).hang(lead, cells)
 }
 
 fn tick(chosen: bool) -> Line {
@@ -211,7 +231,7 @@ fn tick_box(row: PageRow, entry: &Entry) -> Line {
     let ticked = match row {
         _ if entry.question.kind != Kind::Multi => return Line::default(),
         PageRow::Choice(position) => draft.selected.contains(&position),
-        PageRow::Words => !draft.text.trim().is_empty() && !words_belong_to_option(entry),
+        PageRow::Words => !draft.text.trim().is_empty(),
         _ => return Line::blank(4),
     };
     if ticked { Line::new("[✓] ", Tone::Success) } else { Line::new("[ ] ", Tone::Muted) }

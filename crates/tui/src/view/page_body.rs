@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::content::RenderedDocument;
 use crate::editor::{Editor, with_caret};
 use crate::line::{Line, Tone};
-use crate::panel::PageRow;
+use crate::panel::{PageRow, Passage};
 use crate::wrap::beside;
 
 pub struct PageBody {
@@ -17,6 +17,8 @@ pub struct PageBody {
     pub lines: Vec<Line>,
     insets: Vec<Inset>,
     pub rows: Vec<(PageRow, Range<usize>)>,
+    /// What must have shown before it can be sent.
+    pub passages: Vec<(Passage, Range<usize>)>,
     /// The lines of the question. The first stays in sight.
     pub headline: Option<Range<usize>>,
     /// The lines of the highlighted row. The first stays in sight.
@@ -41,6 +43,7 @@ impl PageBody {
             lines: Vec::new(),
             insets: Vec::new(),
             rows: Vec::new(),
+            passages: Vec::new(),
             headline: None,
             cursor: None,
         }
@@ -70,7 +73,9 @@ impl PageBody {
     pub fn make_room(&mut self, at: usize, lines: usize) {
         if at < self.lines.len() {
             self.lines.splice(at..at, vec![Line::default(); lines]);
-            for (_, range) in self.rows.iter_mut().filter(|(_, range)| range.start >= at) {
+            let rows = self.rows.iter_mut().map(|(_, range)| range);
+            let passages = self.passages.iter_mut().map(|(_, range)| range);
+            for range in rows.chain(passages).filter(|range| range.start >= at) {
                 *range = range.start + lines..range.end + lines;
             }
             for inset in self.insets.iter_mut().filter(|inset| inset.top >= at) {
@@ -114,6 +119,11 @@ impl PageBody {
         self.end_row(row, start, highlighted);
     }
 
+    /// Makes a passage of the lines from `start` on, but of no more than `most`.
+    pub fn end_passage(&mut self, passage: Passage, start: usize, most: usize) {
+        self.passages.push((passage, start..self.lines.len().min(start.saturating_add(most))));
+    }
+
     /// Makes a row of the lines from `start` on.
     pub fn end_row(&mut self, row: PageRow, start: usize, highlighted: bool) {
         let range = start..self.lines.len();
@@ -129,6 +139,7 @@ impl PageBody {
             |range: Range<usize>| range.start + self.lines.len()..range.end + self.lines.len();
         self.cursor = other.cursor.map(shift);
         self.rows.extend(other.rows.into_iter().map(|(row, range)| (row, shift(range))));
+        self.passages.extend(other.passages.into_iter().map(|(it, range)| (it, shift(range))));
         self.row_width = other.row_width;
         let top = self.lines.len();
         self.insets.extend(other.insets.into_iter().map(|it| Inset { top: top + it.top, ..it }));

@@ -1,16 +1,18 @@
 //! The page of one question.
 
 use querent_core::view::answer_in_words;
-use querent_core::{Content, Entry, Interview, Kind, Question, RuleError, Verdict, Weight, text};
+use querent_core::{
+    Content, Draft, Entry, Interview, Kind, Question, RuleError, Verdict, Weight, text,
+};
 
 use super::bar::Bar;
-use super::options;
 use super::page_body::{PageBody, field, pointer, waiting_field};
+use super::{options, unsent};
 use crate::content::Position;
 use crate::editor::Editor;
 use crate::layout::TAB_CELLS;
 use crate::line::{Line, Tone, width};
-use crate::panel::{FieldPurpose, Layer, PageRow};
+use crate::panel::{FieldPurpose, Layer, PageRow, Passage, prefilled_default};
 use crate::{Panel, navigation};
 
 /// The interview's own title and context open its first page.
@@ -40,8 +42,11 @@ pub fn write(
     if let Some(header) = question.header.as_ref().filter(|header| width(header) > TAB_CELLS) {
         body.paragraph(Line::new(header, Tone::Muted));
     }
+    let Some(position) = panel.position() else { return };
+    let start = body.lines.len();
     body.headline(headline(entry));
-    if let Some(note) = panel.position().and_then(|at| navigation::status_note(interview, at)) {
+    body.end_passage(Passage::question(position, entry), start, usize::MAX);
+    if let Some(note) = navigation::status_note(interview, position) {
         body.paragraph(Line::new(note, Tone::Warning));
     }
     if let Some(original) = response.original.as_ref().filter(|it| it.text != question.text) {
@@ -70,23 +75,29 @@ pub fn write(
     }
     match question.kind {
         _ if shows_as_withdrawn => {
-            let entered = Content::of_draft(question, &response.draft);
-            let entered = (!response.draft.is_empty()).then(|| answer_in_words(&entered));
-            body.labelled("You had", &entered.unwrap_or_default(), None);
+            let chosen = Draft::choosing(response.draft.selected.clone());
+            let words = (!chosen.is_empty())
+                .then(|| answer_in_words(&Content::of_draft(question, &chosen)));
+            body.labelled("You had", &words.unwrap_or_default(), None);
         }
         Kind::Single | Kind::Multi | Kind::Confirm => {
-            options::write(panel, interview, entry, rows, body)
+            options::write(panel, interview, entry, rows, body);
+            unsent::write_images(panel, entry, body);
         }
         Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, body),
         Kind::Info => {}
     }
+    unsent::write_text(panel, interview, entry, body);
     if let Some(below) =
         panel.context_document(question.context.as_ref(), body.cells, &[Position::Below])
     {
         body.gap();
         body.document(below);
     }
-    body.labelled("Note", &response.note, panel.editor_for(&FieldPurpose::Note));
+    let is_note_left =
+        shows_as_withdrawn && response.note.trim() != response.flags.sent_note.trim();
+    let label = if is_note_left { "Note, not sent" } else { "Note" };
+    body.labelled(label, &response.note, panel.editor_for(&FieldPurpose::Note));
     if let Some(editor) = panel.editor_for(&FieldPurpose::WholeNote) {
         body.labelled("Note on the whole", "", Some(editor));
     }
@@ -110,7 +121,7 @@ pub fn number_notice(panel: &Panel, interview: &Interview) -> Option<(Tone, Stri
     }
     match question.check(&response.draft) {
         Err(why @ RuleError::OutOfRange(..)) => Some((Tone::Error, why.to_string())),
-        Ok(answer) if answer.number.is_none() => {
+        Ok(answer) if answer.number.is_none() && answer.text.is_some() => {
             Some((Tone::Muted, "Not a number: this goes as your own words.".into()))
         }
         _ => None,
@@ -136,16 +147,23 @@ fn headline(Entry { question, response }: &Entry) -> Line {
     }
 }
 
-fn write_field(panel: &mut Panel, Entry { question, response }: &Entry, body: &mut PageBody) {
-    for path in &response.draft.attachments {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        body.extend(Line::new(name, Tone::Text).hang(Line::new("✓ ", Tone::Success), body.cells));
-    }
-    let (text, placeholder) = (&response.draft.text, placeholder(question));
-    let lines = if matches!(panel.layer, Layer::None) {
-        waiting_field(pointer(true), text, &placeholder, body.cells)
+fn write_field(
+    panel: &mut Panel,
+    entry @ Entry { question, response }: &Entry,
+    body: &mut PageBody,
+) {
+    unsent::write_images(panel, entry, body);
+    let purpose = FieldPurpose::main(entry);
+    let text = if purpose == FieldPurpose::Path {
+        &response.unfinished.path
     } else {
-        let editor = panel.editor_for(&FieldPurpose::Words);
+        &response.draft.text
+    };
+    let (prefilled, placeholder) = (prefilled_default(entry), placeholder(question));
+    let lines = if matches!(panel.layer, Layer::None) && panel.cursor.is_some() {
+        waiting_field(pointer(true), prefilled.as_ref().unwrap_or(text), &placeholder, body.cells)
+    } else {
+        let editor = panel.editor_for(&purpose);
         field(pointer(editor.is_some()), text, editor, &placeholder, body.cells)
     };
     body.row(PageRow::Words, lines, true);

@@ -1,6 +1,8 @@
 //! The part of a page that is on screen. The question and the cursor's row are pinned to an edge
 //! when they would scroll away.
 
+use std::ops::Range;
+
 use super::page_body::PageBody;
 use crate::line::{Line, Tone};
 use crate::panel::{PageRow, Scroll};
@@ -9,6 +11,9 @@ pub struct VisibleLines {
     pub rows: Vec<(Line, Option<PageRow>)>,
     /// Where the scrolled lines end and those pinned to the bottom begin.
     pub fold: usize,
+    /// The page's lines that show uncut, and those that are pinned.
+    pub whole: Vec<usize>,
+    pub pinned: Vec<usize>,
     pub above: usize,
     pub below: usize,
 }
@@ -28,36 +33,63 @@ pub fn show(scroll: &mut Scroll, body: &PageBody, height: usize) -> VisibleLines
     {
         scroll.top = scroll.top.max(lines.end.saturating_sub(height));
     }
-    scroll.top = scroll.top.min(body.lines.len().saturating_sub(height));
+    let last_top = body.lines.len().saturating_sub(height);
+    scroll.top = scroll.top.min(last_top);
 
     let headline = body.headline.as_ref().map(|lines| lines.start);
-    let mut pins: Vec<usize> = focus.map(|lines| lines.start).into_iter().chain(headline).collect();
+    let mut pins: Vec<usize> = focus.iter().map(|lines| lines.start).chain(headline).collect();
     pins.truncate(height.saturating_sub(1));
     pins.sort_unstable();
-    let mut lines: Vec<usize> = (scroll.top..scroll.top + height).collect();
+    // A pinned line of a longer question ends in an ellipsis.
+    let is_cut = |at: usize, index: usize, scrolled: &Range<usize>| {
+        let is_first_of_many =
+            body.headline.as_ref().is_some_and(|it| it.start == index && it.len() > 1);
+        is_first_of_many && !scrolled.contains(&at)
+    };
+    if let Some((wanted, nth)) = scroll.passage_to_reveal.take()
+        && let Some((_, passage)) = body.passages.iter().find(|(passage, _)| *passage == wanted)
+    {
+        let line = passage.clone().nth(nth).unwrap_or(passage.start);
+        let (lines, scrolled) = pin(scroll.top, height, &pins);
+        if !lines[scrolled].contains(&line) {
+            // A short highlighted row right above it stays whole.
+            let row = focus.filter(|row| row.end == line && row.len() <= height / 3);
+            let first = row.map_or(line, |row| row.start);
+            scroll.top = (first - pins.iter().filter(|pin| **pin < first).count()).min(last_top);
+        }
+    }
+    let (lines, scrolled) = pin(scroll.top, height, &pins);
+    let (mut rows, mut whole) = (Vec::new(), Vec::new());
+    for (at, index) in lines.into_iter().enumerate() {
+        let mut line = body.line(index, scroll.pan);
+        if is_cut(at, index, &scrolled) {
+            line = line.clip(body.cells.saturating_sub(1)).and("…", Tone::Muted);
+        } else {
+            whole.push(index);
+        }
+        rows.push((line, body.row_at(index)));
+    }
+    let below = body.lines.len().saturating_sub(scroll.top + height);
+    VisibleLines { rows, fold: scrolled.end, whole, pinned: pins, above: scroll.top, below }
+}
+
+/// The page's line on each row of the screen, and which of those rows scroll.
+fn pin(top: usize, height: usize, pins: &[usize]) -> (Vec<usize>, Range<usize>) {
+    let mut lines: Vec<usize> = (top..top + height).collect();
     let (mut start, mut end) = (0, height);
     for pin in pins.iter().copied() {
-        if pin < scroll.top + start {
+        if pin < top + start {
             lines[start] = pin;
             start += 1;
         }
     }
     for pin in pins.iter().copied().rev() {
-        if pin >= scroll.top + end {
+        if pin >= top + end {
             end -= 1;
             lines[end] = pin;
         }
     }
-    let rows = lines.iter().enumerate().map(|(at, index)| {
-        let mut line = body.line(*index, scroll.pan);
-        let is_cut = body.headline.as_ref().is_some_and(|it| it.start == *index && it.len() > 1);
-        if is_cut && !(start..end).contains(&at) {
-            line = line.clip(body.cells.saturating_sub(1)).and("…", Tone::Muted);
-        }
-        (line, body.row_at(*index))
-    });
-    let below = body.lines.len().saturating_sub(scroll.top + height);
-    VisibleLines { rows: rows.collect(), fold: end, above: scroll.top, below }
+    (lines, start..end)
 }
 
 impl VisibleLines {

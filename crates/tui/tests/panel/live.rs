@@ -48,7 +48,7 @@ fn replacement() -> Value {
 }
 
 impl Person {
-    fn agent_sends(&mut self, call: Value) -> &mut Self {
+    pub fn agent_sends(&mut self, call: Value) -> &mut Self {
         let call = querent_core::read_within(call.to_string().as_bytes(), Some("id")).unwrap();
         self.handle.0.amend(&call.request, None, 0).unwrap();
         self
@@ -59,7 +59,7 @@ impl Person {
     }
 
     /// What the agent has of a question, with nothing submitted.
-    fn sent(&self, id: &str) -> String {
+    pub fn sent(&self, id: &str) -> String {
         let interview = &self.handle.0;
         let at = interview.position(id).unwrap();
         AnswerReport::sent(&interview.entries[at], interview.statuses()[at]).summary()
@@ -152,7 +152,7 @@ fn a_withdrawal_lets_a_sentence_be_finished_and_keeps_it() {
     person.send("a flat ").agent_sends(withdrawal("store")).pause(ARMED).send("file");
     person.sees("Withdrawn: The code settles it").sees("a flat file").send("\r");
     person.pause(ARMED).sees("❯ 1. login one").pause(ARMED).send("\x1b1");
-    person.sees("You had: “a flat file”");
+    person.sees("Your words, not sent: a flat file");
 }
 
 #[test]
@@ -162,8 +162,8 @@ fn a_replaced_question_is_not_answered_unread() {
     assert!(person.sees("Replaced: I misread it").handle.0.entries[0].answer().is_none());
 
     let mut person = three();
-    person.send("a flat ").agent_sends(replacement()).send("file\r").sees("Read it again");
-    assert_eq!(person.send("\r").sent("store"), "wrote \"a flat file\"");
+    person.send("a flat ").agent_sends(replacement()).send("file\r\r");
+    assert_eq!(person.sees("earlier question, not sent: a flat").sent("store"), "unanswered");
 }
 
 #[test]
@@ -199,6 +199,7 @@ fn accepting_all_passes_over_what_came_or_was_replaced_after_the_person_looked()
     let mut person = first();
     let mut prompts = Plain::new(&person.handle.0);
     prompts.prompt(&person.handle.0);
+    prompts.reply("/accept", &mut person.handle);
     prompts.reply("/accept", &mut person.agent_sends(later()).handle);
     assert_eq!(answered(&person), [true, false, false]);
     assert!(prompts.prompt(&person.handle.0).contains("Drop it?"));

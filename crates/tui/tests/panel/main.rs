@@ -4,10 +4,14 @@
 mod answering;
 mod content;
 mod live;
+mod numbers;
 mod presets;
+mod prompts;
 mod reading;
 mod screens;
+mod seen;
 mod typing;
+mod unsent;
 
 use querent_config::keys::Keymap;
 use querent_core::{Edit, Interview, Millis, Policy, Report, Via};

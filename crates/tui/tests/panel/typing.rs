@@ -32,7 +32,7 @@ fn a_digit_that_went_to_the_own_words_row_is_not_part_of_the_words() {
 #[test]
 fn words_go_to_a_note_where_only_options_are_taken() {
     let mut person = ask(json!({"question": "Q?", "options": ["a"], "allowOther": false}));
-    assert_eq!(person.send("but why\r\r").result(), "Q?: a (note: \"but why\")");
+    assert_eq!(person.send("but why\r1\r").result(), "Q?: a (note: \"but why\")");
 }
 
 #[test]
@@ -83,15 +83,12 @@ fn arrows_move_through_wrapped_rows_and_the_cursor_is_at_the_caret() {
 }
 
 #[test]
-fn the_external_editor_replaces_the_text_or_leaves_it_be() {
+fn each_save_of_the_external_editor_replaces_the_text() {
     let mut person = ask(json!(["Why?"]));
     assert_eq!(person.send("draft\x07").effect, Some(Effect::EditExternally("draft".into())));
-    let cause = std::io::Error::other("exit status: 1");
-    person
-        .panel
-        .edited(Err(querent_tui::EditorError { program: "vi".into(), cause }), &mut person.handle);
-    person.sees("❯ draft").sees("vi failed");
-    person.panel.edited(Ok("long\r\ntext\n".into()), &mut person.handle);
+    person.panel.edited("short\n", &mut person.handle).unwrap();
+    person.sees("❯ short");
+    person.panel.edited("long\r\ntext\n", &mut person.handle).unwrap();
     assert_eq!(person.send("\r").result(), r#"Why?: wrote "long\ntext""#);
 }
 
@@ -113,7 +110,7 @@ fn a_default_can_be_edited() {
 
 #[test]
 fn words_that_begin_like_a_command_are_not_swallowed() {
-    assert_eq!(ask(colour()).send("/usr/bin\r\r").result(), "Colour?: wrote \"/usr/bin\"");
+    assert_eq!(ask(colour()).send("/usr/bin\r").result(), "Colour?: wrote \"/usr/bin\"");
     assert_eq!(written(&["?why"]), "why");
     assert_eq!(ask(json!({"question": "Go?", "type": "confirm"})).send("n\r").result(), "Go?: No");
 }

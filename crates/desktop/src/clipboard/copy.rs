@@ -1,11 +1,11 @@
-//! Copying the form's link.
+//! Copying text, such as the form's link.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use querent_system::OrLog;
 
-use super::{programs, terminal};
+use crate::alerts::{programs, terminal};
 
 /// Each program, after the variable that shows it would reach the person's clipboard.
 const COPIERS: &[(&str, &[&str])] = &[
@@ -20,11 +20,11 @@ const COPIERS: &[(&str, &[&str])] = &[
     ("OS", &["clip"]),
 ];
 
-/// Tries every method, since none reports whether it worked. The link goes through a pipe,
+/// Tries every method, since none reports whether it worked. The text goes through a pipe,
 /// because other users can read a command line.
-pub fn copy(link: &str) {
-    terminal::copy(link);
-    let link = link.to_owned();
+pub fn copy(text: &str) {
+    terminal::copy(text);
+    let text = text.to_owned();
     std::thread::spawn(move || {
         for (_, words) in COPIERS.iter().filter(|(name, _)| std::env::var_os(name).is_some()) {
             let mut command = Command::new(words[0]);
@@ -32,7 +32,7 @@ pub fn copy(link: &str) {
             // Most of these programs are not installed on any one machine.
             if let Ok(mut copier) = programs::quiet(&mut command).stdin(Stdio::piped()).spawn() {
                 if let Some(mut pipe) = copier.stdin.take() {
-                    pipe.write_all(link.as_bytes()).or_log("pass the link to a clipboard program");
+                    pipe.write_all(text.as_bytes()).or_log("pass text to a clipboard program");
                 }
                 copier.wait().or_log("wait for a clipboard program");
             }

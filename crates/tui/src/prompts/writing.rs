@@ -1,0 +1,120 @@
+//! Replies that hold text or make an answer. Text is stored before the rules judge it, so that
+//! what they decline is still there as a draft.
+
+use querent_core::assist::Task;
+use querent_core::view::UnsentKind;
+use querent_core::{Draft, Edit, Interview, Kind, RuleError, TextField};
+
+use super::{PromptAction, PromptFlow, Step};
+use crate::{EditError, InterviewHandle, unsent};
+
+impl PromptFlow {
+    pub(super) fn write(
+        &mut self,
+        text: String,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        let is_outdated = self.is_outdated(handle.interview());
+        let kind = self.shown.as_ref().map(|question| question.kind);
+        match self.step.clone() {
+            Step::Phrase(_, draft) => self.answer(draft, Some(text), handle),
+            Step::Note(about) => self.try_perform(PromptAction::Note(about, text), handle),
+            Step::AssistPrompt(_, option) if is_outdated => {
+                self.keep(TextField::Prompt(option), &text, handle)?;
+                Err(RuleError::Reworded.into())
+            }
+            Step::AssistPrompt(_, option) => {
+                self.start_assist(Task::Ask { option, prompt: text }, handle)
+            }
+            Step::Model(_) => self.try_perform(PromptAction::UseModel(text), handle),
+            Step::OptionText(_, option, mut draft) => {
+                self.keep(TextField::Option(option), &text, handle)?;
+                draft.clarify(option, text);
+                self.answer(draft, None, handle)
+            }
+            _ if kind == Some(Kind::Image) => self.attach(text, handle),
+            step => {
+                self.keep(TextField::OwnWords, &text, handle)?;
+                let selected =
+                    if let Step::Words(_, selected) = step { selected } else { Vec::new() };
+                self.try_perform(PromptAction::Choose(selected, text), handle)
+            }
+        }
+    }
+
+    /// Stores text for the wording that was shown, which the agent may have replaced since.
+    pub(super) fn keep(
+        &self,
+        field: TextField,
+        text: &str,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        let position = self.position().ok_or(RuleError::TakesNoAnswer)?;
+        let entry = &handle.interview().entries[position];
+        let version = self.question_versions.get(position).copied().unwrap_or_default();
+        handle.edit(field.edit(entry.question.id.clone(), version, text.to_owned()))
+    }
+
+    fn attach(&mut self, path: String, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
+        let question =
+            self.question(handle.interview()).ok_or(RuleError::TakesNoAnswer)?.id.clone();
+        self.step = self.page_step();
+        handle.edit(Edit::TypePath { question: question.clone(), text: path.clone() })?;
+        self.remark = handle.attach(&question, &path)?;
+        handle.edit(Edit::TypePath { question, text: String::new() })
+    }
+
+    /// An option that requires words asks for them each time, so that they can be changed.
+    pub(super) fn choose(
+        &mut self,
+        selected: Vec<usize>,
+        text: String,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        let Some(position) = self.position() else { return Ok(()) };
+        let entry = &handle.interview().entries[position];
+        let mut draft = Draft { selected, text, ..entry.response.draft.clone() };
+        draft.clarifications.retain(|it| !entry.question.requires_text(it.option));
+        self.answer(draft, None, handle)
+    }
+
+    fn answer(
+        &mut self,
+        draft: Draft,
+        phrase: Option<String>,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        let Some(position) = self.position() else { return Ok(()) };
+        let (question, was_typed) =
+            (handle.interview().entries[position].question.clone(), phrase.is_some());
+        match handle.edit(Edit::Answer {
+            question: question.id.clone(),
+            draft: draft.clone(),
+            phrase,
+        }) {
+            Ok(()) => {
+                self.name_what_stays(handle.interview());
+                return self.advance(handle);
+            }
+            Err(EditError::Rule(RuleError::NeedsPhrase(_))) => {
+                self.remark = was_typed.then(|| "That is not the phrase.".into());
+                self.step = Step::Phrase(position, draft);
+            }
+            Err(EditError::Rule(RuleError::NeedsText(_)))
+                if let Some(option) = question.option_lacking_text(&draft) =>
+            {
+                self.step = Step::OptionText(position, option, draft);
+            }
+            Err(why) => return Err(why),
+        }
+        Ok(())
+    }
+
+    /// After a decision, says what was entered for that question and did not go with it.
+    pub(super) fn name_what_stays(&mut self, interview: &Interview) {
+        let question = self.question(interview).map(|question| question.id.clone());
+        let mut items = interview.unsent_if_submitted();
+        items.retain(|item| item.question == question && item.kind != UnsentKind::Earlier);
+        self.remark = (!items.is_empty()).then(|| unsent::sentences(&items, interview).join("\n"));
+    }
+}
