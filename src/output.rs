@@ -38,7 +38,7 @@ pub fn print_result(
     })
 }
 
-/// A link holds the token, so only a terminal gets it: a pipe may lead to a model.
+/// A link holds a ticket, so only a terminal gets it: a pipe may lead to a model.
 pub fn tell_link(link: &str, id: Option<&str>) {
     if io::stderr().is_terminal() {
         console::tell(&format!("The form is at {link}"));

@@ -67,7 +67,7 @@ fn between_surfaces() {
     pause(500);
     let link = home.run(&["open", "--print"]).out;
     let address = link.split('/').nth(2).unwrap();
-    let token = link.trim().rsplit('=').next().unwrap();
+    let token = std::fs::read_to_string(home.path("~/querent/web/token")).unwrap();
     let request = |line: &str, body: &str| {
         let mut stream = TcpStream::connect(address).unwrap();
         let headers =

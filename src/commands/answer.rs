@@ -76,9 +76,13 @@ fn edits_for(
     let mut draft = Draft::default();
     if question.kind == Kind::Image {
         for paths in values {
-            for AddedImage { path, remark } in
-                add_image_files(api, id, paths, &folders::current()?)?
-            {
+            let files = add_image_files(api, id, paths, &folders::current()?);
+            let mut reasons = files.refused.into_iter().map(|(_, why)| why);
+            if let Some(last) = reasons.next_back() {
+                reasons.for_each(|why| console::warn(&why.to_string()));
+                return Err(last.into());
+            }
+            for AddedImage { path, remark } in files.added {
                 remark.inspect(|remark| console::warn(remark));
                 draft.attachments.push(path);
             }

@@ -31,7 +31,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let store = open_store()?;
-    if let Some(id) = &options.id {
+    // The run that left the traces has deleted the interview already.
+    let had_traces = store.has_traces() && !options.dry_run;
+    if let Some(id) = options.id.as_ref().filter(|_| !had_traces) {
         store.ensure_exists(id)?;
     }
     // A project that has been deleted can still be forgotten.
@@ -46,6 +48,8 @@ pub fn run(options: &Options) -> Result<()> {
         if options.dry_run { store.to_forget(&scope)? } else { store.forget(&scope)? };
     if options.dry_run {
         ids.iter().try_for_each(|id| output::print(id))?;
+    } else if had_traces && ids.is_empty() && left_behind.is_empty() {
+        output::print("Erased the traces that an earlier `forget` had left.")?;
     } else {
         output::print(&format!("Forgot {}.", text::count(ids.len(), "interview")))?;
     }

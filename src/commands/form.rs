@@ -9,10 +9,10 @@ use querent_answering::{InterviewId, Record};
 use querent_asking::open_store;
 use querent_config::{Snapshots, Web};
 use querent_desktop::browser::server::{self, Claim};
-use querent_desktop::browser::{self, Window};
+use querent_desktop::browser::{self, SHOWN_LINK_LIFETIME, Tokens, Window};
 use querent_store::Store;
 use querent_system::{OrLog, console};
-use querent_web::{Config, SnapshotHooks, settings_for};
+use querent_web::{Config, SnapshotHooks, TokenStore, settings_for};
 
 use crate::{args, output};
 
@@ -36,7 +36,7 @@ pub fn open(id: Option<&InterviewId>, print: bool) -> Result<()> {
 pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
     let web = args::settings().web;
     let (web, store) = (Web { port: port.or(web.port), ..web }, open_store()?);
-    let Claim { listener, token, build, lock: _lock } = match server::claim(&web, on_demand)? {
+    let Claim { listener, tokens, build, lock: _lock } = match server::claim(&web, on_demand)? {
         Ok(claim) => claim,
         Err(port) if on_demand => return output::print(&port.to_string()),
         Err(port) => bail!("another `querent serve` is running, on port {port}"),
@@ -46,7 +46,8 @@ pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
     let watched = Mutex::new(store.reopen()?);
     let is_wanted = move || server::is_wanted() && watched.lock().is_ok_and(|it| !it.is_replaced());
     let config = Config {
-        token,
+        owner_token: tokens.owner_token().to_owned(),
+        tokens: Box::new(PageTokens(tokens)),
         build,
         idle: on_demand.then(|| Duration::from_secs(web.idle.into())),
         is_wanted: Box::new(is_wanted),
@@ -61,6 +62,18 @@ pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
     querent_web::serve(listener, Box::new(store), config, || announce(port, on_demand, &web))
 }
 
+struct PageTokens(Tokens);
+
+impl TokenStore for PageTokens {
+    fn find(&self, digest: &str) -> Option<String> {
+        self.0.find(digest)
+    }
+
+    fn redeem(&self, digest: &str) -> Result<Option<String>> {
+        self.0.redeem(digest)
+    }
+}
+
 /// A server that was started on demand tells the process that started it.
 fn announce(port: u16, on_demand: bool, web: &Web) -> Result<()> {
     tracing::info!(port, on_demand, "server started");
@@ -71,7 +84,7 @@ fn announce(port: u16, on_demand: bool, web: &Web) -> Result<()> {
     for line in server::port_remark(port, web).into_iter().chain(browser::advice(port)) {
         console::tell(&line);
     }
-    output::tell_link(&server::link(port, None)?, None);
+    output::tell_link(&server::link(port, None, SHOWN_LINK_LIFETIME)?, None);
     Ok(())
 }
 

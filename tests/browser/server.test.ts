@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { test } from "node:test";
 import { COLOUR, eventually, home, isUp, listen, png } from "./support.ts";
@@ -17,7 +17,8 @@ async function call(port, path, headers = {}, body) {
 test("a wrong token, Host or Origin gets nothing", async (t) => {
   const h = await home(t);
   const { id } = await h.ask(COLOUR);
-  const token = /token=(\w+)/.exec(h.link())[1];
+  const ticket = /token=(\w+)/.exec(h.link())[1];
+  const token = readFileSync(h.path("~/querent/web/token"), "utf8");
   const good = { authorization: `Bearer ${token}`, "content-type": "application/json" };
   const base = `/api/interviews/${id}`;
   const routes = [
@@ -32,12 +33,13 @@ test("a wrong token, Host or Origin gets nothing", async (t) => {
       "submit",
       "assist",
       "snapshots",
-      "images?question=colour",
+      "uploads/x?question=colour",
       "paths?question=colour",
     ].map((it) => [`${base}/${it}`, "[]"]),
   ];
   const wrong = [
     [401, { authorization: "" }],
+    [401, { authorization: `Bearer ${ticket}` }],
     [401, { authorization: `Bearer ${token.slice(1)}0` }],
     [401, { authorization: "", cookie: `token=${token}` }],
     [403, { host: `rebound.example:${h.port}` }],
@@ -71,9 +73,17 @@ test("a wrong token, Host or Origin gets nothing", async (t) => {
   assert(!page.headers["set-cookie"] && !page.headers["access-control-allow-origin"]);
   assert.equal(statSync(h.path("~/querent/web/token")).mode & 0o777, 0o600);
 
+  const digest = createHash("sha256").update(ticket).digest("hex");
+  for (const [path, body] of [
+    ["/identity", { digest: "../token", nonce: "" }],
+    ["/sign-in", { digest, proof: "" }],
+  ]) {
+    assert.equal((await call(h.port, path, good, JSON.stringify(body))).status, 401);
+  }
+
   const stranger = await h.visit(`http://127.0.0.1:${h.port}/#token=${"0".repeat(32)}`);
   await stranger.sees("This page needs its link");
-  assert(!(await h.open(id)).url().includes(token));
+  assert(!(await h.open(id)).url().includes("token"));
 });
 
 test("only an interview's own images are served, and bodies are capped", async (t) => {
@@ -82,8 +92,9 @@ test("only an interview's own images are served, and bodies are capped", async (
   h.write("private.png", png(3, 3));
   h.write("secret.png", "not an image");
   const { id } = await h.ask({ ...COLOUR, context: "![a](shown.png) ![b](secret.png)" });
+  h.link();
   const headers = {
-    authorization: `Bearer ${/token=(\w+)/.exec(h.link())[1]}`,
+    authorization: `Bearer ${readFileSync(h.path("~/querent/web/token"))}`,
     "content-type": "application/json",
   };
   const ask = (route, body) => call(h.port, `/api/interviews/${id}/${route}`, headers, body);
@@ -102,7 +113,7 @@ test("only an interview's own images are served, and bodies are capped", async (
     400,
   );
   assert.equal((await ask("edits", " ".repeat((8 << 20) + 1))).status, 413);
-  assert.equal((await ask("images?question=colour", Buffer.alloc((32 << 20) + 1))).status, 413);
+  assert.equal((await ask("uploads/x?question=colour", Buffer.alloc((32 << 20) + 1))).status, 413);
 });
 
 test("script in every field and kind of media stays inert, and only a click loads a remote image", async (t) => {

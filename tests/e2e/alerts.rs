@@ -135,7 +135,9 @@ fn enough_questions_open_the_form_and_copy_its_link() {
 
     let two = home.ask(&two_questions(), "");
     let link = home.finds("~/copied", "#token=");
-    home.finds("~/browser.log", &link);
+    let opened = home.finds("~/browser.log", "#token=");
+    let lasting = std::fs::read_to_string(home.path("~/querent/web/token")).unwrap();
+    assert!(!opened.contains(&link) && !opened.contains(&lasting) && !link.contains(&lasting));
     let code = format!("\x1b]52;c;{}", BASE64_STANDARD.encode(link));
     eventually(|| "OSC 52".into(), || two.written().contains(&code).then_some(()));
 }

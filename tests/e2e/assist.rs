@@ -43,6 +43,10 @@ fn more_options_and_a_review_keep_ticks_and_notes_and_the_agent_is_told() {
     model.turn().say(REVIEW);
     terminal.armed("What colour suits the logo?  reworded").sees("[✓] Crimson");
     picks(&terminal, "4").sees("wording is back").sees("[✓] Red").sees("Teal");
+    picks(&terminal, "4").sees("generated options are gone").sees("3. Something else");
+    picks(&terminal, "1");
+    model.turn().say(MORE);
+    terminal.sees("3. [ ] Teal  generated");
     picks(&terminal, "2");
     model.turn().say(REVIEW);
     terminal.armed("The agent asked: Which colours?").send("3 ").sees("Like the sea").send("\r");
@@ -59,8 +63,8 @@ fn a_reply_about_an_option_streams_and_is_followed_up_on_another_model() {
     picks(terminal.armed("Which colour?"), "3").sees("About “Green”").send(DOWN).send("\r");
     let mut turn = model.turn();
     assert!(turn.new_messages()[0].ends_with("What are the trade-offs?"));
-    turn.begin("It is **calm**\x1b[2J");
-    terminal.sees("It is calm").sees("esc stop");
+    turn.begin("<think>A secret thought</think>It is **calm**\x1b[2J");
+    assert!(!terminal.sees("It is calm").sees("esc stop").screen().contains("secret thought"));
     turn.end(", and dull.");
     terminal.sees("and dull.").sees("enter ask");
 
@@ -68,7 +72,12 @@ fn a_reply_about_an_option_streams_and_is_followed_up_on_another_model() {
     terminal.sees("Model help  large").send("3\r").sees("and dull.").send("Why dull?\r");
     let turn = model.turn();
     assert!(turn.request["model"] == "large" && turn.request.to_string().contains("and dull."));
-    turn.say("Everyone has it.");
+    turn.stream(&[
+        r#"data: {"choices": [{"delta": {"content": [{"type": "thinking", "text": "Hm."}]}}]}"#,
+        "data:",
+        r#"data: {"choices": [{"delta": {"content": [{"type": "text", "text": "Everyone"}]}}]}"#,
+        r#"data: {"choices": [{"delta": {"content": " has it."}, "finish_reason": "stop"}]}"#,
+    ]);
     terminal.sees("Everyone has it.").sees("enter ask").escapes_to("asked about").send("\r");
     assert_eq!((terminal.ends(), &*home.result()), (0, "Which colour?: Green"));
 }
@@ -79,7 +88,13 @@ fn a_failure_is_told_plainly_and_changes_nothing() {
     let mut terminal = home.ask(&colour(), "");
     terminal.armed("Which colour?");
     type Failure = (fn(Turn), &'static str);
-    let failures: [Failure; 4] = [
+    let failures: [Failure; 10] = [
+        (|turn| turn.refuse(403, "not in your region"), "error (403): not in your region"),
+        (|turn| turn.refuse(401, "who?"), "refused the key"),
+        (|turn| turn.respond(400, json!([{"error": {"message": "listed"}}])), "(400): listed"),
+        (|turn| turn.respond(404, json!({"message": "no such model"})), "(404): no such model"),
+        (|turn| turn.stream(&[r#"data: {"message": "overloaded"}"#]), "an error: overloaded"),
+        (|turn| turn.say(r#"{"options": "none"}"#), "suggested no options"),
         (|turn| turn.refuse(500, "sesame broke it"), "error (500): [key] broke it"),
         (|turn| turn.refuse(429, "slow down"), "busy or over its quota"),
         (|mut turn| turn.begin(MORE), "was cut off"),

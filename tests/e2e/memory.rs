@@ -93,3 +93,26 @@ fn forgetting_leaves_no_trace_and_spares_the_rest() {
     assert_eq!((holding("xylophone"), holding("GIF89a")), Default::default());
     assert_eq!(home.pending().len(), 1);
 }
+
+/// A limit on the size of files fails the rewrite as a nearly full disk does.
+#[test]
+#[cfg(target_os = "linux")]
+fn forgetting_that_ran_out_of_room_is_finished_by_running_it_again() {
+    let home = Home::new();
+    home.leave_pending(&json!({"question": "Kept?", "context": "ballast ".repeat(200_000)}));
+    let emptier = home.leave_pending(&json!(["Does forgetting this empty the log?"]));
+    home.run(&["forget", &emptier]);
+    let secret = home.leave_pending(&json!(["Xylophone?"]));
+    let is_stored = || {
+        let read = |name| std::fs::read(home.path(&format!("~/querent/{name}"))).unwrap();
+        String::from_utf8_lossy(&["querent.db", "querent.db-wal"].map(read).concat())
+            .contains("Xylophone")
+    };
+
+    let line = format!("trap '' XFSZ; exec prlimit --fsize=1000000 \"$0\" forget {secret}");
+    let failed = Output::of(home.command("sh", &["-c", &line, BINARY]).spawn().unwrap());
+    assert!(failed.code == 1 && failed.err.contains("run again") && is_stored(), "{failed:?}");
+    let again = home.run(&["forget", &secret]);
+    assert!(again.code == 0 && again.out.contains("Erased") && !is_stored(), "{again:?}");
+    assert_eq!(home.run(&["forget", &secret]).code, 2);
+}

@@ -395,7 +395,7 @@ fn the_link_to_the_form_is_shown_to_the_person_and_never_to_the_model() {
     pi.home.write("~/querent/config.toml", "web.port = 0");
     let terminal = pi.asking(&[&colour()]);
     terminal.armed("Which colour?").send("\x0f").sees("/#token=").sees("ssh -L");
-    let token = std::fs::read_to_string(pi.home.path("~/querent/web/token")).unwrap();
+    let token = terminal.screen().split_once("/#token=").unwrap().1[..16].to_owned();
     pi.home.run(&["answer", &pi.home.pending_id(), "colour=Red"]);
     assert!(!pi.model.turn().request.to_string().contains(&token));
     terminal.sees("Submitted by a script").has_no_bridge();

@@ -27,6 +27,15 @@ fn home() -> Home {
 }
 
 #[test]
+fn a_snapshot_is_reopened_by_the_address_that_a_browser_shows() {
+    let home = Home::new();
+    home.write("~/querent/config.toml", "snapshots.folder = '~/my snapshots'");
+    let page = home.run(&["export", &home.leave_pending(&json!(["Why?"]))]).out;
+    let id = reopen(&home, &format!("file://{}", page.trim().replace(' ', "%20")));
+    assert_eq!(home.run(&["show", &id, "--json"]).json()["answers"][0]["question"], "Why?");
+}
+
+#[test]
 fn a_snapshot_wins_over_later_drafts_which_stay_where_they_are() {
     let home = home().with("QUERENT_ASKER", "agent");
     let (id, person) = (home.leave_pending(&two_questions()), Person::at(&home));

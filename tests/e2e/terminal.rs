@@ -200,7 +200,9 @@ fn images_are_attached_by_typed_pasted_and_dropped_paths() {
     let mut terminal = home.ask(&json!({"question": "Shot?", "type": "image"}), "--json");
     terminal.armed("Shot?").send("\r").sees("No image is attached");
     terminal.send("notes.png\r").sees("notes.png is not a PNG, JPEG, GIF or WebP image");
-    terminal.send("\x15~/typed.gif\r").sees("✓ typed.gif");
+    home.write("cut.gif", &IMAGE[..IMAGE.len() - 3]);
+    terminal.send("\x15cut.gif ~/typed.gif gone.gif\r").sees("✓ typed.gif");
+    terminal.sees("cut.gif is cut off").sees("gone.gif\".").send("\x15");
     let dropped = shot.replace('\u{202f}', " ").replace(' ', "\\ ");
     terminal
         .send(&format!("\x1b[200~{dropped} 'file://{link}' \x1b[201~"))

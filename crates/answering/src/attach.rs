@@ -9,15 +9,38 @@ use crate::api::{AddedImage, Answering};
 use crate::error::{Error, Result};
 use crate::record::InterviewId;
 
+/// What came of some paths. One bad file does not cost the others.
+#[derive(Debug, Default)]
+pub struct ImageFiles {
+    pub added: Vec<AddedImage>,
+    /// Each path as it was written, with the reason.
+    pub refused: Vec<(String, Error)>,
+}
+
+impl ImageFiles {
+    /// Names every file that was refused.
+    pub fn refusal(&self) -> Option<String> {
+        let reasons: Vec<String> = self.refused.iter().map(|(_, why)| why.to_string()).collect();
+        (!reasons.is_empty()).then(|| reasons.join(" "))
+    }
+}
+
 /// Keeps the images at typed, pasted or dropped paths. Relative ones start at `folder`.
 pub fn add_image_files(
     api: &dyn Answering,
     id: &InterviewId,
     typed: &str,
     folder: &Path,
-) -> Result<Vec<AddedImage>> {
-    let found = paths::find_all(typed, folder).ok_or_else(|| Error::NoFile(typed.trim().into()))?;
-    found.iter().map(|path| add_image_file(api, id, path)).collect()
+) -> ImageFiles {
+    let mut files = ImageFiles::default();
+    for written in paths::split(typed, folder) {
+        let found = paths::find(&written, folder).ok_or_else(|| Error::NoFile(written.clone()));
+        match found.and_then(|path| add_image_file(api, id, &path)) {
+            Ok(image) => files.added.push(image),
+            Err(why) => files.refused.push((written, why)),
+        }
+    }
+    files
 }
 
 fn add_image_file(api: &dyn Answering, id: &InterviewId, path: &Path) -> Result<AddedImage> {

@@ -16,7 +16,7 @@ pub use crate::api::{
     Search, Subscription,
 };
 pub use crate::asker::{Asker, AskerId, AskerKind};
-pub use crate::attach::add_image_files;
+pub use crate::attach::{ImageFiles, add_image_files};
 pub use crate::ended::{DeliveryNotice, delivery_notice, open_again};
 pub use crate::error::{Error, Result};
 pub use crate::record::{InterviewId, Record, Summary};

@@ -16,6 +16,9 @@ pub fn read_call(arguments: &[u8], interview: Option<&str>) -> Result<Call> {
 
 /// Takes a request, a snapshot or a recovery file. `-` is standard input.
 pub fn read_call_file(path: &Path) -> Result<Call> {
+    // A snapshot's address is what the person can copy from a browser.
+    let linked = path.to_str().map(querent_system::paths::from_link);
+    let path = linked.as_deref().map_or(path, Path::new);
     if querent_snapshots::is_snapshot(path) {
         return querent_snapshots::reopen(path)
             .map_err(Error::Snapshot)

@@ -26,8 +26,10 @@ enum EndpointError {
     NotACompletion(Option<String>),
     #[error("The model is busy or over its quota (429). Try again later{}", ending(.0.as_deref()))]
     Busy(Option<String>),
-    #[error("The endpoint refused the key ({0}).")]
-    KeyRefused(u16),
+    #[error("The endpoint refused the key (401).")]
+    KeyRefused,
+    #[error("The model declined: {0}")]
+    Declined(String),
     #[error("The endpoint answered with an error ({code}){}", ending(.said.as_deref()))]
     Status { code: u16, said: Option<String> },
     #[error("The model stopped with an error: {0}")]
@@ -97,15 +99,16 @@ impl<'a> Endpoint<'a> {
         }
         // A body that is not JSON is reported by its status below.
         let whole: Value = serde_json::from_reader(reader).unwrap_or_default();
-        let said = error_message(&whole).map(String::from);
+        let said = error_message(&whole);
         match (status.as_u16(), &whole["choices"][0]) {
             (200, choice) if choice["finish_reason"] == "length" => Err(EndpointError::CutOff),
-            (200, choice) if let Some(text) = choice["message"]["content"].as_str() => {
-                Ok(text.into())
+            (200, choice) if let Some(said) = filled(&choice["message"]["refusal"]) => {
+                Err(EndpointError::Declined(said.into()))
             }
+            (200, choice) if let Some(text) = text_of(&choice["message"]["content"]) => Ok(text),
             (200, _) => Err(EndpointError::NotACompletion(said)),
             (429, _) => Err(EndpointError::Busy(said)),
-            (code @ (401 | 403), _) => Err(EndpointError::KeyRefused(code)),
+            (401, _) => Err(EndpointError::KeyRefused),
             (code, _) => Err(EndpointError::Status { code, said }),
         }
     }
@@ -129,23 +132,30 @@ impl<'a> Endpoint<'a> {
 
 /// A stream that ends without saying so was cut.
 fn read_stream(reader: impl BufRead, listener: ModelListener<'_>) -> Result<String, EndpointError> {
-    let mut text = String::new();
+    let (mut text, mut refusal) = (String::new(), String::new());
+    let finish = |text, refusal: String| match refusal.is_empty() {
+        true => Ok(text),
+        false => Err(EndpointError::Declined(refusal)),
+    };
     for line in reader.lines() {
         let line = line.map_err(|_| EndpointError::CutOff)?;
-        if let Some(data) = line.strip_prefix("data:").map(str::trim) {
+        // An empty one only keeps the connection alive.
+        if let Some(data) = line.strip_prefix("data:").map(str::trim).filter(|it| !it.is_empty()) {
             if data == "[DONE]" {
-                return Ok(text);
+                return finish(text, refusal);
             }
             let chunk: Value = serde_json::from_str(data).map_err(|_| EndpointError::CutOff)?;
-            if let Some(said) = error_message(&chunk) {
-                return Err(EndpointError::Stopped(said.to_owned()));
+            let is_error = !chunk["error"].is_null() || chunk["choices"].is_null();
+            if let Some(said) = error_message(&chunk).filter(|_| is_error) {
+                return Err(EndpointError::Stopped(said));
             }
             let choice = &chunk["choices"][0];
-            text += choice["delta"]["content"].as_str().unwrap_or_default();
+            text += &text_of(&choice["delta"]["content"]).unwrap_or_default();
+            refusal += choice["delta"]["refusal"].as_str().unwrap_or_default();
             match choice["finish_reason"].as_str() {
                 Some("length" | "content_filter" | "error") => break,
                 Some("") | None => {}
-                Some(_) => return Ok(text),
+                Some(_) => return finish(text, refusal),
             }
         }
         if !listener(&text) {
@@ -155,8 +165,31 @@ fn read_stream(reader: impl BufRead, listener: ModelListener<'_>) -> Result<Stri
     Err(EndpointError::CutOff)
 }
 
-fn error_message(body: &Value) -> Option<&str> {
-    body["error"]["message"].as_str().or(body["error"].as_str())
+/// Content is a string, or a list of parts among which may be the model's reasoning.
+fn text_of(content: &Value) -> Option<String> {
+    match content {
+        Value::String(text) => Some(text.clone()),
+        Value::Array(parts) => Some(parts.iter().filter_map(text_of).collect()),
+        part if part["type"].as_str().is_none_or(|it| matches!(it, "text" | "output_text")) => {
+            part["text"].as_str().map(String::from)
+        }
+        _ => None,
+    }
+}
+
+/// Servers put it under one name or another, nest those, and wrap any of them in a list.
+fn error_message(body: &Value) -> Option<String> {
+    match body {
+        Value::Array(all) => all.iter().find_map(error_message),
+        Value::Object(members) => ["error", "errors", "message", "detail", "msg"]
+            .iter()
+            .find_map(|name| error_message(members.get(*name)?)),
+        other => filled(other).map(String::from),
+    }
+}
+
+fn filled(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.trim().is_empty())
 }
 
 fn ending(said: Option<&str>) -> String {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use querent_answering::{Answering, Record};
 use querent_config::Assist;
-use querent_core::assist::Task;
+use querent_core::assist::{Task, without_reasoning};
 use querent_core::{Edit, Via, limits, text};
 use querent_system::now;
 
@@ -95,7 +95,7 @@ impl SharedJob {
         if progress.outcome.is_some() {
             return (false, true);
         }
-        let cleaned = text::clean_typed(so_far);
+        let cleaned = text::clean_typed(without_reasoning(so_far));
         let has_changed = cleaned != progress.text;
         progress.text = cleaned;
         (true, has_changed)

@@ -7,13 +7,15 @@ use querent_core::text::{one_line, quote, seems_to_hold};
 use querent_core::{AnswerReport, AnswerStatus, Content, Question, Selected, Status, Via};
 
 /// How the parts begin that Querent adds to a line in every format.
-const ADDED: [&str; 6] = [
+const ADDED: [&str; 8] = [
     "(via:",
     "(no answer:",
     "[attachments:",
     "[the question was reworded",
     "\" is not one of yours",
     "\" is reworded from",
+    "\" is described as",
+    "[the person had",
 ];
 
 /// One question of a submitted interview.
@@ -119,7 +121,13 @@ impl<'a> ReportedQuestion<'a> {
         let why = match self.answer.status {
             AnswerStatus::Discuss => {
                 let content = Content { note: None, ..self.answer.content.clone() };
-                AnswerReport { content, asked_as: None, ..self.answer.clone() }.summary()
+                AnswerReport {
+                    content,
+                    asked_as: None,
+                    options_reworded: false,
+                    ..self.answer.clone()
+                }
+                .summary()
             }
             status => json!(status).as_str().unwrap_or_default().replace('_', " "),
         };

@@ -94,9 +94,12 @@ impl Interview {
                 vec![entry.decide(Verdict::Skipped, stamp)]
             }
             Edit::Discuss { question, question_version } => {
+                let is_sent_now = self.is_live();
                 match self.decidable(question, via)?.require_not_replaced(*question_version)? {
                     entry if entry.question.allow_chat => {
-                        entry.require_no_upload()?;
+                        if is_sent_now {
+                            entry.require_no_upload()?;
+                        }
                         vec![entry.decide(Verdict::Discuss, stamp)]
                     }
                     _ => return Err(RuleError::NoChat),
@@ -145,6 +148,7 @@ impl Interview {
                 Vec::new()
             }
             Edit::RevertRewording { question } => self.revert_rewording(question)?,
+            Edit::RemoveGeneratedOptions { question } => self.remove_generated_options(question)?,
             Edit::Assist { question, reply } => self.apply_assist_reply(question, reply)?,
             Edit::AcceptRecommendations { question_versions } => {
                 self.accept_recommendations(question_versions, stamp)

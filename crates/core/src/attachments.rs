@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Entry, Event, Interview, RuleError, Upload, limits, text};
+use crate::{Entry, Event, Interview, RuleError, Stance, Upload, limits, text};
 
 impl Interview {
     pub fn attachments(&self) -> impl Iterator<Item = &String> {
@@ -67,7 +67,8 @@ impl Interview {
 }
 
 impl Entry {
-    /// The image was picked before any skip that followed, so its arrival leaves that in place.
+    /// The image was picked before any skip or "chat about this" that followed, so its arrival
+    /// leaves that in place.
     pub(crate) fn end_upload(&mut self, id: &str, path: Option<&String>) -> Vec<Event> {
         let (uploads, attachments) =
             (&mut self.response.unfinished.uploads, &mut self.response.draft.attachments);
@@ -75,6 +76,10 @@ impl Entry {
             uploads.remove(position);
             let new = path.filter(|path| !attachments.contains(path));
             attachments.extend(new.cloned());
+            let (stance, to_discuss) = (self.stance(), self.for_discussion());
+            if let (Stance::Discuss, Some(decision)) = (stance, &mut self.response.decision) {
+                decision.to_discuss = to_discuss;
+            }
         }
         Vec::new()
     }
@@ -85,7 +90,7 @@ impl Entry {
     }
 
     fn is_skipped(&self) -> bool {
-        self.stance() == crate::Stance::Skipped
+        self.stance() == Stance::Skipped
     }
 
     fn image_count(&self) -> usize {

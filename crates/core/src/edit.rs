@@ -127,6 +127,10 @@ pub enum Edit {
     RevertRewording {
         question: String,
     },
+    /// Removes the options that a model added.
+    RemoveGeneratedOptions {
+        question: String,
+    },
     /// What a model came up with. No surface sends this: it is made from a model's reply.
     #[serde(skip)]
     Assist {
@@ -184,6 +188,7 @@ impl Edit {
             | Edit::Fill { question, .. }
             | Edit::Acknowledge { question, .. }
             | Edit::RevertRewording { question }
+            | Edit::RemoveGeneratedOptions { question }
             | Edit::Assist { question, .. }
             | Edit::Undecide { question } => Some(question),
             Edit::Note { question, .. }

@@ -36,12 +36,19 @@ impl Entry {
     /// Moves all text that was written for this wording out of the draft, before a replacement.
     pub(crate) fn set_text_aside(&mut self) {
         let (draft, unfinished) = (&mut self.response.draft, &mut self.response.unfinished);
-        let mut texts = vec![(TextField::OwnWords, std::mem::take(&mut draft.text))];
-        texts.extend(
-            draft.clarifications.drain(..).map(|it| (TextField::Option(it.option), it.text)),
-        );
-        texts
-            .extend(unfinished.prompts.drain(..).map(|it| (TextField::Prompt(it.option), it.text)));
+        let words = std::mem::take(&mut draft.text);
+        unfinished.keep_earlier(draft.question_version, TextField::OwnWords, words);
+        self.set_option_text_aside(0);
+    }
+
+    /// The same for the text about each option from `first` on.
+    pub(crate) fn set_option_text_aside(&mut self, first: usize) {
+        let (draft, unfinished) = (&mut self.response.draft, &mut self.response.unfinished);
+        let clarifications = draft.clarifications.extract_if(.., |it| it.option >= first);
+        let mut texts: Vec<_> =
+            clarifications.map(|it| (TextField::Option(it.option), it.text)).collect();
+        let prompts = unfinished.prompts.extract_if(.., |it| it.option >= first);
+        texts.extend(prompts.map(|it| (TextField::Prompt(it.option), it.text)));
         for (field, text) in texts {
             unfinished.keep_earlier(draft.question_version, field, text);
         }

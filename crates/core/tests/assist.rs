@@ -71,6 +71,33 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
 }
 
 #[test]
+fn a_review_of_descriptions_alone_is_reported() {
+    let mut interview = open(json!({}));
+    let review = r#"{"options": [{"value": "o1", "label": "SQLite", "description": "Free"}]}"#;
+    assist(&mut interview, Task::Review, review).unwrap();
+    choose(&mut interview, 0);
+    assert_eq!(sent(interview.clone()), r#"db?: SQLite (described as "Free" by a model)"#);
+    choose(&mut interview, 1);
+    assert_eq!(sent(interview), "db?: pg (the person had the options reworded)");
+}
+
+#[test]
+fn generated_options_can_be_removed_and_words_about_them_stay_in_sight() {
+    let mut interview = open(json!({}));
+    assist(&mut interview, Task::More, r#"["Files"]"#).unwrap();
+    let (question, text) = (|| "db".to_owned(), "as CSV".to_owned());
+    let clarify = Edit::Clarify { question: question(), option: 2, text, question_version: 0 };
+    apply(&mut interview, clarify).unwrap();
+    assist(&mut interview, Task::Review, REVIEW).unwrap();
+    choose(&mut interview, 2);
+    apply(&mut interview, Edit::RemoveGeneratedOptions { question: question() }).unwrap();
+    apply(&mut interview, Edit::RevertRewording { question: question() }).unwrap();
+    assert_eq!(labels(&interview), ["SQLite", "pg"]);
+    assert!(interview.entries[0].response.draft.is_empty());
+    assert_eq!((interview.entries[0].answer(), &*interview.unsent()[0].text), (None, "as CSV"));
+}
+
+#[test]
 fn a_choice_made_before_a_review_and_saved_after_it_stays() {
     let mut interview = open(json!({}));
     assist(&mut interview, Task::Review, REVIEW).unwrap();
@@ -93,6 +120,14 @@ fn nonsense_and_forbidden_tasks_change_nothing() {
     let unkept = r#"{"question": "Else?", "options": ["x", "y"]}"#;
     for (extra, task, reply, why) in [
         (json!({}), Task::More, "I cannot help.", "could not be read"),
+        (json!({}), Task::More, "I cannot suggest any, see the docs [1].", "could not be read"),
+        (json!({}), Task::More, r#"Sorry, see ["the docs"] for more."#, "could not be read"),
+        (json!({}), Task::More, "[1]", "could not be read"),
+        (json!({}), Task::More, r#"{"error": "I cannot"}"#, "could not be read"),
+        (json!({}), Task::More, r#"{"options": "none"}"#, "no options"),
+        (json!({}), Task::More, r#"{"options": ["None."]}"#, "no options"),
+        (json!({}), Task::More, r#"{"options": []}"#, "no options"),
+        (json!({}), Task::More, r#"<think>Maybe: ["x"]"#, "empty"),
         (json!({}), Task::More, r#"["pg"]"#, "no new options"),
         (json!({}), Task::More, " ", "empty"),
         (json!({}), Task::Review, cut, "could not be read"),

@@ -88,7 +88,7 @@ fn write_copy(
 
 /// The image within the limits, with its format and its new size in words.
 fn shrink(bytes: &[u8], error: &ImageError) -> Option<(Vec<u8>, ImageKind, String)> {
-    if *error == ImageError::Format || bytes.len() > limits::UPLOAD_BYTES {
+    if !matches!(error, ImageError::Bytes | ImageError::Pixels(..)) {
         return None;
     }
     let mut decoder =

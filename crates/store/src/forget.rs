@@ -1,5 +1,6 @@
 //! Deleting interviews, with everything that Querent wrote about them.
 
+use std::io;
 use std::path::PathBuf;
 
 use querent_answering::{InterviewId, Role};
@@ -48,30 +49,56 @@ impl Store {
         Ok(found)
     }
 
+    /// Also finishes an earlier call that could not erase its traces.
     pub fn forget(&self, scope: &Scope) -> Result<Forgotten> {
-        let (mut forgotten, paths) =
+        let (mut forgotten, paths, open) =
             database::write(self.db()?, Durability::PowerCut, |db| -> Result<_> {
                 let (found, mut files) = (self.to_forget(scope)?, Vec::new());
+                if found.ids.is_empty() {
+                    return Ok((found, files, Vec::new()));
+                }
+                if let Some(marker) = self.traces_marker() {
+                    files::private_file().create(true).append(true).open(marker)?;
+                }
                 for id in &found.ids {
                     files.extend(self.files_of(db, id)?);
                     db.prepare_cached("DELETE FROM interviews WHERE id = ?")?
                         .execute([id.as_str()])?;
                 }
                 db.execute("INSERT INTO decision_words (decision_words) VALUES ('optimize')", ())?;
-                Ok((found, files))
+                Ok((found, files, outdate_open_interviews(db)?))
             })?;
+        open.iter().chain(&forgotten.ids).take(1000).for_each(|id| self.presence.wake_watchers(id));
         for path in paths {
             let failure = files::remove(&path).err();
             forgotten.left_behind.extend(failure.map(|why| format!("{}: {why}", path.display())));
         }
-        // Deleted text lingers in free pages and in the log until both are rewritten.
-        if !forgotten.ids.is_empty()
-            && let Err(why) = self.db()?.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        if self.has_traces()
+            && let Err(why) = self.erase_traces()
         {
-            forgotten.left_behind.push(format!("traces in the store's free space: {why}"));
+            let advice = "the same command erases them when it is run again";
+            forgotten.left_behind.push(format!("traces in the store's files ({why}); {advice}"));
         }
-        forgotten.ids.iter().take(1000).for_each(|id| self.presence.wake_watchers(id));
         Ok(forgotten)
+    }
+
+    /// Whether text that was forgotten may still be in the store's files.
+    pub fn has_traces(&self) -> bool {
+        self.traces_marker().is_some_and(|marker| marker.exists())
+    }
+
+    /// An empty file, which even a full disk has room for.
+    fn traces_marker(&self) -> Option<PathBuf> {
+        Some(self.folder()?.join("forgetting"))
+    }
+
+    /// Deleted text lingers in free pages and in the write-ahead log until both are rewritten.
+    fn erase_traces(&self) -> Result<()> {
+        let db = self.db()?;
+        // Emptying the log first makes room for the rewrite, and a failed rewrite fills it again.
+        let rewritten = empty_log(db).and_then(|()| Ok(db.execute_batch("VACUUM")?));
+        rewritten.and(empty_log(db))?;
+        Ok(self.traces_marker().map_or(Ok(()), |marker| files::remove(&marker))?)
     }
 
     fn files_of(&self, db: &Connection, id: &InterviewId) -> Result<Vec<PathBuf>> {
@@ -87,4 +114,22 @@ impl Store {
         );
         Ok(files)
     }
+}
+
+/// Makes every surface read its interview again, and so drop the forgotten previous answers.
+fn outdate_open_interviews(db: &Connection) -> Result<Vec<InterviewId>> {
+    let mut update = db.prepare(
+        "UPDATE interviews SET revision = revision + 1 WHERE state = 'open' RETURNING id",
+    )?;
+    let ids = update.query_map((), |row| row.get::<_, String>(0).map(InterviewId::from))?;
+    Ok(ids.collect::<Result<_, _>>()?)
+}
+
+fn empty_log(db: &Connection) -> Result<()> {
+    // SQLite reports a reader that is in the way as a row, and not as an error.
+    let is_busy = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", (), |row| row.get(0))?;
+    if is_busy {
+        return Err(io::Error::other("another process is reading the store").into());
+    }
+    Ok(())
 }

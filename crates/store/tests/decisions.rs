@@ -120,3 +120,22 @@ fn two_agents_on_one_interview_lose_no_edit_and_each_reads_at_its_own_pace() {
         41
     );
 }
+
+#[test]
+fn forgetting_reaches_open_copies_and_names_traces_that_a_reader_holds_on_to() {
+    let folder = tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let secret = decide(&store, "/a", ("Code name?", "xylophone"), Via::Terminal, 1);
+    let mut open = ask(&store, "/a", "Code name?", 2);
+    assert_eq!(open.interview.previous_answers.len(), 1);
+    let reader = rusqlite::Connection::open(folder.path().join("querent.db")).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM entries").unwrap();
+    store.set_write_timeout(Some(std::time::Duration::ZERO)).unwrap();
+
+    let scope = Scope { id: Some(secret.id), ..Scope::default() };
+    assert!(store.forget(&scope).unwrap().left_behind[0].contains("is reading the store"));
+    assert!(store.refresh(&mut open).unwrap() && open.interview.previous_answers.is_empty());
+    reader.execute_batch("COMMIT").unwrap();
+    assert!(store.forget(&scope).unwrap().left_behind.is_empty() && !store.has_traces());
+    assert_eq!(folder.path().join("querent.db-wal").metadata().unwrap().len(), 0);
+}

@@ -2,10 +2,12 @@
 
 mod support;
 
+use std::io::Cursor;
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
+use image::{ImageFormat, Rgb, RgbImage};
 use querent_answering::{Answering, Asker, Error, Record, Role};
 use querent_core::{Edit, RuleError, State, Via};
 use querent_store::{Presence, Store};
@@ -132,4 +134,29 @@ fn the_folder_is_the_users_alone() {
     let folder = parent.path().join("new/querent");
     Store::open(&folder).unwrap();
     assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+}
+
+#[test]
+fn an_image_is_refused_wherever_it_is_cut_off() {
+    let (_folder, store) = fresh();
+    let add = |bytes: &[u8]| store.add_image(&"id".into(), "photo", bytes).map(drop);
+    let picture = RgbImage::from_fn(24, 24, |x, y| Rgb([(x * y) as u8, (x * 11) as u8, 0xff]));
+    let encoded = |format| {
+        let mut bytes = Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    };
+    // A camera's JPEG starts with a segment that holds a whole smaller one.
+    let jpeg = encoded(ImageFormat::Jpeg);
+    let segment = [0xff, 0xe1].into_iter().chain((jpeg.len() as u16 + 2).to_be_bytes());
+    let with_thumbnail = [&jpeg[..2], &Vec::from_iter(segment), &jpeg, &jpeg[2..]].concat();
+    let others = [ImageFormat::Png, ImageFormat::Gif, ImageFormat::WebP].map(encoded);
+    for whole in others.iter().chain([&jpeg, &with_thumbnail]) {
+        add(whole).unwrap();
+        add(&[whole, &b"a motion photo's video"[..]].concat()).unwrap();
+        for length in 0..whole.len() {
+            let why = add(&whole[..length]).unwrap_err().to_string();
+            assert!(length < 32 || why.starts_with("photo is cut off"), "{length}: {why}");
+        }
+    }
 }

@@ -1,26 +1,36 @@
 //! Finding the files and folders that a person or a model names.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
 use crate::files;
 
-/// The text as one path, or else as the quoted and escaped paths that a terminal drops.
-pub fn find_all(typed: &str, folder: &Path) -> Option<Vec<PathBuf>> {
+/// The paths in a text: it is one path, or else the quoted and escaped ones that a terminal drops,
+/// or one on each line. The reading that finds the most files wins.
+pub fn split(typed: &str, folder: &Path) -> Vec<String> {
     let typed = typed.trim();
-    let lines = typed.lines().map(String::from).collect();
-    let readings = [Some(vec![typed.to_owned()]), shlex::split(typed), Some(lines)];
-    let all_found = |words: Vec<String>| words.iter().map(|word| find(word, folder)).collect();
-    let mut found = readings.into_iter().flatten().filter_map(all_found);
-    found.find(|files: &Vec<PathBuf>| !files.is_empty())
+    let lines = typed.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from);
+    let whole = vec![typed.to_owned()];
+    if find(typed, folder).is_some() {
+        return whole;
+    }
+    let found = |words: &Vec<String>| words.iter().filter_map(|word| find(word, folder)).count();
+    let readings = [shlex::split(typed).unwrap_or_default(), lines.collect()];
+    readings.into_iter().filter(|words| found(words) > 0).max_by_key(found).unwrap_or(whole)
+}
+
+/// The path that a `file://` link names. Any other text is a path already.
+pub fn from_link(written: &str) -> Cow<'_, str> {
+    match written.strip_prefix("file://") {
+        Some(url) => percent_decode_str(url.trim_start_matches("localhost")).decode_utf8_lossy(),
+        None => written.into(),
+    }
 }
 
 pub fn find(written: &str, folder: &Path) -> Option<PathBuf> {
-    let path = match written.strip_prefix("file://") {
-        Some(url) => percent_decode_str(url.trim_start_matches("localhost")).decode_utf8_lossy(),
-        None => written.into(),
-    };
+    let path = from_link(written);
     // macOS names screenshots with a narrow no-break space that gets typed as a plain one.
     let screenshot = path.replace(" AM", "\u{202f}AM").replace(" PM", "\u{202f}PM");
     let candidates = [&*path, &screenshot].map(|it| folder.join(expand(Path::new(it))));

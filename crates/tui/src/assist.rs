@@ -13,6 +13,7 @@ pub enum AssistAction {
     Review,
     Ask,
     Undo,
+    RemoveGenerated,
     Model,
 }
 
@@ -23,6 +24,7 @@ impl AssistAction {
             AssistAction::Review => "Review the wording",
             AssistAction::Ask => "Ask about an option",
             AssistAction::Undo => "Undo the review",
+            AssistAction::RemoveGenerated => "Remove the generated options",
             AssistAction::Model => "Use another model",
         }
     }
@@ -34,14 +36,22 @@ impl AssistAction {
             AssistAction::Undo if interview.entries[position].response.original.is_none() => {
                 return Err(EditError::NothingToUndo);
             }
+            AssistAction::RemoveGenerated
+                if !interview.entries[position].question.has_generated_options() =>
+            {
+                return Err(EditError::NothingGenerated);
+            }
             AssistAction::More => Task::More,
-            AssistAction::Review | AssistAction::Undo => Task::Review,
+            AssistAction::Review | AssistAction::Undo | AssistAction::RemoveGenerated => {
+                Task::Review
+            }
             AssistAction::Ask | AssistAction::Model => {
                 Task::Ask { option: 0, prompt: String::new() }
             }
         };
         interview.allows(&task, position)?;
-        if self != AssistAction::Undo && !has_model(handle) {
+        if !matches!(self, AssistAction::Undo | AssistAction::RemoveGenerated) && !has_model(handle)
+        {
             return Err(EditError::NoModel);
         }
         Ok(())
@@ -53,6 +63,7 @@ impl AssistAction {
             AssistAction::Review,
             AssistAction::Ask,
             AssistAction::Undo,
+            AssistAction::RemoveGenerated,
             AssistAction::Model,
         ];
         all.into_iter().filter(|action| action.check(position, handle).is_ok()).collect()
@@ -151,10 +162,19 @@ pub fn has_model(handle: &dyn InterviewHandle) -> bool {
 }
 
 pub const STOPPED: &str = "Stopped.";
-pub const UNDONE: &str = "The agent's wording is back.";
 
-pub fn undo_review(position: usize, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
-    handle.edit(Edit::RevertRewording {
-        question: handle.interview().entries[position].question.id.clone(),
-    })
+/// Takes back what a model changed, by `Undo` or `RemoveGenerated`, and says what has happened.
+pub fn undo(
+    action: AssistAction,
+    position: usize,
+    handle: &mut dyn InterviewHandle,
+) -> Result<&'static str, EditError> {
+    let question = handle.interview().entries[position].question.id.clone();
+    let (edit, done) = match action {
+        AssistAction::RemoveGenerated => {
+            (Edit::RemoveGeneratedOptions { question }, "The generated options are gone.")
+        }
+        _ => (Edit::RevertRewording { question }, "The agent's wording is back."),
+    };
+    handle.edit(edit).map(|()| done)
 }

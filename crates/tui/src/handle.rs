@@ -84,6 +84,8 @@ pub enum EditError {
     ModelBusy,
     #[error("There is no review to undo.")]
     NothingToUndo,
+    #[error("This question has no generated options.")]
+    NothingGenerated,
     /// The store, a file or a model failed. The text is for the person.
     #[error("{0}")]
     Failure(String),

@@ -109,11 +109,14 @@ impl InterviewHandle for SessionHandle<'_> {
         // the asker's is used.
         let here = folders::current().ok().filter(|_| session.role() != SessionRole::Asker);
         let folder = here.as_deref().unwrap_or(&session.record().asker.folder);
-        let added = add_image_files(session.api(), session.id(), paths, folder);
-        let mut remarks = Vec::new();
-        for image in added.map_err(|error| EditError::Failure(error.to_string()))? {
+        let files = add_image_files(session.api(), session.id(), paths, folder);
+        let (refusal, mut remarks) = (files.refusal(), Vec::new());
+        for image in files.added {
             self.edit(Edit::Attach { question: question.into(), path: image.path })?;
             remarks.extend(image.remark);
+        }
+        if let Some(refusal) = refusal {
+            return Err(EditError::Failure(refusal));
         }
         Ok((!remarks.is_empty()).then(|| remarks.join(" ")))
     }

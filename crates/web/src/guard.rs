@@ -40,14 +40,15 @@ pub async fn loopback_only(request: Request, next: Next) -> Response {
 }
 
 /// A header, and not a cookie: browsers share cookies between ports.
-pub async fn token_only(
+pub async fn signed_in_only(
     State(server): State<Arc<Server>>,
     request: Request,
     next: Next,
 ) -> Response {
     let given = request.headers().get(header::AUTHORIZATION);
     let given = given.and_then(|value| value.as_bytes().strip_prefix(b"Bearer "));
-    if given.is_some_and(|given| given.ct_eq(server.config.token.as_bytes()).into()) {
+    let is_given = |known: &str| given.is_some_and(|it| it.ct_eq(known.as_bytes()).into());
+    if is_given(&server.keys.bearer) || is_given(&server.config.owner_token) {
         next.run(request).await
     } else {
         StatusCode::UNAUTHORIZED.into_response()

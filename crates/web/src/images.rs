@@ -7,60 +7,75 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use querent_answering::{AddedImage, Answering, Error, InterviewId, Record, add_image_files};
 use querent_core::image::kind_of;
-use querent_core::{Edit, RuleError, text};
+use querent_core::{Edit, RuleError, Unfinished};
 use serde::Deserialize;
 
 use crate::error::HttpError;
 use crate::interviews::apply_each;
 use crate::server::Shared;
-use crate::wire::EditResult;
+use crate::wire::{EditResult, Problem};
 
 #[derive(Deserialize)]
-pub struct UploadQuery {
+pub struct ImageTarget {
     question: String,
-    name: Option<String>,
 }
 
+/// Takes the bytes of an upload that the page has started, and ends it.
 pub async fn upload(
     State(server): Shared,
-    Path(id): Path<InterviewId>,
-    Query(target): Query<UploadQuery>,
+    Path((id, upload)): Path<(InterviewId, String)>,
+    Query(ImageTarget { question }): Query<ImageTarget>,
     bytes: Bytes,
 ) -> Result<Json<EditResult>, HttpError> {
-    let name = text::clean(target.name.as_deref().unwrap_or("image"));
-    let keep = move |api: &dyn Answering, record: &Record| {
-        Ok(vec![api.add_image(&record.id, &name, &bytes)?])
+    let end = move |api: &dyn Answering| {
+        let mut record = read_open(api, &id)?;
+        let mut uploads = unfinished(&record, &question).into_iter().flat_map(|it| &it.uploads);
+        // It may have been removed meanwhile, or have come from another tab.
+        let Some(started) = uploads.find(|it| it.id == upload) else {
+            return apply_each(api, &mut record, &[], Vec::new());
+        };
+        let AddedImage { path, remark } = api.add_image(&id, &started.name, &bytes)?;
+        let edit = Edit::EndUpload { question, id: upload, path: Some(path) };
+        apply_each(api, &mut record, &[edit], Vec::from_iter(remark))
     };
-    server.with_own_connection(move |api| attach(api, &id, &target.question, keep)).await
+    server.with_own_connection(end).await
 }
 
+/// Attaches the files at typed paths. Those that are refused stay in the field.
 pub async fn attach_paths(
     State(server): Shared,
     Path(id): Path<InterviewId>,
-    Query(target): Query<UploadQuery>,
+    Query(ImageTarget { question }): Query<ImageTarget>,
     typed: String,
 ) -> Result<Json<EditResult>, HttpError> {
-    let keep = move |api: &dyn Answering, record: &Record| {
-        add_image_files(api, &record.id, &typed, &record.asker.folder)
+    let attach = move |api: &dyn Answering| {
+        let mut record = read_open(api, &id)?;
+        let files = add_image_files(api, &id, &typed, &record.asker.folder);
+        let attach =
+            |it: &AddedImage| Edit::Attach { question: question.clone(), path: it.path.clone() };
+        let edits: Vec<Edit> = files.added.iter().map(attach).collect();
+        let mut problems = apply_each(api, &mut record, &edits, Vec::new())?.0.problems;
+
+        let is_as_typed = unfinished(&record, &question).is_some_and(|it| it.path == typed);
+        let left: Vec<&str> = files.refused.iter().map(|(path, _)| path.as_str()).collect();
+        let rest = (is_as_typed && problems.is_empty() && !edits.is_empty())
+            .then(|| Edit::TypePath { question: question.clone(), text: left.join("\n") });
+        problems
+            .extend(files.refusal().map(|message| Problem { question: Some(question), message }));
+        let remarks = files.added.into_iter().filter_map(|it| it.remark).collect();
+        let Json(result) = apply_each(api, &mut record, rest.as_slice(), remarks)?;
+        Ok(Json(EditResult { problems, ..result }))
     };
-    server.with_own_connection(move |api| attach(api, &id, &target.question, keep)).await
+    server.with_own_connection(attach).await
 }
 
-fn attach(
-    api: &dyn Answering,
-    id: &InterviewId,
-    question: &str,
-    keep: impl FnOnce(&dyn Answering, &Record) -> Result<Vec<AddedImage>, Error>,
-) -> Result<Json<EditResult>, HttpError> {
-    let mut record = api.read(id)?;
-    if !record.interview.is_open() {
-        return Err(Error::from(RuleError::Closed).into());
-    }
-    let kept = keep(api, &record)?;
-    let attach =
-        |kept: &AddedImage| Edit::Attach { question: question.to_owned(), path: kept.path.clone() };
-    let edits: Vec<Edit> = kept.iter().map(attach).collect();
-    apply_each(api, &mut record, &edits, kept.into_iter().filter_map(|kept| kept.remark).collect())
+fn read_open(api: &dyn Answering, id: &InterviewId) -> Result<Record, Error> {
+    Some(api.read(id)?).filter(|it| it.interview.is_open()).ok_or(RuleError::Closed.into())
+}
+
+fn unfinished<'a>(record: &'a Record, question: &str) -> Option<&'a Unfinished> {
+    let interview = &record.interview;
+    Some(&interview.entries[interview.position(question)?].response.unfinished)
 }
 
 /// An image that this interview shows or has attached.

@@ -121,6 +121,7 @@ fn refuse_other_edits(edits: &[Edit]) -> Result<(), HttpError> {
                     | Edit::SendNoteText { .. }
                     | Edit::Acknowledge { .. }
                     | Edit::RevertRewording { .. }
+                    | Edit::RemoveGeneratedOptions { .. }
                     | Edit::Cancel
                     | Edit::Reopen
                     | Edit::Expire

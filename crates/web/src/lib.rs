@@ -17,6 +17,7 @@ mod pages;
 mod record_cache;
 mod routes;
 mod server;
+mod sign_in;
 mod snapshots;
 #[cfg(test)]
 mod typescript;
@@ -33,6 +34,8 @@ use querent_system::OrLog;
 use crate::pages::RELOAD_GRACE;
 use crate::server::Server;
 pub use crate::server::{Config, SnapshotHooks, settings_for};
+use crate::sign_in::ProcessKeys;
+pub use crate::sign_in::TokenStore;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -43,7 +46,7 @@ pub fn serve(
     config: Config,
     on_ready: impl FnOnce() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let server = Arc::new(Server::new(api, config));
+    let server = Arc::new(Server::new(api, config, ProcessKeys::new()?));
     listener.set_nonblocking(true)?;
     on_ready()?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

@@ -1,4 +1,4 @@
-//! The routes. Everything under `/api` needs the token.
+//! The routes. Everything under `/api` needs a sign-in.
 
 use std::sync::Arc;
 
@@ -8,10 +8,12 @@ use axum::{Router, middleware};
 use querent_core::limits;
 
 use crate::server::Server;
-use crate::{appearance, assets, assist, guard, history, images, interviews, snapshots, updates};
+use crate::{
+    appearance, assets, assist, guard, history, images, interviews, sign_in, snapshots, updates,
+};
 
 /// Room for several answers of the largest size.
-const BODY_BYTES: usize = 8 * limits::ANSWER_BYTES;
+pub const BODY_BYTES: usize = 8 * limits::ANSWER_BYTES;
 
 pub fn all(server: Arc<Server>) -> Router {
     let upload = post(images::upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES));
@@ -26,15 +28,17 @@ pub fn all(server: Arc<Server>) -> Router {
         .route("/interviews/{id}/assist", post(assist::start))
         .route("/interviews/{id}/models", get(assist::models))
         .route("/interviews/{id}/snapshots", post(snapshots::save))
-        .route("/interviews/{id}/images", upload)
+        .route("/interviews/{id}/uploads/{upload}", upload)
         .route("/interviews/{id}/paths", post(images::attach_paths))
         .route("/interviews/{id}/images/{image}", get(images::file))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
-        .layer(middleware::from_fn_with_state(server.clone(), guard::token_only));
+        .layer(middleware::from_fn_with_state(server.clone(), guard::signed_in_only));
     Router::new()
         .route("/", get(assets::page))
         .route("/frame", get(assets::frame))
         .route("/assets/{name}", get(assets::file))
+        .route("/identity", post(sign_in::prove_identity))
+        .route("/sign-in", post(sign_in::sign_in))
         .nest("/api", api)
         .layer(middleware::from_fn(guard::loopback_only))
         .with_state(server)

@@ -14,9 +14,12 @@ use crate::error::HttpError;
 use crate::image_index::ImageIndex;
 use crate::pages::Pages;
 use crate::record_cache::RecordCache;
+use crate::sign_in::{ProcessKeys, TokenStore};
 
 pub struct Config {
-    pub token: String,
+    /// Lets in a program that can read the store anyway.
+    pub owner_token: String,
+    pub tokens: Box<dyn TokenStore>,
     /// Names this binary. An open page reloads when it changes.
     pub build: String,
     /// Stop after this long with no page open and no asker waiting.
@@ -38,6 +41,7 @@ pub struct SnapshotHooks {
 
 pub struct Server {
     pub config: Config,
+    pub keys: ProcessKeys,
     api: Mutex<Box<dyn Answering>>,
     pub pages: Pages,
     pub images: ImageIndex,
@@ -54,9 +58,10 @@ pub struct IdQuery {
 }
 
 impl Server {
-    pub fn new(api: Box<dyn Answering>, config: Config) -> Self {
+    pub fn new(api: Box<dyn Answering>, config: Config, keys: ProcessKeys) -> Self {
         Self {
             config,
+            keys,
             api: Mutex::new(api),
             pages: Pages::new(),
             images: ImageIndex::default(),

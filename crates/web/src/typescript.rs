@@ -2,6 +2,7 @@
 
 use querent_core::assist::Task;
 use querent_core::document;
+use querent_core::limits::UPLOAD_BYTES;
 use querent_core::live::PlanConfirmation;
 use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
 use querent_core::{AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight};
@@ -13,6 +14,8 @@ use crate::interview_content::InterviewContent;
 use crate::interview_content::{AllowedTasks, AnalysisContent, Card, ChoiceContent, EarlierAnswer};
 use crate::live_progress::LiveProgress;
 use crate::live_progress::LiveQuestion;
+use crate::routes::BODY_BYTES;
+use crate::sign_in::{Challenge, Identity, SignIn, SignedIn};
 use crate::wire::*;
 use querent_config::{ColourMode, Theme};
 use querent_core::{Field, Status, Via};
@@ -42,6 +45,10 @@ fn the_typescript_types_are_current() {
         PlanConfirmation,
         Found,
         Past,
+        Challenge,
+        Identity,
+        SignIn,
+        SignedIn,
         AssistRequest,
         Task,
         AssistUpdate,
@@ -86,7 +93,9 @@ fn the_typescript_types_are_current() {
     let expected = format!(
         "// Generated from the wire types by crates/web/src/typescript.rs.\n\n\
              export const QUIET_AFTER_ANY_KEY_MS = {AFTER_ANY_KEY};\n\
-             export const QUIET_AFTER_TYPING_MS = {AFTER_TYPING};\n{types}"
+             export const QUIET_AFTER_TYPING_MS = {AFTER_TYPING};\n\
+             export const MOST_UPLOAD_BYTES = {UPLOAD_BYTES};\n\
+             export const MOST_BODY_BYTES = {BODY_BYTES};\n{types}"
     );
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/wire.generated.ts");
     if std::fs::read_to_string(path).ok().as_ref() != Some(&expected) {

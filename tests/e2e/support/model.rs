@@ -100,8 +100,17 @@ impl Turn {
         let _ = write!(self.stream, "{}", chunk(json!({"content": text}), Some("stop")));
     }
 
-    pub fn refuse(mut self, status: u16, message: &str) {
-        let body = json!({"error": {"message": message}}).to_string();
+    /// Streams these lines as they are.
+    pub fn stream(mut self, lines: &[&str]) {
+        write!(self.stream, "{STREAM}{}\n\n", lines.join("\n\n")).unwrap();
+    }
+
+    pub fn refuse(self, status: u16, message: &str) {
+        self.respond(status, json!({"error": {"message": message}}));
+    }
+
+    pub fn respond(mut self, status: u16, body: Value) {
+        let body = body.to_string();
         write!(self.stream, "HTTP/1.1 {status} No\r\ncontent-length: {}\r\n\r\n{body}", body.len())
             .unwrap();
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::prompts::{CHIPS, Message, Prompt};
-pub use self::replies::ReplyError;
+pub use self::replies::{ReplyError, without_reasoning};
 use crate::answer::check_words;
 use crate::{Analysis, Choice, Entry, Event, Interview, Kind, Question, RuleError, limits};
 
@@ -109,9 +109,37 @@ impl Interview {
         Ok(entry.reword(question))
     }
 
+    /// Generated options come last, so the others keep their positions.
+    pub(crate) fn remove_generated_options(&mut self, id: &str) -> Result<Vec<Event>, RuleError> {
+        let entry = self.entry_for_task(id, &Task::Review)?;
+        let question = entry.question.without_generated_options();
+        let kept = question.options.len();
+        if kept == entry.question.options.len() {
+            return Ok(Vec::new());
+        }
+        entry.set_option_text_aside(kept);
+        let response = &mut entry.response;
+        response.draft.selected.retain(|option| *option < kept);
+        response.analyses.retain(|it| it.option < kept);
+        response.original =
+            response.original.take().map(|it| it.without_generated_options().into());
+        Ok(entry.reword(question))
+    }
+
     fn entry_for_task(&mut self, id: &str, task: &Task) -> Result<&mut Entry, RuleError> {
         self.position(id).map_or(Ok(()), |position| self.allows(task, position))?;
         self.entry_mut(id)
+    }
+}
+
+impl Question {
+    pub fn has_generated_options(&self) -> bool {
+        self.options.iter().any(|choice| choice.generated)
+    }
+
+    pub(crate) fn without_generated_options(&self) -> Self {
+        let options = self.options.iter().filter(|choice| !choice.generated).cloned().collect();
+        Self { options, ..self.clone() }
     }
 }
 

@@ -16,6 +16,8 @@ pub enum ReplyError {
     Empty,
     #[error("The model's reply could not be read, so nothing was changed.")]
     Unreadable,
+    #[error("The model suggested no options.")]
+    NoOptions,
     #[error("The model's review did not keep the options, so nothing was changed.")]
     OptionsLost,
     #[error("The model found nothing to improve.")]
@@ -42,7 +44,11 @@ impl Task {
 }
 
 fn more(reply: &str) -> Result<Vec<Choice>, ReplyError> {
-    let options = question_in(reply, "?")?.options.into_iter().take(MOST_NEW_OPTIONS);
+    let mut options = question_in(reply, "?")?.options;
+    options.truncate(MOST_NEW_OPTIONS);
+    if matches!(&options[..], [only] if means_no_option(only)) {
+        return Err(ReplyError::NoOptions);
+    }
     // The recommendation stays the asker's, so that "accept all" never takes a generated option.
     let generated = |Choice { label, description, preview, .. }| Choice {
         value: label.clone(),
@@ -52,7 +58,13 @@ fn more(reply: &str) -> Result<Vec<Choice>, ReplyError> {
         generated: true,
         ..Choice::default()
     };
-    Ok(options.map(generated).collect())
+    Ok(options.into_iter().map(generated).collect())
+}
+
+/// With a description, "None" is a real option, as for "Which cache?".
+fn means_no_option(choice: &Choice) -> bool {
+    let label = choice.label.trim_end_matches('.').to_lowercase();
+    choice.description.is_none() && ["none", "n/a", "null", "nothing"].contains(&label.as_str())
 }
 
 /// An option is rewritten only if exactly one option of the reply has its marker.
@@ -84,22 +96,40 @@ fn review(question: &Question, reply: &str) -> Result<ReplyChange, ReplyError> {
 /// The reply as a question with options. It may be a bare list of them, and have words around it.
 fn question_in(reply: &str, unchanged_text: &str) -> Result<Question, ReplyError> {
     let span = reply.find(['{', '[']).zip(reply.rfind(['}', ']']));
-    let json =
-        span.and_then(|(start, end)| reply.get(start..=end)).ok_or(ReplyError::Unreadable)?;
-    let (text, options) = match loose_json(json).ok_or(ReplyError::Unreadable)? {
+    let (start, end) = span.filter(|(start, end)| start < end).ok_or(ReplyError::Unreadable)?;
+    // Brackets in a sentence, as in "see the docs [1]", are no list of options.
+    let before = reply[..start].rsplit('\n').next().unwrap_or_default().trim();
+    let after = reply[end + 1..].lines().next().unwrap_or_default().trim();
+    let is_set_apart = (before.is_empty() || before.ends_with(':')) && after.is_empty();
+    let is_option = |it: &Value| it.is_object() || it.is_string() && is_set_apart;
+    let (text, options) = match loose_json(&reply[start..=end]).ok_or(ReplyError::Unreadable)? {
         Value::Object(mut members) => (members.remove("question"), members.remove("options")),
-        list => (None, Some(list)),
+        Value::Array(list) if list.iter().all(is_option) => (None, Some(list.into())),
+        _ => return Err(ReplyError::Unreadable),
     };
+    // A call's reader would take a lone word such as "none" for a list of one.
+    if options.as_ref().is_some_and(|it| it.as_array().is_none_or(Vec::is_empty)) {
+        return Err(ReplyError::NoOptions);
+    }
     let call = json!({"question": text.unwrap_or(unchanged_text.into()), "options": options});
     let call = read(call.to_string().as_bytes()).map_err(|_| ReplyError::Unreadable)?;
     let question = call.request.questions.first().filter(|question| !question.options.is_empty());
     question.map(|question| Question::clone(question)).ok_or(ReplyError::Unreadable)
 }
 
-/// Drops the `<think>` block that local models often start with.
-fn without_reasoning(reply: &str) -> &str {
-    match reply.trim_start().strip_prefix("<think>") {
-        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer),
-        None => reply,
+/// Drops the `<think>` block that local models often start with, from a whole reply or its start.
+pub fn without_reasoning(reply: &str) -> &str {
+    let start = reply.trim_start();
+    for (open, close) in
+        [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>")]
+    {
+        if open.starts_with(start) || start.starts_with(open) {
+            return start.split_once(close).map_or("", |(_, answer)| answer.trim_start());
+        }
+    }
+    // Some servers put the opening tag into the prompt.
+    match reply.split_once("\n</think>") {
+        Some((thought, answer)) if !thought.contains("<think>") => answer.trim_start(),
+        _ => reply,
     }
 }

@@ -139,7 +139,7 @@ impl Interview {
         }
         self.entries.iter().position(|entry| {
             let (asked, response) = (entry.as_asked(), &entry.response);
-            let anonymous = Question { id: String::new(), ..without_generated_options(asked) };
+            let anonymous = Question { id: String::new(), ..asked.without_generated_options() };
             response.decision.is_none() && !response.flags.withdrawn && anonymous == *question
         })
     }
@@ -198,7 +198,7 @@ impl Interview {
                 .push(Entry { question: Arc::new(question), response: Response::default() });
             return Ok(Some(Event::Added { question: id }));
         };
-        if without_generated_options(entry.as_asked()) == question
+        if entry.as_asked().without_generated_options() == question
             && !entry.response.flags.withdrawn
         {
             // Sending the same question again reopens it after a "chat about this".
@@ -259,9 +259,4 @@ impl Interview {
         }
         Vec::new()
     }
-}
-
-fn without_generated_options(question: &Question) -> Question {
-    let options = question.options.iter().filter(|choice| !choice.generated).cloned().collect();
-    Question { options, ..question.clone() }
 }

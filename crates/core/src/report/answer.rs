@@ -33,6 +33,9 @@ pub struct AnswerReport {
     /// The wording that the person saw, if they had a model rewrite the question.
     #[serde(rename = "askedAs", skip_serializing_if = "Option::is_none")]
     pub asked_as: Option<String>,
+    /// Whether a model rewrote any option's label, description or preview.
+    #[serde(default, rename = "optionsReworded", skip_serializing_if = "is_false")]
+    pub options_reworded: bool,
     /// Why the asker withdrew it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -93,6 +96,9 @@ pub struct Selected {
     /// The label that the asker gave, if a model has rewritten it.
     #[serde(rename = "originalLabel", skip_serializing_if = "Option::is_none")]
     pub original_label: Option<String>,
+    /// The description that the person saw, if a model has rewritten it.
+    #[serde(rename = "describedAs", skip_serializing_if = "Option::is_none")]
+    pub described_as: Option<String>,
     /// Whether another option has the same label.
     #[serde(default, rename = "duplicateLabel", skip_serializing_if = "is_false")]
     pub has_duplicate_label: bool,
@@ -146,6 +152,7 @@ impl AnswerReport {
             content: Content::default(),
             unconfirmed: None,
             asked_as: Some(entry.question.text.clone()).filter(|shown| *shown != question.text),
+            options_reworded: !entry.question.options.starts_with(&question.options),
             reason: None,
         }
     }
@@ -189,6 +196,11 @@ impl Content {
                     .get(*position)
                     .map(|it| it.label.clone())
                     .filter(|label| *label != choice.label),
+                described_as: as_asked
+                    .choices()
+                    .get(*position)
+                    .filter(|it| it.description != choice.description)
+                    .and_then(|_| choice.description.clone()),
                 has_duplicate_label: choices
                     .iter()
                     .filter(|other| other.label == choice.label)

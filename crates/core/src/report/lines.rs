@@ -32,10 +32,12 @@ const OWN_LINES: [&str; 15] = [
     "the plan is saved",
     "these answers were",
 ];
+const OPTIONS_REWORDED: &str = "the person had the options reworded";
 /// What Querent adds after an answer, in lower case. A label must not seem to have one.
-const OWN_REMARKS: [&str; 11] = [
+const OWN_REMARKS: [&str; 12] = [
     "(corrected",
     "(preselected",
+    "(described as",
     "(via:",
     "(note:",
     "(clarified:",
@@ -169,7 +171,8 @@ impl AnswerReport {
             .asked_as
             .as_ref()
             .filter(|_| self.via.is_some())
-            .map(|text| format!("(the person had it reworded to {})", quote(text)));
+            .map(|text| format!("(the person had it reworded to {})", quote(text)))
+            .or_else(|| self.hides_rewording().then(|| format!("({OPTIONS_REWORDED})")));
         let reason = self.reason.as_ref().map(|reason| format!("({})", one_line(reason)));
         let content = Some(content.as_str()).filter(|it| !it.is_empty());
         let preselected = self.preselected.then_some("(preselected, and left as it was)");
@@ -185,8 +188,18 @@ impl AnswerReport {
         let options = self.content.selected.iter().flatten();
         let options =
             options.filter_map(|it| Some(format!("{} is {}", quote(&it.label), it.origin()?)));
-        let all: Vec<String> = question.chain(options).collect();
+        let unnamed = self.hides_rewording().then(|| OPTIONS_REWORDED.to_owned());
+        let all: Vec<String> = question.chain(options).chain(unnamed).collect();
         (!all.is_empty()).then(|| all.join("; "))
+    }
+
+    /// Whether the options were reworded, and neither the question nor a chosen option shows it.
+    fn hides_rewording(&self) -> bool {
+        let shows_it = |it: &Selected| it.original_label.is_some() || it.described_as.is_some();
+        self.options_reworded
+            && self.via.is_some()
+            && self.asked_as.is_none()
+            && !self.content.selected.iter().flatten().any(shows_it)
     }
 }
 
@@ -230,9 +243,13 @@ impl Selected {
     }
 
     fn origin(&self) -> Option<String> {
-        match &self.original_label {
-            _ if self.generated => Some("not one of yours: a model generated it".to_owned()),
-            original => original.as_ref().map(|label| format!("reworded from {}", quote(label))),
+        if self.generated {
+            return Some("not one of yours: a model generated it".to_owned());
         }
+        let label = self.original_label.iter().map(|it| format!("reworded from {}", quote(it)));
+        let description =
+            self.described_as.iter().map(|it| format!("described as {} by a model", quote(it)));
+        let all: Vec<String> = label.chain(description).collect();
+        (!all.is_empty()).then(|| all.join(", and "))
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod display;
 pub mod server;
+mod tokens;
 mod window;
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use querent_answering::InterviewId;
 use querent_config::Web;
 
 pub use self::display::{advice, can_open_window, has_desktop};
+pub use self::tokens::{SHOWN_LINK_LIFETIME, Tokens};
 pub use self::window::{OPENING_TIMEOUT, run as run_window_process};
 use crate::clipboard;
 
@@ -22,7 +24,7 @@ pub enum Window {
 }
 
 pub struct FormLink {
-    /// It holds the token, so it is for the person's eyes and never for a model's.
+    /// It holds a ticket, so it is for the person's eyes and never for a model's.
     pub link: String,
     /// What else the person needs to know. This holds no secret.
     pub advice: Vec<String>,
@@ -30,7 +32,7 @@ pub struct FormLink {
 }
 
 impl FormLink {
-    /// The link without its token, which a model may see.
+    /// The link without its ticket, which a model may see.
     pub fn address(&self) -> String {
         self.link.split('#').next().unwrap_or_default().to_owned()
     }
@@ -39,12 +41,14 @@ impl FormLink {
 /// Makes sure that the server runs, and opens the form at an interview or at the inbox.
 pub fn open(id: Option<&InterviewId>, window: Window, web: &Web) -> Result<FormLink> {
     let port = server::ensure(web)?;
-    let link = server::link(port, id)?;
+    let link = server::link(port, id, SHOWN_LINK_LIFETIME)?;
     let wanted = window != Window::Never;
     if wanted && can_open_window() {
         let closes = if id.is_some() { "&closes" } else { "" };
         let if_unseen = id.filter(|_| window == Window::IfNoneIsOpen);
-        window::start(&format!("{link}{closes}"), if_unseen, web.browser.as_deref())?;
+        // The window uses its link up, so it gets another than the one that the person sees.
+        let own_link = server::link(port, id, tokens::OPENED_LINK_LIFETIME)? + closes;
+        window::start(&own_link, if_unseen, web.browser.as_deref())?;
     }
     let advice = server::port_remark(port, web).into_iter().chain(display::advice(port));
     Ok(FormLink { link, advice: advice.collect(), has_window: wanted && has_desktop() })

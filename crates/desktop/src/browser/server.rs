@@ -2,7 +2,7 @@
 //! info file names it, so removing that file is how it is asked to make way.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::io::{BufRead, BufReader};
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::Stdio;
 use std::time::{Duration, Instant, UNIX_EPOCH};
@@ -11,9 +11,10 @@ use anyhow::{Context, Result, bail};
 use querent_answering::InterviewId;
 use querent_config::folders;
 use querent_core::Millis;
-use querent_system::{files, ids};
+use querent_system::files;
 use serde::{Deserialize, Serialize};
 
+use super::tokens::Tokens;
 use crate::detached::{self, folder, location, lock_file};
 use querent_config::Web;
 
@@ -76,7 +77,7 @@ impl KeepAlive {
 /// What the server needs to run. No other process can be the server while this exists.
 pub struct Claim {
     pub listener: TcpListener,
-    pub token: String,
+    pub tokens: Tokens,
     /// Names this binary.
     pub build: String,
     pub lock: File,
@@ -90,11 +91,12 @@ pub fn claim(web: &Web, on_demand: bool) -> Result<Result<Claim, u16>> {
     };
     let path = folder()?.join(INFO_FILE);
     files::remove(&path)?;
-    let (listener, token) = (bind(web.port)?, token()?);
+    let listener = bind(web.port)?;
     let port = listener.local_addr()?.port();
+    let tokens = Tokens::of(port)?;
     let info = ServerInfo { pid: std::process::id(), port, on_demand, build: Build::own() };
     files::write_atomically(&path, serde_json::to_string(&info)?, None)?;
-    Ok(Ok(Claim { listener, token, build: format!("{:?}", info.build), lock }))
+    Ok(Ok(Claim { listener, tokens, build: format!("{:?}", info.build), lock }))
 }
 
 /// Whether this process is still to be the server.
@@ -102,10 +104,11 @@ pub fn is_wanted() -> bool {
     ServerInfo::read().is_some_and(|info| info.pid == std::process::id())
 }
 
-/// The token goes in the fragment, which a browser sends to no server and no log.
-pub fn link(port: u16, id: Option<&InterviewId>) -> Result<String> {
+/// A link that works once. Its ticket goes in the fragment, which a browser sends to no server.
+pub fn link(port: u16, id: Option<&InterviewId>, lifetime: Millis) -> Result<String> {
+    let ticket = Tokens::of(port)?.issue_ticket(lifetime)?;
     let id = id.map(|id| format!("&id={id}")).unwrap_or_default();
-    Ok(format!("http://127.0.0.1:{port}/#token={}{id}", token()?))
+    Ok(format!("http://127.0.0.1:{port}/#token={ticket}{id}"))
 }
 
 pub fn port_remark(port: u16, web: &Web) -> Option<String> {
@@ -170,27 +173,6 @@ fn bind(fixed: Option<u16>) -> Result<TcpListener> {
             .unwrap_or_else(|| on(0))
             .context("cannot listen on loopback"),
     }
-}
-
-/// Made once and kept, so that links and open pages outlive the server.
-fn token() -> Result<String> {
-    let path = folder()?.join("token");
-    if !path.exists() {
-        // A temporary file is readable by its owner alone.
-        let mut fresh = tempfile::NamedTempFile::new_in(folder()?)?;
-        fresh.write_all(ids::secret()?.as_bytes())?;
-        match fresh.persist_noclobber(&path) {
-            Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => {
-                return Err(lost.error.into());
-            }
-            _ => {}
-        }
-    }
-    let token = fs::read_to_string(&path)?.trim().to_owned();
-    if token.len() < 32 || !token.chars().all(|c| c.is_ascii_alphanumeric()) {
-        bail!("{} is damaged; delete it to get a new one", path.display());
-    }
-    Ok(token)
 }
 
 impl ServerInfo {

@@ -5,9 +5,7 @@ use querent_core::assist::{CHIPS, Task};
 use querent_core::{Interview, TextField};
 
 use super::{Effect, Layer, Page, PageRow, Panel};
-use crate::assist::{
-    self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED, UNDONE,
-};
+use crate::assist::{self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED};
 use crate::editor::Editor;
 use crate::{Input, InterviewHandle, Tone};
 
@@ -159,15 +157,17 @@ impl Panel {
             AssistAction::Ask => {
                 self.open_conversation(self.highlighted_option(), handle.interview())
             }
-            AssistAction::Undo => match assist::undo_review(position, handle) {
-                // The person made this change, so the panel need not wait for them to see it.
-                Ok(()) => {
-                    let arming = self.arming;
-                    self.sync_wording(handle.interview());
-                    (self.arming, self.notice) = (arming, Some((Tone::Muted, UNDONE.into())));
+            AssistAction::Undo | AssistAction::RemoveGenerated => {
+                match assist::undo(item, position, handle) {
+                    // The person made this change, so the panel need not wait for them to see it.
+                    Ok(done) => {
+                        let arming = self.arming;
+                        self.sync_wording(handle.interview());
+                        (self.arming, self.notice) = (arming, Some((Tone::Muted, done.into())));
+                    }
+                    Err(why) => self.show_error(why),
                 }
-                Err(why) => self.show_error(why),
-            },
+            }
             AssistAction::Model => {
                 if let Some(assist) = handle.assist_mut() {
                     assist.list_models();

@@ -285,7 +285,7 @@ fn assist_rows(
             AssistAction::Ask => return choices.iter().enumerate().map(ask).collect(),
             AssistAction::More => PromptAction::Assist(Task::More),
             AssistAction::Review => PromptAction::Assist(Task::Review),
-            AssistAction::Undo => PromptAction::UndoReview,
+            AssistAction::Undo | AssistAction::RemoveGenerated => PromptAction::UndoAssist(action),
             AssistAction::Model => PromptAction::Go(Step::Model(position)),
         };
         vec![(action.label().to_owned(), next)]

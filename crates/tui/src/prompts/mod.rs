@@ -11,9 +11,7 @@ use std::sync::Arc;
 use querent_core::assist::Task;
 use querent_core::{Draft, Edit, Interview, Question, RuleError, TextField};
 
-use crate::assist::{
-    self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED, UNDONE,
-};
+use crate::assist::{self, AssistAction, AssistClient, AssistOutcome, RunningRequest, STOPPED};
 use crate::navigation::{self, Page};
 use crate::{EditError, InterviewHandle, content};
 
@@ -90,7 +88,7 @@ enum PromptAction {
     Submit,
     Cancel,
     Assist(Task),
-    UndoReview,
+    UndoAssist(AssistAction),
     UseModel(String),
     Stop,
 }
@@ -247,10 +245,10 @@ impl PromptFlow {
             PromptAction::Submit => handle.edit(Edit::Submit)?,
             PromptAction::Cancel => handle.edit(Edit::Cancel)?,
             PromptAction::Assist(task) => self.start_assist(task, handle)?,
-            PromptAction::UndoReview => {
-                let position = self.check_assist(AssistAction::Undo, handle)?;
-                assist::undo_review(position, handle)?;
-                (self.step, self.remark) = (self.page_step(), Some(UNDONE.into()));
+            PromptAction::UndoAssist(action) => {
+                let position = self.check_assist(action, handle)?;
+                let done = assist::undo(action, position, handle)?;
+                (self.step, self.remark) = (self.page_step(), Some(done.into()));
             }
             PromptAction::UseModel(name) => {
                 self.check_assist(AssistAction::Model, handle)?;

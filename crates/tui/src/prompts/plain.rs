@@ -5,7 +5,7 @@ use querent_core::{Entry, Interview, Kind, Question, Stance, text};
 
 use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step};
-use crate::assist::has_model;
+use crate::assist::{AssistAction, has_model};
 use crate::content::spoken;
 use crate::{InterviewHandle, navigation};
 
@@ -20,7 +20,7 @@ const HELP: &str = "\
 End a line with \\ to go on to another line.";
 
 const ASSIST_COMMANDS: &str = "\
-/more        have a model add options
+/more        have a model add options; /remove takes them away
 /reword      have it review the wording; /undo takes that back
 /ask N TEXT  ask it about option N
 /model NAME  use another model; /model alone, the usual one";
@@ -243,7 +243,8 @@ fn assist_command(line: &str, question: Option<&Question>) -> Option<PromptActio
     Some(match (command, rest) {
         ("/more", "") => PromptAction::Assist(Task::More),
         ("/reword", "") => PromptAction::Assist(Task::Review),
-        ("/undo", "") => PromptAction::UndoReview,
+        ("/undo", "") => PromptAction::UndoAssist(AssistAction::Undo),
+        ("/remove", "") => PromptAction::UndoAssist(AssistAction::RemoveGenerated),
         ("/model", name) if !name.contains(' ') => PromptAction::UseModel(name.into()),
         ("/ask", _) => {
             let (number, prompt) = rest.split_once(' ').unwrap_or((rest, CHIPS[0]));

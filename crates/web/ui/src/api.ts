@@ -1,20 +1,34 @@
+import { computed, signal } from "@preact/signals";
+import { bearer, takeTicket, UnknownServerError } from "./sign-in.ts";
+import { MOST_BODY_BYTES } from "./wire.generated.ts";
+
+/** How long a reply may take before the page says that it is waiting. */
+const STALL_MS = 1000;
+const UNKNOWN_SERVER =
+  "Another program answers at this address, so nothing is sent to it. " +
+  "Run “querent open” to get a new link.";
+
 /** The server answered, and said no. Anything else thrown here means that it is away. */
 export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
-    super(message || (status === 413 ? "That is too large." : `The server answered ${status}.`));
+    const reason = status === 413 ? `That is larger than ${MOST_BODY_BYTES >> 20} MB.` : message;
+    super(reason || `The server answered ${status}.`);
     this.status = status;
   }
 }
 
-/** Takes in what the link says, and leaves the token out of the address bar and the history. */
+const overdueReplies = signal(0);
+/** Whether the server is connected, and is not answering. */
+export const isStalled = computed(() => overdueReplies.value > 0);
+
+/** Takes in what the link says, and leaves its ticket out of the address bar and the history. */
 export function readLink(): { id: string | undefined; closes: boolean } {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  for (const name of ["token", "closes"]) {
-    const value = fragment.get(name);
-    if (value !== null) sessionStorage.setItem(name, value);
-  }
+  const ticket = fragment.get("token");
+  if (ticket) takeTicket(ticket);
+  if (fragment.has("closes")) sessionStorage.setItem("closes", "");
   const id = fragment.get("id") ?? undefined;
   showInAddress(id);
   return { id, closes: sessionStorage.getItem("closes") !== null };
@@ -25,23 +39,61 @@ export function showInAddress(id: string | undefined): void {
 }
 
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
-  const headers = { ...init.headers, authorization: `Bearer ${sessionStorage.getItem("token")}` };
+  const headers = { ...init.headers, authorization: `Bearer ${await bearer()}` };
   const response = await fetch(`/api/${path}`, { ...init, headers });
   if (response.ok) return response;
-  throw new HttpError(response.status, response.status === 413 ? "" : await response.text());
+  throw failure(response.status, await response.text());
 }
 
-export async function get<T>(path: string, init: RequestInit = {}): Promise<T> {
-  return (await request(path, init)).json();
+export function get<T>(path: string, init: RequestInit = {}): Promise<T> {
+  return expectSoon(request(path, init).then((response) => response.json()));
 }
 
-export function post<T>(path: string, body: Blob | string | object): Promise<T> {
+export function post<T>(path: string, body: string | object): Promise<T> {
   return get(path, sending(body));
 }
 
-export function sending(body: Blob | string | object): RequestInit {
-  if (body instanceof Blob || typeof body === "string") return { method: "POST", body };
+export function sending(body: string | object): RequestInit {
+  if (typeof body === "string") return { method: "POST", body };
   return { method: "POST", body: toJson(body), headers: { "content-type": "application/json" } };
+}
+
+/** Posts a file. Only XMLHttpRequest tells how much of it has left. */
+export async function upload<T>(
+  path: string,
+  file: Blob,
+  stop: AbortSignal,
+  onProgress: (fraction: number) => void,
+): Promise<T> {
+  const authorization = `Bearer ${await bearer()}`;
+  stop.throwIfAborted();
+  const request = new XMLHttpRequest();
+  request.open("POST", `/api/${path}`);
+  request.setRequestHeader("authorization", authorization);
+  request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+  stop.onabort = () => request.abort();
+  await new Promise((resolve) => {
+    request.onloadend = resolve;
+    request.send(file);
+  });
+  if (request.status !== 200) throw failure(request.status, request.responseText);
+  return JSON.parse(request.responseText);
+}
+
+/**
+ * Counts the server as stalled while `reply` is overdue. A request is never given up, since the
+ * server might still carry it out after a later one.
+ */
+export function expectSoon<T>(reply: Promise<T>, milliseconds = STALL_MS): Promise<T> {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    overdueReplies.value++;
+  }, milliseconds);
+  return reply.finally(() => {
+    clearTimeout(timer);
+    if (isOverdue) overdueReplies.value--;
+  });
 }
 
 export function about(id: string | undefined): string {
@@ -62,7 +114,13 @@ export async function* lines<T>(path: string, init: RequestInit): AsyncGenerator
 }
 
 export function reasonOf(error: unknown): string {
+  if (error instanceof UnknownServerError) return UNKNOWN_SERVER;
   return error instanceof HttpError ? error.message : "The server cannot be reached.";
+}
+
+/** A 401 comes from the server that has replaced the one that the page signed in to. */
+function failure(status: number, message: string): Error {
+  return status === 0 || status === 401 ? new Error("away") : new HttpError(status, message);
 }
 
 /** Half of a surrogate pair is not text, and would get the whole request refused. */

@@ -6,6 +6,7 @@ import { start } from "./state/inbox.ts";
 import "./styles/themes.css";
 import "./styles/shell.css";
 import "./styles/form.css";
+import "./styles/uploads.css";
 import "./styles/content.css";
 import "./styles/live.css";
 import "./styles/assist.css";

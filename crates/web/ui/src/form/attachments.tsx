@@ -1,39 +1,44 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { useStoredImage } from "../content/image.tsx";
-import type { InterviewState } from "../state/interview.ts";
-import type { Item } from "../state/item.ts";
 import type { ItemProps } from "./item-props.ts";
 import { advance } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
-
-export async function attachAll(
-  interview: InterviewState,
-  item: Item,
-  files: FileList,
-): Promise<void> {
-  for (const file of [...files]) {
-    if (!(await interview.attach(item, file))) return;
-  }
-}
+import { UploadThumbnail } from "./uploads.tsx";
 
 export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: boolean }): VNode {
   const picker = useRef<HTMLInputElement>(null);
 
   const { card, field } = item;
-  const path = interview.paths.value.get(card.id) ?? "";
+  const { path, uploads } = field.unfinished;
+  const refusals = interview.uploads.refusals.value.get(card.id) ?? [];
   const attachPath = (box: HTMLTextAreaElement): void => {
-    if (path.trim()) void interview.attachPaths();
+    if (path.trim()) void interview.pendingImages.attachPath(item);
     else advance(box);
   };
   return (
     <>
-      {field.draft.attachments.length > 0 && (
+      {field.draft.attachments.length + uploads.length > 0 && (
         <ul class="thumbnails">
           {field.draft.attachments.map((path) => (
             <Thumbnail key={path} interview={interview} item={item} path={path} />
           ))}
+          {uploads.map((upload) => (
+            <UploadThumbnail key={upload.id} interview={interview} item={item} upload={upload} />
+          ))}
         </ul>
+      )}
+      {refusals.length > 0 && (
+        <p class="problem" role="alert">
+          {refusals.join(" ")}{" "}
+          <button
+            type="button"
+            class="link"
+            onClick={() => interview.uploads.clearRefusals(card.id)}
+          >
+            Hide this
+          </button>
+        </p>
       )}
       {(isOpen || path) && (
         <div class="dropzone">
@@ -49,7 +54,7 @@ export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: b
             value={path}
             isStop
             onEnter={attachPath}
-            onText={(text) => interview.setPath(card.id, text)}
+            onText={(text) => interview.edit({ edit: "typePath", question: card.id, text })}
           />
           <input
             ref={picker}
@@ -57,8 +62,8 @@ export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: b
             accept="image/png,image/jpeg,image/gif,image/webp"
             multiple
             hidden
-            onChange={async ({ currentTarget: input }) => {
-              if (input.files) await attachAll(interview, item, input.files);
+            onChange={({ currentTarget: input }) => {
+              interview.uploads.add(item, [...(input.files ?? [])]);
               input.value = "";
             }}
           />

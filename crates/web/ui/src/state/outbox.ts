@@ -4,12 +4,15 @@ import { type CardRules, isOutdated, overlay, replacedBy } from "./overlay.ts";
 
 /** The server takes 8 MB at once, and a character can be six bytes of JSON. */
 const BATCH_CHARACTERS = 1_000_000;
+const KEY_PREFIX = "querent:edits:";
 
 interface Queued {
   edit: Edit;
   /** The stored values that it may overwrite: the one it was made on, and any sent from here since. */
   bases: string[];
   wasSent?: boolean;
+  /** How many commands had been asked for when it was made. It is sent after those. */
+  after: number;
 }
 
 /** Edits that the store has not confirmed. They are kept in the browser until it has. */
@@ -22,9 +25,12 @@ export class Outbox {
   /** Each tab has its own, so that two do not overwrite each other. */
   private readonly key: string;
   private readonly stored: () => [progress: InterviewProgress, cards: CardRules[]];
+  private commandsAsked = 0;
+  private commandsDone = 0;
+  private lastCommand: Promise<unknown> = Promise.resolve();
 
   constructor(id: string, stored: Outbox["stored"]) {
-    this.prefix = `querent:edits:${id}:`;
+    this.prefix = `${KEY_PREFIX}${id}:`;
     this.key = this.prefix + Math.random().toString(36).slice(2);
     this.stored = stored;
   }
@@ -32,7 +38,8 @@ export class Outbox {
   /** Takes over what earlier pages left. */
   restore(): void {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
-    this.rebase(keys.flatMap((key): Queued[] => JSON.parse(localStorage.getItem(key) ?? "[]")));
+    const left = keys.flatMap((key): Queued[] => JSON.parse(localStorage.getItem(key) ?? "[]"));
+    this.rebase(left.map((queued) => ({ ...queued, after: 0 })));
     for (const key of keys) localStorage.removeItem(key);
   }
 
@@ -43,7 +50,7 @@ export class Outbox {
   rebase(queued: Queued[] = this.queue.value): void {
     let [progress, cards] = this.stored();
     const kept: Queued[] = [];
-    for (let { edit, bases } of queued) {
+    for (let { edit, bases, after } of queued) {
       const now = replacedBy(edit, progress, cards);
       if (now !== undefined && !bases.includes(now)) {
         if (!("text" in edit) || !edit.text || findLines(edit.text, now) >= 0) continue;
@@ -51,7 +58,7 @@ export class Outbox {
         if (conflicts) edit = { ...edit, text: `${now}\n${edit.text}` };
       }
       if (edit.edit === "fill" && isOutdated(edit, progress, cards)) continue;
-      kept.push({ edit, bases: now === undefined ? [] : [now] });
+      kept.push({ edit, bases: now === undefined ? [] : [now], after });
       progress = overlay(progress, cards, [edit]);
     }
     this.set(kept);
@@ -59,21 +66,38 @@ export class Outbox {
 
   /** `replaced` is the value that the edit replaces, as this page knows it. */
   add(edit: Edit, replaced: string | undefined): void {
-    const [queue, key] = [this.queue.value, target(edit)];
-    const earlier = key ? queue.find((queued) => target(queued.edit) === key) : undefined;
+    const [queue, key, after] = [this.queue.value, target(edit), this.commandsAsked];
+    const earlier = queue.find((it) => key && target(it.edit) === key && it.after === after);
     // The edits in between may have changed a stance.
     const isNew = replaced !== undefined && (!earlier || earlier.wasSent || !setsValue(edit));
     const bases = [...(earlier?.bases ?? []), ...(isNew ? [replaced] : [])];
     // Any edit of a draft restarts the countdown, which is all that a touch does.
     const isReplaced = (queued: Queued): boolean =>
       queued === earlier || (queued.edit.edit === "touch" && setsValue(edit));
-    this.set([...queue.filter((queued) => !isReplaced(queued)), { edit, bases }]);
+    this.set([...queue.filter((queued) => !isReplaced(queued)), { edit, bases, after }]);
+  }
+
+  /**
+   * Runs a command, such as a submit, in its place among the edits. Those made later wait for its
+   * reply, so that it neither sends nor overwrites them.
+   */
+  inOrder<T>(command: () => Promise<T>): Promise<T> {
+    this.commandsAsked++;
+    const done = this.lastCommand.then(command).finally(() => this.commandsDone++);
+    this.lastCommand = done.catch(() => {});
+    return done;
+  }
+
+  /** Whether there is an edit that waits for no command. */
+  hasDue(): boolean {
+    return this.queue.value.some(({ after }) => after <= this.commandsDone);
   }
 
   /** Sends as many as fit in a request. They stay unless `send` resolves. */
   async send(send: (edits: Edit[]) => Promise<void>): Promise<void> {
     let size = 0;
-    const batch = this.queue.value.filter(({ edit }, place) => {
+    const due = this.queue.value.filter(({ after }) => after <= this.commandsDone);
+    const batch = due.filter(({ edit }, place) => {
       size += "text" in edit ? edit.text.length : "draft" in edit ? edit.draft.text.length : 0;
       return place === 0 || size <= BATCH_CHARACTERS;
     });
@@ -94,6 +118,16 @@ export class Outbox {
       this.isKept.value = false;
     }
   }
+}
+
+export function interviewsWithEdits(): string[] {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX));
+  return keys.flatMap((key) => key.slice(KEY_PREFIX.length).split(":", 1));
+}
+
+export function deleteStoredEdits(id: string): void {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${KEY_PREFIX}${id}:`));
+  for (const key of keys) localStorage.removeItem(key);
 }
 
 /** Where `part` starts in `whole`, if it is whole lines of it, as after a rebase; otherwise -1. */

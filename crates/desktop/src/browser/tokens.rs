@@ -1,0 +1,127 @@
+//! The tokens that let a page in, each in a file that only this user can read.
+//!
+//! A link carries a ticket: a token that works once and briefly, because links end up on command
+//! lines and clipboards. The page trades it for a token of its own. Both hold only for the port
+//! that they were made for, so whoever has taken that port cannot pass them on to the real server.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use querent_core::Millis;
+use querent_system::{OrLog, files, ids, now};
+use serde::{Deserialize, Serialize};
+
+use crate::detached::folder;
+
+const MINUTE: Millis = 60_000;
+/// For a link that a program opens at once.
+pub const OPENED_LINK_LIFETIME: Millis = 2 * MINUTE;
+/// For a link that waits for the person to click or paste it.
+pub const SHOWN_LINK_LIFETIME: Millis = 15 * MINUTE;
+/// Counted from the page's latest sign-in.
+const PAGE_LIFETIME: Millis = 30 * 24 * 60 * MINUTE;
+
+/// The tokens of the server on one port.
+pub struct Tokens {
+    folder: PathBuf,
+    port: u16,
+    owner_token: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Grant {
+    token: String,
+    port: u16,
+    expires_at: Millis,
+    is_ticket: bool,
+}
+
+impl Tokens {
+    pub fn of(port: u16) -> Result<Self> {
+        let owner_token = owner_token()?;
+        let folder = folder()?.join("tokens");
+        files::create_private_folders(&folder)?;
+        Ok(Self { folder, port, owner_token })
+    }
+
+    /// It lasts, and Querent never shows it or passes it on.
+    pub fn owner_token(&self) -> &str {
+        &self.owner_token
+    }
+
+    pub fn issue_ticket(&self, lifetime: Millis) -> Result<String> {
+        self.remove_expired();
+        self.grant(ids::secret()?, lifetime, true)
+    }
+
+    /// The token that has this digest, if it holds here and now.
+    pub fn find(&self, digest: &str) -> Option<String> {
+        self.grant_of(digest).map(|grant| grant.token).or_else(|| {
+            (digest == ids::digest(self.owner_token.as_bytes())).then(|| self.owner_token.clone())
+        })
+    }
+
+    /// The token that a page keeps after it has signed in with this one.
+    pub fn redeem(&self, digest: &str) -> Result<Option<String>> {
+        match self.grant_of(digest) {
+            Some(Grant { is_ticket: false, token, .. }) => {
+                // On a full disk the page still gets in, with the time that it had left.
+                self.grant(token.clone(), PAGE_LIFETIME, false).or_log("renew a page's token");
+                return Ok(Some(token));
+            }
+            Some(_) => fs::remove_file(self.folder.join(digest))?,
+            None if self.find(digest).is_none() => return Ok(None),
+            None => {}
+        }
+        self.grant(ids::secret()?, PAGE_LIFETIME, false).map(Some)
+    }
+
+    fn grant(&self, token: String, lifetime: Millis, is_ticket: bool) -> Result<String> {
+        let path = self.folder.join(ids::digest(token.as_bytes()));
+        let grant = Grant { token, port: self.port, expires_at: now() + lifetime, is_ticket };
+        files::write_atomically(&path, serde_json::to_string(&grant)?, None)?;
+        Ok(grant.token)
+    }
+
+    fn grant_of(&self, digest: &str) -> Option<Grant> {
+        // The digest comes from a request, and becomes a file's name.
+        let is_digest = digest.len() == 64 && digest.bytes().all(|it| it.is_ascii_hexdigit());
+        let grant = is_digest.then(|| Grant::read(&self.folder.join(digest)))??;
+        (grant.port == self.port && now() < grant.expires_at).then_some(grant)
+    }
+
+    fn remove_expired(&self) {
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|it| it.path());
+        for path in paths.filter(|it| Grant::read(it).is_some_and(|it| it.expires_at <= now())) {
+            files::remove(&path).or_log("remove an expired token");
+        }
+    }
+}
+
+impl Grant {
+    fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
+    }
+}
+
+fn owner_token() -> Result<String> {
+    let path = folder()?.join("token");
+    if !path.exists() {
+        // A temporary file is readable by its owner alone.
+        let mut fresh = tempfile::NamedTempFile::new_in(folder()?)?;
+        fresh.write_all(ids::secret()?.as_bytes())?;
+        match fresh.persist_noclobber(&path) {
+            Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => {
+                return Err(lost.error.into());
+            }
+            _ => {}
+        }
+    }
+    let token = fs::read_to_string(&path)?.trim().to_owned();
+    if token.len() < 32 || !token.chars().all(|c| c.is_ascii_alphanumeric()) {
+        bail!("{} is damaged; delete it to get a new one", path.display());
+    }
+    Ok(token)
+}

@@ -1,0 +1,94 @@
+//! How a page gets in. Whoever listens on the port may be a stranger, so the page never sends its
+//! token: each side proves that it knows it, and the server goes first.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use hmac::{Hmac, KeyInit, Mac};
+use querent_system::{OrLog, ids};
+use serde::{Deserialize, Serialize};
+use sha2::Sha256;
+use subtle::ConstantTimeEq;
+
+use crate::server::Shared;
+
+/// The tokens that let a page in. Each is looked up by its SHA-256 digest.
+pub trait TokenStore: Send + Sync {
+    fn find(&self, digest: &str) -> Option<String>;
+
+    /// The token that the page is to keep. A link's token is used up by this.
+    fn redeem(&self, digest: &str) -> anyhow::Result<Option<String>>;
+}
+
+/// Made afresh by each server process, so that nothing overheard works with the next.
+pub struct ProcessKeys {
+    nonce: String,
+    /// What a page that has signed in sends with each request.
+    pub bearer: String,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Challenge {
+    digest: String,
+    nonce: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Identity {
+    proof: String,
+    nonce: String,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SignIn {
+    digest: String,
+    proof: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SignedIn {
+    bearer: String,
+    token: String,
+}
+
+impl ProcessKeys {
+    pub fn new() -> std::io::Result<Self> {
+        Ok(Self { nonce: ids::secret()?, bearer: ids::secret()? })
+    }
+}
+
+pub async fn prove_identity(
+    State(server): Shared,
+    Json(challenge): Json<Challenge>,
+) -> Result<Json<Identity>, StatusCode> {
+    let token = server.config.tokens.find(&challenge.digest).ok_or(StatusCode::UNAUTHORIZED)?;
+    let nonce = server.keys.nonce.clone();
+    Ok(Json(Identity {
+        proof: sign(&token, &format!("server {nonce} {}", challenge.nonce)),
+        nonce,
+    }))
+}
+
+pub async fn sign_in(
+    State(server): Shared,
+    Json(SignIn { digest, proof }): Json<SignIn>,
+) -> Result<Json<SignedIn>, StatusCode> {
+    let tokens = &server.config.tokens;
+    let token = tokens.find(&digest).ok_or(StatusCode::UNAUTHORIZED)?;
+    let expected = sign(&token, &format!("page {}", server.keys.nonce));
+    if !bool::from(expected.as_bytes().ct_eq(proof.as_bytes())) {
+        return Err(StatusCode::UNAUTHORIZED);
+    }
+    let kept = tokens.redeem(&digest).or_log("redeem a token");
+    let token = kept.ok_or(StatusCode::SERVICE_UNAVAILABLE)?.ok_or(StatusCode::UNAUTHORIZED)?;
+    Ok(Json(SignedIn { bearer: server.keys.bearer.clone(), token }))
+}
+
+fn sign(token: &str, message: &str) -> String {
+    let mac = Hmac::<Sha256>::new_from_slice(token.as_bytes()).expect("a key may have any length");
+    ids::hex(&mac.chain_update(message).finalize().into_bytes())
+}

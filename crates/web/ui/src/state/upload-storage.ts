@@ -1,0 +1,66 @@
+// The bytes of images that the server does not have yet, so that they outlive the page. Where the
+// browser refuses to store them, they last as long as the page.
+
+const STORE = "uploads";
+
+export interface StoredUpload {
+  interview: string;
+  question: string;
+  id: string;
+  name: string;
+  /** Not a File, which a browser may store as a mere reference. */
+  bytes: ArrayBuffer;
+}
+
+type Key = [interview: string, id: string];
+
+let database: Promise<IDBDatabase> | undefined;
+
+export async function storeUpload(upload: StoredUpload): Promise<void> {
+  await run("readwrite", (store) => store.put(upload));
+}
+
+export async function storedUploads(interview: string): Promise<StoredUpload[]> {
+  return (await run("readonly", (store) => store.getAll(allOf(interview)))) ?? [];
+}
+
+/** Without an id, deletes all that the interview has. */
+export async function deleteUploads(interview: string, id?: string): Promise<void> {
+  await run("readwrite", (store) => store.delete(id ? [interview, id] : allOf(interview)));
+}
+
+export async function interviewsWithUploads(): Promise<string[]> {
+  const keys = (await run("readonly", (store) => store.getAllKeys())) ?? [];
+  return (keys as Key[]).map(([interview]) => interview);
+}
+
+function allOf(interview: string): IDBKeyRange {
+  // An array sorts after every string.
+  return IDBKeyRange.bound([interview], [interview, []]);
+}
+
+async function run<T>(
+  mode: IDBTransactionMode,
+  request: (store: IDBObjectStore) => IDBRequest<T>,
+): Promise<T | undefined> {
+  try {
+    database ??= open();
+    return await resultOf(request((await database).transaction(STORE, mode).objectStore(STORE)));
+  } catch {
+    return undefined;
+  }
+}
+
+function open(): Promise<IDBDatabase> {
+  const opening = indexedDB.open("querent");
+  opening.onupgradeneeded = () =>
+    opening.result.createObjectStore(STORE, { keyPath: ["interview", "id"] });
+  return resultOf(opening);
+}
+
+function resultOf<T>(request: IDBRequest<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}

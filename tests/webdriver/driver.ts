@@ -1,0 +1,129 @@
+// Firefox and WebKitGTK, driven through their WebDriver servers.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { eventually, listen } from "../browser/home.ts";
+
+const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+export const KEY = { enter: "\uE007", control: "\uE009" };
+
+/** Starts a browser with a scratch HOME, which is closed with the test. */
+export async function startBrowser(test, name: "Firefox" | "WebKit") {
+  const home = mkdtempSync(join(tmpdir(), "querent-browser-"));
+  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home };
+  const children = [];
+  const start = (program, args, stdio = "ignore") => {
+    // In a group of its own, so that the browser's processes end with it.
+    children.push(spawn(program, args, { env, stdio, detached: true }));
+    return children.at(-1);
+  };
+  test.after(async () => {
+    for (const child of children.reverse().filter((it) => it.exitCode === null)) {
+      process.kill(-child.pid, child.spawnfile === "Xvfb" ? "SIGTERM" : "SIGKILL");
+      await once(child, "exit");
+    }
+    await rm(home, { recursive: true, force: true, maxRetries: 10 });
+  });
+
+  let capabilities = {};
+  if (name === "Firefox") {
+    const binary = execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"]);
+    capabilities = { "moz:firefoxOptions": { binary: `${binary}`.trim(), args: ["-headless"] } };
+  } else {
+    const args = ["-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"];
+    const [display] = await once(start("Xvfb", args, ["ignore", "pipe", "ignore"]).stdout, "data");
+    // Without a graphics processor, emulating one only costs time.
+    Object.assign(env, { DISPLAY: `:${display}`.trim(), WEBKIT_DISABLE_COMPOSITING_MODE: "1" });
+  }
+  const port = await freePort();
+  if (name === "Firefox") start("geckodriver", [`--port=${port}`, "--websocket-port=0"]);
+  else start("WebKitWebDriver", [`--port=${port}`]);
+
+  const browser = new Browser(name, `http://127.0.0.1:${port}`);
+  await eventually(() => browser.call("/status").catch(() => false));
+  const { sessionId } = await browser.call("/session", {
+    capabilities: { alwaysMatch: capabilities },
+  });
+  browser.address += `/session/${sessionId}`;
+  await browser.call("/window/rect", { width: 1100, height: 900 });
+  return browser;
+}
+
+async function freePort() {
+  const probe = await listen();
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+/** Elements are found by XPath, and waited for. */
+class Browser {
+  constructor(name, address) {
+    Object.assign(this, { name, address });
+  }
+
+  async call(path, body) {
+    const init = body && { method: "POST", body: JSON.stringify(body) };
+    const response = await fetch(this.address + path, init);
+    const { value } = await response.json();
+    if (response.ok) return value;
+    throw Object.assign(new Error(`${path}: ${value.error}: ${value.message}`), value);
+  }
+
+  run(script, ...args) {
+    return this.call("/execute/sync", { script: `return (${script})(...arguments)`, args });
+  }
+
+  async find(xpath) {
+    const probe = async () => (await this.call("/elements", { using: "xpath", value: xpath }))[0];
+    return eventually(Object.assign(probe, { toString: () => xpath }));
+  }
+
+  sees(text) {
+    return this.find(`//main[contains(., "${text}")]`);
+  }
+
+  /** Scrolls to an element, and clicks once nothing covers it. */
+  async click(xpath) {
+    const isOnTop = (element) => {
+      element.scrollIntoView({ block: "center", behavior: "instant" });
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    };
+    const element = await this.find(xpath);
+    await eventually(() => this.run(isOnTop, element));
+    await this.call(`/element/${element[ELEMENT]}/click`, {});
+  }
+
+  /** Types wherever the focus is. */
+  type(text) {
+    return this.#press([...text].flatMap((value) => [down(value), up(value)]));
+  }
+
+  chord(modifier, key) {
+    return this.#press([down(modifier), down(key), up(key), up(modifier)]);
+  }
+
+  async pickFile(xpath, path) {
+    await this.call(`/element/${(await this.find(xpath))[ELEMENT]}/value`, { text: path });
+  }
+
+  /** Saves a picture if SCREENSHOTS names a folder. */
+  async screenshot(title) {
+    const folder = process.env.SCREENSHOTS;
+    if (!folder) return;
+    const picture = await this.call("/screenshot");
+    writeFileSync(join(folder, `${this.name}-${title}.png`), picture, "base64");
+  }
+
+  #press(actions) {
+    return this.call("/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+}
+
+const down = (value) => ({ type: "keyDown", value });
+const up = (value) => ({ type: "keyUp", value });
