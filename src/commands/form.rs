@@ -69,7 +69,7 @@ impl TokenStore for PageTokens {
         self.0.find(digest)
     }
 
-    fn redeem(&self, digest: &str) -> Result<Option<String>> {
+    fn redeem(&self, digest: &str) -> std::io::Result<Option<String>> {
         self.0.redeem(digest)
     }
 }

@@ -17,7 +17,7 @@ pub trait TokenStore: Send + Sync {
     fn find(&self, digest: &str) -> Option<String>;
 
     /// The token that the page is to keep. A link's token is used up by this.
-    fn redeem(&self, digest: &str) -> anyhow::Result<Option<String>>;
+    fn redeem(&self, digest: &str) -> std::io::Result<Option<String>>;
 }
 
 /// Made afresh by each server process, so that nothing overheard works with the next.

@@ -5,7 +5,7 @@
 //! that they were made for, so whoever has taken that port cannot pass them on to the real server.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -53,7 +53,7 @@ impl Tokens {
 
     pub fn issue_ticket(&self, lifetime: Millis) -> Result<String> {
         self.remove_expired();
-        self.grant(ids::secret()?, lifetime, true)
+        Ok(self.grant(ids::secret()?, lifetime, true)?)
     }
 
     /// The token that has this digest, if it holds here and now.
@@ -64,7 +64,7 @@ impl Tokens {
     }
 
     /// The token that a page keeps after it has signed in with this one.
-    pub fn redeem(&self, digest: &str) -> Result<Option<String>> {
+    pub fn redeem(&self, digest: &str) -> io::Result<Option<String>> {
         match self.grant_of(digest) {
             Some(Grant { is_ticket: false, token, .. }) => {
                 // On a full disk the page still gets in, with the time that it had left.
@@ -78,7 +78,7 @@ impl Tokens {
         self.grant(ids::secret()?, PAGE_LIFETIME, false).map(Some)
     }
 
-    fn grant(&self, token: String, lifetime: Millis, is_ticket: bool) -> Result<String> {
+    fn grant(&self, token: String, lifetime: Millis, is_ticket: bool) -> io::Result<String> {
         let path = self.folder.join(ids::digest(token.as_bytes()));
         let grant = Grant { token, port: self.port, expires_at: now() + lifetime, is_ticket };
         files::write_atomically(&path, serde_json::to_string(&grant)?, None)?;

@@ -2,6 +2,8 @@
 
 export const QUIET_AFTER_ANY_KEY_MS = 300;
 export const QUIET_AFTER_TYPING_MS = 1500;
+export const MOST_UPLOAD_BYTES = 33554432;
+export const MOST_BODY_BYTES = 8388608;
 
 export type Update = { build: string, now: number, 
 /**
@@ -159,6 +161,14 @@ export type Past = { interview: string, title: string | null, project: string, a
  */
 earlier: Array<string>, };
 
+export type Challenge = { digest: string, nonce: string, };
+
+export type Identity = { proof: string, nonce: string, };
+
+export type SignIn = { digest: string, proof: string, };
+
+export type SignedIn = { bearer: string, token: string, };
+
 export type AssistRequest = { question: string, task: Task, 
 /**
  * Overrides the usual model.
@@ -249,7 +259,7 @@ export type ImageSource = { "from": "file", id: string, name: string, } | { "fro
 
 export type Position = "above" | "below" | "side";
 
-export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "sendNoteText", question: string | null, text: string, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "sendNoteText", question: string | null, text: string, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "removeGeneratedOptions", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
 
 export type Field = { 
 /**

@@ -4,7 +4,6 @@ import { useId, useRef } from "preact/hooks";
 import { Blocks } from "../content/blocks.tsx";
 import type { Block, Card, Position } from "../wire.generated.ts";
 import { AssistBar } from "./assist-bar.tsx";
-import { attachAll } from "./attachments.tsx";
 import { Choices, LONG_LIST } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
 import type { ItemProps } from "./item-props.ts";
@@ -34,7 +33,7 @@ export function QuestionCard(props: CardProps): VNode {
     isDropTarget.value = false;
     if (!takesAnswer || !data?.files.length) return;
     event.preventDefault();
-    void attachAll(interview, item, data.files);
+    interview.uploads.add(item, [...data.files]);
   };
   const classes = [
     "card",
