@@ -75,7 +75,7 @@ impl Tokens {
             None if self.find(digest).is_none() => return Ok(None),
             None => {}
         }
-        self.grant(ids::secret()?, PAGE_LIFETIME, false).map(Some)
+        Ok(Some(self.grant(ids::secret()?, PAGE_LIFETIME, false)?))
     }
 
     fn grant(&self, token: String, lifetime: Millis, is_ticket: bool) -> io::Result<String> {
