@@ -24,6 +24,15 @@ test("more options and a review keep what was entered, and the agent is told of 
   assert.equal(model.turns.length, 0);
 
   await page.press("More options");
+  (await model.turn()).finish("I cannot suggest any, see the docs [1].");
+  await page.sees("could not be read");
+  await page.press("More options");
+  (await model.turn()).finish(["Mauve"]);
+  await page.getByRole("checkbox", { name: "Mauve" }).click();
+  await page.press("Remove the model's options");
+  await page.getByRole("checkbox", { name: "Mauve" }).waitFor({ state: "detached" });
+
+  await page.press("More options");
   const more = await model.turn();
   assert.equal(more.headers.authorization, `Bearer ${KEY}`);
   assert.doesNotMatch(JSON.stringify(more.body), /navy|hull/);

@@ -55,9 +55,7 @@ test("an earlier answer shows and is not chosen; the history searches; forgettin
   assert.equal(snapshots().length, 2);
   here.run("forget", earlier);
   assert.deepEqual(snapshots(), [manual.split("/").at(-2)]);
-  await page.reload();
-  await page.armed();
-  assert.equal(await page.locator(".earlier").count(), 0);
+  await eventually(async () => (await page.locator(".earlier").count()) === 0);
 });
 
 test("the history shows the answers that one replaced, oldest first", async (t) => {

@@ -1,16 +1,27 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { scriptedModel } from "./model.ts";
 import { COLOUR, DATABASE, eventually, home } from "./support.ts";
 
 const PI = resolve("node_modules/.bin/pi");
+const SCRATCH = resolve(process.env.CARGO_TARGET_DIR ?? "target", "tmp");
+
+/** pi takes a second to transpile an extension, and caches the result by the file's real path. */
+function shareExtension(here) {
+  const installed = here.path("~/.pi/agent/extensions/querent/querent.mjs");
+  const shared = `${SCRATCH}/querent-browser.mjs`;
+  mkdirSync(SCRATCH, { recursive: true });
+  writeFileSync(shared, readFileSync(installed));
+  rmSync(installed);
+  symlinkSync(shared, installed);
+}
 
 /** Real pi in a terminal, on a scripted model. */
 async function startPi(t, prompt, interview = {}) {
   const model = await scriptedModel(t);
-  const env = { PI_OFFLINE: "1", JITI_FS_CACHE: "false" };
+  const env = { PI_OFFLINE: "1" };
   const here = await home(t, 'pi.tools = ["ask_human", "interview"]', env);
   const models = ["script", "cheap", "large"].map((id) => ({ id }));
   const scripted = { api: "openai-completions", baseUrl: model.url, apiKey: "sk-hidden", models };
@@ -18,6 +29,7 @@ async function startPi(t, prompt, interview = {}) {
   const settings = { defaultProvider: "scripted", defaultModel: "script", quietStartup: true };
   here.write("~/.pi/agent/settings.json", JSON.stringify({ ...settings, interview }));
   here.run("install", "pi");
+  shareExtension(here);
   const terminal = here.inTerminal(`exec '${PI}' '${prompt}'`);
   const open = async () => here.open((await eventually(() => here.pending()[0])).id);
   return { model, here, terminal, open };

@@ -76,7 +76,7 @@ fn form_edit(interview: &Interview, random: &mut Random) -> Value {
         Kind::Image => false,
         _ => question.allow_other,
     };
-    match random.below(14) {
+    match random.below(15) {
         0..=2 if has_text_box => json!({"edit": "type", "question": id, "text": text}),
         0..=4 if question.kind.has_choices() => {
             let selected = selection(question, field, random);
@@ -98,6 +98,13 @@ fn form_edit(interview: &Interview, random: &mut Random) -> Value {
         12 if question.kind.has_choices() => {
             json!({"edit": "typePrompt", "question": id, "option": random.below(2), "text": text})
         }
+        13 => match field.unfinished.uploads.first() {
+            Some(upload) => json!({"edit": "endUpload", "question": id, "id": upload.id}),
+            None => {
+                let upload = json!({"id": random.below(1 << 20).to_string(), "name": "photo.png"});
+                json!({"edit": "startUpload", "question": id, "upload": upload})
+            }
+        },
         _ => json!({"edit": "touch"}),
     }
 }

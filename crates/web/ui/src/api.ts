@@ -5,8 +5,8 @@ import { MOST_BODY_BYTES } from "./wire.generated.ts";
 /** How long a reply may take before the page says that it is waiting. */
 const STALL_MS = 1000;
 const UNKNOWN_SERVER =
-  "Another program answers at this address, so nothing is sent to it. " +
-  "Run “querent open” to get a new link.";
+  "Another program answers at this address, or this page's sign-in has ended, so nothing is " +
+  "sent. Run “querent open” to get a new link.";
 
 /** The server answered, and said no. Anything else thrown here means that it is away. */
 export class HttpError extends Error {

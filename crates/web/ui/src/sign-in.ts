@@ -46,6 +46,14 @@ export function closeSession(): void {
   isSignedIn.value = false;
 }
 
+/** For what the browser loads by itself, such as a script, which must not come from a stranger. */
+export async function whenSignedIn(): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const stop = isSignedIn.subscribe((is) => is && resolve());
+  await promise;
+  stop();
+}
+
 /** What a request carries. Without a session, the server proves itself for this one alone. */
 export function bearer(): Promise<string> {
   return session ?? signIn();

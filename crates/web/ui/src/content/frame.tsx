@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { isSignedIn, whenSignedIn } from "../sign-in.ts";
 import { mode, palette } from "../theme.ts";
 import type { Palette } from "./inside-frame-colours.ts";
 
@@ -19,6 +20,12 @@ export type MessageFromFrame = { height: number } | { failed: true } | { clicked
 export function Frame({ source, image, onFailure }: FrameContent & { onFailure?(): void }): VNode {
   const frame = useRef<HTMLIFrameElement>(null);
   const height = useSignal(48);
+  const mayLoad = useSignal(isSignedIn.peek());
+  useEffect(() => {
+    void whenSignedIn().then(() => {
+      mayLoad.value = true;
+    });
+  }, []);
   useEffect(() => {
     const onMessage = ({ source: sender, data }: MessageEvent<MessageFromFrame>): void => {
       if (sender !== frame.current?.contentWindow) return;
@@ -34,6 +41,7 @@ export function Frame({ source, image, onFailure }: FrameContent & { onFailure?(
     frame.current?.contentWindow?.postMessage(message, "*");
   };
   useEffect(sendContent, [source, mode.value]);
+  if (!mayLoad.value) return <p class="hint">This shows when the server is back.</p>;
   return (
     <iframe
       ref={frame}

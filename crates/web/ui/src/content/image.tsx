@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { createContext, type VNode } from "preact";
 import { useContext, useEffect } from "preact/hooks";
 import { request } from "../api.ts";
+import { whenSignedIn } from "../sign-in.ts";
 import type { ImageSource } from "../wire.generated.ts";
 import { DrawError } from "./code.tsx";
 import { Frame } from "./frame.tsx";
@@ -53,9 +54,10 @@ export function ContentImage({ source, alt }: { source: ImageSource; alt: string
 /** An `img` cannot send the token, so the bytes are fetched first. */
 export function useStoredImage(id: string | undefined): Loaded {
   const interview = useContext(InterviewIdContext);
-  return useObjectUrl(id, async () =>
-    (await request(`interviews/${interview}/images/${id}`)).blob(),
-  );
+  return useObjectUrl(id, async () => {
+    await whenSignedIn();
+    return (await request(`interviews/${interview}/images/${id}`)).blob();
+  });
 }
 
 /** A URL for the blob that `create` gives, created again when `key` changes. */

@@ -1,3 +1,5 @@
+import { whenSignedIn } from "../sign-in.ts";
+
 const loading = new Map<string, Promise<unknown>>();
 
 /** Loads a large library the first time that a block needs it, and returns its global. */
@@ -12,6 +14,6 @@ export function loadLibrary<T>(file: string, global: string): Promise<T> {
     };
     document.head.append(script);
   };
-  if (!loading.has(file)) loading.set(file, new Promise(load));
+  if (!loading.has(file)) loading.set(file, whenSignedIn().then(() => new Promise(load)));
   return loading.get(file) as Promise<T>;
 }

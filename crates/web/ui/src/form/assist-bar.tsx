@@ -5,7 +5,7 @@ import type { AssistJob } from "../state/assist-client.ts";
 import { toast } from "../state/inbox.ts";
 import type { InterviewState } from "../state/interview.ts";
 import type { ItemProps } from "./item-props.ts";
-import { cardOf } from "./keyboard.ts";
+import { cardOf, focusCard } from "./keyboard.ts";
 import { isInView } from "./viewport.ts";
 
 const ACTIVITY = { more: "Thinking of more options…", review: "Reviewing…", ask: "Thinking…" };
@@ -38,7 +38,8 @@ export function AssistBar({ interview, item: { card, field } }: ItemProps): VNod
     if (version.current !== field.draft.questionVersion) assist.forgetFailure(card.id);
     version.current = field.draft.questionVersion;
   }, [field.draft.questionVersion]);
-  if (card.original === null && !(hasModel && card.allows.more) && !job) return null;
+  const isRemovable = card.allows.review && card.choices.some(({ generated }) => generated);
+  if (card.original === null && !isRemovable && !(hasModel && card.allows.more) && !job) return null;
   const button = (task: "more" | "review", label: string): VNode | false =>
     hasModel &&
     card.allows[task] && (
@@ -55,6 +56,19 @@ export function AssistBar({ interview, item: { card, field } }: ItemProps): VNod
     <div class="assist-bar">
       {button("more", "More options")}
       {button("review", "Review")}
+      {isRemovable && (
+        <button
+          type="button"
+          class="quiet"
+          onClick={({ currentTarget }) => {
+            // This button goes, and must not take the focus with it.
+            focusCard(currentTarget.closest(".card"), false);
+            void interview.sendEdits(card.id, [{ edit: "removeGeneratedOptions", question: card.id }]);
+          }}
+        >
+          Remove the model's options
+        </button>
+      )}
       <AssistStatus
         interview={interview}
         question={card.id}

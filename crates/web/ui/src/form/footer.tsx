@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { connection } from "../state/inbox.ts";
+import { isStalled } from "../api.ts";
+import { connectionError } from "../state/inbox.ts";
 import type { InterviewState } from "../state/interview.ts";
 import { appearance } from "../theme.ts";
 import { chordLabel } from "./keyboard.ts";
@@ -9,7 +10,8 @@ export function Warning({ interview }: { interview: InterviewState }): VNode {
   const isUnsaved = interview.outbox.edits.value.length > 0;
   const saveError =
     interview.saveError.value ??
-    (connection.value === "away" ? "The server cannot be reached." : "");
+    connectionError.value ??
+    (isStalled.value ? "Waiting for the server to respond." : "");
   const place = interview.outbox.isKept.value ? "in this browser" : "only while this page is open";
   const reassurance = isUnsaved
     ? `Your changes are kept ${place}.`

@@ -17,6 +17,7 @@ import { SaveButton } from "./save-button.tsx";
 import { recordSeen } from "./seen-tracking.ts";
 import { leftOut, SubmitDialog } from "./submit-dialog.tsx";
 import { TextBox } from "./text-box.tsx";
+import { AwaitedImages } from "./uploads.tsx";
 
 const LONG_FORM = 20;
 /** Cards are grouped by this many, so that the browser can skip whole groups out of sight. */
@@ -52,7 +53,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
   };
   const trySubmit = async (): Promise<void> => {
     recordSeen();
-    if (!(await interview.attachPaths())) showProblem();
+    if (!(await interview.pendingImages.settle())) showProblem();
     else if (leftOut(interview).length > 0 && asking.value !== "partial") asking.value = "partial";
     else void submit();
   };
@@ -111,6 +112,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
       />
       <div class="form-end">
         <Warning interview={interview} />
+        <AwaitedImages interview={interview} />
         <Tally interview={interview} />
         <Shortcuts interview={interview} shortcuts={SHORTCUTS} />
         <SaveButton interview={interview} />

@@ -18,7 +18,7 @@ let overdue: ReturnType<typeof setTimeout> | undefined;
  */
 export async function holdTyping(from: Element | null, step: () => Promise<void>): Promise<void> {
   const card = from?.closest(".card");
-  if (steps++ === 0) listen();
+  if (steps++ === 0 || listening.signal.aborted) listen();
   try {
     await step();
   } finally {

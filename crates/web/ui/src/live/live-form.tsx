@@ -9,6 +9,7 @@ import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
 import { restorePlace, useRememberedPlace } from "../form/last-place.ts";
 import { TextBox } from "../form/text-box.tsx";
+import { AwaitedImages } from "../form/uploads.tsx";
 import { CurrentQuestion, NothingOpen } from "./current-question.tsx";
 import type { LiveProps } from "./live-props.ts";
 import { Sidebar } from "./sidebar.tsx";
@@ -79,6 +80,7 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
       </div>
       <div class="form-end composer">
         <Warning interview={interview} />
+        <AwaitedImages interview={interview} />
         <TextBox
           label="Note on the whole"
           placeholder={`A note for ${summary.agent}, at any time`}

@@ -5,6 +5,7 @@ import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
 import { StrayText } from "../form/stray-text.tsx";
+import { UnsentImages } from "../form/uploads.tsx";
 import { LiveForm } from "../live/live-form.tsx";
 import {
   connection,
@@ -90,11 +91,11 @@ function NotSaved(): VNode | null {
 
 function Page(): VNode | null {
   const current = shownInterview.value;
-  if (connection.value === "refused") {
+  if (connection.value === "refused" && !current) {
     return (
       <Notice title="This page needs its link">
         <p>
-          Run <code>querent open</code> in a terminal to get it.
+          A link works once, and not for long. Run <code>querent open</code> in a terminal to get a new one.
         </p>
       </Notice>
     );
@@ -139,7 +140,8 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
       <p>{detail}</p>
       {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
       <Unsent lead="This was entered and not sent:" entries={unsent} />
-      {next && unsent.length > 0 && (
+      <UnsentImages interview={interview} />
+      {next && unsent.length + interview.uploads.images.value.length > 0 && (
         <button type="button" class="button" onClick={() => switchTo(next.id)}>
           Next: {next.name}
         </button>

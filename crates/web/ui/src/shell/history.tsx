@@ -2,7 +2,8 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { get, reasonOf } from "../api.ts";
-import { isInHistory, shownInterview } from "../state/inbox.ts";
+import { isEqual } from "../state/equality.ts";
+import { isInHistory, shownInterview, updateCount } from "../state/inbox.ts";
 import type { Found } from "../wire.generated.ts";
 import { CorrectButton } from "./correct-button.tsx";
 import { Damaged } from "./damaged.tsx";
@@ -20,17 +21,26 @@ export function History(): VNode {
   const box = useRef<HTMLInputElement>(null);
 
   useLayoutEffect(() => box.current?.focus(), []);
+  // Answers are sent and forgotten while this is open. A search under way is left to finish.
+  const refreshes = useSignal(0);
+  const isSearching = useRef(true);
   useSignalEffect(() => {
+    if (updateCount.value && !isSearching.current) refreshes.value = refreshes.peek() + 1;
+  });
+  useSignalEffect(() => {
+    void refreshes.value;
+    isSearching.current = true;
     const stop = new AbortController();
     // One more than is shown, to tell whether there are more.
     const search = new URLSearchParams({ words: words.value, most: `${most.value + 1}` });
     if (project.value && !isEverywhere.value) search.set("project", project.value);
     get<Found>(`history?${search}`, { signal: stop.signal }).then(
       (reply) => {
-        [found.value, searchError.value] = [reply, ""];
+        if (!isEqual(found.value, reply)) found.value = reply;
+        [isSearching.current, searchError.value] = [false, ""];
       },
       (error) => {
-        if (!stop.signal.aborted) searchError.value = reasonOf(error);
+        if (!stop.signal.aborted) [isSearching.current, searchError.value] = [false, reasonOf(error)];
       },
     );
     return () => stop.abort();

@@ -1,10 +1,13 @@
 import { computed, signal } from "@preact/signals";
-import { about, get, HttpError, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
+import { about, get, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
+import { closeSession, openSession, UnknownServerError } from "../sign-in.ts";
 import { loadAppearance } from "../theme.ts";
 import type { InterviewView, Summary, Update } from "../wire.generated.ts";
+import { deleteForgotten, deleteLocalData } from "./cleanup.ts";
 import { isEqual } from "./equality.ts";
 import { InterviewState } from "./interview.ts";
 import { strayText } from "./stray-text.ts";
+import { watchStreamSlot } from "./stream-slots.ts";
 
 const RETRY_MS = 500;
 /** How long an ending stays on screen before the next interview comes up or the window closes. */
@@ -19,6 +22,10 @@ export interface Toast {
 }
 
 export const connection = signal<"connecting" | "live" | "away" | "refused">("connecting");
+/** Why the server is away or refused. */
+export const connectionError = signal<string | undefined>(undefined);
+/** Goes up whenever the store may have changed. */
+export const updateCount = signal(0);
 export const pending = signal<Summary[]>([]);
 /** The ids of pending interviews that cannot be read. */
 export const damaged = signal<string[]>([]);
@@ -31,6 +38,7 @@ export const toast = signal<Toast | undefined>(undefined);
 let shownId: string | undefined;
 let closesAfterLast = false;
 let stream: AbortController | undefined;
+let mayStream = false;
 let build: string | undefined;
 let known: Set<string> | undefined;
 let clockOffset = 0;
@@ -51,12 +59,12 @@ export function start(): void {
   };
   followLink();
   addEventListener("hashchange", followLink);
-
-  // A browser allows six connections to one server, so tabs out of sight make way for a new one.
-  const tabs = new BroadcastChannel("querent");
-  tabs.postMessage("opened");
-  tabs.onmessage = () => document.hidden && stream?.abort();
-  document.addEventListener("visibilitychange", () => stream?.signal.aborted && void listen());
+  watchStreamSlot((may) => {
+    if (may === mayStream) return;
+    mayStream = may;
+    if (!may) closeSession();
+    void listen();
+  });
 }
 
 export function switchTo(id: string | undefined): void {
@@ -118,22 +126,23 @@ export function endingOf(interview: InterviewState): [title: string, detail: str
 
 async function listen(): Promise<void> {
   stream?.abort();
+  if (!mayStream) return;
   stream = new AbortController();
   const { signal } = stream;
   while (!signal.aborted) {
-    try {
-      const updates = lines<Update>(`events${about(shownId)}`, { signal });
-      for await (const update of updates) await receive(update, signal);
-    } catch (error) {
-      if (error instanceof HttpError && error.status === 401) {
-        connection.value = "refused";
-        return;
-      }
-    }
+    const error = await follow(signal).catch((error: unknown) => error);
     if (signal.aborted) return;
-    connection.value = "away";
+    closeSession();
+    connection.value = error instanceof UnknownServerError ? "refused" : "away";
+    connectionError.value = reasonOf(error);
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
+}
+
+async function follow(signal: AbortSignal): Promise<void> {
+  await openSession();
+  for await (const update of lines<Update>(`events${about(shownId)}`, { signal }))
+    await receive(update, signal);
 }
 
 async function receive(update: Update, signal: AbortSignal): Promise<void> {
@@ -147,20 +156,27 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
     if (progress.status === "pending") shownInterview.value.edit({ edit: "touch" });
   } else if (!progress) {
     if (!build) await loadAppearance(undefined);
-    if (shownId && !update.damaged.includes(shownId))
+    if (signal.aborted) return;
+    if (shownId && !update.damaged.includes(shownId)) {
       toast.value = { text: `There is no interview ${shownId}.` };
+      void deleteLocalData(shownId);
+    }
     shownInterview.value = undefined;
   }
   if (signal.aborted) return;
+  if (!build || inbox.length < pending.value.length)
+    void deleteForgotten(inbox.map(({ id }) => id));
   build = update.build;
   clockOffset = update.now - Date.now();
   connection.value = "live";
+  connectionError.value = undefined;
+  updateCount.value++;
   if (!isEqual(pending.value, inbox)) pending.value = inbox;
   if (!isEqual(damaged.value, update.damaged)) damaged.value = update.damaged;
   if (shownInterview.value) shownInterview.value.assist.hasModel.value = update.hasModel;
   if (progress) await shownInterview.value?.receive(progress);
   if (signal.aborted) return;
-  void shownInterview.value?.flush();
+  shownInterview.value?.resume();
 
   const arrived = known && waiting.value.find(({ id }) => id !== shownId && !known?.has(id));
   known = new Set(waiting.value.map(({ id }) => id));
@@ -185,8 +201,9 @@ function moveOn(): void {
   const shown = shownInterview.value;
   const ended = shown?.progress.value;
   const upcoming = next();
-  // Words that were not sent stay in sight, to be copied.
-  if (!shown || !ended || ended.status === "pending" || shown.unsent().length) return;
+  if (!shown || !ended || ended.status === "pending") return;
+  // Words and images that were not sent stay in sight, to be copied.
+  if (shown.unsent().length + shown.uploads.images.value.length > 0) return;
   // So does the word on whether the agent has heard of a correction.
   if (isInHistory.value || ended.correction) return;
   if (upcoming) {

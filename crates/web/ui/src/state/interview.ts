@@ -16,9 +16,11 @@ import { type Item, shownAnswer } from "./item.ts";
 import { LiveNavigator } from "./live-navigator.ts";
 import { Outbox } from "./outbox.ts";
 import { overlay, replacedBy } from "./overlay.ts";
+import { PendingImages } from "./pending-images.ts";
 import { RefusedText } from "./refused-text.ts";
 import { SeenParts } from "./seen.ts";
 import { tabSignal } from "./tab-storage.ts";
+import { Uploads } from "./uploads.ts";
 import { WholeNotes } from "./whole-notes.ts";
 
 /** HTTP statuses after which sending the same edits again cannot help. */
@@ -26,6 +28,8 @@ const PERMANENT_STATUSES = [400, 404, 413, 422];
 
 /** These edits mean something only for the wording that was on screen. */
 const VERSIONED = ["type", "select", "clarify", "typePrompt"];
+
+const OUTCOME_UNKNOWN = "This page will show what happened when it is back.";
 
 export interface UnsentText {
   label: string;
@@ -46,6 +50,8 @@ export class InterviewState {
   readonly refused: RefusedText;
   readonly seen: SeenParts;
   readonly wholeNotes: WholeNotes;
+  readonly uploads: Uploads;
+  readonly pendingImages: PendingImages;
   /** What came of this tab's latest submit. */
   readonly submission: Signal<CallResult | undefined>;
   readonly isSubmitting = signal(false);
@@ -58,8 +64,6 @@ export class InterviewState {
   readonly sections: ReadonlySignal<{ heading: string | null; items: Item[] }[]>;
   /** The latest message about each question, by id. One about the whole interview is under null. */
   readonly remarks = signal(new Map<string | null, { text: string; isProblem: boolean }>());
-  /** Image paths that are typed and not attached yet. */
-  readonly paths = signal(new Map<string, string>());
   /** Why edits are not reaching the store. */
   readonly saveError = signal<string | undefined>(undefined);
   private readonly stored: Signal<InterviewProgress>;
@@ -101,6 +105,8 @@ export class InterviewState {
       }));
     });
     this.outbox.restore();
+    this.uploads = new Uploads(this);
+    this.pendingImages = new PendingImages(this);
     this.wholeNotes = new WholeNotes(this);
     this.assist = new AssistClient(this.id, () => this.catchUp());
     this.liveNavigator = progress.live ? new LiveNavigator(this) : undefined;
@@ -140,6 +146,17 @@ export class InterviewState {
     if (progress.revision < revision) return;
     if (progress.contentHash === contentHash) this.store(progress);
     else await this.catchUp();
+  }
+
+  /** The server has been heard from, so the page shows how things stand and can send what waits. */
+  resume(): void {
+    for (const [question, { text }] of this.remarks.value) {
+      if (!text.endsWith(OUTCOME_UNKNOWN)) continue;
+      const wasSubmit = question === null && this.submission.value === "unknown";
+      this.remark(question, wasSubmit ? "Not sent, because the server was away. Submit again." : "");
+    }
+    void this.flush();
+    void this.uploads.resume();
   }
 
   edit(edit: Edit): void {
@@ -192,7 +209,7 @@ export class InterviewState {
     });
   }
 
-  /** Resolves when the outbox is empty, or cannot be emptied now. */
+  /** Resolves when every edit that is due has been saved, or cannot be saved now. */
   flush(): Promise<void> {
     this.flushing ??= this.drain().finally(() => {
       this.flushing = undefined;
@@ -202,8 +219,7 @@ export class InterviewState {
 
   /** Ends or reopens the interview. It bypasses the outbox, so it is never replayed later. */
   async applyNow(edit: Edit): Promise<void> {
-    await this.flush();
-    await this.call(null, "edits", [edit]);
+    await this.inOrder(() => this.attempt(null, "edits", [edit]));
   }
 
   /** Sends what was on screen when the person asked, whatever other surfaces do meanwhile. */
@@ -215,7 +231,8 @@ export class InterviewState {
     if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
     const shown = this.items.value;
     const sent = shown.filter(({ card }) => card.kind !== "info" && !withheld.has(card.id));
-    const result = await this.submitAsShown(shown, sent);
+    const fills = new Map(sent.map((item) => [item.card.id, this.fill(item)]));
+    const result = await this.inOrder(() => this.submitAsShown(shown, fills));
     batch(() => {
       // An earlier try that got no reply may be the very submit that was in the way.
       if (result === "accepted" || this.submission.value !== "unknown")
@@ -225,13 +242,11 @@ export class InterviewState {
     });
   }
 
-  private async submitAsShown(shown: Item[], sent: Item[]): Promise<CallResult> {
+  private async submitAsShown(shown: Item[], fills: Map<string, Edit>): Promise<CallResult> {
     const shownIds = new Set(shown.map(({ card }) => card.id));
-    const fills = new Map(sent.map((item) => [item.card.id, this.fill(item)]));
-    await this.flush();
     const ids = this.items.value.map(({ card }) => card.id);
     this.remarks.value = new Map();
-    if (this.outbox.edits.value.length > 0) {
+    if (this.outbox.hasDue()) {
       this.remark(null, "Not sent, because your changes could not be saved then. Submit again.");
     } else if (!ids.every((id) => shownIds.has(id))) {
       this.remark(null, "Not sent: another question has come up.");
@@ -239,12 +254,18 @@ export class InterviewState {
       const edits = ids.flatMap((id) => fills.get(id) ?? []);
       const result = await this.attempt(null, "submit", edits);
       if (result === "declined") await this.catchUp();
+      else this.keepOverruled(this.items.value.filter((item) => this.hasUnsavedChoice(item)));
       return result;
     }
     return "declined";
   }
 
-  /** Keeps in sight the answers that another surface's submit came before. */
+  private hasUnsavedChoice({ position, field }: Item): boolean {
+    const { stance, draft } = this.stored.value.fields[position] ?? field;
+    return stance !== field.stance || !isEqual(draft.selected, field.draft.selected);
+  }
+
+  /** Keeps in sight the answers that a submit came before. */
   private keepOverruled(items: Item[]): void {
     const { status, fields } = this.stored.value;
     if (status !== "submitted") return;
@@ -257,7 +278,6 @@ export class InterviewState {
 
   /** Sends a live question as it is on screen, and returns whether the server took it. */
   async send(id: string, editsFor: (item: Item) => Edit[] | undefined): Promise<boolean> {
-    if (this.paths.value.get(id)?.trim() && !(await this.attachPaths())) return false;
     if (this.outbox.edits.value.some(({ edit }) => edit === "nudge")) await this.flush();
     const item = this.item(id);
     const edits = item && editsFor(item);
@@ -266,46 +286,27 @@ export class InterviewState {
   }
 
   /** Saves the drafts, then applies `edits`. They bypass the outbox, so are never replayed later. */
-  async sendEdits(question: string | null, edits: Edit[]): Promise<boolean> {
-    await this.flush();
-    if (!this.saveError.value)
-      return this.call(question, this.liveNavigator ? "submit" : "edits", edits);
-    this.remark(question, "Not sent, because your changes could not be saved then. Try again.");
-    return false;
+  sendEdits(question: string | null, edits: Edit[]): Promise<boolean> {
+    return this.command(question, this.liveNavigator ? "submit" : "edits", edits);
+  }
+
+  /** Saves the drafts, then posts to one of the interview's routes. Says whether that was accepted. */
+  command(question: string | null, route: string, body: string | object): Promise<boolean> {
+    return this.inOrder(async () => {
+      if (!this.saveError.value) return (await this.attempt(question, route, body)) === "accepted";
+      this.remark(question, "Not sent, because your changes could not be saved then. Try again.");
+      return false;
+    });
   }
 
   /** Saves a snapshot of what is on screen, and returns its path. */
   async save(): Promise<string> {
-    await this.attachPaths();
+    await this.pendingImages.attachPaths();
     await this.flush();
+    const [upload] = this.pendingImages.uploads();
+    if (upload) throw new HttpError(409, `${upload.name} has not arrived yet.`);
     if (this.saveError.value) throw new HttpError(503, this.saveError.value);
     return post<string>(`interviews/${this.id}/snapshots`, {});
-  }
-
-  setPath(question: string, path: string): void {
-    this.paths.value = new Map(this.paths.value).set(question, path);
-  }
-
-  /** Attaches every path that was typed, and says whether all were images. */
-  async attachPaths(): Promise<boolean> {
-    for (const item of this.items.value) {
-      const path = this.paths.value.get(item.card.id)?.trim();
-      if (path && !(await this.attach(item, path))) return false;
-      if (path) this.setPath(item.card.id, "");
-    }
-    return true;
-  }
-
-  /** Attaches a file, or the files at typed paths, and says whether that worked. */
-  async attach(item: Item, source: File | string): Promise<boolean> {
-    const question = item.card.id;
-    this.revise(item, { edit: "touch" });
-    await this.flush();
-    const name = typeof source === "string" ? "" : source.name;
-    const route = `${typeof source === "string" ? "paths" : "images"}?${new URLSearchParams({ question, name })}`;
-    const worked = await this.call(question, route, source);
-    if (worked) this.commit(question);
-    return worked;
   }
 
   fill(item: Item, stance: Stance = item.field.stance): Edit {
@@ -362,25 +363,24 @@ export class InterviewState {
     try {
       // Other surfaces may have gone on while this one was cut off.
       if (this.saveError.value) await this.reread().then(() => this.outbox.rebase());
-      while (this.outbox.edits.value.length > 0) await this.outbox.send(send);
+      while (this.outbox.hasDue()) await this.outbox.send(send);
       this.saveError.value = undefined;
     } catch (error) {
       this.saveError.value = reasonOf(error);
     }
   }
 
-  private async call(
-    question: string | null,
-    route: string,
-    body: Blob | string | object,
-  ): Promise<boolean> {
-    return (await this.attempt(question, route, body)) === "accepted";
+  /** Runs `command` after the edits made so far, and before any that are made while it waits. */
+  private async inOrder<T>(command: () => Promise<T>): Promise<T> {
+    const result = await this.outbox.inOrder(() => this.flush().then(command));
+    void this.flush();
+    return result;
   }
 
   private async attempt(
     question: string | null,
     route: string,
-    body: Blob | string | object,
+    body: string | object,
   ): Promise<CallResult> {
     try {
       this.remark(question, undefined);
@@ -388,14 +388,13 @@ export class InterviewState {
       await this.takeResult(question, result);
       return result.problems.length === 0 ? "accepted" : "declined";
     } catch (error) {
-      const advice =
-        error instanceof HttpError ? "" : " This page will show what happened when it is back.";
+      const advice = error instanceof HttpError ? "" : ` ${OUTCOME_UNKNOWN}`;
       this.remark(question, reasonOf(error) + advice);
       return error instanceof HttpError && error.status < 500 ? "declined" : "unknown";
     }
   }
 
-  private async takeResult(question: string | null, result: EditResult): Promise<void> {
+  async takeResult(question: string | null, result: EditResult): Promise<void> {
     const { progress, problems, remarks } = result;
     await this.receive(progress);
     if (remarks.length > 0) this.remark(question, remarks.join(" "), false);

@@ -10,6 +10,7 @@ import {
   type Stance,
 } from "../wire.generated.ts";
 import type { Item } from "./item.ts";
+import type { PendingImages } from "./pending-images.ts";
 import type { SeenParts } from "./seen.ts";
 import type { WholeNotes } from "./whole-notes.ts";
 
@@ -18,6 +19,7 @@ interface LiveInterview {
   readonly id: string;
   readonly seen: SeenParts;
   readonly wholeNotes: WholeNotes;
+  readonly pendingImages: PendingImages;
   readonly progress: ReadonlySignal<InterviewProgress>;
   item(id: string | undefined): Item | undefined;
   fill(item: Item, stance: Stance): Edit;
@@ -35,7 +37,8 @@ export class LiveNavigator {
   wasOpenedByPerson = false;
   private readonly interview: LiveInterview;
   private readonly picked: Signal<string | undefined>;
-  private sending: string | undefined;
+  /** Several questions can be on their way, since one may wait for its images. */
+  private readonly sending = new Set<string>();
   /** Whether the agent replaced the question on screen, which the person may not have noticed. */
   private hasUnreadChange = false;
 
@@ -56,7 +59,7 @@ export class LiveNavigator {
       if (isSame && (isReplaced || before?.field.asked !== now?.field.asked))
         this.wasOpenedByPerson = false;
       before = now;
-      const isAnsweredElsewhere = wasOpen && now?.live?.isDecided && this.sending !== now?.card.id;
+      const isAnsweredElsewhere = wasOpen && now?.live?.isDecided && !this.sending.has(now.card.id);
       if (now && !(isAnsweredElsewhere && !isTyping())) return;
       this.wasOpenedByPerson = false;
       this.picked.value = this.nextOpen()?.card.id;
@@ -90,7 +93,7 @@ export class LiveNavigator {
 
   /** Sends what the question shows, with its note, and goes on. */
   async answer(id: string, stance?: Stance): Promise<void> {
-    if (!this.isArmed.value || this.sending) return;
+    if (!this.isArmed.value || this.sending.has(id)) return;
     if (this.hasUnreadChange) {
       this.hasUnreadChange = false;
       this.interview.remark(
@@ -102,15 +105,17 @@ export class LiveNavigator {
     }
     const shown = this.interview.item(id);
     if (!shown || (!stance && !this.requireSeen(shown))) return;
-    this.sending = id;
+    this.sending.add(id);
     const from = document.activeElement;
     await holdTyping(cardOf(id), async () => {
       const isAsShown = ({ field }: Item): boolean =>
         field.draft.questionVersion === shown.field.draft.questionVersion;
-      const worked = await this.interview.send(id, (item) =>
-        this.editsFor(isAsShown(item) ? item : shown, stance),
-      );
-      this.sending = undefined;
+      const worked =
+        (stance === "skipped" || (await this.interview.pendingImages.settle(id))) &&
+        (await this.interview.send(id, (item) =>
+          this.editsFor(isAsShown(item) ? item : shown, stance),
+        ));
+      this.sending.delete(id);
       if (!worked) requestAnimationFrame(showProblem);
       if (!worked || this.picked.value !== id) return;
       // The next question takes the focus, unless the person has put it somewhere else meanwhile.

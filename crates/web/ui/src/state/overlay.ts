@@ -61,6 +61,16 @@ function edited(field: Field, card: CardRules, edit: Edit): Field {
     }
     case "detach":
       return revised({ attachments: draft.attachments.filter((path) => path !== edit.path) });
+    case "startUpload": {
+      const { uploads } = field.unfinished;
+      if (uploads.some(({ id }) => id === edit.upload.id)) return field;
+      const unfinished = { ...field.unfinished, uploads: [...uploads, edit.upload] };
+      return { ...revised({}), unfinished };
+    }
+    case "endUpload": {
+      const uploads = field.unfinished.uploads.filter(({ id }) => id !== edit.id);
+      return { ...field, unfinished: { ...field.unfinished, uploads } };
+    }
     case "note":
       return { ...field, note: edit.text };
     case "typePath":
@@ -127,6 +137,10 @@ export function replacedBy(
       return field?.stance;
     case "detach":
       return edit.path;
+    case "startUpload":
+      return edit.upload.id;
+    case "endUpload":
+      return edit.id;
     case "select":
       return field && storedDraft(field).selected.join();
     case "clarify":

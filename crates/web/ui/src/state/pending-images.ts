@@ -1,4 +1,4 @@
-import { effect, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Upload } from "../wire.generated.ts";
 import type { Item } from "./item.ts";
 import type { UploadingInterview, Uploads } from "./uploads.ts";
@@ -6,18 +6,33 @@ import type { UploadingInterview, Uploads } from "./uploads.ts";
 interface InterviewWithImages extends UploadingInterview {
   readonly items: ReadonlySignal<Item[]>;
   readonly uploads: Uploads;
-  post(question: string, route: string, body: string): Promise<boolean>;
+  command(question: string, route: string, body: string): Promise<boolean>;
   remark(question: string | null, text: string | undefined): void;
 }
 
 /** The images that an answer needs before it can be sent: typed paths, and uploads under way. */
 export class PendingImages {
   /** The uploads that a submit or a send is waiting for. */
-  readonly awaited = signal<Upload[]>([]);
+  readonly awaited = computed(() => this.waits.value.flatMap((it) => this.uploads(it)));
+  /** The questions whose sends are waiting, with null for a submit. */
+  private readonly waits = signal<(string | null)[]>([]);
   private readonly interview: InterviewWithImages;
 
   constructor(interview: InterviewWithImages) {
     this.interview = interview;
+  }
+
+  /** Those under way for one question, or for all that are not skipped. */
+  uploads(question: string | null = null): Upload[] {
+    return this.items(question).flatMap(({ field }) => field.unfinished.uploads);
+  }
+
+  /** The same for typed paths, which this attaches. It says whether all were images. */
+  async attachPaths(question: string | null = null): Promise<boolean> {
+    let areAttached = true;
+    for (const item of this.items(question).filter(({ field }) => field.unfinished.path.trim()))
+      areAttached = (await this.attachPath(item)) && areAttached;
+    return areAttached;
   }
 
   /** Attaches the files at a question's typed path, and says whether all were images. */
@@ -26,9 +41,8 @@ export class PendingImages {
     const question = item.card.id;
     interview.uploads.clearRefusals(question);
     interview.revise(item, { edit: "touch" });
-    await interview.flush();
     const route = `paths?${new URLSearchParams({ question })}`;
-    const isAttached = await interview.post(question, route, item.field.unfinished.path);
+    const isAttached = await interview.command(question, route, item.field.unfinished.path);
     // Attaching reopens a question, and the person may have skipped it since.
     const stance = interview.item(question)?.field.stance;
     interview.commit(question, stance === "open" ? keptStance(item) : undefined);
@@ -40,53 +54,46 @@ export class PendingImages {
    * all arrived, with nothing else changed since the person asked to send.
    */
   async settle(question: string | null = null): Promise<boolean> {
-    const { interview } = this;
-    const items = (): Item[] =>
-      interview.items.value.filter(({ card, field }) =>
-        question === null ? field.stance !== "skipped" : card.id === question,
-      );
-    const uploads = (): Upload[] => items().flatMap(({ field }) => field.unfinished.uploads);
-    if (this.awaited.value.length > 0) return false;
-    const dropped = interview.uploads.dropped.value;
-    let areAttached = true;
-    for (const item of items().filter(({ field }) => field.unfinished.path.trim()))
-      areAttached = (await this.attachPath(item)) && areAttached;
-    if (!areAttached || (uploads().length === 0 && dropped === interview.uploads.dropped.value))
-      return areAttached;
-
-    const entered = (): string =>
-      JSON.stringify([question ?? interview.progress.value.note, items().map(withoutImages)]);
-    const before = entered();
-    const obstacle = (): string | undefined => {
-      if (interview.uploads.dropped.value !== dropped) return "an image was left out";
-      if (entered() !== before) return "something was changed meanwhile";
-      const [first] = uploads();
-      return first && !interview.uploads.isSending.value
-        ? `${first.name} has not arrived`
-        : undefined;
-    };
-    interview.remark(question, undefined);
-    void interview.uploads.resume();
-    const why = await this.wait(uploads, obstacle);
-    if (why) interview.remark(question, `Not sent, because ${why}. Try again.`);
-    return !why;
+    if (this.waits.value.includes(question)) return false;
+    this.waits.value = [...this.waits.value, question];
+    const dropped = this.interview.uploads.dropped.value;
+    const isSettled = (await this.attachPaths(question)) && (await this.wait(question, dropped));
+    this.waits.value = this.waits.value.filter((it) => it !== question);
+    return isSettled;
   }
 
-  /** Resolves when no upload is left, or with the first obstacle. */
-  private async wait(
-    uploads: () => Upload[],
-    obstacle: () => string | undefined,
-  ): Promise<string | undefined> {
+  /** Resolves when no upload is left, or at the first obstacle, which it names in a remark. */
+  private async wait(question: string | null, droppedBefore: number): Promise<boolean> {
+    const { interview } = this;
+    const { dropped, isSending } = interview.uploads;
+    if (this.uploads(question).length === 0 && dropped.value === droppedBefore) return true;
+    const entered = (): string =>
+      JSON.stringify([
+        question ?? interview.progress.value.note,
+        this.items(question).map(withoutImages),
+      ]);
+    const before = entered();
+    interview.remark(question, undefined);
+    void interview.uploads.resume();
+
     const { promise, resolve } = Promise.withResolvers<string | undefined>();
     const stop = effect(() => {
-      const [left, why] = [uploads(), obstacle()];
-      this.awaited.value = left;
-      if (why || left.length === 0) resolve(why);
+      const [first] = this.uploads(question);
+      if (dropped.value !== droppedBefore) resolve("an image was left out");
+      else if (entered() !== before) resolve("something was changed meanwhile");
+      else if (!first) resolve(undefined);
+      else if (!isSending.value) resolve(`${first.name} has not arrived`);
     });
-    const why = await promise;
+    const obstacle = await promise;
     stop();
-    this.awaited.value = [];
-    return why;
+    if (obstacle) interview.remark(question, `Not sent, because ${obstacle}. Try again.`);
+    return !obstacle;
+  }
+
+  private items(question: string | null): Item[] {
+    return this.interview.items.value.filter(({ card, field }) =>
+      question === null ? field.stance !== "skipped" : card.id === question,
+    );
   }
 }
 
