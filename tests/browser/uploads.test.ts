@@ -85,7 +85,10 @@ test("an image outlives an outage and a reload, and Submit waits for it", async 
 
 test("a live Send waits for its image, and forgetting reaches the browser", async (t) => {
   const h = await home(t);
-  const { id } = h.leave({ wait: false, questions: [SHOT, { ...SHOT, id: "b", question: "More?" }] });
+  const { id } = h.leave({
+    wait: false,
+    questions: [SHOT, { ...SHOT, id: "b", question: "More?" }],
+  });
   const [page] = await openSlowly(t, h, id);
   await pick(page, file("photo.png", PHOTO));
   await page.press("Send");

@@ -12,7 +12,10 @@ const QUESTIONS = [
   DIAGRAM,
   STORAGE,
   { question: "Extras?", type: "multi", options: ["Charts", "Alerts", "Export"] },
-  { question: "Look?", options: [{ label: "Calm", preview: "```html\n<h3>Tide</h3>\n```" }, "Loud"] },
+  {
+    question: "Look?",
+    options: [{ label: "Calm", preview: "```html\n<h3>Tide</h3>\n```" }, "Loud"],
+  },
   { question: "Why?" },
   { question: "Pool?", type: "number", min: 1, max: 9 },
   { question: "Ship?", type: "confirm" },

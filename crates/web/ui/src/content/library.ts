@@ -14,6 +14,10 @@ export function loadLibrary<T>(file: string, global: string): Promise<T> {
     };
     document.head.append(script);
   };
-  if (!loading.has(file)) loading.set(file, whenSignedIn().then(() => new Promise(load)));
+  if (!loading.has(file))
+    loading.set(
+      file,
+      whenSignedIn().then(() => new Promise(load)),
+    );
   return loading.get(file) as Promise<T>;
 }

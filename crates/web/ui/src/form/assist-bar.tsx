@@ -39,7 +39,8 @@ export function AssistBar({ interview, item: { card, field } }: ItemProps): VNod
     version.current = field.draft.questionVersion;
   }, [field.draft.questionVersion]);
   const isRemovable = card.allows.review && card.choices.some(({ generated }) => generated);
-  if (card.original === null && !isRemovable && !(hasModel && card.allows.more) && !job) return null;
+  if (card.original === null && !isRemovable && !(hasModel && card.allows.more) && !job)
+    return null;
   const button = (task: "more" | "review", label: string): VNode | false =>
     hasModel &&
     card.allows[task] && (
@@ -63,7 +64,9 @@ export function AssistBar({ interview, item: { card, field } }: ItemProps): VNod
           onClick={({ currentTarget }) => {
             // This button goes, and must not take the focus with it.
             focusCard(currentTarget.closest(".card"), false);
-            void interview.sendEdits(card.id, [{ edit: "removeGeneratedOptions", question: card.id }]);
+            void interview.sendEdits(card.id, [
+              { edit: "removeGeneratedOptions", question: card.id },
+            ]);
           }}
         >
           Remove the model's options

@@ -46,8 +46,9 @@ export function AwaitedImages({ interview }: { interview: InterviewState }): VNo
     <p class="awaited-images" role="status">
       {first && (
         <>
-          Sending as soon as {others.length > 0 ? `${others.length + 1} images have` : `${first.name} has`}{" "}
-          arrived. <progress aria-hidden value={image?.sent.value ?? 0} />
+          Sending as soon as{" "}
+          {others.length > 0 ? `${others.length + 1} images have` : `${first.name} has`} arrived.{" "}
+          <progress aria-hidden value={image?.sent.value ?? 0} />
         </>
       )}
     </p>

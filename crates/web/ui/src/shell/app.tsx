@@ -95,7 +95,8 @@ function Page(): VNode | null {
     return (
       <Notice title="This page needs its link">
         <p>
-          A link works once, and not for long. Run <code>querent open</code> in a terminal to get a new one.
+          A link works once, and not for long. Run <code>querent open</code> in a terminal to get a
+          new one.
         </p>
       </Notice>
     );

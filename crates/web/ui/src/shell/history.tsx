@@ -40,7 +40,8 @@ export function History(): VNode {
         [isSearching.current, searchError.value] = [false, ""];
       },
       (error) => {
-        if (!stop.signal.aborted) [isSearching.current, searchError.value] = [false, reasonOf(error)];
+        if (!stop.signal.aborted)
+          [isSearching.current, searchError.value] = [false, reasonOf(error)];
       },
     );
     return () => stop.abort();

@@ -153,7 +153,10 @@ export class InterviewState {
     for (const [question, { text }] of this.remarks.value) {
       if (!text.endsWith(OUTCOME_UNKNOWN)) continue;
       const wasSubmit = question === null && this.submission.value === "unknown";
-      this.remark(question, wasSubmit ? "Not sent, because the server was away. Submit again." : "");
+      this.remark(
+        question,
+        wasSubmit ? "Not sent, because the server was away. Submit again." : "",
+      );
     }
     void this.flush();
     void this.uploads.resume();
