@@ -203,7 +203,7 @@ class Home {
   async visit(link, options = {}) {
     browser ??= chromium.launch({
       executablePath: process.env.CHROMIUM,
-      args: [`--disable-features=${UNWANTED}`],
+      args: [`--disable-features=${UNWANTED}`, "--disable-gpu"],
     });
     const context = await (await browser).newContext(options);
     this.contexts.push(context);

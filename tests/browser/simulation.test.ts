@@ -41,7 +41,7 @@ test("every answer was seen and aimed at, and nothing entered is lost", async (t
         const calls = scenario.agents.interviews.map(({ request }) => JSON.stringify(request));
         console.error([`Seed ${seed}:`, ...faults, ...calls, ...scenario.steps].join("\n  "));
       }
-      await scenario.clear();
+      await scenario.agents.leave();
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, () => setUp(t).then(playOn)));

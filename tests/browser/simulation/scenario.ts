@@ -51,7 +51,7 @@ export class Scenario {
     const [{ home, page, network }, random] = [this.#setup, this.#random];
     await this.agents.arrive();
     const link = await run(home, "open", "--print", ...this.agents.interviews.map(({ id }) => id));
-    await page.goto(network.through(link.trim()));
+    await page.goto(network.through(link.trim()).replace("#", "?new#"));
     await page.waitForFunction(() => document.querySelector(".card"));
     network.latency = random.oneOf(0, 0, 30, 150);
     this.steps.push(`the latency is ${network.latency} ms`);
@@ -95,6 +95,7 @@ export class Scenario {
       const { sent, text } = await this.agents.results();
       const lost = kept.filter((it) => !text.includes(it) && !shown.includes(it));
       if (lost.length > 0 && Date.now() < end) continue;
+      this.steps.push(`the page shows ${JSON.stringify(shown)}`, `the agents get ${text}`);
       const faults = [
         ...unaimedAnswers(sent, this.agents.questions, await witnessed()),
         ...lost.map((it) => `${it} is in no result, and cannot be seen`),
@@ -102,14 +103,6 @@ export class Scenario {
       ];
       return { answers: sent.length, faults };
     }
-  }
-
-  async clear(): Promise<void> {
-    const { page, network } = this.#setup;
-    // The same origin without the form, which would write to the storage again.
-    await page.goto(`http://127.0.0.1:${network.port}/assets/icon.svg`);
-    await page.evaluate(() => [sessionStorage.clear(), localStorage.clear()]);
-    await this.agents.leave();
   }
 
   #startOutage(): void {

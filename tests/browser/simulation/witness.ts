@@ -41,7 +41,8 @@ export interface Witnessed {
  * meant to make it, is what keeps the oracle sound on a slow machine.
  */
 export function witness(): void {
-  if (window !== top || location.pathname !== "/") return;
+  if (location.protocol !== "http:") return;
+  if (location.search === "?new") for (const it of [sessionStorage, localStorage]) it.clear();
   const blank: Witnessed = { seen: [], since: {}, presses: [], aims: {}, deleted: "" };
   const record: Witnessed = JSON.parse(sessionStorage.getItem("witness") ?? "null") ?? blank;
   const save = () => sessionStorage.setItem("witness", JSON.stringify(record));
