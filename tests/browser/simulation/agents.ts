@@ -122,8 +122,8 @@ export class Agents {
   }
 
   async #result(id: string): Promise<[Answer[], string[]]> {
-    const { status, answers, note } = JSON.parse(await run(this.#home, "show", id, "--json"));
-    return status === "submitted" ? [answers, [note]] : [[], []];
+    const { status, answers, notes } = JSON.parse(await run(this.#home, "show", id, "--json"));
+    return status === "submitted" ? [answers, notes] : [[], []];
   }
 
   async #updates(id: string): Promise<[Answer[], string[]]> {

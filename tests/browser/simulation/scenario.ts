@@ -96,9 +96,10 @@ export class Scenario {
       const lost = kept.filter((it) => !text.includes(it) && !shown.includes(it));
       if (lost.length > 0 && Date.now() < end) continue;
       this.steps.push(`the page shows ${JSON.stringify(shown)}`, `the agents get ${text}`);
+      const record = await witnessed();
       const faults = [
-        ...unaimedAnswers(sent, this.agents.questions, await witnessed()),
-        ...lost.map((it) => `${it} is in no result, and cannot be seen`),
+        ...unaimedAnswers(sent, this.agents.questions, record),
+        ...lost.map((it) => `${it} is lost. It was for ${JSON.stringify(record.aims[it])}`),
         ...page.errors.splice(0).map(({ stack }) => `The page threw ${stack}`),
       ];
       return { answers: sent.length, faults };
