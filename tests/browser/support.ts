@@ -42,6 +42,16 @@ export async function faults(page, part) {
   );
 }
 
+/** How many images the page has stored until the server has them. */
+export function keptInBrowser(page) {
+  return page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = resolve));
+    const database = (await done(indexedDB.open("querent"))).target.result;
+    return (await done(database.transaction("uploads").objectStore("uploads").count())).target
+      .result;
+  });
+}
+
 export function isUp(port) {
   return fetch(`http://127.0.0.1:${port}/`, { headers: { connection: "close" } }).then(
     () => true,

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { test } from "node:test";
-import { COLOUR, eventually, home, png, proxy } from "./support.ts";
+import { COLOUR, eventually, home, keptInBrowser, png, proxy } from "./support.ts";
 
 /** Bytes after its end make a file large, and cost no time to decode. */
 const PHOTO = Buffer.concat([png(40, 30), Buffer.alloc(400_000)]);
@@ -14,15 +14,6 @@ const file = (name, buffer) => ({ name, mimeType: "image/png", buffer });
 const pick = (page, ...files) => page.locator("input[type=file]").first().setInputFiles(files);
 const card = (page, name) => page.locator(".card", { has: page.getByRole("heading", { name }) });
 const names = (answer) => answer.attachments?.map((path) => basename(path));
-
-function keptInBrowser(page) {
-  return page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = resolve));
-    const database = (await done(indexedDB.open("querent"))).target.result;
-    return (await done(database.transaction("uploads").objectStore("uploads").count())).target
-      .result;
-  });
-}
 
 /** Opens an interview over a link with latency, on which uploads wait until they are released. */
 async function openSlowly(t, h, id) {

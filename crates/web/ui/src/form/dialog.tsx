@@ -25,23 +25,39 @@ export function isCovered(): boolean {
   return isDialogOpen() || document.getElementById("switcher")?.matches(":popover-open") === true;
 }
 
+/**
+ * Returns what closes it again. After a click in a dialog, Chromium gives the focus back to a field
+ * without its caret, and what is typed then goes nowhere.
+ */
+function showModal(dialog: HTMLDialogElement): () => void {
+  const box = document.activeElement instanceof HTMLTextAreaElement ? document.activeElement : null;
+  const [start = 0, end = 0] = [box?.selectionStart, box?.selectionEnd];
+  dialog.showModal();
+  return () => {
+    if (!dialog.open) return;
+    dialog.close();
+    if (box === document.activeElement) box?.setSelectionRange(start, end);
+  };
+}
+
 /** A modal choice. The way back comes first, so that is what a stray Enter takes. */
 export function Dialog({ title, stay, go, onClose, onStay, onGo, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
+  const hide = useRef<() => void>(null);
   const heading = useId();
   useLayoutEffect(() => {
     const element = dialog.current;
     if (!element) return;
     mounted.add(element);
-    element.showModal();
+    hide.current = showModal(element);
     return () => {
-      element.close();
+      hide.current?.();
       mounted.delete(element);
     };
   }, []);
   // Closed at once, so that the focus is back where it was before anything else happens.
   const close = (): void => {
-    dialog.current?.close();
+    hide.current?.();
     onClose();
   };
   const goBack = (): void => {

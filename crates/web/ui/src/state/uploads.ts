@@ -39,6 +39,8 @@ export interface LocalImage {
   failure: Signal<string | undefined>;
   /** Whether the store has ever listed it as on its way. */
   wasListed: boolean;
+  /** Whether the interview ended before the store could list it. */
+  isLate?: boolean;
   stop?: AbortController;
 }
 
@@ -119,11 +121,18 @@ export class Uploads {
   }
 
   private async restore(): Promise<void> {
-    const restored = (await storedUploads(this.interview.id))
+    // These may be sent, and refused, before the browser has read the images.
+    const queued = this.interview.outbox.edits.value;
+    const stored = await storedUploads(this.interview.id);
+    const { status, fields } = this.interview.progress.value;
+    const attached = fields.flatMap(({ draft }) => draft.attachments);
+    const restored = stored
       .filter(({ id }) => !this.images.value.some((it) => it.id === id))
-      .map(({ question, id, name, bytes }) =>
-        localImage({ question, id, name, file: new Blob([bytes]), wasListed: !this.isQueued(id) }),
-      );
+      .map(({ question, id, name, bytes }) => {
+        const mayBeLate = status !== "pending" && !attached.some((path) => path.endsWith(name));
+        const wasListed = !mayBeLate && !this.isQueued(id, queued);
+        return localImage({ question, id, name, file: new Blob([bytes]), wasListed });
+      });
     if (restored.length > 0) this.images.value = [...restored, ...this.images.value];
   }
 
@@ -163,15 +172,25 @@ export class Uploads {
       if (isListed) image.wasListed ||= !this.isQueued(image.id);
       else if (image.wasListed) untracked(() => this.forget(image));
       // One that came too late for an interview stays, to be shown with its ending.
-      else if (status === "pending") {
+      else if (status !== "pending") image.isLate = true;
+      else if (image.isLate) untracked(() => this.startAgain(image));
+      else {
         untracked(() => this.refuse(image.question, `${image.name} was not attached.`));
         untracked(() => this.forget(image));
       }
     }
   }
 
-  private isQueued(id: string): boolean {
-    const edits = this.interview.outbox.edits.value;
+  /** The interview has been reopened, so there is room for the image after all. */
+  private startAgain(image: LocalImage): void {
+    const { question, id, name } = image;
+    const item = this.interview.item(question);
+    image.isLate = false;
+    if (item) this.interview.revise(item, { edit: "startUpload", question, upload: { id, name } });
+    void this.resume();
+  }
+
+  private isQueued(id: string, edits = this.interview.outbox.edits.value): boolean {
     return edits.some((edit) => edit.edit === "startUpload" && edit.upload.id === id);
   }
 
