@@ -153,3 +153,14 @@ test("words that another surface's submit left behind stay on screen", async (t)
   await page.sees("This was entered and not sent");
   assert.equal(await page.locator("blockquote").innerText(), "half a thought");
 });
+
+test("typing goes on in its field after a click has closed a dialog", async (t) => {
+  const h = await home(t);
+  const asker = await h.ask(["Why?", "How?"]);
+  const page = await h.open(asker.id);
+  await page.keyboard.type("it calm");
+  await page.keys(...Array(4).fill("ArrowLeft"), "Escape");
+  await page.press("Keep answering");
+  await page.keyboard.type("is ");
+  assert.equal(await page.getByRole("textbox", { name: "Why?" }).inputValue(), "it is calm");
+});

@@ -130,3 +130,25 @@ test("each bad file is named, a typed path is a draft, and a skip stays a skip",
   );
   await page.locator("blockquote", { hasText: "last.png" }).waitFor();
 });
+
+test("an image that comes too late outlives a reload, and goes after a reopening", async (t) => {
+  const h = await home(t);
+  const asker = await h.ask({ question: "Shot?", type: "image" });
+  const network = await proxy(t, h.port);
+  const page = await h.visit(network.through(h.link(asker.id)));
+  await page.press("Cancel");
+  network.hang();
+  await page.press("Cancel them");
+  const image = { name: "hull.png", mimeType: "image/png", buffer: png(2, 2) };
+  await page.locator("input[type=file]").setInputFiles(image);
+  await page.locator(".uploading").waitFor();
+  network.restore();
+  await page.sees("hull.png was not sent");
+  await eventually(() => keptInBrowser(page));
+  await page.reload();
+  await page.sees("hull.png was not sent");
+  await page.press("Reopen");
+  await page.press("Submit");
+  await page.shows("Submitted");
+  assert.match(h.run("show", asker.id), /hull\.png/);
+});
