@@ -112,6 +112,17 @@ fn a_failure_is_told_plainly_and_changes_nothing() {
 }
 
 #[test]
+fn a_failure_is_told_while_the_person_looks_at_another_question() {
+    let (home, model) = with_endpoint(60);
+    let terminal = home.ask(&two_questions(), "");
+    picks(terminal.armed("Which colour?"), "1");
+    let turn = model.turn();
+    terminal.send("\t").sees("2 of 2");
+    turn.refuse(503, "resting");
+    terminal.sees("(503)").send("calm").sees("❯ calm").send("\x1b[Z").sees("1 of 2").sees("(503)");
+}
+
+#[test]
 fn esc_stops_a_request_and_its_late_reply_is_dropped() {
     let (home, model) = with_endpoint(60);
     let mut terminal = home.ask(&colour(), "");

@@ -133,21 +133,36 @@ fn a_lock_that_is_never_let_go_hangs_nothing() {
 }
 
 /// A limit on the size of files fails writes as a full disk does, and needs no privilege.
+#[cfg(target_os = "linux")]
+fn leave_room(home: &Home, panel: &Pty, bytes: &str) {
+    let args = [&*format!("--pid={}", panel.pid()), &format!("--fsize={bytes}:")];
+    assert_eq!(Output::of(home.command("prlimit", &args).spawn().unwrap()).code, 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn on_a_full_disk_a_draft_that_is_left_for_the_list_is_printed() {
+    let home = Home::new();
+    home.leave_pending(&json!(["Why?"]));
+    let inbox = home.shell("trap '' XFSZ; exec \"$0\"", (100, 24));
+    inbox.armed("Type your answer");
+    leave_room(&home, &inbox, "0");
+    inbox.send("no room").sees("Drafts are not being saved").send(CTRL_R);
+    inbox.sees("Your draft is not saved").send(DOWN).send(CTRL_R).sees("─ Inbox");
+    assert!(inbox.screen().lines().any(|it| it.starts_with("Not sent") && it.ends_with("no room")));
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn on_a_full_disk_an_answer_is_not_shown_as_taken_until_there_is_room() {
     let home = Home::new();
     let id = home.leave_pending(&json!(["Why?"]));
     let mut panel = home.shell(&format!("trap '' XFSZ; exec \"$0\" inbox {id}"), (100, 24));
-    let leave_room = |bytes: &str| {
-        let args = [&*format!("--pid={}", panel.pid()), &format!("--fsize={bytes}:")];
-        assert_eq!(Output::of(home.command("prlimit", &args).spawn().unwrap()).code, 0);
-    };
     panel.armed("Why?");
-    leave_room("0");
+    leave_room(&home, &panel, "0");
     panel.send("no room\r").sees("not taken").sees("disk");
     assert_eq!(home.pending().len(), 1);
-    leave_room("unlimited");
+    leave_room(&home, &panel, "unlimited");
     home.stored("no room");
     panel.send("\r");
     assert_eq!(panel.ends(), 0);

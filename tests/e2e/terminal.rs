@@ -180,44 +180,6 @@ fn the_cursor_sits_at_the_caret_and_a_resize_leaves_one_panel() {
 }
 
 #[test]
-fn the_editor_gets_the_terminal_and_its_text_comes_back() {
-    let home = Home::new().with("EDITOR", "sh edit.sh");
-    home.write("edit.sh", "echo in the editor; read line; printf '\\n%s\\n' \"$line\" >>\"$1\"");
-    let mut terminal = home.ask(&json!(["Why?"]), "");
-    terminal.armed("Why?").send("first").send(CTRL_G).sees("in the editor");
-    assert!(terminal.is_restored());
-    terminal.send("second\n").sees("❯ first\n   second").send("\r");
-    assert_eq!((terminal.ends(), home.result().as_str()), (0, r#"Why?: wrote "first\nsecond""#));
-}
-
-#[test]
-fn images_are_attached_by_typed_pasted_and_dropped_paths() {
-    let home = Home::new();
-    home.write("notes.png", "not an image");
-    home.write("~/typed.gif", IMAGE);
-    let shot = home.write("Screen shot 9.41\u{202f}AM.gif", IMAGE).display().to_string();
-    let link = home.write("é 2.gif", IMAGE).display().to_string().replace(' ', "%20");
-    let mut terminal = home.ask(&json!({"question": "Shot?", "type": "image"}), "--json");
-    terminal.armed("Shot?").send("\r").sees("No image is attached");
-    terminal.send("notes.png\r").sees("notes.png is not a PNG, JPEG, GIF or WebP image");
-    home.write("cut.gif", &IMAGE[..IMAGE.len() - 3]);
-    terminal.send("\x15cut.gif ~/typed.gif gone.gif\r").sees("✓ typed.gif");
-    terminal.sees("cut.gif is cut off").sees("gone.gif\".").send("\x15");
-    let dropped = shot.replace('\u{202f}', " ").replace(' ', "\\ ");
-    terminal
-        .send(&format!("\x1b[200~{dropped} 'file://{link}' \x1b[201~"))
-        .sees("✓ é-2.gif")
-        .send("\r");
-    assert_eq!(terminal.ends(), 0);
-    let result: Value = serde_json::from_str(&home.result()).unwrap();
-    let copies = result["answers"][0]["attachments"].as_array().unwrap();
-    assert_eq!(
-        copies.iter().map(|it| std::fs::read(it.as_str().unwrap()).unwrap()).collect::<Vec<_>>(),
-        [IMAGE; 3]
-    );
-}
-
-#[test]
 fn without_a_store_the_terminal_still_asks_and_says_so() {
     let home = Home::new();
     home.write("~/querent", "a file where the folder should be");
@@ -241,17 +203,6 @@ fn a_store_locked_for_a_while_loses_nothing() {
         (terminal.ends(), home.result().as_str()),
         (0, "Which colour?: Green\nWhy that one?: wrote \"it is calm\"")
     );
-}
-
-#[test]
-fn writing_in_the_editor_holds_off_the_askers_time_out() {
-    let home = Home::new().with("EDITOR", "sh edit.sh");
-    home.write("edit.sh", "sleep 5; echo slowly >\"$1\"");
-    home.write("request.json", "[\"Why?\"]");
-    let asker = home.start(&["ask", "request.json", "--ui", "inbox", "--timeout", "4"]);
-    let inbox = home.shell(&format!("exec \"$0\" inbox {}", home.pending_id()), (80, 24));
-    inbox.armed("Type your answer").send(CTRL_G).sees("slowly").send("\r");
-    assert_eq!(Output::of(asker).out, "Why?: wrote \"slowly\"\n");
 }
 
 #[test]

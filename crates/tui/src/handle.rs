@@ -2,7 +2,7 @@
 
 use querent_assist::AssistError;
 use querent_core::assist::Task;
-use querent_core::{Edit, Interview, RuleError};
+use querent_core::{Edit, Interview, RuleError, Upload};
 
 /// The interview that a surface works on, and the way to change it.
 pub trait InterviewHandle {
@@ -40,8 +40,8 @@ pub trait InterviewHandle {
 pub trait ClipboardHandle {
     fn copy(&self, text: &str);
 
-    /// Attaches the clipboard's image to this question in the background, as another surface would.
-    fn start_paste(&mut self, question: &str);
+    /// Ends this upload with the clipboard's image in the background, as another surface would.
+    fn start_paste(&mut self, question: &str, upload: &Upload);
 
     /// Set once the last paste has ended and the interview shows it. It says if the image was changed.
     fn paste_outcome(&self) -> Option<Result<Option<String>, EditError>>;

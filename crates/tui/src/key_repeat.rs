@@ -64,6 +64,7 @@ pub struct RepeatFilter {
     last_key: Option<LastKey>,
     last_click: Option<(usize, usize, Millis)>,
     settled_at: Option<Millis>,
+    typed_at: Option<Millis>,
 }
 
 /// The only key that can repeat, since pressing another stops it.
@@ -101,7 +102,7 @@ impl RepeatFilter {
 
     /// Says that another key was pressed, and went elsewhere. That ends a hold.
     pub fn interrupt(&mut self) {
-        self.last_key = None;
+        (self.last_key, self.typed_at) = (None, None);
     }
 
     /// Says that all input up to `now` has been pushed.
@@ -122,6 +123,11 @@ impl RepeatFilter {
         last.key.zip((last.at..until).contains(&now).then_some(until))
     }
 
+    /// When the last press came, if it was text. The Enter that goes with it may be yet to come.
+    pub fn typed_at(&self) -> Option<Millis> {
+        self.typed_at
+    }
+
     /// `rule_of` says what an input would do on the screen as it is now.
     pub fn next(&mut self, rule_of: impl Fn(&Input) -> RepeatRule) -> Option<Filtered> {
         loop {
@@ -136,7 +142,7 @@ impl RepeatFilter {
                 Input::Click { x, y } if self.is_double_click(x, y, at) => None,
                 Input::Click { .. } | Input::Wheel(_) => Some(Filtered::Press(input, at)),
                 Input::Paste(_) => {
-                    self.last_key = None;
+                    (self.last_key, self.typed_at) = (None, Some(at));
                     Some(Filtered::Press(input, at))
                 }
             };
@@ -209,6 +215,7 @@ impl RepeatFilter {
 
     fn press(&mut self, key: Chord, rule: RepeatRule, at: Millis) -> Filtered {
         self.last_key = Some(LastKey { key: Some(key), at, rule, state: KeyState::Pressed });
+        self.typed_at = key.typed().filter(|_| rule != RepeatRule::Decides).map(|_| at);
         Filtered::Press(Input::Key(key), at)
     }
 

@@ -7,7 +7,7 @@ use querent_answering::{Answering, Error, InterviewId, Session, SessionRole, add
 use querent_assist::{AssistError, Job, JobState};
 use querent_config::{Assist, Web, folders};
 use querent_core::assist::Task;
-use querent_core::{Edit, Interview, Millis, Via};
+use querent_core::{Edit, Interview, Millis, Upload, Via};
 use querent_desktop::browser::{self, server::KeepAlive};
 use querent_desktop::clipboard;
 use querent_system::events::Waker;
@@ -152,13 +152,15 @@ impl ClipboardHandle for SessionHandle<'_> {
         clipboard::copy(text);
     }
 
-    fn start_paste(&mut self, question: &str) {
+    fn start_paste(&mut self, question: &str, upload: &Upload) {
         let (api, id) = (self.session.api().connect(), self.session.id().clone());
-        let (question, wake) = (question.to_owned(), self.tasks.wake.clone());
+        let (question, upload, wake) =
+            (question.to_owned(), upload.clone(), self.tasks.wake.clone());
         let (sender, paste) = channel();
         (self.tasks.paste, self.tasks.paste_outcome) = (Some(paste), None);
         std::thread::spawn(move || {
-            let outcome = api.map_err(Into::into).and_then(|api| paste_image(&*api, &id, question));
+            let outcome =
+                api.map_err(Into::into).and_then(|api| paste_image(&*api, &id, question, upload));
             if sender.send(outcome.map_err(|error| EditError::Failure(error.to_string()))).is_ok() {
                 wake();
             }
@@ -174,11 +176,14 @@ fn paste_image(
     api: &dyn Answering,
     id: &InterviewId,
     question: String,
+    upload: Upload,
 ) -> anyhow::Result<Option<String>> {
-    let image = api.add_image(id, "clipboard.png", &clipboard::read_image()?)?;
-    let attach = Edit::Attach { question, path: image.path };
-    api.edit(&mut api.read(id)?, &[attach], &Via::Terminal.into(), now())?;
-    Ok(image.remark)
+    let bytes = clipboard::read_image().map_err(anyhow::Error::from);
+    let image = bytes.and_then(|bytes| Ok(api.add_image(id, &upload.name, &bytes)?));
+    let path = image.as_ref().ok().map(|image| image.path.clone());
+    let end = Edit::EndUpload { question, id: upload.id, path };
+    api.edit(&mut api.read(id)?, &[end], &Via::Terminal.into(), now())?;
+    Ok(image?.remark)
 }
 
 impl AssistHandle for SessionHandle<'_> {

@@ -2,7 +2,7 @@
 
 use querent_core::Millis;
 use querent_system::now;
-use querent_tui::{Focus, Input, RepeatFilter};
+use querent_tui::{Arming, Focus, Input, RepeatFilter};
 
 use super::protocol::FromBridge;
 
@@ -41,6 +41,11 @@ impl Keyboard {
             self.repeats = RepeatFilter::after_unknown_key(at);
         }
         comes_up
+    }
+
+    /// For a panel that comes up by itself, perhaps in place of one that the person is typing in.
+    pub fn arming(&self) -> Arming {
+        Arming::new(now(), self.repeats.typed_at())
     }
 
     /// `data` is the input as pi read it, if it was a key.

@@ -278,7 +278,7 @@ impl Presenter {
             self.follow_live(handle, settings);
         }
         if self.keyboard.update(head.is_some() && !self.visibility.is_hidden) {
-            self.rearm(Arming::new(now(), None));
+            self.rearm(self.keyboard.arming());
         }
         let holder = self.keyboard.focus.holder();
         self.keyboard.has_offered_stop &= self.has_waiting_call && holder == Holder::Chat;
@@ -322,7 +322,7 @@ impl Presenter {
         if self.mode == Mode::Dialogs {
             return Surface::Dialogs(Dialogs::new(interview), None);
         }
-        let (keys, arming) = (settings.keys.clone(), Arming::new(now(), None));
+        let (keys, arming) = (settings.keys.clone(), self.keyboard.arming());
         let mut panel = Panel::new(interview, keys, PanelMode::Embedded, arming, now());
         panel.most_options = settings.options_shown;
         Surface::Panel(Box::new(panel))

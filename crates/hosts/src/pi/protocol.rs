@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::images::Image;
 
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -11,7 +11,7 @@ mod viewport;
 use std::collections::HashSet;
 
 use querent_config::keys::{Action, Chord, Keymap};
-use querent_core::Millis;
+use querent_core::{Millis, text};
 use termina::event::KeyCode;
 
 pub use self::item::Item;
@@ -42,6 +42,8 @@ pub struct Inbox {
     notice: Option<String>,
     arming: Arming,
     typed_at: Option<Millis>,
+    /// What was typed while the list took no text, such as the end of an answer whose question went.
+    stray_text: String,
     /// When the person was last given a list to choose from, or pressed a key in it.
     choosing_at: Option<Millis>,
     viewport: ListViewport,
@@ -73,6 +75,7 @@ impl Inbox {
             notice: None,
             arming: Arming::new(now, None),
             typed_at: None,
+            stray_text: String::new(),
             choosing_at: None,
             viewport: ListViewport::default(),
         };
@@ -141,7 +144,24 @@ impl Inbox {
         }
         self.update(items);
         self.choosing_at = None;
-        self.arming = Arming::new(now, None);
+        self.arming = Arming::new(now, self.typed_at);
+    }
+
+    /// Says when the last key in the interview that was on screen came, if it was text.
+    pub fn note_typing(&mut self, typed_at: Option<Millis>) {
+        self.typed_at = typed_at;
+    }
+
+    /// A line for the terminal's history, before the list goes.
+    pub fn take_stray_text(&mut self) -> Option<String> {
+        let line = self.stray_text_line();
+        self.stray_text.clear();
+        line
+    }
+
+    fn stray_text_line(&self) -> Option<String> {
+        let text = text::one_line(&self.stray_text);
+        (!text.trim().is_empty()).then(|| format!("You were typing: {text}"))
     }
 
     /// Shows these ended interviews, or for `None`, the pending ones again.
@@ -179,6 +199,7 @@ impl Inbox {
             return None;
         }
         if self.listed().is_empty() && self.recent.is_none() {
+            self.stray_text.extend(text);
             return None;
         }
         self.choosing_at = Some(now);
@@ -186,7 +207,8 @@ impl Inbox {
         if self.arming.ready_at(now).is_some() && (text.is_some() || action == Some(Action::Commit))
         {
             self.arming.interrupt(now, text.is_some());
-            self.tell(TOO_EARLY.into());
+            self.notice = text.is_none().then(|| TOO_EARLY.into());
+            self.stray_text.extend(text);
             return None;
         }
         self.notice = None;

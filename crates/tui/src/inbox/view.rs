@@ -158,7 +158,8 @@ impl Inbox {
             true => format!("Dismiss this? {} is waiting, and will get no answers.", item.agent),
             false => "Dismiss this? What you entered is kept.".to_owned(),
         });
-        Some(Line::new(question.or(self.notice.clone()).or(self.footnote.clone())?, Tone::Warning))
+        let notice = question.or(self.notice.clone()).or(self.stray_text_line());
+        Some(Line::new(notice.or(self.footnote.clone())?, Tone::Warning))
     }
 
     fn hints(&self, cells: usize) -> Line {

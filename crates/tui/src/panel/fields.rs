@@ -31,6 +31,17 @@ impl FieldPurpose {
         if entry.question.kind == Kind::Image { Self::Path } else { Self::Words }
     }
 
+    /// Where text goes that was typed on this page, and not into one of its fields.
+    pub fn for_free_text(entry: Option<&Entry>) -> Self {
+        match entry.filter(|entry| entry.takes_answer() && !entry.response.flags.withdrawn) {
+            None => Self::WholeNote,
+            Some(entry) if entry.question.allow_other || !entry.question.kind.has_choices() => {
+                Self::main(entry)
+            }
+            Some(_) => Self::Note,
+        }
+    }
+
     /// `None` for a field whose text is not stored.
     pub fn stored_text<'a>(
         &self,

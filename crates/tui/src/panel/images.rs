@@ -1,7 +1,7 @@
 //! Attaching an image by its path or from the clipboard.
 
 use querent_config::keys::Action;
-use querent_core::{Edit, Entry, RuleError};
+use querent_core::{Edit, Entry, RuleError, Upload};
 
 use super::{Layer, Panel};
 use crate::{InterviewHandle, Tone};
@@ -36,12 +36,18 @@ impl Panel {
             Some(entry) if entry.takes_answer() => entry.question.id.clone(),
             _ => return self.show_error("An image goes with a question. Open one first."),
         };
-        match handle.clipboard_mut() {
-            Some(clipboard) => {
-                clipboard.start_paste(&question);
-                self.is_pasting = true;
-            }
-            None => self.show_error("There is no clipboard here."),
+        if handle.clipboard().is_none() {
+            return self.show_error("There is no clipboard here.");
+        }
+        // Stored, so that no other panel or page sends the answer without it.
+        let id = format!("clipboard-{}", self.sync.now);
+        let upload = Upload { id, name: "clipboard.png".into() };
+        if self
+            .apply(Edit::StartUpload { question: question.clone(), upload: upload.clone() }, handle)
+            && let Some(clipboard) = handle.clipboard_mut()
+        {
+            clipboard.start_paste(&question, &upload);
+            self.is_pasting = true;
         }
     }
 

@@ -70,8 +70,6 @@ pub struct Panel {
     pub arming: Arming,
     /// How many options show before the list scrolls, if fewer than would fit.
     pub most_options: Option<usize>,
-    /// What was typed before the panel took keys.
-    early_text: String,
     digits: Digits,
     /// Whether the input being handled chose "Chat about this".
     chose_chat: bool,
@@ -157,7 +155,6 @@ impl Panel {
             is_field: false,
             arming,
             most_options: None,
-            early_text: String::new(),
             digits: Digits::default(),
             chose_chat: false,
             sync: SyncState::default(),
@@ -259,25 +256,17 @@ impl Panel {
             self.notice.get_or_insert((Tone::Muted, TOO_EARLY.into()));
             return None;
         };
-        self.early_text.push_str(&text);
         let entry = self.entry(handle.interview());
-        let notice = match entry.filter(|entry| entry.takes_answer() && entry.question.allow_other)
-        {
-            Some(Entry { question, response }) => {
-                let text = format!("{}{text}", response.draft.text);
-                self.apply(
-                    Edit::Type {
-                        question: question.id.clone(),
-                        text,
-                        question_version: response.draft.question_version,
-                    },
-                    handle,
-                );
-                "What you were typing is kept here as a draft.".to_owned()
-            }
-            None => format!("You were typing: {}", self.early_text),
-        };
-        self.notice = Some((Tone::Muted, notice));
+        let purpose = FieldPurpose::for_free_text(entry);
+        let stored = purpose.stored_text(entry, handle.interview()).unwrap_or_default();
+        if self.apply(purpose.edit(entry, format!("{stored}{text}"))?, handle) {
+            let place = match purpose {
+                FieldPurpose::Note | FieldPurpose::WholeNote => "note",
+                _ => "draft",
+            };
+            let notice = format!("What you were typing is kept here as a {place}.");
+            self.notice = Some((Tone::Muted, notice));
+        }
         None
     }
 

@@ -13,7 +13,7 @@ use crate::{Arming, InterviewHandle, Tone, navigation, unsent};
 
 #[derive(Default)]
 pub(super) struct SyncState {
-    now: Millis,
+    pub now: Millis,
     /// This page's question as last seen, with its version.
     wording: Option<(u32, Arc<Question>)>,
     /// Whether the question changed under an answer that was being typed.
@@ -189,7 +189,6 @@ impl Panel {
         let now = self.sync.now;
         if self.arming.ready_at(now).is_none() {
             self.arming = Arming::new(now, was_typing.then_some(now));
-            self.early_text.clear();
         }
     }
 }

@@ -54,23 +54,15 @@ impl Panel {
 
     /// Opens the field that text typed on this page belongs in.
     pub(super) fn open_field(&mut self, interview: &Interview) {
-        let entry = self.entry(interview);
-        let entry = entry.filter(|entry| entry.takes_answer() && !entry.response.flags.withdrawn);
-        let purpose = match (entry, self.field_at_cursor(interview)) {
-            (None, _) => FieldPurpose::WholeNote,
-            (_, Some((purpose, _))) => purpose,
-            (Some(entry @ Entry { question, .. }), _)
-                if question.allow_other || !question.kind.has_choices() =>
-            {
-                FieldPurpose::main(entry)
-            }
-            _ => {
-                let notice = "This question takes only its options, so your words go in a note.";
-                // The words may well say "not this one", so Enter must not take the highlight.
-                (self.notice, self.cursor) = (Some((Tone::Muted, notice.into())), None);
-                FieldPurpose::Note
-            }
+        let purpose = match self.field_at_cursor(interview) {
+            Some((purpose, _)) => purpose,
+            None => FieldPurpose::for_free_text(self.entry(interview)),
         };
+        if purpose == FieldPurpose::Note {
+            let notice = "This question takes only its options, so your words go in a note.";
+            // The words may well say "not this one", so Enter must not take the highlight.
+            (self.notice, self.cursor) = (Some((Tone::Muted, notice.into())), None);
+        }
         self.start_typing(purpose, interview);
     }
 

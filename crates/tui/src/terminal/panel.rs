@@ -132,6 +132,32 @@ impl PanelSurface {
         Ok(())
     }
 
+    fn run_list(&mut self, watcher: &mut InboxWatcher, events: &Events) -> Result<InboxAction> {
+        loop {
+            self.catch_up(watcher)?;
+            if let Some(item) = watcher.inbox.offer(now()) {
+                return Ok(InboxAction::Open(item));
+            }
+            self.screen.show(watcher.inbox.draw(self.screen.size(), now()))?;
+            let inbox = &mut watcher.inbox;
+            if !self.read(events, inbox.next_change(now()))? {
+                return Ok(InboxAction::Leave);
+            }
+            while let Some(filtered) = self.repeats.next(|input| inbox.repeat_rule(input)) {
+                match filtered {
+                    Filtered::Ignored(key) => inbox.note_ignored(key),
+                    Filtered::Press(input, at) => match inbox.handle(&input, at) {
+                        Some(InboxAction::Leave) => {
+                            return self.await_release(events).map(|()| InboxAction::Leave);
+                        }
+                        Some(choice) => return Ok(choice),
+                        None => {}
+                    },
+                }
+            }
+        }
+    }
+
     /// Leaves what was entered and not sent in the terminal's history, however the panel ends.
     fn run(
         &mut self,
@@ -230,6 +256,9 @@ impl PanelSurface {
             }
             handle.tick(now());
         }
+        if let Some(FromInbox { watcher, .. }) = from_inbox {
+            watcher.inbox.note_typing(self.repeats.typed_at());
+        }
         Ok(ExitReason::Left)
     }
 }
@@ -242,29 +271,9 @@ impl Surface for PanelSurface {
     }
 
     fn choose(&mut self, watcher: &mut InboxWatcher, events: &Events) -> Result<InboxAction> {
-        loop {
-            self.catch_up(watcher)?;
-            if let Some(item) = watcher.inbox.offer(now()) {
-                return Ok(InboxAction::Open(item));
-            }
-            self.screen.show(watcher.inbox.draw(self.screen.size(), now()))?;
-            let inbox = &mut watcher.inbox;
-            if !self.read(events, inbox.next_change(now()))? {
-                return Ok(InboxAction::Leave);
-            }
-            while let Some(filtered) = self.repeats.next(|input| inbox.repeat_rule(input)) {
-                match filtered {
-                    Filtered::Ignored(key) => inbox.note_ignored(key),
-                    Filtered::Press(input, at) => match inbox.handle(&input, at) {
-                        Some(InboxAction::Leave) => {
-                            return self.await_release(events).map(|()| InboxAction::Leave);
-                        }
-                        Some(choice) => return Ok(choice),
-                        None => {}
-                    },
-                }
-            }
-        }
+        let action = self.run_list(watcher, events)?;
+        watcher.inbox.take_stray_text().map_or(Ok(()), |line| self.say(&line))?;
+        Ok(action)
     }
 
     fn ask_from_inbox(
