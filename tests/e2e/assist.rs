@@ -43,7 +43,7 @@ fn more_options_and_a_review_keep_ticks_and_notes_and_the_agent_is_told() {
     model.turn().say(REVIEW);
     terminal.armed("What colour suits the logo?  reworded").sees("[✓] Crimson");
     picks(&terminal, "4").sees("wording is back").sees("[✓] Red").sees("Teal");
-    picks(&terminal, "4").sees("generated options are gone").sees("3. Something else");
+    picks(&terminal, "4").sees("generated options are gone").sees("3. [ ] Something else");
     picks(&terminal, "1");
     model.turn().say(MORE);
     terminal.sees("3. [ ] Teal  generated");

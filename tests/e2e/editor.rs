@@ -8,6 +8,9 @@ use serde_json::json;
 
 use crate::support::*;
 
+/// An Enter just after the editor has ended counts as a bounce of its last key, so End comes first.
+const END_AND_ENTER: &str = "\x1b[F\r";
+
 #[test]
 fn the_editor_gets_the_terminal_and_its_text_comes_back() {
     let home = Home::new().with("EDITOR", "sh edit.sh");
@@ -15,7 +18,7 @@ fn the_editor_gets_the_terminal_and_its_text_comes_back() {
     let mut terminal = home.ask(&json!(["Why?"]), "");
     terminal.armed("Why?").send("first").send(CTRL_G).sees("in the editor");
     assert!(terminal.is_restored());
-    terminal.send("second\n").sees("❯ first\n   second").send("\r");
+    terminal.send("second\n").sees("❯ first\n   second").send(END_AND_ENTER);
     assert_eq!((terminal.ends(), home.result().as_str()), (0, r#"Why?: wrote "first\nsecond""#));
 }
 
@@ -26,7 +29,7 @@ fn writing_in_the_editor_holds_off_the_askers_time_out() {
     home.write("request.json", "[\"Why?\"]");
     let asker = home.start(&["ask", "request.json", "--ui", "inbox", "--timeout", "4"]);
     let inbox = home.shell(&format!("exec \"$0\" inbox {}", home.pending_id()), (80, 24));
-    inbox.armed("Type your answer").send(CTRL_G).sees("slowly").send("\r");
+    inbox.armed("Type your answer").send(CTRL_G).sees("slowly").send(END_AND_ENTER);
     assert_eq!(Output::of(asker).out, "Why?: wrote \"slowly\"\n");
 }
 
@@ -36,7 +39,7 @@ fn what_was_saved_is_kept_when_the_editor_then_fails() {
     home.write("edit.sh", "echo saved first >\"$1\"; exit 1");
     let mut terminal = home.ask(&json!(["Why?"]), "");
     terminal.armed("Why?").send(CTRL_G).sees("What you had saved is kept");
-    terminal.sees("❯ saved first").send("\r");
+    terminal.sees("❯ saved first").send(END_AND_ENTER);
     assert_eq!((terminal.ends(), home.result().as_str()), (0, r#"Why?: wrote "saved first""#));
 }
 

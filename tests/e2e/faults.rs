@@ -46,7 +46,8 @@ fn assert_copes(home: &Home, id: &str, why: &str) {
         let said = format!("{}{}", failure.out, failure.err);
         assert!(failure.code == 1 && said.contains(why) && said.contains("store"), "{failure:?}");
     }
-    terminal.armed("not being saved").send("\rcalm\r").sees("Ready to send").send("\r");
+    terminal.armed("not being saved").send("\r").sees("2 of 2").send("calm\r");
+    terminal.sees("Ready to send").send("\r");
     assert_eq!(terminal.ends(), 0);
     assert_eq!(home.result(), "Which colour?: Green\nWhy that one?: wrote \"calm\"");
     assert_eq!(digest(), before, "the store was changed");

@@ -86,6 +86,8 @@ fn a_held_enter_does_not_submit_the_review_of_plain_prompts() {
     let home = Home::new().with("TERM", "dumb");
     let mut terminal = home.ask(&json!([pick("A?"), pick("B?")]), "");
     terminal.sees("Type a number").send("1\n").sees("B?").send("1\n\n\n\n\n");
-    terminal.sees("A held or doubled enter counts once").send("2\n3\n/review\nyes\n");
+    terminal.sees("A held or doubled enter counts once").sees("Press Enter to submit").send("2\n");
+    terminal.until("the question again", |screen| screen.trim_end().ends_with("commands.\n>"));
+    terminal.send("3\n").sees("B?: Three").send("yes\n");
     assert_eq!((terminal.ends(), home.result().as_str()), (0, "A?: One\nB?: Three"));
 }

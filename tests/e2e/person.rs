@@ -10,7 +10,7 @@ use crate::support::Home;
 pub struct Person {
     server: Child,
     address: String,
-    token: String,
+    authorization: String,
 }
 
 impl Person {
@@ -20,8 +20,8 @@ impl Person {
         let port = lines
             .map(Result::unwrap)
             .find_map(|line| Some(line.strip_prefix("Serving on port ")?.replace('.', "")));
-        let token = std::fs::read_to_string(home.path("~/querent/web/token")).unwrap();
-        Self { server, address: format!("http://127.0.0.1:{}/api", port.unwrap()), token }
+        let authorization = home.authorization();
+        Self { server, address: format!("http://127.0.0.1:{}/api", port.unwrap()), authorization }
     }
 
     /// Counts as an open inbox for as long as the result is kept.
@@ -65,13 +65,13 @@ impl Person {
 
     fn get(&self, path: &str) -> ureq::Body {
         let request = ureq::get(format!("{}/{path}", self.address))
-            .header("authorization", format!("Bearer {}", self.token));
+            .header("authorization", &self.authorization);
         request.config().proxy(None).build().call().unwrap().into_body()
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
         let request = ureq::post(format!("{}/interviews/{path}", self.address))
-            .header("authorization", format!("Bearer {}", self.token))
+            .header("authorization", &self.authorization)
             .content_type("application/json");
         let mut reply = request.config().proxy(None).build().send(body.to_string()).unwrap();
         serde_json::from_str(&reply.body_mut().read_to_string().unwrap()).unwrap()

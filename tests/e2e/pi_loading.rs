@@ -20,7 +20,7 @@ fn loading_does_not_run_the_binary() {
     let (installed, spy) = (pi.home.finds(ENTRY, BINARY), pi.home.path("~/bin/spy"));
     pi.home.write(ENTRY, installed.replace(BINARY, spy.to_str().unwrap()));
     let terminal = pi.start(&[], (100, 30));
-    terminal.pi_has_started().send("/questions\r").sees("No questions are waiting.");
+    terminal.pi_has_started().send("/grill-stop\r").sees("No questions are waiting.");
     assert!(!pi.home.path("~/ran").exists());
 
     terminal.send("hello\r");

@@ -112,7 +112,7 @@ fn a_cancelled_interview_answers_nothing_and_reopens_with_its_drafts() {
     terminal.sees(&format!("querent inbox {id}"));
 
     let mut inbox = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
-    inbox.armed("it is calm").send("\r\r");
+    inbox.armed("it is calm").send("\r").sees("Ready to send").send("\r");
     assert_eq!(inbox.ends(), 0);
     assert_eq!(
         home.run(&["wait", &id]).out,

@@ -88,7 +88,8 @@ fn an_image_on_its_way_holds_the_answer_back_and_never_undoes_a_skip() {
     edit(&mut interview, start("first")).unwrap();
     let waits = Err(RuleError::Uploading("\"a.png\"".into()));
     assert_eq!(interview.apply(&Edit::Submit, Via::Terminal, 0).map(drop), waits);
-    assert_eq!(fill(&mut interview, 0, "discuss"), waits);
+    fill(&mut interview, 0, "discuss").unwrap();
+    assert_eq!(interview.apply(&Edit::Submit, Via::Terminal, 0).map(drop), waits);
 
     fill(&mut interview, 0, "skipped").unwrap();
     edit(&mut interview, end("first")).unwrap();

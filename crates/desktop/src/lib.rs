@@ -4,3 +4,4 @@ pub mod alerts;
 pub mod browser;
 pub mod clipboard;
 mod detached;
+mod display;

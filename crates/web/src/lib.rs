@@ -19,6 +19,7 @@ mod routes;
 mod server;
 mod sign_in;
 mod snapshots;
+mod tokens;
 #[cfg(test)]
 mod typescript;
 mod updates;
@@ -34,8 +35,8 @@ use querent_system::OrLog;
 use crate::pages::RELOAD_GRACE;
 use crate::server::Server;
 pub use crate::server::{Config, SnapshotHooks, settings_for};
-use crate::sign_in::ProcessKeys;
-pub use crate::sign_in::TokenStore;
+use crate::tokens::ProcessKeys;
+pub use crate::tokens::TokenStore;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 

@@ -14,7 +14,7 @@ use crate::error::HttpError;
 use crate::image_index::ImageIndex;
 use crate::pages::Pages;
 use crate::record_cache::RecordCache;
-use crate::sign_in::{ProcessKeys, TokenStore};
+use crate::tokens::{ProcessKeys, TokenStore};
 
 pub struct Config {
     /// Lets in a program that can read the store anyway.

@@ -12,21 +12,6 @@ use subtle::ConstantTimeEq;
 
 use crate::server::Shared;
 
-/// The tokens that let a page in. Each is looked up by its SHA-256 digest.
-pub trait TokenStore: Send + Sync {
-    fn find(&self, digest: &str) -> Option<String>;
-
-    /// The token that the page is to keep. A link's token is used up by this.
-    fn redeem(&self, digest: &str) -> std::io::Result<Option<String>>;
-}
-
-/// Made afresh by each server process, so that nothing overheard works with the next.
-pub struct ProcessKeys {
-    nonce: String,
-    /// What a page that has signed in sends with each request.
-    pub bearer: String,
-}
-
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Challenge {
@@ -53,12 +38,6 @@ pub struct SignIn {
 pub struct SignedIn {
     bearer: String,
     token: String,
-}
-
-impl ProcessKeys {
-    pub fn new() -> std::io::Result<Self> {
-        Ok(Self { nonce: ids::secret()?, bearer: ids::secret()? })
-    }
 }
 
 pub async fn prove_identity(

@@ -93,9 +93,9 @@ fn interview_opens_the_browser_in_its_theme_and_its_result_holds_no_token() {
         .call("interview", &[&json!({"questions": {"questions": [colour()]}, "theme": theme})]);
     terminal.sees("1 question waiting in the browser");
     let link = pi.home.finds("~/opened", "#token=");
-    let (address, fragment) = link.split_once("#token=").unwrap();
+    let (address, _) = link.split_once("#token=").unwrap();
     let look = ureq::get(format!("{address}api/appearance?id={}", pi.home.pending_id()))
-        .header("Authorization", format!("Bearer {}", fragment.split('&').next().unwrap()));
+        .header("Authorization", pi.home.authorization());
     let look = parsed(&look.call().unwrap().body_mut().read_to_string().unwrap());
     assert_eq!(
         [&look["theme"], &look["mode"], &look["darkCss"]],
@@ -219,7 +219,7 @@ fn questionnaire_gives_its_summary() {
     pi.model.turn().call("questionnaire", &[&call]);
     terminal.armed("First?").send("\x0equick\r\r").sees("Then?").send(&format!(" {DOWN} \r"));
     terminal.sees("Last?").send("fuzz\r").sees("Never?").send("4\r");
-    terminal.sees("Write to the agent").send(CTRL_R).armed("Also?").send("\r\r");
+    terminal.sees("Write to the agent").send(CTRL_R).armed("Also?").send("5\r");
     terminal.sees("Ready to send").send("\r");
     let turn = pi.model.turn();
     assert_eq!(

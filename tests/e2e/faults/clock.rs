@@ -55,8 +55,7 @@ fn a_page_that_wakes_from_a_sleep_gets_a_new_countdown() {
     home.write("~/querent/config.toml", "timeout = 600\nweb.port = 0");
     let id = home.leave_pending(&colour());
     let link = home.run(&["open", "--print"]).out;
-    let (address, token) = link.trim().split_once("#token=").unwrap();
-    let token = format!("Bearer {token}");
+    let (address, token) = (link.split_once("#token=").unwrap().0, home.authorization());
     let left = |progress: &Value| progress["expiresAt"].as_i64().unwrap() - querent_system::now();
 
     // What a page sends when it finds no time left.

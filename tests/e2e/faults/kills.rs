@@ -112,9 +112,8 @@ impl Trial {
     /// Whether the server said that it has these edits.
     fn post(&self, path: &str, edits: &Value) -> bool {
         let Some(port) = *self.port.lock().unwrap() else { return false };
-        let token = std::fs::read_to_string(self.home.path("~/querent/web/token")).unwrap();
         let request = ureq::post(format!("http://127.0.0.1:{port}/api/interviews/{path}"))
-            .header("authorization", format!("Bearer {token}"))
+            .header("authorization", self.home.authorization())
             .content_type("application/json");
         let reply = request.config().proxy(None).build().send(edits.to_string());
         reply.and_then(|mut it| it.body_mut().read_to_string()).is_ok()

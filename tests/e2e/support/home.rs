@@ -129,6 +129,11 @@ impl Home {
         pending.json()["id"].as_str().unwrap().to_owned()
     }
 
+    /// The header that lets a program into the form's server, once that has run.
+    pub fn authorization(&self) -> String {
+        format!("Bearer {}", fs::read_to_string(self.path("~/querent/web/token")).unwrap())
+    }
+
     pub fn pending(&self) -> Vec<Value> {
         self.run(&["list", "--json"]).json().as_array().unwrap().clone()
     }

@@ -1,6 +1,5 @@
 //! Getting the form in front of the person: the server, a window, or else its link.
 
-pub(crate) mod display;
 pub mod server;
 mod tokens;
 mod window;
@@ -9,10 +8,10 @@ use anyhow::Result;
 use querent_answering::InterviewId;
 use querent_config::Web;
 
-pub use self::display::{advice, can_open_window, has_desktop};
 pub use self::tokens::{SHOWN_LINK_LIFETIME, Tokens};
 pub use self::window::{OPENING_TIMEOUT, run as run_window_process};
 use crate::clipboard;
+pub use crate::display::{advice, can_open_window, has_desktop};
 
 /// When to open a window.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,8 +49,8 @@ pub fn open(id: Option<&InterviewId>, window: Window, web: &Web) -> Result<FormL
         let own_link = server::link(port, id, tokens::OPENED_LINK_LIFETIME)? + closes;
         window::start(&own_link, if_unseen, web.browser.as_deref())?;
     }
-    let advice = server::port_remark(port, web).into_iter().chain(display::advice(port));
-    Ok(FormLink { link, advice: advice.collect(), has_window: wanted && has_desktop() })
+    let remarks = server::port_remark(port, web).into_iter().chain(advice(port));
+    Ok(FormLink { link, advice: remarks.collect(), has_window: wanted && has_desktop() })
 }
 
 /// What a panel says after the person asked it for the browser.

@@ -15,8 +15,8 @@ use querent_core::Millis;
 use querent_system::{OrLog, now, paths};
 use serde_json::json;
 
-use super::display::has_desktop;
 use crate::detached::{self, lock_file};
+use crate::display::has_desktop;
 
 /// How long to wait for a window to connect, before assuming that nobody sees it.
 pub const OPENING_TIMEOUT: Millis = 20_000;

@@ -10,7 +10,7 @@ use querent_core::limits;
 use querent_system::OrLog;
 
 use crate::alerts::programs;
-use crate::browser::display::{is_over_ssh, is_set, is_wsl};
+use crate::display::{is_over_ssh, is_set, is_wsl};
 
 /// The owner of a clipboard may hang. PowerShell takes seconds to start.
 const TIMEOUT: Duration = Duration::from_secs(8);

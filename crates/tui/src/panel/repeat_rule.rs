@@ -1,10 +1,10 @@
 //! Which keys may repeat on the page as it is now.
 
 use querent_config::keys::{Action, Chord};
-use querent_core::{Kind, text};
+use querent_core::text;
 use termina::event::KeyCode;
 
-use super::{Layer, Panel};
+use super::{FieldPurpose, Layer, Panel};
 use crate::editor::Editor;
 use crate::key_repeat::{RepeatRule, ignored_notice};
 use crate::{Input, InterviewHandle, Tone};
@@ -21,14 +21,15 @@ impl Panel {
         let is_command =
             |it: &Action| typed.as_ref().is_none_or(|c| self.is_command(*it, c, handle));
         let is_digit = chord.typed().is_some_and(|c| text::half_width(c).is_ascii_digit());
-        let kind = self.entry(handle.interview()).map(|entry| entry.question.kind);
+        let is_in_empty_path =
+            self.field_at_cursor(handle.interview()) == Some((FieldPurpose::Path, ""));
         match input.action(&self.keys).filter(is_command) {
             // Over expanded content it scrolls sideways.
             Some(Action::Choose) if !is_on_page => RepeatRule::Repeats,
             Some(action) => RepeatRule::of(action),
             None if is_digit && self.keys.digits_choose && !self.is_field => RepeatRule::Decides,
             // There it removes an image.
-            None if chord.code == KeyCode::Backspace && kind == Some(Kind::Image) => {
+            None if chord.code == KeyCode::Backspace && is_in_empty_path => {
                 RepeatRule::OncePerPress
             }
             None => RepeatRule::Repeats,

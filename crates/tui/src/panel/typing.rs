@@ -166,6 +166,8 @@ impl Panel {
             return None;
         }
         let has_matches = matches!(self.rows(handle.interview()).first(), Some(PageRow::Choice(_)));
+        let is_image =
+            self.entry(handle.interview()).map(FieldPurpose::main) == Some(FieldPurpose::Path);
         let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         match (self.keys.action(*chord), purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, handle.interview()),
@@ -173,6 +175,7 @@ impl Panel {
                 self.take_filter_as_words(handle)
             }
             (Some(Action::Commit), FieldPurpose::Earlier(..)) => self.leave_earlier_text(),
+            (Some(Action::Commit), FieldPurpose::Path) if !is_image => self.leave_earlier_text(),
             (Some(Action::Commit), FieldPurpose::Path) if !editor.text().trim().is_empty() => {
                 self.attach_typed(handle)
             }
@@ -251,9 +254,10 @@ impl Panel {
     pub(super) fn nudge(&mut self, step: i64, handle: &mut dyn InterviewHandle) {
         let Some(Entry { question, response }) = self.entry(handle.interview()) else { return };
         let text = question.nudge(&response.draft.text, step);
-        if matches!(self.layer, Layer::Typing(..)) {
+        if matches!(self.layer, Layer::Typing(FieldPurpose::Words, _)) {
             self.change_text(handle, |editor| editor.replace(&text));
         } else {
+            self.layer = Layer::None;
             self.apply(
                 Edit::Type {
                     question: question.id.clone(),

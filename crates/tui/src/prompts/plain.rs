@@ -76,13 +76,14 @@ impl Plain {
             self.printed = None;
         }
         self.is_resting = self.flow.step == Step::Review && !interview.wants_person();
-        // Do not print the question again after a model's reply, or it would push the reply away.
-        let step = if let Step::Waiting(at) = self.flow.step {
-            Step::Question(at)
-        } else {
-            self.flow.step.clone()
+        let is_new = match &self.flow.step {
+            // Unless it has changed, the question is not printed again after the model's reply.
+            Step::Waiting(at) => {
+                self.printed = self.printed.is_some().then_some(Step::Question(*at));
+                false
+            }
+            step => self.printed.replace(step.clone()).as_ref() != Some(step),
         };
-        let is_new = self.printed.replace(step.clone()) != Some(step);
         match &self.flow.step {
             Step::Question(position) if is_new => lines.extend(question(interview, *position)),
             Step::Review if is_new => lines.extend(review(interview)),
@@ -198,6 +199,9 @@ impl Plain {
                 _ => Err(LineError::ModelBusy),
             };
         }
+        if line.trim() == "/remove" && uploads(interview).is_some() {
+            return Ok(PromptAction::RemoveUploads);
+        }
         if let Some(action) = assist_command(line.trim(), self.flow.shown.as_deref()) {
             return Ok(action);
         }
@@ -211,7 +215,6 @@ impl Plain {
             ("/skip", _) if position.is_some() => PromptAction::Skip,
             ("/chat", _) if position.is_some() => PromptAction::Discuss,
             ("/accept", _) => PromptAction::AcceptAll,
-            ("/remove", _) if uploads(interview).is_some() => PromptAction::RemoveUploads,
             ("/back", Step::Question(_) | Step::Review) => PromptAction::Previous,
             ("/back", _) => PromptAction::Go(self.flow.page_step()),
             ("/next", _) => PromptAction::Next,

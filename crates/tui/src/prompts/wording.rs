@@ -54,7 +54,7 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
 pub fn uploads(interview: &Interview) -> Option<String> {
     let uploads = interview.entries.iter().flat_map(|entry| &entry.response.unfinished.uploads);
     let names: Vec<String> = uploads.map(|upload| text::quote(&upload.name)).collect();
-    (!names.is_empty()).then(|| format!("Still arriving from the form: {}.", names.join(", ")))
+    (!names.is_empty()).then(|| format!("Still arriving: {}.", names.join(", ")))
 }
 
 /// All that the review would leave behind.

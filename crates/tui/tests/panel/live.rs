@@ -287,7 +287,7 @@ fn an_earlier_answer_is_shown_with_its_date_and_never_chosen() {
     let request = json!({"question": "Which?", "options": ["Red", "Green"]});
     for (keys, shown, spoken) in [
         ("2\r", "2. Green  chosen 2026-01-20", "2. Green (chosen 2026-01-20)"),
-        ("teal\r", "Answered 2026-01-20: “teal”", "Answered 2026-01-20: wrote \"teal\""),
+        ("teal\r", "Answered 2026-01-20: “teal”", "Answered 2026-01-20: “teal”"),
     ] {
         let content = ask(request.clone()).send(keys).handle.0.decisions().remove(0).1.content;
         let mut person = ask(request.clone());

@@ -93,8 +93,9 @@ impl Person {
         }
     }
 
+    /// At least long enough to see what their last key did.
     pub fn thinking_time(&mut self) -> Millis {
-        self.pick(&[20, 150, 400, 400, 700, 1700])
+        self.pick(&[140, 150, 400, 400, 700, 1700])
     }
 
     pub fn next_gesture(&mut self, screen: &Screen, now: Millis) -> Gesture {

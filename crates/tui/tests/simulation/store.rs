@@ -47,9 +47,13 @@ impl Store {
     }
 
     pub fn tick(&mut self, now: Millis) {
-        for Stored { interview, pastes, .. } in &mut self.interviews {
+        for Stored { interview, pastes, pasted, .. } in &mut self.interviews {
             for (_, arrival) in pastes.extract_if(.., |(due, _)| *due <= now) {
-                // If it is refused, the oracle will miss the image.
+                // One that comes after the end is still on the clipboard, and is named as missing.
+                if !interview.is_open() && !interview.unsent().is_empty() {
+                    pasted.pop();
+                }
+                // If it is refused otherwise, the oracle will miss the image.
                 interview.apply(&arrival, Via::Terminal, now).ok();
             }
         }
