@@ -209,7 +209,7 @@ fn a_script_that_reuses_an_id_is_told_and_what_the_person_typed_stays() {
         json!([r#"questions[0].id: "db" was in use, so this replaced "Which database?""#])
     );
     assert_eq!(home.run(&["show", &id, "--json"]).json()["answers"][0]["unconfirmed"], json!(null));
-    let panel = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    let panel = home.shell(&format!("exec \"$0\" inbox {id}"), (100, 24));
     panel.armed("Which engine?").sees("not sent: half a thought").sees("not sent: if managed");
 }
 

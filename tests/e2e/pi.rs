@@ -61,7 +61,7 @@ fn the_tool_adds_little_to_a_request_and_four_recommendations_take_two_keys() {
     let question =
         json!({"question": "Q?", "options": [{"label": "a"}, {"label": "b", "recommended": true}]});
     turn.ask(&[&json!({"questions": vec![question; 4]})]);
-    terminal.armed("1 of 4").send(CTRL_A).send("\r");
+    terminal.armed("1 of 4").send(CTRL_A).sees("Ready to send").send("\r");
     assert_eq!(
         pi.model.turn().finish(),
         [[1, 2, 3, 4].map(|n| format!("Q? (id q{n}): b")).join("\n")]

@@ -53,7 +53,7 @@ pub enum RuleError {
     Waiting(String),
     #[error("This question was withdrawn.")]
     Withdrawn,
-    #[error("This question has just been reworded. Read it again.")]
+    #[error("This question has just changed. Read it again.")]
     Reworded,
     #[error("Only a choice among options gets this help.")]
     NoAssist,

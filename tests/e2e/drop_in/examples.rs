@@ -45,7 +45,7 @@ fn interview_reads_a_file_and_falls_back_to_the_panel() {
         .sees("Which channel?")
         .send("\r");
     terminal
-        .sees("Which targets?")
+        .sees("3. [ ] BSD")
         .send(&format!(" {DOWN} \r"))
         .sees("Type your answer")
         .send("Sign it\r");

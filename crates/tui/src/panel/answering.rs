@@ -125,8 +125,8 @@ impl Panel {
     ) {
         let Some(position) = self.position() else { return };
         let entry = &handle.interview().entries[position];
-        if std::mem::take(&mut self.sync.has_unread_change) {
-            return self.show_error(RuleError::Reworded);
+        if self.refuses_unread_change() {
+            return;
         }
         let is_choice = !draft.selected.is_empty() || self.cursor == Some(PageRow::NoOption);
         let unseen = self.unseen_for_answer(position, entry, is_choice.then_some(&draft.selected));
@@ -165,7 +165,8 @@ impl Panel {
     }
 
     fn discuss(&mut self, Entry { question, response }: &Entry, handle: &mut dyn InterviewHandle) {
-        if self.waits_to_be_shown(handle) || self.waits_for_paste() {
+        if self.refuses_unread_change() || self.waits_to_be_shown(handle) || self.waits_for_paste()
+        {
             return;
         }
         let question_version = response.draft.question_version;
@@ -177,7 +178,8 @@ impl Panel {
 
     pub(super) fn skip(&mut self, handle: &mut dyn InterviewHandle) {
         let Some(position) = self.position() else { return };
-        if self.waits_to_be_shown(handle) || self.waits_for_paste() {
+        if self.refuses_unread_change() || self.waits_to_be_shown(handle) || self.waits_for_paste()
+        {
             return;
         }
         let entry = &handle.interview().entries[position];

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use querent_config::keys::Action;
 use querent_core::live::PlanConfirmation;
 use querent_core::view::quiet::AFTER_TYPING;
-use querent_core::{Interview, Millis, Question, TextField};
+use querent_core::{Interview, Millis, Question, RuleError, TextField};
 
 use super::{AssistPage, FieldPurpose, Layer, Page, PageRow, Panel, first_row};
 use crate::{Arming, InterviewHandle, Tone, navigation, unsent};
@@ -16,8 +16,8 @@ pub(super) struct SyncState {
     pub now: Millis,
     /// This page's question as last seen, with its version.
     wording: Option<(u32, Arc<Question>)>,
-    /// Whether the question changed under an answer that was being typed.
-    pub has_unread_change: bool,
+    /// Whether the question changed while something was being typed.
+    has_unread_change: bool,
     /// How many questions there were when the panel last looked.
     question_count: usize,
     /// Whether to move to the next open question without a key. False on a page that the person
@@ -73,10 +73,21 @@ impl Panel {
         }
     }
 
+    fn had_recent_key(&self) -> bool {
+        self.sync.key_at.is_some_and(|at| (0..AFTER_TYPING).contains(&(self.sync.now - at)))
+    }
+
+    /// The first decision after a change that came during typing is refused. Returns whether it is.
+    pub(super) fn refuses_unread_change(&mut self) -> bool {
+        let is_unread = std::mem::take(&mut self.sync.has_unread_change);
+        if is_unread {
+            self.show_error(RuleError::Reworded);
+        }
+        is_unread
+    }
+
     fn sync_open_questions(&mut self, interview: &Interview) {
-        let SyncState { now, key_at, .. } = self.sync;
-        let is_busy = !matches!(self.layer, Layer::None)
-            || key_at.is_some_and(|at| (0..AFTER_TYPING).contains(&(now - at)));
+        let is_busy = !matches!(self.layer, Layer::None) || self.had_recent_key();
         if navigation::is_open_page(self.page, interview) {
             self.sync.auto_advances = true;
         } else if self.sync.auto_advances && !is_busy {
@@ -111,15 +122,13 @@ impl Panel {
             pair.is_some_and(|(old, new)| old.value == new.value)
         };
         let has_choices = new.kind.has_choices();
-        let was_typing = matches!(self.layer, Layer::Typing(..));
+        let was_typing = matches!(self.layer, Layer::Typing(..)) || self.had_recent_key();
         self.is_field = entry.takes_answer() && !has_choices;
         let is_replaced = question_version < entry.response.options_since;
         let earlier = |field| FieldPurpose::Earlier(question_version, field);
         let takes_text = entry.takes_answer();
         match &mut self.layer {
-            Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) if !is_replaced => {
-                self.sync.has_unread_change = true;
-            }
+            Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) if !is_replaced => {}
             Layer::Assist(AssistPage::Conversation(_)) if !is_replaced => {}
             Layer::Typing(purpose @ FieldPurpose::Words, _) if takes_text => {
                 *purpose = earlier(TextField::OwnWords);
@@ -144,6 +153,7 @@ impl Panel {
                 self.rearm(was_typing);
             }
         }
+        self.sync.has_unread_change = matches!(self.layer, Layer::Typing(..));
         self.filter.clear();
         self.digits.take();
         let stays = |row: PageRow| match row {
@@ -151,7 +161,9 @@ impl Panel {
             _ => !is_replaced && self.rows(interview).contains(&row),
         };
         if !self.cursor.is_some_and(stays) {
-            self.cursor = first_row(entry);
+            // Somebody who was on their way to an option of the old question gets no new highlight.
+            let was_choosing = is_replaced && has_choices && self.sync.key_at.is_some();
+            self.cursor = first_row(entry).filter(|_| !was_choosing);
         }
         self.notice = Some((Tone::Warning, "This question has changed.".into()));
     }
@@ -159,6 +171,7 @@ impl Panel {
     /// Enter after text for a question that has been replaced.
     pub(super) fn leave_earlier_text(&mut self) {
         self.set_layer(Layer::None);
+        self.sync.has_unread_change = false;
         self.rearm(false);
         let key = self.key_for(Action::Unsent);
         self.notice = Some((

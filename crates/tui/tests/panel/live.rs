@@ -158,12 +158,23 @@ fn a_withdrawal_lets_a_sentence_be_finished_and_keeps_it() {
 #[test]
 fn a_replaced_question_is_not_answered_unread() {
     let mut person = three();
-    person.send("2").agent_sends(replacement()).send("\r").sees("❯ 1. None");
-    assert!(person.sees("Replaced: I misread it").handle.0.entries[0].answer().is_none());
+    person.send("2").agent_sends(replacement()).send("\r").pause(5000).send("\r");
+    assert_eq!(person.sees("Move to your answer first").sent("store"), "unanswered");
+
+    let mut person = three();
+    person.send("a flat").agent_sends(replacement()).send(CTRL_S).sees("has just changed");
+    assert_eq!(person.sent("store"), "unanswered");
 
     let mut person = three();
     person.send("a flat ").agent_sends(replacement()).send("file\r\r");
     assert_eq!(person.sees("earlier question, not sent: a flat").sent("store"), "unanswered");
+}
+
+#[test]
+fn a_path_is_kept_when_its_question_becomes_a_number() {
+    let mut person = live(json!([{"id": "a", "question": "Shot?", "type": "image"}]));
+    let number = json!({"questions": [{"id": "a", "question": "How many?", "type": "number"}]});
+    person.send("shots/ho").agent_sends(number).send(UP).sees("Image path, not sent: shots/ho");
 }
 
 #[test]

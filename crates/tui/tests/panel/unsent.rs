@@ -112,3 +112,21 @@ fn editing_chords_work_in_a_draft_that_was_left_and_returned_to() {
         }
     }
 }
+
+#[test]
+fn early_text_is_kept_where_no_own_words_are_taken() {
+    let request = json!({"question": "Go?", "options": ["Red"], "allowOther": false});
+    let mut person = ask_with(request, Keymap::default(), Arming::new(0, None));
+    person.send("too soon").pause(2000).sees("Note: too soon").sees("kept here as a note");
+}
+
+#[test]
+fn a_lone_question_shows_the_note_on_the_whole_that_goes_with_it() {
+    let mut person = ask(colour());
+    person
+        .send(CTRL_N)
+        .send(CTRL_N)
+        .send("in a hurry")
+        .send(ESC)
+        .sees("Note on the whole: in a hurry");
+}

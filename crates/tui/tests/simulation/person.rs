@@ -201,15 +201,23 @@ impl Person {
             (_, Some(wording)) if text.contains("recommendation") && text.contains("Send ") => {
                 Aim::AcceptAll(wording)
             }
+            // A layer over the page that they were on.
+            _ if text.contains("esc close") || text.contains("take back ·") && asked.is_none() => {
+                self.remembered()
+            }
             (Some(wording), _) => Aim::Question { wording, option: highlighted_option(text) },
             (_, Some(wording)) if is_overview.iter().any(|it| text.contains(it)) => {
                 Aim::Overview(wording)
             }
-            _ => match self.aim {
-                Aim::Question { wording, .. } => Aim::Question { wording, option: None },
-                Aim::Overview(wording) | Aim::AcceptAll(wording) => Aim::Overview(wording),
-                Aim::Chat | Aim::Other => Aim::Other,
-            },
+            _ => self.remembered(),
+        }
+    }
+
+    fn remembered(&self) -> Aim {
+        match self.aim {
+            Aim::Question { wording, .. } => Aim::Question { wording, option: None },
+            Aim::Overview(wording) | Aim::AcceptAll(wording) => Aim::Overview(wording),
+            Aim::Chat | Aim::Other => Aim::Other,
         }
     }
 
