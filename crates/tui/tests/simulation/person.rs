@@ -152,6 +152,11 @@ impl Person {
                     0 => self.press_one_of(&["1", "2", "3", "5"]),
                     _ => self.type_word(),
                 }
+                // A change of mind, which leaves the words on another row.
+                if matches!(self.aim, Aim::Question { option: Some(_), .. }) && self.random.bool() {
+                    self.clock += self.random.i64(100..600);
+                    self.press_one_of(&[DOWN, UP]);
+                }
                 if self.random.bool() {
                     self.clock += self.random.i64(100..1200);
                     self.press_enter();
