@@ -123,7 +123,8 @@ impl RepeatFilter {
         last.key.zip((last.at..until).contains(&now).then_some(until))
     }
 
-    /// When the last press came, if it was text. The Enter that goes with it may be yet to come.
+    /// When the last press came, if it was text, an arrow or a click. The Enter that goes with it
+    /// may be yet to come.
     pub fn typed_at(&self) -> Option<Millis> {
         self.typed_at
     }
@@ -140,7 +141,11 @@ impl RepeatFilter {
                 Input::Repeat(key) => Some(self.on_repeat(key, rule_of(&Input::Key(key)), at)),
                 Input::Release(key) => self.on_release(key),
                 Input::Click { x, y } if self.is_double_click(x, y, at) => None,
-                Input::Click { .. } | Input::Wheel(_) => Some(Filtered::Press(input, at)),
+                Input::Click { .. } => {
+                    self.typed_at = Some(at);
+                    Some(Filtered::Press(input, at))
+                }
+                Input::Wheel(_) => Some(Filtered::Press(input, at)),
                 Input::Paste(_) => {
                     (self.last_key, self.typed_at) = (None, Some(at));
                     Some(Filtered::Press(input, at))
@@ -215,7 +220,8 @@ impl RepeatFilter {
 
     fn press(&mut self, key: Chord, rule: RepeatRule, at: Millis) -> Filtered {
         self.last_key = Some(LastKey { key: Some(key), at, rule, state: KeyState::Pressed });
-        self.typed_at = key.typed().filter(|_| rule != RepeatRule::Decides).map(|_| at);
+        let is_text = key.typed().is_some() && rule != RepeatRule::Decides;
+        self.typed_at = (is_text || rule == RepeatRule::Repeats).then_some(at);
         Filtered::Press(Input::Key(key), at)
     }
 

@@ -90,6 +90,10 @@ impl World {
                         let before = self.all_text();
                         self.host.push(press.input.clone(), self.now);
                         self.update_host();
+                        // One that might be a held key's takes effect a moment later.
+                        if press.is_backspace() {
+                            self.wait_until(self.now + 140);
+                        }
                         let after = self.all_text();
                         self.person.record(press, &before, &after);
                     }

@@ -30,6 +30,8 @@ pub struct Person {
     random: Rng,
     /// What they believe that their keys go to.
     aim: Aim,
+    /// What the screen was about when they last looked.
+    last_read: Aim,
     /// By their times, which differ.
     pub presses: HashMap<Millis, Press>,
     /// No character is typed twice.
@@ -67,6 +69,12 @@ pub struct Press {
     pub aim: Option<Aim>,
 }
 
+impl Press {
+    pub fn is_backspace(&self) -> bool {
+        decode(BACKSPACE).contains(&self.input)
+    }
+}
+
 pub enum Gesture {
     Presses(Vec<Press>),
     Resize(Size),
@@ -83,6 +91,7 @@ impl Person {
         Self {
             random,
             aim: Aim::Other,
+            last_read: Aim::Other,
             presses: HashMap::new(),
             entered: HashMap::new(),
             deleted: HashSet::new(),
@@ -100,6 +109,7 @@ impl Person {
 
     pub fn next_gesture(&mut self, screen: &Screen, now: Millis) -> Gesture {
         self.aim = self.read(screen);
+        self.last_read = self.aim.clone();
         self.clock = now + self.random.i64(60..250);
         let dice = self.random.u8(..100);
         match dice {
@@ -208,7 +218,7 @@ impl Person {
             }
             // A layer over the page that they were on.
             _ if text.contains("esc close") || text.contains("take back ·") && asked.is_none() => {
-                self.remembered()
+                self.last_read.clone()
             }
             (Some(wording), _) => Aim::Question { wording, option: highlighted_option(text) },
             (_, Some(wording)) if is_overview.iter().any(|it| text.contains(it)) => {
