@@ -1,10 +1,11 @@
 //! `querent ask`
 
 use anyhow::Result;
-use querent_asking::{CallOptions, Engine, Place, Started};
+use querent_asking::{CallOptions, Engine, Origin, Place, Started};
 use querent_compat::ResultFormat;
 use querent_config::{Settings, Ui, folders};
 use querent_core::Call;
+use querent_desktop::tmux;
 use querent_hosts::shell::{self, Run};
 use querent_system::events::Events;
 use querent_system::{console, now};
@@ -32,8 +33,9 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
     let result_format = options.output.format.map(ResultFormat::name);
     let (events, asker) = (Events::listen()?, shell::asker(host, &folders::current()?));
     let mut engine = Engine::new(run.capabilities(), events.waker());
+    let origin = Origin { pane: tmux::current_pane(), ..Origin::default() };
     let call_options =
-        CallOptions { wait: run.wait(now()), result_format, ..CallOptions::default() };
+        CallOptions { wait: run.wait(now()), result_format, origin, ..CallOptions::default() };
     let mut started = engine.ask(&asker, call, call_options, &settings, now())?;
     engine.update_alerts(|_| waits);
 

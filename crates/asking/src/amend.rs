@@ -2,7 +2,7 @@
 
 use querent_answering::{InterviewId, Record};
 use querent_core::live::Amendment;
-use querent_core::{Call, EventNumber, Interview, Millis};
+use querent_core::{Call, EventNumber, Interview, Millis, Origin};
 use querent_store::Store;
 use querent_system::{OrLog, files};
 
@@ -32,12 +32,14 @@ pub fn amend(
     id: &InterviewId,
     Call { request, repairs, .. }: Call,
     (author, keywords): (Option<&str>, &[String]),
+    origin: &Origin,
     now: Millis,
 ) -> Result<(Record, Amended)> {
     let apply = |interview: &mut Interview| {
         if let Some(live) = &mut interview.live {
             live.keywords = keywords.to_vec();
         }
+        interview.set_origin(origin);
         Ok(interview.amend(&request, author, now)?)
     };
     let (record, done) = match &request.plan {

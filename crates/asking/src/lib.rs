@@ -21,6 +21,8 @@ mod repeat;
 mod start;
 mod store;
 
+pub use querent_core::{Origin, TmuxPane};
+
 pub use crate::amend::Amended;
 pub use crate::call::{ReturnReason, Wait};
 pub use crate::delivery::{Ack, Body, CallId, Delivery};

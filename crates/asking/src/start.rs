@@ -6,7 +6,7 @@ use querent_answering::{
     Answering, Asker, InterviewId, Record, Role, Session, SessionRole, Subscription,
 };
 use querent_config::{Settings, Ui};
-use querent_core::{Call, Interview, Millis};
+use querent_core::{Call, Interview, Millis, Origin};
 use querent_desktop::browser::{self, FormLink, server};
 use querent_store::{Start, Store};
 use querent_system::{Loggable, OrLog};
@@ -28,6 +28,8 @@ pub struct CallOptions {
     /// The name of the format that its result is wanted in.
     pub result_format: Option<&'static str>,
     pub tool_prefers_form: bool,
+    /// As the host gives it. It is cleaned and cut short here.
+    pub origin: Origin,
 }
 
 pub struct Started {
@@ -54,7 +56,7 @@ impl Engine {
             None => self.start(asker, call, &options, settings, now),
             Some(id) => self.store().and_then(|store| {
                 let by = (author.as_deref(), &settings.converge_keywords[..]);
-                let (record, amended) = amend::amend(&store, &id, call, by, now)?;
+                let (record, amended) = amend::amend(&store, &id, call, by, &options.origin, now)?;
                 Ok((self.hold(store, record, None, asker, settings, now)?, Some(amended)))
             }),
         };
@@ -124,6 +126,7 @@ impl Engine {
         let mut interview = Interview::new(call, settings.policy, now);
         std::sync::Arc::make_mut(&mut interview.meta).result_format =
             options.result_format.map(String::from);
+        interview.set_origin(&options.origin);
         interview.credit_to(asker.id.author().as_deref().filter(|_| interview.is_live()));
         let amended = interview.is_live().then(|| Amended::by_starting(&interview));
         if self.host.surface == HostSurface::Dialog

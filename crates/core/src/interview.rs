@@ -9,7 +9,7 @@ use crate::answer::is_first;
 use crate::live::{Live, LiveFlags};
 use crate::request::is_false;
 use crate::{
-    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Kind, Millis, PreviousAnswer,
+    Answer, AnswerStatus, Call, Conviction, Decision, Draft, Kind, Millis, Origin, PreviousAnswer,
     Question, Stance, Unfinished, Verdict, Via, When, text,
 };
 
@@ -45,6 +45,9 @@ pub struct InterviewMeta {
     pub theme_overrides: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub corrects: Option<Corrects>,
+    /// That of the latest call.
+    #[serde(default, skip_serializing_if = "Origin::is_empty")]
+    pub origin: Origin,
 }
 
 /// Marks an interview as the copy in which another is corrected.
@@ -141,6 +144,7 @@ impl Interview {
             result_format: None,
             theme_overrides: request.theme_overrides,
             corrects: None,
+            origin: Origin::default(),
         };
         let mut saved = saved.into_iter();
         let unanswered = |question| {
@@ -155,6 +159,13 @@ impl Interview {
             active_at: now,
             live: (!request.wait).then(Live::default),
             previous_answers: Arc::default(),
+        }
+    }
+
+    pub fn set_origin(&mut self, origin: &Origin) {
+        let origin = origin.cleaned();
+        if self.meta.origin != origin {
+            Arc::make_mut(&mut self.meta).origin = origin;
         }
     }
 

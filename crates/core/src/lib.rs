@@ -18,6 +18,7 @@ mod interview;
 mod invisible;
 pub mod limits;
 pub mod live;
+mod origin;
 mod past_decisions;
 mod read;
 mod report;
@@ -37,6 +38,7 @@ pub use event::{Event, EventDetails, EventNumber, LoggedEvent};
 pub use fence::Fence;
 pub use form::{Field, Stance};
 pub use interview::{Analysis, Corrects, Entry, Interview, InterviewMeta, Policy, Response, State};
+pub use origin::{Origin, TmuxPane};
 pub use past_decisions::{PreviousAnswer, SentAnswer, sent_answers};
 pub use read::{Call, CallError, Problem, read, read_within};
 pub use report::{

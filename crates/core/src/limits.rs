@@ -9,6 +9,9 @@ pub const NESTING: usize = 32;
 /// A state file to import.
 pub const STATE_BYTES: usize = 16 << 20;
 pub const ANSWER_BYTES: usize = 1 << 20;
+/// Of what an agent said before it asked, about this much is kept.
+pub const SAID_BYTES: usize = 8 << 10;
+pub const CONVERSATION_NAME_CHARS: usize = 80;
 pub const IMAGES: usize = 12;
 pub const IMAGE_BYTES: usize = 5 << 20;
 pub const IMAGE_SIDE: usize = 4096;

@@ -5,3 +5,4 @@ pub mod browser;
 pub mod clipboard;
 mod detached;
 mod display;
+pub mod tmux;

@@ -95,6 +95,7 @@ impl Interview {
             result_format: None,
             theme_overrides: Default::default(),
             corrects: None,
+            origin: Default::default(),
         };
         Self {
             meta: Arc::new(meta),

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use anyhow::Result;
 use querent_answering::{Asker, AskerId, AskerKind, InterviewId, Session};
 use querent_asking::{
-    Ack, CallId, CallOptions, Capabilities, Delivery, Engine, FormPolicy, HostSurface, Place,
-    Started, Wait,
+    Ack, CallId, CallOptions, Capabilities, Delivery, Engine, FormPolicy, HostSurface, Origin,
+    Place, Started, Wait,
 };
 use querent_compat::{DEMO, ResultFormat};
 use querent_config::Settings;
 use querent_core::{Millis, text};
+use querent_desktop::tmux;
 use querent_system::events::Waker;
 use querent_system::{OrLog, now};
 use querent_tui::terminal::{ending_line, unsent_lines};
@@ -260,6 +261,7 @@ impl Queue {
             arguments: call.tool.as_ref().map(|_| call.arguments.clone()),
             result_format: Some(format.name()),
             tool_prefers_form: format == ResultFormat::Interview,
+            origin: Origin { pane: tmux::current_pane(), ..Origin::default() },
         };
         let settings = Settings { policy, ..self.settings.clone() };
         Ok((self.engine.ask(&asker, read, options, &settings, now)?, is_verbose))
