@@ -10,7 +10,8 @@ use querent_config::folders;
 use querent_core::Millis;
 use querent_core::tool::{self, Schema};
 use querent_desktop::{alerts, browser};
-use querent_hosts::{claude_hook, mcp, pi, shell};
+use querent_hosts::hooks::{self, Hook};
+use querent_hosts::{mcp, pi, shell};
 use querent_system::OrLog;
 
 use crate::args::{self, AskOptions, OutputArgs, seconds};
@@ -142,10 +143,10 @@ pub enum Command {
         #[arg(long, value_name = "SECS", value_parser = seconds)]
         max_wait: Option<Millis>,
     },
-    /// Answer an agent's own question tool from the inbox
+    /// Show a question of an agent's own question tool in the inbox too
     Hook {
         /// The agent whose hook this is
-        #[arg(value_parser = ["claude"])]
+        #[arg(value_parser = ["claude", "opencode"])]
         host: String,
     },
     /// The pi extension's own process
@@ -211,7 +212,8 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Log(options) => log::run(&options)?,
         Command::Forget(options) => forget::run(&options)?,
         Command::Mcp { max_wait } => mcp::serve(max_wait)?,
-        Command::Hook { host: _ } => claude_hook::run(),
+        Command::Hook { host } if host == "claude" => hooks::run(Hook::Claude),
+        Command::Hook { .. } => hooks::run(Hook::Opencode),
         Command::Bridge { tools: false } => pi::bridge()?,
         Command::Bridge { tools: true } => output::print_json(&pi::offer(&folders::current()?))?,
     }

@@ -9,7 +9,7 @@ use querent_asking::open_store;
 use querent_config::{Alerts, Assist, Settings, Web, folders};
 use querent_core::text;
 use querent_desktop::browser::{self, server};
-use querent_hosts::setup::{Launch, find_on_path, pi};
+use querent_hosts::setup::{InstallState, Launch, find_on_path};
 use querent_hosts::table::{HOSTS, Host};
 use querent_system::{console, log, paths};
 
@@ -129,8 +129,18 @@ fn notifications(alerts: &Alerts) -> Finding {
     let notifier = if cfg!(target_os = "macos") { "osascript" } else { "notify-send" };
     match find_on_path(notifier) {
         _ if !alerts.notify => {
-            Off("no desktop notifications; `querent config alerts.notify true` asks for them"
-                .into())
+            let others = [
+                (alerts.bell, "the bell"),
+                (alerts.title, "the terminal's title"),
+                (alerts.speak, "speech"),
+                (alerts.command.is_some(), "your command"),
+            ];
+            let on: Vec<&str> = others.iter().filter(|it| it.0).map(|it| it.1).collect();
+            let more = "`querent config alerts.notify true` adds desktop notifications";
+            match on.is_empty() {
+                true => Off(format!("none; {more}")),
+                false => Fine(format!("{}; {more}", on.join(", "))),
+            }
         }
         Some(path) => Fine(format!("desktop notifications through {}", path.display())),
         None => Broken(format!(
@@ -150,25 +160,13 @@ fn model_help(assist: &Assist) -> Finding {
 
 fn installation(host: &Host, launch: &Launch, settings: &Settings) -> Result<Finding> {
     let install = format!("`querent install {}`", host.name);
-    let (mut places, mut lacks) = (Vec::new(), false);
-    for part in host.parts(launch, settings)? {
-        let place = part.place();
-        if !part.is_installed()? {
-            lacks |= !part.is_hook();
-        } else if part.adding()?.is_some() {
-            let why = "is for another copy of Querent, another store or other settings";
-            return Ok(Broken(format!("{place} {why}; run {install} again")));
-        } else if !places.contains(&place) {
-            places.push(place);
-        }
-    }
-    Ok(match places.is_empty() {
-        true if pi::is_packaged(&(host.folder)()?) => Fine("installed as an npm package".into()),
-        true if host.name == "skill" || (host.folder)()?.exists() => {
-            Off(format!("not installed; {install} adds it"))
-        }
-        true => Off("not found on this machine".into()),
-        false if lacks => Broken(format!("only partly installed; run {install} again")),
-        false => Fine(places.join(", ")),
+    Ok(match host.state(launch, settings)? {
+        InstallState::NotFound => Off("not found on this machine".into()),
+        InstallState::NotInstalled => Off(format!("not installed; {install} adds it")),
+        InstallState::Installed(places) => Fine(places.join(", ")),
+        InstallState::Packaged => Fine("installed as an npm package".into()),
+        InstallState::Outdated(place) => Broken(format!(
+            "{place} is out of date, or for another copy or store; run {install} again"
+        )),
     })
 }

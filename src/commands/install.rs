@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use querent_config::Settings;
-use querent_hosts::setup::{FileChange, Launch, Part, pi};
+use querent_hosts::setup::{Direction, FileChange, InstallState, Launch, Part, pi, plan};
 use querent_hosts::table::{self, HOSTS, Host};
 use querent_system::console;
 
@@ -14,9 +14,10 @@ pub const PI_BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/extension.mj
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Without one, the agents on this machine are listed
     #[arg(value_parser = hosts())]
-    host: &'static Host,
-    /// For claude: the hook that answers its own question tool from the inbox
+    host: Option<&'static Host>,
+    /// For claude and opencode: uninstall only the hook for the agent's own question tool
     #[arg(long)]
     hook: bool,
     /// Say what would change, and change nothing
@@ -25,45 +26,61 @@ pub struct Options {
 }
 
 pub fn install(options: &Options) -> Result<()> {
-    if pi::is_packaged(&(options.host.folder)()?) {
+    let Some(host) = options.host else { return list("install") };
+    if pi::is_packaged(&(host.folder)()?) {
         bail!(
             "pi has Querent's npm package, and cannot load two; `pi remove npm:querent` removes it"
         );
     }
-    let mut changes = Vec::new();
-    for part in options.parts(&args::settings())? {
-        // A hook that is there already must follow the program when that moves.
-        if !part.is_hook() || options.hook || part.is_installed().unwrap_or(false) {
-            changes.extend(part.adding()?);
-        }
-    }
+    let changes = plan(options.parts(host, &args::settings())?, Direction::Add)?;
     options.carry_out(&changes)?;
     if changes.is_empty() {
         console::tell("Already installed; nothing was changed.");
     } else if !options.dry_run {
-        console::tell(options.host.next_step);
+        host.allows.into_iter().chain([host.next_step]).for_each(console::tell);
     }
     Ok(())
 }
 
 pub fn uninstall(options: &Options) -> Result<()> {
-    let mut changes = Vec::new();
-    for part in options.parts(&Settings::default())? {
-        if part.is_hook() || !options.hook {
-            changes.extend(part.removing()?);
-        }
-    }
+    let Some(host) = options.host else { return list("uninstall") };
+    let mut parts = options.parts(host, &Settings::default())?;
+    parts.retain(|part| part.is_hook || !options.hook);
+    let changes = plan(parts, Direction::Remove)?;
     if changes.is_empty() {
         console::tell("Not installed; nothing was changed.");
     }
     options.carry_out(&changes)
 }
 
+fn list(command: &str) -> Result<()> {
+    let (launch, settings) = (Launch::current(PI_BUNDLE)?, args::settings());
+    let mut others = Vec::new();
+    for host in HOSTS {
+        let state = match host.state(&launch, &settings) {
+            Ok(InstallState::NotFound) => {
+                others.push(host.name);
+                continue;
+            }
+            Ok(InstallState::NotInstalled) => "not installed",
+            Ok(InstallState::Installed(_) | InstallState::Packaged) => "installed",
+            Ok(InstallState::Outdated(_)) => "out of date",
+            Err(_) => "see doctor",
+        };
+        output::print(&format!("{:10}{state:15}{}", host.name, host.about))?;
+    }
+    if !others.is_empty() {
+        console::tell(&format!("Not found on this machine: {}.", others.join(", ")));
+    }
+    console::tell(&format!("Nothing was changed. Name one, as in `querent {command} claude`."));
+    Ok(())
+}
+
 impl Options {
-    fn parts(&self, settings: &Settings) -> Result<Vec<Part>> {
-        let parts = self.host.parts(&Launch::current(PI_BUNDLE)?, settings)?;
-        if self.hook && !parts.iter().any(Part::is_hook) {
-            return Err(bad_input("--hook goes with claude only"));
+    fn parts(&self, host: &Host, settings: &Settings) -> Result<Vec<Part>> {
+        let parts = host.parts(&Launch::current(PI_BUNDLE)?, settings)?;
+        if self.hook && !parts.iter().any(|part| part.is_hook) {
+            return Err(bad_input("--hook goes with claude and opencode only"));
         }
         Ok(parts)
     }

@@ -5,8 +5,6 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use nix::sys::signal::SIGKILL;
-use querent_answering::{Answering, Role};
-use querent_store::Store;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -177,16 +175,28 @@ fn the_mcp_server_raises_them_on_its_agents_terminal() {
 }
 
 #[test]
-fn the_hook_raises_them_until_the_inbox_closes() {
+fn the_hook_raises_them_until_its_dialog_closes() {
     let home = with_command();
-    let store = Store::open(&home.path("~/querent")).unwrap();
-    let inbox = store.watch(Role::Inbox, std::sync::Arc::new(|| {}));
     let call = json!({"questions": [colour()]});
-    let input = json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": call});
+    let input = json!({"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion", "tool_input": call});
     let mut hook = home.start(&["hook", "claude"]);
     hook.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
     assert_eq!(payload(&home), call);
-    drop(inbox);
+    kill(hook.id(), nix::sys::signal::SIGTERM);
     assert_eq!(Output::of(hook).out, "");
     assert_nothing_is_left(&home);
+}
+
+#[test]
+fn herdr_is_found_by_its_variable_and_notifies_when_it_drops_the_report() {
+    let script = r#"echo "$@" >>"$HOME/herdr.log"; echo '{"agent_status":"working"}'"#;
+    let home = Home::new().with_fake_program("own-herdr", script);
+    let program = home.path("~/bin/own-herdr");
+    let home =
+        home.with("HERDR_BIN_PATH", program).with("HERDR_ENV", "1").with("HERDR_PANE_ID", "p1");
+    let terminal = home.ask(&colour(), "");
+    let log = home.finds("~/herdr.log", "notification show Querent --body Question: ");
+    assert!(log.contains("--state-label working=waiting for your answer"), "{log}");
+    terminal.armed("Which colour?").send("\r");
+    home.finds("~/herdr.log", "--clear-state-labels");
 }

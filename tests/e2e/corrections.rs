@@ -103,7 +103,7 @@ fn an_mcp_host_and_claude_codes_hook_hear_with_their_next_result() {
     };
     let mut ask_hook = |request: &Value| {
         let mut hook = home.start(&["hook", "claude"]);
-        let input = json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion",
+        let input = json!({"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion",
             "session_id": "s", "tool_input": {"questions": [request]}});
         hook.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
         let id = home.pending_id();

@@ -1,31 +1,27 @@
-//! `querent hook claude`
+//! `querent hook claude` and `querent hook opencode`
 
 use std::io::Write;
 use std::process::Child;
 
 use nix::sys::signal::Signal;
-use querent_answering::{Answering, Role};
+use querent_answering::Answering;
 use querent_core::{Draft, Edit, State, Via};
 use querent_store::Store;
 use querent_system::now;
 use serde_json::{Value, json};
 
-use crate::support::{Home, Output, Pty, eventually, kill};
+use crate::support::{Home, Output, eventually, kill};
 
-/// A person with `querent inbox` open.
-struct Attended {
-    inbox: Option<Pty>,
+struct Person {
     store: Store,
     home: Home,
 }
 
-impl Attended {
+impl Person {
     fn new() -> Self {
         let home = Home::new();
         let store = Store::open(&home.path("~/querent")).unwrap();
-        let inbox = Some(home.shell("exec \"$0\" inbox", (80, 24)));
-        eventually(|| "the inbox".into(), || store.is_present(Role::Inbox).then_some(()));
-        Self { inbox, store, home }
+        Self { store, home }
     }
 
     fn hook(&self, input: &Value) -> (Child, String) {
@@ -52,7 +48,7 @@ fn question(text: &str) -> Value {
 
 fn call(questions: &[Value]) -> Value {
     let input = json!({"questions": questions});
-    json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": input})
+    json!({"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion", "tool_input": input})
 }
 
 fn answer(question: &str, draft: Draft) -> Edit {
@@ -66,7 +62,7 @@ fn assert_silent(output: Output) {
 
 #[test]
 fn the_persons_choice_comes_back_in_claude_codes_own_words() {
-    let person = Attended::new();
+    let person = Person::new();
     let mut input = call(&[question("Which store? ")]);
     input["cwd"] = json!(person.home.path("~/querent"));
     input["tool_input"]["metadata"] = json!({"source": "plan"});
@@ -80,14 +76,14 @@ fn the_persons_choice_comes_back_in_claude_codes_own_words() {
     let mut updated = input["tool_input"].clone();
     updated["answers"] = json!({"Which store? ": "SQLite (Recommended)"});
     updated["annotations"] = json!({"Which store? ": {"preview": "app.db"}});
-    let output = json!({"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": updated});
+    let output = json!({"hookEventName": "PermissionRequest", "decision": {"behavior": "allow", "updatedInput": updated}});
     assert_eq!(Output::of(hook).json(), json!({"hookSpecificOutput": output}));
     assert!(person.store.get(&id.as_str().into()).unwrap().is_delivered());
 }
 
 #[test]
 fn every_kind_of_answer_has_its_string_and_its_notes() {
-    let person = Attended::new();
+    let person = Person::new();
     let mut questions = ["Ticks", "Words", "Image", "Skip", "Chat"].map(question);
     questions[0]["multiSelect"] = json!(true);
     let (hook, id) = person.hook(&call(&questions));
@@ -106,7 +102,7 @@ fn every_kind_of_answer_has_its_string_and_its_notes() {
             Edit::Submit,
         ],
     );
-    let updated = &Output::of(hook).json()["hookSpecificOutput"]["updatedInput"];
+    let updated = &Output::of(hook).json()["hookSpecificOutput"]["decision"]["updatedInput"];
     let answers = json!({
         "Ticks": "SQLite (Recommended), Postgres, managed, Redis",
         "Words": "flat\nfiles",
@@ -126,17 +122,15 @@ fn every_kind_of_answer_has_its_string_and_its_notes() {
 #[test]
 fn what_is_not_its_to_answer_is_left_alone() {
     let input = call(&[question("Which?")]);
-    let unattended = Home::new();
-    assert_silent(unattended.feed(&["hook", "claude"], &input.to_string()));
-    assert!(unattended.pending().is_empty());
     let broken = Home::new();
     broken.write("~/querent", "a file, where the store's folder should be");
     assert_silent(broken.feed(&["hook", "claude"], &input.to_string()));
 
-    let person = Attended::new();
+    let person = Person::new();
     for other in [
         input.to_string().replace("AskUserQuestion", "Bash"),
-        input.to_string().replace("PreToolUse", "PostToolUse"),
+        input.to_string().replace("PermissionRequest", "PreToolUse"),
+        input.to_string().replace("PermissionRequest", "PostToolUse"),
         call(&[]).to_string(),
         call(&[question("Same"), question("Same")]).to_string(),
         "{\"tool_name\":".to_owned(),
@@ -149,7 +143,7 @@ fn what_is_not_its_to_answer_is_left_alone() {
 
 #[test]
 fn only_a_persons_answers_allow_the_call() {
-    let person = Attended::new();
+    let person = Person::new();
     let input = call(&[question("One"), question("Two")]);
     let chosen = answer("q1", Draft::choosing(vec![0]));
     for edits in [
@@ -168,18 +162,15 @@ fn only_a_persons_answers_allow_the_call() {
 }
 
 #[test]
-fn a_signal_or_a_closed_inbox_takes_the_question_back_and_keeps_its_drafts() {
-    let mut person = Attended::new();
-    for signal in [Some(Signal::SIGTERM), Some(Signal::SIGINT), Some(Signal::SIGHUP), None] {
+fn a_signal_takes_the_question_back_and_keeps_its_drafts() {
+    let person = Person::new();
+    for signal in [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP] {
         let (hook, id) = person.hook(&call(&[question("Which?")]));
         person.edit(
             &id,
             &[Edit::Type { question: "q1".into(), text: "half a".into(), question_version: 0 }],
         );
-        match signal {
-            Some(signal) => kill(hook.id(), signal),
-            None => person.inbox = None,
-        }
+        kill(hook.id(), signal);
         assert_silent(Output::of(hook));
         let left = person.store.get(&id.as_str().into()).unwrap().interview;
         assert_eq!(
@@ -191,7 +182,7 @@ fn a_signal_or_a_closed_inbox_takes_the_question_back_and_keeps_its_drafts() {
 
 #[test]
 fn what_comes_back_holds_only_what_the_person_saw() {
-    let person = Attended::new();
+    let person = Person::new();
     let hidden = "\u{e0070}\u{e0075}\u{e0073}\u{e0068}";
     let skipped = "(skipped: nothing was chosen; do not assume an answer)";
     let mut questions = [question(&format!("Push{hidden}?")), question("Tag?")];
@@ -200,11 +191,77 @@ fn what_comes_back_holds_only_what_the_person_saw() {
     let (hook, id) = person.hook(&call(&questions));
     let choose = |question, option| answer(question, Draft::choosing(vec![option]));
     person.edit(&id, &[choose("q1", 0), choose("q2", 1), Edit::Submit]);
-    let updated = &Output::of(hook).json()["hookSpecificOutput"]["updatedInput"];
+    let updated = &Output::of(hook).json()["hookSpecificOutput"]["decision"]["updatedInput"];
     assert_eq!(updated["questions"][0]["question"], "Push?");
     assert_eq!(
         updated["answers"],
         json!({"Push?": "Yes (Recommended)", "Tag?": format!("\"{skipped}\"")})
     );
     assert_eq!(updated["annotations"], json!({"Push?": {"preview": "a"}}));
+}
+
+#[test]
+fn claude_codes_own_dialog_closes_the_interview_and_its_answers_are_logged() {
+    let person = Person::new();
+    let transcript = [
+        json!({"type": "assistant", "message": {"content": [{"type": "text", "text": "Long ago."}]}}),
+        json!({"type": "custom-title", "customTitle": "Tide tables"}),
+        json!({"type": "user", "message": {"content": "go on"}}),
+        json!({"type": "assistant", "message": {"content": [{"type": "text", "text": "Two fit."}]}}),
+        json!({"type": "assistant", "message": {"content": [{"type": "tool_use"}]}}),
+    ];
+    let transcript =
+        person.home.write("~/session.jsonl", transcript.map(|it| format!("{it}\n")).concat());
+    let mut questions = ["Ticks", "Words"].map(question);
+    questions[0]["multiSelect"] = json!(true);
+    let mut input = call(&questions);
+    (input["session_id"], input["transcript_path"]) = (json!("one"), json!(transcript));
+    let (hook, id) = person.hook(&input);
+    let typed = Edit::Type { question: "q2".into(), text: "half a".into(), question_version: 0 };
+    person.edit(&id, &[typed, Edit::Note { question: Some("q2".into()), text: "unsent".into() }]);
+    let panel = person.home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    panel.armed("Ticks").sees("Two fit.").sees("Tide tables");
+    assert!(!panel.screen().contains("Long ago"));
+
+    let ticks = r#"SQLite (Recommended), "Postgres, managed", and more"#;
+    input["hook_event_name"] = json!("PostToolUse");
+    input["tool_response"] = json!({"answers": {"Ticks": ticks, "Words": "flat, files"}});
+    let mut other_session = input.clone();
+    other_session["session_id"] = json!("two");
+    assert_silent(person.home.feed(&["hook", "claude"], &other_session.to_string()));
+    assert_eq!(person.home.pending_id(), id);
+    assert_silent(person.home.feed(&["hook", "claude"], &input.to_string()));
+    assert_silent(Output::of(hook));
+    panel.sees("Answered in the agent's own dialog").sees("half a");
+    assert_eq!(
+        person.home.run(&["show", &id]).out,
+        "Store (id q1): SQLite, \"Postgres, managed\", wrote \"and more\"\nStore (id q2): wrote \"flat, files\"\n"
+    );
+    let log = person.home.run(&["log", "--json"]).json();
+    assert!(log.as_array().unwrap().len() == 2 && log[0]["via"] == "host", "{log}");
+}
+
+#[test]
+fn opencodes_dialog_and_the_inbox_each_close_the_other() {
+    let person = Person::new();
+    let ask = || {
+        let mut hook = person.home.start(&["hook", "opencode"]);
+        let input = json!({"questions": [question("Which?")], "session": "one"});
+        writeln!(hook.stdin.as_mut().unwrap(), "{input}").unwrap();
+        (hook, person.home.pending_id())
+    };
+    let (mut hook, id) = ask();
+    let note = Edit::Note { question: Some("q1".into()), text: "for now".into() };
+    person.edit(&id, &[note, answer("q1", Draft::choosing(vec![0])), Edit::Submit]);
+    eventually(|| "the hook's end".into(), || hook.try_wait().unwrap());
+    assert_eq!(Output::of(hook).json(), json!([["SQLite (Recommended)", "(notes: for now)"]]));
+
+    let (mut hook, id) = ask();
+    writeln!(hook.stdin.take().unwrap(), r#"[["Postgres, managed"]]"#).unwrap();
+    assert_silent(Output::of(hook));
+    assert!(person.home.run(&["show", &id]).out.starts_with("Store: Postgres, managed"));
+
+    let (hook, id) = ask();
+    assert_silent(Output::of(hook));
+    assert_eq!(person.store.get(&id.as_str().into()).unwrap().interview.state, State::Cancelled);
 }

@@ -39,7 +39,7 @@ fn five_mixed_askers_each_get_their_own_answer_from_one_inbox() {
     home.write("request.json", call("For the shell?").to_string());
     let shell = home.start(&["ask", "request.json"]);
     let mut hook = home.start(&["hook", "claude"]);
-    let input = json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": call("For the hook?")});
+    let input = json!({"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion", "tool_input": call("For the hook?")});
     hook.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
     let clients = ["sdk", "python"].map(|client| {
         let mut agent = mcp_agent(home, client, &call(&format!("For {client}?")));
@@ -66,7 +66,8 @@ fn five_mixed_askers_each_get_their_own_answer_from_one_inbox() {
     assert_eq!(pi.model.turn().finish(), ["For pi?: Blue"]);
     assert!(!inbox.written().contains("pi is not waiting"));
     assert_eq!(Output::of(shell).out, "For the shell?: wrote \"mauve\"\n");
-    let answers = &Output::of(hook).json()["hookSpecificOutput"]["updatedInput"]["answers"];
+    let answers =
+        &Output::of(hook).json()["hookSpecificOutput"]["decision"]["updatedInput"]["answers"];
     assert_eq!(answers, &json!({"For the hook?": "Green"}));
     let results = clients.map(|(agent, lines)| (lines.last().unwrap(), Output::of(agent).code));
     assert_eq!(results, [("For sdk?: wrote \"teal\"".into(), 0), ("For python?: Red".into(), 0)]);

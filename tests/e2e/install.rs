@@ -53,11 +53,13 @@ const CURSOR: &str =
     "\u{feff}{\n  \"mcpServers\": {\n    \"db\": {\"command\": \"db-mcp\"}\n  }\n}\n";
 
 /// A host, its file, what the person has in it, and the table of servers.
-const HOSTS: [(&str, &str, &str, &str); 5] = [
+const HOSTS: [(&str, &str, &str, &str); 7] = [
     ("claude", "~/.claude.json", CLAUDE, "mcpServers"),
     ("codex", "~/.codex/config.toml", CODEX, "mcp_servers"),
     ("opencode", "~/.config/opencode/opencode.jsonc", OPENCODE, "mcp"),
     ("gemini", "~/.gemini/settings.json", GEMINI, "mcpServers"),
+    ("qwen", "~/.qwen/settings.json", GEMINI, "mcpServers"),
+    ("copilot", "~/.copilot/mcp-config.json", CURSOR, "mcpServers"),
     ("cursor", "~/.cursor/mcp.json", CURSOR, "mcpServers"),
 ];
 
@@ -101,15 +103,16 @@ fn each_host_gets_one_entry_and_then_its_file_back_byte_for_byte() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 
         let env = json!({"QUERENT_HOME": home.path("~/querent")});
+        let timed = json!({"QUERENT_HOME": env["QUERENT_HOME"], "QUERENT_HOST_TIMEOUT": "86400"});
         let expected = match host {
             "opencode" => {
-                json!({"type": "local", "command": [BINARY, "mcp"], "timeout": 3_600_000, "environment": env})
+                json!({"type": "local", "command": [BINARY, "mcp"], "timeout": 86_400_000, "environment": timed})
             }
-            "gemini" => {
-                json!({"command": BINARY, "args": ["mcp"], "timeout": 3_600_000, "env": env})
+            "gemini" | "qwen" | "copilot" => {
+                json!({"command": BINARY, "args": ["mcp"], "timeout": 86_400_000, "env": timed})
             }
             "codex" => {
-                json!({"command": BINARY, "args": ["mcp"], "tool_timeout_sec": 3600, "env": env})
+                json!({"command": BINARY, "args": ["mcp"], "tool_timeout_sec": 86400, "env": timed})
             }
             _ => json!({"type": "stdio", "command": BINARY, "args": ["mcp"], "env": env}),
         };
@@ -174,7 +177,7 @@ fn installing_again_keeps_what_the_person_added_and_follows_their_link() {
     let kept = home.write(
         "~/dotfiles/codex.toml",
         "[mcp_servers.querent]\ncommand = '/old/querent' # mine\nargs = ['mcp', '--max-wait', '50']\n\
-         tool_timeout_sec = 9000\nenabled = true\n\n\
+         tool_timeout_sec = 90000\nenabled = true\n\n\
          [mcp_servers.querent.env]\nQUERENT_HOME = '/old'\nLANG = 'C'\n",
     );
     fs::create_dir(home.path("~/.codex")).unwrap();
@@ -184,28 +187,34 @@ fn installing_again_keeps_what_the_person_added_and_follows_their_link() {
     let entry = &home.parsed("~/dotfiles/codex.toml")["mcp_servers"]["querent"];
     assert_eq!(
         json!([entry["command"], entry["args"], entry["tool_timeout_sec"], entry["env"]]),
-        json!([BINARY, ["mcp", "--max-wait", "50"], 9000, {"LANG": "C"}])
+        json!([BINARY, ["mcp", "--max-wait", "50"], 90000, {"LANG": "C", "QUERENT_HOST_TIMEOUT": "86400"}])
     );
     assert!(entry["enabled"] == true && home.text_of("~/dotfiles/codex.toml").contains("# mine"));
     home.succeeds(&["doctor"]);
 }
 
 #[test]
-fn the_hook_is_opt_in_and_its_command_finds_the_store_from_a_bare_shell() {
+fn claude_code_gets_hooks_and_a_permission_and_the_hook_finds_the_store_from_a_bare_shell() {
     const SETTINGS: &str = "~/.claude/settings.json";
     let home = Home::new().with("QUERENT_HOME", "~/Ada's $store");
-    home.write(SETTINGS, CLAUDE_SETTINGS);
-    home.succeeds(&["install", "claude"]);
-    assert_eq!(home.text_of(SETTINGS), CLAUDE_SETTINGS);
-    (0..2).for_each(|_| drop(home.succeeds(&["install", "claude", "--hook"])));
-    let groups = home.parsed(SETTINGS)["hooks"]["PreToolUse"].take();
-    let [_, ours] = &groups.as_array().unwrap()[..] else { panic!("{groups}") };
+    let earlier = r#", { "type": "command", "command": "/old/querent hook claude" }"#;
+    home.write(SETTINGS, CLAUDE_SETTINGS.replace(r#"audit" }"#, &format!(r#"audit" }}{earlier}"#)));
+    home.write("~/.claude/commands/grill.md", "My own.");
+    assert!(home.run(&["doctor"]).out.contains("run `querent install claude` again"));
+    assert!(home.succeeds(&["install", "claude"]).err.contains("Allowed without a prompt"));
+    assert!(home.succeeds(&["install", "claude", "--hook"]).err.contains("Already installed"));
+    assert!(home.text_of("~/.claude/commands/querent-grill.md").contains("$ARGUMENTS"));
+    let settings = home.parsed(SETTINGS);
+    assert_eq!(settings["permissions"]["allow"], json!(["Bash(git status)", "mcp__querent"]));
+    assert!(!settings["hooks"]["PreToolUse"].to_string().contains("querent"));
+    assert_eq!(settings["hooks"]["PostToolUse"], settings["hooks"]["PermissionRequest"]);
+    let ours = &settings["hooks"]["PermissionRequest"][0];
     assert!(ours["matcher"] == "AskUserQuestion" && ours["hooks"][0]["timeout"] == 86400);
 
     let inbox = home.shell("exec \"$0\"", (80, 24));
     inbox.sees("No questions are waiting");
     let question = json!({"question": "Which?", "options": [{"label": "This"}, {"label": "That"}]});
-    let input = json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": {"questions": [question]}});
+    let input = json!({"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion", "tool_input": {"questions": [question]}});
     home.write("input", input.to_string());
     let line = format!("{} <input", ours["hooks"][0]["command"].as_str().unwrap());
     let hook = home.command("sh", &["-c", &line]).env_remove("QUERENT_HOME").spawn().unwrap();
@@ -213,8 +222,25 @@ fn the_hook_is_opt_in_and_its_command_finds_the_store_from_a_bare_shell() {
     assert!(Output::of(hook).out.contains(r#""Which?":"That""#));
 
     home.succeeds(&["uninstall", "claude", "--hook"]);
+    assert!(!home.text_of(SETTINGS).contains("hook claude"));
+    assert!(home.run(&["doctor"]).out.contains("ok   claude"));
+    home.succeeds(&["uninstall", "claude"]);
     assert_eq!(home.text_of(SETTINGS), CLAUDE_SETTINGS);
-    assert!(home.text_of("~/.claude.json").contains("querent"));
+    assert_eq!(fs::read_dir(home.path("~/.claude/commands")).unwrap().count(), 1);
+}
+
+#[test]
+fn without_a_host_it_lists_those_that_it_finds() {
+    let home = Home::new().with_fake_program("codex", "");
+    let programs = home.path("~/bin");
+    let home = home.with("PATH", programs);
+    home.succeeds(&["install", "gemini"]);
+    home.write("~/.qwen/settings.json", r#"{"mcpServers": {"querent": {"command": "old"}}}"#);
+    let listed = home.succeeds(&["install"]);
+    let rows: Vec<_> = listed.out.lines().map(|row| row[..25].trim_end()).collect();
+    let found = ["codex     not installed", "gemini    installed", "qwen      out of date"];
+    assert_eq!(rows[..3], found);
+    assert!(listed.err.contains("Not found on this machine: pi, omp, claude"), "{listed:?}");
 }
 
 #[test]
@@ -259,9 +285,14 @@ fn the_doctor_passes_a_new_home_and_names_each_fault_with_its_remedy() {
     let home = Home::new().with("SSH_TTY", "/dev/pts/1");
     home.succeeds(&["install", "gemini"]);
     let report = home.succeeds(&["doctor"]).out;
-    for line in
-        ["ok   store", "ok   gemini", "off  browser", "off  model help", "set assist.base_url"]
-    {
+    for line in [
+        "ok   store",
+        "ok   gemini",
+        "ok   alerts      the bell",
+        "off  browser",
+        "off  model help",
+        "set assist.base_url",
+    ] {
         assert!(report.contains(line), "{line} in\n{report}");
     }
 
@@ -286,7 +317,7 @@ fn the_doctor_passes_a_new_home_and_names_each_fault_with_its_remedy() {
 fn bash_completes_commands_and_hosts() {
     let home = Home::new();
     let line = r#"eval "$("$0" completions bash)"
-        COMP_WORDS=(querent install co) COMP_CWORD=2; _querent querent co install; echo "${COMPREPLY[@]}""#;
+        COMP_WORDS=(querent install cod) COMP_CWORD=2; _querent querent cod install; echo "${COMPREPLY[@]}""#;
     assert_eq!(
         Output::of(home.command("bash", &["-c", line, BINARY]).spawn().unwrap()).out,
         "codex\n"

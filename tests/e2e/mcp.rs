@@ -1,6 +1,7 @@
 //! `querent mcp`
 
 mod clients;
+mod elicitation;
 mod live;
 pub mod wire;
 
@@ -234,6 +235,41 @@ fn with_nobody_there_the_model_learns_what_the_person_can_run() {
     let person = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
     person.armed("Which colour?").send("\r");
     assert_eq!(wire.text(call), "Which colour?: Green");
+}
+
+#[test]
+fn a_host_that_shows_progress_gets_the_question_at_once_and_waits() {
+    let home = Home::new();
+    let mut wire = Wire::open(&home, "gemini-cli-mcp-client", "600");
+    wire.meta = json!({"progressToken": 1});
+    let call = wire.start(ASK, json!({"questions": [colour()], "wait_for_previous": true}));
+    let (message, id) = (wire.next()["params"]["message"].take(), home.pending_id());
+    assert_eq!(message, format!("Answer with `querent inbox {id}`: Which colour?"));
+    answer(&home, &id);
+    assert_eq!(wire.text(call), RED);
+}
+
+#[test]
+fn closing_the_inbox_does_not_end_a_call_that_waits() {
+    let home = Home::new();
+    let mut inbox = home.shell("exec \"$0\"", (80, 24));
+    inbox.sees("No questions are waiting");
+    let mut wire = Wire::open(&home, "any", "600");
+    let call = wire.start(ASK, request());
+    inbox.armed("Which colour?").send("\x03");
+    inbox.ends();
+    // This call makes the server look at the first one again.
+    wire.call(WAIT, json!({"id": "none"}));
+    answer(&home, &home.pending_id());
+    assert_eq!(wire.text(call), RED);
+}
+
+#[test]
+fn a_call_lasts_nearly_as_long_as_the_time_out_that_was_installed() {
+    let home = patient().with("QUERENT_HOST_TIMEOUT", "1");
+    let mut wire = Wire::to(home.command(BINARY, &["mcp"]), "opencode");
+    wire.meta = json!({"progressToken": 1});
+    id_in(&wire.call(ASK, request()), "Pending");
 }
 
 #[cfg(target_os = "linux")]

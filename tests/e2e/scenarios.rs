@@ -87,14 +87,11 @@ const SCENARIOS: &[(&str, &[Step])] = &[
     ("a time-out chooses nothing", &[
         Setting("timeout = 1"), OpenInbox, Asks("a"), GetsNothing("a", "Timed out"), Pending(&[]),
     ]),
-    ("with nobody there the call returns at once", &[
-        Asks("a"), GetsNothing("a", "Unavailable"),
-        Only(KNOWN_AGAIN, &[Pending(&[0])]), Only(&[Hook], &[Pending(&[])]),
+    ("with nobody there the call returns at once, unless its host has a dialog", &[
+        Asks("a"), Only(KNOWN_AGAIN, &[GetsNothing("a", "Unavailable")]), Pending(&[0]),
     ]),
     ("the setting for the inbox makes a call wait for one", &[
-        Setting("ui = 'inbox'"), Asks("a"),
-        Only(KNOWN_AGAIN, &[Pending(&[0]), Submits(0, "Teal"), Gets("a", "Teal")]),
-        Only(&[Hook], &[GetsNothing("a", "")]),
+        Setting("ui = 'inbox'"), Asks("a"), Pending(&[0]), Submits(0, "Teal"), Gets("a", "Teal"),
     ]),
     ("a call does not wait on a store that is gone", &[
         Setting("ui = 'inbox'"), OpenInbox, Asks("a"), Pending(&[0]), DeleteStore,

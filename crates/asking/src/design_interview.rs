@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use querent_answering::{Asker, Record};
+use querent_answering::{Asker, InterviewId, Record};
 use querent_compat::grill_import::{self, ImportError};
 use querent_config::Settings;
 use querent_core::{Edit, Interview, Millis, Via, limits};
@@ -63,9 +63,28 @@ impl<'a> DesignInterview<'a> {
         Ok(Self { store, asker, fingerprint, blank, earlier })
     }
 
+    /// The id and the content that [`Self::resume`] would give. It stores nothing.
+    pub fn preview(&self) -> Result<(InterviewId, Interview)> {
+        Ok(match &self.earlier {
+            Some(Earlier::Stored(earlier)) => {
+                let mut interview = earlier.interview.clone();
+                interview.resume(self.blank.active_at);
+                (earlier.id.clone(), interview)
+            }
+            Some(Earlier::Imported(interview)) => (self.store.unused_id()?, (**interview).clone()),
+            Some(Earlier::Unreadable(_)) | None => (self.store.unused_id()?, self.blank.clone()),
+        })
+    }
+
     /// Carries on the earlier interview, if there is one that can be. The asker learns all of it
     /// from its prompt, so it has nothing left to read.
     pub fn resume(self) -> Result<Record> {
+        let id = self.store.unused_id()?;
+        self.resume_or_start_as(id)
+    }
+
+    /// [`Self::resume`], with the id that a preview has given out.
+    pub fn resume_or_start_as(self, id: InterviewId) -> Result<Record> {
         let (store, now) = (self.store, self.blank.active_at);
         let interview = match self.earlier {
             Some(Earlier::Stored(earlier)) => {
@@ -78,7 +97,7 @@ impl<'a> DesignInterview<'a> {
             Some(Earlier::Imported(interview)) => *interview,
             Some(Earlier::Unreadable(_)) | None => self.blank,
         };
-        Ok(store.insert(self.asker, &self.fingerprint, interview)?)
+        Ok(store.insert_as(id, self.asker, &self.fingerprint, interview)?)
     }
 
     /// Starts afresh. The earlier interview is closed, and stays in the store.

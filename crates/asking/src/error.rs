@@ -20,6 +20,8 @@ pub enum Error {
     NoStoreFolder(anyhow::Error),
     #[error(transparent)]
     Store(#[from] querent_store::Error),
+    #[error(transparent)]
+    Answering(#[from] querent_answering::Error),
     #[error(
         "the store was deleted or replaced, and these questions went with it. Nothing was \
          chosen; ask again"
@@ -27,8 +29,6 @@ pub enum Error {
     StoreLost,
     #[error("cannot save the plan in {}: {cause}; the interview is still open", folder.display())]
     Plan { folder: PathBuf, cause: io::Error },
-    #[error("no inbox is open, so the host asks in its own dialog")]
-    LeftToHost,
     #[error("say what the interview is to be about")]
     NoIdea,
     #[error("the idea is longer than the limit of 1 MiB")]

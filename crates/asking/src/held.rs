@@ -15,7 +15,7 @@ use crate::amend::Amended;
 use crate::call::{CallState, Effect, Input, Observation, ReturnReason, Wait};
 use crate::delivery::{Ack, Body, CallId, Delivery};
 use crate::feed::{Feed, Unread};
-use crate::place::{Capabilities, HostSurface, Place};
+use crate::place::{Capabilities, Place};
 use crate::reach::Reach;
 
 pub struct Held {
@@ -121,11 +121,8 @@ impl Held {
     /// Catches up with the store, and delivers what is due.
     pub fn poll(&mut self, now: Millis, out: &mut Vec<Delivery>) {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
-        let is_reachable = self.reach.check(&self.session, self.host.surface, now);
+        let is_reachable = self.reach.check(&self.session, self.host, now);
         self.session.tick(now);
-        if !is_reachable && self.host.surface == HostSurface::Dialog && self.session.cancel() {
-            tracing::info!(id = %self.session.id(), "no inbox is open, so it goes back to the host");
-        }
         let wants_person = self.session.interview().wants_person();
         self.alert.take_if(|_| !wants_person);
         if self.is_held_back() {
@@ -380,6 +377,12 @@ impl Held {
                 self.store.set_sent(self.session.id(), false).or_log("mark a result as unsent");
             }
         }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.reach.close_pane(&self.session);
     }
 }
 

@@ -23,7 +23,7 @@ pub enum HostSurface {
     Terminal,
     /// A panel inside the agent, where the person is already looking.
     Embedded,
-    /// The agent's own dialog, which takes the question if Querent does not.
+    /// The agent's own dialog, which shows the question already.
     Dialog,
 }
 
@@ -40,8 +40,10 @@ pub enum FormPolicy {
 pub enum Place {
     /// Querent's panel or prompts, in the host's own terminal.
     Host,
-    /// Nowhere that Querent controls: the host asks in its own way.
+    /// A dialog that the host draws. The inbox has the question too, and the first answer wins.
     HostDialog,
+    /// A tmux pane beside the agent.
+    Pane,
     /// `is_chosen` says that the person asked for this place, so the call waits for them to come.
     Form {
         is_chosen: bool,
@@ -60,6 +62,10 @@ pub struct Situation {
     pub has_store: bool,
     pub has_desktop: bool,
     pub can_open_window: bool,
+    /// Whether a pane can be opened beside the agent.
+    pub has_tmux: bool,
+    /// Whether the host would show these questions in a dialog, if it were asked to.
+    pub has_dialog: bool,
     pub has_inbox: bool,
     /// Whether that inbox may be a page, which is not relied on since it may be about to close.
     pub is_server_running: bool,
@@ -71,12 +77,13 @@ pub fn choose_place(host: Capabilities, now: Situation) -> Place {
         host.form != FormPolicy::Never && now.has_store && (now.can_open_window || host.shows_link);
     let needs_window = now.has_desktop && (!now.has_inbox || now.is_server_running);
     match host.surface {
-        HostSurface::Dialog if now.has_inbox => Place::Inbox { is_chosen: false },
         HostSurface::Dialog => Place::HostDialog,
         _ if prefers_form && can_show_form => Place::Form { is_chosen: host.shows_link },
         HostSurface::Embedded => Place::Host,
         _ if now.ui == Some(Ui::Inbox) => Place::Inbox { is_chosen: true },
         HostSurface::Terminal => Place::Host,
+        HostSurface::None if now.has_tmux => Place::Pane,
+        HostSurface::None if now.has_dialog && !now.has_inbox => Place::HostDialog,
         HostSurface::None if host.form == FormPolicy::OnDesktop && needs_window => {
             Place::Form { is_chosen: false }
         }
@@ -87,7 +94,7 @@ pub fn choose_place(host: Capabilities, now: Situation) -> Place {
 #[cfg(test)]
 mod tests {
     use super::HostSurface::{Dialog, Embedded, Terminal};
-    use super::Place::{Form, Host, HostDialog, Inbox};
+    use super::Place::{Form, Host, HostDialog, Inbox, Pane};
     use super::*;
 
     #[test]
@@ -98,10 +105,13 @@ mod tests {
             has_store: true,
             has_desktop: false,
             can_open_window: false,
+            has_tmux: false,
+            has_dialog: false,
             has_inbox: false,
             is_server_running: false,
         };
         let desktop = Situation { has_desktop: true, can_open_window: true, ..bare };
+        let dialog = Situation { has_dialog: true, ..desktop };
         let with = |ui, situation| Situation { ui: Some(ui), ..situation };
         for (surface, situation, place) in [
             (HostSurface::None, bare, Inbox { is_chosen: false }),
@@ -120,7 +130,15 @@ mod tests {
             (Embedded, Situation { tool_prefers_form: true, ..desktop }, Form { is_chosen: false }),
             (Embedded, Situation { has_store: false, ..with(Ui::Browser, desktop) }, Host),
             (Dialog, with(Ui::Browser, desktop), HostDialog),
-            (Dialog, Situation { has_inbox: true, ..bare }, Inbox { is_chosen: false }),
+            (Dialog, Situation { has_inbox: true, ..bare }, HostDialog),
+            (HostSurface::None, Situation { has_tmux: true, ..dialog }, Pane),
+            (HostSurface::None, dialog, HostDialog),
+            (HostSurface::None, with(Ui::Inbox, dialog), Inbox { is_chosen: true }),
+            (
+                HostSurface::None,
+                Situation { has_inbox: true, ..dialog },
+                Inbox { is_chosen: false },
+            ),
         ] {
             let host = Capabilities {
                 surface,

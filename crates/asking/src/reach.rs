@@ -2,14 +2,29 @@
 
 use querent_answering::Session;
 use querent_config::Web;
-use querent_core::Millis;
+use querent_core::{Millis, TmuxPane};
 use querent_desktop::browser::server::KeepAlive;
 use querent_desktop::browser::{self, FormLink, Window};
+use querent_desktop::tmux::Split;
 
-use crate::place::{HostSurface, Place};
+use crate::place::{Capabilities, HostSurface, Place};
+
+/// The ways to the person that come with one call, beyond its host's [`Capabilities`].
+#[derive(Debug, Clone, Default)]
+pub struct CallWays {
+    /// The pane that another may be opened beside.
+    pub tmux: Option<TmuxPane>,
+    /// Whether the host would show this call's questions in a dialog.
+    pub has_dialog: bool,
+    /// Whether the host shows the person a line that says what waits, and how to answer it.
+    pub shows_progress: bool,
+}
 
 pub struct Reach {
     pub place: Place,
+    pub ways: CallWays,
+    was_attended: bool,
+    split: Option<Split>,
     form: Option<OpenForm>,
 }
 
@@ -24,7 +39,13 @@ struct OpenForm {
 
 impl Default for Reach {
     fn default() -> Self {
-        Self { place: Place::Inbox { is_chosen: false }, form: None }
+        Self {
+            place: Place::Inbox { is_chosen: false },
+            ways: CallWays::default(),
+            was_attended: false,
+            split: None,
+            form: None,
+        }
     }
 }
 
@@ -54,13 +75,33 @@ impl Reach {
         Some(opened)
     }
 
+    /// Opens a tmux pane, unless this interview has one. Returns whether it has one now.
+    pub fn open_pane(&mut self, session: &Session) -> bool {
+        let (id, folder) = (session.id(), &session.record().asker.folder);
+        if !self.split.as_ref().is_some_and(Split::is_open) {
+            let opened = self.ways.tmux.as_ref().map(|agent| Split::open(agent, id, folder));
+            self.split = opened.transpose().unwrap_or_else(|error| {
+                tracing::warn!(%id, cause = format!("{error:#}"), "cannot open a tmux pane");
+                None
+            });
+        }
+        self.split.is_some()
+    }
+
+    /// A pane in which something is entered stays, for the person to finish.
+    pub fn close_pane(&mut self, session: &Session) {
+        if let Some(split) = self.split.take().filter(|_| !session.interview().has_input()) {
+            split.close();
+        }
+    }
+
     /// The form's address without its token, or nothing if it was not opened.
     pub fn form_address(&self) -> String {
         self.form.as_ref().map(|form| form.address.clone()).unwrap_or_default()
     }
 
     /// A form whose window never came, or was closed, gives way to the host's own panel.
-    pub fn check(&mut self, session: &Session, surface: HostSurface, now: Millis) -> bool {
+    pub fn check(&mut self, session: &Session, host: Capabilities, now: Millis) -> bool {
         if let Some(form) = &mut self.form {
             // The next question of a live interview may need a window again.
             form.has_had_window &= session.interview().wants_person();
@@ -68,14 +109,18 @@ impl Reach {
                 form.server.tick(now);
             }
         }
+        // A model would poll if its call ended, so somebody who has been there is expected back.
+        let waits_for_return = host.outlives_calls && host.surface == HostSurface::None;
         let is_reachable = match self.place {
-            Place::Host | Place::Form { is_chosen: true } | Place::Inbox { is_chosen: true } => {
-                true
+            Place::Host | Place::HostDialog | Place::Pane => true,
+            Place::Form { is_chosen: true } | Place::Inbox { is_chosen: true } => true,
+            _ if self.ways.shows_progress || self.was_attended && waits_for_return => true,
+            _ => {
+                self.was_attended = session.api().is_attended(session.id());
+                self.was_attended || self.form.as_ref().is_some_and(|form| now < form.window_due)
             }
-            _ if self.form.as_ref().is_some_and(|form| now < form.window_due) => true,
-            _ => session.api().is_attended(session.id()),
         };
-        if !is_reachable && surface == HostSurface::Embedded {
+        if !is_reachable && host.surface == HostSurface::Embedded {
             tracing::info!(id = %session.id(), "no form is open, so the host shows it");
             self.place = Place::Host;
         }

@@ -18,6 +18,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::held::{Held, collects_for};
 use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
+use crate::reach::CallWays;
 use crate::repeat;
 
 #[derive(Default)]
@@ -28,6 +29,7 @@ pub struct CallOptions {
     /// The name of the format that its result is wanted in.
     pub result_format: Option<&'static str>,
     pub tool_prefers_form: bool,
+    pub ways: CallWays,
     /// As the host gives it. It is cleaned and cut short here.
     pub origin: Origin,
 }
@@ -61,6 +63,7 @@ impl Engine {
             }),
         };
         let (position, amended) = found.inspect_err(Error::log_refusal)?;
+        self.held[position].reach.ways = options.ways.clone();
         Ok(self.add_call(position, amended, options, now))
     }
 
@@ -74,6 +77,9 @@ impl Engine {
         now: Millis,
     ) -> Result<Started> {
         let position = self.watch(caller, id, settings, now).inspect_err(Error::log_refusal)?;
+        // Only a call that asks opens a pane or a dialog, so one that the person closed stays closed.
+        let ways = &mut self.held[position].reach.ways;
+        (ways.tmux, ways.has_dialog) = (None, false);
         Ok(self.add_call(position, None, CallOptions { wait, ..CallOptions::default() }, now))
     }
 
@@ -91,7 +97,7 @@ impl Engine {
             // No window opens for an interview that is only picked up again.
             let ui = settings.ui.filter(|ui| *ui != Ui::Browser);
             self.held[position].reach.place =
-                self.choose_place(Some(position), false, &Settings { ui, ..settings.clone() });
+                self.choose_place(position, false, &Settings { ui, ..settings.clone() });
             self.held[position].session.pause_countdown(now);
         }
         Ok(())
@@ -114,6 +120,15 @@ impl Engine {
         }
     }
 
+    /// Finds another place for an interview whose dialog the host has closed, and lets the call return.
+    pub fn move_off_dialog(&mut self, call: CallId, id: &InterviewId, now: Millis) {
+        if let Some(position) = self.held.iter().position(|held| held.session.id() == id) {
+            self.held[position].reach.ways.has_dialog = false;
+            self.show(position, false, 0, now);
+        }
+        self.release(call, now);
+    }
+
     fn start(
         &mut self,
         asker: &Asker,
@@ -129,11 +144,6 @@ impl Engine {
         interview.set_origin(&options.origin);
         interview.credit_to(asker.id.author().as_deref().filter(|_| interview.is_live()));
         let amended = interview.is_live().then(|| Amended::by_starting(&interview));
-        if self.host.surface == HostSurface::Dialog
-            && self.choose_place(None, false, settings) == Place::HostDialog
-        {
-            return Err(Error::LeftToHost);
-        }
         let (fingerprint, wake) = (repeat::fingerprint(&interview, is_reopened), self.wake.clone());
         let start_in = |store: Rc<Store>| {
             let choose = |earlier: &[_]| repeat::choose_start(&asker.id, is_reopened, earlier, now);
@@ -230,8 +240,12 @@ impl Engine {
             (options.wait.until, questions) = (Some(now), amended.asked.len());
         }
         held.arguments = options.arguments.or(held.arguments.take());
-        held.add_call(call, options.wait, amended);
         let (place, form) = self.show(position, options.tool_prefers_form, questions, now);
+        if place == Place::HostDialog {
+            // The dialog would close with its call, and take what is typed in it along.
+            options.wait.until = None;
+        }
+        self.held[position].add_call(call, options.wait, amended);
         Started { call, id, place, form }
     }
 
@@ -244,7 +258,7 @@ impl Engine {
         now: Millis,
     ) -> (Place, Option<anyhow::Result<FormLink>>) {
         let settings = self.held[position].settings.clone();
-        let place = self.choose_place(Some(position), tool_prefers_form, &settings);
+        let place = self.choose_place(position, tool_prefers_form, &settings);
         let held = &mut self.held[position];
         let (id, web) = (held.session.id().clone(), &settings.web);
         let is_attended = held.session.api().is_attended(&id);
@@ -255,26 +269,26 @@ impl Engine {
             Place::Host if settings.alerts.opens_browser_for(new_questions) => {
                 browser::open_unasked(&id, web)
             }
+            Place::Pane if !held.reach.open_pane(&held.session) => {
+                held.reach.ways.tmux = None;
+                return self.show(position, tool_prefers_form, new_questions, now);
+            }
             Place::Form { .. } => return (place, held.reach.open_form(&held.session, web, now)),
             _ => {}
         }
         (place, None)
     }
 
-    fn choose_place(
-        &mut self,
-        position: Option<usize>,
-        tool_prefers_form: bool,
-        settings: &Settings,
-    ) -> Place {
-        let (has_store, has_inbox) = match position.map(|at| &self.held[at].session) {
-            Some(session) => (session.warning().is_none(), session.api().is_attended(session.id())),
-            None => match self.store().or_log("open the store") {
-                Some(store) => (true, store.is_present(Role::Inbox)),
-                None => (false, false),
-            },
+    fn choose_place(&self, position: usize, tool_prefers_form: bool, settings: &Settings) -> Place {
+        let Held { session, reach, .. } = &self.held[position];
+        let has_store = session.warning().is_none();
+        let has_inbox = session.api().is_attended(session.id());
+        let situation = Situation {
+            has_tmux: reach.ways.tmux.is_some() && settings.tmux_pane,
+            has_dialog: reach.ways.has_dialog,
+            ..self.situation(settings, tool_prefers_form, has_store, has_inbox)
         };
-        choose_place(self.host, self.situation(settings, tool_prefers_form, has_store, has_inbox))
+        choose_place(self.host, situation)
     }
 
     fn can_do_without_store(&self, settings: &Settings) -> bool {
@@ -296,6 +310,8 @@ impl Engine {
             has_store,
             has_desktop,
             can_open_window: browser::can_open_window(),
+            has_tmux: false,
+            has_dialog: false,
             has_inbox,
             is_server_running: could_matter && server::is_serving(),
         }

@@ -28,6 +28,7 @@ pub struct Settings {
     pub pi_tools: Vec<&'static str>,
     pub schema: Schema,
     pub snapshots: Snapshots,
+    pub tmux_pane: bool,
     pub ui: Option<Ui>,
     pub web: Web,
 }
@@ -65,6 +66,7 @@ impl Default for Settings {
             pi_tools: vec![tool::NAME],
             schema: Schema::Small,
             snapshots: Snapshots::default(),
+            tmux_pane: true,
             ui: None,
             web: Web::default(),
         }

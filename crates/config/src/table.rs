@@ -85,6 +85,8 @@ pub const TABLE: &[Setting] = &[
         "Copy the form's link when it opens beside the panel"),
     row("alerts.herdr", Open, |s| Flag(&mut s.alerts.herdr),
         "Mark the herdr pane as blocked while a question waits"),
+    row("tmux.pane", Open, |s| Flag(&mut s.tmux_pane),
+        "In tmux, show an MCP host's question in a pane beside it"),
     row("web.beside_panel", Open, |s| Flag(&mut s.web.beside_panel),
         "Whether the form may open beside the panel"),
     row("web.browser", Guarded, |s| Text(&mut s.web.browser),

@@ -94,8 +94,17 @@ impl From<Via> for Actor {
 pub enum Via {
     Terminal,
     Browser,
+    /// The agent's own dialog, which showed the question beside Querent.
+    Host,
     /// `querent answer`: a script, which may be no person at all.
     Cli,
+}
+
+impl Via {
+    /// Whether it shows what has been entered. One that does not must neither send nor replace that.
+    pub fn shows_drafts(self) -> bool {
+        matches!(self, Self::Terminal | Self::Browser)
+    }
 }
 
 impl Draft {

@@ -155,9 +155,8 @@ impl Interview {
             }
             Edit::Touch => Vec::new(),
             Edit::Submit => {
-                // A script must not send what a person entered and has yet to submit.
-                if via == Via::Cli && !self.is_live() {
-                    self.undo_persons_decisions();
+                if !via.shows_drafts() && !self.is_live() {
+                    self.undo_other_decisions(via);
                 } else if !self.is_live() {
                     self.require_sendable_images()?;
                 }
@@ -193,7 +192,7 @@ impl Interview {
     ) -> Result<Event, RuleError> {
         let (danger_check, via) = (self.meta.danger_check, stamp.actor.via);
         let entry = self.decidable(question, via)?.require_version(draft.question_version)?;
-        if via != Via::Cli {
+        if via.shows_drafts() {
             entry.require_no_upload()?;
         }
         let question = &entry.question;
@@ -205,8 +204,8 @@ impl Interview {
         if question.dangerous && danger_check && !confirmed && !question.is_declined_by(&answer) {
             return Err(RuleError::NeedsPhrase(question.phrase()));
         }
-        // An answer without text, or a script's answer, leaves the person's text in the draft.
-        let keeps_persons_words = via == Via::Cli && entry.holds_persons_words();
+        // An answer without text, or one given without seeing the draft, leaves the draft's text.
+        let keeps_persons_words = !via.shows_drafts() && entry.holds_persons_words();
         if !draft.text.trim().is_empty() && !keeps_persons_words {
             entry.response.draft.text = text::clean_typed(&draft.text);
         }
@@ -257,9 +256,9 @@ impl Interview {
         events
     }
 
-    fn undo_persons_decisions(&mut self) {
+    fn undo_other_decisions(&mut self, via: Via) {
         for Entry { response, .. } in &mut self.entries {
-            response.edited |= response.decision.take_if(|it| it.via != Via::Cli).is_some();
+            response.edited |= response.decision.take_if(|it| it.via != via).is_some();
         }
     }
 

@@ -80,8 +80,9 @@ fn parameters(schema: Schema) -> Value {
             "section": string, "dependsOn": list(typed("string")), "when": when,
         }),
     );
+    // Nothing is required, since a host that enforces the schema would refuse the empty call.
     sized(
-        &["questions"],
+        &[],
         json!({"title": string, "wait": boolean, "questions": list(question)}),
         json!({
             "context": string, "timeout": number, "interview": string, "converge": boolean,

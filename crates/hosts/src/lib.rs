@@ -1,7 +1,8 @@
 //! The agents that Querent works with. Each transport frames calls for the engine in
 //! `querent_asking`, and puts its deliveries into words. [`table`] describes each host.
 
-pub mod claude_hook;
+mod claude_transcript;
+pub mod hooks;
 mod images;
 pub mod mcp;
 pub mod pi;

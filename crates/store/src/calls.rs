@@ -123,8 +123,23 @@ impl Store {
 
     /// Starts an interview that no call will join.
     pub fn insert(&self, asker: &Asker, fingerprint: &str, interview: Interview) -> Result<Record> {
-        let record = self
-            .change(Durability::PowerCut, |db| rows::insert(db, asker, fingerprint, interview))?;
+        self.insert_as(self.unused_id()?, asker, fingerprint, interview)
+    }
+
+    /// An id that can be given out before its interview is stored.
+    pub fn unused_id(&self) -> Result<InterviewId> {
+        Ok(rows::unused_id(self.db()?))
+    }
+
+    pub fn insert_as(
+        &self,
+        id: InterviewId,
+        asker: &Asker,
+        fingerprint: &str,
+        interview: Interview,
+    ) -> Result<Record> {
+        let insert = |db: &Connection| rows::insert_as(db, id, asker, fingerprint, interview);
+        let record = self.change(Durability::PowerCut, insert)?;
         tracing::info!(id = %record.id, host = asker.id.host, "design interview started");
         Ok(record)
     }

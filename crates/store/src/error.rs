@@ -116,7 +116,9 @@ fn explain(error: &rusqlite::Error) -> String {
         Some(ErrorCode::DatabaseBusy) => "the store is locked by another process",
         Some(ErrorCode::DiskFull) => "the store's disk is full",
         Some(ErrorCode::SystemIoFailure) => "the store's disk is full or failing",
-        Some(ErrorCode::ReadOnly) => "the store is read-only; mend that, or set QUERENT_HOME",
+        Some(ErrorCode::ReadOnly) => {
+            "the store is read-only here. An agent's sandbox must be allowed to write to its folder"
+        }
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
             "the store's file, querent.db, is damaged; move it aside to start a new one"
         }

@@ -94,10 +94,25 @@ pub fn insert(
     fingerprint: &str,
     interview: Interview,
 ) -> Result<Record> {
-    let mut id = InterviewId::from(ids::random_id(6));
-    while revision(db, &id).is_ok() {
-        id = ids::random_id(6).into();
+    insert_as(db, unused_id(db), asker, fingerprint, interview)
+}
+
+pub fn unused_id(db: &Connection) -> InterviewId {
+    loop {
+        let id = InterviewId::from(ids::random_id(6));
+        if revision(db, &id).is_err() {
+            return id;
+        }
     }
+}
+
+pub fn insert_as(
+    db: &Connection,
+    id: InterviewId,
+    asker: &Asker,
+    fingerprint: &str,
+    interview: Interview,
+) -> Result<Record> {
     let created_at = interview.active_at;
     let number = db
         .prepare_cached(

@@ -7,10 +7,24 @@ use super::{ASK, WAIT, id_in, patient};
 use crate::live::{backups, storage};
 use crate::support::eventually;
 
+fn id_in_prompt(prompt: &str) -> String {
+    prompt.split_once("\"interview\": \"").unwrap().1.split_once('"').unwrap().0.to_owned()
+}
+
+#[test]
+fn claude_code_gets_the_prompt_through_the_tool() {
+    let home = patient();
+    let mut wire = Wire::open(&home, "claude-code", "600");
+    assert_eq!(wire.request("prompts/list", json!({}))["prompts"], json!([]));
+    let id = id_in_prompt(&wire.call(ASK, json!({"grill": "a todo app"})));
+    wire.call(ASK, json!({"interview": id, "questions": [storage()]}));
+    assert!(home.pending_id() == id && home.pending()[0]["title"] == "a todo app");
+}
+
 #[test]
 fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
     let home = patient();
-    let mut wire = Wire::open(&home, "any", "600");
+    let mut wire = Wire::open(&home, "opencode", "600");
     assert_eq!(wire.request("prompts/list", json!({}))["prompts"][0]["name"], "grill");
     let grill = json!({"name": "grill", "arguments": {"idea": "A storage layer"}});
     let prompt = |wire: &mut Wire| {
@@ -18,8 +32,8 @@ fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
         prompt["messages"][0]["content"]["text"].as_str().unwrap().to_owned()
     };
     let text = prompt(&mut wire);
-    let id = home.pending_id();
-    assert!(text.contains("A storage layer") && text.contains(&format!("\"interview\": \"{id}\"")));
+    assert!(text.contains("A storage layer") && home.pending().is_empty());
+    let id = id_in_prompt(&text);
     let tools = wire.request("tools/list", json!({}));
     assert!(tools["tools"][0]["inputSchema"]["properties"]["plan"].is_object());
 
@@ -39,7 +53,7 @@ fn the_grill_prompt_leads_to_a_plan_and_each_answer_comes_once() {
     wire.hang_up();
 
     home.run(&["answer", &id, "backup=Daily"]);
-    let mut wire = Wire::open(&home, "any", "600");
+    let mut wire = Wire::open(&home, "opencode", "600");
     let updates = wire.call(WAIT, json!({"id": id}));
     assert!(updates.contains("Daily") && !updates.contains("SQLite"), "{updates}");
     assert!(wire.call(WAIT, json!({"id": id})).contains("Nothing is new."));

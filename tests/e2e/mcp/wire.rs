@@ -21,20 +21,27 @@ impl Wire {
         Self::to(home.command(BINARY, &["mcp", "--max-wait", max_wait]), name)
     }
 
-    pub fn to(mut command: Command, name: &str) -> Self {
+    pub fn to(command: Command, name: &str) -> Self {
+        let mut wire = Self::connect(command);
+        wire.initialize(name, json!({}));
+        wire
+    }
+
+    pub fn connect(mut command: Command) -> Self {
         let mut server = command.spawn().unwrap();
         let (sender, messages) = channel();
         let lines = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
         std::thread::spawn(move || {
             lines.for_each(|line| drop(sender.send(serde_json::from_str(&line).unwrap())))
         });
-        let mut wire = Self { server, messages, last_id: 0, meta: json!({}) };
+        Self { server, messages, last_id: 0, meta: json!({}) }
+    }
+
+    pub fn initialize(&mut self, name: &str, capabilities: Value) {
         let info = json!({"name": name, "version": "1"});
-        let hello =
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": info});
-        wire.request("initialize", hello);
-        wire.write(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
-        wire
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": info});
+        self.request("initialize", hello);
+        self.write(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
@@ -84,7 +91,7 @@ impl Wire {
         assert!(self.server.wait().unwrap().success());
     }
 
-    fn send(&mut self, method: &str, params: impl std::fmt::Display) -> u64 {
+    pub fn send(&mut self, method: &str, params: impl std::fmt::Display) -> u64 {
         self.last_id += 1;
         let id = self.last_id;
         self.write(format!(
@@ -93,7 +100,7 @@ impl Wire {
         id
     }
 
-    fn write(&mut self, message: impl std::fmt::Display) {
+    pub fn write(&mut self, message: impl std::fmt::Display) {
         let line = format!("{message}\n");
         self.server.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
     }

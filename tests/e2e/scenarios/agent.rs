@@ -39,7 +39,7 @@ impl Agent {
             Transport::Hook => run(
                 &["hook", "claude"],
                 &json!({
-                    "hook_event_name": "PreToolUse",
+                    "hook_event_name": "PermissionRequest",
                     "tool_name": "AskUserQuestion",
                     "tool_input": request,
                 }),

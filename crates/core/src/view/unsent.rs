@@ -73,7 +73,7 @@ impl Interview {
 
     /// Whether a submit has sent the notes. Those of a live interview are sent one by one.
     pub(crate) fn has_sent_notes(&self) -> bool {
-        !self.is_live() && matches!(self.state, State::Submitted(via) if via != Via::Cli)
+        !self.is_live() && matches!(self.state, State::Submitted(via) if via.shows_drafts())
     }
 
     fn unsent_of_entry(&self, position: usize, is_asked: bool) -> Vec<Unsent> {

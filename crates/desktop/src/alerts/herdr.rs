@@ -2,12 +2,17 @@
 
 use std::env;
 use std::process::Command;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use querent_system::now;
 
+use super::programs::Running;
+
 const SOURCE: &str = "user:querent";
+const WORKING_LABEL: &str = "working=waiting for your answer";
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
 pub struct Pane {
@@ -27,18 +32,29 @@ impl Pane {
         (env::var_os("HERDR_ENV")? == "1").then(|| Self { id, agent, sequence: now() * 2 })
     }
 
-    pub fn block(&self, message: &str) -> [Command; 2] {
-        [
-            self.about_agent("report-agent", 0, &["--state", "blocked", "--message", message]),
-            self.command("report-metadata", &["--token", "summary=answering question"]),
-        ]
+    /// herdr drops the report if its own integration owns the pane. It still takes the label, and
+    /// then it is asked for the notification that it would have shown by itself.
+    pub fn block(&self, message: &str) {
+        run(self.about_agent("report-agent", 0, &["--state", "blocked", "--message", message]));
+        let label = ["--token", "summary=answering question", "--state-label", WORKING_LABEL];
+        run(self.command("report-metadata", &label));
+        let status = run(herdr(&["agent", "get", &self.id]));
+        if status.contains("agent_status") && !status.contains("\"blocked\"") {
+            run(herdr(&[
+                "notification",
+                "show",
+                "Querent",
+                "--body",
+                message,
+                "--sound",
+                "request",
+            ]));
+        }
     }
 
-    pub fn release(&self) -> [Command; 2] {
-        [
-            self.about_agent("release-agent", 1, &[]),
-            self.command("report-metadata", &["--clear-token", "summary"]),
-        ]
+    pub fn release(&self) {
+        run(self.about_agent("release-agent", 1, &[]));
+        run(self.command("report-metadata", &["--clear-token", "summary", "--clear-state-labels"]));
     }
 
     fn about_agent(&self, verb: &str, step: i64, more: &[&str]) -> Command {
@@ -48,8 +64,20 @@ impl Pane {
     }
 
     fn command(&self, verb: &str, more: &[&str]) -> Command {
-        let mut command = Command::new("herdr");
-        command.args(["pane", verb, &self.id, "--source", SOURCE]).args(more);
+        let mut command = herdr(&["pane", verb, &self.id, "--source", SOURCE]);
+        command.args(more);
         command
     }
+}
+
+fn herdr(arguments: &[&str]) -> Command {
+    let own = env::var_os("HERDR_BIN_PATH").filter(|path| !path.is_empty());
+    let mut command = Command::new(own.unwrap_or("herdr".into()));
+    command.args(arguments);
+    command
+}
+
+/// What it prints, if it ends in time.
+fn run(command: Command) -> String {
+    Running::output(command, TIMEOUT).unwrap_or_default()
 }

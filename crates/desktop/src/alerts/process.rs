@@ -3,7 +3,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -19,8 +19,6 @@ use super::herdr::Pane;
 use super::programs::{self, Running};
 use crate::detached;
 use querent_config::Alerts;
-
-const HERDR_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
 struct AlertConfig {
@@ -100,9 +98,7 @@ pub fn run(api: Option<&dyn Answering>) -> Result<()> {
     let command = config.start_command();
     let speech = config.speaks.then(|| programs::speak(config.speech_command.as_deref(), &message));
     if let Some(pane) = &config.pane {
-        for command in pane.block(&message) {
-            tell_herdr(command);
-        }
+        pane.block(&message);
     }
 
     let is_due = |delay: &Duration| ended.recv_timeout(*delay) == Err(RecvTimeoutError::Timeout);
@@ -119,9 +115,7 @@ pub fn run(api: Option<&dyn Answering>) -> Result<()> {
 
     drop((speech, notification, command));
     if let Some(pane) = &config.pane {
-        for command in pane.release() {
-            tell_herdr(command);
-        }
+        pane.release();
     }
     Ok(())
 }
@@ -151,10 +145,4 @@ impl AlertConfig {
 
 fn decided(interview: &Interview) -> usize {
     interview.entries.iter().filter(|entry| entry.response.decision.is_some()).count()
-}
-
-fn tell_herdr(command: Command) {
-    if let Some(mut herdr) = Running::start(command) {
-        herdr.wait_up_to(HERDR_TIMEOUT);
-    }
 }

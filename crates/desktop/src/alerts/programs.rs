@@ -16,6 +16,16 @@ impl Running {
         quiet(&mut command).spawn().or_log("start an alert's program").map(Self)
     }
 
+    /// Runs a program that prints little, for no longer than `timeout`.
+    pub fn output(mut command: Command, timeout: Duration) -> Option<String> {
+        let started = quiet(&mut command).stdout(Stdio::piped()).spawn();
+        let mut running = Self(started.or_log("start an alert's program")?);
+        let pipe = running.0.stdout.take()?;
+        running.wait_up_to(timeout);
+        drop(running);
+        std::io::read_to_string(pipe).or_log("read an alert's program")
+    }
+
     /// Lets it finish, if it does so in time.
     pub fn wait_up_to(&mut self, timeout: Duration) {
         let started = Instant::now();

@@ -1,6 +1,10 @@
 //! The tmux that an agent runs in.
 
+mod split;
+
 pub use querent_core::TmuxPane;
+
+pub use self::split::Split;
 
 /// The pane that this process runs in, going by its environment.
 pub fn current_pane() -> Option<TmuxPane> {

@@ -3,8 +3,10 @@
 
 mod client;
 mod conversation;
+mod elicitation;
 #[cfg(target_os = "linux")]
 mod environment;
+mod grill;
 mod mailbox;
 mod protocol;
 mod server;

@@ -4,22 +4,23 @@ use std::sync::mpsc::Receiver;
 
 use anyhow::{Result, anyhow, bail};
 use querent_answering::{Asker, InterviewId, Record};
-use querent_asking::design_interview::{DesignInterview, Earlier};
 use querent_asking::{
-    CallId, CallOptions, Capabilities, Engine, FormPolicy, HostSurface, Wait, read_call,
+    CallId, CallOptions, CallWays, Capabilities, Engine, FormPolicy, HostSurface, Place, Started,
+    Wait, read_call,
 };
-use querent_core::live::interviewing_prompt;
+use querent_config::Settings;
 use querent_core::{Millis, text};
 use querent_desktop::alerts::terminal;
-use querent_system::events::{Event, Events};
+use querent_system::events::{Event, Events, Waker};
 use querent_system::{console, now};
-use tokio::sync::oneshot;
+use tokio::sync::mpsc::UnboundedSender;
 
 use super::client::Client;
 use super::conversation::ServerSlots;
-use super::mailbox::{Message, RequestId, ToolCall};
+use super::elicitation::{self, Elicitation};
+use super::grill::OfferedInterviews;
+use super::mailbox::{CallUpdate, Message, RequestId, ToolCall};
 use super::tools::{self, Tool, ToolResult};
-use crate::table::USUAL_WAIT;
 
 const CAPABILITIES: Capabilities = Capabilities {
     surface: HostSurface::None,
@@ -31,7 +32,9 @@ const CAPABILITIES: Capabilities = Capabilities {
 
 pub struct Server {
     engine: Engine,
+    wake: Waker,
     slots: ServerSlots,
+    offered: OfferedInterviews,
     /// Until each one's result is written, or it is cancelled.
     requests: Vec<Request>,
 }
@@ -39,14 +42,15 @@ pub struct Server {
 struct Request {
     id: RequestId,
     call: CallId,
-    /// Taken when the call returns.
-    reply: Option<oneshot::Sender<ToolResult>>,
+    updates: UnboundedSender<CallUpdate>,
+    elicitation: Option<Elicitation>,
 }
 
 impl Server {
     pub fn new(events: &Events) -> Self {
-        let engine = Engine::new(CAPABILITIES, events.waker());
-        Self { engine, slots: ServerSlots::default(), requests: Vec::new() }
+        let (engine, wake) = (Engine::new(CAPABILITIES, events.waker()), events.waker());
+        let (slots, offered, requests) = Default::default();
+        Self { engine, wake, slots, offered, requests }
     }
 
     pub fn run(mut self, events: &Events, messages: &Receiver<Message>) -> Result<()> {
@@ -63,23 +67,22 @@ impl Server {
             if let Some(outcome) = end {
                 return outcome;
             }
+            self.show_forms();
             self.deliver();
             self.engine.update_alerts(|_| true);
         }
     }
 
-    /// Returns the server's outcome if this ends it.
+    /// Returns the server's outcome if this ends it. A client that has cancelled meanwhile needs
+    /// no reply, so one that cannot be sent is dropped.
     fn handle(&mut self, message: Message) -> Option<Result<()>> {
         match message {
-            Message::Call(call, reply) => match self.start(&call) {
-                Ok(started) => self.requests.push(Request {
-                    id: call.request,
-                    call: started,
-                    reply: Some(reply),
-                }),
-                // A client that has cancelled meanwhile needs no reply.
-                Err(error) => drop(reply.send(ToolResult::failure(&error))),
-            },
+            Message::Call(call, updates) => {
+                if let Err(error) = self.start(call, &updates) {
+                    drop(updates.send(CallUpdate::Done(ToolResult::failure(&error))));
+                }
+            }
+            Message::FormReply(id, form, value) => self.take_form_reply(&id, form, value),
             Message::Grill(client, idea, reply) => drop(reply.send(self.grill(&client, &idea))),
             // Some hosts cancel every call after its result, so a cancel after this changes nothing.
             Message::Written(id) => {
@@ -93,7 +96,8 @@ impl Server {
                 }
             }
             Message::InputEnded => {
-                for request in &self.requests {
+                for request in &mut self.requests {
+                    request.elicitation = None;
                     self.engine.release(request.call, now());
                 }
             }
@@ -102,63 +106,112 @@ impl Server {
         None
     }
 
-    fn start(&mut self, call: &ToolCall) -> Result<CallId> {
+    fn start(&mut self, call: ToolCall, updates: &UnboundedSender<CallUpdate>) -> Result<()> {
+        if let Some(idea) = tools::idea_in(&call.arguments).filter(|_| call.tool == Tool::Ask) {
+            let prompt = ToolResult::text(self.grill(&call.client, &idea)?);
+            drop(updates.send(CallUpdate::Done(prompt)));
+            return Ok(());
+        }
         let asker = self.slots.asker(&call.client, &*self.engine.store()?)?;
         // Read for each call, so that a change holds from the next question.
-        let (settings, now) = (querent_config::load_and_warn(Some(&asker.folder)), now());
-        let until = Some(now + call.max_wait);
+        let settings = querent_config::load_and_warn(Some(&asker.folder));
+        let until = Some(now() + call.max_wait);
         let started = match call.tool {
-            Tool::Ask => {
-                let options = CallOptions {
-                    wait: Wait { until, alone_until: Some(now) },
-                    arguments: Some(call.arguments.clone()),
-                    ..CallOptions::default()
-                };
-                let read = read_call(call.arguments.as_bytes(), None)?;
-                self.engine.ask(&asker, read, options, &settings, now)?
-            }
+            Tool::Ask => self.ask(&call, &asker, until, &settings)?,
             Tool::Wait => {
                 let id = self.named(&asker, &call.arguments)?;
-                // After `unavailable` the person needs a while to come, and the model must not spin.
-                let wait = Wait { until, alone_until: Some(now + USUAL_WAIT) };
-                self.engine.collect(&asker, &id, wait, &settings, now)?
+                // Each return costs a request to the model, so it waits even if nobody is there yet.
+                let wait = Wait { until, alone_until: until };
+                self.engine.collect(&asker, &id, wait, &settings, now())?
             }
         };
         if let Some(Err(error)) = started.form {
             console::warn(&format!("{error:#}"));
         }
-        Ok(started.call)
+        let mut elicitation = None;
+        if let Some(session) = self.engine.session(&started.id) {
+            drop(
+                updates
+                    .send(CallUpdate::Progress(tools::progress(&started.id, session.interview()))),
+            );
+            elicitation = (started.place == Place::HostDialog)
+                .then(|| Elicitation::new(session, &settings.assist, self.wake.clone()));
+        }
+        let (id, updates) = (call.request, updates.clone());
+        self.requests.push(Request { id, call: started.call, updates, elicitation });
+        Ok(())
+    }
+
+    fn ask(
+        &mut self,
+        ToolCall { arguments, client, .. }: &ToolCall,
+        asker: &Asker,
+        until: Option<Millis>,
+        settings: &Settings,
+    ) -> Result<Started> {
+        let mut read = read_call(tools::without_hosts_fields(arguments).as_bytes(), None)?;
+        if let Some(id) = &mut read.request.interview {
+            *id = self.offered.take(id.as_str().into(), &*self.engine.store()?, asker)?.to_string();
+        }
+        let origin = client.origin(arguments);
+        let options = CallOptions {
+            wait: Wait { until, alone_until: Some(now()) },
+            arguments: Some(arguments.clone()),
+            ways: CallWays {
+                tmux: origin.pane.clone(),
+                has_dialog: client.shows_forms() && elicitation::can_carry(&read.request),
+                shows_progress: client.shows_progress(),
+            },
+            origin,
+            ..CallOptions::default()
+        };
+        Ok(self.engine.ask(asker, read, options, settings, now())?)
+    }
+
+    fn show_forms(&mut self) {
+        for Request { elicitation, updates, .. } in &mut self.requests {
+            if let Some(elicitation) = elicitation
+                && let Some(session) = self.engine.session_mut(&elicitation.id)
+                && let Some((number, form)) = elicitation.next_form(session)
+            {
+                drop(updates.send(CallUpdate::Form(number, form)));
+            }
+        }
+    }
+
+    fn take_form_reply(&mut self, id: &RequestId, form: u32, value: Option<String>) {
+        if let Some(request) = self.requests.iter_mut().find(|it| it.id == *id)
+            && let Some(elicitation) = &mut request.elicitation
+            && let Some(session) = self.engine.session_mut(&elicitation.id)
+            && !elicitation.reply(form, value, session)
+        {
+            self.engine.move_off_dialog(request.call, &elicitation.id, now());
+            request.elicitation = None;
+        }
     }
 
     fn deliver(&mut self) {
         for delivery in self.engine.poll(now()) {
             let request = self.requests.iter_mut().find(|it| Some(it.call) == delivery.call);
-            if let Some(Request { call, reply, .. }) = request
-                && let Some(reply) = reply.take()
-                && reply.send(ToolResult::of(&delivery)).is_err()
-            {
+            let Some(Request { call, updates, elicitation, .. }) = request else { continue };
+            *elicitation = None;
+            if updates.send(CallUpdate::Done(ToolResult::of(&delivery))).is_err() {
                 self.engine.disconnect(*call, now());
             }
         }
     }
 
-    /// MCP gives a prompt no way to ask back, so an earlier interview is always carried on.
     fn grill(&mut self, client: &Client, idea: &str) -> Result<String> {
         let store = self.engine.store()?;
         let asker = self.slots.asker(client, &store)?;
-        let settings = querent_config::load_and_warn(Some(&asker.folder));
-        let design = DesignInterview::about(idea, None, (&store, &asker), &settings, now())?;
-        let remark = match &design.earlier {
-            Some(Earlier::Unreadable(why)) => format!("\n\nFirst tell me this: {why}"),
-            _ => String::new(),
-        };
-        let Record { id, interview, .. } = design.resume()?;
-        Ok(interviewing_prompt(&id, &interview, &tools::for_design_interview(&id)) + &remark)
+        self.offered.prompt(idea, &store, &asker)
     }
 
     /// A call that timed out never gave its id, so with none named it is the only one outstanding.
     fn named(&mut self, asker: &Asker, arguments: &str) -> Result<InterviewId> {
-        let (store, id) = (self.engine.store()?, tools::id_in(arguments).map(InterviewId::from));
+        let store = self.engine.store()?;
+        let id = tools::id_in(arguments).map(|id| self.offered.take(id.into(), &store, asker));
+        let id = id.transpose()?;
         let problem = match id.as_ref().map(|id| (id, store.ensure_exists(id))) {
             None => "id: missing.".to_owned(),
             Some((id, Err(querent_store::Error::NotFound(_)))) => {

@@ -1,15 +1,28 @@
 //! The two tools as the model meets them: their definitions, and the words of their results.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use querent_asking::{Body, Delivery, Error, ReturnReason};
 use querent_core::live::{Update, open_questions_text};
 use querent_core::tool::{self, Schema};
-use querent_core::{Report, Status};
-use serde_json::{Value, json};
+use querent_core::{Interview, Report, Status, text};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
 
 use crate::images::{Image, corrected_images, images};
 use crate::wording;
 
 const WAIT: &str = "wait_for_answers";
+/// It repeats the rule of [`INSTRUCTIONS`], which Copilot does not pass on.
+const WAIT_DESCRIPTION: &str = "Keep waiting for the answers to a pending ask_human call. Call it \
+    again for as long as that is pending, and do not ask again.";
+const ON_ITS_OWN: &str = "A question may be read on its own, away from this conversation.";
+const LIVE_FIELDS: [&str; 4] = ["interview", "converge", "withdraw", "plan"];
+/// Gemini CLI adds the first, and Querent's plugin for opencode the second.
+const HOSTS_FIELDS: [&str; 2] = ["wait_for_previous", ORIGIN_FIELD];
+pub const ORIGIN_FIELD: &str = "querentOrigin";
+const LONGEST_PROGRESS: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
@@ -32,23 +45,62 @@ impl Tool {
     }
 }
 
-pub fn definitions(schema: Schema) -> Value {
-    let define = |name: &str, description: &str, parameters: Value| {
+/// Hosts give the model this as their own advice, while some mark a tool's result as untrusted.
+pub const INSTRUCTIONS: &str = "Ask the user with ask_human, and never assume an answer. If a \
+    result is Pending or Unavailable, call wait_for_answers with its id, and again for as long as \
+    it is pending. Do not ask the same thing again.";
+
+/// `is_closed` says that the host refuses a field of the call that is not advertised.
+pub fn definitions(schema: Schema, is_closed: bool) -> Value {
+    let define = |name: &str, description: &str, parameters: Value, is_read_only: bool| {
         json!({
             "name": name, "description": description, "inputSchema": parameters,
-            // Or a host may ask the person's leave to ask the person.
-            "annotations": {"readOnlyHint": true, "openWorldHint": false},
+            "annotations": {
+                "readOnlyHint": is_read_only, "destructiveHint": false, "openWorldHint": false,
+            },
             // Claude Code otherwise hides a tool until the model searches for it.
             "_meta": {"anthropic/alwaysLoad": true},
         })
     };
-    let ask = tool::definition(schema);
+    let mut ask = tool::definition(schema);
+    let full = tool::definition(Schema::Full).parameters;
+    for name in LIVE_FIELDS.iter().filter(|_| is_closed) {
+        ask.parameters["properties"][name] = full["properties"][name].clone();
+    }
+    let description = format!("{} {ON_ITS_OWN}", ask.description);
     let id =
         json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]});
     json!([
-        define(ask.name, ask.description, ask.parameters),
-        define(WAIT, "Keep waiting for the answers to a pending ask_human call.", id),
+        // A live interview's last call writes its plan.
+        define(ask.name, &description, ask.parameters, false),
+        define(WAIT, WAIT_DESCRIPTION, id, true),
     ])
+}
+
+/// What a host shows the person while a call waits. The way to answer comes first, since hosts cut
+/// the line short.
+pub fn progress(id: &str, interview: &Interview) -> String {
+    let position = interview.next_open(None).unwrap_or(0);
+    let question = interview.entries.get(position).map_or("", |entry| &entry.question.text);
+    let question: String = text::one_line(question).chars().take(LONGEST_PROGRESS).collect();
+    format!("Answer with `querent inbox {id}`: {question}")
+}
+
+/// The idea of a call that is only `{"grill": IDEA}`, which gets the prompt of that name.
+pub fn idea_in(arguments: &str) -> Option<String> {
+    let call: Map<String, Value> = serde_json::from_str(arguments).ok()?;
+    call.get("grill").filter(|_| call.len() == 1)?.as_str().map(String::from)
+}
+
+/// A call without what its host has added, which the model should not be told was ignored.
+pub fn without_hosts_fields(arguments: &str) -> Cow<'_, str> {
+    let mut call: BTreeMap<&str, &RawValue> = serde_json::from_str(arguments).unwrap_or_default();
+    let count = call.len();
+    call.retain(|name, _| !HOSTS_FIELDS.contains(name));
+    match serde_json::to_string(&call) {
+        Ok(rest) if call.len() < count => rest.into(),
+        _ => arguments.into(),
+    }
 }
 
 /// The interview that the arguments of `wait_for_answers` name, however they spell it.
@@ -118,8 +170,12 @@ impl ToolResult {
         Self { text, images, is_error: false }
     }
 
+    pub fn text(text: String) -> Self {
+        Self { text, images: Vec::new(), is_error: false }
+    }
+
     pub fn failure(error: &anyhow::Error) -> Self {
-        Self { text: format!("{error:#}"), images: Vec::new(), is_error: true }
+        Self { is_error: true, ..Self::text(format!("{error:#}")) }
     }
 }
 

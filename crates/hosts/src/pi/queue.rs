@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use querent_answering::{Asker, AskerId, AskerKind, InterviewId, Session};
 use querent_asking::{
-    Ack, CallId, CallOptions, Capabilities, Delivery, Engine, FormPolicy, HostSurface, Origin,
-    Place, Started, Wait,
+    Ack, CallId, CallOptions, CallWays, Capabilities, Delivery, Engine, FormPolicy, HostSurface,
+    Origin, Place, Started, Wait,
 };
 use querent_compat::{DEMO, ResultFormat};
 use querent_config::Settings;
@@ -257,6 +257,7 @@ impl Queue {
             None => Asker::at(AskerId::unique(AskerId::DEMO_HOST, AskerKind::Extension), folder),
         };
         let options = CallOptions {
+            ways: CallWays::default(),
             wait: Wait { until: call.interrupted.then_some(now), alone_until: Some(now) },
             arguments: call.tool.as_ref().map(|_| call.arguments.clone()),
             result_format: Some(format.name()),

@@ -3,12 +3,9 @@
 use anyhow::{Context, Result};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::entry::{NAME, merged};
-
-const HOOKS: &str = "hooks";
-const EVENT: &str = "PreToolUse";
 
 /// Allows comments and trailing commas, as some hosts do.
 const DIALECT: ParseOptions = ParseOptions {
@@ -41,32 +38,7 @@ pub fn without_server(text: &str, table: &str) -> Result<String> {
     })
 }
 
-pub fn with_hook(text: &str, hook: &Value) -> Result<String> {
-    edit(text, |root| {
-        if let Some((_, ours)) = find_hook(root) {
-            update(&ours, hook);
-            return Ok(());
-        }
-        let groups = object_in(root, HOOKS)?.array_value_or_create(EVENT);
-        let group = json!({"matcher": "AskUserQuestion", HOOKS: [hook]});
-        groups.with_context(|| format!("\"{EVENT}\" is not a list"))?.append(input(&group));
-        Ok(())
-    })
-}
-
-pub fn without_hook(text: &str) -> Result<String> {
-    edit(text, |root| {
-        while let Some((group, ours)) = find_hook(root) {
-            let is_alone = group.array_value(HOOKS).is_some_and(|it| it.elements().len() == 1);
-            if is_alone { group } else { ours }.remove();
-            prune(&object_in(root, HOOKS)?, EVENT);
-            prune(root, HOOKS);
-        }
-        Ok(())
-    })
-}
-
-fn edit(text: &str, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<String> {
+pub fn edit(text: &str, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<String> {
     let document = CstRootNode::parse(text, &DIALECT)?;
     let root = document.object_value_or_create().context("it is not a JSON object")?;
     let before = document.to_string();
@@ -75,33 +47,19 @@ fn edit(text: &str, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<Str
     Ok(Some(document.to_string()).filter(|after| *after != before).unwrap_or(text.to_owned()))
 }
 
-fn object_in(parent: &CstObject, name: &str) -> Result<CstObject> {
+pub fn object_in(parent: &CstObject, name: &str) -> Result<CstObject> {
     parent.object_value_or_create(name).with_context(|| format!("\"{name}\" is not an object"))
 }
 
-/// Querent's hook, and the group that it is in.
-fn find_hook(root: &CstObject) -> Option<(CstObject, CstObject)> {
-    let is_ours = |hook: &CstObject| {
-        let hook = value_of(hook);
-        let command = hook["command"].as_str().unwrap_or_default();
-        command.contains(NAME) && command.ends_with(" hook claude")
-    };
-    let groups = root.object_value(HOOKS)?.array_value(EVENT)?.elements();
-    groups.iter().filter_map(CstNode::as_object).find_map(|group| {
-        let hooks = group.array_value(HOOKS)?.elements();
-        Some((group, hooks.iter().filter_map(CstNode::as_object).find(is_ours)?))
-    })
-}
-
 /// Removes a list or an object that has nothing left in it, not even a comment.
-fn prune(parent: &CstObject, name: &str) {
+pub fn prune(parent: &CstObject, name: &str) {
     let is_bare = |value: CstNode| value.to_string().chars().all(|c| "[]{} \t\r\n".contains(c));
     if let Some(property) = parent.get(name).filter(|it| it.value().is_some_and(is_bare)) {
         property.remove();
     }
 }
 
-fn update(object: &CstObject, wanted: &Value) {
+pub fn update(object: &CstObject, wanted: &Value) {
     assign(object, &merged(&value_of(object), wanted));
 }
 
@@ -125,11 +83,11 @@ fn assign(object: &CstObject, new: &Value) {
     }
 }
 
-fn value_of(object: &CstObject) -> Value {
+pub fn value_of(object: &CstObject) -> Value {
     jsonc_parser::parse_to_serde_value(&object.to_string(), &DIALECT).unwrap_or_default()
 }
 
-fn input(value: &Value) -> CstInputValue {
+pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),

@@ -10,6 +10,9 @@ use querent_config::{Settings, folders};
 /// The variables that move the store and the settings. Hosts do not pass them on.
 pub const PLACES: [&str; 3] = ["QUERENT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 
+/// In a server's entry, it repeats the entry's time-out in seconds, so that calls can last as long.
+pub const TIMEOUT_VARIABLE: &str = "QUERENT_HOST_TIMEOUT";
+
 /// The values that go into a host's files.
 pub struct InstallTarget<'a> {
     /// The host's own folder.

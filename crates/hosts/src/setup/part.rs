@@ -7,78 +7,110 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::{json, toml};
+use super::entry::NAME;
+use super::{claude_settings, json, toml};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Part {
     pub path: PathBuf,
     content: PartContent,
+    /// Whether it takes the questions of the host's own tool. The rest works without it.
+    pub is_hook: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Add,
+    Remove,
 }
 
 pub enum PartContent {
     /// An MCP server, in this table of a JSON file.
-    Json { table: &'static str, entry: Value },
+    Json {
+        table: &'static str,
+        entry: Value,
+    },
     /// An MCP server in Codex's file.
     Toml(Value),
-    /// A hook in Claude Code's settings.
-    Hook(Value),
+    ClaudeHooks(Value),
+    ClaudePermission,
     /// A file of Querent's own. One without the mark is somebody else's.
-    Whole { text: String, mark: &'static str },
+    Whole {
+        text: String,
+        mark: &'static str,
+    },
 }
 
 /// A planned change. All are planned before any is made, so that one bad file stops them all.
 pub struct FileChange {
-    part: Part,
+    /// They are all in one file.
+    parts: Vec<Part>,
     old: Option<String>,
     new: String,
-    adds: bool,
+    direction: Direction,
+}
+
+/// One change for each file that would differ.
+pub fn plan(parts: Vec<Part>, direction: Direction) -> Result<Vec<FileChange>> {
+    let mut changes: Vec<FileChange> = Vec::new();
+    for part in parts {
+        match changes.iter_mut().find(|change| change.parts[0].path == part.path) {
+            Some(change) => {
+                change.new = part.rewrite(&change.new, direction)?;
+                change.parts.push(part);
+            }
+            None => {
+                let old = part.read()?;
+                let new = part.rewrite(old.as_deref().unwrap_or_default(), direction)?;
+                changes.push(FileChange { parts: vec![part], old, new, direction });
+            }
+        }
+    }
+    changes.retain(|change| change.new != change.old.as_deref().unwrap_or_default());
+    Ok(changes)
 }
 
 impl Part {
     pub fn new(path: PathBuf, content: PartContent) -> Self {
-        Self { path, content }
+        Self { path, content, is_hook: false }
     }
 
-    pub fn is_hook(&self) -> bool {
-        matches!(self.content, PartContent::Hook(_))
+    pub fn hook(path: PathBuf, content: PartContent) -> Self {
+        Self { path, content, is_hook: true }
     }
 
     /// Where the person would look for it.
     pub fn place(&self) -> String {
-        let own_folder =
-            self.path.parent().filter(|_| matches!(self.content, PartContent::Whole { .. }));
+        let own_folder = self.path.parent().filter(|folder| folder.ends_with(NAME));
         own_folder.unwrap_or(&self.path).display().to_string()
     }
 
     pub fn is_installed(&self) -> Result<bool> {
-        Ok(self.rewrite(PartContent::taken_from)?.is_some())
+        self.would_change(Direction::Remove)
     }
 
-    /// `None` if it is there and up to date.
-    pub fn adding(self) -> Result<Option<FileChange>> {
-        let texts = self.rewrite(PartContent::added_to)?;
-        Ok(texts.map(|(old, new)| FileChange { part: self, old, new, adds: true }))
+    pub fn would_change(&self, direction: Direction) -> Result<bool> {
+        let old = self.read()?.unwrap_or_default();
+        Ok(self.rewrite(&old, direction)? != old)
     }
 
-    pub fn removing(self) -> Result<Option<FileChange>> {
-        let texts = self.rewrite(PartContent::taken_from)?;
-        Ok(texts.map(|(old, new)| FileChange { part: self, old, new, adds: false }))
+    fn read(&self) -> Result<Option<String>> {
+        read(&self.path).with_context(|| self.left_alone())
     }
 
-    /// The file as it is and as it would be, if they differ.
-    fn rewrite(
-        &self,
-        change: fn(&PartContent, &str) -> Result<String>,
-    ) -> Result<Option<(Option<String>, String)>> {
-        let left_alone = || format!("{} was left alone", self.path.display());
-        let old = read(&self.path).with_context(left_alone)?;
-        let whole = old.as_deref().unwrap_or_default();
+    fn rewrite(&self, whole: &str, direction: Direction) -> Result<String> {
         let body = whole.trim_start_matches(BYTE_ORDER_MARK);
-        let new = change(&self.content, body).with_context(left_alone)?;
-        let mark = &whole[..whole.len() - body.len()];
-        let new = (new != body).then(|| format!("{mark}{new}"));
-        Ok(new.map(|new| (old, new)))
+        let new = match direction {
+            Direction::Add => self.content.added_to(body),
+            Direction::Remove => self.content.taken_from(body),
+        };
+        Ok(whole[..whole.len() - body.len()].to_owned()
+            + &new.with_context(|| self.left_alone())?)
+    }
+
+    fn left_alone(&self) -> String {
+        format!("{} was left alone", self.path.display())
     }
 }
 
@@ -87,7 +119,8 @@ impl PartContent {
         match self {
             PartContent::Json { table, entry } => json::with_server(old, table, entry),
             PartContent::Toml(entry) => toml::with_server(old, entry),
-            PartContent::Hook(hook) => json::with_hook(old, hook),
+            PartContent::ClaudeHooks(hook) => claude_settings::with_hooks(old, hook),
+            PartContent::ClaudePermission => claude_settings::with_permission(old),
             PartContent::Whole { text, .. } => self.taken_from(old).map(|_| text.clone()),
         }
     }
@@ -96,7 +129,8 @@ impl PartContent {
         match self {
             PartContent::Json { table, .. } => json::without_server(old, table),
             PartContent::Toml(_) => toml::without_server(old),
-            PartContent::Hook(_) => json::without_hook(old),
+            PartContent::ClaudeHooks(_) => claude_settings::without_hooks(old),
+            PartContent::ClaudePermission => claude_settings::without_permission(old),
             PartContent::Whole { mark, .. } if old.is_empty() || old.contains(mark) => {
                 Ok(String::new())
             }
@@ -108,13 +142,14 @@ impl PartContent {
 impl FileChange {
     /// It shows only Querent's own entry, since the rest of such a file often holds keys.
     pub fn describe_dry_run(&self) -> String {
-        let Part { path, content } = &self.part;
+        let Part { path, content, .. } = &self.parts[0];
         let path = path.display();
-        match (content, self.adds) {
+        match (content, self.direction == Direction::Add) {
             (PartContent::Whole { .. }, true) => format!("Would write {path}"),
             (PartContent::Whole { .. }, false) => format!("Would delete {path}"),
             (_, true) => {
-                let entry = content.added_to("").unwrap_or_default();
+                let add = |text: String, part: &Part| part.content.added_to(&text);
+                let entry = self.parts.iter().try_fold(String::new(), add).unwrap_or_default();
                 format!("Would add to {path}:\n{}", entry.trim_end())
             }
             (_, false) => format!("Would take Querent's entry out of {path}"),
@@ -123,13 +158,13 @@ impl FileChange {
 
     /// Returns what was done, for the person.
     pub fn make(&self) -> Result<String> {
-        self.write().with_context(|| format!("cannot change {}", self.part.path.display()))
+        self.write().with_context(|| format!("cannot change {}", self.parts[0].path.display()))
     }
 
     fn write(&self) -> Result<String> {
-        let Part { path, content } = &self.part;
+        let Part { path, content, .. } = &self.parts[0];
         let is_own = matches!(content, PartContent::Whole { .. });
-        if is_own && !self.adds {
+        if is_own && self.direction == Direction::Remove {
             fs::remove_file(path)?;
             // This fails if the folder holds anything else, and then it should stay.
             let _ = path.parent().map(fs::remove_dir);

@@ -9,6 +9,8 @@ use crate::assist::AssistAction;
 use crate::content::spoken;
 use crate::{Effect, InterviewHandle, navigation};
 
+const OWN_WORDS: &str = "Something else…";
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Dialog {
     /// The rows are all different, because hosts reply with a row's text.
@@ -150,6 +152,11 @@ impl Dialogs {
         Dialog::Pick { title: title.join("\n"), rows }
     }
 
+    /// Whether dismissing the dialog would leave the questions, and not go back a step.
+    pub fn is_at_top(&self) -> bool {
+        self.flow.step == self.flow.page_step()
+    }
+
     /// Takes the picked row or the written text; `None` if the dialog was dismissed.
     /// Dismissing a live interview only hides it, and any other is cancelled by the second time.
     pub fn reply(
@@ -160,9 +167,7 @@ impl Dialogs {
         let was_dismissed = std::mem::take(&mut self.was_dismissed);
         let next = match reply {
             None if matches!(self.flow.step, Step::Waiting(_)) => PromptAction::Stop,
-            None if self.flow.step != self.flow.page_step() => {
-                PromptAction::Go(self.flow.page_step())
-            }
+            None if !self.is_at_top() => PromptAction::Go(self.flow.page_step()),
             None if handle.interview().is_live() => return Some(Effect::Hide),
             None if was_dismissed => PromptAction::Cancel,
             None => {
@@ -173,8 +178,12 @@ impl Dialogs {
             Some(text) if self.rows.is_empty() => PromptAction::Write(text),
             Some(picked) => match self.rows.iter().find(|(row, _)| *row == picked) {
                 Some((_, next)) => next.clone(),
+                // Some hosts add a row of their own for typing.
+                None if self.rows.iter().any(|(row, _)| row == OWN_WORDS) => {
+                    PromptAction::Write(picked)
+                }
                 None => {
-                    self.flow.remark = Some("That is not one of the rows.".into());
+                    self.flow.remark = Some(format!("That is not one of the rows: {picked}"));
                     return None;
                 }
             },
@@ -219,7 +228,7 @@ fn question_rows(
     let words = match question.kind {
         Kind::Image => "Attach an image…",
         Kind::Number | Kind::Text => "Answer…",
-        _ => "Something else…",
+        _ => OWN_WORDS,
     };
     let (asks, has_choices) = (entry.takes_answer(), question.kind.has_choices());
     let is_lone = interview.is_lone();

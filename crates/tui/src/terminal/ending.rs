@@ -13,6 +13,7 @@ pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
     let how = match (interview.state, elsewhere) {
         _ if interview.corrects().is_some() => return "Saved.".to_owned(),
         (State::Submitted(Via::Browser), _) => "Submitted in the browser",
+        (State::Submitted(Via::Host), _) => "Answered in the agent's own dialog",
         (State::Submitted(Via::Cli), _) => "Submitted by a script",
         (State::Submitted(Via::Terminal), true) => "Submitted in another terminal",
         (State::Submitted(Via::Terminal), false) => "Sent",

@@ -1,36 +1,32 @@
 //! The protocol, in both its generations. Only this module knows rmcp.
 
+mod call;
 mod stdio;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
-
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use querent_core::Millis;
-use querent_core::tool::Schema;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, Prompt, PromptArgument, PromptMessage, Role,
-    ServerCapabilities, ServerConfig,
+    PaginatedRequestParams, Prompt, PromptArgument, PromptMessage, Role, ServerCapabilities,
+    ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 
 use self::stdio::Stdio;
 use super::client::Client;
 use super::mailbox::{Mailbox, Message, ToolCall};
 use super::tools::{self, Tool, ToolResult};
 use crate::images::Image;
+use crate::table::Trait;
 
 type Context = RequestContext<RoleServer>;
 
 struct Handler {
     mailbox: Mailbox,
     max_wait: Option<Millis>,
-    /// A design interview needs every field, and some hosts let through only what is advertised.
-    is_grilling: AtomicBool,
 }
 
 const GRILL: &str = "grill";
@@ -40,7 +36,7 @@ const IDEA: &str = "idea";
 pub fn start(mailbox: Mailbox, max_wait: Option<Millis>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     std::thread::spawn(move || {
-        let server = Handler { mailbox: mailbox.clone(), max_wait, is_grilling: false.into() };
+        let server = Handler { mailbox: mailbox.clone(), max_wait };
         mailbox.post(Message::Ended(runtime.block_on(serve(server))));
     });
     Ok(())
@@ -57,14 +53,9 @@ async fn serve(server: Handler) -> Result<()> {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(
-            ServerCapabilities::builder()
-                .enable_prompts()
-                .enable_tools()
-                .enable_tool_list_changed()
-                .build(),
-        )
-        .with_server_info(Implementation::new("querent", env!("CARGO_PKG_VERSION")))
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
+            .with_server_info(Implementation::new("querent", env!("CARGO_PKG_VERSION")))
+            .with_instructions(tools::INSTRUCTIONS)
     }
 
     async fn list_tools(
@@ -72,22 +63,21 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let (settings, _) = querent_config::load(client_of(&context).folder().ok().as_deref());
-        let is_grilling = self.is_grilling.load(Ordering::Relaxed);
-        serde_json::from_value(tools::definitions(if is_grilling {
-            Schema::Full
-        } else {
-            settings.schema
-        }))
-        .map(ListToolsResult::with_all_items)
-        .map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        let client = client_of(&context);
+        let (settings, _) = querent_config::load(client.folder().ok().as_deref());
+        serde_json::from_value(tools::definitions(settings.schema, client.has(Trait::ClosesSchema)))
+            .map(ListToolsResult::with_all_items)
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        context: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
+        if client_of(&context).has(Trait::SplitsPromptArguments) {
+            return Ok(ListPromptsResult::default());
+        }
         let idea = PromptArgument::new(IDEA).with_description("What to design").with_required(true);
         let about = "Be interviewed about an idea, one decision at a time, and end with a plan";
         Ok(ListPromptsResult::with_all_items(vec![Prompt::new(
@@ -115,11 +105,6 @@ impl ServerHandler for Handler {
         ));
         let prompt = prompt.await.unwrap_or_else(|stopped| Err(stopped.into()));
         let prompt = prompt.map_err(|error| refusal(format!("{error:#}")))?;
-        if !self.is_grilling.swap(true, Ordering::Relaxed)
-            && context.peer.notify_tool_list_changed().await.is_err()
-        {
-            tracing::debug!("the client took no notification");
-        }
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, prompt)]).into())
     }
 
@@ -133,16 +118,10 @@ impl ServerHandler for Handler {
         let client = client_of(&context);
         let max_wait = self.max_wait.unwrap_or_else(|| client.max_wait(tool));
         let arguments = stdio::arguments_of(&request);
-        let (reply, outcome) = oneshot::channel();
+        let (sender, updates) = mpsc::unbounded_channel();
         let call = ToolCall { request: context.id.clone(), tool, arguments, client, max_wait };
-        self.mailbox.post(Message::Call(call, reply));
-        let outcome = tokio::select! {
-            outcome = outcome => outcome.ok(),
-            () = context.ct.cancelled() => None,
-            () = report_progress(&context, max_wait) => None,
-        };
-        let stopped = || ToolResult::failure(&anyhow!("The call was stopped; repeat it."));
-        Ok(result_of(outcome.unwrap_or_else(stopped)).into())
+        self.mailbox.post(Message::Call(call, sender));
+        Ok(result_of(call::follow(updates, &context, &self.mailbox, max_wait).await).into())
     }
 }
 
@@ -151,22 +130,9 @@ fn client_of(context: &Context) -> Client {
         name: context.client_info().map(|info| info.name).unwrap_or_default(),
         thread: context.meta.get("threadId").and_then(|it| it.as_str()).map(String::from),
         takes_progress: context.meta.get_progress_token().is_some(),
-    }
-}
-
-/// Never ends.
-async fn report_progress(context: &Context, max_wait: Millis) {
-    let Some(token) = context.meta.get_progress_token() else {
-        return std::future::pending().await;
-    };
-    let pause = Duration::from_millis((max_wait / 4).clamp(100, 5000) as u64);
-    for count in 1_u32.. {
-        tokio::time::sleep(pause).await;
-        let mut progress = ProgressNotificationParam::new(token.clone(), count.into());
-        progress.message = Some("Waiting for your answer in Querent (`querent inbox`)".into());
-        if context.peer.notify_progress(progress).await.is_err() {
-            tracing::debug!("the client took no notification");
-        }
+        // Only a client that opened with `initialize` takes requests.
+        takes_forms: context.meta.client_capabilities().is_none()
+            && context.client_capabilities().is_some_and(|it| it.elicitation.is_some()),
     }
 }
 

@@ -1,5 +1,5 @@
-//! rmcp's transport, with two additions: it says which results went out and which calls were
-//! cancelled, and it carries a call's arguments to the reader untouched.
+//! rmcp's transport, with three additions: it says which results went out and which calls were
+//! cancelled, it carries a call's arguments to the reader untouched, and it can refuse discovery.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -7,15 +7,16 @@ use std::io::{self, Write};
 use querent_core::limits;
 use rmcp::RoleServer;
 use rmcp::model::{
-    CallToolRequestParams, ClientJsonRpcMessage, ClientNotification, JsonRpcMessage,
+    CallToolRequestParams, ClientJsonRpcMessage, ClientNotification, ErrorCode, JsonRpcMessage,
     ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream, Stdout};
 
+use crate::mcp::client::Client;
 use crate::mcp::mailbox::{Mailbox, Message};
 
 const RAW: &str = "raw";
@@ -31,6 +32,10 @@ impl Stdio {
         tokio::spawn(async move {
             let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
             while let Some(line) = lines.next_segment().await? {
+                if let Some(refusal) = refusal_of_discovery(&line) {
+                    writeln!(io::stdout(), "{refusal}")?;
+                    continue;
+                }
                 feed.write_all(&with_raw_arguments(&line).unwrap_or(line)).await?;
                 feed.write_all(b"\n").await?;
             }
@@ -82,6 +87,21 @@ impl Transport<RoleServer> for Stdio {
 pub fn arguments_of(request: &CallToolRequestParams) -> String {
     let raw = request.arguments.as_ref().and_then(|it| it.get(RAW)?.as_str());
     raw.unwrap_or_default().to_owned()
+}
+
+/// Without `initialize` a form is a result, which the server cannot take back when the person
+/// answers elsewhere. So hosts that show forms are refused discovery, and fall back to `initialize`.
+fn refusal_of_discovery(line: &[u8]) -> Option<Value> {
+    let message: Value = serde_json::from_slice(line).ok()?;
+    let meta = &message["params"]["_meta"];
+    let client = Client {
+        name: meta["io.modelcontextprotocol/clientInfo"]["name"].as_str()?.to_owned(),
+        takes_forms: meta["io.modelcontextprotocol/clientCapabilities"]["elicitation"].is_object(),
+        ..Client::default()
+    };
+    let error = json!({"code": ErrorCode::METHOD_NOT_FOUND, "message": "Method not found"});
+    (message["method"] == "server/discover" && client.shows_forms())
+        .then(|| json!({"jsonrpc": "2.0", "id": message["id"], "error": error}))
 }
 
 /// A tool call with its arguments as one string. Arguments that are no object, or too deep or too

@@ -1,0 +1,114 @@
+//! Claude Code's `AskUserQuestion`. The `PermissionRequest` hook runs beside its dialog, and is not
+//! told when that is answered, so the `PostToolUse` hook closes the interview.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use querent_core::{Millis, Origin};
+use querent_desktop::tmux;
+use querent_system::events::{Event, Events};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::question::HostQuestion;
+use super::replies::{Asked, Reply};
+use crate::claude_transcript;
+
+const TOOL: &str = "AskUserQuestion";
+const ASKS: &str = "PermissionRequest";
+const ANSWERED: &str = "PostToolUse";
+
+#[derive(Deserialize)]
+struct Input {
+    hook_event_name: String,
+    tool_name: String,
+    tool_input: Map<String, Value>,
+    #[serde(default)]
+    tool_response: Value,
+    cwd: Option<PathBuf>,
+    session_id: Option<String>,
+    transcript_path: Option<PathBuf>,
+}
+
+pub fn run() -> Result<()> {
+    let events = Events::listen()?;
+    let mut input = read_input(&events)?;
+    let event = input.hook_event_name.as_str();
+    ensure!(input.tool_name == TOOL && [ASKS, ANSWERED].contains(&event), "not ours to answer");
+    let questions = input.tool_input.get_mut("questions").context("no questions")?;
+    let written = Vec::<Asked>::deserialize(&*questions)?;
+    let mut question =
+        HostQuestion::new(("claude", input.session_id), input.cwd, questions, &events)?;
+    let texts: HashSet<_> = question.asked.iter().map(|it| &it.question).collect();
+    ensure!(texts.len() == written.len(), "answers go by a question's text, and two are equal");
+
+    if event == ANSWERED {
+        let response = &input.tool_response;
+        // Claude Code goes on by itself when the person has been away for long.
+        let is_persons = response["afkTimeoutMs"].is_null();
+        return question.record(|position| {
+            let answer = response["answers"][&written[position].question].as_str();
+            answer
+                .filter(|_| is_persons)
+                .map(|it| split(it, &written[position]))
+                .unwrap_or_default()
+        });
+    }
+    let said =
+        input.transcript_path.as_deref().map(claude_transcript::read_origin).unwrap_or_default();
+    let origin = Origin { pane: tmux::current_pane(), ..said };
+    let has_closed = |_: &mut HostQuestion, event| Ok(matches!(event, Some(Event::Interrupt)));
+    question
+        .ask(origin, &events, has_closed, |asked, replies| output(input.tool_input, asked, replies))
+}
+
+/// Through `events`, so that a signal ends the reading too.
+fn read_input(events: &Events) -> Result<Input> {
+    events.forward_lines(std::io::stdin());
+    let mut text = String::new();
+    loop {
+        match events.next(Millis::MAX)? {
+            Some(Event::Line(line)) => text += &line,
+            Some(Event::BadLine(why)) => bail!(why),
+            Some(Event::Interrupt) => return Ok(serde_json::from_str(&text)?),
+            _ => {}
+        }
+    }
+}
+
+/// The tool's input with `answers` and `annotations`, in place of any that the model wrote.
+fn output(mut input: Map<String, Value>, asked: &[Asked], replies: Vec<Reply>) -> Value {
+    let (mut answers, mut annotations) = (Map::new(), Map::new());
+    for (Asked { question, .. }, Reply { parts, notes, preview }) in asked.iter().zip(replies) {
+        answers.insert(question.clone(), parts.join(", ").into());
+        let notes = (!notes.is_empty()).then(|| ("notes".to_owned(), notes.join("\n").into()));
+        let preview = preview.map(|preview| ("preview".to_owned(), preview.into()));
+        let annotation: Map<String, Value> = notes.into_iter().chain(preview).collect();
+        if !annotation.is_empty() {
+            annotations.insert(question.clone(), annotation.into());
+        }
+    }
+    input.extend([("answers".into(), answers.into()), ("annotations".into(), annotations.into())]);
+    let decision = json!({"behavior": "allow", "updatedInput": input});
+    json!({"hookSpecificOutput": {"hookEventName": ASKS, "decision": decision}})
+}
+
+/// The ticks of a `multiSelect` come as one string: labels joined by commas, and then own words.
+/// A label with a comma is in quotes.
+fn split(answer: &str, asked: &Asked) -> Vec<String> {
+    let (mut parts, mut rest) = (Vec::new(), answer);
+    while asked.takes_several && !rest.is_empty() {
+        let after = |label: &str| {
+            let quoted = format!("\"{label}\"");
+            let rest = rest.strip_prefix(&quoted).or(rest.strip_prefix(label))?;
+            if rest.is_empty() { Some(rest) } else { rest.strip_prefix(", ") }
+        };
+        let leading = asked.labels().filter_map(|label| Some((label, after(label)?)));
+        let Some((label, after)) = leading.max_by_key(|(label, _)| label.len()) else { break };
+        parts.push(label.to_owned());
+        rest = after;
+    }
+    parts.extend((!rest.is_empty()).then(|| rest.to_owned()));
+    parts
+}

@@ -1,0 +1,132 @@
+//! One call of a host's own question tool, for as long as its dialog is up.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use querent_answering::{Asker, AskerId, AskerKind};
+use querent_asking::{
+    CallOptions, Capabilities, Delivery, Engine, FormPolicy, HostSurface, Started, read_call,
+};
+use querent_config::folders;
+use querent_core::text::clean;
+use querent_core::{Call, Draft, Millis, Origin, Question};
+use querent_desktop::alerts::terminal;
+use querent_system::events::{Event, Events};
+use querent_system::now;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::replies::{Asked, Reply, replies};
+
+const CAPABILITIES: Capabilities = Capabilities {
+    surface: HostSurface::Dialog,
+    form: FormPolicy::Never,
+    shows_link: false,
+    outlives_calls: false,
+    takes_messages: false,
+};
+
+pub struct HostQuestion {
+    pub asked: Vec<Asked>,
+    asker: Asker,
+    call: Call,
+    arguments: String,
+    engine: Engine,
+}
+
+impl HostQuestion {
+    /// Cleans `questions`, since the answers repeat them and must hold only what the person saw.
+    pub fn new(
+        (host, session): (&str, Option<String>),
+        folder: Option<PathBuf>,
+        questions: &mut Value,
+        events: &Events,
+    ) -> Result<Self> {
+        clean_strings(questions);
+        let arguments = json!({"questions": questions}).to_string();
+        let id = match session {
+            Some(session) => AskerId::new(host, AskerKind::Hook, session),
+            None => AskerId::unique(host, AskerKind::Hook),
+        };
+        Ok(Self {
+            asked: Vec::deserialize(&*questions)?,
+            asker: Asker::at(id, &folder.map_or_else(folders::current, Ok)?),
+            call: read_call(arguments.as_bytes(), None)?,
+            arguments,
+            engine: Engine::new(CAPABILITIES, events.waker()),
+        })
+    }
+
+    /// Shows it in the inbox, and prints what `output` makes of the answers. `on_event` says
+    /// whether the host's dialog has closed.
+    pub fn ask(
+        &mut self,
+        origin: Origin,
+        events: &Events,
+        mut on_event: impl FnMut(&mut Self, Option<Event>) -> Result<bool>,
+        output: impl FnOnce(&[Asked], Vec<Reply>) -> Value,
+    ) -> Result<()> {
+        // Standard error would go to the model, so `querent doctor` is left to report any problem.
+        let (settings, _) = querent_config::load(Some(&self.asker.folder));
+        let options =
+            CallOptions { arguments: Some(self.arguments.clone()), origin, ..Default::default() };
+        terminal::route(terminal::to_agents_terminal);
+        let Started { call, id, .. } =
+            self.engine.ask(&self.asker, self.call.clone(), options, &settings, now())?;
+        // However this ends, the question leaves the inbox. Its drafts are kept.
+        let delivery =
+            self.wait(events, &mut on_event).inspect_err(|_| self.engine.withdraw(&id))?;
+        let printed = replies(&self.asked, &delivery)
+            .and_then(|replies| Ok(writeln!(io::stdout(), "{}", output(&self.asked, replies))?));
+        match printed {
+            Ok(()) => self.engine.acknowledge_call(call, now()),
+            Err(_) => self.engine.disconnect(call, now()),
+        }
+        printed
+    }
+
+    /// Closes its interview with the answers that the person gave in the host's dialog. `parts_of`
+    /// gives the labels and the own words of the question at a position.
+    pub fn record(&mut self, parts_of: impl Fn(usize) -> Vec<String>) -> Result<()> {
+        let answer_to = |position: usize, read: &Question| {
+            let asked = self.asked.get(position)?;
+            let (mut draft, mut words) = (Draft::default(), Vec::new());
+            for part in parts_of(position).iter().map(|part| clean(part)) {
+                match asked.position_of(&part, read) {
+                    Some(option) => draft.selected.push(option),
+                    None => words.push(part),
+                }
+            }
+            draft.text = words.join(", ");
+            Some(draft).filter(|draft| !draft.is_empty())
+        };
+        Ok(self.engine.record_host_answers(&self.asker.id, &self.call, answer_to, now())?)
+    }
+
+    fn wait(
+        &mut self,
+        events: &Events,
+        on_event: &mut impl FnMut(&mut Self, Option<Event>) -> Result<bool>,
+    ) -> Result<Delivery> {
+        loop {
+            if let Some(delivery) = self.engine.poll(now()).pop() {
+                return Ok(delivery);
+            }
+            self.engine.update_alerts(|_| true);
+            let event = events.next(self.engine.next_tick(now()).unwrap_or(Millis::MAX))?;
+            if on_event(self, event)? {
+                bail!("its dialog has closed");
+            }
+        }
+    }
+}
+
+fn clean_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = clean(text),
+        Value::Array(items) => items.iter_mut().for_each(clean_strings),
+        Value::Object(members) => members.values_mut().for_each(clean_strings),
+        _ => {}
+    }
+}

@@ -1,0 +1,117 @@
+//! An interview as a series of the host's own forms, one field each. They are the dialogs that pi's
+//! RPC mode gets, so they have own words, notes and the phrase of a dangerous question.
+
+use std::collections::HashSet;
+
+use querent_answering::{InterviewId, Session};
+use querent_config::Assist;
+use querent_core::{Kind, Question, Request};
+use querent_system::events::Waker;
+use querent_system::now;
+use querent_tui::prompts::dialogs::{Dialog, Dialogs};
+use querent_tui::{SessionHandle, SessionTasks};
+
+/// A host's form does not scroll far, and shows Markdown as it is written.
+const MOST_QUESTIONS: usize = 6;
+const MOST_OPTIONS: usize = 9;
+const LONGEST_TEXT: usize = 600;
+const MOST_LINES: usize = 6;
+/// Hosts put the cursor on the first row, where an Enter that was meant for the chat would take it.
+const NEUTRAL_ROW: &str = "(move down to your answer)";
+/// A host that takes the first row by itself would go on for ever.
+const MOST_NEUTRAL_REPLIES: u32 = 20;
+
+pub struct Elicitation {
+    pub id: InterviewId,
+    dialogs: Dialogs,
+    tasks: SessionTasks,
+    /// How many forms have been shown.
+    count: u32,
+    is_awaited: bool,
+    neutral_replies: u32,
+    /// The rows of the last list: as the host shows each, and as the dialog knows it.
+    rows: Vec<(String, String)>,
+}
+
+/// Whether forms can show all that these questions hold.
+pub fn can_carry(request: &Request) -> bool {
+    let fits = |question: &Question| {
+        let texts = [Some(&question.text), question.context.as_ref(), request.context.as_ref()];
+        let text: Vec<&str> = texts.into_iter().flatten().map(String::as_str).collect();
+        let text = text.join("\n");
+        let has_block = ["```", "~~~", "![", "\n|"].iter().any(|mark| text.contains(mark));
+        let is_short = text.chars().count() <= LONGEST_TEXT && text.lines().count() <= MOST_LINES;
+        let choices = question.choices();
+        let has_previews = choices.iter().any(|choice| choice.preview.is_some());
+        let is_plain = question.kind != Kind::Image && !has_block && !has_previews;
+        is_plain && is_short && choices.len() <= MOST_OPTIONS
+    };
+    request.wait
+        && request.questions.len() <= MOST_QUESTIONS
+        && request.questions.iter().all(|it| fits(it))
+}
+
+impl Elicitation {
+    pub fn new(session: &Session, assist: &Assist, wake: Waker) -> Self {
+        Self {
+            id: session.id().clone(),
+            dialogs: Dialogs::new(session.interview()),
+            tasks: SessionTasks::new(assist, wake),
+            count: 0,
+            is_awaited: false,
+            neutral_replies: 0,
+            rows: Vec::new(),
+        }
+    }
+
+    /// The form that should be up now, if it is not, with its number.
+    pub fn next_form(&mut self, session: &mut Session) -> Option<(u32, Dialog)> {
+        let handle = &mut SessionHandle { session, tasks: &mut self.tasks };
+        handle.tick(now());
+        let is_outdated = self.dialogs.catch_up(handle);
+        if !handle.session.is_open() || self.is_awaited && !is_outdated {
+            return None;
+        }
+        (self.count, self.is_awaited) = (self.count + 1, true);
+        let mut dialog = self.dialogs.next(handle.session.interview());
+        self.rows.clear();
+        if let Dialog::Pick { rows, .. } = &mut dialog {
+            self.rows = without_numbers(rows).into_iter().zip(rows.drain(..)).collect();
+            rows.push(NEUTRAL_ROW.to_owned());
+            rows.extend(self.rows.iter().map(|(shown, _)| shown.clone()));
+        }
+        Some((self.count, dialog))
+    }
+
+    /// Returns whether forms go on. A host declines and cancels by itself too, as when it has no
+    /// terminal, so that never ends or answers the interview.
+    pub fn reply(&mut self, form: u32, value: Option<String>, session: &mut Session) -> bool {
+        if form != self.count {
+            return true;
+        }
+        if value.is_none() && self.dialogs.is_at_top() {
+            return false;
+        }
+        self.is_awaited = false;
+        if value.as_deref() == Some(NEUTRAL_ROW) {
+            self.neutral_replies += 1;
+            return self.neutral_replies < MOST_NEUTRAL_REPLIES;
+        }
+        let row = self.rows.iter().find(|(shown, _)| Some(shown) == value.as_ref());
+        let value = row.map(|(_, row)| row.clone()).or(value);
+        self.dialogs.reply(value, &mut SessionHandle { session, tasks: &mut self.tasks });
+        session.save_drafts();
+        true
+    }
+}
+
+/// Hosts number the rows themselves. Ours stay only where they keep equal labels apart.
+fn without_numbers(rows: &[String]) -> Vec<String> {
+    let bare = |row: &String| match row.split_once(". ") {
+        Some((number, rest)) if number.parse::<usize>().is_ok() => rest.to_owned(),
+        _ => row.clone(),
+    };
+    let bare: Vec<String> = rows.iter().map(bare).collect();
+    let distinct: HashSet<&str> = bare.iter().map(String::as_str).chain([NEUTRAL_ROW]).collect();
+    if distinct.len() > rows.len() { bare } else { rows.to_vec() }
+}

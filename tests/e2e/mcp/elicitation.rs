@@ -1,0 +1,112 @@
+//! Questions in the host's own forms.
+
+use serde_json::{Value, json};
+
+use super::wire::Wire;
+use super::{ASK, RED, WAIT, answer, id_in, request};
+use crate::support::*;
+
+/// Opens as Codex does: with discovery, and when that is refused, with `initialize`.
+fn codex(home: &Home) -> Wire {
+    let (name, capabilities) = ("codex-mcp-client", json!({"elicitation": {"form": {}}}));
+    let mut wire = Wire::connect(home.command(BINARY, &["mcp"]));
+    let meta = json!({
+        "io.modelcontextprotocol/clientInfo": {"name": name, "version": "1"},
+        "io.modelcontextprotocol/clientCapabilities": capabilities,
+    });
+    wire.send("server/discover", json!({"_meta": meta}));
+    assert_eq!(wire.next()["error"]["code"], -32601);
+    wire.initialize(name, capabilities);
+    wire
+}
+
+impl Wire {
+    #[track_caller]
+    fn form(&self, text: &str) -> Value {
+        let form = self.next();
+        assert!(form["params"]["message"].as_str().is_some_and(|it| it.contains(text)), "{form}");
+        form
+    }
+
+    fn reply(&mut self, form: &Value, result: Value) {
+        self.write(json!({"jsonrpc": "2.0", "id": form["id"], "result": result}));
+    }
+
+    /// Accepts the next form, with the row that starts with `value` if there is one.
+    #[track_caller]
+    fn fills(&mut self, text: &str, value: &str) -> &mut Self {
+        let form = self.form(text);
+        let rows = form["params"]["requestedSchema"]["properties"]["answer"]["enum"].as_array();
+        let mut rows = rows.into_iter().flatten().filter_map(Value::as_str);
+        let value = rows.find(|row| row.starts_with(value)).unwrap_or(value);
+        self.reply(&form, json!({"action": "accept", "content": {"answer": value}}));
+        self
+    }
+}
+
+#[test]
+fn a_stray_enter_chooses_nothing_and_a_dangerous_answer_needs_its_phrase() {
+    let home = Home::new();
+    let mut wire = codex(&home);
+    let call = wire.start(ASK, request());
+    let first_row = "";
+    wire.fills("Which colour?", first_row).fills("Which colour?", "Blue");
+    assert_eq!(wire.text(call), "Which colour?: Blue");
+
+    let call = wire.start(ASK, request());
+    wire.fills("Which colour?", "teal, typed under Other");
+    assert_eq!(wire.text(call), "Which colour?: wrote \"teal, typed under Other\"");
+
+    let wipe =
+        json!({"question": "Wipe it?", "header": "Wipe", "type": "confirm", "dangerous": true});
+    let call = wire.start(ASK, json!({"questions": [wipe]}));
+    wire.fills("Wipe it?", "Yes").fills("to confirm", "ok").fills("to confirm", "wipe");
+    assert_eq!(wire.text(call), "Wipe: Yes");
+}
+
+#[test]
+fn a_form_that_the_host_closes_leaves_the_question_open_and_does_not_come_again() {
+    let home = Home::new();
+    let mut wire = codex(&home);
+    for result in [
+        json!({"action": "cancel"}),
+        json!({"action": "decline"}),
+        json!({"action": "accept", "content": {}}),
+    ] {
+        let call = wire.start(ASK, request());
+        let form = wire.form("Which colour?");
+        wire.reply(&form, result);
+        let id = id_in(&wire.text(call), "Unavailable");
+        let call = wire.start(WAIT, json!({"id": id}));
+        answer(&home, &id);
+        let next = wire.next();
+        assert!(next["id"] == call && next["result"]["content"][0]["text"] == RED, "{next}");
+    }
+}
+
+#[test]
+fn an_answer_given_elsewhere_closes_the_form() {
+    let home = Home::new();
+    let mut wire = codex(&home);
+    let call = wire.start(ASK, request());
+    let form = wire.form("Which colour?");
+    answer(&home, &home.pending_id());
+    let cancel = wire.next();
+    assert!(
+        cancel["method"] == "notifications/cancelled"
+            && cancel["params"]["requestId"] == form["id"]
+    );
+    assert_eq!(wire.text(call), RED);
+}
+
+#[test]
+fn no_form_is_sent_for_a_preview_or_to_a_client_that_may_not_show_it() {
+    let home = Home::new();
+    let previewed = json!({"question": "Which?", "options": [{"label": "A", "preview": "a"}, "B"]});
+    let mut unknown = Wire::connect(home.command(BINARY, &["mcp"]));
+    unknown.initialize("some-framework", json!({"elicitation": {}}));
+    for (mut wire, question) in [(codex(&home), previewed), (unknown, colour())] {
+        wire.start(ASK, json!({"questions": [question]}));
+        id_in(wire.next()["result"]["content"][0]["text"].as_str().unwrap(), "Unavailable");
+    }
+}
