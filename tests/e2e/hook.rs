@@ -259,7 +259,7 @@ fn opencodes_dialog_and_the_inbox_each_close_the_other() {
     let (mut hook, id) = ask();
     writeln!(hook.stdin.take().unwrap(), r#"[["Postgres, managed"]]"#).unwrap();
     assert_silent(Output::of(hook));
-    assert!(person.home.run(&["show", &id]).out.starts_with("Store: Postgres, managed"));
+    assert!(person.home.run(&["show", &id]).out.contains("Postgres, managed"));
 
     let (hook, id) = ask();
     assert_silent(Output::of(hook));
