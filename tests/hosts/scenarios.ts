@@ -1,0 +1,201 @@
+// Each scenario starts and ends with an idle host and nothing pending.
+import assert from "node:assert/strict";
+import type { Agent, Call, Step } from "./agent.ts";
+import { eventually, repeatUntil } from "./eventually.ts";
+import { BINARY } from "./home.ts";
+import { findTool, type Turn } from "./model.ts";
+import { chooseInForm, chooseInPanel, OPTIONS, type Option } from "./person.ts";
+
+/** Part of the server's `instructions`. */
+const WAITING_RULE = "never assume an answer";
+const FIRST_QUESTION = "Which store for the tides?";
+
+const askHuman = (question: string): Call => ({
+  tool: "ask_human",
+  input: { questions: [{ question, options: OPTIONS.map((label) => ({ label })) }] },
+});
+
+function ownQuestion({ name }: Agent, question: string): Call {
+  const options = OPTIONS.map((label) => ({ label, description: "A database" }));
+  const asked = { question, header: "Store", options };
+  return name === "claude"
+    ? { tool: "AskUserQuestion", input: { questions: [{ ...asked, multiSelect: false }] } }
+    : { tool: "question", input: { questions: [asked] } };
+}
+
+/** Nobody grants a permission here, so a host that asks for one never gets this far. */
+async function ask(agent: Agent, call: Call) {
+  const step = await agent.prompt(call);
+  const { id } = await eventually("the question to be pending", () => {
+    assert.equal(step.result, "", "the call ended before anyone answered");
+    return agent.home.pending().find(({ askerWaiting }) => askerWaiting);
+  });
+  return { step, id };
+}
+
+const optionsIn = (text: string) => OPTIONS.filter((option) => text.includes(option));
+
+const nothingPending = ({ home }: Agent) =>
+  eventually("the interview to close", () => home.pending().length === 0);
+
+const noPaneBeside = ({ pane }: Agent) =>
+  eventually("Querent's pane to close", () => pane.neighbours().length === 0);
+
+async function modelGets(agent: Agent, step: Step, option: Option) {
+  const result = await agent.finish(step);
+  assert.deepEqual(optionsIn(result), [option], result);
+  await nothingPending(agent);
+  await noPaneBeside(agent);
+}
+
+async function openInbox({ home }: Agent) {
+  const inbox = home.open(BINARY, "inbox");
+  await inbox.sees("No questions are waiting.");
+  return inbox;
+}
+
+export async function seesTheTool(agent: Agent) {
+  // Hosts take prompts before their servers have connected.
+  const isTold = (turn: Turn) =>
+    findTool(turn, "ask_human") &&
+    findTool(turn, "wait_for_answers") &&
+    (!agent.host.passesInstructions || JSON.stringify(turn.body).includes(WAITING_RULE));
+  await eventually("the tools and the waiting rule to reach the model", async () => {
+    const step = await agent.prompt();
+    await agent.finish(step);
+    return step.turns.some(isTold);
+  });
+}
+
+export async function answersInPane(agent: Agent) {
+  const { step } = await ask(agent, askHuman(FIRST_QUESTION));
+  const panel = await eventually("Querent's pane", () => agent.pane.neighbours()[0]);
+  await panel.sees(FIRST_QUESTION);
+  assert(agent.pane.hasFocus());
+  agent.saveScreens("pane");
+  await chooseInPanel(panel, FIRST_QUESTION, "Postgres");
+  await modelGets(agent, step, "Postgres");
+}
+
+export async function answersInForm(agent: Agent) {
+  const { step } = await ask(agent, askHuman(FIRST_QUESTION));
+  await agent.pane.sees(/[❯›] (1\. )?\(move down to your answer\)/);
+  await agent.pane.sees(FIRST_QUESTION);
+  assert.deepEqual(agent.pane.neighbours(), []);
+  agent.saveScreens("form");
+  await chooseInForm(agent.pane, "Postgres");
+  await modelGets(agent, step, "Postgres");
+}
+
+/** Follows a scenario that has asked the first question. */
+export async function asksAgain(agent: Agent) {
+  const { step, id } = await ask(agent, askHuman(FIRST_QUESTION));
+  const inbox = agent.home.open(BINARY, "inbox", id);
+  await chooseInPanel(inbox, FIRST_QUESTION, "Redis");
+  await modelGets(agent, step, "Redis");
+  await inbox.closes();
+}
+
+export async function survivesEscape(agent: Agent) {
+  const question = "Which store for the berths?";
+  // With an inbox open there is no form, which would take the Esc for itself.
+  const inbox = await openInbox(agent);
+  const aborted = await ask(agent, askHuman(question));
+  await agent.interrupt();
+  agent.saveScreens("escape");
+
+  const step = await agent.prompt(askHuman(question));
+  await eventually("the repeat to wait", () => {
+    const pending = agent.home.pending();
+    return pending.length === 1 && pending[0]?.askerWaiting;
+  });
+  await chooseInPanel(inbox, question, "Redis");
+  await modelGets(agent, step, "Redis");
+  assert.deepEqual(optionsIn(aborted.step.result), [], aborted.step.result);
+  await inbox.close();
+}
+
+export async function turnsPaneOff(agent: Agent) {
+  const question = "Which store for the buoys?";
+  agent.home.querent("config", "set", "tmux.pane", "false");
+  const inbox = await openInbox(agent);
+  const { step } = await ask(agent, askHuman(question));
+  await inbox.sees(question);
+  agent.saveScreens("inbox");
+  await chooseInPanel(inbox, question, "SQLite");
+  await modelGets(agent, step, "SQLite");
+  // tmux numbers panes in order, so this also finds one that came and went.
+  const next = agent.home.open("true");
+  assert.equal(Number(next.id.slice(1)), Number(inbox.id.slice(1)) + 1);
+  await inbox.close();
+}
+
+async function askOwnQuestion(agent: Agent, question: string) {
+  const inbox = await openInbox(agent);
+  const { step } = await ask(agent, ownQuestion(agent, question));
+  await agent.pane.sees(OWN_DIALOG);
+  await agent.pane.sees(question);
+  await inbox.sees(question);
+  assert.deepEqual(agent.pane.neighbours(), []);
+  return { step, inbox };
+}
+
+const OWN_DIALOG = /4\. Type (something else|your own answer)/;
+
+export async function ownDialogWins(agent: Agent) {
+  const question = "Which store for the charts?";
+  const { step, inbox } = await askOwnQuestion(agent, question);
+  agent.saveScreens("own-dialog");
+  await repeatUntil(
+    "the dialog to close",
+    () => agent.pane.press("2"),
+    () => !agent.pane.shows(OWN_DIALOG),
+  );
+  await modelGets(agent, step, "Postgres");
+  await eventually("the inbox to drop the question", () => !inbox.shows("3. Redis"));
+  assert.deepEqual(optionsIn(agent.home.querent("log", "charts")), ["Postgres"]);
+  await inbox.close();
+}
+
+export async function ownDialogLoses(agent: Agent) {
+  const question = "Which store for the moorings?";
+  const { step, inbox } = await askOwnQuestion(agent, question);
+  await chooseInPanel(inbox, question, "Redis");
+  await modelGets(agent, step, "Redis");
+  await eventually("the dialog to close", () => !agent.pane.shows(OWN_DIALOG));
+  await inbox.close();
+}
+
+export async function ownDialogIsDismissed(agent: Agent) {
+  const { step, inbox } = await askOwnQuestion(agent, "Which store for the ferries?");
+  await repeatUntil(
+    "the dialog to close",
+    () => agent.pane.press("Escape"),
+    () => !agent.pane.shows(OWN_DIALOG),
+    5000,
+  );
+  await nothingPending(agent);
+  await agent.finish(await agent.prompt());
+  assert.deepEqual(optionsIn(step.result), [], step.result);
+  assert.deepEqual(JSON.parse(agent.home.querent("log", "--json", "ferries")), []);
+  await inbox.close();
+}
+
+export async function grillTakesTheLine(agent: Agent) {
+  const idea = "an app for tide tables";
+  const step = await agent.prompt({ tool: "ask_human", input: { grill: idea } }, `/grill ${idea} `);
+  assert.match(await agent.finish(step), new RegExp(idea));
+  const prompt = step.turns.at(-1)?.messages.findLast(({ from }) => from === "user");
+  assert.match(prompt?.text ?? "", new RegExp(`ask_human.*${idea}`, "s"));
+}
+
+/** In plan mode, Claude Code asks before it runs any tool that is not marked as read-only. */
+export async function asksInPlanMode(agent: Agent) {
+  for (const mode of ["accept edits on", "plan mode on"]) {
+    agent.pane.press("BTab");
+    await agent.pane.sees(mode);
+  }
+  const { step, id } = await ask(agent, askHuman("Which store for the plan?"));
+  agent.home.querent("answer", id, "q1=SQLite");
+  await modelGets(agent, step, "SQLite");
+}
