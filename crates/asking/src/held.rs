@@ -150,7 +150,12 @@ impl Held {
         let is_meant = |call: &HeldCall| {
             call.id == Some(id) && (is_in_time(call) || !matches!(input, Input::Abort(_)))
         };
+        let had_calls = !self.calls.is_empty();
         self.step(is_meant, input, &Unread::default(), now, out);
+        let is_given_up = input == Input::Disconnect && had_calls && self.calls.is_empty();
+        if is_given_up && !self.session.interview().is_live() {
+            self.reach.close_pane(&self.session);
+        }
     }
 
     pub fn input_all(&mut self, input: Input, now: Millis, out: &mut Vec<Delivery>) {

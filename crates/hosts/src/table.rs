@@ -47,6 +47,9 @@ pub enum Trait {
     ClosesSchema,
     /// One server works for several terminals, so its environment may be another's.
     SharesServers,
+    /// It asks the person before each call of a tool that can write, and `install` cannot prevent
+    /// that. So plans are saved by a tool of their own, and asking is read-only.
+    PromptsForWrites,
     /// It keeps a transcript in Claude Code's format.
     HasTranscript,
     /// It gives a prompt's argument only the first word of the line.
@@ -84,9 +87,8 @@ const USUAL: Waits = Waits { ask: USUAL_WAIT, wait: USUAL_WAIT, applies: Applies
 const WITH_PROGRESS: Waits =
     Waits { ask: 14_400_000, wait: 14_400_000, applies: Applies::WithProgress };
 const RESTART: &str = "Restart the agent. `querent inbox` shows every agent's questions.";
-const OWN_TOOLS: Option<&str> = Some(
-    "Allowed without a prompt: Querent's tools ask_human and wait_for_answers, and no others.",
-);
+const OWN_TOOLS: Option<&str> =
+    Some("Allowed without a prompt: the tools of Querent's own server, and no others.");
 
 pub const HOSTS: &[Host] = &[
     Host {
@@ -130,6 +132,7 @@ pub const HOSTS: &[Host] = &[
                 Trait::ShowsProgress,
                 Trait::ShowsForms,
                 Trait::HasTranscript,
+                Trait::PromptsForWrites,
                 Trait::SplitsPromptArguments,
             ],
             project_variable: Some("CLAUDE_PROJECT_DIR"),
@@ -193,7 +196,7 @@ pub const HOSTS: &[Host] = &[
         mcp: Some(McpClient {
             name: ClientName::Exactly("copilot-cli"),
             waits: USUAL,
-            traits: &[Trait::ShowsProgress, Trait::ShowsForms],
+            traits: &[Trait::ShowsProgress, Trait::ShowsForms, Trait::PromptsForWrites],
             project_variable: None,
         }),
     },

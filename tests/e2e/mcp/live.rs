@@ -12,13 +12,26 @@ fn id_in_prompt(prompt: &str) -> String {
 }
 
 #[test]
-fn claude_code_gets_the_prompt_through_the_tool() {
+fn claude_code_gets_the_prompt_through_a_tool_and_saves_the_plan_through_another() {
     let home = patient();
     let mut wire = Wire::open(&home, "claude-code", "600");
     assert_eq!(wire.request("prompts/list", json!({}))["prompts"], json!([]));
     let id = id_in_prompt(&wire.call(ASK, json!({"grill": "a todo app"})));
     wire.call(ASK, json!({"interview": id, "questions": [storage()]}));
     assert!(home.pending_id() == id && home.pending()[0]["title"] == "a todo app");
+
+    let tools = wire.request("tools/list", json!({}))["tools"].take();
+    let read_only = [0, 1, 2].map(|at| tools[at]["annotations"]["readOnlyHint"].clone());
+    assert_eq!(
+        (read_only, &tools[2]["name"]),
+        ([true, true, false].map(Into::into), &json!("save_plan"))
+    );
+    home.run(&["answer", &id, "db=SQLite"]);
+    wire.call(ASK, json!({"interview": id, "converge": true}));
+    home.run(&["answer", &id, "converge=yes"]);
+    let plan = json!({"interview": id, "plan": "# Todo"});
+    assert!(wire.call(ASK, &plan).contains("save_plan") && home.pending_id() == id);
+    assert!(wire.call("save_plan", &plan).contains("The plan is saved at"));
 }
 
 #[test]

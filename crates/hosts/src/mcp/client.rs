@@ -59,7 +59,7 @@ impl Client {
             Applies::WithProgress => self.takes_progress,
             Applies::ToClient(name) => self.name == name,
         });
-        waits.map_or(USUAL_WAIT, |waits| if tool == Tool::Ask { waits.ask } else { waits.wait })
+        waits.map_or(USUAL_WAIT, |waits| if tool == Tool::Wait { waits.wait } else { waits.ask })
     }
 
     /// Any other client that declares forms might have its model fill them in.

@@ -21,6 +21,7 @@ use super::elicitation::{self, Elicitation};
 use super::grill::OfferedInterviews;
 use super::mailbox::{CallUpdate, Message, RequestId, ToolCall};
 use super::tools::{self, Tool, ToolResult};
+use crate::table::Trait;
 
 const CAPABILITIES: Capabilities = Capabilities {
     surface: HostSurface::None,
@@ -117,7 +118,7 @@ impl Server {
         let settings = querent_config::load_and_warn(Some(&asker.folder));
         let until = Some(now() + call.max_wait);
         let started = match call.tool {
-            Tool::Ask => self.ask(&call, &asker, until, &settings)?,
+            Tool::Ask | Tool::SavePlan => self.ask(&call, &asker, until, &settings)?,
             Tool::Wait => {
                 let id = self.named(&asker, &call.arguments)?;
                 // Each return costs a request to the model, so it waits even if nobody is there yet.
@@ -144,12 +145,19 @@ impl Server {
 
     fn ask(
         &mut self,
-        ToolCall { arguments, client, .. }: &ToolCall,
+        ToolCall { arguments, client, tool, .. }: &ToolCall,
         asker: &Asker,
         until: Option<Millis>,
         settings: &Settings,
     ) -> Result<Started> {
         let mut read = read_call(tools::without_hosts_fields(arguments).as_bytes(), None)?;
+        if read.request.plan.is_some() && *tool == Tool::Ask && client.has(Trait::PromptsForWrites)
+        {
+            bail!(
+                "Nothing was done. Send \"interview\" and \"plan\" to {} instead.",
+                tools::SAVE_PLAN
+            );
+        }
         if let Some(id) = &mut read.request.interview {
             *id = self.offered.take(id.as_str().into(), &*self.engine.store()?, asker)?.to_string();
         }

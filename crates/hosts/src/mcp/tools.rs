@@ -11,9 +11,11 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use crate::images::{Image, corrected_images, images};
+use crate::table::Trait;
 use crate::wording;
 
 const WAIT: &str = "wait_for_answers";
+pub const SAVE_PLAN: &str = "save_plan";
 /// It repeats the rule of [`INSTRUCTIONS`], which Copilot does not pass on.
 const WAIT_DESCRIPTION: &str = "Keep waiting for the answers to a pending ask_human call. Call it \
     again for as long as that is pending, and do not ask again.";
@@ -28,6 +30,7 @@ const LONGEST_PROGRESS: usize = 200;
 pub enum Tool {
     Ask,
     Wait,
+    SavePlan,
 }
 
 /// What a call returns. The text is complete without the images.
@@ -40,7 +43,11 @@ pub struct ToolResult {
 
 impl Tool {
     pub fn named(name: &str) -> Option<Self> {
-        let names = [(tool::definition(Schema::Small).name, Tool::Ask), (WAIT, Tool::Wait)];
+        let names = [
+            (tool::definition(Schema::Small).name, Tool::Ask),
+            (WAIT, Tool::Wait),
+            (SAVE_PLAN, Tool::SavePlan),
+        ];
         names.into_iter().find(|(own, _)| *own == name).map(|(_, tool)| tool)
     }
 }
@@ -50,8 +57,7 @@ pub const INSTRUCTIONS: &str = "Ask the user with ask_human, and never assume an
     result is Pending or Unavailable, call wait_for_answers with its id, and again for as long as \
     it is pending. Do not ask the same thing again.";
 
-/// `is_closed` says that the host refuses a field of the call that is not advertised.
-pub fn definitions(schema: Schema, is_closed: bool) -> Value {
+pub fn definitions(schema: Schema, has: impl Fn(Trait) -> bool) -> Value {
     let define = |name: &str, description: &str, parameters: Value, is_read_only: bool| {
         json!({
             "name": name, "description": description, "inputSchema": parameters,
@@ -64,17 +70,24 @@ pub fn definitions(schema: Schema, is_closed: bool) -> Value {
     };
     let mut ask = tool::definition(schema);
     let full = tool::definition(Schema::Full).parameters;
-    for name in LIVE_FIELDS.iter().filter(|_| is_closed) {
+    for name in LIVE_FIELDS.iter().filter(|_| has(Trait::ClosesSchema)) {
         ask.parameters["properties"][name] = full["properties"][name].clone();
     }
     let description = format!("{} {ON_ITS_OWN}", ask.description);
     let id =
         json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]});
-    json!([
-        // A live interview's last call writes its plan.
-        define(ask.name, &description, ask.parameters, false),
+    let saves_apart = has(Trait::PromptsForWrites);
+    let mut tools = vec![
+        define(ask.name, &description, ask.parameters, saves_apart),
         define(WAIT, WAIT_DESCRIPTION, id, true),
-    ])
+    ];
+    if saves_apart {
+        let fields = json!({"interview": {"type": "string"}, "plan": {"type": "string"}});
+        let call =
+            json!({"type": "object", "properties": fields, "required": ["interview", "plan"]});
+        tools.push(define(SAVE_PLAN, "Save a live interview's plan, which ends it.", call, false));
+    }
+    tools.into()
 }
 
 /// What a host shows the person while a call waits. The way to answer comes first, since hosts cut

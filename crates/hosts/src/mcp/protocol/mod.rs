@@ -65,7 +65,7 @@ impl ServerHandler for Handler {
     ) -> Result<ListToolsResult, ErrorData> {
         let client = client_of(&context);
         let (settings, _) = querent_config::load(client.folder().ok().as_deref());
-        serde_json::from_value(tools::definitions(settings.schema, client.has(Trait::ClosesSchema)))
+        serde_json::from_value(tools::definitions(settings.schema, |it| client.has(it)))
             .map(ListToolsResult::with_all_items)
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
