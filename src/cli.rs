@@ -16,7 +16,8 @@ use querent_system::OrLog;
 
 use crate::args::{self, AskOptions, OutputArgs, seconds};
 use crate::commands::{
-    answer, ask, config, doctor, events, export, forget, form, inbox, install, list, log, wait,
+    answer, ask, config, doctor, events, export, forget, form, inbox, install, list, log, status,
+    wait,
 };
 use crate::exit::Exit;
 use crate::output;
@@ -76,6 +77,12 @@ pub enum Command {
         #[arg(long)]
         all: bool,
         /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print how many interviews are waiting, for a status line; nothing if none is
+    Status {
+        /// Print JSON, also if none is waiting
         #[arg(long)]
         json: bool,
     },
@@ -185,6 +192,7 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Check { file } => output::print_json(&read_call_file(&file)?)?,
         Command::Show { id, output } => list::show(&id, output)?,
         Command::List { all, json } => list::run(all, json)?,
+        Command::Status { json } => status::run(json)?,
         Command::Answer { id, answers, output } => answer::run(&id, &answers, output)?,
         Command::Open { id, print } => form::open(id.as_ref(), print)?,
         Command::Serve { port, on_demand } => form::serve(port, on_demand)?,

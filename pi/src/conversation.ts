@@ -19,6 +19,7 @@ import type {
   Reopened,
   ToolCall,
 } from "./protocol.generated.ts";
+import { saidBeforeCall } from "./session-history.ts";
 import { setup, type ToolSpec } from "./setup.ts";
 import type { Surface } from "./surface.ts";
 
@@ -82,7 +83,7 @@ export class Conversation {
 
   /** Brings back open questions and undelivered answers, and asks calls that never ran. */
   resume(unstarted: ToolCall[]): void {
-    if (!this.bridge) this.startBridge(unstarted);
+    if (!this.bridge) this.startBridge(unstarted.map((call) => ({ ...call, ...this.origin() })));
   }
 
   /** Asks the sample questionnaire. The model is not involved. */
@@ -101,7 +102,7 @@ export class Conversation {
   ): Promise<CallResult> {
     const number = ++this.callCount;
     const interrupted = this.hasQueuedChat && tool !== null;
-    const call = { number, tool, arguments: args, interrupted };
+    const call = { number, tool, arguments: args, interrupted, ...(tool ? this.origin() : {}) };
     const abort = (): void => {
       this.bridge?.send({ type: "abort", call: number });
       // pi's abort waits for this call, so it must end even if the bridge hangs.
@@ -160,6 +161,14 @@ export class Conversation {
     this.alerts.stop();
     this.failAllCalls("pi closed this session while the questions were open.");
     await this.stopBridge();
+  }
+
+  private origin(): Pick<ToolCall, "said" | "sessionName"> {
+    const session = this.ctx.sessionManager;
+    return {
+      said: saidBeforeCall(session.getBranch()),
+      sessionName: session.getSessionName() ?? "",
+    };
   }
 
   private startBridge(unstarted: ToolCall[] = []): void {

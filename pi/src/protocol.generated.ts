@@ -62,7 +62,11 @@ arguments: string,
 /**
  * Whether a chat message is already waiting behind this call.
  */
-interrupted: boolean, };
+interrupted: boolean, 
+/**
+ * The assistant's text before the call.
+ */
+said?: string, sessionName?: string, };
 
 export type Wanted = { label: string, herdr: boolean, 
 /**

@@ -43,6 +43,25 @@ export function unstartedCalls(
   return [];
 }
 
+/** The assistant's latest text since it last heard from the person, by a message or an answer. */
+export function saidBeforeCall(branch: SessionEntry[]): string {
+  let hasSeenCall = false;
+  for (const entry of branch.toReversed()) {
+    if (entry.type === "custom_message" && hasSeenCall) break;
+    if (entry.type !== "message") continue;
+    const { message } = entry;
+    if (message.role === "user") break;
+    if (message.role === "toolResult" && hasSeenCall && setup.names.includes(message.toolName))
+      break;
+    if (message.role !== "assistant") continue;
+    hasSeenCall = true;
+    const texts = message.content.flatMap((part) => (part.type === "text" ? part.text : []));
+    const said = texts.join("\n\n");
+    if (said.trim()) return said;
+  }
+  return "";
+}
+
 function callsIn(entry: SessionEntry): RecordedCall[] {
   if (entry.type !== "message" || entry.message.role !== "assistant") return [];
   return entry.message.content.filter((part) => part.type === "toolCall");

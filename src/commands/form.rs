@@ -72,6 +72,10 @@ impl TokenStore for PageTokens {
     fn redeem(&self, digest: &str) -> std::io::Result<Option<String>> {
         self.0.redeem(digest)
     }
+
+    fn is_any_page_signed_in(&self) -> bool {
+        self.0.is_any_page_signed_in()
+    }
 }
 
 /// A server that was started on demand tells the process that started it.

@@ -78,6 +78,8 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
                 }
                 continue;
             }
+            // The surface does that, since it shows the outcome in the list.
+            InboxAction::Jump(_) => continue,
             InboxAction::Open(item) => (item, Edit::Touch),
             InboxAction::Dismiss(item) => (item, Edit::Cancel),
         };

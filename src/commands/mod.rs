@@ -12,4 +12,5 @@ pub mod inbox;
 pub mod install;
 pub mod list;
 pub mod log;
+pub mod status;
 pub mod wait;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use querent_core::{EventNumber, Interview, Millis, Report, Status};
+use querent_core::{EventNumber, Interview, Millis, Origin, Report, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::asker::Asker;
@@ -45,6 +45,7 @@ pub struct Summary {
     pub is_resting: bool,
     /// Whether something is entered that has not been sent.
     pub has_input: bool,
+    pub origin: Origin,
 }
 
 impl Record {
@@ -70,6 +71,7 @@ impl Record {
             questions: interview.entries.len(),
             timeout: interview.meta.timeout,
             is_live: interview.is_live(),
+            origin: interview.meta.origin.clone(),
             is_awaited,
             is_resting: interview.is_open() && !interview.wants_person(),
             has_input: match interview.is_live() {

@@ -123,6 +123,7 @@ impl Held {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
         let is_reachable = self.reach.check(&self.session, self.host, now);
         self.session.tick(now);
+        self.reach.serve_bookmark(&self.session, &self.settings.web, now);
         let wants_person = self.session.interview().wants_person();
         self.alert.take_if(|_| !wants_person);
         if self.is_held_back() {

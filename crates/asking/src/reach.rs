@@ -4,7 +4,7 @@ use querent_answering::Session;
 use querent_config::Web;
 use querent_core::{Millis, TmuxPane};
 use querent_desktop::browser::server::KeepAlive;
-use querent_desktop::browser::{self, FormLink, Window};
+use querent_desktop::browser::{self, BookmarkServer, FormLink, Window};
 use querent_desktop::tmux::Split;
 
 use crate::place::{Capabilities, HostSurface, Place};
@@ -26,6 +26,7 @@ pub struct Reach {
     was_attended: bool,
     split: Option<Split>,
     form: Option<OpenForm>,
+    bookmark: BookmarkServer,
 }
 
 struct OpenForm {
@@ -45,6 +46,7 @@ impl Default for Reach {
             was_attended: false,
             split: None,
             form: None,
+            bookmark: BookmarkServer::default(),
         }
     }
 }
@@ -92,6 +94,15 @@ impl Reach {
     pub fn close_pane(&mut self, session: &Session) {
         if let Some(split) = self.split.take().filter(|_| !session.interview().has_input()) {
             split.close();
+        }
+    }
+
+    /// Sees to it that a bookmark of the form works, where the form was not opened for this.
+    pub fn serve_bookmark(&mut self, session: &Session, web: &Web, now: Millis) {
+        let is_allowed = web.beside_panel || self.place != Place::Host;
+        let is_waiting = session.interview().wants_person() && !session.has_private_store();
+        if self.form.is_none() && is_allowed && is_waiting {
+            self.bookmark.keep_up(web, now);
         }
     }
 

@@ -274,7 +274,7 @@ impl Engine {
                 return self.show(position, tool_prefers_form, new_questions, now);
             }
             Place::Form { .. } => return (place, held.reach.open_form(&held.session, web, now)),
-            _ => {}
+            _ => held.reach.serve_bookmark(&held.session, web, now),
         }
         (place, None)
     }

@@ -17,5 +17,5 @@ pub use crate::error::{FileError, KeyError};
 pub use crate::files::{LARGEST_FILE, SettingsFile};
 pub use crate::resolved::{ResolvedSettings, SettingRow, load, load_and_warn};
 pub use crate::settings::{
-    Alerts, Assist, ColourMode, OnSubmit, Settings, Snapshots, Theme, Ui, Web,
+    Alerts, Assist, ColourMode, NotifyCode, OnSubmit, Settings, Snapshots, Theme, Ui, Web,
 };

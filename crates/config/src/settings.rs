@@ -39,6 +39,7 @@ pub struct Alerts {
     pub title: bool,
     pub notify: bool,
     pub notify_delay: u32,
+    pub notify_code: NotifyCode,
     pub speak: bool,
     pub speech_command: Option<String>,
     pub command: Option<String>,
@@ -80,6 +81,7 @@ impl Default for Alerts {
             title: true,
             notify: false,
             notify_delay: 30,
+            notify_code: NotifyCode::Auto,
             speak: false,
             speech_command: None,
             command: None,
@@ -97,6 +99,17 @@ impl Alerts {
     pub fn opens_browser_for(&self, questions: usize) -> bool {
         self.open_browser && questions >= self.open_browser_from as usize
     }
+}
+
+/// The escape code that has the terminal show a notification.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NotifyCode {
+    /// The one that suits the terminal, where there is no desktop.
+    Auto,
+    Off,
+    Osc9,
+    Osc99,
+    Osc777,
 }
 
 /// Where the person wants to be asked.

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use self::Guard::{Guarded, Open, WhenOff};
 use crate::error::SettingError;
-use crate::settings::{ColourMode, OnSubmit, Settings, Theme, Ui};
+use crate::settings::{ColourMode, NotifyCode, OnSubmit, Settings, Theme, Ui};
 use crate::slot::Slot::{self, *};
 use crate::slot::{self, Named};
 
@@ -67,6 +67,8 @@ pub const TABLE: &[Setting] = &[
         "Show a desktop notification if a question is still waiting"),
     row("alerts.notify_delay", Open, |s| Whole(&mut s.alerts.notify_delay, 0, 300),
         "Seconds before that notification"),
+    row("alerts.notify_code", Open, |s| OneOf(&mut s.alerts.notify_code),
+        "The escape code that has the terminal show it, as over SSH"),
     row("alerts.speak", Open, |s| Flag(&mut s.alerts.speak),
         "Say the question's header aloud"),
     row("alerts.speech_command", Guarded, |s| Text(&mut s.alerts.speech_command),
@@ -169,6 +171,16 @@ impl Named for Option<Ui> {
         ("browser", Some(Ui::Browser)),
         ("plain", Some(Ui::Plain)),
         ("inbox", Some(Ui::Inbox)),
+    ];
+}
+
+impl Named for NotifyCode {
+    const NAMES: &[(&str, Self)] = &[
+        ("auto", Self::Auto),
+        ("off", Self::Off),
+        ("osc9", Self::Osc9),
+        ("osc99", Self::Osc99),
+        ("osc777", Self::Osc777),
     ];
 }
 

@@ -1,7 +1,9 @@
 //! Where a call came from, for a person who reads its questions away from the agent.
 
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
+use crate::document::DIALECT;
 use crate::{limits, text};
 
 /// It is only ever shown. It is no part of what was asked, so equal calls may differ in it.
@@ -33,6 +35,38 @@ impl Origin {
         *self == Self::default()
     }
 
+    /// What the agent said, on one line and without Markdown's marks.
+    pub fn said_as_plain_text(&self) -> String {
+        let mut plain = String::new();
+        for event in Parser::new_ext(self.said.as_deref().unwrap_or_default(), DIALECT) {
+            match event {
+                Event::Text(words) | Event::Code(words) => plain += &words,
+                Event::Html(source) | Event::InlineHtml(source) => plain += &source,
+                Event::Start(Tag::Item) => plain += " • ",
+                // Without its line, struck text would say the opposite.
+                Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => {
+                    plain += "~~"
+                }
+                Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. })
+                | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
+                _ => plain.push(' '),
+            }
+        }
+        // An entity such as `&#27;` has only now become its character.
+        text::clean(&plain).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The end of that in about `chars` characters, and whether some was left out.
+    pub fn said_excerpt(&self, chars: usize) -> Option<(String, bool)> {
+        let plain = Some(self.said_as_plain_text()).filter(|it| !it.is_empty())?;
+        let Some((cut, _)) = plain.char_indices().nth_back(chars) else {
+            return Some((plain, false));
+        };
+        let end = &plain[cut..];
+        let from_word = end.split_once(' ').map(|it| it.1).filter(|it| it.len() > end.len() / 2);
+        Some((format!("…{}", from_word.unwrap_or(end)), true))
+    }
+
     /// Safe to show, and within the limits. Text that is blank becomes `None`.
     pub fn cleaned(&self) -> Self {
         let clean =
@@ -58,7 +92,9 @@ fn last_part(said: &str) -> String {
         return said.to_owned();
     };
     let cut = said.ceil_char_boundary(excess);
-    let cut = said[cut..].find('\n').map_or(cut, |line_end| cut + line_end + 1);
+    // A whole line is dropped, unless that would leave little.
+    let line_end = said[cut..].find('\n').filter(|at| *at < limits::SAID_BYTES / 2);
+    let cut = line_end.map_or(cut, |at| cut + at + 1);
     let (dropped, kept) = said.split_at(cut);
     // A cut inside a code block would turn its closing fence into an opening one.
     let fence = open_fence(dropped).map(|it| format!("{it}\n")).unwrap_or_default();
@@ -67,7 +103,6 @@ fn last_part(said: &str) -> String {
 
 /// The marks of the code block that this Markdown ends in.
 fn open_fence(markdown: &str) -> Option<&str> {
-    use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
     let probe = format!("{markdown}\nx");
     let start = Parser::new(&probe).into_offset_iter().find_map(|(event, range)| {
         let is_fenced = matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));

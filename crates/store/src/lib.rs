@@ -20,6 +20,7 @@ mod presence;
 mod readers;
 mod rows;
 mod store;
+mod waiting;
 
 pub use crate::calls::{EarlierCall, ResultUse, Start};
 pub use crate::corrections::UnreadCorrection;
@@ -29,3 +30,4 @@ pub use crate::forget::{Forgotten, Scope};
 pub use crate::model_requests::{ModelReply, ModelRequestId};
 pub use crate::presence::Presence;
 pub use crate::store::Store;
+pub use crate::waiting::Waiting;

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::presence::PresenceDir;
 use crate::{migrations, rows};
 
-const FILE_NAME: &str = "querent.db";
+pub(crate) const FILE_NAME: &str = "querent.db";
 
 /// Called after a change has been committed, and outside the write lock.
 type Observer = fn(&Store, &Record);

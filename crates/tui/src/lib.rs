@@ -17,6 +17,7 @@ mod key_repeat;
 mod layout;
 mod line;
 mod navigation;
+mod origin;
 mod panel;
 pub mod prompts;
 mod session;

@@ -11,14 +11,25 @@ use serde::Serialize;
 
 use crate::image_index::image_id;
 
+const EXCERPT_CHARS: usize = 200;
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct InterviewContent {
     title: Option<String>,
     context: Vec<Block>,
+    said: Option<Said>,
     cards: Vec<Card>,
     /// Ready-made things to ask a model about an option.
     chips: Vec<String>,
+}
+
+/// What the agent said just before it asked.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Said {
+    excerpt: String,
+    blocks: Vec<Block>,
 }
 
 #[derive(Serialize)]
@@ -98,7 +109,10 @@ fn blocks(markdown: Option<&String>) -> Vec<Block> {
 
 impl InterviewContent {
     pub fn of(interview: &Interview) -> Self {
+        let origin = &interview.meta.origin;
+        let said = |(excerpt, _)| Said { excerpt, blocks: blocks(origin.said.as_ref()) };
         Self {
+            said: origin.said_excerpt(EXCERPT_CHARS).map(said),
             title: interview.meta.title.clone(),
             context: blocks(interview.meta.context.as_ref()),
             cards: (0..interview.entries.len()).map(|at| Card::of(interview, at)).collect(),
@@ -109,6 +123,7 @@ impl InterviewContent {
     /// Changes whenever the content does, and costs no parsing.
     pub fn hash(interview: &Interview) -> String {
         let mut hasher = DefaultHasher::new();
+        interview.meta.origin.said.hash(&mut hasher);
         for (position, Entry { question, response }) in interview.entries.iter().enumerate() {
             let wording =
                 (response.draft.question_version, question.options.len(), response.analyses.len());

@@ -29,8 +29,9 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use querent_answering::Answering;
-use querent_system::OrLog;
+use querent_answering::{Answering, Summary};
+use querent_core::Millis;
+use querent_system::{OrLog, now};
 
 use crate::pages::RELOAD_GRACE;
 use crate::server::Server;
@@ -39,6 +40,8 @@ use crate::tokens::ProcessKeys;
 pub use crate::tokens::TokenStore;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
+/// How long questions that no asker waits for keep the server up for a bookmark.
+const UNAWAITED_LIFETIME: Millis = 24 * 60 * 60 * 1000;
 
 /// Serves until the server is idle or no longer wanted. `on_ready` runs once a page may connect.
 pub fn serve(
@@ -74,7 +77,11 @@ async fn until_unneeded(server: &Arc<Server>) {
         }
         if server.config.idle.is_some_and(|idle| needed.elapsed() > idle) {
             let pending = server.with_api(|api| api.list()).await.or_log("list the interviews");
-            if !pending.is_some_and(|all| all.items.iter().any(|it| it.is_awaited)) {
+            let has_bookmark = server.config.tokens.is_any_page_signed_in();
+            let is_fresh =
+                |it: &Summary| !it.is_resting && now() - it.active_at < UNAWAITED_LIFETIME;
+            let needs_server = |it: &Summary| it.is_awaited || has_bookmark && is_fresh(it);
+            if !pending.is_some_and(|all| all.items.iter().any(needs_server)) {
                 return;
             }
             needed = Instant::now();

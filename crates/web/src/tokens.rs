@@ -8,6 +8,9 @@ pub trait TokenStore: Send + Sync {
 
     /// The token that the page is to keep. A link's token is used up by this.
     fn redeem(&self, digest: &str) -> std::io::Result<Option<String>>;
+
+    /// Whether some browser could come back by a bookmark.
+    fn is_any_page_signed_in(&self) -> bool;
 }
 
 /// Made afresh by each server process, so that nothing overheard works with the next.

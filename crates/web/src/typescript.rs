@@ -10,8 +10,8 @@ use ts_rs::{Config, TS};
 
 use crate::assist::{AssistRequest, AssistUpdate};
 use crate::history::{Found, Past};
-use crate::interview_content::InterviewContent;
 use crate::interview_content::{AllowedTasks, AnalysisContent, Card, ChoiceContent, EarlierAnswer};
+use crate::interview_content::{InterviewContent, Said};
 use crate::live_progress::LiveProgress;
 use crate::live_progress::LiveQuestion;
 use crate::routes::BODY_BYTES;
@@ -30,6 +30,7 @@ fn the_typescript_types_are_current() {
         Update,
         Summary,
         InterviewContent,
+        Said,
         Card,
         ChoiceContent,
         EarlierAnswer,

@@ -6,6 +6,7 @@ use querent_answering::{Answering, Record, Role, delivery_notice};
 use querent_config::{ColourMode, Theme};
 use querent_core::view::{InboxRank, group_by_section, split_by_section};
 use querent_core::{Field, Interview, Millis, State, Status, Via, text};
+use querent_desktop::tmux;
 use querent_system::OrLog;
 use serde::Serialize;
 
@@ -40,6 +41,9 @@ pub struct Summary {
     machine: String,
     folder: String,
     branch: Option<String>,
+    conversation: Option<String>,
+    /// The tmux window that the asker is in now.
+    window: Option<String>,
     /// Whether its asker is still there.
     awaited: bool,
     /// Whether it is live, with nothing for the person to do just now.
@@ -132,7 +136,14 @@ pub struct Appearance {
 impl Summary {
     pub fn of(summary: querent_answering::Summary) -> Self {
         let querent_answering::Summary {
-            id, asker, title, timeout, is_awaited, is_resting, ..
+            id,
+            asker,
+            title,
+            timeout,
+            is_awaited,
+            is_resting,
+            origin,
+            ..
         } = summary;
         Self {
             id: id.to_string(),
@@ -141,6 +152,8 @@ impl Summary {
             machine: text::clean(&asker.machine),
             folder: text::clean(&querent_system::paths::abbreviate(&asker.folder)),
             branch: asker.branch.as_deref().map(text::clean),
+            window: origin.pane.as_ref().and_then(tmux::window_name),
+            conversation: origin.conversation_name,
             awaited: is_awaited,
             resting: is_resting,
             opens_unasked: InboxRank::new(is_awaited, is_resting) != InboxRank::Dormant,

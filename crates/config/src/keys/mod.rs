@@ -22,6 +22,7 @@ pub enum Action {
     Filter,
     Help,
     Browser,
+    Jump,
     Assist,
     NewLine,
     ExternalEditor,
@@ -42,7 +43,10 @@ pub enum Action {
 impl Action {
     /// Whether it works over a layer that covers the page, as it does on the page.
     pub fn is_global(self) -> bool {
-        matches!(self, Self::PageUp | Self::PageDown | Self::Browser | Self::Cancel | Self::Hide)
+        matches!(
+            self,
+            Self::PageUp | Self::PageDown | Self::Browser | Self::Jump | Self::Cancel | Self::Hide
+        )
     }
 }
 
@@ -85,6 +89,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::PageDown, "page_down", &["pagedown"], "scroll down"),
     bind(Action::Filter, "filter", &["/"], "filter the options"),
     bind(Action::Browser, "browser", &["ctrl+o"], "open in the browser"),
+    bind(Action::Jump, "jump", &["ctrl+x"], "go to the agent's tmux pane"),
     bind(Action::Assist, "assist", &["ctrl+t"], "model help: more options, review, ask"),
     bind(Action::Help, "help", &["?", "f1"], "these keys"),
     bind(Action::NewLine, "new_line", &["shift+enter", "alt+enter", "ctrl+j"], "new line"),

@@ -9,6 +9,7 @@ mod parser;
 mod tree;
 
 pub use self::images::{image_paths, move_in, move_in_question, url_encoded};
+pub(crate) use self::parser::DIALECT;
 pub use self::parser::{parse, parse_with_image_ids};
 pub use self::tree::{
     Alignment, Block, BlockKind, Code, CodeLine, DiffLineKind, FenceBody, FencedBlock, Image,

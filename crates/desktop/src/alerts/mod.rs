@@ -4,6 +4,7 @@
 //! its standard input closes, so they stop with the question however the host ends.
 
 mod herdr;
+mod notification;
 mod process;
 pub(crate) mod programs;
 pub mod terminal;
@@ -12,6 +13,7 @@ use querent_answering::Record;
 use querent_core::{Interview, text};
 use serde_json::json;
 
+pub use self::notification::notify_by_terminal;
 use self::process::AlertProcess;
 pub use self::process::run as run_alert_process;
 use querent_config::Settings;
@@ -35,11 +37,15 @@ impl Alert {
 
 /// What the person is wanted for, in a few words on one line.
 pub fn label(interview: &Interview) -> String {
-    const LONGEST: usize = 80;
     let entries = &interview.entries;
     let next = interview.next_open(None).and_then(|at| entries.get(at)).or(entries.first());
-    let name = next.map_or_else(|| interview.name(), |entry| entry.question.name());
-    let mut label = text::clean(&name);
+    shortened(&next.map_or_else(|| interview.name(), |entry| entry.question.name()))
+}
+
+/// A name at the length of a label.
+pub fn shortened(name: &str) -> String {
+    const LONGEST: usize = 80;
+    let mut label = text::clean(name);
     if let Some((end, _)) = label.char_indices().nth(LONGEST) {
         label.replace_range(end.., "…");
     }

@@ -1,8 +1,9 @@
 //! `querent alert`: the process that runs an alert's programs. It reads its config as one line, and
-//! takes the end of its standard input for the end of the question.
+//! takes the end of its standard input for the end of the question. It has no terminal, so it prints
+//! a line when the asker is to notify through its own.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::Stdio;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -16,9 +17,10 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::herdr::Pane;
+use super::notification;
 use super::programs::{self, Running};
 use crate::detached;
-use querent_config::Alerts;
+use querent_config::{Alerts, NotifyCode};
 
 #[derive(Serialize, Deserialize)]
 struct AlertConfig {
@@ -66,16 +68,29 @@ impl AlertProcess {
             pane,
         };
         let (keep_running, dropped) = mpsc::channel();
-        thread::spawn(move || supervise(&config, &dropped).or_log("run the alert process"));
+        let code = alerts.notify_code;
+        thread::spawn(move || supervise(&config, code, &dropped).or_log("run the alert process"));
         Some(Self { _keep_running: keep_running })
     }
 }
 
 /// Starts the process, and closes its standard input once the sender of `dropped` is gone.
-fn supervise(config: &AlertConfig, dropped: &mpsc::Receiver<()>) -> io::Result<()> {
+fn supervise(
+    config: &AlertConfig,
+    code: NotifyCode,
+    dropped: &mpsc::Receiver<()>,
+) -> io::Result<()> {
     let line = serde_json::to_string(config)?;
     let mut command = detached::command(&["alert"]).map_err(io::Error::other)?;
-    let mut process = command.stdin(Stdio::piped()).spawn()?;
+    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    if let Some(printed) = process.stdout.take() {
+        let (project, label) = (config.project_name.clone(), config.label.clone());
+        thread::spawn(move || {
+            if matches!(BufReader::new(printed).lines().next(), Some(Ok(_))) {
+                notification::notify_by_terminal(&project, &label, code);
+            }
+        });
+    }
     if let Some(mut pipe) = process.stdin.take() {
         writeln!(pipe, "{line}").or_log("configure the alert process");
         // Nothing is ever sent: the error is the signal.
@@ -94,7 +109,7 @@ pub fn run(api: Option<&dyn Answering>) -> Result<()> {
         drop(input_open);
     });
 
-    let message = format!("Question: {}", config.label);
+    let message = notification::message(&config.label);
     let command = config.start_command();
     let speech = config.speaks.then(|| programs::speak(config.speech_command.as_deref(), &message));
     if let Some(pane) = &config.pane {
@@ -104,11 +119,9 @@ pub fn run(api: Option<&dyn Answering>) -> Result<()> {
     let is_due = |delay: &Duration| ended.recv_timeout(*delay) == Err(RecvTimeoutError::Timeout);
     let notification =
         config.notify_after.filter(is_due).filter(|_| !config.has_answer(api)).map(|_| {
-            let project = &config.project_name;
-            Running::start(programs::notification(
-                &format!("An agent in {project} is waiting"),
-                &message,
-            ))
+            writeln!(io::stdout(), "notify").or_log("tell the asker to notify");
+            let title = notification::title(&config.project_name);
+            Running::start(programs::notification(&title, &message))
         });
     // Nothing is ever sent: the error is the signal.
     let _ = ended.recv();

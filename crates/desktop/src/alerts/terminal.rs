@@ -44,26 +44,40 @@ pub fn to_agents_terminal(signal: Signal) {
 
 /// The bell has rung, and the title holds until this is dropped.
 pub struct TerminalAlert {
-    has_title: bool,
+    _title: Option<Title>,
 }
 
 impl TerminalAlert {
     pub(super) fn show(label: &str, alerts: &Alerts) -> Self {
-        let has_title = alerts.title && takes_codes();
-        if has_title {
-            let set = format!("{PUSH_TITLE}\x1b]0;🔔 {label}\x1b\\");
-            send(Signal::Title { set, restore: POP_TITLE.into() });
-        }
+        let title = alerts.title.then(|| Title::set(&format!("🔔 {label}")));
         if alerts.bell {
             send(Signal::Codes("\x07".into()));
         }
-        Self { has_title }
+        Self { _title: title }
     }
 }
 
-impl Drop for TerminalAlert {
+/// The terminal's title, until this is dropped. Its words must be clean.
+pub struct Title(());
+
+impl Title {
+    pub fn set(words: &str) -> Self {
+        if takes_codes() {
+            let set = format!("{PUSH_TITLE}\x1b]0;{words}\x1b\\");
+            send(Signal::Title { set, restore: POP_TITLE.into() });
+        }
+        Self(())
+    }
+
+    pub fn change(self, words: &str) -> Self {
+        send_codes(format!("\x1b]0;{words}\x1b\\"));
+        self
+    }
+}
+
+impl Drop for Title {
     fn drop(&mut self) {
-        if self.has_title {
+        if takes_codes() {
             send(Signal::RestoreTitle);
         }
     }
@@ -71,8 +85,12 @@ impl Drop for TerminalAlert {
 
 /// OSC 52, which also reaches the person's clipboard over SSH.
 pub(crate) fn copy(text: &str) {
+    send_codes(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text)));
+}
+
+pub(super) fn send_codes(codes: String) {
     if takes_codes() {
-        send(Signal::Codes(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text))));
+        send(Signal::Codes(codes));
     }
 }
 

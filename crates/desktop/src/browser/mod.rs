@@ -1,5 +1,6 @@
 //! Getting the form in front of the person: the server, a window, or else its link.
 
+mod bookmark;
 pub mod server;
 mod tokens;
 mod window;
@@ -8,6 +9,7 @@ use anyhow::Result;
 use querent_answering::InterviewId;
 use querent_config::Web;
 
+pub use self::bookmark::BookmarkServer;
 pub use self::tokens::{SHOWN_LINK_LIFETIME, Tokens};
 pub use self::window::{OPENING_TIMEOUT, run as run_window_process};
 use crate::clipboard;

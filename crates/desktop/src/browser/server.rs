@@ -4,7 +4,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::{Ipv4Addr, TcpListener};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
@@ -117,10 +117,22 @@ pub fn port_remark(port: u16, web: &Web) -> Option<String> {
         .then(|| format!("The form is on port {port}, because {wanted} was not free for it."))
 }
 
-fn start(web: &Web) -> Result<u16> {
+/// For a caller that needs no port, and may end before the server is up.
+pub(super) fn start_unawaited(web: &Web) {
+    match serve_command(web).and_then(|mut command| Ok(command.spawn()?)) {
+        Ok(mut child) => drop(std::thread::spawn(move || child.wait())),
+        Err(error) => tracing::warn!(cause = format!("{error:#}"), "cannot start the server"),
+    }
+}
+
+fn serve_command(web: &Web) -> Result<Command> {
     let mut command = detached::command(&["serve", "--on-demand"])?;
     command.args(web.port.map(|port| format!("--port={port}")));
-    let mut child = command
+    Ok(command)
+}
+
+fn start(web: &Web) -> Result<u16> {
+    let mut child = serve_command(web)?
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()

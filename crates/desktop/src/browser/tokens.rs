@@ -13,8 +13,9 @@ use querent_core::Millis;
 use querent_system::{OrLog, files, ids, now};
 use serde::{Deserialize, Serialize};
 
-use crate::detached::folder;
+use crate::detached::{folder, location};
 
+const TOKENS_FOLDER: &str = "tokens";
 const MINUTE: Millis = 60_000;
 /// For a link that a program opens at once.
 pub const OPENED_LINK_LIFETIME: Millis = 2 * MINUTE;
@@ -41,7 +42,7 @@ struct Grant {
 impl Tokens {
     pub fn of(port: u16) -> Result<Self> {
         let owner_token = owner_token()?;
-        let folder = folder()?.join("tokens");
+        let folder = folder()?.join(TOKENS_FOLDER);
         files::create_private_folders(&folder)?;
         Ok(Self { folder, port, owner_token })
     }
@@ -49,6 +50,10 @@ impl Tokens {
     /// It lasts, and Querent never shows it or passes it on.
     pub fn owner_token(&self) -> &str {
         &self.owner_token
+    }
+
+    pub fn is_any_page_signed_in(&self) -> bool {
+        is_any_page_signed_in(Some(self.port))
     }
 
     pub fn issue_ticket(&self, lifetime: Millis) -> Result<String> {
@@ -104,6 +109,13 @@ impl Grant {
     fn read(path: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
+}
+
+/// Whether some browser holds a token for this port, or without one, for any. It creates nothing.
+pub(super) fn is_any_page_signed_in(port: Option<u16>) -> bool {
+    let files = location().into_iter().flat_map(|web| fs::read_dir(web.join(TOKENS_FOLDER)));
+    let mut grants = files.flatten().flatten().filter_map(|file| Grant::read(&file.path()));
+    grants.any(|it| !it.is_ticket && now() < it.expires_at && port.is_none_or(|p| p == it.port))
 }
 
 fn owner_token() -> Result<String> {

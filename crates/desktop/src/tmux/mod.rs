@@ -1,10 +1,13 @@
 //! The tmux that an agent runs in.
 
 mod split;
+mod windows;
 
 pub use querent_core::TmuxPane;
 
 pub use self::split::Split;
+pub(crate) use self::windows::outer_terminal;
+pub use self::windows::{JumpError, jump_to, window_name};
 
 /// The pane that this process runs in, going by its environment.
 pub fn current_pane() -> Option<TmuxPane> {

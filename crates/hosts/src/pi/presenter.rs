@@ -175,7 +175,7 @@ impl Presenter {
                     Err(why) => self.panel_for(handle)?.tell(why.to_string()),
                 }
             }
-            Effect::Chat | Effect::OpenBrowser => {}
+            Effect::Chat | Effect::Jump | Effect::OpenBrowser => {}
         }
         None
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::images::Image;
 
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -282,6 +282,13 @@ pub struct ToolCall {
     pub arguments: String,
     /// Whether a chat message is already waiting behind this call.
     pub interrupted: bool,
+    /// The assistant's text before the call.
+    #[serde(default)]
+    #[cfg_attr(test, ts(optional))]
+    pub said: Option<String>,
+    #[serde(default, rename = "sessionName")]
+    #[cfg_attr(test, ts(optional))]
+    pub session_name: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -262,7 +262,11 @@ impl Queue {
             arguments: call.tool.as_ref().map(|_| call.arguments.clone()),
             result_format: Some(format.name()),
             tool_prefers_form: format == ResultFormat::Interview,
-            origin: Origin { pane: tmux::current_pane(), ..Origin::default() },
+            origin: Origin {
+                said: call.said.clone(),
+                conversation_name: call.session_name.clone(),
+                pane: tmux::current_pane(),
+            },
         };
         let settings = Settings { policy, ..self.settings.clone() };
         Ok((self.engine.ask(&asker, read, options, &settings, now)?, is_verbose))

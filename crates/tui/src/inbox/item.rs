@@ -2,7 +2,7 @@
 
 use querent_answering::Summary;
 use querent_core::view::InboxRank;
-use querent_core::{Millis, Status, text};
+use querent_core::{Millis, Origin, Status, text};
 
 /// More than any screen shows of a title, which may be a very long first question.
 const TITLE_LENGTH: usize = 300;
@@ -28,6 +28,7 @@ pub struct Item {
     /// Set among the recent interviews, such as "sent".
     pub ending: Option<&'static str>,
     pub is_sent: bool,
+    pub origin: Origin,
 }
 
 impl Item {
@@ -45,6 +46,7 @@ impl Item {
             is_awaited: summary.is_awaited,
             has_input: summary.has_input && !is_sent,
             is_sent,
+            origin: summary.origin.clone(),
             is_resting: summary.is_resting,
             ending: has_ended.then(|| summary.ending()),
         }
@@ -66,7 +68,8 @@ impl Item {
 
     /// Whether every word of `filter` is somewhere in it.
     pub(super) fn matches(&self, filter: &str) -> bool {
-        let fields = [&self.title, &self.agent, &self.project, &self.branch, &self.id];
+        let name = self.origin.conversation_name.clone().unwrap_or_default();
+        let fields = [&self.title, &self.agent, &self.project, &self.branch, &self.id, &name];
         let mut words = filter.split_whitespace().map(str::to_lowercase);
         words.all(|word| fields.iter().any(|field| field.to_lowercase().contains(&word)))
     }

@@ -55,6 +55,8 @@ pub enum InboxAction {
     Open(Item),
     /// Cancel it, which keeps its drafts.
     Dismiss(Item),
+    /// Go to its agent's tmux pane.
+    Jump(Item),
     /// List the interviews that have ended: see [`Inbox::show_recent`].
     ListRecent,
     Leave,
@@ -229,6 +231,9 @@ impl Inbox {
                     InboxAction::Open(item)
                 });
             }
+            (_, Some(Action::Jump)) if text.is_none() => {
+                return self.current().cloned().map(InboxAction::Jump);
+            }
             (_, Some(Action::Skip)) if self.recent.is_some() => {}
             (_, Some(Action::Back)) if self.recent.is_some() && self.filter.is_empty() => {
                 self.show_recent(None);
@@ -279,6 +284,11 @@ impl Inbox {
         }
         let is_free = self.dismissing.is_none() && self.filter.is_empty() && self.recent.is_none();
         (is_free && !self.visited.contains(&top_item.id)).then_some(top_item)
+    }
+
+    /// The interviews that have open questions.
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| !item.is_resting)
     }
 
     fn listed(&self) -> &[Item] {

@@ -5,8 +5,8 @@ use querent_core::{Millis, text};
 
 use super::viewport::ListViewport;
 use super::{Inbox, Item};
-use crate::Size;
 use crate::line::{Line, Style, Tone, width};
+use crate::{Size, origin};
 
 /// On a narrower screen an interview takes two lines.
 const NARROWEST_TABLE: usize = 72;
@@ -16,7 +16,7 @@ const NEW: &str = "new";
 
 /// The widths of a table's columns.
 struct Columns {
-    origin: [usize; 3],
+    asker: [usize; 3],
     title: usize,
 }
 
@@ -24,11 +24,11 @@ impl Columns {
     /// As wide as their contents, so that a wide screen does not pull a row apart.
     fn fitting(items: &[&Item], cells: usize) -> Self {
         let widest = |of: &dyn Fn(&Item) -> usize| items.iter().map(|it| of(it)).max().unwrap_or(0);
-        let origin = [0, 1, 2].map(|at| widest(&|it| width(origin(it)[at])).min(cells / 7));
-        let taken: usize = origin.iter().filter(|it| **it > 0).map(|it| it + GAP.len()).sum();
+        let asker = [0, 1, 2].map(|at| widest(&|it| width(asker(it)[at])).min(cells / 7));
+        let taken: usize = asker.iter().filter(|it| **it > 0).map(|it| it + GAP.len()).sum();
         let state = widest(&|it| it.idle_reason().unwrap_or(NEW).len());
         let room = cells - taken - width(" ❯ ") - AGE_CELLS - GAP.len() - state - 2;
-        Self { origin, title: widest(&|it| title(it, Tone::Text.into()).width()).min(room) }
+        Self { asker, title: widest(&|it| title(it, Tone::Text.into()).width()).min(room) }
     }
 }
 
@@ -44,7 +44,13 @@ impl Inbox {
         let shown = self.shown();
         let columns = (size.width >= NARROWEST_TABLE).then(|| Columns::fitting(&shown, size.width));
         let lines_each = if columns.is_some() { 1 } else { 2 };
-        let room = (size.height.saturating_sub(footer.len() + 2) / lines_each).max(1);
+        let free = size.height.saturating_sub(footer.len() + 2);
+        // The same wherever the cursor is, so that moving it does not scroll the list.
+        let origin_rows = match shown.iter().any(|item| !item.origin.is_empty()) {
+            true => free.saturating_sub(shown.len() * lines_each).max(size.height / 6),
+            false => 0,
+        };
+        let room = (free.saturating_sub(origin_rows) / lines_each).max(1);
         let row = self.row().unwrap_or(0);
         let top = self.viewport.top.clamp((row + 1).saturating_sub(room), row);
         let top = top.min(shown.len().saturating_sub(room));
@@ -68,6 +74,12 @@ impl Inbox {
         let hidden = [("↑", top), ("↓", shown.len().saturating_sub(top + room))];
         let hidden = hidden.iter().filter(|it| it.1 > 0).map(|(way, n)| format!("{way} {n} more"));
         frame.push(indented(Line::new(hidden.collect::<Vec<_>>().join(" · "), Tone::Muted)));
+        if let Some(item) = self.current() {
+            let key = self.keys.label(Action::Jump);
+            let mut lines = origin::lay_out(&item.origin, key, inner, origin_rows).lines;
+            lines.extend((1..origin_rows).contains(&lines.len()).then(Line::default));
+            frame.extend(lines.into_iter().map(indented));
+        }
         frame.extend(footer.into_iter().map(indented));
         self.viewport = ListViewport { top, items: room, ids };
         frame.into_iter().take(size.height).map(|line| line.clip(size.width)).collect()
@@ -92,7 +104,7 @@ impl Inbox {
         }
         let counts = Line::blank(1).join(dotted(counts));
         let back = self.keys.label(Action::Back).unwrap_or_default();
-        let place = origin(item).into_iter().skip(1).filter(|part| !part.is_empty());
+        let place = asker(item).into_iter().skip(1).filter(|part| !part.is_empty());
         let who = Line::new(format!(" ‹ {back}{GAP}"), Tone::Muted)
             .and(&item.agent, Tone::Text.bold())
             .and(place.flat_map(|part| [GAP, part]).collect::<String>(), Tone::Muted);
@@ -119,7 +131,7 @@ impl Inbox {
 
     fn table_row(&self, item: &Item, columns: &Columns, now: Millis) -> Line {
         let mut line = self.heading(item).fit(columns.title + width(" ❯ "));
-        for (part, cells) in origin(item).into_iter().zip(columns.origin).filter(|it| it.1 > 0) {
+        for (part, cells) in asker(item).into_iter().zip(columns.asker).filter(|it| it.1 > 0) {
             let part = Line::new(without_first_folders(part, cells), Tone::Muted);
             line = line.and(GAP, Tone::Muted).join(part.fit(cells));
         }
@@ -129,8 +141,8 @@ impl Inbox {
     fn card(&self, item: &Item, cells: usize, now: Millis) -> [Line; 2] {
         let ending =
             |start: Line, end: Line| start.fit(cells.saturating_sub(end.width() + 1)).join(end);
-        let origin = Line::new(format!("   {}", origin(item).join(GAP).trim_end()), Tone::Muted);
-        [ending(self.heading(item), age(item, now)), ending(origin, self.state(item))]
+        let asker = Line::new(format!("   {}", asker(item).join(GAP).trim_end()), Tone::Muted);
+        [ending(self.heading(item), age(item, now)), ending(asker, self.state(item))]
     }
 
     fn heading(&self, item: &Item) -> Line {
@@ -195,7 +207,7 @@ impl Inbox {
     }
 }
 
-fn origin(item: &Item) -> [&str; 3] {
+fn asker(item: &Item) -> [&str; 3] {
     [&item.agent, &item.project, &item.branch]
 }
 

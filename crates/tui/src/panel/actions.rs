@@ -48,6 +48,7 @@ impl Panel {
             Action::Filter => self.open_filter(handle.interview()),
             Action::Help => self.set_layer(Layer::Keys),
             Action::Browser => return Some(Effect::OpenBrowser),
+            Action::Jump if self.shows_origin => return Some(Effect::Jump),
             Action::Assist => self.open_assist_menu(handle),
             Action::ExternalEditor => return self.edit_externally(handle),
             Action::Back => return self.back(is_repeat, handle),
@@ -59,7 +60,7 @@ impl Panel {
                 self.apply(Edit::Cancel, handle);
             }
             Action::Hide if self.mode == PanelMode::Embedded => return self.hide(),
-            Action::Hide | Action::Choose | Action::NewLine | Action::Copy => {}
+            Action::Hide | Action::Jump | Action::Choose | Action::NewLine | Action::Copy => {}
         }
         None
     }

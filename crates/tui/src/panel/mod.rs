@@ -63,6 +63,10 @@ pub struct Panel {
     pub(crate) assist: AssistUi,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
     pub(crate) context_is_cut: bool,
+    /// Whether the person is away from the agent, and so is shown where the call came from.
+    pub shows_origin: bool,
+    /// Whether the page, as last drawn, had no room for all of that.
+    pub(crate) origin_is_cut: bool,
     /// Whether the sidebar has the focus, so that up and down go from question to question.
     pub(crate) in_sidebar: bool,
     /// Whether the question is answered by typing, so that every letter is text.
@@ -95,6 +99,8 @@ pub enum Effect {
     EditExternally(String),
     /// Open the form, and [`Panel::tell`] the person how that went.
     OpenBrowser,
+    /// Go to the agent's tmux pane, and tell the person likewise.
+    Jump,
     /// Take the panel away and leave the interview open.
     Hide,
     /// Give the keyboard to the host's chat, for "Chat about this".
@@ -125,6 +131,7 @@ impl Layer {
 pub(crate) enum ExpandedContent {
     Preview,
     Context,
+    Origin,
 }
 
 impl Panel {
@@ -151,6 +158,8 @@ impl Panel {
             documents: DocumentRenderer::default(),
             assist: AssistUi::default(),
             context_is_cut: false,
+            shows_origin: false,
+            origin_is_cut: false,
             in_sidebar: false,
             is_field: false,
             arming,

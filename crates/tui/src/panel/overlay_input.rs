@@ -1,7 +1,7 @@
 //! Input over a layer that is only read, such as the list of keys or expanded content.
 
 use querent_config::keys::Action;
-use querent_core::Interview;
+use querent_core::{Interview, Origin};
 use termina::event::KeyCode;
 
 use super::{Effect, ExpandedContent, Layer, Panel};
@@ -42,16 +42,26 @@ impl Panel {
         }
     }
 
-    /// The preview comes first. The context follows it only if the page cannot show all of it.
+    /// The preview comes first. The context follows it only if the page cannot show all of it, and
+    /// what the agent said comes last.
     pub(crate) fn next_expanded(&self, interview: &Interview) -> Option<ExpandedContent> {
+        let origin = self.origin(interview).filter(|_| self.position().is_some());
+        let origin = origin.filter(|it| it.said.is_some() || self.origin_is_cut);
+        let origin = origin.map(|_| ExpandedContent::Origin);
+        let cut_context = self.context_is_cut.then_some(ExpandedContent::Context);
         match self.layer {
-            Layer::Expanded(ExpandedContent::Preview) => {
-                self.context_is_cut.then_some(ExpandedContent::Context)
-            }
+            Layer::Expanded(ExpandedContent::Preview) => cut_context.or(origin),
+            Layer::Expanded(ExpandedContent::Context) => origin,
             _ if self.layer.covers_page() => None,
             _ if self.preview(interview).is_some() => Some(ExpandedContent::Preview),
+            _ if origin.is_some() => cut_context.or(origin),
             _ => (!self.contexts(interview).is_empty()).then_some(ExpandedContent::Context),
         }
+    }
+
+    /// Where the call came from, if that is known and this panel shows it.
+    pub(crate) fn origin<'a>(&self, interview: &'a Interview) -> Option<&'a Origin> {
+        Some(&interview.meta.origin).filter(|origin| self.shows_origin && !origin.is_empty())
     }
 
     /// The Markdown of this page: the interview's own on the first, and the question's.

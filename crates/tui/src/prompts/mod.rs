@@ -2,6 +2,7 @@
 //! and dumb terminals, and a host's own [`dialogs`]. Both drive the same `PromptFlow`.
 
 pub mod dialogs;
+pub(crate) mod origin;
 pub mod plain;
 mod wording;
 mod writing;

@@ -13,6 +13,7 @@ use querent_config::Settings;
 use querent_system::events::Events;
 use querent_system::now;
 
+use super::inbox_alerts::InboxAlerts;
 use crate::inbox::{Inbox, Item};
 
 /// The least time between readings, since every saved draft of every interview asks for one.
@@ -22,6 +23,7 @@ pub struct InboxWatcher {
     pub inbox: Inbox,
     /// Whether the bell rings for an arrival.
     pub rings_bell: bool,
+    alerts: InboxAlerts,
     /// Each with the moment at which it was begun.
     listings: Receiver<(Instant, Result<Listing<Summary>>)>,
     list_again: SyncSender<()>,
@@ -56,11 +58,22 @@ impl InboxWatcher {
                 std::thread::sleep(MIN_INTERVAL);
             }
         });
-        Ok(Self { inbox, rings_bell: settings.alerts.bell, listings, list_again, stale_before })
+        let (rings_bell, alerts) = (settings.alerts.bell, InboxAlerts::new(&settings.alerts));
+        Ok(Self { inbox, rings_bell, alerts, listings, list_again, stale_before })
     }
 
     /// Takes in the latest listing, and returns what has arrived.
     pub fn catch_up(&mut self) -> Vec<Item> {
+        let arrivals = self.take_listing();
+        self.alerts.notify(&arrivals, &self.inbox, now());
+        arrivals
+    }
+
+    pub(super) fn show_count_in_title(&mut self) {
+        self.alerts.show_count(&self.inbox);
+    }
+
+    fn take_listing(&mut self) -> Vec<Item> {
         match self.listings.try_iter().last().filter(|(begun, _)| *begun >= self.stale_before) {
             Some((_, Ok(listing))) => {
                 self.inbox.footnote = listing.damage_note();

@@ -2,6 +2,7 @@
 
 pub mod editor;
 mod ending;
+mod inbox_alerts;
 mod inbox_watcher;
 mod keyboard;
 mod lines;

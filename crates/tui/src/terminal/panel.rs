@@ -17,8 +17,9 @@ use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
 use super::{editor, keyboard};
+use crate::origin;
 use crate::session::{SessionHandle, SessionTasks};
-use querent_answering::Session;
+use querent_answering::{Session, SessionRole};
 use querent_config::Settings;
 use querent_system::events::{self, Event, Events};
 use querent_system::now;
@@ -129,6 +130,7 @@ impl PanelSurface {
         if !watcher.catch_up().is_empty() && watcher.rings_bell {
             self.screen.ring()?;
         }
+        watcher.show_count_in_title();
         Ok(())
     }
 
@@ -149,6 +151,9 @@ impl PanelSurface {
                     Filtered::Press(input, at) => match inbox.handle(&input, at) {
                         Some(InboxAction::Leave) => {
                             return self.await_release(events).map(|()| InboxAction::Leave);
+                        }
+                        Some(InboxAction::Jump(item)) => {
+                            inbox.tell(origin::jump(item.origin.pane.as_ref()))
                         }
                         Some(choice) => return Ok(choice),
                         None => {}
@@ -186,6 +191,7 @@ impl PanelSurface {
         let keys = self.settings.keys.clone();
         let mut panel = Panel::new(session.interview(), keys, self.mode, arming, now());
         panel.most_options = self.settings.options_shown;
+        panel.shows_origin = session.role() != SessionRole::Asker;
         let tasks = &mut SessionTasks::new(&self.settings.assist, events.waker());
         let handle = &mut SessionHandle { session, tasks };
         let mut has_warned = false;
@@ -246,6 +252,11 @@ impl PanelSurface {
                             Some(message) => panel.tell(message),
                             None => {}
                         }
+                    }
+                    Some(Effect::Jump) => {
+                        handle.session.save_drafts();
+                        let pane = handle.session.interview().meta.origin.pane.as_ref();
+                        panel.tell(origin::jump(pane))
                     }
                     Some(Effect::OpenBrowser) => {
                         panel.tell(handle.open_in_browser(&self.settings.web))

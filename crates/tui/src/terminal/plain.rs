@@ -6,17 +6,18 @@ use std::io::{self, IsTerminal, Read, Write};
 use crate::Arming;
 use crate::inbox::plain::{self as spoken, InboxCommand, Numbers};
 use crate::inbox::{InboxAction, Item};
+use crate::prompts::origin;
 use crate::prompts::plain::Plain;
 use anyhow::{Context, Result};
 use querent_config::{Assist, Settings};
-use querent_core::{Millis, text};
+use querent_core::{Millis, Origin, text};
 
 use super::ending::unsent_lines;
 use super::inbox_watcher::InboxWatcher;
 use super::lines::Lines;
 use super::surface::{ExitReason, FromInbox, Surface};
 use crate::session::{SessionHandle, SessionTasks};
-use querent_answering::Session;
+use querent_answering::{Session, SessionRole};
 use querent_system::events::{Event, Events};
 use querent_system::{OrLog, console, now};
 
@@ -110,6 +111,8 @@ impl PlainSurface {
         let mut arrivals = Vec::new();
         let mut prompts = Plain::new(session.interview());
         let mut warned = false;
+        let shows_origin = session.role() != SessionRole::Asker;
+        let mut told_origin = Origin::default();
         let tasks = &mut SessionTasks::new(&self.assist, events.waker());
         let handle = &mut SessionHandle { session, tasks };
         while handle.session.is_open()
@@ -120,6 +123,10 @@ impl PlainSurface {
                 warned = true;
             }
             self.announce(std::mem::take(&mut arrivals));
+            if shows_origin && handle.session.interview().meta.origin != told_origin {
+                told_origin = handle.session.interview().meta.origin.clone();
+                origin::describe(&told_origin).iter().for_each(|line| console::tell(line));
+            }
             write!(io::stderr(), "{}", prompts.prompt(handle.session.interview()))?;
             let has_output = |handle: &SessionHandle<'_>| {
                 arrivals.extend(from_inbox.iter_mut().flat_map(|it| catch_up(it.watcher)));
@@ -142,6 +149,11 @@ impl PlainSurface {
                     return Ok(reason);
                 }
             };
+            let command = line.as_deref().filter(|_| shows_origin && !prompts.is_continued());
+            if let Some(reply) = command.and_then(|it| origin::run_command(it, &told_origin)) {
+                console::tell(&reply);
+                continue;
+            }
             // The later lines of a paste must not answer the later questions.
             let mut interrupted = false;
             let is_words = |line: &String| prompts.takes_as_words(line, handle.session.interview());

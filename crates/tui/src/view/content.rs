@@ -23,6 +23,14 @@ impl Panel {
         self.document(source, cells, LayoutMode::Fitted, Position::ALL)
     }
 
+    pub(super) fn expanded_document(
+        &mut self,
+        source: &str,
+        cells: usize,
+    ) -> Arc<RenderedDocument> {
+        self.document(source, cells, LayoutMode::Expanded, Position::ALL)
+    }
+
     /// The blocks of a context that ask for these positions, if there are any.
     pub(super) fn context_document(
         &mut self,
@@ -67,7 +75,7 @@ pub fn write_expanded(
         if nth > 0 {
             body.gap();
         }
-        body.document(panel.document(source, body.cells, LayoutMode::Expanded, Position::ALL));
+        body.document(panel.expanded_document(source, body.cells));
     }
 }
 

@@ -124,7 +124,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
         (Action::Back, leave, is_live && panel.is_at_top() && panel.mode != PanelMode::Inbox),
-        (Action::Preview, "expand", is_cut),
+        (Action::Preview, "expand", is_cut || panel.origin_is_cut),
         (
             Action::AcceptAll,
             "accept all",
@@ -145,7 +145,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         (note, "note", true),
         (Action::Assist, "model help", can_assist && !is_asking),
         (Action::Hide, "hide", panel.mode == PanelMode::Embedded && !is_live),
-        (Action::Preview, "expand", has_preview && !is_cut),
+        (Action::Preview, "expand", has_preview && !is_cut && !panel.origin_is_cut),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer) && obstacle.is_none()),
         (Action::Review, "all questions", is_live && entry.is_some()),
         (Action::Help, "keys", true),

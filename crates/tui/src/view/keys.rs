@@ -22,6 +22,7 @@ pub fn write(panel: &Panel, handle: &dyn InterviewHandle, body: &mut PageBody) {
         let meaning = match binding.action {
             _ if keys.is_empty() => continue,
             Action::Hide if panel.mode != PanelMode::Embedded => continue,
+            Action::Jump if !panel.shows_origin => continue,
             Action::Assist if !has_model(handle) => continue,
             Action::Back if is_live => "close, keeping the text; at the top, leave it for later",
             Action::Cancel if is_live && panel.mode == PanelMode::Embedded => "hide",

@@ -7,6 +7,7 @@ mod hints;
 mod keys;
 mod marks;
 mod options;
+mod origin;
 mod page_body;
 mod question;
 mod review;
@@ -21,7 +22,7 @@ pub use self::bar::clock;
 use self::page_body::PageBody;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
-use crate::panel::{ClickTarget, Layer, PanelMode, Passage};
+use crate::panel::{ClickTarget, ExpandedContent, Layer, PanelMode, Passage};
 use crate::{InterviewHandle, Panel};
 
 impl Panel {
@@ -55,6 +56,9 @@ impl Panel {
         let body = self.write_body(handle, inner - bar.sidebar.width(), heights.body, &bar);
         self.viewport.tallest =
             self.viewport.tallest.max(body.lines.len()).max(bar.sidebar.height());
+        let spare = heights.body.saturating_sub(self.viewport.tallest);
+        let origin = origin::above_page(self, interview, inner, spare);
+        frame.extend(origin.into_iter().map(|line| margin.clone().join(line)));
         let shown =
             window::show(&mut self.viewport.scroll, &body, self.viewport.tallest.min(heights.body));
         self.seen.record(&body.passages, &shown.whole, &shown.pinned);
@@ -107,6 +111,9 @@ impl Panel {
             (Layer::Unsent(at), _) => unsent::write_list(self, *at, interview, &mut body),
             (Layer::AcceptAll(list), _) => review::write_accept_list(list, &mut body),
             (Layer::Message(message), ..) => body.paragraph(Line::new(message, Tone::Text)),
+            (Layer::Expanded(ExpandedContent::Origin), _) => {
+                origin::write_expanded(self, interview, &mut body)
+            }
             (Layer::Expanded(content), Some(entry)) => {
                 content::write_expanded(self, interview, entry, *content, &mut body);
             }

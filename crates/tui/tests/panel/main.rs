@@ -5,6 +5,7 @@ mod answering;
 mod content;
 mod live;
 mod numbers;
+mod origin;
 mod presets;
 mod prompts;
 mod reading;

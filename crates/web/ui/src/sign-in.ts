@@ -2,11 +2,8 @@
 // server has proved that it knows the page's token, and trusts that only while a stream is open.
 
 import { signal } from "@preact/signals";
+import { keepKey, keptKeys, keyOf, type SignInKey, sign } from "./sign-in-keys.ts";
 import type { Challenge, Identity, SignedIn, SignIn } from "./wire.generated.ts";
-
-/** How long a new tab waits for an open one to share its token. A later reply serves the next try. */
-const OTHER_TABS_MS = 300;
-const TOKEN_WANTED = "token wanted";
 
 /** Something answers on the port, and knows none of this page's tokens. */
 export class UnknownServerError extends Error {}
@@ -14,18 +11,9 @@ export class UnknownServerError extends Error {}
 /** Whether the server has proved itself, and has not been lost since. */
 export const isSignedIn = signal(false);
 
-const otherTabs = new BroadcastChannel("querent:sign-in");
 let session: Promise<string> | undefined;
 let signingIn: Promise<string> | undefined;
-let sharedToken: string | null = null;
-let onShared = (): void => {};
-
-otherTabs.onmessage = ({ data }: MessageEvent<string>) => {
-  if (data !== TOKEN_WANTED) {
-    sharedToken = data;
-    onShared();
-  } else if (isSignedIn.value) otherTabs.postMessage(sessionStorage.getItem("token"));
-};
+let keptToken: string | undefined;
 
 /** A link's token works once, so it does not replace the page's own until it has worked. */
 export function takeTicket(ticket: string): void {
@@ -67,32 +55,33 @@ function signIn(): Promise<string> {
 }
 
 async function tryEachToken(): Promise<string> {
-  const signedIn =
-    (await signInWith(sessionStorage.getItem("ticket"))) ??
-    (await signInWith(sessionStorage.getItem("token"))) ??
-    (await signInWith(await askOtherTabs()));
-  if (!signedIn) throw new UnknownServerError();
-  sessionStorage.setItem("token", signedIn.token);
-  sessionStorage.removeItem("ticket");
-  return signedIn.bearer;
+  for await (const key of keysToTry()) {
+    const signedIn = await signInWith(key);
+    if (!signedIn) continue;
+    // For a browser that refuses to keep the key.
+    sessionStorage.setItem("token", signedIn.token);
+    sessionStorage.removeItem("ticket");
+    if (keptToken !== signedIn.token) await keepKey(await keyOf(signedIn.token));
+    keptToken = signedIn.token;
+    return signedIn.bearer;
+  }
+  throw new UnknownServerError();
 }
 
-async function askOtherTabs(): Promise<string | null> {
-  otherTabs.postMessage(TOKEN_WANTED);
-  await new Promise<void>((resolve) => {
-    onShared = resolve;
-    setTimeout(resolve, OTHER_TABS_MS);
-  });
-  return sharedToken;
+async function* keysToTry(): AsyncGenerator<SignInKey> {
+  for (const name of ["ticket", "token"]) {
+    const token = sessionStorage.getItem(name);
+    if (token) yield keyOf(token);
+  }
+  yield* await keptKeys();
 }
 
-async function signInWith(token: string | null): Promise<SignedIn | undefined> {
-  if (!token) return undefined;
-  const digest = hex(await crypto.subtle.digest("SHA-256", bytesOf(token)));
+async function signInWith(key: SignInKey): Promise<SignedIn | undefined> {
+  const { digest } = key;
   const nonce = crypto.randomUUID();
   const server = await send<Identity>("/identity", { digest, nonce });
-  if (!server || server.proof !== (await sign(token, `server ${server.nonce} ${nonce}`))) return;
-  return send<SignedIn>("/sign-in", { digest, proof: await sign(token, `page ${server.nonce}`) });
+  if (!server || server.proof !== (await sign(key, `server ${server.nonce} ${nonce}`))) return;
+  return send<SignedIn>("/sign-in", { digest, proof: await sign(key, `page ${server.nonce}`) });
 }
 
 async function send<T>(path: string, body: Challenge | SignIn): Promise<T | undefined> {
@@ -105,18 +94,4 @@ async function send<T>(path: string, body: Challenge | SignIn): Promise<T | unde
   } catch {
     return undefined;
   }
-}
-
-async function sign(token: string, message: string): Promise<string> {
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const key = await crypto.subtle.importKey("raw", bytesOf(token), algorithm, false, ["sign"]);
-  return hex(await crypto.subtle.sign("HMAC", key, bytesOf(message)));
-}
-
-function bytesOf(text: string): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(text);
-}
-
-function hex(bytes: ArrayBuffer): string {
-  return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -23,7 +23,11 @@ progress: InterviewProgress | null,
  */
 hasModel: boolean, };
 
-export type Summary = { id: string, name: string, agent: string, machine: string, folder: string, branch: string | null, 
+export type Summary = { id: string, name: string, agent: string, machine: string, folder: string, branch: string | null, conversation: string | null, 
+/**
+ * The tmux window that the asker is in now.
+ */
+window: string | null, 
 /**
  * Whether its asker is still there.
  */
@@ -45,11 +49,13 @@ timeout: number | null,
  */
 root: string, };
 
-export type InterviewContent = { title: string | null, context: Array<Block>, cards: Array<Card>, 
+export type InterviewContent = { title: string | null, context: Array<Block>, said: Said | null, cards: Array<Card>, 
 /**
  * Ready-made things to ask a model about an option.
  */
 chips: Array<string>, };
+
+export type Said = { excerpt: string, blocks: Array<Block>, };
 
 export type Card = { id: string, kind: Kind, name: string, header: string | null, text: string, context: Array<Block>, choices: Array<ChoiceContent>, dangerous: boolean, 
 /**

@@ -13,6 +13,7 @@ import { Shortcuts, Warning } from "./footer.tsx";
 import { focusCard, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { restorePlace, useRememberedPlace } from "./last-place.ts";
 import { RuledOut } from "./not-sent.tsx";
+import { AgentSaid } from "./said.tsx";
 import { SaveButton } from "./save-button.tsx";
 import { recordSeen } from "./seen-tracking.ts";
 import { leftOut, SubmitDialog } from "./submit-dialog.tsx";
@@ -97,6 +98,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
         <h1 dir="auto">
           {title ?? `${answerable.length === 1 ? "A question" : "Questions"} from ${summary.agent}`}
         </h1>
+        <AgentSaid interview={interview} />
         <Blocks blocks={context} />
       </div>
       <div class={items.length < LONG_FORM ? undefined : "long"}>

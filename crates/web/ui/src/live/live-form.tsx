@@ -8,6 +8,7 @@ import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
 import { restorePlace, useRememberedPlace } from "../form/last-place.ts";
+import { AgentSaid } from "../form/said.tsx";
 import { TextBox } from "../form/text-box.tsx";
 import { AwaitedImages } from "../form/uploads.tsx";
 import { CurrentQuestion, NothingOpen } from "./current-question.tsx";
@@ -76,6 +77,8 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
           ) : (
             <NothingOpen interview={interview} />
           )}
+          {/* Each call changes it, and above the question that would move what the person aims at. */}
+          <AgentSaid interview={interview} />
         </div>
       </div>
       <div class="form-end composer">

@@ -48,6 +48,8 @@ function Origin({ summary }: { summary: Summary }): VNode {
   return (
     <p class="origin">
       <b>{agent}</b>
+      {summary.conversation && <span title="Conversation">{summary.conversation}</span>}
+      {summary.window && <span title="tmux window">tmux {summary.window}</span>}
       <span title="Folder">{folder}</span>
       {branch && <span title="Branch">{branch}</span>}
       <span title="Machine">{machine}</span>
@@ -77,7 +79,14 @@ function Switcher({ others }: { others: Summary[] }): VNode | null {
               <button type="button" class="entry" onClick={() => choose(summary.id)}>
                 <span>{summary.name}</span>
                 <small>
-                  {[summary.agent, summary.folder, summary.branch, summary.machine, summary.id]
+                  {[
+                    summary.agent,
+                    summary.conversation,
+                    summary.folder,
+                    summary.branch,
+                    summary.machine,
+                    summary.id,
+                  ]
                     .filter(Boolean)
                     .join(" · ")}
                   {summary.resting && " · nothing open"}

@@ -44,6 +44,8 @@ let known: Set<string> | undefined;
 let clockOffset = 0;
 /** Only an interview that ends on screen gives way to the next. One opened after its end stays. */
 let wasOpenOnScreen = false;
+/** A bookmark names the interview that was on screen when it was made, which may be long over. */
+let isFromBookmark = false;
 let moveOnTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** The server's time, which a forwarded browser's clock need not match. */
@@ -57,7 +59,10 @@ export function start(): void {
     closesAfterLast = link.closes;
     switchTo(link.id);
   };
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const isBookmark = load?.type === "navigate" && !location.hash.includes("token=");
   followLink();
+  isFromBookmark = isBookmark;
   addEventListener("hashchange", followLink);
   watchStreamSlot((may) => {
     if (may === mayStream) return;
@@ -75,6 +80,7 @@ export function switchTo(id: string | undefined): void {
 function show(id: string | undefined): void {
   shownId = id;
   wasOpenOnScreen = false;
+  isFromBookmark = false;
   clearTimeout(moveOnTimer);
   moveOnTimer = undefined;
   if (toast.value?.id === id && !isInHistory.value) toast.value = undefined;
@@ -148,6 +154,8 @@ async function follow(signal: AbortSignal): Promise<void> {
 async function receive(update: Update, signal: AbortSignal): Promise<void> {
   const { inbox, progress } = update;
   if (build && build !== update.build) location.reload();
+  if (isFromBookmark && shownId && progress?.status !== "pending") return show(undefined);
+  isFromBookmark = false;
   if (progress && shownInterview.value?.id !== progress.summary.id) {
     const { id } = progress.summary;
     const [view] = await Promise.all([get<InterviewView>(`interviews/${id}`), loadAppearance(id)]);

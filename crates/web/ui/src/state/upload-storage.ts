@@ -1,7 +1,7 @@
 // The bytes of images that the server does not have yet, so that they outlive the page. Where the
 // browser refuses to store them, they last as long as the page.
 
-const STORE = "uploads";
+import { objectStore } from "./object-store.ts";
 
 export interface StoredUpload {
   interview: string;
@@ -14,7 +14,7 @@ export interface StoredUpload {
 
 type Key = [interview: string, id: string];
 
-let database: Promise<IDBDatabase> | undefined;
+const run = objectStore("querent", "uploads", ["interview", "id"]);
 
 export async function storeUpload(upload: StoredUpload): Promise<void> {
   await run("readwrite", (store) => store.put(upload));
@@ -37,30 +37,4 @@ export async function interviewsWithUploads(): Promise<string[]> {
 function allOf(interview: string): IDBKeyRange {
   // An array sorts after every string.
   return IDBKeyRange.bound([interview], [interview, []]);
-}
-
-async function run<T>(
-  mode: IDBTransactionMode,
-  request: (store: IDBObjectStore) => IDBRequest<T>,
-): Promise<T | undefined> {
-  try {
-    database ??= open();
-    return await resultOf(request((await database).transaction(STORE, mode).objectStore(STORE)));
-  } catch {
-    return undefined;
-  }
-}
-
-function open(): Promise<IDBDatabase> {
-  const opening = indexedDB.open("querent");
-  opening.onupgradeneeded = () =>
-    opening.result.createObjectStore(STORE, { keyPath: ["interview", "id"] });
-  return resultOf(opening);
-}
-
-function resultOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 }
