@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use querent_core::text::clean;
-use querent_core::view::answer_in_words;
+use querent_core::view::{Unsent, UnsentKind, answer_in_words};
 use querent_core::{AnswerStatus, Choice, Content, Entry, Kind, Via, Weight};
 
 use crate::Origin;
@@ -10,7 +10,12 @@ use crate::content::{local_image, markdown};
 use crate::question_state::QuestionState;
 
 /// `answer` is the question's number and state, unless it takes no answer.
-pub fn card(entry: &Entry, answer: Option<(usize, &QuestionState)>, origin: &Origin) -> Markup {
+pub fn card(
+    entry: &Entry,
+    answer: Option<(usize, &QuestionState)>,
+    unsent: &[&Unsent],
+    origin: &Origin,
+) -> Markup {
     let Entry { question, response } = entry;
     let question_state = answer.map(|(_, question_state)| question_state);
     let class = match question_state {
@@ -41,7 +46,12 @@ pub fn card(entry: &Entry, answer: Option<(usize, &QuestionState)>, origin: &Ori
                 (paragraph("detail", &format!("{change} by the agent: {reason}")))
             }
             (markdown(question.context.as_deref(), origin))
-            @if let Some(question_state) = question_state { (answer_and_notes(entry, question_state, origin)) }
+            @if let Some(question_state) = question_state {
+                (answer_and_notes(entry, question_state, origin))
+                @for it in unsent.iter().filter(|it| !is_shown(it, question_state)) {
+                    (not_sent(it, origin))
+                }
+            }
         }
         "\n"
     }
@@ -110,6 +120,35 @@ fn answer_and_notes(entry: &Entry, question_state: &QuestionState, origin: &Orig
         @if let Some(sent) = &question_state.sent_note { (note("Note", sent, true)) }
         @if question_state.sent_note.as_ref() != Some(&response.note) {
             (note("Note", &response.note, false))
+        }
+    }
+}
+
+/// Whether the card has it already, as a note or as part of a draft.
+fn is_shown(unsent: &Unsent, question_state: &QuestionState) -> bool {
+    let is_same =
+        |text: &Option<String>| text.as_deref().map(str::trim) == Some(unsent.text.trim());
+    let mut shown = [&question_state.content].into_iter().chain(&question_state.left_over);
+    shown.any(|content| match unsent.kind {
+        UnsentKind::Note => true,
+        UnsentKind::OwnWords => content.number.is_some() || is_same(&content.text),
+        UnsentKind::OptionText => {
+            is_same(&content.text) || content.selected.iter().flatten().any(|it| is_same(&it.note))
+        }
+        UnsentKind::Image => content.attachments.contains(&unsent.text),
+        UnsentKind::Path | UnsentKind::Prompt | UnsentKind::Earlier => false,
+    })
+}
+
+fn not_sent(Unsent { kind, label, text, .. }: &Unsent, origin: &Origin) -> Markup {
+    html! {
+        div.aside.unconfirmed {
+            p.label dir="auto" { (clean(label)) ", not sent" }
+            @if *kind == UnsentKind::Image && origin.image(text).is_some() {
+                p.attachments { (local_image(text, "Attached image", origin)) }
+            } @else {
+                (paragraph("typed", text))
+            }
         }
     }
 }

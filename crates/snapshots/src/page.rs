@@ -1,9 +1,11 @@
 //! The whole page: where it is from, how it ended, its questions by section, and its data.
 
+use std::collections::HashMap;
+
 use maud::{Markup, PreEscaped, html};
 use querent_core::live::{Live, PlanConfirmation};
 use querent_core::text::clean;
-use querent_core::view::{group_by_section, split_by_section};
+use querent_core::view::{Unsent, group_by_section, split_by_section};
 use querent_core::{AnswerStatus, Interview, Report, State, Via};
 
 use crate::card::{card, note};
@@ -76,11 +78,20 @@ fn questions(
     } else {
         split_by_section(interview, positions)
     };
+    let all_unsent = interview.unsent();
+    let mut unsent_by_question: HashMap<&String, Vec<&Unsent>> = HashMap::new();
+    for it in &all_unsent {
+        if let Some(question) = &it.question {
+            unsent_by_question.entry(question).or_default().push(it);
+        }
+    }
     let mut number = 0;
     let mut numbered_card = |position: usize| {
         let question_state = question_states[position].as_ref();
         number += usize::from(question_state.is_some());
-        card(&interview.entries[position], question_state.map(|it| (number, it)), origin)
+        let entry = &interview.entries[position];
+        let unsent = unsent_by_question.remove(&entry.question.id).unwrap_or_default();
+        card(entry, question_state.map(|it| (number, it)), &unsent, origin)
     };
     html! {
         @for section in sections {
