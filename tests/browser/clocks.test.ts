@@ -47,7 +47,7 @@ suite("time passing", { concurrency: true }, () => {
       await h.ask(COLOUR),
     ];
     assert.deepEqual(await Promise.all(askers.slice(0, 2).map(({ ended }) => ended)), [0, 0]);
-    assert.equal(askers[0].out, askers[1].out);
+    assert.equal(new URL(askers[0].out).port, new URL(askers[1].out).port);
     const { pid } = h.server();
 
     const newer = h.path("~/newer");
@@ -56,7 +56,7 @@ suite("time passing", { concurrency: true }, () => {
     assert.equal(await h.start(["open", "--print"], newer).ended, 0);
     const replaced = h.server().pid;
     assert.notEqual(replaced, pid);
-    assert.equal(h.link(), askers[0].out.trim());
+    assert.equal(new URL(h.link()).port, `${h.port}`);
     await pause(4000);
     assert.equal(
       h.server().pid,

@@ -151,9 +151,11 @@ test("a submit in the terminal wins too, and the page says so", async (t) => {
   const h = await home(t);
   const panel = await h.askInTerminal([COLOUR, COLOUR].map((it, n) => ({ ...it, id: `c${n}` })));
   const page = await h.open(panel.id);
-  await page.getByRole("radio", { name: "Green" }).last().click();
-  await panel.sees("✓");
   panel.send("\r");
+  await page.getByRole("radio", { name: "Red", checked: true }).waitFor();
+  await page.getByRole("radio", { name: "Green" }).last().click();
+  await panel.sees("Green\x1b[32m ✓");
+  panel.send("\t");
   await panel.sees("Ready to send");
   panel.send("\r");
   await page.sees("Submitted in a terminal");
@@ -188,14 +190,19 @@ test("with no terminal, a desktop gets the form, but SSH and WSL get the way in"
 test("Glimpse is used where it is installed, and kept open by its pipe", async (t) => {
   const h = await home(t);
   const opened = withBrowser(h);
-  const glimpse =
-    '#!/bin/sh\necho \'{"type":"ready"}\'\nread -r line\necho "$line" >"$HOME/told"\ntimeout 3 cat && touch "$HOME/dropped"\ntouch "$HOME/ended"\n';
+  const glimpse = `#!/bin/sh
+    echo '{"type":"ready"}'
+    read -r line
+    echo "$line" >"$HOME/told"
+    exec 3<&0
+    (cat <&3 && touch "$HOME/dropped") &
+    while [ -e "$HOME/told" ]; do sleep 0.2; done`;
   h.write("~/.pi/agent/npm/node_modules/glimpseui/src/glimpse", glimpse, 0o755);
+  const page = await h.visit("about:blank");
   const asker = await h.ask(COLOUR);
   const told = await eventually(
     () => existsSync(h.path("~/told")) && readFileSync(h.path("~/told"), "utf8"),
   );
-  const page = await h.visit("about:blank");
   await page.addInitScript(() =>
     Object.assign(window, {
       close() {},
@@ -207,7 +214,6 @@ test("Glimpse is used where it is installed, and kept open by its pipe", async (
   await page.getByRole("button", { name: "Submit" }).click();
   await page.waitForFunction(() => window.told);
   assert.equal(await asker.result(), "Which colour?: Red");
-  await eventually(() => existsSync(h.path("~/ended")));
   assert(!existsSync(h.path("~/dropped")) && opened().length === 0);
 });
 

@@ -99,10 +99,10 @@ test("a model's HTML wears the theme, unless its own colours need another ground
   await groundsAre(light, light, dark);
 });
 
-test("a form without a diagram or chart loads at most 60 KB of script and style", async (t) => {
+test("a form without code, a diagram or a chart loads at most 60 KB of script and style", async (t) => {
   const h = await home(t);
-  const page = await h.open((await h.ask({ ...COLOUR, context: "```rust\nfn main() {}\n```" })).id);
-  await page.locator("[data-token=keyword]").waitFor();
+  const page = await h.open((await h.ask({ ...COLOUR, context: "It is **urgent**." })).id);
+  await page.sees("urgent");
   const loaded = page.asked.filter((it) => ["script", "stylesheet"].includes(it.resourceType()));
   const sizes = await Promise.all(loaded.map(async (it) => (await it.sizes()).responseBodySize));
   const bytes = sizes.reduce((all, size) => all + size);

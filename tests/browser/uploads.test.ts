@@ -92,7 +92,7 @@ test("a live Send waits for its image, and forgetting reaches the browser", asyn
   await pick(page, file("late.png", png(2, 2)));
   await eventually(async () => (await keptInBrowser(page)) === 1);
   await page.press("History");
-  await page.locator(".history").getByText("photo.png").waitFor();
+  await page.locator(".history").getByText("1 image").waitFor();
   h.run("forget", id);
   await page.sees("No decisions yet.");
   await eventually(async () => (await keptInBrowser(page)) === 0);

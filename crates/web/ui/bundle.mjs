@@ -10,7 +10,7 @@ buildSync({
   entryPoints: {
     form: join(ui, "src/main.tsx"),
     frame: join(ui, "src/content/inside-frame.ts"),
-    languages: join(ui, "src/content/more-languages.ts"),
+    languages: join(ui, "src/content/grammars.ts"),
   },
   outdir: ".",
   nodePaths: [resolve("node_modules")],

@@ -1,7 +1,7 @@
 import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Code } from "../wire.generated.ts";
-import { hasAllLanguages, highlight } from "./languages.ts";
+import { highlight, prism } from "./languages.ts";
 
 export function textOf(code: Code): string {
   return code.codeLines.map((line) => line.text).join("\n");
@@ -14,7 +14,7 @@ export function CodeBlock({ code }: { code: Code }): VNode {
   const language = codeLines[0]?.diff ? "" : code.language;
   const highlighted = useMemo(
     () => highlightLines(source, language),
-    [source, language, hasAllLanguages.value],
+    [source, language, prism.value],
   );
   return useMemo(
     () => (

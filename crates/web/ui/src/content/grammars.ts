@@ -1,5 +1,22 @@
 // biome-ignore-all assist/source/organizeImports: each language extends those before it
-// Loaded only for code in a language that the form's own script lacks.
+// A script of its own, which only a form with code loads.
+import "prismjs/components/prism-core.js";
+import "prismjs/components/prism-markup.js";
+import "prismjs/components/prism-css.js";
+import "prismjs/components/prism-clike.js";
+import "prismjs/components/prism-javascript.js";
+import "prismjs/components/prism-typescript.js";
+import "prismjs/components/prism-jsx.js";
+import "prismjs/components/prism-tsx.js";
+import "prismjs/components/prism-json.js";
+import "prismjs/components/prism-bash.js";
+import "prismjs/components/prism-python.js";
+import "prismjs/components/prism-rust.js";
+import "prismjs/components/prism-go.js";
+import "prismjs/components/prism-sql.js";
+import "prismjs/components/prism-yaml.js";
+import "prismjs/components/prism-toml.js";
+import "prismjs/components/prism-markdown.js";
 import "prismjs/components/prism-c.js";
 import "prismjs/components/prism-cpp.js";
 import "prismjs/components/prism-csharp.js";
@@ -22,3 +39,9 @@ import "prismjs/components/prism-protobuf.js";
 import "prismjs/components/prism-scala.js";
 import "prismjs/components/prism-dart.js";
 import "prismjs/components/prism-zig.js";
+import type * as PrismApi from "prismjs";
+
+declare const Prism: typeof PrismApi;
+
+// Otherwise it rewrites the page's code elements as markup.
+Prism.manual = true;
