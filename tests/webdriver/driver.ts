@@ -67,7 +67,8 @@ class Browser {
   }
 
   async call(path, body) {
-    const init = body && { method: "POST", body: JSON.stringify(body) };
+    const headers = { "content-type": "application/json" };
+    const init = body && { method: "POST", headers, body: JSON.stringify(body) };
     const response = await fetch(this.address + path, init);
     const { value } = await response.json();
     if (response.ok) return value;

@@ -31,7 +31,7 @@ async function answersEveryKind(browser, h) {
   const asker = await h.ask({ title: RICH.title, questions: QUESTIONS });
   await browser.call("/url", { url: h.link(asker.id) });
   await armed(browser);
-  await hasLoaded(browser, '//img[@alt="A diagram"]');
+  await hasLoaded(browser, '//img[starts-with(@alt, "A diagram")]');
   await browser.screenshot("top");
 
   await browser.click(option("Redis"));
