@@ -16,8 +16,16 @@ test("a sent answer is corrected from its ending and from History, and the page 
   await page.press("Correct an answer");
   await page.sees("Correct: Hull");
   assert.ok(await page.getByRole("radio", { name: "Red" }).isChecked());
+  assert.equal(await page.getByTitle("Interview").textContent(), job.id);
+  assert.deepEqual(await page.locator(".banner").allTextContents(), [
+    "What you sent stands until you submit again.",
+  ]);
+  await page.press("Cancel");
+  await page.sees("What you sent stands. Press Esc");
+  await page.press("Keep answering");
   await choose("Blue");
   await page.sees("The command that asked has not heard");
+  assert.equal(await page.locator(".notice code").textContent(), `querent wait ${job.id}`);
   assert.match(here.run("wait", job.id), /Blue \(corrected\)/);
   await page.sees("shell has the correction.");
 

@@ -88,6 +88,8 @@ pub struct InterviewProgress {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CorrectionProgress {
+    /// The id of the interview that is corrected, which is the one that the person knows.
+    original: String,
     /// Once it is submitted: whether the agent has heard.
     delivery: Option<String>,
 }
@@ -165,9 +167,10 @@ impl InterviewProgress {
             status: interview.state.into(),
             via: if let State::Submitted(via) = interview.state { Some(via) } else { None },
             delivered: record.is_delivered(),
-            correction: interview.corrects().map(|_| {
+            correction: interview.corrects().map(|original| {
                 let notice = delivery_notice(api, record).or_log("read a corrected interview");
-                CorrectionProgress { delivery: notice.flatten().map(|notice| notice.text) }
+                let delivery = notice.flatten().map(|notice| notice.text);
+                CorrectionProgress { original: original.to_owned(), delivery }
             }),
             expires_at: interview.expires_at(),
             note: interview.note.clone(),

@@ -103,6 +103,10 @@ images: { [key in string]: string }, live: LiveProgress | null, };
 
 export type CorrectionProgress = { 
 /**
+ * The id of the interview that is corrected, which is the one that the person knows.
+ */
+original: string, 
+/**
  * Once it is submitted: whether the agent has heard.
  */
 delivery: string | null, };

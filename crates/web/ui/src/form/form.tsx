@@ -40,7 +40,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
     () => focusCard(document.querySelector(".card:has([data-stop]), .form-end"), false),
   );
   useFailureToasts(interview);
-  const { summary, note } = interview.progress.value;
+  const { summary, note, correction } = interview.progress.value;
   const items = interview.items.value;
 
   const close = (): void => {
@@ -85,7 +85,8 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
   const answerable = items.filter(({ card }) => card.kind !== "info");
   return (
     <InterviewIdContext.Provider value={interview.id}>
-      {!summary.awaited && (
+      {correction && <p class="banner">What you sent stands until you submit again.</p>}
+      {!summary.awaited && !correction && (
         <p class="banner">
           <span>The agent is not waiting right now. Your answers are kept for it.</span>
           <button type="button" class="button" onClick={askToCancel}>
@@ -128,14 +129,15 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
       )}
       {asking.value === "cancel" && (
         <Dialog
-          title="Cancel these questions?"
+          title={correction ? "Cancel this correction?" : "Cancel these questions?"}
           stay="Keep answering"
-          go="Cancel them"
+          go={correction ? "Cancel it" : "Cancel them"}
           onClose={close}
           onGo={cancel}
         >
           <p>
-            The agent is told that nothing was chosen. Press <kbd>Esc</kbd> again to cancel.
+            {correction ? "What you sent stands." : "The agent is told that nothing was chosen."}{" "}
+            Press <kbd>Esc</kbd> again to cancel.
           </p>
         </Dialog>
       )}
@@ -150,7 +152,8 @@ function Tally({ interview }: { interview: InterviewState }): VNode {
   return (
     <p class="tally">
       {answerable.length > 0 && `${answered} of ${answerable.length} answered`}
-      {unseen > 0 && ` · ${unseen} not seen`}
+      {unseen > 0 && " · "}
+      {unseen > 0 && <span>{unseen} not seen</span>}
     </p>
   );
 }

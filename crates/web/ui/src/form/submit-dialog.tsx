@@ -41,13 +41,9 @@ export function SubmitDialog(props: {
       onStay={goToFirst}
       onGo={props.onSubmit}
     >
+      {unanswered.length > 0 && unseen.length > 0 && <p>Unanswered:</p>}
       <Names items={unanswered} />
-      {unseen.length > 0 && (
-        <p>
-          A preselected answer is sent only once you have seen it with its options. These would go
-          unanswered:
-        </p>
-      )}
+      {unseen.length > 0 && <p>Not seen, so their preselected answers will not be sent:</p>}
       <Names items={unseen} />
     </Dialog>
   );

@@ -138,7 +138,7 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
   if (isSubmitted && interview.isSubmitting.value) return <Notice title="Sending…">{null}</Notice>;
   return (
     <Notice title={title} isDone={isSubmitted && interview.submission.value !== "declined"}>
-      <p>{detail}</p>
+      <p>{withCommands(detail)}</p>
       {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
       <Unsent lead="This was entered and not sent:" entries={unsent} />
       <UnsentImages interview={interview} />
@@ -155,6 +155,11 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
       )}
     </Notice>
   );
+}
+
+/** The server's sentences are also printed in terminals, and have commands between backticks. */
+function withCommands(text: string): ComponentChildren {
+  return text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
 function Notice(props: { title: string; isDone?: boolean; children: ComponentChildren }): VNode {

@@ -14,7 +14,10 @@ export function TopBar(): VNode {
   return (
     <header class="top-bar">
       {progress ? (
-        <Origin summary={progress.summary} />
+        <Origin
+          summary={progress.summary}
+          id={progress.correction?.original ?? progress.summary.id}
+        />
       ) : (
         <p class="origin">
           <b>Querent</b>
@@ -43,8 +46,8 @@ export function TopBar(): VNode {
   );
 }
 
-function Origin({ summary }: { summary: Summary }): VNode {
-  const { agent, folder, branch, machine, id } = summary;
+function Origin({ summary, id }: { summary: Summary; id: string }): VNode {
+  const { agent, folder, branch, machine } = summary;
   return (
     <p class="origin">
       <b>{agent}</b>
