@@ -61,6 +61,26 @@ fn in_pi_a_held_key_stays_with_its_call_and_chat_about_this_goes_to_the_chat() {
 }
 
 #[test]
+fn in_pi_a_command_is_no_answer_and_a_chat_before_the_submit_names_its_question() {
+    let pi = Pi::new();
+    let terminal = pi.asking(&[&json!({"questions": [pick("First?"), pick("Second?")]})]);
+    terminal.armed("❯ 1. One").send("/quit\r").sees("Commands go in the chat").sees("1 of 2");
+    terminal
+        .send("\x15is it safe")
+        .send(DOWN)
+        .send("\r")
+        .sees("Write to the agent")
+        .sees("○ First?");
+    terminal.send("explain\r");
+    let messages = pi.model.turn().finish();
+    let told = messages[0].lines().last().unwrap();
+    assert!(
+        told.starts_with("\"First?\": wants to talk") && told.contains("is it safe"),
+        "{messages:?}"
+    );
+}
+
+#[test]
 fn a_held_key_neither_answers_the_panel_that_it_started_nor_the_next_question() {
     let home = Home::new();
     let mut terminal = home.ask(&json!([pick("A?"), pick("B?"), pick("C?")]), "");

@@ -384,7 +384,8 @@ impl Presenter {
         let line =
             status_line::line(interview, &self.visibility, is_chat_requested, &settings.keys)?;
         let line = if warns { STOP_OFFER.to_owned() } else { line };
-        let preview = status_line::preview(interview).filter(|_| !self.visibility.is_hidden);
+        let preview = status_line::preview(interview, is_chat_requested)
+            .filter(|_| !self.visibility.is_hidden);
         Some(FromBridge::StatusLine { preview, line, warns, keys })
     }
 

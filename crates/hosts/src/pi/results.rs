@@ -3,7 +3,7 @@
 use querent_asking::{Ack, Body, Delivery, Error, ReturnReason};
 use querent_compat::{NoResult, ResultFormat, ResultSource, grill};
 use querent_core::live::Update;
-use querent_core::{Report, Status};
+use querent_core::{AnswerReport, AnswerStatus, Interview, Report, Status, text};
 use querent_store::UnreadCorrection;
 
 use super::protocol::FromBridge;
@@ -38,7 +38,7 @@ pub fn returned(call: u32, format: ResultFormat, delivery: &Delivery) -> FromBri
             // With nobody there, the run is likely over before any answer comes.
             let follow_up = match report.status {
                 Status::Unavailable => wording::how_to_collect(&report.id),
-                _ => FOLLOW_UP.to_owned(),
+                _ => FOLLOW_UP.to_owned() + &to_talk_about(&record.interview),
             };
             let source = source(delivery, report, &follow_up);
             let details = transcript::result(delivery, report);
@@ -51,6 +51,14 @@ pub fn returned(call: u32, format: ResultFormat, delivery: &Delivery) -> FromBri
         }
     };
     FromBridge::Returned { call, text, images, is_error: false, details, shaped }
+}
+
+/// "Chat about this" leads to a message before the submit, and the model must know what it is about.
+fn to_talk_about(interview: &Interview) -> String {
+    let reports =
+        interview.asked().into_iter().map(|at| AnswerReport::decided(&interview.entries[at]));
+    let line = |it: AnswerReport| format!("\n{}: {}", text::quote(&it.question), it.summary());
+    reports.filter(|it| it.status == AnswerStatus::Discuss).map(line).collect()
 }
 
 /// A delivery that no call waits for. Without `may_wake`, the model reads it with its next turn.

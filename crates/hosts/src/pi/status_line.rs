@@ -1,7 +1,7 @@
 //! What stands above pi's editor while the chat has the keyboard.
 
 use querent_config::keys::{Action, Keymap};
-use querent_core::{Interview, text};
+use querent_core::{Interview, Verdict, text};
 
 use super::grill;
 use super::visibility::Visibility;
@@ -39,9 +39,16 @@ pub fn line(
     Some(format!("{lead}{status} · {how} to {purpose}"))
 }
 
-/// The question that is next, and its options on one line.
-pub fn preview(interview: &Interview) -> Option<(String, String)> {
-    let question = &interview.entries[interview.next_open(None)?].question;
+/// The question that the chat is about, or else the next, and its options on one line.
+pub fn preview(interview: &Interview, is_chat_requested: bool) -> Option<(String, String)> {
+    let discussed = interview.entries.iter().filter_map(|entry| {
+        let decision = entry.response.decision.as_ref().filter(|it| it.verdict == Verdict::Discuss);
+        Some((decision?.at, entry)).filter(|_| is_chat_requested)
+    });
+    let question = match discussed.max_by_key(|(at, _)| *at) {
+        Some((_, entry)) => &entry.question,
+        None => &interview.entries[interview.next_open(None)?].question,
+    };
     let labels: Vec<&str> = question.choices().iter().map(|it| it.label.as_str()).collect();
     let short = |words: &str| text::one_line(words).chars().take(MAX_PREVIEW_CHARS).collect();
     Some((short(&question.text), short(&labels.join(" · "))))

@@ -8,6 +8,7 @@ mod assist;
 mod digits;
 mod external_editor;
 mod fields;
+mod host_commands;
 mod images;
 mod overlay_input;
 mod page_input;

@@ -168,9 +168,11 @@ impl Panel {
         let has_matches = matches!(self.rows(handle.interview()).first(), Some(PageRow::Choice(_)));
         let is_image =
             self.entry(handle.interview()).map(FieldPurpose::main) == Some(FieldPurpose::Path);
+        let may_be_command = repeated != Some(Action::Commit) && self.may_be_host_command();
         let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
         match (self.keys.action(*chord), purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, handle.interview()),
+            (Some(Action::Commit), _) if may_be_command => self.ask_if_command(),
             (Some(Action::Commit), FieldPurpose::Filter) if !has_matches => {
                 self.take_filter_as_words(handle)
             }
