@@ -42,8 +42,9 @@ function sends(press: Press, question: string): boolean {
 }
 
 function submits(press: Press, interview: string): boolean {
-  const { how, control, age } = press;
-  if (press.interview !== interview || (how === "click" && age < REACTION_MS)) return false;
+  const { how, control, age, isFirst } = press;
+  const isEarly = age < REACTION_MS && (how === "click" || isFirst);
+  if (press.interview !== interview || isEarly) return false;
   return how === "Control+Enter" || (activates(press) && control.startsWith("Submit"));
 }
 
@@ -62,7 +63,12 @@ function wasShownAt({ shown, control, how }: Press, answer: Answer, isLive: bool
   const isChosenNow = isLive && how !== "Control+Enter" && marks === chosen;
   if (!card || (card.marks.join() !== marks && !isChosenNow)) return false;
   const words = [answer.text, ...(answer.selected ?? []).map(({ note }) => note)].join("");
-  return entriesIn(words).every((character) => card.text.includes(character));
+  const due = { skipped: "", discuss: card.own }[answer.status] ?? card.answer;
+  return isWithin(words, card.text) && isWithin(due, `${words} ${answer.attachments}`);
+}
+
+function isWithin(part: string, whole: string): boolean {
+  return entriesIn(part).every((entry) => whole.includes(entry));
 }
 
 function unaimedMarks(

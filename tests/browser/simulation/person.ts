@@ -54,13 +54,14 @@ export class Person {
     this.#steps = steps;
   }
 
-  /** Mostly, they take a moment over a new question. */
-  async read(): Promise<void> {
+  /** Mostly, they take a moment over a new question. Says whether there is one. */
+  async read(): Promise<boolean> {
     const isHasty = this.#random.oneIn(4);
-    const shown = await this.#page.evaluate(() => document.querySelector("main h2")?.textContent);
+    const shown = await this.#page.evaluate(() => document.querySelector(".card h2")?.textContent);
     if (shown !== this.#lastRead) this.#steps.push(`sees ${shown ?? "no question"}`);
     if (shown !== this.#lastRead && !isHasty) await pause(READING_MS);
     this.#lastRead = shown;
+    return shown !== undefined;
   }
 
   async type(): Promise<void> {
@@ -95,11 +96,30 @@ export class Person {
     if (explains) await this.type();
   }
 
+  /** Chooses and goes on, as most people mostly do, and may not let go of the key in time. */
+  async answer(): Promise<void> {
+    const holds = this.#random.oneIn(2);
+    await this.choose();
+    await (holds ? this.#hold("Enter") : this.#press("Enter"));
+  }
+
+  /** Goes on from an interview that has ended, or has nothing open. */
+  async moveOn(): Promise<void> {
+    if (!(await this.#click("main button", "^(Reopen|Next|Switch)"))) await this.switch();
+  }
+
+  /** Says what is on their mind, and leaves the question for a chat. */
+  async chat(): Promise<void> {
+    if (await this.#click(":is(.words, .own) textarea")) await this.type();
+    if (this.#random.oneIn(2)) await this.attach();
+    await this.#click(".card button", "^Chat");
+  }
+
   async attach(): Promise<void> {
     const name = `image${this.#count++}x`;
     // Bytes after a PNG's end make each file different.
     const base64 = btoa(atob(PIXEL) + name);
-    const spot = await this.#find(".card h2");
+    const spot = await this.#find(".card :is(h2, .label)");
     if (!spot || !(await this.#page.evaluate(dropImage, { ...spot, name, base64 }))) return;
     this.#steps.push(`drops ${name} on ${spot.name}`);
     this.entered.push(name);
@@ -107,7 +127,7 @@ export class Person {
 
   async button(): Promise<void> {
     const words = this.#random.weighted({
-      Chat: 3,
+      Chat: 1,
       Skip: 2,
       "Note|Clear|None": 3,
       "Image|Remove|Discard|Send ": 1,
@@ -122,14 +142,7 @@ export class Person {
   }
 
   async hold(): Promise<void> {
-    const key = this.#random.weighted({ Enter: 6, ArrowDown: 1, Space: 1, Escape: 1 });
-    const [delay, interval] = this.#random.oneOf([500, 33], [150, 15], [500, 120]);
-    this.#steps.push(`holds ${key}, which repeats at ${delay} and every ${interval} ms`);
-    for (const wait of [delay, interval, interval, interval]) {
-      await this.#page.keyboard.down(key);
-      await pause(wait);
-    }
-    await this.#page.keyboard.up(key);
+    await this.#hold(this.#random.weighted({ Enter: 3, ArrowDown: 1, Space: 1, Escape: 1 }));
   }
 
   async scroll(): Promise<void> {
@@ -196,6 +209,16 @@ export class Person {
       }
     }
     return true;
+  }
+
+  async #hold(key: string): Promise<void> {
+    const [delay, interval] = this.#random.oneOf([500, 33], [150, 15], [500, 120]);
+    this.#steps.push(`holds ${key}, which repeats at ${delay} and every ${interval} ms`);
+    for (const wait of [delay, interval, interval, interval]) {
+      await this.#page.keyboard.down(key);
+      await pause(wait);
+    }
+    await this.#page.keyboard.up(key);
   }
 
   async #press(key: string): Promise<void> {

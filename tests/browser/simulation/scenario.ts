@@ -6,12 +6,12 @@ import { Person } from "./person.ts";
 import { Random } from "./random.ts";
 import { readInterview, type Witnessed } from "./witness.ts";
 
-const STEPS = 16;
+const STEPS = 14;
 /** It only ends the search for something that is lost, and measures nothing. */
-const SEARCH_MS = 30_000;
+const SEARCH_MS = 20_000;
 const PERSON = {
-  ...{ type: 4, write: 4, choose: 6, attach: 2, button: 4, send: 2 },
-  ...{ key: 6, hold: 2, scroll: 2, switch: 2, reload: 1, pause: 1 },
+  ...{ type: 4, write: 4, choose: 4, answer: 4, attach: 2, chat: 1, button: 4, send: 3 },
+  ...{ key: 6, hold: 2, scroll: 2, switch: 3, reload: 2, pause: 1 },
 };
 const AGENTS = { arrive: 2, replace: 4, withdraw: 2, add: 1, die: 2 };
 
@@ -59,21 +59,24 @@ export class Scenario {
     // An agent acts while the person goes on, so that the two really race.
     let acting = Promise.resolve();
     for (let step = 0; step < STEPS; step++) {
-      if (random.oneIn(5)) {
-        const action = random.weighted(AGENTS);
+      const [acts, drawn, typesOn] = [random.oneIn(5), random.weighted(AGENTS), random.oneIn(2)];
+      const isIdle = !(await this.person.read()) && !typesOn;
+      const isWanted = isIdle && this.agents.interviews.length < 2;
+      if (acts || isWanted) {
+        const action = isWanted ? "arrive" : drawn;
         this.steps.push(`an agent: ${action}`);
         acting = acting.then(() => this.agents[action]());
       }
-      if (random.oneIn(this.#outage ? 3 : 20))
+      if (random.oneIn(this.#outage ? 4 : 12))
         await (this.#outage ? this.#endOutage() : this.#startOutage());
       const action = random.weighted(PERSON);
       // Without a server there is no page to load.
-      if (action === "reload") await this.#endOutage();
-      await this.person.read();
-      await this.person[action]();
+      if (action === "reload" && !isIdle) await this.#endOutage();
+      await (isIdle ? this.person.moveOn() : this.person[action]());
     }
     await Promise.all([acting, this.#endOutage()]);
 
+    await this.#awaitReplies();
     for (let tries = 0; tries < 3; tries++) {
       if (!(await this.person.clearTheWay()) && tries > 0) break;
       await this.person.read();
@@ -89,12 +92,15 @@ export class Scenario {
     const witnessed = () => page.evaluate<Witnessed>("witnessed");
     const { deleted } = await witnessed();
     const kept = this.person.entered.filter((it) => !deleted.includes(it));
-    for (const end = Date.now() + SEARCH_MS; ; await pause(200)) {
+    for (let end = Date.now() + SEARCH_MS, wait = 100; ; wait *= 2) {
       let shown = "";
       for (const { id } of this.agents.interviews) shown += await page.evaluate(readInterview, id);
       const { sent, text } = await this.agents.results();
       const lost = kept.filter((it) => !text.includes(it) && !shown.includes(it));
-      if (lost.length > 0 && Date.now() < end) continue;
+      if (lost.length > 0 && Date.now() < end) {
+        await pause(wait);
+        continue;
+      }
       this.steps.push(`the page shows ${JSON.stringify(shown)}`, `the agents get ${text}`);
       const record = await witnessed();
       const faults = [
@@ -104,6 +110,13 @@ export class Scenario {
       ];
       return { answers: sent.length, faults };
     }
+  }
+
+  /** Leaves the setup as it was found, even after a scenario that broke off. */
+  async leave(): Promise<void> {
+    this.#setup.network.latency = 0;
+    await this.#endOutage();
+    await this.agents.leave();
   }
 
   #startOutage(): void {

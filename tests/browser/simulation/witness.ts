@@ -8,8 +8,21 @@ export interface Press {
   control: string;
   /** At most this many milliseconds had passed since its question or form first came up. */
   age: number;
-  /** For each question on the page, the options and buttons that were marked, and its fields' text. */
-  shown: Record<string, { marks: string[]; text: string }>;
+  /** Whether the person had pressed nothing else since then. */
+  isFirst: boolean;
+  /** Each question on the page, by its wording. */
+  shown: Record<string, ShownCard>;
+}
+
+export interface ShownCard {
+  /** The options and buttons that were marked. */
+  marks: string[];
+  /** The text of all its fields. */
+  text: string;
+  /** The person's own words, and the names of their images. */
+  own: string;
+  /** The words that looked like part of the answer, and the names of the images. */
+  answer: string;
 }
 
 /** Where a character or an image was meant to go. */
@@ -27,6 +40,7 @@ export interface Witnessed {
   /** When each interview and question was last known not to have come up yet. */
   since: Record<string, number>;
   presses: Press[];
+  pressedAt: number;
   aims: Record<string, Aim>;
   deleted: string;
   /** The question of the latest press, if that may lead on from it. */
@@ -43,7 +57,14 @@ export interface Witnessed {
 export function witness(): void {
   if (location.protocol !== "http:") return;
   if (location.search === "?new") for (const it of [sessionStorage, localStorage]) it.clear();
-  const blank: Witnessed = { seen: [], since: {}, presses: [], aims: {}, deleted: "" };
+  const blank: Witnessed = {
+    seen: [],
+    since: {},
+    presses: [],
+    pressedAt: 0,
+    aims: {},
+    deleted: "",
+  };
   const record: Witnessed = JSON.parse(sessionStorage.getItem("witness") ?? "null") ?? blank;
   const save = () => sessionStorage.setItem("witness", JSON.stringify(record));
   addEventListener("pagehide", save);
@@ -89,12 +110,19 @@ export function witness(): void {
     const control = nameOf(target.closest("button, textarea"));
     const shown = all(".card").map((card) => {
       const marks = all("[aria-checked=true], [aria-pressed=true]", card).map(nameOf);
-      const text = [...card.querySelectorAll("textarea")].map(({ value }) => value).join();
-      return [questionOf(card), { marks, text }] as const;
+      const read = (selector: string) =>
+        all(selector, card)
+          .map((it) => (it instanceof HTMLTextAreaElement ? it.value : words(it)))
+          .join();
+      const own = read(":is(.words, .own) textarea, .thumbnails span");
+      const answer = read(":is(.words, .chosen) textarea, .thumbnails span");
+      return [questionOf(card), { marks, text: read("textarea"), own, answer }] as const;
     });
-    const age = Date.now() - (record.since[live ? question : interview()] ?? 0);
+    const cameUp = record.since[live ? question : interview()] ?? 0;
+    const [age, isFirst] = [Date.now() - cameUp, record.pressedAt < cameUp];
+    record.pressedAt = Date.now();
     const where = { interview: interview(), question, control };
-    record.presses.push({ how, ...where, age, shown: Object.fromEntries(shown) });
+    record.presses.push({ how, ...where, age, isFirst, shown: Object.fromEntries(shown) });
     const isSendButton = live && /^(Send|Skip|Chat about this|None of these)$/.test(control);
     if (how.endsWith("Enter") || isSendButton) record.leaving = question || record.leaving;
     else if (how === "click") record.leaving = undefined;
