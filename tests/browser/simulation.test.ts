@@ -26,7 +26,7 @@ async function play(setup, seed) {
     .play()
     .then(() => scenario.judge())
     .catch((error) => ({ answers: 0, faults: [error.stack] }));
-  if (faults.length > 0 || SCENARIOS === 1 || process.env.V) {
+  if (faults.length > 0 || SCENARIOS === 1) {
     const calls = scenario.agents.interviews.map(({ request }) => JSON.stringify(request));
     console.error([`Seed ${seed}:`, ...faults, ...calls, ...scenario.steps].join("\n  "));
   }

@@ -103,6 +103,13 @@ export class Person {
     await (holds ? this.#hold("Enter") : this.#press("Enter"));
   }
 
+  /** Explains an option, and then takes another of the same question. */
+  async reconsider(): Promise<void> {
+    await this.#click(".option > button");
+    if (await this.#click(".option:focus-within textarea")) await this.type();
+    await this.#click(".card:focus-within .option:not(.chosen) > button");
+  }
+
   /** Goes on from an interview that has ended, or has nothing open. */
   async moveOn(): Promise<void> {
     if (!(await this.#click("main button", "^(Reopen|Next|Switch)"))) await this.switch();
@@ -214,7 +221,7 @@ export class Person {
   async #hold(key: string): Promise<void> {
     const [delay, interval] = this.#random.oneOf([500, 33], [150, 15], [500, 120]);
     this.#steps.push(`holds ${key}, which repeats at ${delay} and every ${interval} ms`);
-    for (const wait of [delay, interval, interval, interval]) {
+    for (const wait of [delay, ...Array(6).fill(interval)]) {
       await this.#page.keyboard.down(key);
       await pause(wait);
     }

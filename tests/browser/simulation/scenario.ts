@@ -10,8 +10,18 @@ const STEPS = 14;
 /** It only ends the search for something that is lost, and measures nothing. */
 const SEARCH_MS = 20_000;
 const PERSON = {
-  ...{ type: 4, write: 4, choose: 4, answer: 4, attach: 2, chat: 1, button: 4, send: 3 },
-  ...{ key: 6, hold: 2, scroll: 2, switch: 3, reload: 2, pause: 1 },
+  ...{
+    type: 3,
+    write: 3,
+    choose: 2,
+    reconsider: 3,
+    answer: 4,
+    attach: 2,
+    chat: 1,
+    button: 4,
+    send: 3,
+  },
+  ...{ key: 5, hold: 2, scroll: 2, switch: 3, reload: 2, pause: 1 },
 };
 const AGENTS = { arrive: 2, replace: 4, withdraw: 2, add: 1, die: 2 };
 
