@@ -131,6 +131,29 @@ test("each bad file is named, a typed path is a draft, and a skip stays a skip",
   await page.locator("blockquote", { hasText: "last.png" }).waitFor();
 });
 
+test("a late image is not taken for the one of its name that was sent", async (t) => {
+  const h = await home(t);
+  const asker = await h.ask(SHOT);
+  const network = await proxy(t, h.port);
+  const page = await h.visit(network.through(h.link(asker.id)));
+  // A browser gives every pasted image this name.
+  const pickOfWidth = (width) =>
+    page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "image.png", mimeType: "image/png", buffer: png(width, 2) });
+  await pickOfWidth(2);
+  await page.locator(".thumbnails li:not(.uploading)").waitFor();
+  await eventually(async () => (await keptInBrowser(page)) === 0);
+  network.hang();
+  await page.press("Submit");
+  await pickOfWidth(3);
+  await eventually(() => keptInBrowser(page));
+  network.restore();
+  await page.sees("image.png was not sent");
+  await page.reload();
+  await page.sees("image.png was not sent");
+});
+
 test("an image that comes too late outlives a reload, and goes after a reopening", async (t) => {
   const h = await home(t);
   const asker = await h.ask({ question: "Shot?", type: "image" });

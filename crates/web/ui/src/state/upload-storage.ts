@@ -10,6 +10,8 @@ export interface StoredUpload {
   name: string;
   /** Not a File, which a browser may store as a mere reference. */
   bytes: ArrayBuffer;
+  /** Whether the store has listed it as on its way. If not, it cannot have arrived. */
+  wasListed: boolean;
 }
 
 type Key = [interview: string, id: string];

@@ -39,7 +39,7 @@ export interface LocalImage {
   failure: Signal<string | undefined>;
   /** Whether the store has ever listed it as on its way. */
   wasListed: boolean;
-  /** Whether the interview ended before the store could list it. */
+  /** Whether the interview, or the page, ended before the store could list it. */
   isLate?: boolean;
   stop?: AbortController;
 }
@@ -117,22 +117,16 @@ export class Uploads {
     if (!this.images.value.includes(image)) return;
     if (!bytes) return this.giveUp(image, `${name} cannot be read.`);
     image.file = new Blob([bytes]);
-    await storeUpload({ interview: this.interview.id, question, id, name, bytes });
+    const { wasListed } = image;
+    await storeUpload({ interview: this.interview.id, question, id, name, bytes, wasListed });
   }
 
   private async restore(): Promise<void> {
-    // These may be sent, and refused, before the browser has read the images.
-    const queued = this.interview.outbox.edits.value;
-    const stored = await storedUploads(this.interview.id);
-    const { status, fields } = this.interview.progress.value;
-    const attached = fields.flatMap(({ draft }) => draft.attachments);
-    const restored = stored
+    const restored = (await storedUploads(this.interview.id))
       .filter(({ id }) => !this.images.value.some((it) => it.id === id))
-      .map(({ question, id, name, bytes }) => {
-        const mayBeLate = status !== "pending" && !attached.some((path) => path.endsWith(name));
-        const wasListed = !mayBeLate && !this.isQueued(id, queued);
-        return localImage({ question, id, name, file: new Blob([bytes]), wasListed });
-      });
+      .map(({ question, id, name, bytes, wasListed }) =>
+        localImage({ question, id, name, file: new Blob([bytes]), wasListed, isLate: !wasListed }),
+      );
     if (restored.length > 0) this.images.value = [...restored, ...this.images.value];
   }
 
@@ -169,7 +163,7 @@ export class Uploads {
     const { status, fields } = this.interview.progress.value;
     for (const image of this.images.value) {
       const isListed = fields.some((it) => it.unfinished.uploads.some(({ id }) => id === image.id));
-      if (isListed) image.wasListed ||= !this.isQueued(image.id);
+      if (isListed) untracked(() => this.noteListed(image));
       else if (image.wasListed) untracked(() => this.forget(image));
       // One that came too late for an interview stays, to be shown with its ending.
       else if (status !== "pending") image.isLate = true;
@@ -181,6 +175,12 @@ export class Uploads {
     }
   }
 
+  private noteListed(image: LocalImage): void {
+    if (image.wasListed || this.isQueued(image.id)) return;
+    image.wasListed = true;
+    void this.keep(image);
+  }
+
   /** The interview has been reopened, so there is room for the image after all. */
   private startAgain(image: LocalImage): void {
     const { question, id, name } = image;
@@ -190,7 +190,8 @@ export class Uploads {
     void this.resume();
   }
 
-  private isQueued(id: string, edits = this.interview.outbox.edits.value): boolean {
+  private isQueued(id: string): boolean {
+    const edits = this.interview.outbox.edits.value;
     return edits.some((edit) => edit.edit === "startUpload" && edit.upload.id === id);
   }
 
