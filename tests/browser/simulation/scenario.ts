@@ -48,6 +48,8 @@ export class Scenario {
   readonly person: Person;
   readonly #setup: Setup;
   readonly #random: Random;
+  /** An agent acts while the person goes on, so that the two really race. */
+  #acting = Promise.resolve();
   #outage: "hangs" | "drops" | "dies" | undefined;
 
   constructor(setup: Setup, seed: number) {
@@ -66,8 +68,6 @@ export class Scenario {
     network.latency = random.oneOf(0, 0, 30, 150);
     this.steps.push(`the latency is ${network.latency} ms`);
 
-    // An agent acts while the person goes on, so that the two really race.
-    let acting = Promise.resolve();
     for (let step = 0; step < STEPS; step++) {
       const [acts, drawn, typesOn] = [random.oneIn(5), random.weighted(AGENTS), random.oneIn(2)];
       const isIdle = !(await this.person.read()) && !typesOn;
@@ -75,7 +75,9 @@ export class Scenario {
       if (acts || isWanted) {
         const action = isWanted ? "arrive" : drawn;
         this.steps.push(`an agent: ${action}`);
-        acting = acting.then(() => this.agents[action]());
+        this.#acting = this.#acting.then(() => this.agents[action]());
+        // A failure is reported below, where it is awaited.
+        this.#acting.catch(() => {});
       }
       if (random.oneIn(this.#outage ? 4 : 12))
         await (this.#outage ? this.#endOutage() : this.#startOutage());
@@ -84,7 +86,7 @@ export class Scenario {
       if (action === "reload" && !isIdle) await this.#endOutage();
       await (isIdle ? this.person.moveOn() : this.person[action]());
     }
-    await Promise.all([acting, this.#endOutage()]);
+    await Promise.all([this.#acting, this.#endOutage()]);
 
     await this.#awaitReplies();
     for (let tries = 0; tries < 3; tries++) {
@@ -125,7 +127,7 @@ export class Scenario {
   /** Leaves the setup as it was found, even after a scenario that broke off. */
   async leave(): Promise<void> {
     this.#setup.network.latency = 0;
-    await this.#endOutage();
+    await Promise.allSettled([this.#acting, this.#endOutage()]);
     await this.agents.leave();
   }
 
