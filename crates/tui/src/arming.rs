@@ -6,11 +6,16 @@ use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
 
 /// What a surface says of a key that came before it was armed.
 pub(crate) const TOO_EARLY: &str = "This has only just come up, so that key did not count.";
+/// What it says of a key that was meant for the question before.
+pub(crate) const STRAY: &str =
+    "This is another question than you were on, so that key did not count.";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Arming {
     ready_at: Millis,
     typing: bool,
+    /// Whether the person was in the middle of another answer, whose Enter is yet to come.
+    expects_stray_enter: bool,
 }
 
 impl Arming {
@@ -18,12 +23,12 @@ impl Arming {
     pub fn new(now: Millis, typed_at: Option<Millis>) -> Self {
         let typing_until = typed_at.map(|at| at + AFTER_TYPING).filter(|until| *until > now);
         let ready_at = typing_until.unwrap_or(now).max(now + AFTER_ANY_KEY);
-        Self { ready_at, typing: typing_until.is_some() }
+        Self { ready_at, typing: typing_until.is_some(), expects_stray_enter: typed_at.is_some() }
     }
 
     /// For a panel that the person asked to see.
     pub fn done() -> Self {
-        Self { ready_at: Millis::MIN, typing: false }
+        Self { ready_at: Millis::MIN, typing: false, expects_stray_enter: false }
     }
 
     /// When the panel will take keys, if it does not yet.
@@ -41,9 +46,18 @@ impl Arming {
         self.typing && self.ready_at(now).is_some()
     }
 
+    /// Whether this key of an armed panel ends the answer that was under way when the panel came
+    /// up, however long the person has paused. Any key but text shows that they have moved on.
+    pub(crate) fn is_stray(&mut self, is_text: bool, decides: bool) -> bool {
+        let is_stray = self.expects_stray_enter && decides;
+        self.expects_stray_enter &= is_text && !decides;
+        is_stray
+    }
+
     /// Notes a key that came too early, and starts the pause again.
     pub fn interrupt(&mut self, now: Millis, is_text: bool) {
         self.typing |= is_text;
+        self.expects_stray_enter &= is_text;
         self.ready_at = now + if self.typing { AFTER_TYPING } else { AFTER_ANY_KEY };
     }
 }

@@ -36,11 +36,11 @@ use self::seen::Seen;
 pub(crate) use self::seen::{LONG_LIST, Passage};
 use self::sync::SyncState;
 pub(crate) use self::viewport::{ClickTarget, Scroll, Viewport};
-use crate::arming::TOO_EARLY;
+use crate::arming::{STRAY, TOO_EARLY};
 use crate::content::DocumentRenderer;
 use crate::editor::Editor;
 pub(crate) use crate::navigation::Page;
-use crate::{Arming, Input, InterviewHandle, Tone, navigation};
+use crate::{Arming, Input, InterviewHandle, RepeatRule, Tone, navigation};
 
 /// How often to look whether a thread has finished something that is on screen.
 const CONTENT_POLL: Millis = 20;
@@ -178,6 +178,11 @@ impl Panel {
         }
         if self.arming.ready_at(now).is_some() {
             return self.handle_unarmed_input(input, handle, now);
+        }
+        let decides = self.repeat_rule(input, handle) == RepeatRule::Decides;
+        if self.arming.is_stray(input.text().is_some(), decides) {
+            self.notice = Some((Tone::Warning, STRAY.into()));
+            return None;
         }
         let effect = self.dispatch(input, handle, now);
         let chose_chat = std::mem::take(&mut self.chose_chat) && self.mode == PanelMode::Embedded;

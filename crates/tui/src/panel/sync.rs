@@ -197,11 +197,10 @@ impl Panel {
         self.sync.shown_drafts = unconfirmed;
     }
 
-    /// Waits for quiet again, unless the panel is already waiting.
+    /// Waits for quiet again, since another question is on screen.
     fn rearm(&mut self, was_typing: bool) {
         let now = self.sync.now;
-        if self.arming.ready_at(now).is_none() {
-            self.arming = Arming::new(now, was_typing.then_some(now));
-        }
+        let was_typing = was_typing || self.arming.waits_for_typing(now);
+        self.arming = Arming::new(now, was_typing.then_some(now));
     }
 }

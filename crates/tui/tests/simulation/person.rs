@@ -168,7 +168,7 @@ impl Person {
                     self.press_one_of(&[DOWN, UP]);
                 }
                 if self.random.bool() {
-                    self.clock += self.random.i64(100..1200);
+                    self.clock += self.pick(&[100, 400, 800, 1200, 4000]);
                     self.press_enter();
                 }
             }
