@@ -56,6 +56,6 @@ find_chromium() {
   [ "$(id -u)" != 0 ] || as_root=
   $as_root apt-get update -qq
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq \
-    --no-install-recommends chromium fonts-liberation
+    --no-install-recommends chromium chromium-headless-shell fonts-liberation
   CHROMIUM=$(command -v chromium) && export CHROMIUM
 }

@@ -154,6 +154,8 @@ test("a chat carries words and images, and a skip says what it leaves behind", a
   );
   await page.reload();
   await page.locator(".notice blockquote", { hasText: "no idea" }).waitFor();
+  h.run("forget", asker.id);
+  await page.sees("No questions are waiting");
 });
 
 test("of two tabs that submit at once, the loser says so and keeps its answer", async (t) => {

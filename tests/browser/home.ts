@@ -24,6 +24,15 @@ const UNWANTED = [
   "PreconnectToSearch,ThirdPartyStoragePartitioning",
 ];
 
+/** Debian's Chromium without its windows and tabs, which takes two fifths less processor time. */
+const HEADLESS_SHELL = process.env.CHROMIUM_SHELL ?? `${process.env.CHROMIUM}-headless-shell`;
+
+/** Below the ports that the system hands out, so that nothing takes one while its server is down. */
+const FIRST_PORT = 12_000;
+const PORTS_PER_PROCESS = 100;
+
+let ownPorts: Promise<number> | undefined;
+let portsGiven = 0;
 let browser: Promise<Browser> | undefined;
 
 export async function closeBrowser() {
@@ -32,10 +41,12 @@ export async function closeBrowser() {
 
 /** Polls until `probe` gives something. The limit only ends a hang; it measures nothing. */
 export async function eventually(probe) {
-  for (const end = Date.now() + 30_000; ; await pause(25)) {
+  const start = Date.now();
+  // Many probes start a process, so they slow down on a machine that is already slow.
+  for (; ; await pause(Math.min(25 + (Date.now() - start) / 4, 250))) {
     const found = await probe();
     if (found) return found;
-    assert(Date.now() < end, `gave up waiting for ${probe}`);
+    assert(Date.now() < start + 30_000, `gave up waiting for ${probe}`);
   }
 }
 
@@ -49,17 +60,32 @@ function isRunning(pid) {
   return state !== "" && !state.startsWith("Z");
 }
 
-export async function listen(port = 0) {
+export async function listen(port) {
   const server = createServer().listen(port, "127.0.0.1");
   await once(server, "listening");
   return server;
 }
 
+/** Listening on the first port of a range keeps other test processes out of that range. */
+async function claimPorts() {
+  for (let first = FIRST_PORT; ; first += PORTS_PER_PROCESS) {
+    const claim = await listen(first).catch(() => undefined);
+    if (claim?.unref()) return first;
+  }
+}
+
+export async function freePort() {
+  ownPorts ??= claimPorts();
+  for (;;) {
+    const port = (await ownPorts) + 1 + (portsGiven++ % (PORTS_PER_PROCESS - 1));
+    const probe = await listen(port).catch(() => undefined);
+    if (probe) return once(probe.close(), "close").then(() => port);
+  }
+}
+
 /** A scratch HOME with a project in it and a port of its own, cleared away with the test. */
 export async function home(test, settings = "", env = {}) {
-  const probe = await listen();
-  const { port } = probe.address();
-  await once(probe.close(), "close");
+  const port = await freePort();
   const made = new Home(port, env);
   made.write("~/querent/config.toml", `web.port = ${port}\n${settings}`);
   made.write(".git/HEAD", "ref: refs/heads/tides\n");
@@ -202,7 +228,7 @@ class Home {
   /** Opens a link, and notes the page's requests and errors. */
   async visit(link, options = {}) {
     browser ??= chromium.launch({
-      executablePath: process.env.CHROMIUM,
+      executablePath: existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : process.env.CHROMIUM,
       args: [`--disable-features=${UNWANTED}`, "--disable-gpu"],
     });
     const context = await (await browser).newContext(options);

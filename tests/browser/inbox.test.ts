@@ -20,6 +20,7 @@ test("a reload and a killed server lose nothing, and the page says what is saved
   const page = await h.open(id);
   const why = page.getByRole("textbox", { name: "Why?" });
   await page.getByRole("radio", { name: "Blue" }).click();
+  await page.getByLabel("Clarification of Blue").fill("navy");
   await why.fill("it is");
   await page.reload();
   await page.getByRole("radio", { name: "Blue", checked: true }).waitFor();
@@ -38,7 +39,10 @@ test("a reload and a killed server lose nothing, and the page says what is saved
   assert.equal(h.pending().length, 1, "a submit is never replayed");
   await again.getByRole("button", { name: "Submit" }).click();
   await again.getByText("Saved, but not delivered yet").waitFor();
-  assert.equal(h.run("wait", id), 'Which colour?: Blue\nWhy?: wrote "it is calm"\n');
+  assert.equal(
+    h.run("wait", id),
+    'Which colour?: Blue (clarified: "navy")\nWhy?: wrote "it is calm"\n',
+  );
   await again.getByText("Saved, and delivered").waitFor();
 });
 
@@ -60,6 +64,7 @@ test("three agents share one port and one window, which closes after the last", 
   const second = await h.ask(["Second?"]);
   const [link] = await eventually(() => opened().length > 0 && opened());
   assert(link.startsWith(`http://127.0.0.1:${h.port}/#`));
+  assert(!link.includes(readFileSync(h.path("~/querent/web/token"), "utf8")));
   // Opened as the system opens a link: in a tab with no history before it.
   const opener = await h.visit("about:blank");
   const [page] = await Promise.all([

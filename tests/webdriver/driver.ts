@@ -6,7 +6,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { eventually, listen } from "../browser/home.ts";
+import { eventually, freePort } from "../browser/home.ts";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 export const KEY = { enter: "\uE007", control: "\uE009" };
@@ -51,13 +51,6 @@ export async function startBrowser(test, name: "Firefox" | "WebKit") {
   browser.address += `/session/${sessionId}`;
   await browser.call("/window/rect", { width: 1100, height: 900 });
   return browser;
-}
-
-async function freePort() {
-  const probe = await listen();
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
 }
 
 /** Elements are found by XPath, and waited for. */
