@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use nix::sys::signal::SIGKILL;
+use querent_store::Store;
 use serde_json::json;
 
 use crate::support::*;
@@ -25,11 +26,17 @@ fn the_editor_gets_the_terminal_and_its_text_comes_back() {
 #[test]
 fn writing_in_the_editor_holds_off_the_askers_time_out() {
     let home = Home::new().with("EDITOR", "sh edit.sh");
-    home.write("edit.sh", "sleep 5; echo slowly >\"$1\"");
+    home.write("edit.sh", "echo in the editor; read line; echo slowly >\"$1\"");
     home.write("request.json", "[\"Why?\"]");
     let asker = home.start(&["ask", "request.json", "--ui", "inbox", "--timeout", "4"]);
-    let inbox = home.shell(&format!("exec \"$0\" inbox {}", home.pending_id()), (80, 24));
-    inbox.armed("Type your answer").send(CTRL_G).sees("slowly").send(END_AND_ENTER);
+    let id = home.pending_id();
+    let inbox = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    inbox.armed("Type your answer").send(CTRL_G).sees("in the editor");
+    let store = Store::open(&home.path("~/querent")).unwrap();
+    let active_at = || store.get(&id.as_str().into()).unwrap().interview.active_at;
+    let deadline = active_at() + 4000;
+    eventually(|| "activity past the time-out".into(), || (active_at() > deadline).then_some(()));
+    inbox.send("\n").sees("slowly").send(END_AND_ENTER);
     assert_eq!(Output::of(asker).out, "Why?: wrote \"slowly\"\n");
 }
 

@@ -1,6 +1,8 @@
 //! Reading the terminal's input, a burst at a time.
 
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use querent_core::Millis;
 use querent_system::events::{self, Events, Killed};
@@ -40,24 +42,47 @@ mod unix {
     use std::fs::File;
     use std::io::Read;
     use std::os::fd::AsFd;
+    use std::sync::atomic::Ordering;
+    use std::time::Duration;
 
     use crate::decoder::{Decoder, PASTE_END, PASTE_START};
+    use nix::errno::Errno;
+    use nix::sys::select::{FdSet, select};
     use termina::PlatformTerminal;
 
-    use super::{Event, io};
+    use super::{Arc, AtomicBool, Event, io};
 
     pub struct Keyboard {
         input: File,
         decoder: Decoder,
+        /// Unset while another program has the terminal.
+        raw: Arc<AtomicBool>,
     }
 
     impl Keyboard {
-        pub fn open(_: &PlatformTerminal) -> io::Result<Self> {
+        pub fn open(_: &PlatformTerminal, raw: Arc<AtomicBool>) -> io::Result<Self> {
             let stdin = |_| io::stdin().as_fd().try_clone_to_owned().map(File::from);
-            Ok(Self { input: File::open("/dev/tty").or_else(stdin)?, decoder: Decoder::default() })
+            let input = File::open("/dev/tty").or_else(stdin)?;
+            Ok(Self { input, decoder: Decoder::default(), raw })
+        }
+
+        /// A read that waited instead would take the first keys of an editor that starts meanwhile.
+        fn await_own_input(&self) -> io::Result<()> {
+            loop {
+                let mut inputs = FdSet::new();
+                inputs.insert(self.input.as_fd());
+                // macOS cannot `poll` a terminal.
+                match select(None, &mut inputs, None, None, None) {
+                    Ok(_) if self.raw.load(Ordering::SeqCst) => return Ok(()),
+                    Ok(_) => std::thread::sleep(Duration::from_millis(10)),
+                    Err(Errno::EINTR) => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
         }
 
         pub fn read(&mut self) -> io::Result<Vec<Event>> {
+            self.await_own_input()?;
             let (mut bytes, mut chunk, mut in_paste) = (Vec::new(), [0; 8192], false);
             while bytes.is_empty() || in_paste {
                 let length = match self.input.read(&mut chunk) {
@@ -81,7 +106,7 @@ pub struct Keyboard(termina::EventReader);
 
 #[cfg(not(unix))]
 impl Keyboard {
-    pub fn open(terminal: &termina::PlatformTerminal) -> io::Result<Self> {
+    pub fn open(terminal: &termina::PlatformTerminal, _: Arc<AtomicBool>) -> io::Result<Self> {
         Ok(Self(termina::Terminal::event_reader(terminal)))
     }
 

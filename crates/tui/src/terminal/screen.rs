@@ -44,7 +44,7 @@ impl Screen {
     }
 
     pub fn keyboard(&self) -> io::Result<Keyboard> {
-        Keyboard::open(&self.terminal)
+        Keyboard::open(&self.terminal, self.raw.clone())
     }
 
     pub fn size(&self) -> Size {
