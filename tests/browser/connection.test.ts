@@ -38,9 +38,6 @@ test("a link works once and not for long, and its browser stays signed in", asyn
   await stranger.goto("about:blank");
   await stranger.goto(unused);
   await stranger.sees("This page needs its link");
-  // A bookmark from a version whose links held the lasting token.
-  await stranger.goto(link.replace(/token=\w+/, `token=${lasting}`));
-  await why(stranger).waitFor();
 });
 
 test("whoever takes the port gets no token and no words, even by relaying", async (t) => {

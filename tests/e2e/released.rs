@@ -12,6 +12,7 @@ use querent_system::now;
 use serde_json::{Value, json};
 
 use crate::live::{backups, call, storage};
+use crate::person::Person;
 use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
@@ -26,6 +27,21 @@ fn every_releases_store_and_snapshot_open_whole() {
     for release in fs::read_dir(FIXTURES).unwrap() {
         opens(&release.unwrap().path());
     }
+}
+
+#[test]
+fn the_token_that_0_1_0_put_into_links_is_replaced_once() {
+    let home = Home::new();
+    let shown = "a".repeat(64);
+    home.write("~/querent/web/token", &shown);
+    let id = home.leave_pending(&colour());
+    let token_while_served = || {
+        assert_eq!(Person::at(&home).progress(&id)["status"], "pending");
+        home.authorization()
+    };
+    let replaced = token_while_served();
+    assert!(!replaced.contains(&shown));
+    assert_eq!(token_while_served(), replaced);
 }
 
 fn opens(release: &Path) {

@@ -5,15 +5,15 @@
 //! that they were made for, so whoever has taken that port cannot pass them on to the real server.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use querent_core::Millis;
 use querent_system::{OrLog, files, ids, now};
 use serde::{Deserialize, Serialize};
 
-use crate::detached::folder;
+use crate::detached::{folder, lock_file};
 
 const MINUTE: Millis = 60_000;
 /// For a link that a program opens at once.
@@ -22,6 +22,9 @@ pub const OPENED_LINK_LIFETIME: Millis = 2 * MINUTE;
 pub const SHOWN_LINK_LIFETIME: Millis = 15 * MINUTE;
 /// Counted from the page's latest sign-in.
 const PAGE_LIFETIME: Millis = 30 * 24 * 60 * MINUTE;
+
+/// Version 0.1.0 put its lasting token into links. It neither makes nor reads one that begins so.
+const OWNER_PREFIX: &str = "owner_";
 
 /// The tokens of the server on one port.
 pub struct Tokens {
@@ -58,24 +61,24 @@ impl Tokens {
 
     /// The token that has this digest, if it holds here and now.
     pub fn find(&self, digest: &str) -> Option<String> {
-        self.grant_of(digest).map(|grant| grant.token).or_else(|| {
-            (digest == ids::digest(self.owner_token.as_bytes())).then(|| self.owner_token.clone())
-        })
+        Some(self.grant_of(digest)?.token)
     }
 
     /// The token that a page keeps after it has signed in with this one.
     pub fn redeem(&self, digest: &str) -> io::Result<Option<String>> {
-        match self.grant_of(digest) {
-            Some(Grant { is_ticket: false, token, .. }) => {
-                // On a full disk the page still gets in, with the time that it had left.
-                self.grant(token.clone(), PAGE_LIFETIME, false).or_log("renew a page's token");
-                return Ok(Some(token));
-            }
-            Some(_) => fs::remove_file(self.folder.join(digest))?,
-            None if self.find(digest).is_none() => return Ok(None),
-            None => {}
+        let Some(Grant { is_ticket, token, .. }) = self.grant_of(digest) else { return Ok(None) };
+        if !is_ticket {
+            // On a full disk the page still gets in, with the time that it had left.
+            self.grant(token.clone(), PAGE_LIFETIME, false).or_log("renew a page's token");
+            return Ok(Some(token));
         }
-        Ok(Some(self.grant(ids::secret()?, PAGE_LIFETIME, false)?))
+        // Written first, so that a write that fails does not use the link up.
+        let token = self.grant(ids::secret()?, PAGE_LIFETIME, false)?;
+        // Of two pages that race for a ticket, only one deletes it. Nobody learns the other's token.
+        match fs::remove_file(self.folder.join(digest)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            removed => removed.map(|()| Some(token)),
+        }
     }
 
     fn grant(&self, token: String, lifetime: Millis, is_ticket: bool) -> io::Result<String> {
@@ -106,22 +109,18 @@ impl Grant {
     }
 }
 
+/// A token that is missing, damaged or from version 0.1.0 is replaced.
 fn owner_token() -> Result<String> {
-    let path = folder()?.join("token");
-    if !path.exists() {
-        // A temporary file is readable by its owner alone.
-        let mut fresh = tempfile::NamedTempFile::new_in(folder()?)?;
-        fresh.write_all(ids::secret()?.as_bytes())?;
-        match fresh.persist_noclobber(&path) {
-            Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => {
-                return Err(lost.error.into());
-            }
-            _ => {}
-        }
+    let (path, lock) = (folder()?.join("token"), lock_file("token.lock")?);
+    lock.lock()?;
+    let is_sound = |token: &String| {
+        let secret = token.strip_prefix(OWNER_PREFIX).unwrap_or_default();
+        secret.len() >= 32 && secret.chars().all(|c| c.is_ascii_alphanumeric())
+    };
+    if let Some(token) = fs::read_to_string(&path).ok().filter(is_sound) {
+        return Ok(token);
     }
-    let token = fs::read_to_string(&path)?.trim().to_owned();
-    if token.len() < 32 || !token.chars().all(|c| c.is_ascii_alphanumeric()) {
-        bail!("{} is damaged; delete it to get a new one", path.display());
-    }
+    let token = format!("{OWNER_PREFIX}{}", ids::secret()?);
+    files::write_atomically(&path, &token, None)?;
     Ok(token)
 }
