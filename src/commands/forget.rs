@@ -31,9 +31,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let store = open_store()?;
-    // The run that left the traces has deleted the interview already.
     let had_traces = store.has_traces() && !options.dry_run;
-    if let Some(id) = options.id.as_ref().filter(|_| !had_traces) {
+    // The run that left an interview's traces has deleted it already.
+    if let Some(id) = options.id.as_ref().filter(|id| !(had_traces && store.has_traces_of(id))) {
         store.ensure_exists(id)?;
     }
     // A project that has been deleted can still be forgotten.

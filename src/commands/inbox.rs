@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::thread::sleep;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use querent_answering::{
     Answering, Error, InterviewId, RecentFilter, Record, Session, SessionRole, delivery_notice,
     open_again,
@@ -43,6 +43,11 @@ pub fn run(id: Option<&InterviewId>) -> Result<Exit> {
 
 /// `querent amend`
 pub fn amend(id: &InterviewId) -> Result<Exit> {
+    let interview = open_store()?.read(id)?.interview;
+    ensure!(
+        !interview.is_open() || interview.corrects().is_some(),
+        "{id} is not sent yet; `querent inbox {id}` opens it"
+    );
     let (settings, ui, events) = prepare()?;
     answer_one(open_ended(id, &settings, &events)?, ui, &settings, &events)
 }
@@ -70,7 +75,7 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
         let (item, first_edit) = match surface.choose(&mut watcher, events)? {
             InboxAction::Leave => return Ok(()),
             InboxAction::ListRecent => {
-                match open_store()?.recent(&RecentFilter { asker: None, limit: RECENT }) {
+                match open_store()?.recent(&RecentFilter { limit: RECENT, ..Default::default() }) {
                     Ok(ended) => {
                         watcher.inbox.show_recent(Some(ended.items.iter().map(Item::of).collect()))
                     }

@@ -15,7 +15,7 @@ pub fn run(all: bool, json: bool) -> Result<()> {
     let store = open_store()?;
     let mut listing = store.list()?;
     if all {
-        let ended = store.recent(&RecentFilter { asker: None, limit: u32::MAX })?;
+        let ended = store.recent(&RecentFilter::default())?;
         listing.items.extend(ended.items);
         listing.damaged.extend(ended.damaged);
     }

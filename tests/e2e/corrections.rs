@@ -1,10 +1,14 @@
 //! Correcting answers after they were sent, and finding interviews that have ended.
 
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 
+use querent_compat::ResultFormat;
 use serde_json::{Value, json};
 
+use crate::live::{backups, storage};
 use crate::mcp::wire::Wire;
+use crate::memory::files_holding;
 use crate::person::{Person, fill, mark, note};
 use crate::support::*;
 
@@ -128,6 +132,133 @@ fn an_mcp_host_and_claude_codes_hook_hear_with_their_next_result() {
 }
 
 #[test]
+fn the_person_is_told_when_an_mcp_host_will_not_hear_by_itself() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let _inbox = person.opens_inbox();
+    // Each shell is another process of the host.
+    let start_host =
+        || Wire::to(home.command("sh", &["-c", "\"$0\" mcp --max-wait 1; exit", BINARY]), "agent");
+    let mut host = start_host();
+    host.call("ask_human", colour());
+    let id = home.pending_id();
+    person.submits(&id, json!([choose("colour", 0)]));
+    let copy = correct(&person, &id, json!([choose("colour", 1)]));
+    assert!(delivery(&person, &copy).starts_with("agent has not collected the answers yet"));
+    assert!(host.call("wait_for_answers", json!({"id": id})).contains("Green (corrected)"));
+    let is_heard = |copy| delivery(&person, copy).ends_with("has the correction.").then_some(());
+    eventually(|| "the result's delivery".into(), || is_heard(&copy));
+    host.hang_up();
+
+    let mut restarted = start_host();
+    let later = correct(&person, &id, json!([choose("colour", 2)]));
+    let notice = delivery(&person, &later);
+    assert!(notice.contains("no longer connected") && notice.contains(&id), "{notice}");
+    assert!(restarted.call("wait_for_answers", json!({"id": id})).contains("Blue (corrected)"));
+    eventually(|| "the correction's delivery".into(), || is_heard(&later));
+    restarted.hang_up();
+}
+
+#[test]
+fn every_format_prints_a_correction() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let run = |args: &[&str], input: &Value| run_as(&home, "a", args, input);
+    let [corrected, other] = [json!(["Name?"]), colour()].map(|request| {
+        let left = run(&["ask", "-", "--no-wait", "--json"], &request).json();
+        left["id"].as_str().unwrap().to_owned()
+    });
+    person.submits(&corrected, json!([fill("q1", json!({"text": "first"}))]));
+    person.submits(&other, json!([choose("colour", 0)]));
+    run(&["wait", &corrected], &json!(null));
+    for (name, _) in ResultFormat::NAMES {
+        for flags in [&[][..], &["--json"]] {
+            let text = format!("for {name} {}", flags.len());
+            correct(&person, &corrected, json!([fill("q1", json!({"text": text}))]));
+            let printed = run(&[&["wait", &other, "--format", name], flags].concat(), &json!(null));
+            assert!(printed.out.contains(&text), "{text}: {printed:?}");
+        }
+    }
+}
+
+#[test]
+fn a_corrected_premise_of_a_live_interview_makes_its_dependants_stale() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let _inbox = person.opens_inbox();
+    let mut wire = Wire::open(&home, "agent", "40");
+    wire.call("ask_human", json!({"wait": false, "questions": [storage(), backups()]}));
+    let id = home.pending_id();
+    person.submits(&id, json!([choose("db", 0), choose("backup", 0)]));
+    wire.call("ask_human", json!({"interview": id, "converge": true}));
+    person.submits(&id, json!([choose("converge", 0)]));
+    wire.call("ask_human", json!({"interview": id, "plan": "# Storage"}));
+    let is_delivered = || person.progress(&id)["delivered"].as_bool()?.then_some(());
+    eventually(|| "the plan's delivery".into(), is_delivered);
+
+    let whole = json!({"edit": "note", "question": null, "text": "sorry"});
+    let copy = correct(&person, &id, json!([choose("db", 1), whole]));
+    assert!(delivery(&person, &copy).contains("with its next result"));
+    let shown = home.run(&["show", &id, "--json"]).json();
+    assert_eq!(shown["answers"][1]["status"], "stale");
+    assert_ne!(shown["converged"], true);
+    let told = wire.call("wait_for_answers", json!({"id": id}));
+    let lines = "Corrected: Which database?: Postgres\nCorrected from: SQLite (preselected, and left as it was)\n\
+        Corrected premise, so now stale: backup, converge\nCorrected note on the whole: \"sorry\"";
+    assert!(told.contains(lines), "{told}");
+    eventually(|| "the correction's delivery".into(), is_delivered);
+
+    correct(&person, &id, json!([choose("db", 0), choose("backup", 1)]));
+    let told = wire.call("ask_human", json!({"wait": false, "questions": ["Next?"]}));
+    assert!(told.contains("Corrected from: Postgres") && !told.contains("now stale"), "{told}");
+}
+
+#[test]
+fn forgetting_an_interview_deletes_the_files_of_its_corrections() {
+    let home = Home::new().with("EDITOR", "sh edit.sh");
+    home.write("edit.sh", "echo xylophone >\"$1.swap\"; exit 1");
+    let person = Person::at(&home);
+    let id = home.leave_pending(&json!(["Code name?"]));
+    let refused = home.run(&["amend", &id]);
+    assert!(refused.err.contains(&format!("not sent yet; `querent inbox {id}`")), "{refused:?}");
+    person.submits(&id, json!([fill("q1", json!({"text": "marimba"}))]));
+    let mut terminal = home.shell(&format!("exec \"$0\" amend {id}"), (200, 24));
+    terminal.armed("marimba").send(CTRL_G).sees("Its other files");
+    correct(&person, &id, json!([fill("q1", json!({"text": "xylophone"}))]));
+    assert_eq!(terminal.ends(), 0);
+
+    assert!(files_holding(&home, "xylophone").contains("answer.md.swap"));
+    assert_eq!(home.run(&["forget", &id]).code, 0);
+    assert_eq!(files_holding(&home, "xylophone"), "");
+}
+
+#[test]
+fn an_answer_from_0_1_0_with_required_words_counts_as_sent_and_unchanged() {
+    let home = Home::new();
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1.0/querent.db");
+    let store = home.write("~/querent/querent.db", std::fs::read(released).unwrap());
+    let store = rusqlite::Connection::open(store).unwrap();
+    // The answer has both of these options, and one text.
+    let require = "UPDATE entries SET question = json_set(question,
+            '$.options[0].requiresText', json('true'), '$.options[2].requiresText', json('true'))
+        WHERE question ->> '$.id' = 'tags'
+        RETURNING (SELECT id FROM interviews WHERE number = interview)";
+    let id: String = store.query_row(require, (), |row| row.get(0)).unwrap();
+    drop(store);
+
+    let person = Person::at(&home);
+    assert_eq!(person.progress(&id)["unsent"], json!([]));
+    let copy = person.corrects(&id);
+    let draft = person.fields(&copy)[1]["draft"].take();
+    assert_eq!(draft["clarifications"][1], json!({"option": 2, "text": "d"}));
+    let anew = json!([mark("tags", "skipped"), fill("tags", draft.clone())]);
+    person.submits(&copy, json!([fill("tags", draft)]));
+    assert!(delivery(&person, &copy).starts_with("Nothing was changed"));
+    let copy = correct(&person, &id, anew);
+    assert!(delivery(&person, &copy).starts_with("Nothing was changed"));
+}
+
+#[test]
 fn a_dangerous_answer_is_confirmed_again_and_follow_ups_go_with_their_premise() {
     let home = Home::new();
     let person = Person::at(&home);
@@ -197,6 +328,8 @@ fn pi_is_told_at_once_wherever_the_correction_is_made() {
     let told = pi.model.turn().finish().join("\n");
     assert!(told.ends_with("Corrected: Which colour?: Blue\nCorrected from: Green"), "{told}");
     terminal.sees("Blue (corrected from Green)").has_no_bridge();
+    let watched = pi.home.path("~/querent/late-answers").metadata().unwrap();
+    assert_eq!(watched.permissions().mode() & 0o777, 0o600);
 
     let mut elsewhere = pi.home.shell(&format!("exec \"$0\" amend {id}"), (80, 24));
     elsewhere.armed("❯ 3. Blue").send("1").sees("❯ 1. Red").send("\r");

@@ -59,6 +59,13 @@ fn an_earlier_answer_shows_with_its_date_and_is_not_chosen() {
     assert_eq!((again.ends(), home.result()), (0, "Which colour?: Green".into()));
 }
 
+/// The paths of the files in the HOME that hold these words, the project's aside.
+pub fn files_holding(home: &Home, words: &str) -> String {
+    // Without `-D skip`, BSD's grep waits on the store's FIFOs.
+    let args = ["-rlaF", "-D", "skip", "--exclude-dir=project", words];
+    Output::of(home.command("grep", &args).arg(home.path("~/")).spawn().unwrap()).out
+}
+
 #[test]
 fn forgetting_leaves_no_trace_and_spares_the_rest() {
     let home = Home::new();
@@ -68,12 +75,7 @@ fn forgetting_leaves_no_trace_and_spares_the_rest() {
     let pictured = decide(&home, &json!({"question": "Show me", "type": "image"}), "a.gif\r\r");
     let mut abandoned = home.ask(&json!({"question": "Other xylophone?"}), "--timeout 1");
     assert_eq!(abandoned.ends(), 4);
-    let holding = |words: &str| {
-        // Without `-D skip`, BSD's grep waits on the store's FIFOs.
-        let args = ["-rlaF", "-D", "skip", "--exclude-dir=project", words];
-        let search = home.command("grep", &args).arg(home.path("~/")).spawn();
-        Output::of(search.unwrap()).out
-    };
+    let holding = |words| files_holding(&home, words);
     assert!(holding("Code name?").contains("index.html"), "{}", holding("Code name?"));
 
     assert_eq!(home.run(&["forget"]).code, 2);
@@ -112,6 +114,7 @@ fn forgetting_that_ran_out_of_room_is_finished_by_running_it_again() {
     let line = format!("trap '' XFSZ; exec prlimit --fsize=1000000 \"$0\" forget {secret}");
     let failed = Output::of(home.command("sh", &["-c", &line, BINARY]).spawn().unwrap());
     assert!(failed.code == 1 && failed.err.contains("run again") && is_stored(), "{failed:?}");
+    assert_eq!(home.run(&["forget", "nope"]).code, 2);
     let again = home.run(&["forget", &secret]);
     assert!(again.code == 0 && again.out.contains("Erased") && !is_stored(), "{again:?}");
     assert_eq!(home.run(&["forget", &secret]).code, 2);

@@ -25,6 +25,9 @@ pub trait Answering: Send {
     /// The open copy in which the person corrects this sent interview. It is in no list.
     fn start_correction(&self, id: &InterviewId, now: Millis) -> Result<Record>;
 
+    /// Whether the asker of this interview has its corrections, or how it will get them.
+    fn correction_delivery(&self, id: &InterviewId) -> Result<CorrectionDelivery>;
+
     /// Calls `wake` when there may be a change for this role. Others see the role as present for as
     /// long as the result is kept.
     fn watch(&self, role: Role<'_>, wake: Waker) -> Subscription;
@@ -110,11 +113,30 @@ pub struct AddedImage {
     pub remark: Option<String>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CorrectionDelivery {
+    Delivered,
+    /// It goes out by itself, as a message or with the asker's next result.
+    Due,
+    /// The asker never took the result, which now holds the corrected answers.
+    Uncollected,
+    /// No later call can be known as the asker's.
+    AskerGone,
+}
+
 #[derive(Debug, Clone)]
 pub struct RecentFilter {
     /// Without one, every asker's are listed.
     pub asker: Option<AskerId>,
+    /// Only those that were submitted, or only those that were not.
+    pub was_sent: Option<bool>,
     pub limit: u32,
+}
+
+impl Default for RecentFilter {
+    fn default() -> Self {
+        Self { asker: None, was_sent: None, limit: u32::MAX }
+    }
 }
 
 #[derive(Debug, Clone)]

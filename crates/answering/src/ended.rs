@@ -2,7 +2,7 @@
 
 use querent_core::{Edit, Millis, State, Via, text};
 
-use crate::api::{Answering, Role};
+use crate::api::{Answering, CorrectionDelivery, Role};
 use crate::asker::AskerKind;
 use crate::error::Result;
 use crate::record::{InterviewId, Record};
@@ -47,22 +47,27 @@ pub fn delivery_notice(api: &dyn Answering, record: &Record) -> Result<Option<De
         return notice("Nothing was changed, so nothing was sent.".into(), false);
     }
     let id = InterviewId::from(corrects.interview.as_str());
-    match asker.kind {
-        _ if api.read(&id)?.is_delivered() => notice(format!("{agent} has the correction."), false),
-        AskerKind::Extension => notice(later, true),
-        AskerKind::Script => notice(
-            format!(
-                "The command that asked has not heard, and cannot be reached. Tell its agent to run \
-                 `querent wait {id}`, which prints the corrected answers."
-            ),
-            false,
+    let collect = match asker.kind {
+        AskerKind::Mcp => format!("call wait_for_answers with the id {id}"),
+        _ => format!("run `querent wait {id}`"),
+    };
+    let tell = format!("Tell its agent to {collect}, which gives the corrected answers.");
+    let text = match api.correction_delivery(&id)? {
+        CorrectionDelivery::Delivered => format!("{agent} has the correction."),
+        CorrectionDelivery::Due if is_pi => return notice(later, true),
+        CorrectionDelivery::Due => format!(
+            "{agent} has not heard yet. It gets the correction with its next result from Querent \
+             in that conversation, so tell it yourself if that cannot wait."
         ),
-        AskerKind::NamedScript | AskerKind::Mcp | AskerKind::Hook => notice(
-            format!(
-                "{agent} has not heard yet. It gets the correction with its next result from \
-                 Querent, so tell it yourself if that cannot wait."
-            ),
-            false,
+        CorrectionDelivery::Uncollected => {
+            format!("{agent} has not collected the answers yet. {tell}")
+        }
+        CorrectionDelivery::AskerGone if asker.kind == AskerKind::Mcp => format!(
+            "{agent} has not heard, and the session that asked is no longer connected. {tell}"
         ),
-    }
+        CorrectionDelivery::AskerGone => {
+            format!("The command that asked has not heard, and cannot be reached. {tell}")
+        }
+    };
+    notice(text, false)
 }

@@ -12,8 +12,8 @@ mod record;
 mod session;
 
 pub use crate::api::{
-    AddedImage, Answering, Listing, ModelListener, PastDecision, RecentFilter, Role, SAFETY_POLL,
-    Search, Subscription,
+    AddedImage, Answering, CorrectionDelivery, Listing, ModelListener, PastDecision, RecentFilter,
+    Role, SAFETY_POLL, Search, Subscription,
 };
 pub use crate::asker::{Asker, AskerId, AskerKind};
 pub use crate::attach::{ImageFiles, add_image_files};

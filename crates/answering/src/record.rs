@@ -48,7 +48,7 @@ pub struct Summary {
 }
 
 impl Record {
-    /// Whether the asker has read this interview's ending.
+    /// Whether the asker has read this interview's ending, and every correction since.
     pub fn is_delivered(&self) -> bool {
         !self.interview.is_open() && self.read_through >= self.last_event
     }

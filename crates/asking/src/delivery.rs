@@ -23,7 +23,7 @@ pub struct Delivery {
     pub at: Millis,
     /// Set if this holds answers or an ending that count as read once the host has passed it on.
     pub ack: Option<Ack>,
-    /// To the caller's earlier interviews. They are acknowledged with the call.
+    /// Corrections to the caller's earlier interviews. They are acknowledged with the call.
     pub corrections: Vec<CorrectionReport>,
     /// Whether another process ended the interview.
     pub ended_elsewhere: bool,

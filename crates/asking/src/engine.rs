@@ -22,7 +22,7 @@ pub struct Engine {
     pub(crate) wake: Waker,
     pub(crate) held: Vec<Held>,
     pub(crate) last_call: u64,
-    /// Those that the host was given as messages, and has yet to acknowledge.
+    /// The corrections that the host was given as messages, and has yet to acknowledge.
     pub(crate) corrections: Vec<(AskerId, Ack)>,
     store: Option<Rc<Store>>,
     /// Made between two polls.

@@ -38,7 +38,8 @@ impl Feed {
         // Taken first, so that a read that fails leaves no time that is always due.
         let due_at = self.due_at.take();
         let from = self.handed.max(store.cursor(record, reader)?);
-        let mut updates = Update::from_log(&record.interview, &store.events(record, from)?);
+        let mut updates =
+            Update::from_log(&record.id, &record.interview, &store.events(record, from)?);
         let is_due = match &mut updates[..] {
             [] => {
                 self.mark_handed(record.last_event);

@@ -314,7 +314,8 @@ impl Held {
         }
     }
 
-    /// Those of other interviews that go with this result. A host that takes messages has had them.
+    /// The corrections to the caller's other interviews, which go with this result. A host that
+    /// takes messages gets them as messages instead.
     fn unread_corrections(&self) -> (Vec<CorrectionReport>, Vec<Ack>) {
         if self.host.takes_messages {
             return Default::default();

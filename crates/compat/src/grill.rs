@@ -45,6 +45,9 @@ pub fn result_details(record: &Record, mirror: Option<&Path>, report: &Report) -
     let mut details = details(record, mirror);
     details["publishedQuestionIds"] = json!(report.asked);
     details["repairs"] = json!(report.repairs);
+    if !report.corrections.is_empty() {
+        details["corrections"] = json!(report.corrections);
+    }
     details
 }
 
@@ -59,7 +62,7 @@ pub fn message_details(
         (details["note"], details["notes"]) = (json!(note.text), details["state"]["notes"].clone());
         return ("grill-note", details);
     }
-    details["answers"] = update.answers().iter().map(grill_state::answer_details).collect();
+    details["answers"] = update.answers().into_iter().map(grill_state::answer_details).collect();
     ("grill-answers", details)
 }
 

@@ -320,8 +320,11 @@ impl Entry {
             ),
         };
         let decided = self.response.decision.as_ref().map(|decision| &decision.verdict);
-        let is_unchanged =
-            verdict.is_some() && verdict.as_ref() == decided && !self.response.flags.stale;
+        let is_unchanged = !self.response.flags.stale
+            && verdict.is_some_and(|verdict| match &verdict {
+                Verdict::Answered(answer) => self.is_answered_with(answer),
+                other => Some(other) == decided,
+            });
         if is_unchanged
             && (!self.response.edited || self.answer().is_some() && stance == Stance::Open)
         {

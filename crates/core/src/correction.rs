@@ -5,7 +5,9 @@
 
 use std::sync::Arc;
 
-use crate::{Corrects, Entry, Event, Interview, InterviewMeta, Millis, Report, RuleError, State};
+use crate::{
+    Corrects, Entry, Event, Interview, InterviewMeta, Millis, Report, RuleError, State, Verdict,
+};
 
 impl Interview {
     /// The id of the interview that this one corrects.
@@ -23,7 +25,7 @@ impl Interview {
         };
         let copy = |(_, entry): (usize, &Entry)| {
             let mut entry = entry.clone();
-            // Or the form would preselect a recommendation that the person had left alone.
+            // A question that was sent unanswered counts as touched, so the form preselects nothing.
             entry.response.edited |= entry.response.decision.is_none();
             entry.response.flags = Default::default();
             entry.response.unfinished.uploads.clear();
@@ -49,25 +51,44 @@ impl Interview {
     /// Takes over what differs in `copy`, which has just been submitted.
     pub fn correct(&mut self, copy: &mut Self, now: Millis) -> Vec<Event> {
         let (before, after) = (Report::new("", self), Report::new("", copy));
-        let mut events = Vec::new();
-        for answer in after.answers {
+        let mut changes = Vec::new();
+        for answer in &after.answers {
             let was = before.answers.iter().find(|it| it.id == answer.id);
             let positions = self.position(&answer.id).zip(copy.position(&answer.id));
             let (Some(was), Some((own, copied))) = (was, positions) else { continue };
+            let (old, new) = (&self.entries[own], &copy.entries[copied]);
+            let has_same_verdict = match new.answer() {
+                Some(answer) => old.is_answered_with(answer),
+                None => verdict(old) == verdict(new),
+            };
             // A stale answer that is left as it was has not been corrected.
-            let is_same_status =
-                was.status == answer.status || self.entries[own].response.flags.stale;
-            if is_same_status && was.content == answer.content {
-                continue;
+            let is_same_status = was.status == answer.status || old.response.flags.stale;
+            let is_same_content = was.content == answer.content
+                || new.answer().is_some()
+                    && has_same_verdict
+                    && was.content.note == answer.content.note;
+            if !(is_same_status && is_same_content) {
+                changes.push((own, new.clone(), was.clone(), has_same_verdict));
             }
-            let mut entry = copy.entries[copied].clone();
-            entry.response.flags.author = self.entries[own].response.flags.author.take();
+        }
+        let mut staled = Vec::new();
+        for (position, _, _, has_same_verdict) in &changes {
+            if self.is_live() && !has_same_verdict {
+                staled.extend(self.mark_dependents_stale(*position));
+            }
+        }
+        let mut events = Vec::new();
+        for (position, mut entry, was, _) in changes {
+            // An answer that is corrected together with its premise is not stale.
+            staled.retain(|event| event.question() != Some(&was.id));
+            entry.response.flags.author = self.entries[position].response.flags.author.take();
             entry.response.flags.sent_note.clone_from(&entry.response.note);
             entry.response.corrected = true;
-            let (question, decision) = (Some(answer.id), entry.response.decision.clone());
-            events.push(Event::Corrected { question, decision, was: Some(Box::new(was.clone())) });
-            self.entries[own] = entry;
+            let (question, decision) = (Some(was.id.clone()), entry.response.decision.clone());
+            events.push(Event::Corrected { question, decision, was: Some(Box::new(was)) });
+            self.entries[position] = entry;
         }
+        events.append(&mut staled);
         let sent_note = before.notes.last().filter(|_| !self.is_live());
         if after.notes.last() != sent_note {
             self.note.clone_from(&copy.note);
@@ -86,4 +107,8 @@ impl Interview {
         }
         events
     }
+}
+
+fn verdict(entry: &Entry) -> Option<&Verdict> {
+    Some(&entry.response.decision.as_ref()?.verdict)
 }

@@ -261,7 +261,9 @@ impl Entry {
     pub fn as_draft(&self) -> Self {
         let mut response = self.response.clone();
         response.draft_stance = Some(self.stance()).filter(|stance| *stance != Stance::Open);
-        if let Some(answer) = self.answer().filter(|_| !response.edited) {
+        if let Some(answer) =
+            self.answer().filter(|_| !response.edited && !self.is_draft_the_answer())
+        {
             for clarification in &answer.clarifications {
                 response.draft.clarify(clarification.option, clarification.text.clone());
             }
@@ -278,6 +280,19 @@ impl Entry {
             Verdict::Answered(answer) => Some(answer),
             Verdict::Skipped | Verdict::Discuss => None,
         }
+    }
+
+    /// Whether the decision is this answer. One from store format 1 has the words that an option
+    /// requires as its own text, while its draft has them on the option.
+    pub(crate) fn is_answered_with(&self, answer: &Answer) -> bool {
+        self.answer().is_some_and(|own| {
+            let converted = || self.question.with_text_on_options(own.as_draft());
+            own == answer || self.question.check(&converted()).is_ok_and(|it| it == *answer)
+        })
+    }
+
+    fn is_draft_the_answer(&self) -> bool {
+        self.question.check(&self.response.draft).is_ok_and(|it| self.is_answered_with(&it))
     }
 
     /// What goes with the decision: the answer, or the words and images to talk about.
@@ -298,11 +313,10 @@ impl Entry {
 
     /// Whether something was entered that a submit would leave behind.
     pub fn has_unconfirmed_draft(&self) -> bool {
-        let draft = &self.response.draft;
         self.response.edited
             && match self.answer() {
-                Some(answer) => self.question.check(draft).ok().as_ref() != Some(answer),
-                None => !draft.is_empty(),
+                Some(_) => !self.is_draft_the_answer(),
+                None => !self.response.draft.is_empty(),
             }
     }
 

@@ -15,6 +15,10 @@ pub enum RuleError {
     NothingToCorrect,
     #[error("Only the person can send a correction.")]
     CorrectionFromScript,
+    #[error(
+        "The interview has changed since this correction began, so it was not sent. Your drafts stay here; start a new correction."
+    )]
+    CorrectionOutdated,
     #[error("There is no question {0}.")]
     NoSuchQuestion(String),
     #[error("An earlier answer rules this question out.")]

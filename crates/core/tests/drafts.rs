@@ -166,9 +166,13 @@ fn a_question_to_talk_about_holds_the_plan_back_and_a_planned_interview_can_be_c
     let lines = [
         "Corrected: Size?: wrote \"large\"",
         "Corrected from: wrote \"small\"",
+        "Corrected premise, so now stale: converge",
         "Corrected note on the whole: \"sorry\"",
     ];
     assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), lines);
     assert_eq!(live.statuses()[1], AnswerStatus::Answered);
     assert_eq!(unsent(&live), []);
+    assert!(!Report::new("id", &live).converged);
+    live.resume(0);
+    assert!(live.open_questions().is_empty(), "the old confirmation is not asked again");
 }

@@ -60,7 +60,7 @@ impl Logged {
     }
 
     fn updates(&mut self) -> Vec<String> {
-        let updates = Update::from_log(&self.0, &std::mem::take(&mut self.1));
+        let updates = Update::from_log("id", &self.0, &std::mem::take(&mut self.1));
         updates
             .iter()
             .map(|(_, updates)| {
@@ -296,7 +296,7 @@ proptest! {
                 _ => live.answer(id, &[other % 2], "").map(|()| given.push((id, other % 2))).is_ok(),
             };
             prop_assert!(worked || live.0 == before);
-            for (_, updates) in Update::from_log(&live.0, &std::mem::take(&mut live.1)) {
+            for (_, updates) in Update::from_log("id", &live.0, &std::mem::take(&mut live.1)) {
                 let Update::Answers(answers) = updates else { continue };
                 told.extend(answers.into_iter().map(|it| (it.id.clone(), it)));
             }

@@ -83,7 +83,7 @@ fn answer() -> Result<()> {
     let (settings, _) = querent_config::load(Some(&folder));
     let asker = match session_id {
         Some(session) => AskerId::new(HOST, AskerKind::Hook, session),
-        None => AskerId::unique(HOST, AskerKind::Hook),
+        None => AskerId::unique(HOST, AskerKind::Script),
     };
     let asker = Asker::at(asker, &folder);
     let options =

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use querent_answering::{
-    AddedImage, Answering, InterviewId, Listing, ModelListener, PastDecision, RecentFilter, Record,
-    Result, Role, Search, Subscription, Summary,
+    AddedImage, Answering, CorrectionDelivery, InterviewId, Listing, ModelListener, PastDecision,
+    RecentFilter, Record, Result, Role, Search, Subscription, Summary,
 };
 use querent_core::{Actor, Edit, Millis, Status};
 use querent_system::events::Waker;
@@ -33,16 +33,18 @@ impl Answering for Store {
         Ok(Listing { items: items.collect(), damaged })
     }
 
-    fn recent(&self, RecentFilter { asker, limit }: &RecentFilter) -> Result<Listing<Summary>> {
+    fn recent(&self, filter: &RecentFilter) -> Result<Listing<Summary>> {
+        let RecentFilter { asker, was_sent, limit } = filter;
         let snapshot = self.db()?.unchecked_transaction().map_err(Error::from)?;
         let condition = "number IN (
             SELECT number FROM interviews
             WHERE state NOT IN ('open', 'taken_over') AND +corrects IS NULL
                 AND (?1 IS NULL OR (host, conversation) = (?1, ?2))
-            ORDER BY active_at DESC LIMIT ?3)";
+                AND (?3 IS NULL OR (state = 'submitted') = ?3)
+            ORDER BY active_at DESC LIMIT ?4)";
         let (host, conversation) = asker.as_ref().map(|it| (&it.host, &it.conversation)).unzip();
         let Listing { mut items, damaged } =
-            rows::list_where(&snapshot, condition, (host, conversation, limit))?;
+            rows::list_where(&snapshot, condition, (host, conversation, was_sent, limit))?;
         items.sort_by_key(|record| record.interview.active_at);
         let items = items.iter().rev().map(|record| record.summary(false)).collect();
         Ok(Listing { items, damaged })
@@ -50,6 +52,10 @@ impl Answering for Store {
 
     fn start_correction(&self, id: &InterviewId, now: Millis) -> Result<Record> {
         Ok(self.open_correction(id, now)?)
+    }
+
+    fn correction_delivery(&self, id: &InterviewId) -> Result<CorrectionDelivery> {
+        Ok(self.find_correction_delivery(id)?)
     }
 
     fn watch(&self, role: Role<'_>, wake: Waker) -> Subscription {
@@ -86,7 +92,7 @@ impl Answering for Store {
                 events.extend(rows::with_details(happened, &record.id, &after));
             }
             if before.interview.is_open() {
-                corrected = corrections::apply(db, &mut after, now)?;
+                corrected = corrections::apply(db, &record.id, &mut after, now)?;
             }
             rows::update(db, before, after, &events, now)
         });

@@ -9,6 +9,7 @@ use rusqlite::{Connection, named_params};
 use crate::database::Durability;
 use crate::error::Result;
 use crate::presence::Presence;
+use crate::readers::IS_UNCOLLECTED;
 use crate::rows;
 use crate::store::Store;
 
@@ -167,12 +168,14 @@ impl Store {
         asker: &Asker,
         fingerprint: &str,
     ) -> Result<Vec<EarlierCall>> {
-        let condition = "fingerprint = :fingerprint AND machine = :machine
+        let condition = format!(
+            "fingerprint = :fingerprint AND machine = :machine
             AND folder = :folder AND folder_bytes IS :folder_bytes AND result_use != 'asked_again'
             AND CASE WHEN (host, conversation) = (:host, :conversation)
                 THEN +state = 'open'
-                    OR state = 'submitted' AND (cursor < last_event OR result_use = 'sent_to_repeat')
-                ELSE +state = 'open' AND NOT detached END";
+                    OR state = 'submitted' AND ({IS_UNCOLLECTED} OR result_use = 'sent_to_repeat')
+                ELSE +state = 'open' AND NOT detached END"
+        );
         let values = named_params![
             ":fingerprint": fingerprint,
             ":machine": asker.machine,
@@ -182,7 +185,7 @@ impl Store {
             ":conversation": asker.id.conversation,
         ];
         let mut calls = Vec::new();
-        for record in rows::list_where(db, condition, values)?.items {
+        for record in rows::list_where(db, &condition, values)?.items {
             let (is_detached, result_use): (bool, String) = db
                 .prepare_cached("SELECT detached, result_use FROM interviews WHERE id = ?")?
                 .query_row([record.id.as_str()], |row| row.try_into())?;

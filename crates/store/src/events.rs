@@ -12,13 +12,13 @@ pub fn append(
     interview: i64,
     event: &Event,
     details: &EventDetails,
+    is_correction: bool,
     now: Millis,
 ) -> Result<EventNumber> {
     let mut insert = db.prepare_cached(
         "INSERT INTO events (interview, at, question, is_correction, event, details)
          VALUES (?, ?, ?, ?, ?, ?)",
     )?;
-    let is_correction = matches!(event, Event::Corrected { .. });
     let values = params![
         interview,
         now,

@@ -12,6 +12,10 @@ use crate::database::{self, Durability};
 use crate::error::Result;
 use crate::store::Store;
 
+/// How the names begin of the files that mark a `forget` as unfinished. They are empty, since even
+/// a full disk has room for that.
+const MARKER: &str = "forgetting";
+
 /// Which interviews: those that meet all that is given.
 #[derive(Debug, Clone, Default)]
 pub struct Scope {
@@ -57,11 +61,13 @@ impl Store {
                 if found.ids.is_empty() {
                     return Ok((found, files, Vec::new()));
                 }
-                if let Some(marker) = self.traces_marker() {
+                if let Some(marker) = self.traces_marker(scope.id.as_ref()) {
                     files::private_file().create(true).append(true).open(marker)?;
                 }
                 for id in &found.ids {
-                    files.extend(self.files_of(db, id)?);
+                    for id in with_corrections(db, id)? {
+                        files.extend(self.files_of(db, &id)?);
+                    }
                     db.prepare_cached("DELETE FROM interviews WHERE id = ?")?
                         .execute([id.as_str()])?;
                 }
@@ -84,21 +90,31 @@ impl Store {
 
     /// Whether text that was forgotten may still be in the store's files.
     pub fn has_traces(&self) -> bool {
-        self.traces_marker().is_some_and(|marker| marker.exists())
+        !self.traces_markers().is_empty()
     }
 
-    /// An empty file, which even a full disk has room for.
-    fn traces_marker(&self) -> Option<PathBuf> {
-        Some(self.folder()?.join("forgetting"))
+    /// Whether a `forget` of this id has deleted the interview and left traces of it.
+    pub fn has_traces_of(&self, id: &InterviewId) -> bool {
+        self.traces_marker(Some(id)).is_some_and(|marker| self.traces_markers().contains(&marker))
+    }
+
+    fn traces_marker(&self, id: Option<&InterviewId>) -> Option<PathBuf> {
+        Some(self.folder()?.join(id.map_or(MARKER.to_owned(), |id| format!("{MARKER}-{id}"))))
+    }
+
+    fn traces_markers(&self) -> Vec<PathBuf> {
+        let all = self.folder().into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let markers = all.filter(|file| file.file_name().to_string_lossy().starts_with(MARKER));
+        markers.map(|file| file.path()).collect()
     }
 
     /// Deleted text lingers in free pages and in the write-ahead log until both are rewritten.
     fn erase_traces(&self) -> Result<()> {
-        let db = self.db()?;
+        let (db, markers) = (self.db()?, self.traces_markers());
         // Emptying the log first makes room for the rewrite, and a failed rewrite fills it again.
         let rewritten = empty_log(db).and_then(|()| Ok(db.execute_batch("VACUUM")?));
         rewritten.and(empty_log(db))?;
-        Ok(self.traces_marker().map_or(Ok(()), |marker| files::remove(&marker))?)
+        Ok(markers.iter().try_for_each(|marker| files::remove(marker))?)
     }
 
     fn files_of(&self, db: &Connection, id: &InterviewId) -> Result<Vec<PathBuf>> {
@@ -114,6 +130,15 @@ impl Store {
         );
         Ok(files)
     }
+}
+
+/// This interview's id, and those of the copies in which it was corrected.
+fn with_corrections(db: &Connection, id: &InterviewId) -> Result<Vec<InterviewId>> {
+    let mut query = db.prepare_cached(
+        "SELECT id FROM interviews WHERE corrects = (SELECT number FROM interviews WHERE id = ?)",
+    )?;
+    let copies = query.query_map([id.as_str()], |row| row.get::<_, String>(0).map(Into::into))?;
+    Ok(copies.chain([Ok(id.clone())]).collect::<Result<_, _>>()?)
 }
 
 /// Makes every surface read its interview again, and so drop the forgotten previous answers.

@@ -55,6 +55,12 @@ impl PresenceDir {
         !self.starting_with(&[slot_prefix(name)]).is_empty()
     }
 
+    /// Whether this is a name from [`Self::take_slot`] whose process has ended.
+    pub fn is_slot_left(&self, name: &str) -> bool {
+        let is_slot = name.rsplit_once('-').is_some_and(|(_, end)| end.parse::<u16>().is_ok());
+        is_slot && !self.is_slot_taken(name)
+    }
+
     fn announce_as(&self, prefix: &str, wake: Waker) -> Presence {
         let create = |folder: &PathBuf| {
             LockFile::create(folder, prefix, wake).or_log("announce this process")

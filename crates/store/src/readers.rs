@@ -2,11 +2,18 @@
 
 use querent_answering::{Asker, AskerId, InterviewId, Record};
 use querent_core::{EventNumber, LoggedEvent};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, named_params, params};
 
 use crate::error::Result;
 use crate::store::Store;
 use crate::{events, rows};
+
+/// A condition for [`rows::list_where`]: the reader `:host`, `:conversation` has yet to read an
+/// event other than a correction.
+pub const IS_UNCOLLECTED: &str = "EXISTS (
+    SELECT 1 FROM readers AS own JOIN events ON events.interview = own.interview
+    WHERE (own.interview, own.host, own.conversation) = (it.number, :host, :conversation)
+        AND events.number > own.cursor AND NOT is_correction)";
 
 impl Store {
     /// The events after the one with this number, as far as `record` reflects them.
@@ -28,14 +35,14 @@ impl Store {
 
     /// What an agent that comes back should pick up, oldest first: open, or ended and not read.
     pub fn outstanding(&self, reader: &AskerId) -> Result<Vec<Record>> {
-        let condition = "number IN (
-            SELECT interview FROM readers AS own JOIN interviews ON number = interview
-            WHERE (own.host, own.conversation) = (?, ?) AND (state = 'open'
-                OR result_use != 'asked_again'
-                AND EXISTS (SELECT 1 FROM events WHERE interview = own.interview
-                    AND events.number > own.cursor AND NOT is_correction)))";
+        let condition = format!(
+            "number IN (
+                 SELECT interview FROM readers WHERE (host, conversation) = (:host, :conversation))
+             AND (+state = 'open' OR result_use != 'asked_again' AND {IS_UNCOLLECTED})"
+        );
+        let key = named_params![":host": reader.host, ":conversation": reader.conversation];
         let snapshot = self.db()?.unchecked_transaction()?;
-        Ok(rows::list_where(&snapshot, condition, [&reader.host, &reader.conversation])?.items)
+        Ok(rows::list_where(&snapshot, &condition, key)?.items)
     }
 
     /// The last event that this agent has read. One that has only just come to a live interview

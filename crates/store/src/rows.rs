@@ -25,8 +25,7 @@ pub fn load(db: &Connection, id: &InterviewId) -> Result<Record> {
     found.unwrap_or_else(|| Err(Error::NotFound(id.clone())))
 }
 
-/// The interviews that meet a condition, oldest first. It may name `last_event`, and `cursor`,
-/// which is their asker's.
+/// The interviews that meet a condition, oldest first. Their table is named `it`.
 pub fn list_where(
     db: &Connection,
     condition: &str,
@@ -178,8 +177,10 @@ pub fn update(
         after.previous_answers =
             decisions::previous_answers(db, number, &record.asker.project, &after)?;
     }
+    // The answers that a correction makes stale are told with it.
+    let is_correction = events.iter().any(|(event, _)| matches!(event, Event::Corrected { .. }));
     for (event, details) in events {
-        record.last_event = events::append(db, number, event, details, now)?;
+        record.last_event = events::append(db, number, event, details, is_correction, now)?;
     }
     if (has_new_wording || !events.is_empty()) && !record.asker.id.is_demo() {
         decisions::index(db, number, &record, &after, now)?;

@@ -8,9 +8,9 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use image::{ImageFormat, Rgb, RgbImage};
-use querent_answering::{Answering, Asker, Error, Record, Role};
+use querent_answering::{Answering, Asker, Error, RecentFilter, Record, Role};
 use querent_core::{Edit, RuleError, State, Via};
-use querent_store::{Presence, Store};
+use querent_store::{Presence, Start, Store};
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
@@ -158,5 +158,60 @@ fn an_image_is_refused_wherever_it_is_cut_off() {
             let why = add(&whole[..length]).unwrap_err().to_string();
             assert!(length < 32 || why.starts_with("photo is cut off"), "{length}: {why}");
         }
+    }
+}
+
+#[test]
+fn a_correction_begun_before_the_interview_changed_is_refused_and_keeps_its_drafts() {
+    let (_folder, store) = fresh();
+    let edit =
+        |record: &mut Record, edits: &[Edit]| store.edit(record, edits, &Via::Terminal.into(), 0);
+    let request = json!({"wait": false, "questions": ["A?", "B?"]});
+    let (mut live, _waiting) = start(&store, &asker("a", "/p"), request, 0);
+    edit(&mut live, &[say("q1", "old"), say("q2", "b"), Edit::Submit]).unwrap();
+    let mut copy = store.start_correction(&live.id, 0).unwrap();
+    edit(&mut copy, &[say("q2", "mine")]).unwrap();
+    store.update(&live.id, 0, |_, it| Ok::<_, querent_store::Error>(it.resume(0))).unwrap();
+    edit(&mut live, &[say("q1", "new"), Edit::Submit]).unwrap();
+
+    let refused = edit(&mut copy, &[Edit::Submit]);
+    assert!(matches!(refused, Err(Error::Rule(RuleError::CorrectionOutdated))));
+    let text = |of: &Record, at: usize| {
+        store.get(&of.id).unwrap().interview.entries[at].response.draft.text.clone()
+    };
+    assert_eq!([text(&live, 0), text(&copy, 1)], ["new", "mine"]);
+    assert_eq!(text(&store.start_correction(&live.id, 0).unwrap(), 0), "new");
+}
+
+#[test]
+fn an_unheard_correction_does_not_make_a_result_uncollected() {
+    let ((_folder, store), asker) = (fresh(), asker("a", "/p"));
+    let (mut record, _) = ask(&store, &asker);
+    let blank = record.interview.clone();
+    store.edit(&mut record, &[say("q1", "old"), Edit::Submit], &Via::Terminal.into(), 0).unwrap();
+    store.mark_read(&record.id, &asker.id, record.last_event).unwrap();
+    let mut copy = store.start_correction(&record.id, 0).unwrap();
+    store.edit(&mut copy, &[say("q1", "new"), Edit::Submit], &Via::Terminal.into(), 0).unwrap();
+
+    assert_eq!(store.unread_corrections(&asker.id).unwrap().len(), 1);
+    assert_eq!(store.outstanding(&asker.id).unwrap(), []);
+    let repeated = store.start_call((&asker, ""), blank, Arc::new(|| {}), |earlier| {
+        assert!(earlier.is_empty());
+        Start::New
+    });
+    repeated.unwrap();
+}
+
+#[test]
+fn recent_interviews_are_filtered_before_the_limit() {
+    let (_folder, store) = fresh();
+    let [sent, cancelled] = [(Edit::Submit, 1), (Edit::Cancel, 2)].map(|(ending, at)| {
+        let (mut record, _) = ask(&store, &asker("a", "/p"));
+        store.edit(&mut record, &[ending], &Via::Terminal.into(), at).unwrap();
+        record.id
+    });
+    for (was_sent, id) in [(true, sent), (false, cancelled)] {
+        let filter = RecentFilter { was_sent: Some(was_sent), limit: 1, ..Default::default() };
+        assert_eq!(store.recent(&filter).unwrap().items[0].id, id);
     }
 }

@@ -129,11 +129,18 @@ impl Interview {
     pub fn resume(&mut self, now: Millis) -> Vec<Event> {
         self.active_at = now;
         self.credit_to(None);
+        let mut events = Vec::new();
+        // A finished plan's confirmation is not asked again, even if a correction made it stale.
+        if self.live.as_ref().is_some_and(|live| live.plan.is_some())
+            && self.confirmation().is_some_and(|at| self.entries[at].response.flags.stale)
+        {
+            events = self.drop_confirmation("An answer was corrected.");
+        }
         if let Some(live) = self.live.as_mut().filter(|live| live.plan.is_some()) {
             (live.plan, live.final_question, live.confirmation) = (None, None, None);
         }
         let was_open = std::mem::replace(&mut self.state, State::Open) == State::Open;
-        if was_open { Vec::new() } else { vec![Event::Reopened] }
+        (!was_open).then_some(Event::Reopened).into_iter().chain(events).collect()
     }
 
     /// The interview with only what the agent has been sent.

@@ -83,7 +83,7 @@ impl Interview {
     }
 
     /// Marks as stale every answer that depends on this question, directly or not.
-    pub(super) fn mark_dependents_stale(&mut self, position: usize) -> Vec<Event> {
+    pub(crate) fn mark_dependents_stale(&mut self, position: usize) -> Vec<Event> {
         let mut changed = HashSet::from([self.entries[position].question.id.clone()]);
         let mut above: Vec<usize> = Vec::new();
         loop {

@@ -6,7 +6,8 @@ use super::PlanConfirmation;
 use crate::report::{age_remark, line_name};
 use crate::text::{one_line, quote};
 use crate::{
-    AnswerReport, AnswerStatus, Event, EventNumber, Interview, LoggedEvent, Millis, State,
+    AnswerReport, AnswerStatus, CorrectionReport, Event, EventNumber, Interview, LoggedEvent,
+    Millis, State,
 };
 
 /// An open question's text is cut to this length, since every update repeats it.
@@ -17,6 +18,8 @@ pub enum Update {
     /// Each question that changed, as it now stands.
     Answers(Vec<AnswerReport>),
     Note(Note),
+    /// Answers that the person changed after the interview had ended.
+    Corrected(CorrectionReport),
     /// The person has closed it, it has timed out, or another agent has written its plan.
     Ended,
 }
@@ -45,21 +48,32 @@ impl Default for UpdateStyle {
 impl Update {
     /// Groups numbered events into updates, each with the number of its last event.
     /// What the agent did itself is left out.
-    pub fn from_log(interview: &Interview, log: &[LoggedEvent]) -> Vec<(EventNumber, Update)> {
+    pub fn from_log(
+        id: &str,
+        interview: &Interview,
+        log: &[LoggedEvent],
+    ) -> Vec<(EventNumber, Update)> {
         let statuses = interview.statuses();
         let mut all: Vec<(EventNumber, Update)> = Vec::new();
         let names = interview.unique_names();
-        for LoggedEvent { number, event, details, .. } in log {
+        let mut is_correcting = false;
+        for logged @ LoggedEvent { number, event, .. } in log {
+            is_correcting = matches!(event, Event::Corrected { .. })
+                || is_correcting && matches!(event, Event::Staled { .. });
+            if is_correcting {
+                if let Some((reach, Update::Corrected(report))) = all.last_mut() {
+                    *reach = *number;
+                    report.add(logged);
+                } else {
+                    let report = CorrectionReport::from_log(id, std::slice::from_ref(logged));
+                    all.push((*number, Update::Corrected(report)));
+                }
+                continue;
+            }
             let question = match event {
                 Event::Decided { question, .. }
                 | Event::Undecided { question }
-                | Event::Corrected { question: Some(question), .. }
                 | Event::Staled { question } => question,
-                Event::Corrected { question: None, .. } => {
-                    let text = details.text.clone().unwrap_or_default();
-                    all.push((*number, Update::Note(Note { question: None, text })));
-                    continue;
-                }
                 Event::Noted { question, text } => {
                     let note = Note { question: question.clone(), text: text.clone() };
                     all.push((*number, Update::Note(note)));
@@ -86,10 +100,11 @@ impl Update {
         all
     }
 
-    pub fn answers(&self) -> &[AnswerReport] {
+    pub fn answers(&self) -> Vec<&AnswerReport> {
         match self {
-            Update::Answers(answers) => answers,
-            Update::Note(_) | Update::Ended => &[],
+            Update::Answers(answers) => answers.iter().collect(),
+            Update::Corrected(report) => report.answers.iter().map(|it| &it.answer).collect(),
+            Update::Note(_) | Update::Ended => Vec::new(),
         }
     }
 
@@ -132,6 +147,7 @@ impl Update {
             Update::Answers(answers) => {
                 answers.iter().map(style.answer_line).collect::<Vec<_>>().join("\n")
             }
+            Update::Corrected(report) => report.to_text(),
             Update::Note(Note { question: None, text }) => format!("User note: {}", quote(text)),
             Update::Note(Note { question: Some(question), text }) => {
                 format!("User note on {}: {}", one_line(question), quote(text))

@@ -16,6 +16,9 @@ pub struct CorrectionReport {
     /// The note on the whole, if that was changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// In a live interview: the ids of the answers that rested on a corrected one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stale: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,20 +31,23 @@ pub struct CorrectedAnswer {
 impl CorrectionReport {
     /// The corrections among these events of the interview with this id.
     pub fn from_log(id: &str, log: &[LoggedEvent]) -> Self {
-        let mut report = Self { interview: id.to_owned(), answers: Vec::new(), note: None };
-        for LoggedEvent { event, details, .. } in log {
-            match (event, &details.answer) {
-                (Event::Corrected { was: Some(was), .. }, Some(answer)) => {
-                    let (answer, was) = (answer.clone(), AnswerReport::clone(was));
-                    report.answers.push(CorrectedAnswer { answer, was });
-                }
-                (Event::Corrected { question: None, .. }, _) => {
-                    report.note.clone_from(&details.text)
-                }
-                _ => {}
-            }
-        }
+        let (answers, stale) = Default::default();
+        let mut report = Self { interview: id.to_owned(), answers, note: None, stale };
+        log.iter().for_each(|logged| report.add(logged));
         report
+    }
+
+    pub(crate) fn add(&mut self, LoggedEvent { event, details, .. }: &LoggedEvent) {
+        match (event, &details.answer) {
+            (Event::Corrected { was: Some(was), .. }, Some(answer)) => {
+                self.stale.retain(|id| *id != answer.id);
+                let (answer, was) = (answer.clone(), AnswerReport::clone(was));
+                self.answers.push(CorrectedAnswer { answer, was });
+            }
+            (Event::Corrected { question: None, .. }, _) => self.note.clone_from(&details.text),
+            (Event::Staled { question }, _) => self.stale.push(question.clone()),
+            _ => {}
+        }
     }
 
     pub fn to_text(&self) -> String {
@@ -57,6 +63,9 @@ impl CorrectionReport {
         });
         let note =
             self.note.iter().map(|note| format!("Corrected note on the whole: {}", quote(note)));
-        [heading].into_iter().chain(answers).chain(note).collect::<Vec<_>>().join("\n")
+        let stale = (!self.stale.is_empty()).then(|| {
+            format!("Corrected premise, so now stale: {}", one_line(&self.stale.join(", ")))
+        });
+        [heading].into_iter().chain(answers).chain(stale).chain(note).collect::<Vec<_>>().join("\n")
     }
 }

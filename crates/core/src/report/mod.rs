@@ -51,7 +51,7 @@ pub struct Report {
     pub plan: Option<String>,
     #[serde(default, rename = "live", skip_serializing_if = "is_false")]
     pub is_live: bool,
-    /// To this asker's earlier interviews.
+    /// Corrections to this asker's earlier interviews.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub corrections: Vec<CorrectionReport>,
 }

@@ -105,8 +105,10 @@ impl Interview {
         if !is_same_text(&draft.text, &carried.text) {
             add(UnsentKind::OwnWords, "Your words", &draft.text);
         }
+        // An answer from store format 1 carried an option's words as its own text.
+        let readings = [&carried, &question.with_text_on_options(carried.clone())];
         for it in &draft.clarifications {
-            if carried.clarification(it.option) != Some(&it.text) {
+            if readings.iter().all(|sent| sent.clarification(it.option) != Some(&it.text)) {
                 add(
                     UnsentKind::OptionText,
                     &format!("Your words for {}", label_of(it.option)),

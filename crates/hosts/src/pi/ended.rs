@@ -1,11 +1,9 @@
 //! `/amend` and `/questions`: going back to an interview that has ended.
 
-use std::fs::File;
-
 use anyhow::{Result, ensure};
 use querent_answering::{Answering, InterviewId, RecentFilter, Summary, open_again};
-use querent_core::{Status, Via, text};
-use querent_system::{OrLog, now};
+use querent_core::{Via, text};
+use querent_system::{OrLog, files, now};
 use querent_tui::clock;
 
 use super::protocol::{EndedInterview, FromBridge, Reopened};
@@ -34,7 +32,7 @@ impl Queue {
     pub fn watch_late_answers(&mut self) {
         let store = self.engine.store().or_log("open the store");
         if let Some(file) = store.and_then(|store| store.late_answers_file())
-            && File::options()
+            && files::private_file()
                 .append(true)
                 .create(true)
                 .open(&file)
@@ -66,10 +64,9 @@ impl Queue {
     }
 
     fn ended(&mut self, was_sent: bool) -> Result<Vec<EndedInterview>> {
-        let filter = RecentFilter { asker: Some(self.asker.id.clone()), limit: MOST_LISTED };
-        let mut ended = self.engine.store()?.recent(&filter)?.items;
-        ended.retain(|it| (it.status == Status::Submitted) == was_sent);
-        Ok(ended.iter().map(choice).collect())
+        let (asker, was_sent) = (Some(self.asker.id.clone()), Some(was_sent));
+        let filter = RecentFilter { asker, was_sent, limit: MOST_LISTED };
+        Ok(self.engine.store()?.recent(&filter)?.items.iter().map(choice).collect())
     }
 
     fn open_again(&mut self, id: &InterviewId) -> Result<()> {

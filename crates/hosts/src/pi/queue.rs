@@ -193,7 +193,7 @@ impl Queue {
     pub fn acknowledge(&mut self, ack: &str) {
         if let Some(ack) = Ack::parse(ack) {
             self.engine.acknowledge(&ack, now());
-            // One that was made while the result was on its way has waited for this.
+            // A correction is held back until the result that it corrects is acknowledged.
             self.tell_corrections();
         }
     }

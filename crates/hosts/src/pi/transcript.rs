@@ -3,7 +3,9 @@
 use querent_answering::{Record, Session};
 use querent_asking::{Ack, Amended, Delivery, Error, ReturnReason};
 use querent_core::live::Update;
-use querent_core::{AnswerReport, AnswerStatus, CorrectedAnswer, Interview, Report, Status, text};
+use querent_core::{
+    AnswerReport, AnswerStatus, CorrectedAnswer, CorrectionReport, Interview, Report, Status, text,
+};
 use querent_store::UnreadCorrection;
 
 use super::protocol::{Details, Mark, Row};
@@ -80,6 +82,7 @@ pub fn update(delivery: &Delivery, update: &Update) -> Details {
     let rows = match update {
         Update::Answers(answers) => answers.iter().map(|it| answer(it, &details.title)).collect(),
         Update::Note(sent) => vec![note(&sent.text)],
+        Update::Corrected(report) => corrected(report, &details.title),
         Update::Ended => vec![remark(Mark::Other, "Closed".into())],
     };
     Details { rows, ..details }
@@ -87,14 +90,17 @@ pub fn update(delivery: &Delivery, update: &Update) -> Details {
 
 pub fn correction(UnreadCorrection { record, report }: &UnreadCorrection, ack: &Ack) -> Details {
     let details = asking(&record.interview);
+    Details { ack: Some(ack.to_string()), rows: corrected(report, &details.title), ..details }
+}
+
+fn corrected(report: &CorrectionReport, title: &str) -> Vec<Row> {
     let row = |CorrectedAnswer { answer, was }: &CorrectedAnswer| {
         let [now, was] = [answer, was].map(AnswerReport::summary_without_mark);
-        let label = Some(text::one_line(&answer.question)).filter(|it| *it != details.title);
+        let label = Some(text::one_line(&answer.question)).filter(|it| it != title);
         let text = format!("{now} (corrected from {was})");
         Row { mark: Mark::Answered, label: label.unwrap_or_default(), text }
     };
-    let rows = report.answers.iter().map(row).chain(report.note.as_deref().map(note)).collect();
-    Details { ack: Some(ack.to_string()), rows, ..details }
+    report.answers.iter().map(row).chain(report.note.as_deref().map(note)).collect()
 }
 
 pub fn stopped(record: &Record) -> Details {

@@ -21,6 +21,8 @@ pub use self::saving::save;
 pub fn export_ending(store: &Store, record: &Record, settings: &Snapshots) {
     let is_interview_tool = ResultFormat::of(&record.interview) == ResultFormat::Interview;
     match record.interview.state {
+        // A correction's copy is only a way to edit the original.
+        _ if record.interview.corrects().is_some() => {}
         State::Submitted(via) => {
             recovery::discard(store, record);
             recovery::clean(&settings.recovery_folder);
@@ -41,9 +43,11 @@ pub fn export_ending(store: &Store, record: &Record, settings: &Snapshots) {
     }
 }
 
-/// Writes the interview's recovery file, or brings it up to date.
+/// Writes the interview's recovery file, or brings it up to date. A correction gets none.
 pub fn export_recovery(store: &Store, record: &Record, settings: &Snapshots) {
-    warn_of(recovery::write(store, record, &settings.recovery_folder));
+    if record.interview.corrects().is_none() {
+        warn_of(recovery::write(store, record, &settings.recovery_folder));
+    }
 }
 
 /// A failure is only mentioned: the store has the interview in any case.

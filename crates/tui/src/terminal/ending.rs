@@ -43,7 +43,7 @@ pub fn unsent_lines(interview: &Interview) -> Vec<String> {
 }
 
 /// [`unsent_lines`], or all that was entered if the store does not have it.
-pub(super) fn parting_lines(session: &mut Session) -> Vec<String> {
+pub(super) fn unsent_or_unsaved_lines(session: &mut Session) -> Vec<String> {
     session.save_drafts();
     let interview = session.interview();
     if session.warning().is_none() || matches!(interview.state, State::Submitted(_)) {

@@ -12,7 +12,7 @@ use querent_core::Millis;
 use termina::escape::csi::{Csi, Cursor};
 use termina::event::KeyCode;
 
-use super::ending::parting_lines;
+use super::ending::unsent_or_unsaved_lines;
 use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
@@ -166,7 +166,7 @@ impl PanelSurface {
         events: &Events,
     ) -> Result<ExitReason> {
         let reason = self.run_panel(session, from_inbox, events);
-        let lines = parting_lines(session).join("\n");
+        let lines = unsent_or_unsaved_lines(session).join("\n");
         let said =
             lines.lines().try_for_each(|line| self.screen.say(&Line::new(line, Tone::Warning)));
         reason.and_then(|reason| Ok(said.map(|()| reason)?))
