@@ -6,7 +6,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { eventually, listen } from "../browser/home.ts";
+import { eventually, freePort } from "../browser/home.ts";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 export const KEY = { enter: "\uE007", control: "\uE009" };
@@ -53,13 +53,6 @@ export async function startBrowser(test, name: "Firefox" | "WebKit") {
   return browser;
 }
 
-async function freePort() {
-  const probe = await listen();
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
-
 /** Elements are found by XPath, and waited for. */
 class Browser {
   constructor(name, address) {
@@ -67,7 +60,8 @@ class Browser {
   }
 
   async call(path, body) {
-    const init = body && { method: "POST", body: JSON.stringify(body) };
+    const headers = { "content-type": "application/json" };
+    const init = body && { method: "POST", headers, body: JSON.stringify(body) };
     const response = await fetch(this.address + path, init);
     const { value } = await response.json();
     if (response.ok) return value;

@@ -20,7 +20,8 @@ impl Engine {
         now: Millis,
     ) -> Result<()> {
         let store = self.store()?;
-        let filter = RecentFilter { asker: Some(asker.clone()), limit: RECENT_CALLS };
+        let filter =
+            RecentFilter { asker: Some(asker.clone()), limit: RECENT_CALLS, was_sent: None };
         let mut own = store.outstanding(asker)?;
         for ended in store.recent(&filter)?.items {
             own.push(store.get(&ended.id)?);

@@ -47,7 +47,7 @@ impl HostQuestion {
         let arguments = json!({"questions": questions}).to_string();
         let id = match session {
             Some(session) => AskerId::new(host, AskerKind::Hook, session),
-            None => AskerId::unique(host, AskerKind::Hook),
+            None => AskerId::unique(host, AskerKind::Script),
         };
         Ok(Self {
             asked: Vec::deserialize(&*questions)?,
