@@ -6,12 +6,28 @@ import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { COLOUR, eventually, faults, home, isUp } from "./support.ts";
 
+function keptKeys(page) {
+  return page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = resolve));
+    // Opening it before the page has would create it, empty.
+    if (!(await indexedDB.databases()).some(({ name }) => name === "querent-sign-in")) return [];
+    const database = (await done(indexedDB.open("querent-sign-in"))).target.result;
+    const { target } = await done(database.transaction("keys").objectStore("keys").getAll());
+    return target.result.map((it) => ({
+      fields: Object.keys(it).join(),
+      isReadable: it.key.extractable,
+    }));
+  });
+}
+
 test("a bookmark leads to the waiting question, with no tab or server left from before", async (t) => {
   const h = await home(t);
   const { id } = h.leave(["Earlier?"]);
   assert(!existsSync(h.path("~/querent/web")), "nobody has used the form");
   const first = await h.open(id);
   const [bookmark, browser] = [first.url(), first.context()];
+  await eventually(async () => (await keptKeys(first)).length > 0);
+  assert.deepEqual(await keptKeys(first), [{ fields: "digest,key,usedAt", isReadable: false }]);
   await first.close();
   h.run("answer", id, "q1=so");
   process.kill(h.server().pid, "SIGKILL");
@@ -22,14 +38,8 @@ test("a bookmark leads to the waiting question, with no tab or server left from 
   const page = await browser.newPage();
   await page.goto(bookmark);
   await page.getByRole("radio", { name: "Green" }).waitFor();
-  const kept = await page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = resolve));
-    const database = (await done(indexedDB.open("querent-sign-in"))).target.result;
-    const keys = (await done(database.transaction("keys").objectStore("keys").getAll())).target;
-    const stored = JSON.stringify([keys.result, localStorage]);
-    return [keys.result.map(({ key }) => key.extractable), stored.includes(sessionStorage.token)];
-  });
-  assert.deepEqual(kept, [[false], false], "the token cannot be read from what lasts");
+  const lasting = await page.evaluate(() => JSON.stringify(localStorage));
+  assert(!lasting.includes(await page.evaluate(() => sessionStorage.token)));
   await (await h.visit(bookmark)).sees("This page needs its link");
 });
 

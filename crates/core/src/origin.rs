@@ -42,6 +42,12 @@ impl Origin {
             match event {
                 Event::Text(words) | Event::Code(words) => plain += &words,
                 Event::Html(source) | Event::InlineHtml(source) => plain += &source,
+                // A heading or a list may end with no full stop, and would run into what follows.
+                Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::CodeBlock(_))
+                    if plain.trim_end().ends_with(char::is_alphanumeric) =>
+                {
+                    plain += " · "
+                }
                 Event::Start(Tag::Item) => plain += " • ",
                 // Without its line, struck text would say the opposite.
                 Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => {

@@ -32,7 +32,7 @@ fn the_end_of_a_long_text_is_kept_and_a_cut_code_block_stays_one() {
 #[test]
 fn an_excerpt_is_the_last_words_without_marks() {
     let origin = saying("# Plan\n\nI **ran** `it`, ~~twice~~:\n\n- one\n- <b>two</b>");
-    let whole = "Plan I ran it, ~~twice~~: • one • <b>two</b>";
+    let whole = "Plan · I ran it, ~~twice~~: • one • <b>two</b>";
     assert_eq!(origin.said_excerpt(100), Some((whole.into(), false)));
     assert_eq!(origin.said_excerpt(14), Some(("…• <b>two</b>".into(), true)));
 }

@@ -35,6 +35,8 @@ export async function keptKeys(): Promise<SignInKey[]> {
 }
 
 export async function keepKey(key: SignInKey): Promise<void> {
+  // Glimpse has no bookmarks, and its web view may ask for the keychain in order to store a key.
+  if ("glimpse" in window) return;
   await inStore("readwrite", (store) => store.put({ ...key, usedAt: Date.now() }));
   for (const { digest } of (await keptKeys()).slice(MOST_KEYS))
     await inStore("readwrite", (store) => store.delete(digest));

@@ -61,7 +61,8 @@ async function tryEachToken(): Promise<string> {
     // For a browser that refuses to keep the key.
     sessionStorage.setItem("token", signedIn.token);
     sessionStorage.removeItem("ticket");
-    if (keptToken !== signedIn.token) await keepKey(await keyOf(signedIn.token));
+    // Storage that is slow must not hold up the page.
+    if (keptToken !== signedIn.token) void keyOf(signedIn.token).then(keepKey);
     keptToken = signedIn.token;
     return signedIn.bearer;
   }
