@@ -1,5 +1,6 @@
 // Each scenario starts and ends with an idle host and nothing pending.
 import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
 import type { Agent, Call, Step } from "./agent.ts";
 import { eventually, repeatUntil } from "./eventually.ts";
 import { BINARY } from "./home.ts";
@@ -102,13 +103,16 @@ export async function survivesEscape(agent: Agent) {
   const inbox = await openInbox(agent);
   const aborted = await ask(agent, askHuman(question));
   await agent.interrupt();
+  const waiting = () => agent.home.pending().map(({ askerWaiting }) => askerWaiting);
+  // Gemini CLI does not tell the server, so only its screen shows which call is waiting.
+  const isTold = agent.name !== "gemini";
+  if (isTold)
+    await eventually("the call to stop waiting", () => isDeepStrictEqual(waiting(), [false]));
   agent.saveScreens("escape");
 
   const step = await agent.prompt(askHuman(question));
-  await eventually("the repeat to wait", () => {
-    const pending = agent.home.pending();
-    return pending.length === 1 && pending[0]?.askerWaiting;
-  });
+  if (!isTold) await agent.pane.sees(/cancelled.*looked at the schema.*querent inbox/s);
+  await eventually("the repeat to wait", () => isDeepStrictEqual(waiting(), [true]));
   await chooseInPanel(inbox, question, "Redis");
   await modelGets(agent, step, "Redis");
   assert.deepEqual(optionsIn(aborted.step.result), [], aborted.step.result);
