@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Reply } from "./apis.ts";
 import { repeatUntil, within } from "./eventually.ts";
 import { Home, type Pane } from "./home.ts";
-import { HOSTS, type Host, type HostName } from "./hosts.ts";
+import { HOSTS, type Host, type HostName, TITLE } from "./hosts.ts";
 import { findTool, serveModel, type Turn } from "./model.ts";
 
 /** What the model says before each call. */
@@ -77,7 +77,7 @@ export class Agent {
         hasResult = false;
       }
     }
-    if (!step || turn.tools.length === 0) return { text: "Tide tables" };
+    if (!step || turn.tools.length === 0) return { text: TITLE };
     step.turns.push(turn);
     // No Enter that is meant for the prompt may reach a dialog.
     await step.typed.promise;

@@ -8,7 +8,9 @@ import * as play from "./scenarios.ts";
 const ALL = Object.keys(HOSTS) as HostName[];
 /** Codex's servers run under a daemon, which does not know the agent's pane. */
 const WITH_PANE = ALL.filter((name) => name !== "codex");
-const WITH_OWN_TOOL: HostName[] = ["claude", "opencode"];
+const SILENT_ON_ESCAPE: HostName[] = ["codex", "gemini"];
+const CANCELLING = ALL.filter((name) => !SILENT_ON_ESCAPE.includes(name));
+const { WITH_OWN_TOOL } = play;
 
 const SCENARIOS: [string, HostName[], (agent: Agent) => Promise<void>][] = [
   ["starts after `querent install`", ALL, (agent) => agent.start()],
@@ -16,7 +18,8 @@ const SCENARIOS: [string, HostName[], (agent: Agent) => Promise<void>][] = [
   ["a pane opens beside it, without the focus, and closes", WITH_PANE, play.answersInPane],
   ["its own form shows the question", ["codex"], play.answersInForm],
   ["the same call is asked again, and answered in the inbox", ALL, play.asksAgain],
-  ["Esc gives no answer, and a repeat gets one", ALL, play.survivesEscape],
+  ["Esc closes the pane with no answer, and a repeat gets one", CANCELLING, play.survivesEscape],
+  ["Esc gives no answer, and a repeat gets one", SILENT_ON_ESCAPE, play.survivesSilentEscape],
   ["/grill passes on the whole line", ["claude"], play.grillTakesTheLine],
   ["its own dialog answers first", WITH_OWN_TOOL, play.ownDialogWins],
   ["the inbox answers before its own dialog", WITH_OWN_TOOL, play.ownDialogLoses],

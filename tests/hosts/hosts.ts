@@ -3,6 +3,8 @@ import { join } from "node:path";
 
 const installed = (path: string) => join(import.meta.dirname, "node_modules", path);
 const KEY = "dummy-key";
+/** The name of the conversation, which the model also gives to a host that asks for one. */
+export const TITLE = "Tide tables";
 
 export interface Host {
   command: string[];
@@ -35,6 +37,8 @@ export const HOSTS = {
       installed("@anthropic-ai/claude-code-linux-x64/claude"),
       "--permission-mode",
       "default",
+      "--name",
+      TITLE,
     ],
     env: {
       ANTHROPIC_BASE_URL: url,

@@ -1,4 +1,4 @@
-// What the person does in Querent's panel and in the hosts' own dialogs.
+// What the person does in Querent's panel and in the hosts' own forms.
 import { eventually } from "./eventually.ts";
 import type { Pane } from "./home.ts";
 
@@ -19,13 +19,11 @@ export async function chooseInPanel(panel: Pane, question: string, option: Optio
   panel.press("Enter");
 }
 
-/** Moves the cursor of a host's form or dialog down to an option, and takes it. */
+/** A host's form starts on a row that chooses nothing. */
 export async function chooseInForm(pane: Pane, option: Option) {
-  const cursor = () => [...pane.screen().matchAll(/^\s*[❯›] (?:\d\. )?(.+)/gm)].at(-1)?.[1]?.trim();
-  while (cursor() !== option) {
-    const before = cursor();
+  for (const row of OPTIONS.slice(0, OPTIONS.indexOf(option) + 1)) {
     pane.press("Down");
-    await eventually("the cursor to move", () => cursor() !== before);
+    await pane.sees(new RegExp(`[❯›] (\\d\\. )?${row}`));
   }
   pane.press("Enter");
 }

@@ -1,14 +1,17 @@
 // Each scenario starts and ends with an idle host and nothing pending.
 import assert from "node:assert/strict";
-import { isDeepStrictEqual } from "node:util";
-import type { Agent, Call, Step } from "./agent.ts";
+import { type Agent, type Call, REMARK, type Step } from "./agent.ts";
 import { eventually, repeatUntil } from "./eventually.ts";
-import { BINARY } from "./home.ts";
+import { BINARY, type Pane } from "./home.ts";
+import { type HostName, TITLE } from "./hosts.ts";
 import { findTool, type Turn } from "./model.ts";
 import { chooseInForm, chooseInPanel, OPTIONS, type Option } from "./person.ts";
 
 /** Part of the server's `instructions`. */
 const WAITING_RULE = "never assume an answer";
+/** The hosts whose own question tool Querent joins. They also tell it about the conversation. */
+export const WITH_OWN_TOOL: HostName[] = ["claude", "opencode"];
+const OWN_DIALOG = /4\. Type (something else|your own answer)/;
 const FIRST_QUESTION = "Which store for the tides?";
 
 const askHuman = (question: string): Call => ({
@@ -42,6 +45,19 @@ const nothingPending = ({ home }: Agent) =>
 const noPaneBeside = ({ pane }: Agent) =>
   eventually("Querent's pane to close", () => pane.neighbours().length === 0);
 
+async function paneBeside({ pane }: Agent, question: string) {
+  const panel = await eventually("Querent's pane", () => pane.neighbours()[0]);
+  await panel.sees(question);
+  assert(pane.hasFocus());
+  return panel;
+}
+
+/** What makes the inbox enough to decide from. */
+async function showsOrigin(inbox: Pane) {
+  await inbox.sees(REMARK);
+  await inbox.sees(TITLE);
+}
+
 async function modelGets(agent: Agent, step: Step, option: Option) {
   const result = await agent.finish(step);
   assert.deepEqual(optionsIn(result), [option], result);
@@ -70,9 +86,7 @@ export async function seesTheTool(agent: Agent) {
 
 export async function answersInPane(agent: Agent) {
   const { step } = await ask(agent, askHuman(FIRST_QUESTION));
-  const panel = await eventually("Querent's pane", () => agent.pane.neighbours()[0]);
-  await panel.sees(FIRST_QUESTION);
-  assert(agent.pane.hasFocus());
+  const panel = await paneBeside(agent, FIRST_QUESTION);
   agent.saveScreens("pane");
   await chooseInPanel(panel, FIRST_QUESTION, "Postgres");
   await modelGets(agent, step, "Postgres");
@@ -99,21 +113,34 @@ export async function asksAgain(agent: Agent) {
 
 export async function survivesEscape(agent: Agent) {
   const question = "Which store for the berths?";
+  const aborted = await ask(agent, askHuman(question));
+  await paneBeside(agent, question);
+  await agent.interrupt();
+  await noPaneBeside(agent);
+
+  const step = await agent.prompt(askHuman(question));
+  await chooseInPanel(await paneBeside(agent, question), question, "Redis");
+  await modelGets(agent, step, "Redis");
+  assert.deepEqual(optionsIn(aborted.step.result), [], aborted.step.result);
+}
+
+/** For hosts that do not tell the server of an Esc, so that the first call goes on waiting. */
+export async function survivesSilentEscape(agent: Agent) {
+  const question = "Which store for the berths?";
   // With an inbox open there is no form, which would take the Esc for itself.
   const inbox = await openInbox(agent);
   const aborted = await ask(agent, askHuman(question));
   await agent.interrupt();
-  const waiting = () => agent.home.pending().map(({ askerWaiting }) => askerWaiting);
-  // Gemini CLI does not tell the server, so only its screen shows which call is waiting.
-  const isTold = agent.name !== "gemini";
-  if (isTold)
-    await eventually("the call to stop waiting", () => isDeepStrictEqual(waiting(), [false]));
-  agent.saveScreens("escape");
 
   const step = await agent.prompt(askHuman(question));
-  if (!isTold) await agent.pane.sees(/cancelled.*looked at the schema.*querent inbox/s);
-  await eventually("the repeat to wait", () => isDeepStrictEqual(waiting(), [true]));
+  await agent.pane.sees(/(cancelled|interrupted).*schema.*(querent inbox|Calling querent)/s);
   await chooseInPanel(inbox, question, "Redis");
+  await eventually("the repeat to end", () => {
+    // An answer that overtakes the repeat goes to the first call, and the person is asked again.
+    const again = agent.home.pending().find(({ id }) => id !== aborted.id);
+    if (again) agent.home.querent("answer", again.id, "q1=Redis");
+    return again || step.result;
+  });
   await modelGets(agent, step, "Redis");
   assert.deepEqual(optionsIn(aborted.step.result), [], aborted.step.result);
   await inbox.close();
@@ -125,6 +152,7 @@ export async function turnsPaneOff(agent: Agent) {
   const inbox = await openInbox(agent);
   const { step } = await ask(agent, askHuman(question));
   await inbox.sees(question);
+  if (WITH_OWN_TOOL.includes(agent.name)) await showsOrigin(inbox);
   agent.saveScreens("inbox");
   await chooseInPanel(inbox, question, "SQLite");
   await modelGets(agent, step, "SQLite");
@@ -140,20 +168,19 @@ async function askOwnQuestion(agent: Agent, question: string) {
   await agent.pane.sees(OWN_DIALOG);
   await agent.pane.sees(question);
   await inbox.sees(question);
+  await showsOrigin(inbox);
   assert.deepEqual(agent.pane.neighbours(), []);
   return { step, inbox };
 }
-
-const OWN_DIALOG = /4\. Type (something else|your own answer)/;
 
 export async function ownDialogWins(agent: Agent) {
   const question = "Which store for the charts?";
   const { step, inbox } = await askOwnQuestion(agent, question);
   agent.saveScreens("own-dialog");
   await repeatUntil(
-    "the dialog to close",
+    "the dialog to take the key",
     () => agent.pane.press("2"),
-    () => !agent.pane.shows(OWN_DIALOG),
+    () => step.result,
   );
   await modelGets(agent, step, "Postgres");
   await eventually("the inbox to drop the question", () => !inbox.shows("3. Redis"));
@@ -172,13 +199,9 @@ export async function ownDialogLoses(agent: Agent) {
 
 export async function ownDialogIsDismissed(agent: Agent) {
   const { step, inbox } = await askOwnQuestion(agent, "Which store for the ferries?");
-  await repeatUntil(
-    "the dialog to close",
-    () => agent.pane.press("Escape"),
-    () => !agent.pane.shows(OWN_DIALOG),
-    5000,
-  );
-  await nothingPending(agent);
+  // Further presses would open the host's history, so they come late.
+  const dismiss = () => agent.pane.press("Escape");
+  await repeatUntil("the interview to close", dismiss, () => !agent.home.pending().length, 10_000);
   await agent.finish(await agent.prompt());
   assert.deepEqual(optionsIn(step.result), [], step.result);
   assert.deepEqual(JSON.parse(agent.home.querent("log", "--json", "ferries")), []);
