@@ -110,7 +110,8 @@ test("an answer that is too long stays on the page, and the others are saved", a
   const here = await home(t);
   const { id } = here.leave([{ question: "Why?" }, { question: "And?" }]);
   const page = await openAndLoseServer(here, id);
-  const tooLong = "too long ".repeat(120_000);
+  // Three bytes to a character, since laying the text out is what takes the time.
+  const tooLong = `${"€".repeat(39)} `.repeat(9200);
   await why(page).fill(tooLong);
   await page.getByRole("textbox", { name: "And?", exact: true }).fill("brief");
   here.link();
