@@ -44,18 +44,27 @@ install_python_client() {
   cp $wanted "$place/installed.txt"
 }
 
-# Sets CHROMIUM, unless it is set. This is the one thing installed outside the checkout.
+# Debian's packages are all that is installed outside the checkout. Several scripts may be at it.
+apt_install() {
+  local as_root=sudo
+  [ "$(id -u)" != 0 ] || as_root=
+  echo "Installing $* with apt." >&2
+  mkdir -p "$tools"
+  (
+    flock 9
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq --no-install-recommends "$@" >/dev/null
+  ) 9>"$tools/apt.lock"
+}
+
+# Sets CHROMIUM, unless it is set.
 find_chromium() {
   local name
   for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome \
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'; do
     CHROMIUM=$(command -v "$name") && export CHROMIUM && return
   done
-  echo "The browser tests need Chromium; installing it with apt. Set CHROMIUM to use another." >&2
-  local as_root=sudo
-  [ "$(id -u)" != 0 ] || as_root=
-  $as_root apt-get update -qq
-  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq \
-    --no-install-recommends chromium chromium-headless-shell fonts-liberation
+  echo "The browser tests need Chromium. Set CHROMIUM to use one that is not on PATH." >&2
+  apt_install chromium chromium-headless-shell fonts-liberation
   CHROMIUM=$(command -v chromium) && export CHROMIUM
 }
