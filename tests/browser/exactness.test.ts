@@ -154,7 +154,7 @@ test("words that another surface's submit left behind stay on screen", async (t)
   assert.equal(await page.locator("blockquote").innerText(), "half a thought");
 });
 
-test("typing goes on in its field after a click has closed a dialog", async (t) => {
+test("typing goes on in its field after a dialog, wherever Tab or a click has been", async (t) => {
   const h = await home(t);
   const asker = await h.ask(["Why?", "How?"]);
   const page = await h.open(asker.id);
@@ -163,4 +163,8 @@ test("typing goes on in its field after a click has closed a dialog", async (t) 
   await page.press("Keep answering");
   await page.keyboard.type("is ");
   assert.equal(await page.getByRole("textbox", { name: "Why?" }).inputValue(), "it is calm");
+
+  await page.keys("Escape", "Tab", "Tab");
+  await page.keyboard.type("so ");
+  assert.equal(await page.getByRole("textbox", { name: "Why?" }).inputValue(), "it is so calm");
 });

@@ -60,17 +60,20 @@ export function Dialog({ title, stay, go, onClose, onStay, onGo, children }: Pro
     hide.current?.();
     onClose();
   };
+  useLayoutEffect(() => {
+    const typeOn = (event: KeyboardEvent): void => {
+      if (isCharacter(event) && event.key !== " ") close();
+    };
+    // On the document, since Tab can take the focus out of a dialog.
+    document.addEventListener("keydown", typeOn);
+    return () => document.removeEventListener("keydown", typeOn);
+  });
   const goBack = (): void => {
     close();
     onStay?.();
   };
   return (
-    <dialog
-      ref={dialog}
-      aria-labelledby={heading}
-      onCancel={goBack}
-      onKeyDown={(event) => isCharacter(event) && event.key !== " " && close()}
-    >
+    <dialog ref={dialog} aria-labelledby={heading} onCancel={goBack}>
       <h2 id={heading}>{title}</h2>
       {children}
       <div class="buttons">
