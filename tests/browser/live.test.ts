@@ -254,3 +254,22 @@ test("over a slow link, typing on after a send stays off what was sent", async (
   await page.keys("Enter");
   await eventually(() => result().answers[2].selected?.length === 2);
 });
+
+test("Enter shows an option's earlier words before it sends them", async (t) => {
+  const h = await home(t);
+  const { id } = h.leave({ wait: false, questions: [DATABASE] });
+  const page = await h.open(id);
+  const words = page.getByRole("textbox", { name: "Clarification of SQLite" });
+  await page.getByRole("radio", { name: "SQLite" }).click();
+  await words.fill("for now");
+  await page.getByRole("radio", { name: "Postgres" }).click();
+  await page.sees("This will not be sent:");
+  await page.keys("ArrowUp", "Enter");
+  await page.getByText("This will not be sent:").waitFor({ state: "hidden" });
+  await words.fill("for good");
+  await words.press("Enter");
+  await page.shows("Nothing is open");
+  const events = h.run("events", id, "--no-follow");
+  assert.match(events, /for good/);
+  assert.doesNotMatch(events, /for now/);
+});

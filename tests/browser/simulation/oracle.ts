@@ -63,7 +63,9 @@ function wasShownAt({ shown, control, how }: Press, answer: Answer, isLive: bool
   const isChosenNow = isLive && how !== "Control+Enter" && marks === chosen;
   if (!card || (card.marks.join() !== marks && !isChosenNow)) return false;
   const words = [answer.text, ...(answer.selected ?? []).map(({ note }) => note)].join("");
-  const due = { skipped: "", discuss: card.own }[answer.status] ?? card.answer;
+  // The words of an option that this very press gave up do not go.
+  const kept = card.marks.join() === marks ? card.answer : "";
+  const due = { skipped: "", discuss: card.own }[answer.status] ?? kept;
   return isWithin(words, card.text) && isWithin(due, `${words} ${answer.attachments}`);
 }
 

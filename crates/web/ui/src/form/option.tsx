@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { Blocks } from "../content/blocks.tsx";
 import type { InterviewState } from "../state/interview.ts";
+import { textFor } from "../state/overlay.ts";
 import type { Card, ChoiceContent } from "../wire.generated.ts";
 import { Ask } from "./assist-conversation.tsx";
 import { hasMod, isComposing } from "./keyboard.ts";
@@ -52,7 +53,10 @@ export function Option({ interview, card, choice, at, canAsk, words }: OptionPro
       event.preventDefault();
       // The wait for the server must not carry an early Enter past a new question's first moment.
       if (interview.liveNavigator?.isArmed.value === false) return;
+      const earlier = textFor(at, interview.item(question)?.field.draft.clarifications);
       if (!isMulti) choose();
+      // Choosing it brings back words that the page said would not be sent, so they are shown first.
+      if (interview.liveNavigator && !isChosen && earlier.trim()) return;
       void advanceWhen(interview.flush(), button);
     }
   };
