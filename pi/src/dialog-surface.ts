@@ -38,14 +38,19 @@ export class DialogSurface implements Surface {
       if (!signal.aborted)
         this.ui.notify(`Querent's dialog failed: ${errorMessage(error)}`, "error");
     }
-    if (signal.aborted) return;
     const value = typeof reply === "string" ? reply : null;
-    this.send({ type: "reply", dialog: message.dialog, value });
+    if (!signal.aborted) this.send({ type: "reply", dialog: message.dialog, value });
+    else if (message.type === "write" && value?.trim())
+      this.ui.notify(
+        `Querent: That question had closed, so this was not sent: ${value}`,
+        "warning",
+      );
   }
 
   private open(message: Dialog, signal: AbortSignal): Promise<string | undefined> {
     if (message.type === "pick") return this.ui.select(message.title, message.rows, { signal });
+    // A text box stays open in the client, and with the signal pi would drop its late reply.
     if (message.multiline) return this.ui.editor(message.title, message.text);
-    return this.ui.input(message.title, message.text, { signal });
+    return this.ui.input(message.title, message.text);
   }
 }

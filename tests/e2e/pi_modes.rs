@@ -115,6 +115,18 @@ fn a_dialog_that_is_dismissed_twice_cancels() {
 }
 
 #[test]
+fn text_that_comes_after_the_interview_has_ended_is_shown() {
+    let pi = Pi::new();
+    let mut client = Client::asking(&pi, &json!({"questions": ["Why?"]}));
+    let id = client.reply("Why?", "Answer").dialog("Your answer")["id"].clone();
+    pi.home.run(&["answer", &pi.home.pending_id(), "q1=because"]);
+    pi.model.turn().finish();
+    client.send(json!({"type": "extension_ui_response", "id": id, "value": "my essay"}));
+    let shows_it = |it: &Value| it["message"].to_string().contains("not sent: my essay");
+    eventually(|| "a notice".into(), || client.dialogs.try_iter().find(shows_it));
+}
+
+#[test]
 fn an_answer_that_a_stalled_bridge_returns_after_an_abort_follows_as_a_message() {
     let pi = Pi::new();
     let mut client = Client::asking(&pi, &colour());

@@ -1,5 +1,6 @@
 //! `--ui plain`.
 
+use nix::sys::signal::{SIGCONT, SIGHUP, SIGINT, SIGTSTP};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -103,4 +104,82 @@ fn lines_meant_for_one_interview_do_not_answer_the_next() {
     terminal.sees("2 pending").send("1\n").sees("1. Red").send("1\n1\n").sees("1. Yes");
     terminal.send("2\n").sees("Sent: Ship?");
     assert_eq!(home.run(&["show", &next]).out, "Ship?: No\n");
+}
+
+/// Waits for the prompt that follows `text`.
+fn prompted_after<'a>(terminal: &'a Pty, text: &str) -> &'a Pty {
+    terminal.until(&format!("a prompt after {text}"), |screen| {
+        screen.contains(text) && screen.trim_end().ends_with("\n>")
+    })
+}
+
+#[test]
+fn a_line_begun_before_a_prompt_is_shown_and_is_not_its_answer() {
+    let home = Home::new().with("TERM", "dumb");
+    let [bug, deploy] = ["Bug?", "Deploy?"].map(|it| home.leave_pending(&json!([it])));
+    let inbox = home.shell("exec \"$0\" inbox", (80, 40));
+    inbox.sees("2 pending").send("1\n").sees("Type your answer");
+    inbox.send("it crashes when ").sees("> it crashes when");
+    assert_eq!(home.run(&["answer", &bug, "q1=fixed"]).code, 0);
+    inbox.sees("\nDeploy?").send("I press save\n");
+    prompted_after(&inbox, "not taken: it crashes when I press save").send("later\n");
+    inbox.sees("Sent: Deploy?");
+    assert_eq!(home.run(&["show", &deploy]).out, "Deploy?: wrote \"later\"\n");
+}
+
+#[test]
+fn the_commands_of_the_list_work_in_a_question_that_came_up_by_itself() {
+    let home = Home::new().with("TERM", "dumb");
+    let mut inbox = home.shell("exec \"$0\" inbox", (80, 40));
+    inbox.sees("No questions are waiting").send("/rece").sees("\n/rece");
+    home.leave_pending(&json!(["Why?"]));
+    inbox.sees("> /rece").send("nt\n").sees("Recent, 0 ended").send("/list\n").sees("1. Why?");
+    prompted_after(inbox.send("1\n"), "Why?").send("/quit\n");
+    assert_eq!((inbox.ends(), inbox.is_restored(), home.pending().len()), (0, true, 1));
+}
+
+#[test]
+fn a_paste_waits_for_its_last_line_which_may_be_long_and_can_be_edited() {
+    let home = Home::new().with("TERM", "dumb");
+    let mut terminal = home.ask(&json!(["Log?"]), "--json");
+    terminal.sees("Type your answer").send("oops\x15one\n\nthree");
+    home.stored("one");
+    let long = " word".repeat(1200);
+    terminal.send(&long).send(" wrong \x17end語\x7f\n");
+    assert_eq!((terminal.ends(), terminal.is_restored()), (0, true));
+    let result: Value = serde_json::from_str(&home.result()).unwrap();
+    assert_eq!(result["answers"][0]["text"], format!("one\n\nthree{long} end"));
+    assert!(!terminal.written().contains('\x1b'));
+}
+
+#[test]
+fn continued_lines_are_kept_and_the_terminal_is_restored_however_the_prompts_end() {
+    for signal in [SIGINT, SIGHUP] {
+        let home = Home::new().with("TERM", "dumb");
+        let mut terminal = home.ask(&json!(["Why?"]), "");
+        terminal.sees("Type your answer").send("first \\\n");
+        let id = home.stored("first");
+        terminal.send("second").sees("> second");
+        kill(terminal.pid(), signal);
+        terminal.ends();
+        assert!(terminal.is_restored());
+        home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24)).sees("first \\nsecond");
+    }
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_and_ctrl_d_ends_the_input() {
+    let home = Home::new().with("TERM", "dumb");
+    let mut terminal = home.ask(&json!(["Why?"]), "");
+    terminal.sees("Type your answer").send("half").sees("> half");
+    kill(terminal.pid(), SIGTSTP);
+    terminal.until("the terminal's own modes", |_| terminal.is_restored());
+    // A signal to go on does nothing until the process has stopped.
+    terminal.until("the line again", |screen| {
+        kill(terminal.pid(), SIGCONT);
+        screen.matches("> half").count() == 2
+    });
+    assert!(!terminal.is_restored());
+    terminal.send("\x15\x04");
+    assert_eq!((terminal.ends(), terminal.is_restored()), (3, true));
 }

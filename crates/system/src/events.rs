@@ -34,6 +34,8 @@ pub enum Event {
     /// The store or the size of the terminal may have changed.
     Wake,
     Terminal(Vec<termina::Event>),
+    /// Keys as a terminal sent them, for plain prompts to make lines of.
+    Typed(Vec<u8>),
     Line(String),
     /// A line that is not text in UTF-8.
     BadLine(DecodeError),

@@ -5,7 +5,7 @@ use querent_core::{Millis, text};
 use super::{Inbox, InboxAction, Item};
 
 /// Typed in an interview, it goes back to the list.
-pub const WAY_BACK: &str = "/inbox";
+const WAY_BACK: &str = "/inbox";
 
 const HELP: &str = "Type a number to open it, /dismiss and a number, /list, /recent or /quit.";
 const RECENT_HELP: &str = "Type a number to correct or reopen it, or /list to go back.";
@@ -61,7 +61,7 @@ impl Numbers {
         match (line.as_str(), line.strip_prefix("/dismiss ")) {
             ("/quit", _) => Ok(InboxCommand::Act(InboxAction::Leave)),
             ("/recent", _) => Ok(InboxCommand::Act(InboxAction::ListRecent)),
-            ("" | "/list", _) => {
+            ("" | "/list" | WAY_BACK, _) => {
                 inbox.show_recent(None);
                 Ok(InboxCommand::List)
             }
@@ -87,6 +87,15 @@ impl Numbers {
         });
         format!("{}. {}", at + 1, describe(item, now))
     }
+}
+
+/// Whether `line` is a command of the list. These work in an interview too, since one may have come
+/// up by itself.
+pub fn is_command(line: &str) -> bool {
+    let line: String = line.trim().chars().map(text::half_width).collect();
+    let dismissed = line.strip_prefix("/dismiss ");
+    [WAY_BACK, "/list", "/recent", "/quit"].contains(&line.as_str())
+        || dismissed.is_some_and(|number| number.trim().parse::<usize>().is_ok())
 }
 
 /// What is said as an interview comes up.

@@ -216,6 +216,12 @@ fn question_rows(
         }
     };
     let ticked = if is_multi { draft.selected.clone() } else { Vec::new() };
+    // The words that the title shows go with the ticks.
+    let shows_words =
+        entry.has_unconfirmed_draft() || entry.answer().is_some_and(|it| it.text.is_some());
+    let own_words =
+        if is_multi && question.allow_other && shows_words { draft.text.as_str() } else { "" };
+    let is_blank = ticked.is_empty() && own_words.trim().is_empty() && draft.attachments.is_empty();
     let words = match question.kind {
         Kind::Image => "Attach an image…",
         Kind::Number | Kind::Text => "Answer…",
@@ -225,12 +231,8 @@ fn question_rows(
     let is_lone = interview.is_lone();
     let others = [
         (
-            if is_multi && ticked.is_empty() && draft.attachments.is_empty() {
-                "None of these"
-            } else {
-                "Done"
-            },
-            PromptAction::Choose(ticked.clone(), String::new()),
+            if is_multi && is_blank { "None of these" } else { "Done" },
+            PromptAction::Choose(ticked.clone(), own_words.to_owned()),
             is_multi || !draft.attachments.is_empty(),
         ),
         ("Go on", PromptAction::Next, !asks),

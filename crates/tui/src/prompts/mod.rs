@@ -2,6 +2,7 @@
 //! and dumb terminals, and a host's own [`dialogs`]. Both drive the same `PromptFlow`.
 
 pub mod dialogs;
+mod line_meaning;
 pub mod plain;
 mod wording;
 mod writing;
@@ -91,6 +92,11 @@ enum PromptAction {
     UndoAssist(AssistAction),
     UseModel(String),
     Stop,
+}
+
+/// The note on the question at `about`, or on the whole.
+fn note(about: Option<usize>, interview: &Interview) -> &str {
+    about.map_or(&interview.note, |at| &interview.entries[at].response.note)
 }
 
 impl PromptFlow {
@@ -224,10 +230,18 @@ impl PromptFlow {
                 }
             }
             PromptAction::Note(about, text) => {
-                let question = about.map(|_| question);
+                let (question, is_empty) = (about.map(|_| question), text.trim().is_empty());
+                let earlier = note(about, handle.interview()).trim_end();
+                let is_added = !earlier.is_empty() && text.starts_with(&format!("{earlier}\n"));
                 handle.edit(Edit::Note { question, text })?;
-                let is_sent = navigation::finish_note(about, handle)?;
-                self.remark = Some(if is_sent { "Note sent." } else { "Note kept." }.into());
+                let remark = match navigation::finish_note(about, handle)? {
+                    _ if is_empty => "There is no note now.",
+                    true if is_added => "Note sent, with what it said before.",
+                    true => "Note sent.",
+                    false if is_added => "Note kept, with what it said before.",
+                    false => "Note kept.",
+                };
+                self.remark = Some(remark.into());
                 self.step = self.page_step();
             }
             PromptAction::Go(step) => self.step = step,

@@ -1,17 +1,18 @@
 //! Numbered prompts and typed lines, with no escape codes or redrawing.
 
-use querent_core::assist::{CHIPS, Task};
-use querent_core::{Entry, Interview, Kind, Question, Stance, text};
+use querent_core::{Entry, Interview, Kind, text};
 
+use super::line_meaning::{LineError, assist_command, in_review, on_question};
 use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
-use super::{PromptAction, PromptFlow, Step};
-use crate::assist::{AssistAction, has_model};
+use super::{PromptAction, PromptFlow, Step, note};
+use crate::assist::has_model;
 use crate::content::spoken;
 use crate::{InterviewHandle, navigation};
 
-const HELP: &str = "\
+pub(super) const HELP: &str = "\
 /skip        skip this question
-/note TEXT   a note on this question; in the review, on the whole
+/note TEXT   add to the note on this question; in the review, on the whole
+/clear-note  remove that note
 /chat        ask to talk about this question first
 /accept      take every open recommendation
 /back /next  the previous or next question
@@ -25,33 +26,14 @@ const ASSIST_COMMANDS: &str = "\
 /ask N TEXT  ask it about option N
 /model NAME  use another model; /model alone, the usual one";
 
-/// Why a typed line did nothing. Its text is printed before the next prompt.
-#[derive(Debug, thiserror::Error)]
-enum LineError {
-    #[error("{HELP}")]
-    WantsHelp,
-    #[error("That was not taken.")]
-    ModelBusy,
-    #[error("Nothing is entered yet.")]
-    Empty,
-    #[error("Write the note after /note.")]
-    EmptyNote,
-    #[error("Nothing is chosen. /skip skips this.")]
-    NothingChosen,
-    #[error("Answer again, or /next for later.")]
-    Stale,
-    #[error("Nothing was sent. /note TEXT adds a note, and /cancel cancels.")]
-    NotSubmitted,
-    #[error("The options are 1 to {count}.")]
-    NoSuchOption { count: usize },
-}
-
 pub struct Plain {
     flow: PromptFlow,
     /// The step whose text was last printed. A retry prints only what changed.
     printed: Option<Step>,
-    /// Lines that ended in a backslash.
+    /// The lines so far of a reply that goes on.
     continued: String,
+    /// The note that those lines add to, as it was before they were stored in it.
+    note_before: Option<String>,
     /// Whether the last prompt said that nothing is open.
     is_resting: bool,
 }
@@ -62,6 +44,7 @@ impl Plain {
             flow: PromptFlow::new(interview),
             printed: None,
             continued: String::new(),
+            note_before: None,
             is_resting: false,
         }
     }
@@ -104,7 +87,12 @@ impl Plain {
         self.continued.is_empty() && (self.flow.poll_assist(handle) || has_arrived)
     }
 
-    /// Whether the last line ended in a backslash, so that the next belongs to the same reply.
+    /// Whether the last prompt said that nothing is open.
+    pub fn is_resting(&self) -> bool {
+        self.is_resting
+    }
+
+    /// Whether the next line belongs to the same reply as the last.
     pub fn is_continued(&self) -> bool {
         !self.continued.is_empty()
     }
@@ -115,7 +103,7 @@ impl Plain {
         let is_prose =
             entry.is_some_and(|it| !matches!(it.question.kind, Kind::Number | Kind::Image));
         let is_phrase = matches!(self.flow.step, Step::Phrase(..));
-        match self.interpret(line, interview) {
+        match self.interpret(&format!("{}{line}", self.continued), interview) {
             Ok(PromptAction::Write(_)) => is_prose && !is_phrase,
             other => matches!(other, Ok(PromptAction::Note(..))),
         }
@@ -124,17 +112,47 @@ impl Plain {
     pub fn reply(&mut self, line: &str, handle: &mut dyn InterviewHandle) {
         let line = text::clean(line);
         if let Some(start) = line.strip_suffix('\\') {
-            self.continued.extend([start, "\n"]);
-            return;
+            return self.continue_after(start, handle);
         }
         let whole = std::mem::take(&mut self.continued) + &line;
-        match self.interpret(&whole, handle.interview()) {
+        let action = self.interpret(&whole, handle.interview());
+        self.note_before = None;
+        match action {
             Ok(next) => self.flow.perform(next, handle),
             Err(LineError::WantsHelp) if has_model(handle) => {
                 self.flow.remark = Some(format!("{ASSIST_COMMANDS}\n{HELP}"));
             }
             Err(why) => self.flow.remark = Some(why.to_string()),
         }
+    }
+
+    /// Takes the start of a reply that goes on in the next line.
+    pub fn continue_after(&mut self, start: &str, handle: &mut dyn InterviewHandle) {
+        self.note_before = Some(self.earlier_note(handle.interview()).to_owned());
+        self.continued.extend([&text::clean(start), "\n"]);
+        self.keep_continued("", handle);
+    }
+
+    /// Stores the reply so far as a draft. `begun` is its line that has not ended.
+    pub fn keep_continued(&self, begun: &str, handle: &mut dyn InterviewHandle) {
+        let text = format!("{}{begun}", self.continued);
+        if self.takes_as_words(begun, handle.interview())
+            && let Ok(action) = self.interpret(text.trim_end(), handle.interview())
+        {
+            // What cannot be stored is declined again, and explained, when the reply ends.
+            let _ = self.flow.keep_unfinished(action, handle);
+        }
+    }
+
+    /// The question that a note is on, or `None` for the whole.
+    fn note_subject(&self, interview: &Interview) -> Option<usize> {
+        self.flow.position().filter(|at| interview.entries[*at].takes_answer())
+    }
+
+    /// The note that `/note` adds to.
+    fn earlier_note<'a>(&'a self, interview: &'a Interview) -> &'a str {
+        let stored = note(self.note_subject(interview), interview);
+        self.note_before.as_deref().unwrap_or(stored).trim_end()
     }
 
     fn instruction(&self, interview: &Interview) -> String {
@@ -191,7 +209,7 @@ impl Plain {
 
     fn interpret(&self, line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
         let position = self.flow.position();
-        let about = position.filter(|at| interview.entries[*at].takes_answer());
+        let about = self.note_subject(interview);
         if matches!(self.flow.step, Step::Waiting(_)) {
             return match line.trim() {
                 "" | "/back" => Ok(PromptAction::Stop),
@@ -206,12 +224,17 @@ impl Plain {
             return Ok(action);
         }
         if let Some(note) = line.trim_start().strip_prefix("/note ") {
-            return Ok(PromptAction::Note(about, note.to_owned()));
+            return match self.earlier_note(interview) {
+                _ if note.trim().is_empty() => Err(LineError::EmptyNote),
+                "" => Ok(PromptAction::Note(about, note.to_owned())),
+                earlier => Ok(PromptAction::Note(about, format!("{earlier}\n{note}"))),
+            };
         }
         // Any other command is the whole line, so "/cancel is the broken route" is an answer.
         Ok(match (line.trim(), &self.flow.step) {
             ("/help" | "?", _) => return Err(LineError::WantsHelp),
             ("/note", _) => return Err(LineError::EmptyNote),
+            ("/clear-note", _) => PromptAction::Note(about, String::new()),
             ("/skip", _) if position.is_some() => PromptAction::Skip,
             ("/chat", _) if position.is_some() => PromptAction::Discuss,
             ("/accept", _) => PromptAction::AcceptAll,
@@ -239,26 +262,6 @@ impl Plain {
             _ => PromptAction::Write(line.to_owned()),
         })
     }
-}
-
-fn assist_command(line: &str, question: Option<&Question>) -> Option<PromptAction> {
-    let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
-    Some(match (command, rest) {
-        ("/more", "") => PromptAction::Assist(Task::More),
-        ("/reword", "") => PromptAction::Assist(Task::Review),
-        ("/undo", "") => PromptAction::UndoAssist(AssistAction::Undo),
-        ("/remove", "") => PromptAction::UndoAssist(AssistAction::RemoveGenerated),
-        ("/model", name) if !name.contains(' ') => PromptAction::UseModel(name.into()),
-        ("/ask", _) => {
-            let (number, prompt) = rest.split_once(' ').unwrap_or((rest, CHIPS[0]));
-            let option = match question.filter(|question| !question.has_row_numbers()) {
-                Some(question) => option_named(question, number)?,
-                None => number.parse::<usize>().ok()?.checked_sub(1)?,
-            };
-            PromptAction::Assist(Task::Ask { option, prompt: prompt.into() })
-        }
-        _ => return None,
-    })
 }
 
 fn question(interview: &Interview, position: usize) -> Vec<String> {
@@ -291,92 +294,4 @@ fn review(interview: &Interview) -> Vec<String> {
         .chain(rows)
         .chain(left_behind(interview))
         .collect()
-}
-
-fn in_review(line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
-    if interview.is_live() && line.is_empty() {
-        return Ok(PromptAction::Next);
-    }
-    let submits = ["", "y", "yes", "submit", "/submit"].contains(&line.to_lowercase().as_str());
-    if submits && !interview.is_live() {
-        return Ok(PromptAction::Submit);
-    }
-    let rows = summaries(interview);
-    let row = numbers(line).and_then(|numbers| rows.get(numbers.first()?.checked_sub(1)?));
-    row.map(|(position, _)| PromptAction::Go(Step::Question(*position)))
-        .ok_or(LineError::NotSubmitted)
-}
-
-/// An empty line keeps what the person already gave, and never takes a default.
-fn on_question(
-    line: &str,
-    position: usize,
-    question: &Question,
-    entry: &Entry,
-) -> Result<PromptAction, LineError> {
-    let response = &entry.response;
-    let count = question.choices().len();
-    if line.trim().is_empty() {
-        let draft = response.draft.clone();
-        return match response.decision {
-            _ if response.draft_stance == Some(Stance::Skipped) => Ok(PromptAction::Skip),
-            _ if response.draft_stance == Some(Stance::Discuss) => Ok(PromptAction::Discuss),
-            _ if entry.has_unconfirmed_draft() || response.draft_stance.is_some() => {
-                Ok(PromptAction::Choose(draft.selected, draft.text))
-            }
-            Some(_) if response.flags.stale => Err(LineError::Stale),
-            None if entry.takes_answer() => Err(LineError::NothingChosen),
-            _ => Ok(PromptAction::Next),
-        };
-    }
-    if !question.kind.has_choices() {
-        return Ok(PromptAction::Write(line.to_owned()));
-    }
-    let Some(numbers) = numbers(line).filter(|_| question.has_row_numbers()) else {
-        let name = line.trim();
-        let takes_several = question.kind == Kind::Multi && !question.has_row_numbers();
-        let several: Option<Vec<usize>> =
-            parts(name).map(|part| option_named(question, part)).collect();
-        return Ok(match (option_named(question, name), several) {
-            (Some(only), _) => PromptAction::Choose(vec![only], String::new()),
-            (_, Some(all)) if takes_several && !all.is_empty() => {
-                PromptAction::Choose(all, String::new())
-            }
-            _ if question.kind == Kind::Multi && name == "none" => {
-                PromptAction::Choose(Vec::new(), String::new())
-            }
-            _ => PromptAction::Write(line.to_owned()),
-        });
-    };
-    let words = question.allow_other.then_some(count + 1);
-    let chat = question.allow_chat.then_some(words.unwrap_or(count) + 1);
-    let (options, extras): (Vec<usize>, Vec<usize>) =
-        numbers.iter().partition(|it| (1..=count).contains(*it));
-    let selected: Vec<usize> = options.into_iter().map(|number| number - 1).collect();
-    match extras[..] {
-        [] => Ok(PromptAction::Choose(selected, String::new())),
-        [only] if Some(only) == words => Ok(PromptAction::Go(Step::Words(position, selected))),
-        [only] if Some(only) == chat && selected.is_empty() => Ok(PromptAction::Discuss),
-        _ => Err(LineError::NoSuchOption { count }),
-    }
-}
-
-/// A number means only the label that shows it, and never an option's hidden value.
-fn option_named(question: &Question, name: &str) -> Option<usize> {
-    match question.choices_named(name)[..] {
-        _ if let Some(labelled) = question.option_labelled(name) => Some(labelled),
-        [only] if numbers(name).is_none() => Some(only),
-        _ => None,
-    }
-}
-
-/// The numbers on a line that holds nothing else.
-fn numbers(line: &str) -> Option<Vec<usize>> {
-    let line: String = line.chars().map(text::half_width).collect();
-    let all: Option<Vec<usize>> = parts(&line).map(|part| part.parse().ok()).collect();
-    all.filter(|all| !all.is_empty())
-}
-
-fn parts(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty())
 }

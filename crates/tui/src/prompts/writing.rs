@@ -55,6 +55,25 @@ impl PromptFlow {
         handle.edit(field.edit(entry.question.id.clone(), version, text.to_owned()))
     }
 
+    /// Stores the text of a reply that has not ended, and decides nothing.
+    pub(super) fn keep_unfinished(
+        &self,
+        reply: PromptAction,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        match (reply, &self.step) {
+            (PromptAction::Note(about, text), _) => {
+                let question = about.map(|at| handle.interview().entries[at].question.id.clone());
+                handle.edit(Edit::Note { question, text })
+            }
+            (PromptAction::Write(text), Step::OptionText(_, option, _)) => {
+                self.keep(TextField::Option(*option), &text, handle)
+            }
+            (PromptAction::Write(text), _) => self.keep(TextField::OwnWords, &text, handle),
+            _ => Ok(()),
+        }
+    }
+
     fn attach(&mut self, path: String, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
         let question =
             self.question(handle.interview()).ok_or(RuleError::TakesNoAnswer)?.id.clone();

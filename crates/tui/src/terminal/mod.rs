@@ -4,6 +4,9 @@ pub mod editor;
 mod ending;
 mod inbox_watcher;
 mod keyboard;
+mod line_editor;
+#[cfg(unix)]
+mod line_terminal;
 mod lines;
 mod panel;
 mod plain;

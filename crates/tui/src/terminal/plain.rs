@@ -1,67 +1,59 @@
 //! Plain prompts on standard error, answered line by line.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Write};
 
 use crate::Arming;
 use crate::inbox::plain::{self as spoken, InboxCommand, Numbers};
 use crate::inbox::{InboxAction, Item};
 use crate::prompts::plain::Plain;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use querent_config::{Assist, Settings};
-use querent_core::{Millis, text};
+use querent_core::text;
 
 use super::ending::unsent_lines;
 use super::inbox_watcher::InboxWatcher;
-use super::lines::Lines;
+use super::line_editor::Entered;
+use super::lines::{Lines, PASTE_GAP};
 use super::surface::{ExitReason, FromInbox, Surface};
 use crate::session::{SessionHandle, SessionTasks};
 use querent_answering::Session;
-use querent_system::events::{Event, Events};
+use querent_system::events::Events;
 use querent_system::{OrLog, console, now};
 
-/// Lines that reach a terminal this close together were pasted, not typed.
-const PASTE_GAP: Millis = 15;
 const BAD_LINE: &str =
     "That text is not UTF-8, so it was not taken. Check the terminal's encoding.";
 
 pub struct PlainSurface {
-    /// The input, if it is a terminal and not a pipe.
-    terminal: Option<File>,
     lines: Lines,
     numbers: Numbers,
+    is_inbox: bool,
+    /// A line for the inbox's list, which it has yet to act on.
+    list_command: Option<String>,
     assist: Assist,
 }
 
 impl PlainSurface {
     pub fn open(reads_stdin: bool, settings: &Settings, events: &Events) -> Result<Self> {
-        let keyboard = || File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" });
-        let reads_stdin = reads_stdin || io::stdin().is_terminal();
-        let input: Box<dyn Read + Send> = match reads_stdin {
-            true => Box::new(io::stdin()),
-            false => Box::new(keyboard().context("there is no terminal to read answers from")?),
-        };
-        let is_terminal = !reads_stdin || io::stdin().is_terminal();
-        // It only serves to handle pastes and typed-ahead keys, so the prompts work without it.
-        let terminal = keyboard().ok().filter(|_| is_terminal);
-        let surface = Self {
-            terminal,
-            lines: Lines::new(is_terminal),
+        Ok(Self {
+            lines: Lines::open(reads_stdin, events)?,
             numbers: Numbers::default(),
+            is_inbox: false,
+            list_command: None,
             assist: settings.assist.clone(),
-        };
-        surface.forget_typed_ahead();
-        events.forward_lines(input);
-        Ok(surface)
+        })
     }
 
-    /// What was typed before a question showed was not meant for it. It stays on screen.
-    fn forget_typed_ahead(&self) {
-        #[cfg(unix)]
-        if let Some(terminal) = &self.terminal {
-            let flushed =
-                nix::sys::termios::tcflush(terminal, nix::sys::termios::FlushArg::TCIFLUSH);
-            flushed.map_err(io::Error::from).or_log("drop typed-ahead input");
+    fn is_list_command(&self, line: &str) -> bool {
+        self.is_inbox && spoken::is_command(line)
+    }
+
+    /// Shows a line that was not typed for the prompt that it would reach. A command of the list
+    /// means the same at every prompt, and still counts.
+    fn refuse(&mut self, line: String) {
+        if self.list_command.is_none() && self.is_list_command(&line) {
+            self.list_command = Some(line);
+        } else if !line.trim().is_empty() {
+            self.lines.tell(&format!("Typed ahead, and so not taken: {line}"));
         }
     }
 
@@ -69,149 +61,204 @@ impl PlainSurface {
     fn await_quiet(&mut self, mut arming: Arming, events: &Events) -> Result<ExitReason> {
         while let Some(ready) = arming.ready_at(now()) {
             match self.lines.next(events, ready)? {
-                Some(Event::Line(_)) => arming.interrupt(now(), false),
-                Some(Event::Interrupt) => return Ok(ExitReason::Interrupted),
+                Some(Entered::Line(line) | Entered::EarlyLine(line)) => {
+                    self.refuse(line);
+                    arming.interrupt(now(), false);
+                }
+                Some(Entered::Interrupt) => return Ok(ExitReason::Interrupted),
                 _ => {}
             }
         }
-        self.forget_typed_ahead();
-        Ok(ExitReason::Left)
+        self.refuse_typed_ahead(events)
     }
 
     /// Lines that came before a prompt was printed were not typed for it.
     fn refuse_typed_ahead(&mut self, events: &Events) -> Result<ExitReason> {
-        while self.terminal.is_some()
-            && let Some(event) = self.lines.next(events, now() + PASTE_GAP)?
+        while self.lines.is_terminal()
+            && let Some(entered) = self.lines.next(events, now() + PASTE_GAP)?
         {
-            match event {
-                Event::Line(line) if !line.trim().is_empty() => {
-                    console::tell(&format!("Typed ahead, and so not taken: {}", text::clean(&line)))
-                }
-                Event::Interrupt => return Ok(ExitReason::Interrupted),
-                _ => {}
+            match entered {
+                Entered::Line(line) | Entered::EarlyLine(line) => self.refuse(line),
+                Entered::Interrupt => return Ok(ExitReason::Interrupted),
+                Entered::BadLine | Entered::Wake => {}
             }
         }
         Ok(ExitReason::Left)
     }
 
-    fn announce(&mut self, arrivals: Vec<Item>) {
-        for item in &arrivals {
-            console::tell(&self.numbers.arrival(item, now()));
-        }
+    fn announce(&mut self, arrivals: Vec<Item>) -> io::Result<()> {
+        arrivals.iter().try_for_each(|item| {
+            self.lines.print(&(text::clean(&self.numbers.arrival(item, now())) + "\n"))
+        })
     }
 
-    /// In an inbox, arrivals are named between questions, so that none breaks into a typed line.
+    /// Replies with `line`. If it is the person's own words, the rest of a paste belongs to it, and
+    /// a last line that has not ended is waited for.
+    fn reply(
+        &mut self,
+        mut line: String,
+        prompts: &mut Plain,
+        handle: &mut SessionHandle<'_>,
+        events: &Events,
+    ) -> Result<ExitReason> {
+        let is_words =
+            self.lines.is_terminal() && prompts.takes_as_words(&line, handle.session.interview());
+        let (mut reason, mut is_text) = (ExitReason::Left, true);
+        while is_words && let Some(entered) = self.lines.next_pasted(events)? {
+            match entered {
+                Entered::Line(more) | Entered::EarlyLine(more) => line.extend(["\n", &more]),
+                Entered::BadLine => is_text = false,
+                Entered::Interrupt => reason = ExitReason::Interrupted,
+                Entered::Wake => {}
+            }
+        }
+        if !is_text {
+            self.lines.tell(BAD_LINE);
+        } else if is_words && !self.lines.begun().is_empty() {
+            prompts.continue_after(&line, handle);
+        } else {
+            prompts.reply(&line, handle);
+        }
+        handle.session.save_drafts();
+        Ok(reason)
+    }
+
+    /// Stores all of a reply of several lines that is cut short, however the prompts end.
     fn run(
         &mut self,
         session: &mut Session,
+        from_inbox: Option<FromInbox<'_>>,
+        events: &Events,
+    ) -> Result<ExitReason> {
+        let mut prompts = Plain::new(session.interview());
+        let tasks = &mut SessionTasks::new(&self.assist, events.waker());
+        let handle = &mut SessionHandle { session, tasks };
+        let reason = self.run_prompts(&mut prompts, handle, from_inbox, events);
+        if prompts.is_continued() && self.list_command.is_none() {
+            prompts.keep_continued(&self.lines.begun(), handle);
+            handle.session.save_drafts();
+            self.lines.mark_early();
+        }
+        if matches!(reason, Ok(ExitReason::Left)) {
+            unsent_lines(handle.session.interview()).iter().for_each(|line| self.lines.tell(line));
+        }
+        reason
+    }
+
+    /// In an inbox, arrivals are named between questions, so that none breaks into a typed line.
+    fn run_prompts(
+        &mut self,
+        prompts: &mut Plain,
+        handle: &mut SessionHandle<'_>,
         mut from_inbox: Option<FromInbox<'_>>,
         events: &Events,
     ) -> Result<ExitReason> {
         let mut arrivals = Vec::new();
-        let mut prompts = Plain::new(session.interview());
-        let mut warned = false;
-        let tasks = &mut SessionTasks::new(&self.assist, events.waker());
-        let handle = &mut SessionHandle { session, tasks };
+        let (mut warned, mut is_new_prompt) = (false, true);
         while handle.session.is_open()
+            && self.list_command.is_none()
             && !from_inbox.as_ref().is_some_and(|from_inbox| from_inbox.is_over(handle.session))
         {
             if let Some(warning) = handle.session.warning().filter(|_| !warned) {
                 console::warn(warning);
                 warned = true;
             }
-            self.announce(std::mem::take(&mut arrivals));
-            write!(io::stderr(), "{}", prompts.prompt(handle.session.interview()))?;
+            if !prompts.is_continued() {
+                self.announce(std::mem::take(&mut arrivals))?;
+            }
+            let prompt = prompts.prompt(handle.session.interview());
+            if is_new_prompt {
+                self.lines.prompt(&prompt)?;
+            } else if !prompts.is_continued() || self.lines.begun().is_empty() {
+                self.lines.print(&prompt)?;
+            }
             let has_output = |handle: &SessionHandle<'_>| {
                 arrivals.extend(from_inbox.iter_mut().flat_map(|it| catch_up(it.watcher)));
                 prompts.has_output(handle)
             };
-            let mut line = match next_line(&mut self.lines, handle, events, has_output)? {
-                PromptInput::Line(line)
-                    if from_inbox.is_some() && line.trim() == spoken::WAY_BACK =>
-                {
-                    break;
+            let mut reason = ExitReason::Left;
+            match next_line(&mut self.lines, handle, events, has_output)? {
+                Entered::Line(line) if self.is_list_command(&line) => {
+                    self.list_command = Some(line);
                 }
-                PromptInput::Line(line) => Some(line),
-                PromptInput::BadLine => None,
-                PromptInput::Change => {
-                    console::tell("");
-                    continue;
-                }
-                PromptInput::End(reason) => {
-                    console::tell("");
-                    return Ok(reason);
-                }
-            };
-            // The later lines of a paste must not answer the later questions.
-            let mut interrupted = false;
-            let is_words = |line: &String| prompts.takes_as_words(line, handle.session.interview());
-            if self.terminal.is_some() && line.as_ref().is_some_and(is_words) {
-                while let Some(event) = events.next(now() + PASTE_GAP)? {
-                    match event {
-                        Event::Line(more) => {
-                            line.iter_mut().for_each(|it| it.extend(["\n", &more]))
-                        }
-                        Event::BadLine(_) => line = None,
-                        other => interrupted |= matches!(other, Event::Interrupt),
+                Entered::Line(line) => reason = self.reply(line, prompts, handle, events)?,
+                Entered::EarlyLine(line) => self.refuse(line),
+                Entered::BadLine => {
+                    self.lines.tell(BAD_LINE);
+                    // A pipe cannot try again, and its later lines are for the later questions.
+                    if !self.lines.is_terminal() {
+                        reason = ExitReason::Interrupted;
                     }
                 }
-            }
-            match line {
-                Some(line) => prompts.reply(&line, handle),
-                None => {
-                    console::tell(BAD_LINE);
-                    // A pipe cannot try again, and its later lines are for the later questions.
-                    interrupted |= self.terminal.is_none();
+                Entered::Wake => {
+                    self.lines.tell("");
+                    // The prompt stays the same, and only says that a question has come.
+                    if prompts.is_resting() {
+                        is_new_prompt = false;
+                        continue;
+                    }
+                }
+                Entered::Interrupt => {
+                    self.lines.tell("");
+                    reason = ExitReason::Interrupted;
                 }
             }
-            handle.session.save_drafts();
-            let goes_on = handle.session.is_open() && !prompts.is_continued();
-            if interrupted || goes_on && self.refuse_typed_ahead(events)? == ExitReason::Interrupted
-            {
-                return Ok(ExitReason::Interrupted);
+            is_new_prompt = !prompts.is_continued();
+            if reason == ExitReason::Left && is_new_prompt && handle.session.is_open() {
+                reason = self.refuse_typed_ahead(events)?;
+            }
+            if reason == ExitReason::Interrupted {
+                return Ok(reason);
             }
             // The waits may have used up a wake.
             handle.tick(now());
         }
-        unsent_lines(handle.session.interview()).iter().for_each(|line| console::tell(line));
         Ok(ExitReason::Left)
     }
 }
 
 impl Surface for PlainSurface {
     fn ask(&mut self, session: &mut Session, events: &Events) -> Result<ExitReason> {
+        if self.refuse_typed_ahead(events)? == ExitReason::Interrupted {
+            return Ok(ExitReason::Interrupted);
+        }
+        // The wait may have used up a wake.
+        session.tick(now());
         self.run(session, None, events)
     }
 
     fn choose(&mut self, watcher: &mut InboxWatcher, events: &Events) -> Result<InboxAction> {
+        self.is_inbox = true;
         let mut is_listed = false;
         loop {
+            if let Some(line) = self.list_command.take() {
+                match self.numbers.read_command(&line, &mut watcher.inbox, now()) {
+                    Ok(InboxCommand::Act(action)) => return Ok(action),
+                    Ok(InboxCommand::List) => is_listed = false,
+                    Err(error) => self.lines.tell(&error.to_string()),
+                }
+            }
             let arrivals = catch_up(watcher);
             if let Some(item) = watcher.inbox.offer(now()) {
                 return Ok(InboxAction::Open(item));
             }
-            if is_listed {
-                self.announce(arrivals);
-            } else if self.await_quiet(Arming::new(now(), None), events)? == ExitReason::Interrupted
-            {
-                return Ok(InboxAction::Leave);
-            } else {
-                console::tell(&self.numbers.list(&watcher.inbox, now()));
-                is_listed = true;
+            if !is_listed {
+                if self.await_quiet(Arming::new(now(), None), events)? == ExitReason::Interrupted {
+                    return Ok(InboxAction::Leave);
+                }
+                if self.list_command.is_none() {
+                    let list = self.numbers.list(&watcher.inbox, now());
+                    self.lines.prompt(&(text::clean(&list) + "\n"))?;
+                    is_listed = true;
+                }
                 // The wait may have used up a wake.
                 continue;
             }
+            self.announce(arrivals)?;
             match self.lines.next(events, watcher.inbox.next_change(now()))? {
-                Some(Event::Interrupt) => return Ok(InboxAction::Leave),
-                Some(Event::Line(line)) => {
-                    match self.numbers.read_command(&line, &mut watcher.inbox, now()) {
-                        Ok(InboxCommand::Act(action)) => return Ok(action),
-                        Ok(InboxCommand::List) => {
-                            console::tell(&self.numbers.list(&watcher.inbox, now()))
-                        }
-                        Err(error) => console::tell(&error.to_string()),
-                    }
-                }
+                Some(Entered::Interrupt) => return Ok(InboxAction::Leave),
+                Some(Entered::Line(line)) => self.list_command = Some(line),
+                Some(Entered::EarlyLine(line)) => self.refuse(line),
                 _ => {}
             }
         }
@@ -224,15 +271,16 @@ impl Surface for PlainSurface {
         events: &Events,
     ) -> Result<ExitReason> {
         let arming = from_inbox.watcher.inbox.enter(&from_inbox.item.id, now());
-        if self.await_quiet(arming, events)? == ExitReason::Interrupted {
-            return Ok(ExitReason::Interrupted);
+        let reason = self.await_quiet(arming, events)?;
+        if reason == ExitReason::Interrupted || self.list_command.is_some() {
+            return Ok(reason);
         }
-        console::tell(&spoken::introduce(from_inbox.item, now()));
+        self.lines.tell(&spoken::introduce(from_inbox.item, now()));
         self.run(session, Some(from_inbox), events)
     }
 
     fn say(&mut self, line: &str) -> Result<()> {
-        console::tell(line);
+        self.lines.tell(line);
         Ok(())
     }
 }
@@ -246,31 +294,20 @@ fn catch_up(watcher: &mut InboxWatcher) -> Vec<Item> {
     arrivals
 }
 
-enum PromptInput {
-    Line(String),
-    /// A line that is not UTF-8.
-    BadLine,
-    /// The prompt has something new to say.
-    Change,
-    End(ExitReason),
-}
-
+/// A wake means that the prompt has something new to say, or that the interview has ended.
 fn next_line(
     lines: &mut Lines,
     handle: &mut SessionHandle<'_>,
     events: &Events,
     mut has_output: impl FnMut(&SessionHandle<'_>) -> bool,
-) -> Result<PromptInput> {
-    while handle.session.is_open() {
+) -> Result<Entered> {
+    loop {
         match lines.next(events, handle.session.next_tick(now()))? {
-            Some(Event::Line(line)) => return Ok(PromptInput::Line(line)),
-            Some(Event::BadLine(_)) => return Ok(PromptInput::BadLine),
-            Some(Event::Interrupt) => return Ok(PromptInput::End(ExitReason::Interrupted)),
-            _ => handle.tick(now()),
+            None | Some(Entered::Wake) => handle.tick(now()),
+            Some(entered) => return Ok(entered),
         }
-        if has_output(handle) {
-            return Ok(PromptInput::Change);
+        if has_output(handle) || !handle.session.is_open() {
+            return Ok(Entered::Wake);
         }
     }
-    Ok(PromptInput::End(ExitReason::Left))
 }

@@ -94,3 +94,28 @@ fn a_drafted_skip_is_confirmed_and_a_stuck_upload_removed() {
     assert!(lines(&mut person, &["", "1", "/remove", "1", ""]).contains("has not arrived"));
     assert_eq!(person.result(), "Colour? (id q1): skipped\nColour? (id q2): Red");
 }
+
+#[test]
+fn a_second_note_adds_to_the_first_until_it_is_cleared() {
+    let noted = |typed: &[&str]| result_of(&colour(), &[typed, &["1"]].concat());
+    assert_eq!(
+        noted(&["/note a", "/note b\\", "c\\", "d"]),
+        r#"Colour?: Red (note: "a\nb\nc\nd")"#
+    );
+    assert_eq!(noted(&["/note a", "/note "]), r#"Colour?: Red (note: "a")"#);
+    assert_eq!(noted(&["/note a", "/clear-note"]), "Colour?: Red");
+
+    let mut person = ask(colour());
+    lines(&mut person, &["/note a", "/note b\\"]);
+    assert_eq!(person.handle.0.entries[0].response.note, "a\nb");
+}
+
+#[test]
+fn a_multi_takes_none_in_any_case_and_keeps_its_words_when_a_tick_is_added() {
+    let multi = json!({"question": "Which?", "type": "multi", "options": ["a", "b"]});
+    assert_eq!(result_of(&multi, &["None"]), result_of(&multi, &["none"]));
+    let replies =
+        ["1. [ ] a", "Something else…", "also d", "Back", "2. [ ] b", "Done", "Skip", "Submit"];
+    let result = result_of_dialogs(&json!([multi, "Why?"]), &replies);
+    assert_eq!(result, "Which?: a, b, wrote \"also d\"\nWhy?: skipped");
+}
