@@ -46,7 +46,7 @@ export async function startBrowser(test, name: "Firefox" | "WebKit") {
   const browser = new Browser(name, `http://127.0.0.1:${port}`);
   await eventually(() => browser.call("/status").catch(() => false));
   const { sessionId } = await browser.call("/session", {
-    capabilities: { alwaysMatch: capabilities },
+    capabilities: { alwaysMatch: { ...capabilities, pageLoadStrategy: "none" } },
   });
   browser.address += `/session/${sessionId}`;
   await browser.call("/window/rect", { width: 1100, height: 900 });
@@ -62,14 +62,25 @@ class Browser {
   async call(path, body) {
     const headers = { "content-type": "application/json" };
     const init = body && { method: "POST", headers, body: JSON.stringify(body) };
-    const response = await fetch(this.address + path, init);
+    const signal = AbortSignal.timeout(60_000);
+    const response = await fetch(this.address + path, { ...init, signal }).catch((cause) => {
+      throw new Error(`${path} got no reply`, { cause });
+    });
     const { value } = await response.json();
     if (response.ok) return value;
-    throw Object.assign(new Error(`${path}: ${value.error}: ${value.message}`), value);
+    throw Object.assign(new Error(`${path}: ${value.error}: ${value.message}`), { value });
   }
 
   run(script, ...args) {
     return this.call("/execute/sync", { script: `return (${script})(...arguments)`, args });
+  }
+
+  visit(url) {
+    return this.#navigate("/url", { url });
+  }
+
+  reload() {
+    return this.#navigate("/refresh", {});
   }
 
   async find(xpath) {
@@ -89,7 +100,12 @@ class Browser {
       return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     };
     const element = await this.find(xpath);
-    await eventually(() => this.run(isOnTop, element));
+    // A preview that is still being drawn would move it from under the click.
+    const place = () => this.run((it) => it.getBoundingClientRect().y + scrollY, element);
+    await eventually(async () => {
+      const before = await place();
+      return (await this.run(isOnTop, element)) && before === (await place());
+    });
     await this.call(`/element/${element[ELEMENT]}/click`, {});
   }
 
@@ -112,6 +128,16 @@ class Browser {
     if (!folder) return;
     const picture = await this.call("/screenshot");
     writeFileSync(join(folder, `${this.name}-${title}.png`), picture, "base64");
+  }
+
+  /** A driver that misses the end of a load waits for minutes, so this looks at the page instead. */
+  async #navigate(path, body) {
+    await this.run(() => document.documentElement.setAttribute("data-left", ""));
+    await this.call(path, body);
+    const isNew = () =>
+      document.readyState === "complete" && !document.querySelector("[data-left]");
+    // A script fails if its page goes meanwhile.
+    await eventually(() => this.run(isNew).catch(() => false));
   }
 
   #press(actions) {

@@ -29,7 +29,7 @@ const option = (label) => `//*[@role="radio" or @role="checkbox"][contains(., "$
 async function answersEveryKind(browser, h) {
   const photo = png(64, 48);
   const asker = await h.ask({ title: RICH.title, questions: QUESTIONS });
-  await browser.call("/url", { url: h.link(asker.id) });
+  await browser.visit(h.link(asker.id));
   await armed(browser);
   await hasLoaded(browser, '//img[starts-with(@alt, "A diagram")]');
   await browser.screenshot("top");
@@ -50,15 +50,17 @@ async function answersEveryKind(browser, h) {
   await browser.pickFile('//input[@type="file"]', h.write("bay.png", photo));
   await eventually(() => h.attempt("show", asker.id).includes("bay.png"));
 
-  await browser.call("/refresh", {});
+  await browser.reload();
   await armed(browser);
   await browser.find(`${option("Redis")}[@aria-checked="true"]`);
-  await browser.click('//textarea[@aria-label="Note on the whole"]');
   await hasLoaded(browser, '//ul[@class="thumbnails"]//img');
+  await hasLoaded(browser, '//img[starts-with(@alt, "A diagram")]');
+  await browser.click('//textarea[@aria-label="Note on the whole"]');
   await browser.type("thanks");
   await browser.screenshot("end");
   await browser.chord(KEY.control, KEY.enter);
 
+  await browser.sees("Saved, and delivered to shell.");
   const result = await asker.result();
   const [, copy] = /attached "(.*)"/.exec(result);
   assert.deepEqual(result.split("\n"), [
@@ -72,13 +74,12 @@ async function answersEveryKind(browser, h) {
     'Note on the whole: "thanks"',
   ]);
   assert.deepEqual(readFileSync(copy), photo);
-  await browser.sees("Saved, and delivered to shell.");
 }
 
 async function answersLive(browser, h) {
   const { id } = h.leave({ wait: false, questions: [COLOUR, { question: "When?" }] });
-  await browser.call("/url", { url: "about:blank" });
-  await browser.call("/url", { url: h.link(id) });
+  await browser.visit("about:blank");
+  await browser.visit(h.link(id));
   await browser.click(option("Green"));
   await browser.screenshot("live");
   await browser.click(`${button("Send")}[@aria-disabled="false"]`);
