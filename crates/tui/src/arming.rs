@@ -46,18 +46,17 @@ impl Arming {
         self.typing && self.ready_at(now).is_some()
     }
 
-    /// Whether this key of an armed panel ends the answer that was under way when the panel came
-    /// up, however long the person has paused. Any key but text shows that they have moved on.
-    pub(crate) fn is_stray(&mut self, is_text: bool, decides: bool) -> bool {
+    /// Whether this key ends the answer that was under way when the panel came up, however long the
+    /// person has paused. Once the panel is armed, any key but text shows that they have moved on.
+    pub(crate) fn is_stray(&mut self, is_text: bool, decides: bool, now: Millis) -> bool {
         let is_stray = self.expects_stray_enter && decides;
-        self.expects_stray_enter &= is_text && !decides;
+        self.expects_stray_enter &= !decides && (is_text || self.ready_at(now).is_some());
         is_stray
     }
 
     /// Notes a key that came too early, and starts the pause again.
     pub fn interrupt(&mut self, now: Millis, is_text: bool) {
         self.typing |= is_text;
-        self.expects_stray_enter &= is_text;
         self.ready_at = now + if self.typing { AFTER_TYPING } else { AFTER_ANY_KEY };
     }
 }

@@ -176,11 +176,12 @@ impl Panel {
         if handle.interview().expires_at().is_some() {
             self.apply(Edit::Touch, handle);
         }
+        let decides = self.repeat_rule(input, handle) == RepeatRule::Decides;
+        let is_stray = self.arming.is_stray(input.text().is_some(), decides, now);
         if self.arming.ready_at(now).is_some() {
             return self.handle_unarmed_input(input, handle, now);
         }
-        let decides = self.repeat_rule(input, handle) == RepeatRule::Decides;
-        if self.arming.is_stray(input.text().is_some(), decides) {
+        if is_stray {
             self.notice = Some((Tone::Warning, STRAY.into()));
             return None;
         }

@@ -122,7 +122,7 @@ impl Panel {
             pair.is_some_and(|(old, new)| old.value == new.value)
         };
         let has_choices = new.kind.has_choices();
-        let was_typing = matches!(self.layer, Layer::Typing(..)) || self.had_recent_key();
+        let was_typing = matches!(self.layer, Layer::Typing(..));
         self.is_field = entry.takes_answer() && !has_choices;
         let is_replaced = question_version < entry.response.options_since;
         let earlier = |field| FieldPurpose::Earlier(question_version, field);
@@ -171,7 +171,7 @@ impl Panel {
     /// Enter after text for a question that has been replaced.
     pub(super) fn leave_earlier_text(&mut self) {
         self.set_layer(Layer::None);
-        self.sync.has_unread_change = false;
+        (self.sync.has_unread_change, self.sync.key_at) = (false, None);
         self.rearm(false);
         let key = self.key_for(Action::Unsent);
         self.notice = Some((
@@ -201,6 +201,6 @@ impl Panel {
     fn rearm(&mut self, was_typing: bool) {
         let now = self.sync.now;
         let was_typing = was_typing || self.arming.waits_for_typing(now);
-        self.arming = Arming::new(now, was_typing.then_some(now));
+        self.arming = Arming::new(now, was_typing.then_some(now).or(self.sync.key_at));
     }
 }

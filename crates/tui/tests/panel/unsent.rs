@@ -121,6 +121,13 @@ fn early_text_is_kept_where_no_own_words_are_taken() {
 }
 
 #[test]
+fn the_enter_of_an_answer_that_was_cut_short_does_not_count_however_late_it_comes() {
+    let mut person = ask_with(colour(), Keymap::default(), Arming::new(0, Some(0)));
+    person.pause(60_000).send("\r").sees("another question than you were on").is_still_asked();
+    assert!(!person.send("\r").handle.0.is_open());
+}
+
+#[test]
 fn a_lone_question_shows_the_note_on_the_whole_that_goes_with_it() {
     let mut person = ask(colour());
     person
