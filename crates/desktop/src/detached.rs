@@ -45,3 +45,10 @@ pub fn command(args: &[&str]) -> Result<Command> {
     }
     Ok(command)
 }
+
+/// Detaches a command from the terminal, so that it neither writes there nor gets its Ctrl+C.
+pub fn quiet(command: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())
+}

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use querent_system::OrLog;
 
+use crate::detached::quiet;
+
 const SPEAKERS: [&str; 5] = ["attn", "say", "spd-say --wait", "espeak-ng", "espeak"];
 
 /// A program that is ended, with all that it started, when this is dropped.
@@ -49,13 +51,6 @@ impl Drop for Running {
         self.0.kill().or_log("end an alert's program");
         self.0.wait().or_log("wait for an alert's program");
     }
-}
-
-/// Detaches a command from the terminal, so that it neither writes there nor gets its Ctrl+C.
-pub fn quiet(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())
 }
 
 pub fn shell(line: &str) -> Command {

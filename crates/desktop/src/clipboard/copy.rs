@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 
 use querent_system::OrLog;
 
-use crate::alerts::{programs, terminal};
+use crate::alerts::terminal;
+use crate::detached;
 
 /// Each program, after the variable that shows it would reach the person's clipboard.
 const COPIERS: &[(&str, &[&str])] = &[
@@ -30,7 +31,7 @@ pub fn copy(text: &str) {
             let mut command = Command::new(words[0]);
             command.args(&words[1..]).current_dir(std::env::temp_dir());
             // Most of these programs are not installed on any one machine.
-            if let Ok(mut copier) = programs::quiet(&mut command).stdin(Stdio::piped()).spawn() {
+            if let Ok(mut copier) = detached::quiet(&mut command).stdin(Stdio::piped()).spawn() {
                 if let Some(mut pipe) = copier.stdin.take() {
                     pipe.write_all(text.as_bytes()).or_log("pass text to a clipboard program");
                 }

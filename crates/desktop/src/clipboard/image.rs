@@ -9,7 +9,7 @@ use base64::prelude::*;
 use querent_core::limits;
 use querent_system::OrLog;
 
-use crate::alerts::programs;
+use crate::detached;
 use crate::display::{is_over_ssh, is_set, is_wsl};
 
 /// The owner of a clipboard may hang. PowerShell takes seconds to start.
@@ -102,7 +102,7 @@ fn image_type(listing: &[u8]) -> Result<&'static str> {
 fn output(program: &'static str, arguments: &[&str]) -> Result<Vec<u8>> {
     let mut command = Command::new(program);
     command.args(arguments).current_dir(std::env::temp_dir());
-    let started = programs::quiet(&mut command).stdout(Stdio::piped()).spawn();
+    let started = detached::quiet(&mut command).stdout(Stdio::piped()).spawn();
     let mut child = started.map_err(|why| match why.kind() {
         io::ErrorKind::NotFound => ClipboardError::NoProgram(program),
         _ => ClipboardError::Failed(program, why),

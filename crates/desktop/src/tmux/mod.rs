@@ -1,5 +1,6 @@
 //! The tmux that an agent runs in.
 
+mod command;
 mod split;
 mod windows;
 

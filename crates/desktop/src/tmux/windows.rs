@@ -1,19 +1,15 @@
 //! Which window a pane is in now, and going there.
 
 use std::collections::BTreeMap;
-use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::channel;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use querent_core::{TmuxPane, text};
-use querent_system::OrLog;
 
-use crate::alerts::programs;
+use super::command::{is_inside_server_of, output, read_output};
 
-/// A server that is stopped never replies.
-const TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a frame waits for a name that was never looked up.
 const FIRST_WAIT: Duration = Duration::from_millis(100);
 const FRESH_FOR: Duration = Duration::from_secs(2);
@@ -90,36 +86,4 @@ fn list_panes(pane: &TmuxPane) -> String {
 fn find_window(listing: &str, pane: &TmuxPane) -> Option<String> {
     let start = format!("{} {} ", pane.server_pid, pane.id);
     listing.lines().find_map(|line| line.strip_prefix(&start)).map(text::clean)
-}
-
-fn is_inside_server_of(pane: &TmuxPane) -> bool {
-    let server = format!("{},{},", pane.socket, pane.server_pid);
-    std::env::var("TMUX").is_ok_and(|own| own.starts_with(&server))
-}
-
-/// What a command prints on the pane's server, if it succeeds.
-fn output(pane: &TmuxPane, args: &[&str]) -> Option<String> {
-    let mut command = Command::new("tmux");
-    // Without -u, names lose what is not ASCII unless the locale is UTF-8.
-    command.args(["-u", "-S", &pane.socket]).args(args);
-    if !is_inside_server_of(pane) {
-        // Or that server would take our pane's id for one of its own.
-        command.env_remove("TMUX").env_remove("TMUX_PANE");
-    }
-    read_output(command)
-}
-
-fn read_output(mut command: Command) -> Option<String> {
-    let mut tmux = programs::quiet(&mut command).stdout(Stdio::piped()).spawn().ok()?;
-    let (mut pipe, (sender, printed)) = (tmux.stdout.take()?, channel());
-    std::thread::spawn(move || {
-        let mut bytes = Vec::new();
-        sender.send(pipe.read_to_end(&mut bytes).map(|_| bytes))
-    });
-    let printed = printed.recv_timeout(TIMEOUT);
-    if printed.is_err() {
-        tmux.kill().or_log("end a tmux that hangs");
-    }
-    tmux.wait().or_log("wait for tmux").filter(|status| status.success())?;
-    Some(String::from_utf8_lossy(&printed.ok()?.ok()?).into_owned())
 }

@@ -5,6 +5,9 @@ mod ending;
 mod inbox_alerts;
 mod inbox_watcher;
 mod keyboard;
+mod line_editor;
+#[cfg(unix)]
+mod line_terminal;
 mod lines;
 mod panel;
 mod plain;
