@@ -4,10 +4,10 @@ use std::rc::Rc;
 use std::thread::sleep;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 use querent_answering::{
-    Answering, Error, InterviewId, RecentFilter, Record, Session, SessionRole, delivery_notice,
-    open_again,
+    Answering, Error, FORGOTTEN, InterviewId, RecentFilter, Record, Session, SessionRole,
+    delivery_notice, open_again, why_not_correctable,
 };
 use querent_asking::open_store;
 use querent_config::{Settings, Ui};
@@ -43,11 +43,9 @@ pub fn run(id: Option<&InterviewId>) -> Result<Exit> {
 
 /// `querent amend`
 pub fn amend(id: &InterviewId) -> Result<Exit> {
-    let interview = open_store()?.read(id)?.interview;
-    ensure!(
-        !interview.is_open() || interview.corrects().is_some(),
-        "{id} is not sent yet; `querent inbox {id}` opens it"
-    );
+    if let Some(why) = why_not_correctable(&open_store()?.read(id)?.interview) {
+        bail!("{id} {why}; `querent inbox {id}` opens it");
+    }
     let (settings, ui, events) = prepare()?;
     answer_one(open_ended(id, &settings, &events)?, ui, &settings, &events)
 }
@@ -131,6 +129,9 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
 
 /// How the interview ended, and whether an agent that was not waiting for it has heard.
 fn ending_line(session: &Session) -> String {
+    if session.is_forgotten() && session.interview().corrects().is_some() {
+        return FORGOTTEN.to_owned();
+    }
     let ending = terminal::ending_line(session.interview(), session.ended_elsewhere());
     let deadline = now() + DELIVERY_WAIT;
     loop {

@@ -23,6 +23,14 @@ test("a sent answer is corrected from its ending and from History, and the page 
   await page.press("Cancel");
   await page.sees("What you sent stands. Press Esc");
   await page.press("Keep answering");
+  await page.getByRole("radio", { name: "Green" }).click();
+  await page.sees("1 changed");
+  await page.sees("You sent: Red");
+  await page.press("Cancel");
+  await page.press("Cancel it");
+  await page.press("Reopen");
+  await page.sees("Abandoned choice");
+  assert.ok(await page.getByRole("radio", { name: "Red" }).isChecked());
   await choose("Blue");
   await page.sees("The command that asked has not heard");
   assert.equal(await page.locator(".notice code").textContent(), `querent wait ${job.id}`);

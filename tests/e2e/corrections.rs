@@ -51,13 +51,13 @@ fn a_correction_goes_once_to_its_own_asker_with_the_next_result() {
     assert!(delivery(&person, &unchanged).starts_with("Nothing was changed"));
     let copy = person.corrects(&id);
     person.edits(&copy, json!([note("colour", "I misread")]));
-    assert_eq!(person.corrects(&id), copy, "its drafts are taken up again");
     assert!(home.pending().is_empty());
     assert_eq!(home.run(&["answer", &copy, "colour=Green"]).code, 2);
     assert!(home.run(&["show", &id]).out.contains("Red"), "a draft corrects nothing");
     person.submits(&copy, json!([choose("colour", 2)]));
     assert!(delivery(&person, &copy).starts_with("shell has not heard yet"));
 
+    assert!(home.run(&["wait", &id]).out.contains("Blue"), "a look does not use it up");
     assert_eq!(leave("b", &json!(["Other?"]))["corrections"], Value::Null);
     let told = &leave("a", &json!(["Next?"]))["corrections"][0];
     assert_eq!((&told["interview"], told["answers"].as_array().unwrap().len()), (&json!(id), 1));
@@ -281,12 +281,82 @@ fn a_dangerous_answer_is_confirmed_again_and_follow_ups_go_with_their_premise() 
 }
 
 #[test]
+fn an_abandoned_correction_comes_back_only_as_text_that_is_not_sent() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let request = json!([
+        {"id": "drop", "type": "confirm", "question": "Drop it?", "dangerous": true},
+        colour(),
+        {"id": "why", "question": "Why?"},
+    ]);
+    let ask = || {
+        let left = run_as(&home, "a", &["ask", "-", "--no-wait", "--json"], &request).json();
+        left["id"].as_str().unwrap().to_owned()
+    };
+    let unsent = |id: &str| {
+        let mut progress = person.progress(id);
+        Vec::from_iter(
+            progress["unsent"].as_array_mut().unwrap().iter_mut().map(|it| it["text"].take()),
+        )
+    };
+    let whole = |text: &str| json!({"edit": "note", "question": null, "text": text});
+    let (id, cancel) = (ask(), json!({"edit": "cancel"}));
+    let say = |question, text: &str| fill(question, json!({"text": text}));
+    person.submits(
+        &id,
+        json!([choose("drop", 0), say("colour", "teal"), say("why", "old"), whole("hi")]),
+    );
+    correct(&person, &id, json!([choose("drop", 1)]));
+
+    let copy = person.corrects(&id);
+    person.edits(&copy, json!([cancel]));
+    assert!(unsent(&copy).is_empty(), "all of it was sent");
+    person.corrects(&id);
+    person.edits(&copy, json!([choose("drop", 0), say("why", "cancelled"), whole("bye"), cancel]));
+    person.corrects(&id);
+    person.edits(&copy, json!([{"edit": "type", "question": "why", "text": "left open"}]));
+    assert_eq!(person.corrects(&id), copy);
+    let kept = ["Yes", "bye", "cancelled", "left open"];
+    assert_eq!(unsent(&copy), kept);
+    let fields = person.fields(&copy);
+    assert_eq!((&fields[0]["draft"]["selected"], &fields[0]["sent"]), (&json!([1]), &json!("No")));
+    assert!(fields[2]["draft"]["text"] == "old" && fields.iter().all(|it| it["changed"] == false));
+
+    person.edits(&copy, json!([choose("colour", 0)]));
+    assert_eq!(person.fields(&copy)[1]["changed"], true);
+    person.submits(&copy, json!([]));
+    assert!(unsent(&copy) == kept && unsent(&id).is_empty(), "\"teal\" was sent");
+    let shown = home.run(&["show", &id]).out;
+    assert!(["it?: No", "Red", "\"old\"", "\"hi\""].iter().all(|it| shown.contains(it)), "{shown}");
+
+    // The answers were never collected, so a repeated call gets them as drafts.
+    assert_eq!(person.fields(&ask())[0]["draft"]["selected"], json!([1]));
+}
+
+#[test]
+fn the_review_marks_what_changes_and_a_forgotten_correction_closes() {
+    let home = Home::new();
+    let person = Person::at(&home);
+    let id = home.leave_pending(&two_questions());
+    person.submits(&id, json!([choose("colour", 0), fill("why", json!({"text": "warm"}))]));
+    let mut terminal = home.shell(&format!("exec \"$0\" amend {id}"), (80, 24));
+    terminal.armed("You sent: Red").send(DOWN).sees("❯ 2. Green").send("\r");
+    terminal.sees("changed from Red").sees("correcting");
+    assert_eq!(terminal.screen().matches("changed from").count(), 1);
+    assert_eq!(home.run(&["forget", &id]).code, 0);
+    terminal.sees("has been forgotten");
+    assert_eq!(terminal.ends(), 3);
+    assert!(home.run(&["amend", &id]).err.contains("`querent list --all`"));
+}
+
+#[test]
 fn the_inbox_corrects_a_sent_interview_and_reopens_a_cancelled_one() {
     let home = Home::new();
     let person = Person::at(&home);
     let cancelled = home.leave_pending(&json!(["Any name?"]));
     let typed = json!({"edit": "type", "question": "q1", "text": "half a name"});
     person.edits(&cancelled, json!([typed, {"edit": "cancel"}]));
+    assert!(home.run(&["amend", &cancelled]).err.contains("closed without a submit"));
     let sent = home.leave_pending(&colour());
     person.submits(&sent, json!([choose("colour", 1)]));
     let listed = home.run(&["list", "--all"]).out;
@@ -324,10 +394,10 @@ fn pi_is_told_at_once_wherever_the_correction_is_made() {
     terminal.armed("❯ 2. Green").send("\r");
     pi.model.turn().finish();
     terminal.pi_is_idle().has_no_bridge().send("/amend\r");
-    terminal.armed("Correct: Which colour?").send(DOWN).sees("❯ 3. Blue").send("\r");
+    terminal.sees("correcting").armed("You sent: Green").send(DOWN).sees("❯ 3. Blue").send("\r");
     let told = pi.model.turn().finish().join("\n");
     assert!(told.ends_with("Corrected: Which colour?: Blue\nCorrected from: Green"), "{told}");
-    terminal.sees("Blue (corrected from Green)").has_no_bridge();
+    terminal.sees("✓ Corrected: Blue (was Green)").has_no_bridge();
     let watched = pi.home.path("~/querent/late-answers").metadata().unwrap();
     assert_eq!(watched.permissions().mode() & 0o777, 0o600);
 
@@ -341,8 +411,13 @@ fn pi_is_told_at_once_wherever_the_correction_is_made() {
     // A cancelled call is found again, and its late answer reaches the model too.
     turn.ask(&[&json!({"question": "Which size?", "options": ["Small", "Large"]})]);
     let (person, cancelled) = (Person::at(&pi.home), pi.home.pending_id());
+    // A call that waits does not hold a correction back.
+    correct(&person, &id, json!([mark("colour", "skipped")]));
+    let told = pi.model.turn().finish();
+    assert!(told[0].starts_with("Pending") && told[1].contains("from: Red"), "{told:?}");
+    terminal.sees("– Corrected: ").pi_is_idle();
     person.edits(&cancelled, json!([{"edit": "cancel"}]));
-    pi.model.turn().finish();
+    terminal.sees(&format!("/questions {cancelled} reopens it"));
     terminal.has_no_bridge().until("the end of the run", |it| !it.contains("Working"));
     terminal.send("/questions\r").sees("Which size? · cancelled").send("\r");
     terminal.armed("❯ 1. Small").send(DOWN).sees("❯ 2. Large").send("\r");

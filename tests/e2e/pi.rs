@@ -254,12 +254,15 @@ fn a_second_escape_cancels_and_an_abort_does_too_leaving_no_process() {
     let pi = Pi::new();
     let terminal = pi.asking(&[&colour()]);
     let id = pi.home.pending_id();
-    terminal.armed("Which colour?").cancels().sees(&format!("Cancelled (id {id}); /questions"));
+    terminal
+        .armed("Which colour?")
+        .cancels()
+        .sees(&format!("Cancelled; /questions {id} reopens it"));
     let turn = pi.model.turn();
     assert!(turn.new_messages()[0].starts_with("Cancelled"));
     turn.ask(&[&json!({"questions": ["Again?"]})]);
     terminal.armed("Type your answer").send(CTRL_R).sees("1 question waiting");
-    terminal.cancels().sees("Stopped (id ").has_no_bridge();
+    terminal.cancels().sees("Stopped; /questions ").has_no_bridge();
     assert!(pi.home.pending().is_empty());
 }
 

@@ -1,11 +1,25 @@
 //! Going back to an interview that has ended, and saying whether its agent has heard.
 
-use querent_core::{Edit, Millis, State, Via, text};
+use querent_core::{Edit, Interview, Millis, State, Via, text};
 
 use crate::api::{Answering, CorrectionDelivery, Role};
 use crate::asker::AskerKind;
 use crate::error::Result;
 use crate::record::{InterviewId, Record};
+
+/// What the person is told when an interview is forgotten while they have it open.
+pub const FORGOTTEN: &str = "This interview has been forgotten, so nothing more was sent.";
+
+/// Why `amend` does not open this interview. If it did, leaving would cancel the interview itself.
+pub fn why_not_correctable(interview: &Interview) -> Option<&'static str> {
+    match interview.state {
+        _ if interview.corrects().is_some() => None,
+        State::Submitted(_) => None,
+        State::Open if interview.is_live() => Some("is still open, so just answer again"),
+        State::Open => Some("is not sent yet"),
+        _ => Some("was closed without a submit"),
+    }
+}
 
 /// The open interview in which the person changes this one: a copy to correct if it was sent, and
 /// otherwise the interview itself.

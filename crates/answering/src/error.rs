@@ -12,7 +12,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("there is no interview with the id {}; `querent list` shows the pending ones", text::excerpt(.0))]
+    #[error("there is no interview with the id {}; `querent list --all` shows the pending and recent ones", text::excerpt(.0))]
     NotFound(InterviewId),
     #[error(transparent)]
     Rule(#[from] RuleError),

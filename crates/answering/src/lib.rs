@@ -17,7 +17,9 @@ pub use crate::api::{
 };
 pub use crate::asker::{Asker, AskerId, AskerKind};
 pub use crate::attach::{ImageFiles, add_image_files};
-pub use crate::ended::{DeliveryNotice, delivery_notice, open_again};
+pub use crate::ended::{
+    DeliveryNotice, FORGOTTEN, delivery_notice, open_again, why_not_correctable,
+};
 pub use crate::error::{Error, Result};
 pub use crate::record::{InterviewId, Record, Summary};
 pub use crate::session::{Session, SessionRole};

@@ -45,6 +45,7 @@ pub struct Session {
     private_store_warning: Option<String>,
     is_store_replaced: bool,
     ended_elsewhere: bool,
+    is_forgotten: bool,
     _watch: Subscription,
 }
 
@@ -83,6 +84,7 @@ impl Session {
             private_store_warning: None,
             is_store_replaced: false,
             ended_elsewhere: false,
+            is_forgotten: false,
             _watch: watch,
         };
         // A change made before the watch began woke nobody.
@@ -133,6 +135,11 @@ impl Session {
 
     pub fn ended_elsewhere(&self) -> bool {
         self.ended_elsewhere
+    }
+
+    /// Whether it ended because `forget` deleted it.
+    pub fn is_forgotten(&self) -> bool {
+        self.is_forgotten
     }
 
     pub fn has_private_store(&self) -> bool {
@@ -230,6 +237,7 @@ impl Session {
             Err(Error::NotFound(_)) if self.shown.is_open() => {
                 // It has been forgotten, so no other ending will come.
                 (self.shown.state, self.ended_elsewhere) = (State::Cancelled, true);
+                self.is_forgotten = true;
                 (self.unsaved, self.save_at) = (Vec::new(), None);
             }
             Err(error @ Error::StoreReplaced) => {

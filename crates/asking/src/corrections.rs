@@ -22,6 +22,11 @@ impl Engine {
         Ok(taken)
     }
 
+    /// Whether the host holds a correction that its model has yet to read.
+    pub fn has_unheard_correction(&self) -> bool {
+        !self.corrections.is_empty()
+    }
+
     pub(crate) fn acknowledge_correction(&mut self, ack: &Ack) {
         let Some(position) = self.corrections.iter().position(|(_, given)| given == ack) else {
             return;

@@ -3,10 +3,10 @@
 
 use std::rc::Rc;
 
-use querent_answering::{Asker, AskerId, Record, Session};
+use querent_answering::{Asker, AskerId, AskerKind, Record, Session};
 use querent_config::Settings;
 use querent_core::live::Update;
-use querent_core::{CorrectionReport, EventNumber, Millis, State, Status};
+use querent_core::{CorrectionReport, Event, EventNumber, Millis, State, Status};
 use querent_desktop::alerts::Alert;
 use querent_store::Store;
 use querent_system::OrLog;
@@ -348,9 +348,22 @@ impl Held {
         }
         (!interview.is_open() || interview.is_live()).then(|| Read {
             reader: record.asker.id.clone(),
-            through: record.last_event,
+            through: self.read_through(),
             is_unsaved: record.interview.state != interview.state,
         })
+    }
+
+    /// A command without a name may be a person who is only checking. It leaves the corrections for
+    /// a named asker's next result.
+    fn read_through(&self) -> EventNumber {
+        let record = self.session.record();
+        if record.asker.id.kind != AskerKind::NamedScript || self.caller.id == record.asker.id {
+            return record.last_event;
+        }
+        let unread = self.store.events(record, record.read_through).or_log("read events");
+        let before =
+            unread.iter().flatten().take_while(|it| !matches!(it.event, Event::Corrected { .. }));
+        before.last().map_or(record.read_through, |it| it.number)
     }
 
     fn mark_delivered(&mut self, call: &HeldCall) {

@@ -58,8 +58,12 @@ impl Interview {
                 self.entry_mut(question)?.response.unfinished.path = check_words(text)?;
                 Vec::new()
             }
-            Edit::DiscardEarlierText { question } => {
-                self.entry_mut(question)?.response.unfinished.earlier.clear();
+            Edit::DiscardEarlierText { question, only } => {
+                let unfinished = &mut self.entry_mut(question)?.response.unfinished;
+                unfinished.earlier.retain(|_| only.is_some());
+                unfinished
+                    .abandoned
+                    .retain(|it| only.as_ref().is_some_and(|only| *only != it.text));
                 Vec::new()
             }
             Edit::Nudge { question, step } => {
@@ -168,8 +172,11 @@ impl Interview {
                 self.enter(State::TimedOut, Event::TimedOut)
             }
             Edit::Expire => return Ok(Vec::new()),
-            Edit::Reopen if self.is_open() => Vec::new(),
-            Edit::Reopen => self.enter(State::Open, Event::Reopened),
+            Edit::Reopen => {
+                // A correction that is still open was left too, as in a tab that was closed.
+                self.set_changes_aside();
+                if self.is_open() { Vec::new() } else { self.enter(State::Open, Event::Reopened) }
+            }
             Edit::TakeOver => self.enter(State::TakenOver, Event::TakenOver),
         };
         if self.is_live() {

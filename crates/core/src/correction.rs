@@ -25,9 +25,6 @@ impl Interview {
         };
         let copy = |(_, entry): (usize, &Entry)| {
             let mut entry = entry.clone();
-            // A question that was sent unanswered counts as touched, so the form preselects nothing.
-            entry.response.edited |= entry.response.decision.is_none();
-            entry.response.flags = Default::default();
             entry.response.unfinished.uploads.clear();
             entry
         };
@@ -37,15 +34,24 @@ impl Interview {
         if !is_submitted || self.corrects().is_some() || !entries.iter().any(Entry::takes_answer) {
             return Err(RuleError::NothingToCorrect);
         }
+        let corrects = Corrects {
+            interview: id.to_owned(),
+            has_changed: false,
+            sent: entries.iter().map(|entry| entry.as_sent(self.is_live())).collect(),
+            sent_note: if self.is_live() { String::new() } else { self.note.clone() },
+        };
         let meta = InterviewMeta {
-            title: Some(format!("Correct: {}", self.name())),
             timeout: None,
             repairs: Vec::new(),
-            corrects: Some(Corrects { interview: id.to_owned(), has_changed: false }),
+            corrects: Some(corrects),
             ..InterviewMeta::clone(&self.meta)
         };
         let meta = Arc::new(meta);
-        Ok(Self { meta, entries, state: State::Open, active_at: now, live: None, ..self.clone() })
+        let mut copy =
+            Self { meta, entries, state: State::Open, active_at: now, live: None, ..self.clone() };
+        // The original may hold drafts that were never sent.
+        copy.set_changes_aside();
+        Ok(copy)
     }
 
     /// Takes over what differs in `copy`, which has just been submitted.
@@ -59,7 +65,7 @@ impl Interview {
             let (old, new) = (&self.entries[own], &copy.entries[copied]);
             let has_same_verdict = match new.answer() {
                 Some(answer) => old.is_answered_with(answer),
-                None => verdict(old) == verdict(new),
+                None => old.verdict() == new.verdict(),
             };
             // A stale answer that is left as it was has not been corrected.
             let is_same_status = was.status == answer.status || old.response.flags.stale;
@@ -84,6 +90,8 @@ impl Interview {
             entry.response.flags.author = self.entries[position].response.flags.author.take();
             entry.response.flags.sent_note.clone_from(&entry.response.note);
             entry.response.corrected = true;
+            entry.response.unfinished.abandoned.clear();
+            entry.drop_leftovers_of(&self.entries[position]);
             let (question, decision) = (Some(was.id.clone()), entry.response.decision.clone());
             events.push(Event::Corrected { question, decision, was: Some(Box::new(was)) });
             self.entries[position] = entry;
@@ -109,6 +117,8 @@ impl Interview {
     }
 }
 
-fn verdict(entry: &Entry) -> Option<&Verdict> {
-    Some(&entry.response.decision.as_ref()?.verdict)
+impl Entry {
+    pub(crate) fn verdict(&self) -> Option<&Verdict> {
+        Some(&self.response.decision.as_ref()?.verdict)
+    }
 }

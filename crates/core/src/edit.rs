@@ -52,6 +52,10 @@ pub enum Edit {
     /// Deletes what was written before the agent replaced the question.
     DiscardEarlierText {
         question: String,
+        /// Set to delete only this text of an abandoned correction.
+        #[serde(default)]
+        #[cfg_attr(feature = "typescript", ts(skip))]
+        only: Option<String>,
     },
     /// Moves a number by `step`, within its range.
     Nudge {
@@ -176,7 +180,7 @@ impl Edit {
             | Edit::Clarify { question, .. }
             | Edit::TypePrompt { question, .. }
             | Edit::TypePath { question, .. }
-            | Edit::DiscardEarlierText { question }
+            | Edit::DiscardEarlierText { question, .. }
             | Edit::StartUpload { question, .. }
             | Edit::EndUpload { question, .. }
             | Edit::Nudge { question, .. }

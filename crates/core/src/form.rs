@@ -30,6 +30,10 @@ pub struct Field {
     pub problem: Option<String>,
     /// What must be typed before it can be submitted.
     pub phrase: Option<String>,
+    /// In a correction, what was sent before.
+    pub sent: Option<String>,
+    /// Whether a submit would replace `sent`.
+    pub changed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,9 +73,13 @@ impl Interview {
                 unfinished: entry.response.unfinished.clone(),
                 problem: None,
                 phrase: None,
+                sent: self.sent_in_words(position),
+                changed: false,
             };
             if asked {
-                filled.insert(&entry.question.id, self.simulate_submit(entry, &mut field));
+                let after = self.simulate_submit(entry, &mut field);
+                field.changed = self.sent_entry(position).is_some_and(|it| after.differs_from(it));
+                filled.insert(&entry.question.id, after);
             }
             fields.push(field);
         }

@@ -54,6 +54,12 @@ pub struct Corrects {
     pub interview: String,
     /// Whether the copy's submit changed anything.
     pub has_changed: bool,
+    /// Each of the copy's questions as it was sent.
+    #[serde(default)]
+    pub sent: Vec<Entry>,
+    /// The note on the whole as it was sent.
+    #[serde(default)]
+    pub sent_note: String,
 }
 
 /// The person's settings that bear on the rules.
@@ -64,7 +70,7 @@ pub struct Policy {
     pub danger_check: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub question: Arc<Question>,
     pub response: Response,

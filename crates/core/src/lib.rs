@@ -25,6 +25,7 @@ mod request;
 mod rule_error;
 pub mod schema;
 pub mod script;
+mod sent;
 pub mod text;
 pub mod tool;
 mod typing;
@@ -45,7 +46,7 @@ pub use report::{
 };
 pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When, Withdrawal};
 pub use rule_error::RuleError;
-pub use unfinished::{EarlierText, PromptDraft, TextField, Unfinished, Upload};
+pub use unfinished::{AbandonedText, EarlierText, PromptDraft, TextField, Unfinished, Upload};
 
 /// A moment in milliseconds since the Unix epoch, or a span in milliseconds.
 pub type Millis = i64;

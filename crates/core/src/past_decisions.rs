@@ -75,8 +75,9 @@ impl Interview {
         sent.into_iter().filter(is_decision).collect()
     }
 
+    /// A correction has none, since it shows what its own interview sent.
     pub fn previous_answer(&self, question: &Question) -> Option<&PreviousAnswer> {
-        self.previous_answers.get(&question.id)
+        self.previous_answers.get(&question.id).filter(|_| self.corrects().is_none())
     }
 }
 

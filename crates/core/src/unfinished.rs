@@ -13,6 +13,16 @@ pub struct Unfinished {
     pub uploads: Vec<Upload>,
     /// What was written before the agent replaced the question. It is shown, and never sent.
     pub earlier: Vec<EarlierText>,
+    /// What was entered in a correction that was left unsent. It too is shown, and never sent.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub abandoned: Vec<AbandonedText>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AbandonedText {
+    pub label: String,
+    pub text: String,
 }
 
 /// What the person is writing to a model about one option.
@@ -57,6 +67,12 @@ impl Unfinished {
 
     pub fn prompt(&self, option: usize) -> &str {
         self.prompts.iter().find(|it| it.option == option).map_or("", |it| &it.text)
+    }
+
+    pub(crate) fn keep_abandoned(&mut self, it: AbandonedText) {
+        if !it.text.trim().is_empty() && !self.abandoned.contains(&it) {
+            self.abandoned.push(it);
+        }
     }
 
     pub(crate) fn keep_earlier(&mut self, question_version: u32, field: TextField, text: String) {

@@ -152,6 +152,7 @@ fn a_question_to_talk_about_holds_the_plan_back_and_a_planned_interview_can_be_c
         .unwrap();
     assert_eq!(live.copy_to_correct("id", 0), Err(RuleError::NothingToCorrect));
     live.finish("plan.md".into());
+    assert_eq!(querent_core::live::open_questions_text(&live), "No question was left open.");
 
     let mut copy = live.copy_to_correct("id", 0).unwrap();
     assert_eq!(copy.entries.len(), 2);

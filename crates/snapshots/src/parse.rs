@@ -199,7 +199,8 @@ fn checked(
     if unfinished.is_none() {
         draft = question.with_text_on_options(draft);
     }
-    let mut unfinished = Unfinished { uploads: Vec::new(), ..unfinished.unwrap_or_default() };
+    let mut unfinished =
+        Unfinished { uploads: Vec::new(), abandoned: Vec::new(), ..unfinished.unwrap_or_default() };
     unfinished.prompts.retain(|it| it.option < question.choices().len());
     let prompts = unfinished.prompts.iter_mut().map(|it| &mut it.text);
     let earlier = unfinished.earlier.iter_mut().map(|it| &mut it.text);

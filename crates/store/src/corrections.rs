@@ -21,7 +21,7 @@ pub struct UnreadCorrection {
 
 impl Store {
     /// The open copy in which this interview is corrected. One that was left unsent is taken up
-    /// again, with its drafts.
+    /// again, with its changes set aside.
     pub(crate) fn open_correction(&self, id: &InterviewId, now: Millis) -> Result<Record> {
         self.change(Durability::Crash, |db| {
             let (original, number) = (rows::load(db, id)?, rows::number(db, id)?);

@@ -55,9 +55,10 @@ impl Store {
 
     /// Also finishes an earlier call that could not erase its traces.
     pub fn forget(&self, scope: &Scope) -> Result<Forgotten> {
-        let (mut forgotten, paths, open) =
+        let (mut forgotten, paths, shown) =
             database::write(self.db()?, Durability::PowerCut, |db| -> Result<_> {
                 let (found, mut files) = (self.to_forget(scope)?, Vec::new());
+                let mut copies = Vec::new();
                 if found.ids.is_empty() {
                     return Ok((found, files, Vec::new()));
                 }
@@ -65,16 +66,21 @@ impl Store {
                     files::private_file().create(true).append(true).open(marker)?;
                 }
                 for id in &found.ids {
-                    for id in with_corrections(db, id)? {
-                        files.extend(self.files_of(db, &id)?);
+                    for own in with_corrections(db, id)? {
+                        files.extend(self.files_of(db, &own)?);
+                        copies.extend((own != *id).then_some(own));
                     }
                     db.prepare_cached("DELETE FROM interviews WHERE id = ?")?
                         .execute([id.as_str()])?;
                 }
                 db.execute("INSERT INTO decision_words (decision_words) VALUES ('optimize')", ())?;
-                Ok((found, files, outdate_open_interviews(db)?))
+                Ok((found, files, [outdate_open_interviews(db)?, copies].concat()))
             })?;
-        open.iter().chain(&forgotten.ids).take(1000).for_each(|id| self.presence.wake_watchers(id));
+        shown
+            .iter()
+            .chain(&forgotten.ids)
+            .take(1000)
+            .for_each(|id| self.presence.wake_watchers(id));
         for path in paths {
             let failure = files::remove(&path).err();
             forgotten.left_behind.extend(failure.map(|why| format!("{}: {why}", path.display())));

@@ -221,6 +221,7 @@ pub fn open_questions_text(interview: &Interview) -> String {
     let open: Vec<String> = interview.blockers(&statuses).map(line).collect();
     let list = if open.is_empty() { " none.".into() } else { format!("\n{}", open.join("\n")) };
     match interview.plan_confirmation() {
+        _ if !interview.is_open() && open.is_empty() => "No question was left open.".to_owned(),
         _ if !interview.is_open() => format!("Left without an answer, so assume none:{list}"),
         _ if let Some(go_ahead) = interview.go_ahead() => go_ahead,
         PlanConfirmation::Declined => {

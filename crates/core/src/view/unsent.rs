@@ -50,8 +50,9 @@ impl Interview {
         let entries = (0..self.entries.len()).flat_map(|position| {
             self.unsent_of_entry(position, asked.binary_search(&position).is_ok())
         });
+        let was_sent = self.meta.corrects.as_ref().is_some_and(|it| it.sent_note == self.note);
         let is_note_left =
-            !self.is_open() && !self.has_sent_notes() && !self.note.trim().is_empty();
+            !self.is_open() && !self.has_sent_notes() && !self.note.trim().is_empty() && !was_sent;
         let note = is_note_left.then(|| Unsent {
             question: None,
             kind: UnsentKind::Note,
@@ -132,11 +133,32 @@ impl Interview {
         for it in &unfinished.earlier {
             add(UnsentKind::Earlier, "Written for the earlier question", &it.text);
         }
+        for it in self.abandoned(position) {
+            add(UnsentKind::Earlier, &it.label, &it.text);
+        }
+        if let Some(sent) = self.sent_entry(position).filter(|_| !can_send) {
+            all.retain(|item| !sent.carries(item));
+        }
         all
     }
 }
 
 impl Entry {
+    /// Whether this went with the decision.
+    fn carries(&self, Unsent { kind, text, .. }: &Unsent) -> bool {
+        let sent = self.sent().map(Answer::as_draft).unwrap_or_default();
+        match kind {
+            UnsentKind::OwnWords => is_same_text(text, &sent.text),
+            UnsentKind::OptionText => {
+                let sent = [self.question.with_text_on_options(sent.clone()), sent];
+                sent.iter().flat_map(|it| &it.clarifications).any(|it| it.text == *text)
+            }
+            UnsentKind::Note => *text == self.response.note,
+            UnsentKind::Image => sent.attachments.contains(text),
+            UnsentKind::Path | UnsentKind::Prompt | UnsentKind::Earlier => false,
+        }
+    }
+
     /// The part of the draft that would go with the question's stance.
     fn sendable(&self) -> Draft {
         let mut draft = match self.stance() {

@@ -1,7 +1,9 @@
 //! `/amend` and `/questions`: going back to an interview that has ended.
 
-use anyhow::{Result, ensure};
-use querent_answering::{Answering, InterviewId, RecentFilter, Summary, open_again};
+use anyhow::{Result, bail, ensure};
+use querent_answering::{
+    Answering, FORGOTTEN, InterviewId, RecentFilter, Summary, open_again, why_not_correctable,
+};
 use querent_core::{Via, text};
 use querent_system::{OrLog, files, now};
 use querent_tui::clock;
@@ -18,7 +20,7 @@ impl Queue {
     /// those that were not. Says whether an interview was opened.
     pub fn reopen(&mut self, id: Option<&str>, was_sent: bool) -> bool {
         let reply = match id {
-            Some(id) => self.open_again(&id.into()).map(|()| Reopened::Opened),
+            Some(id) => self.open_again(&id.into(), was_sent).map(|()| Reopened::Opened),
             None => self.ended(was_sent).map(|choices| Reopened::Choose { choices }),
         };
         let failed = |error| Reopened::Failed { text: text::clean(&format!("{error:#}")) };
@@ -46,9 +48,14 @@ impl Queue {
     /// Acts on a correction that the person has just ended here.
     pub(super) fn finish_corrections(&mut self) {
         let ended = self.sessions().filter(|session| !session.is_open());
-        let corrects = ended.filter_map(|session| session.interview().meta.corrects.clone()).next();
-        match corrects {
-            Some(corrects) if corrects.has_changed => self.tell_corrections(),
+        let outcome = ended
+            .filter_map(|it| {
+                Some((it.is_forgotten(), it.interview().meta.corrects.as_ref()?.has_changed))
+            })
+            .next();
+        match outcome {
+            Some((true, _)) => self.tell_once(notice(FORGOTTEN, false)),
+            Some((_, true)) => self.tell_corrections(),
             Some(_) => self.tell_once(notice("Nothing was changed. What you sent stands.", false)),
             None => {}
         }
@@ -61,6 +68,14 @@ impl Queue {
         for (correction, ack) in unread.unwrap_or_default() {
             self.outbox.push(results::correction(&correction, &ack, self.has_ui));
         }
+        self.release_for_corrections();
+    }
+
+    /// pi's model reads a message only once its calls have returned.
+    pub(super) fn release_for_corrections(&mut self) {
+        if self.engine.has_unheard_correction() {
+            self.release_calls();
+        }
     }
 
     fn ended(&mut self, was_sent: bool) -> Result<Vec<EndedInterview>> {
@@ -69,12 +84,16 @@ impl Queue {
         Ok(self.engine.store()?.recent(&filter)?.items.iter().map(choice).collect())
     }
 
-    fn open_again(&mut self, id: &InterviewId) -> Result<()> {
+    fn open_again(&mut self, id: &InterviewId, to_correct: bool) -> Result<()> {
         let store = self.engine.store()?;
+        let record = store.read(id)?;
         ensure!(
-            store.read(id)?.asker.id == self.asker.id,
+            record.asker.id == self.asker.id,
             "{id} was not asked in this session; `querent amend {id}` opens it in a terminal"
         );
+        if let Some(why) = why_not_correctable(&record.interview).filter(|_| to_correct) {
+            bail!("{id} {why}; /questions {id} opens it");
+        }
         self.load_settings();
         let record = open_again(&*store, id, Via::Terminal, now())?;
         self.engine.follow(&self.asker, &record.id, &self.settings, now())?;

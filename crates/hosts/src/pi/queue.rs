@@ -136,6 +136,7 @@ impl Queue {
             format,
             is_demo: call.tool.is_none(),
         });
+        self.release_for_corrections();
         self.update_items();
         let Some(session) = self.engine.session(&interview) else { return false };
         let mut address = String::new();

@@ -10,6 +10,9 @@ use querent_store::UnreadCorrection;
 
 use super::protocol::{Details, Mark, Row};
 
+/// A row is cut at the screen's edge, so a longer name would hide a corrected answer.
+const NAME_LENGTH: usize = 20;
+
 pub fn asking(interview: &Interview) -> Details {
     let count = interview.entries.len();
     let title = match &interview.meta.title {
@@ -82,7 +85,7 @@ pub fn update(delivery: &Delivery, update: &Update) -> Details {
     let rows = match update {
         Update::Answers(answers) => answers.iter().map(|it| answer(it, &details.title)).collect(),
         Update::Note(sent) => vec![note(&sent.text)],
-        Update::Corrected(report) => corrected(report, &details.title),
+        Update::Corrected(report) => corrected(report, &delivery.record.interview),
         Update::Ended => vec![remark(Mark::Other, "Closed".into())],
     };
     Details { rows, ..details }
@@ -90,15 +93,19 @@ pub fn update(delivery: &Delivery, update: &Update) -> Details {
 
 pub fn correction(UnreadCorrection { record, report }: &UnreadCorrection, ack: &Ack) -> Details {
     let details = asking(&record.interview);
-    Details { ack: Some(ack.to_string()), rows: corrected(report, &details.title), ..details }
+    Details { ack: Some(ack.to_string()), rows: corrected(report, &record.interview), ..details }
 }
 
-fn corrected(report: &CorrectionReport, title: &str) -> Vec<Row> {
+fn corrected(report: &CorrectionReport, interview: &Interview) -> Vec<Row> {
     let row = |CorrectedAnswer { answer, was }: &CorrectedAnswer| {
         let [now, was] = [answer, was].map(AnswerReport::summary_without_mark);
-        let label = Some(text::one_line(&answer.question)).filter(|it| it != title);
-        let text = format!("{now} (corrected from {was})");
-        Row { mark: Mark::Answered, label: label.unwrap_or_default(), text }
+        let position = interview.position(&answer.id).filter(|_| interview.entries.len() > 1);
+        let label = position.map_or("Corrected".into(), |at| {
+            let name = interview.entries[at].as_asked().name();
+            let start: String = name.chars().take(NAME_LENGTH).collect();
+            format!("Corrected “{start}{}”", if start.len() < name.len() { "…" } else { "" })
+        });
+        Row { mark: mark_of(answer), label, text: format!("{now} (was {was})") }
     };
     report.answers.iter().map(row).chain(report.note.as_deref().map(note)).collect()
 }
@@ -114,7 +121,7 @@ fn way_back(record: &Record) -> String {
     if record.asker.id.is_demo() {
         String::new()
     } else {
-        format!(" (id {}); /questions reopens it{with}", record.id)
+        format!("; /questions {} reopens it{with}", record.id)
     }
 }
 
@@ -142,10 +149,14 @@ fn answers(report: &Report, title: &str) -> Vec<Row> {
 
 fn answer(answer: &AnswerReport, title: &str) -> Row {
     Row {
-        mark: if answer.status == AnswerStatus::Answered { Mark::Answered } else { Mark::Other },
+        mark: mark_of(answer),
         label: if answer.name == title { String::new() } else { answer.name.clone() },
         text: answer.summary(),
     }
+}
+
+fn mark_of(answer: &AnswerReport) -> Mark {
+    if answer.status == AnswerStatus::Answered { Mark::Answered } else { Mark::Other }
 }
 
 fn note(text: &str) -> Row {

@@ -127,7 +127,9 @@ fn removal(item: &Unsent, interview: &Interview) -> Option<Edit> {
             draft.clarifications.iter().find(|it| it.text == item.text)?.option,
         ),
         UnsentKind::Earlier => {
-            let earlier = unfinished.earlier.iter().find(|it| it.text == item.text)?;
+            let Some(earlier) = unfinished.earlier.iter().find(|it| it.text == item.text) else {
+                return Some(Edit::DiscardEarlierText { question, only: Some(item.text.clone()) });
+            };
             FieldPurpose::Earlier(earlier.question_version, earlier.field)
         }
         UnsentKind::Prompt => {

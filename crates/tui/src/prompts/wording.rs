@@ -33,6 +33,11 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
     let before = interview.previous_answer(question).filter(|it| !it.fits_beside_options(question));
     lines.extend(before.map(|it| format!("Answered {}: {}", it.date, it.in_words())));
+    lines.extend(
+        interview
+            .sent_in_words(position)
+            .map(|it| format!("Correcting. You sent: {}", indented(&it))),
+    );
     if response.decision.is_some() {
         lines.push(format!("So far: {}", AnswerReport::decided(entry).summary()));
     }
@@ -111,7 +116,12 @@ pub fn summaries(interview: &Interview) -> Vec<(usize, String)> {
         };
         let draft =
             if unsent::unconfirmed(entry).is_some() { "; a draft will not be sent" } else { "" };
-        entry.takes_answer().then(|| (at, format!("{}: {}{draft}", report.name, report.summary())))
+        let was =
+            interview.changed_from(at).map(|it| format!("; changed from {}", text::one_line(&it)));
+        let was = was.unwrap_or_default();
+        entry
+            .takes_answer()
+            .then(|| (at, format!("{}: {}{was}{draft}", report.name, report.summary())))
     };
     navigation::listed_questions(interview).into_iter().filter_map(summary).collect()
 }

@@ -15,6 +15,8 @@ use crate::panel::Layer;
 
 const WIDEST_NAME: usize = 40;
 const NARROWEST_WITH_SIDEBAR: usize = 72;
+/// Stands in the clock's place on every page of a correction.
+const CORRECTING: &str = "correcting";
 
 pub struct Bar {
     pub line: Line,
@@ -36,7 +38,8 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let mut status = status(panel, interview, now);
     // The same on every page and at every time, so that tabs do not come and go.
     let countdown = if interview.expires_at().is_some() { " · 10:00 left" } else { "" };
-    let room = cells.saturating_sub(width("─ 2 of 3 · 10:00 ─") + width(countdown));
+    let elapsed = if interview.corrects().is_some() { CORRECTING } else { "10:00" };
+    let room = cells.saturating_sub(width("─ 2 of 3 ·  ─") + width(elapsed) + width(countdown));
     let is_bare = |page: &Page| match page {
         Page::Question(at) => pages.len() == 1 && interview.entries[*at].question.header.is_none(),
         Page::Review => false,
@@ -117,7 +120,8 @@ fn status(panel: &Panel, interview: &Interview, now: Millis) -> String {
         let place = asked.iter().position(|position| Some(*position) == panel.position());
         let place = place.filter(|_| asked.len() > 1);
         let place = place.map(|at| format!("{} of {}", at + 1, asked.len()));
-        [place, Some(clock(now - panel.opened_at)), left]
+        let elapsed = || clock(now - panel.opened_at);
+        [place, Some(interview.corrects().map_or_else(elapsed, |_| CORRECTING.into())), left]
     };
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

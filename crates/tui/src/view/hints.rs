@@ -116,6 +116,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
     let has_text = panel.field_at_cursor(interview).is_some_and(|(_, text)| !text.is_empty());
     let has_unsent = entry.is_some_and(|Entry { response, .. }| {
         !response.unfinished.earlier.is_empty()
+            || !response.unfinished.abandoned.is_empty()
             || response.flags.withdrawn && !response.draft.text.is_empty()
     });
     let has_images = entry.is_some_and(|entry| !entry.response.draft.attachments.is_empty());

@@ -66,6 +66,10 @@ pub fn write(
         let answer = before.in_words();
         body.paragraph(Line::new(format!("Answered {}: {answer}", before.date), Tone::Muted));
     }
+    if let Some(sent) = interview.sent_in_words(position) {
+        let sent = Line::new(format!("You sent: {}", text::one_line(&sent)), Tone::Muted);
+        body.paragraph(sent.shorten(body.cells));
+    }
     let shows_as_withdrawn = panel.shows_as_withdrawn(interview);
     if entry.takes_answer()
         && !shows_as_withdrawn

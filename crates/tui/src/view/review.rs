@@ -25,6 +25,8 @@ struct Summary {
     highlighted: bool,
     /// Whether to give the question and the other options, which the person has not seen.
     shows_question: bool,
+    /// In a correction, the sent answer that this one replaces.
+    changed_from: Option<String>,
     unsent: Vec<Unsent>,
 }
 
@@ -58,7 +60,9 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
                 && selected == entry.question.recommended()
                 && panel.unseen_for_answer(position, entry, Some(selected)).is_some();
             let unsent = unsent.remove(&entry.question.id).unwrap_or_default();
-            let summary = Summary { status: None, highlighted, shows_question, unsent };
+            let changed_from = interview.changed_from(position);
+            let summary =
+                Summary { status: None, highlighted, shows_question, changed_from, unsent };
             body.row(row, summary.lines(entry, column, body.cells), highlighted);
             let most = if shows_question { usize::MAX } else { ANSWER_LINES };
             body.end_passage(Passage::decision(position, entry), start, most);
@@ -131,7 +135,7 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
         }
         let highlighted = panel.cursor == Some(row);
         let unsent = unsent.remove(&entry.question.id).unwrap_or_default();
-        let summary = Summary { status, highlighted, shows_question: false, unsent };
+        let summary = Summary { status, highlighted, unsent, ..Summary::default() };
         body.row(row, summary.lines(entry, column, body.cells), highlighted);
     }
     write_unlisted(&mut unsent, interview, body);
@@ -149,7 +153,7 @@ fn name_column<'a>(entries: impl Iterator<Item = &'a Entry>, cells: usize) -> Op
 impl Summary {
     /// The name and the answer: side by side when all names fit a `column`.
     fn lines(self, entry: &Entry, column: Option<usize>, cells: usize) -> Vec<Line> {
-        let Self { status, highlighted, shows_question, unsent } = self;
+        let Self { status, highlighted, shows_question, changed_from, unsent } = self;
         let sign = mark(entry, status).unwrap_or_else(|| Line::new("· ", Tone::Muted));
         let lead = pointer(highlighted).join(sign);
         let style: Style = if highlighted { Tone::Accent.bold() } else { Tone::Muted.into() };
@@ -175,6 +179,9 @@ impl Summary {
         };
         if status == Some(AnswerStatus::Stale) {
             answer.push("  needs another look", Tone::Warning);
+        }
+        if let Some(sent) = changed_from {
+            answer.push(format!("\nchanged from {sent}"), Tone::Warning);
         }
         if shows_question {
             let room =

@@ -289,7 +289,15 @@ problem: string | null,
 /**
  * What must be typed before it can be submitted.
  */
-phrase: string | null, };
+phrase: string | null, 
+/**
+ * In a correction, what was sent before.
+ */
+sent: string | null, 
+/**
+ * Whether a submit would replace `sent`.
+ */
+changed: boolean, };
 
 export type Stance = "open" | "noOption" | "skipped" | "discuss";
 

@@ -68,6 +68,7 @@ export function QuestionCard(props: CardProps): VNode {
           {card.header && <span dir="auto">{card.header}</span>}
           {card.weight === "critical" && <span class="badge critical">Critical</span>}
           {card.dangerous && <span class="badge danger">Dangerous</span>}
+          {field.changed && <span class="badge advice">Changed</span>}
           {optionsHint(card) && <span class="hint">{optionsHint(card)}</span>}
         </p>
         <h2 id={titleId} dir="auto">
@@ -84,6 +85,11 @@ export function QuestionCard(props: CardProps): VNode {
             {card.earlier?.answer && (
               <p class="earlier hint">
                 On {card.earlier.date} you answered <span dir="auto">{card.earlier.answer}</span>
+              </p>
+            )}
+            {field.sent !== null && (
+              <p class="earlier hint">
+                You sent: <span dir="auto">{field.sent}</span>
               </p>
             )}
             {field.asked && <AssistBar interview={interview} item={item} />}

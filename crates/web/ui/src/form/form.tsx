@@ -96,6 +96,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
       )}
       <div class="intro">
         <h1 dir="auto">
+          {correction && "Correct: "}
           {title ?? `${answerable.length === 1 ? "A question" : "Questions"} from ${summary.agent}`}
         </h1>
         <Blocks blocks={context} />
@@ -149,9 +150,11 @@ function Tally({ interview }: { interview: InterviewState }): VNode {
   const answerable = interview.items.value.filter(({ card }) => card.kind !== "info");
   const unseen = interview.seen.withheld(interview.items.value).filter(isReady).length;
   const answered = answerable.filter(isReady).length - unseen;
+  const changed = answerable.filter(({ field }) => field.changed).length;
   return (
     <p class="tally">
       {answerable.length > 0 && `${answered} of ${answerable.length} answered`}
+      {changed > 0 && ` · ${changed} changed`}
       {unseen > 0 && " · "}
       {unseen > 0 && <span>{unseen} not seen</span>}
     </p>

@@ -19,7 +19,7 @@ export function NotSent({ interview, item: { card, field } }: ItemProps): VNode 
       lead={field.stance === "skipped" ? "A skip does not send this:" : "This will not be sent:"}
       entries={unsent.filter(({ kind }) => !isInUse(kind))}
     >
-      {field.unfinished.earlier.length > 0 && (
+      {unsent.some(({ kind }) => kind === "earlier") && (
         <button type="button" class="link" onClick={discard}>
           Discard the earlier words
         </button>
