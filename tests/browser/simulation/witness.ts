@@ -153,7 +153,7 @@ export function witness(): void {
   on("keydown", ({ key, ctrlKey, repeat }, target) => {
     if (repeat || key === "Control" || key === "Backspace") return;
     if (key.length > 1 || key === " ") press(target, ctrlKey ? `Control+${key}` : key);
-    else type(target.closest("dialog") ? underDialog : target, key);
+    else type(document.querySelector("dialog[open]") ? underDialog : target, key);
   });
   on("input", (event, target) => {
     for (const character of (event as InputEvent).data ?? "") {
