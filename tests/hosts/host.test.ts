@@ -6,7 +6,7 @@ import { HOSTS, type HostName } from "./hosts.ts";
 import * as play from "./scenarios.ts";
 
 const ALL = Object.keys(HOSTS) as HostName[];
-/** Codex's servers run under a daemon, which does not know the agent's pane. */
+/** Codex does not tell its servers which pane it is in. */
 const WITH_PANE = ALL.filter((name) => name !== "codex");
 const SILENT_ON_ESCAPE: HostName[] = ["codex", "gemini"];
 const CANCELLING = ALL.filter((name) => !SILENT_ON_ESCAPE.includes(name));

@@ -59,13 +59,16 @@ export const HOSTS = {
   }),
 
   codex: (url, project) => ({
-    command: [installed("@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex")],
+    // Its daemon first copies 400 MB, has a time limit for starting, and keeps a socket outside HOME.
+    command: [
+      installed("@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex"),
+      "--no-daemon",
+    ],
     env: { SCRIPTED_KEY: KEY },
     files: {
       // No `model`, so that tools are handled as for its real default.
       ".codex/config.toml": `model_provider = "scripted"
 check_for_update_on_startup = false
-features.daemon_updates = false
 tui.animations = false
 analytics.enabled = false
 feedback.enabled = false
