@@ -26,6 +26,13 @@ impl Arming {
         Self { ready_at, typing: typing_until.is_some(), expects_stray_enter: typed_at.is_some() }
     }
 
+    /// Starts over for another question, and still expects what it expected.
+    pub(crate) fn restart(&mut self, now: Millis, typed_at: Option<Millis>) {
+        let mut next = Self::new(now, self.waits_for_typing(now).then_some(now).or(typed_at));
+        next.expects_stray_enter |= self.expects_stray_enter;
+        *self = next;
+    }
+
     /// For a panel that the person asked to see.
     pub fn done() -> Self {
         Self { ready_at: Millis::MIN, typing: false, expects_stray_enter: false }

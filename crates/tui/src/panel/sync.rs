@@ -9,7 +9,7 @@ use querent_core::view::quiet::AFTER_TYPING;
 use querent_core::{Interview, Millis, Question, RuleError, TextField};
 
 use super::{AssistPage, FieldPurpose, Layer, Page, PageRow, Panel, first_row};
-use crate::{Arming, InterviewHandle, Tone, navigation, unsent};
+use crate::{InterviewHandle, Tone, navigation, unsent};
 
 #[derive(Default)]
 pub(super) struct SyncState {
@@ -200,7 +200,6 @@ impl Panel {
     /// Waits for quiet again, since another question is on screen.
     fn rearm(&mut self, was_typing: bool) {
         let now = self.sync.now;
-        let was_typing = was_typing || self.arming.waits_for_typing(now);
-        self.arming = Arming::new(now, was_typing.then_some(now).or(self.sync.key_at));
+        self.arming.restart(now, was_typing.then_some(now).or(self.sync.key_at));
     }
 }
