@@ -17,7 +17,7 @@ pub struct Options {
     /// Without one, the agents on this machine are listed
     #[arg(value_parser = hosts())]
     host: Option<&'static Host>,
-    /// For claude and opencode: uninstall only the hook for the agent's own question tool
+    /// For claude and opencode: remove only the hook for their own question tool, or put it back
     #[arg(long)]
     hook: bool,
     /// Say what would change, and change nothing
@@ -32,7 +32,12 @@ pub fn install(options: &Options) -> Result<()> {
             "pi has Querent's npm package, and cannot load two; `pi remove npm:querent` removes it"
         );
     }
-    let changes = plan(options.parts(host, &args::settings())?, Direction::Add)?;
+    let mut parts = options.parts(host, &args::settings())?;
+    if !options.hook && has_only_hooks_removed(&parts) {
+        parts.retain(|part| !part.is_hook);
+        console::tell("The hook that you removed stays out; --hook puts it back.");
+    }
+    let changes = plan(parts, Direction::Add)?;
     options.carry_out(&changes)?;
     if changes.is_empty() {
         console::tell("Already installed; nothing was changed.");
@@ -51,6 +56,14 @@ pub fn uninstall(options: &Options) -> Result<()> {
         console::tell("Not installed; nothing was changed.");
     }
     options.carry_out(&changes)
+}
+
+fn has_only_hooks_removed(parts: &[Part]) -> bool {
+    let is_as_left = |part: &Part| match part.is_hook {
+        true => matches!(part.is_installed(), Ok(false)),
+        false => matches!(part.would_change(Direction::Add), Ok(false)),
+    };
+    parts.iter().any(|part| part.is_hook) && parts.iter().all(is_as_left)
 }
 
 fn list(command: &str) -> Result<()> {

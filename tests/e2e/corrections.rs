@@ -114,7 +114,8 @@ fn an_mcp_host_and_claude_codes_hook_hear_with_their_next_result() {
         person.submits(&id, json!([choose("colour", 0)]));
         (Output::of(hook).out, id)
     };
-    let askers: [&mut dyn FnMut(&Value) -> (String, String); 2] = [&mut ask_mcp, &mut ask_hook];
+    type Ask<'a> = &'a mut dyn FnMut(&Value) -> (String, String);
+    let askers: [Ask<'_>; 2] = [&mut ask_mcp, &mut ask_hook];
     for ask in askers {
         let (_, id) = ask(&colour());
         eventually(

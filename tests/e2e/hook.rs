@@ -242,6 +242,54 @@ fn claude_codes_own_dialog_closes_the_interview_and_its_answers_are_logged() {
 }
 
 #[test]
+fn the_log_ends_with_what_the_agent_got_whichever_call_was_answered_where() {
+    let person = Person::new();
+    let input = |first: &str| {
+        let mut input =
+            call(&[json!({"question": "Go?", "options": [{"label": first}, {"label": "Stop"}]})]);
+        input["session_id"] = json!("one");
+        input
+    };
+    let reports = |first: &str, answer: &str| {
+        let mut input = input(first);
+        input["hook_event_name"] = json!("PostToolUse");
+        input["tool_response"] = json!({"answers": {"Go?": answer}});
+        assert_silent(person.home.feed(&["hook", "claude"], &input.to_string()));
+        let log = person.home.run(&["log", "--json"]).json();
+        log.as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["selected"][0]["label"].clone())
+            .collect::<Vec<_>>()
+    };
+    let (tests, _) = person.hook(&input("Test"));
+    let mut wipe = person.home.start(&["hook", "claude"]);
+    write!(wipe.stdin.take().unwrap(), "{}", input("Wipe")).unwrap();
+    eventually(|| "both calls".into(), || (person.home.pending().len() == 2).then_some(()));
+    assert_eq!(reports("Test", "Test"), ["Test"]);
+    assert_silent(Output::of(tests));
+
+    person.edit(&person.home.pending_id(), &[answer("q1", Draft::choosing(vec![0])), Edit::Submit]);
+    assert!(Output::of(wipe).out.contains("Wipe"));
+    assert_eq!(reports("Wipe", "Wipe"), ["Wipe", "Test"]);
+    assert_eq!(reports("Wipe", "Stop"), ["Stop", "Wipe", "Test"]);
+}
+
+#[test]
+fn a_dialog_that_goes_on_because_the_person_is_away_submits_nothing() {
+    let person = Person::new();
+    let mut input = call(&[question("Which?")]);
+    input["session_id"] = json!("one");
+    let (hook, id) = person.hook(&input);
+    input["hook_event_name"] = json!("PostToolUse");
+    input["tool_response"] =
+        json!({"answers": {"Which?": "Postgres, managed"}, "afkTimeoutMs": 60_000});
+    assert_silent(person.home.feed(&["hook", "claude"], &input.to_string()));
+    assert_silent(Output::of(hook));
+    assert_eq!(person.store.get(&id.as_str().into()).unwrap().interview.state, State::Cancelled);
+}
+
+#[test]
 fn opencodes_dialog_and_the_inbox_each_close_the_other() {
     let person = Person::new();
     let ask = || {

@@ -222,6 +222,7 @@ fn claude_code_gets_hooks_and_a_permission_and_the_hook_finds_the_store_from_a_b
     assert!(Output::of(hook).out.contains(r#""Which?":"That""#));
 
     home.succeeds(&["uninstall", "claude", "--hook"]);
+    home.succeeds(&["install", "claude"]);
     assert!(!home.text_of(SETTINGS).contains("hook claude"));
     assert!(home.run(&["doctor"]).out.contains("ok   claude"));
     home.succeeds(&["uninstall", "claude"]);

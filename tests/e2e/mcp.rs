@@ -238,15 +238,14 @@ fn with_nobody_there_the_model_learns_what_the_person_can_run() {
 }
 
 #[test]
-fn a_host_that_shows_progress_gets_the_question_at_once_and_waits() {
+fn the_first_progress_has_the_question_and_a_headless_host_is_told_that_nobody_is_there() {
     let home = Home::new();
     let mut wire = Wire::open(&home, "gemini-cli-mcp-client", "600");
     wire.meta = json!({"progressToken": 1});
     let call = wire.start(ASK, json!({"questions": [colour()], "wait_for_previous": true}));
     let (message, id) = (wire.next()["params"]["message"].take(), home.pending_id());
     assert_eq!(message, format!("Answer with `querent inbox {id}`: Which colour?"));
-    answer(&home, &id);
-    assert_eq!(wire.text(call), RED);
+    assert_eq!(id_in(&wire.text(call), "Unavailable"), id);
 }
 
 #[test]

@@ -97,6 +97,7 @@ impl<'a> DesignInterview<'a> {
             Some(Earlier::Imported(interview)) => *interview,
             Some(Earlier::Unreadable(_)) | None => self.blank,
         };
+        tracing::info!(%id, host = self.asker.id.host, "design interview started");
         Ok(store.insert_as(id, self.asker, &self.fingerprint, interview)?)
     }
 
@@ -112,6 +113,7 @@ impl<'a> DesignInterview<'a> {
             let closed = store.update(&earlier.id, now, cancel)?;
             store.mark_read(&closed.id, &self.asker.id, closed.last_event)?;
         }
-        Ok(store.insert(self.asker, &self.fingerprint, self.blank)?)
+        let id = store.unused_id()?;
+        Self { earlier: None, ..self }.resume_or_start_as(id)
     }
 }

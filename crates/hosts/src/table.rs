@@ -50,6 +50,8 @@ pub enum Trait {
     /// It asks the person before each call of a tool that can write, and `install` cannot prevent
     /// that. So plans are saved by a tool of their own, and asking is read-only.
     PromptsForWrites,
+    /// It gives a call up without telling the server, so the model must get the id early.
+    DropsCalls,
     /// It keeps a transcript in Claude Code's format.
     HasTranscript,
     /// It gives a prompt's argument only the first word of the line.
@@ -76,8 +78,6 @@ pub enum Applies {
     Always,
     /// Only if the call asks for progress, which restarts the host's clock.
     WithProgress,
-    /// Only to the client of this exact name.
-    ToClient(&'static str),
 }
 
 /// Inside the 60 s that most clients allow.
@@ -125,9 +125,9 @@ pub const HOSTS: &[Host] = &[
         allows: OWN_TOOLS,
         next_step: RESTART,
         mcp: Some(McpClient {
-            name: ClientName::Containing("claude"),
+            name: ClientName::Exactly("claude-code"),
             // After two minutes it moves the call to the background, and the model carries on.
-            waits: Waits { ask: 110_000, wait: 110_000, applies: Applies::ToClient("claude-code") },
+            waits: Waits { ask: 110_000, wait: 110_000, applies: Applies::Always },
             traits: &[
                 Trait::ShowsProgress,
                 Trait::ShowsForms,
@@ -148,9 +148,8 @@ pub const HOSTS: &[Host] = &[
         next_step: RESTART,
         mcp: Some(McpClient {
             name: ClientName::Containing("codex"),
-            // It drops a call without saying so, so the model must get the id early.
             waits: Waits { wait: 270_000, ..USUAL },
-            traits: &[Trait::ShowsForms, Trait::SharesServers],
+            traits: &[Trait::ShowsForms, Trait::SharesServers, Trait::DropsCalls],
             project_variable: None,
         }),
     },
@@ -179,9 +178,8 @@ pub const HOSTS: &[Host] = &[
         next_step: "Restart Gemini CLI in a trusted folder. `querent inbox` shows every agent's questions.",
         mcp: Some(McpClient {
             name: ClientName::Containing("gemini"),
-            // As with Codex, the id must come early.
             waits: Waits { wait: 540_000, ..USUAL },
-            traits: &[Trait::ShowsProgress],
+            traits: &[Trait::ShowsProgress, Trait::DropsCalls],
             project_variable: None,
         }),
     },

@@ -141,7 +141,6 @@ impl Store {
     ) -> Result<Record> {
         let insert = |db: &Connection| rows::insert_as(db, id, asker, fingerprint, interview);
         let record = self.change(Durability::PowerCut, insert)?;
-        tracing::info!(id = %record.id, host = asker.id.host, "design interview started");
         Ok(record)
     }
 

@@ -1,5 +1,7 @@
 //! Questions in the host's own forms.
 
+use querent_answering::Answering;
+use querent_core::{Edit, Via};
 use serde_json::{Value, json};
 
 use super::wire::Wire;
@@ -82,6 +84,22 @@ fn a_form_that_the_host_closes_leaves_the_question_open_and_does_not_come_again(
         let next = wire.next();
         assert!(next["id"] == call && next["result"]["content"][0]["text"] == RED, "{next}");
     }
+}
+
+#[test]
+fn a_note_that_is_typed_elsewhere_is_shown_before_it_is_sent() {
+    let home = Home::new();
+    let mut wire = codex(&home);
+    let call = wire.start(ASK, request());
+    let form = wire.form("Which colour?");
+    let (store, id) = (super::store(&home), home.pending_id());
+    let note = Edit::Note { question: Some("colour".into()), text: "not the".into() };
+    store
+        .edit(&mut store.get(&id.as_str().into()).unwrap(), &[note], &Via::Browser.into(), 0)
+        .unwrap();
+    wire.reply(&form, json!({"action": "accept", "content": {"answer": "Blue"}}));
+    wire.fills("not the", "Blue");
+    assert_eq!(wire.text(call), "Which colour?: Blue (note: \"not the\")");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod inbox;
 mod next;
 mod numbering;
 pub mod quiet;
+mod said;
 mod sections;
 mod status;
 mod unsent;

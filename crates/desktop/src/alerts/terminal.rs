@@ -42,6 +42,23 @@ pub fn to_agents_terminal(signal: Signal) {
     }
 }
 
+/// Whether this process shares a terminal with the agent that started it.
+pub fn agent_has_terminal() -> bool {
+    !cfg!(unix) || std::fs::File::open("/dev/tty").is_ok()
+}
+
+/// Whether that agent has a screen up. It then reads keys one by one, which a headless run does not.
+pub fn agent_is_interactive() -> bool {
+    #[cfg(unix)]
+    {
+        use nix::sys::termios::{LocalFlags, tcgetattr};
+        let modes = std::fs::File::open("/dev/tty").ok().and_then(|it| tcgetattr(it).ok());
+        modes.is_some_and(|modes| !modes.local_flags.contains(LocalFlags::ICANON))
+    }
+    #[cfg(not(unix))]
+    false
+}
+
 /// The bell has rung, and the title holds until this is dropped.
 pub struct TerminalAlert {
     _title: Option<Title>,

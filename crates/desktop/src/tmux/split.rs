@@ -11,6 +11,8 @@ use super::command::{command, output, read_output};
 
 /// A new pane gets the variables of tmux's server, which may lead to another store.
 const PASSED_VARIABLES: [&str; 4] = ["HOME", "QUERENT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
+/// A smaller pane would leave neither the agent nor the question readable.
+const FEWEST_ROWS: u32 = 20;
 
 pub struct Split(TmuxPane);
 
@@ -18,6 +20,13 @@ impl Split {
     /// The focus stays where it is, since the person may be typing there.
     pub fn open(agent: &TmuxPane, id: &InterviewId, folder: &Path) -> Result<Self> {
         ensure!(exists(agent), "the agent's pane has gone");
+        let size =
+            ["display-message", "-t", &agent.id, "-p", "#{window_zoomed_flag} #{pane_height}"];
+        let rows = output(agent, &size).and_then(|it| it.trim().strip_prefix("0 ")?.parse().ok());
+        ensure!(
+            rows >= Some(FEWEST_ROWS),
+            "the agent's pane is too small, or its window is zoomed"
+        );
         let mut tmux = command(agent, &["split-window", "-t", &agent.id]);
         tmux.args(["-d", "-l", "45%", "-P", "-F", "#{pane_id}"]);
         for name in PASSED_VARIABLES {
@@ -30,7 +39,12 @@ impl Split {
             tmux.current_dir(folder);
         }
         let id = read_output(tmux).context("tmux did not split the window")?;
-        Ok(Self(TmuxPane { id: id.trim().to_owned(), ..agent.clone() }))
+        let pane = TmuxPane { id: id.trim().to_owned(), ..agent.clone() };
+        // Otherwise it could get the agent's keys, or stay when it has ended.
+        for option in ["synchronize-panes", "remain-on-exit"] {
+            output(&pane, &["set-option", "-p", "-t", &pane.id, option, "off"]);
+        }
+        Ok(Self(pane))
     }
 
     pub fn is_open(&self) -> bool {

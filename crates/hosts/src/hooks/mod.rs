@@ -1,8 +1,7 @@
 //! `querent hook HOST`: a question of the agent's own question tool, shown in the inbox beside the
 //! agent's dialog. The first answer wins.
 //!
-//! A hook that prints nothing leaves the question to that dialog, so that is how everything ends
-//! but a person's answers.
+//! A hook prints only when the person has answered in Querent. Otherwise that dialog stays up.
 
 mod claude;
 mod opencode;

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use querent_answering::{Asker, AskerId, AskerKind};
+use querent_answering::{Asker, AskerId, AskerKind, InterviewId, Record};
 use querent_asking::{
     CallOptions, Capabilities, Delivery, Engine, FormPolicy, HostSurface, Started, read_call,
 };
 use querent_config::folders;
 use querent_core::text::clean;
-use querent_core::{Call, Draft, Millis, Origin, Question};
+use querent_core::{Call, Draft, Millis, Origin, Question, Report};
 use querent_desktop::alerts::terminal;
 use querent_system::events::{Event, Events};
 use querent_system::now;
@@ -27,12 +27,17 @@ const CAPABILITIES: Capabilities = Capabilities {
     takes_messages: false,
 };
 
+/// How soon a host reports the answers that it was given.
+const ECHO_TIME: Millis = 5000;
+
 pub struct HostQuestion {
     pub asked: Vec<Asked>,
     asker: Asker,
     call: Call,
     arguments: String,
     engine: Engine,
+    /// Its interview, if this process has asked it.
+    id: Option<InterviewId>,
 }
 
 impl HostQuestion {
@@ -55,6 +60,7 @@ impl HostQuestion {
             call: read_call(arguments.as_bytes(), None)?,
             arguments,
             engine: Engine::new(CAPABILITIES, events.waker()),
+            id: None,
         })
     }
 
@@ -74,10 +80,11 @@ impl HostQuestion {
         terminal::route(terminal::to_agents_terminal);
         let Started { call, id, .. } =
             self.engine.ask(&self.asker, self.call.clone(), options, &settings, now())?;
+        self.id = Some(id.clone());
         // However this ends, the question leaves the inbox. Its drafts are kept.
         let delivery =
             self.wait(events, &mut on_event).inspect_err(|_| self.engine.withdraw(&id))?;
-        let printed = replies(&self.asked, &delivery)
+        let printed = replies(&self.asked, &delivery.record.interview, &delivery.report())
             .and_then(|replies| Ok(writeln!(io::stdout(), "{}", output(&self.asked, replies))?));
         match printed {
             Ok(()) => self.engine.acknowledge_call(call, now()),
@@ -89,19 +96,34 @@ impl HostQuestion {
     /// Closes its interview with the answers that the person gave in the host's dialog. `parts_of`
     /// gives the labels and the own words of the question at a position.
     pub fn record(&mut self, parts_of: impl Fn(usize) -> Vec<String>) -> Result<()> {
-        let answer_to = |position: usize, read: &Question| {
-            let asked = self.asked.get(position)?;
-            let (mut draft, mut words) = (Draft::default(), Vec::new());
-            for part in parts_of(position).iter().map(|part| clean(part)) {
-                match asked.position_of(&part, read) {
-                    Some(option) => draft.selected.push(option),
-                    None => words.push(part),
-                }
-            }
-            draft.text = words.join(", ");
-            Some(draft).filter(|draft| !draft.is_empty())
-        };
-        Ok(self.engine.record_host_answers(&self.asker.id, &self.call, answer_to, now())?)
+        let given: Vec<Vec<String>> = (0..self.asked.len()).map(parts_of).collect();
+        let mut records = self.engine.equal_calls(&self.asker.id, &self.call)?;
+        records.retain(|record| self.id.as_ref().is_none_or(|id| *id == record.id));
+        // A host shows the dialogs of equal calls in order.
+        let (open, mut ended): (Vec<_>, Vec<_>) =
+            records.into_iter().partition(|it| it.interview.is_open());
+        let (open, ended) = (open.into_iter().next(), ended.pop());
+        let is_fresh =
+            |it: &Record| it.interview.answered_at().is_some_and(|at| now() - at < ECHO_TIME);
+        if ended
+            .as_ref()
+            .is_some_and(|it| self.is_echo(it, &given) && (open.is_none() || is_fresh(it)))
+        {
+            return Ok(());
+        }
+        let Some(record) = open.or(ended) else { return Ok(()) };
+        let questions = self.asked.iter().zip(&self.call.request.questions);
+        let answers =
+            questions.zip(&given).map(|((asked, read), parts)| draft_of(parts, asked, read));
+        Ok(self.engine.record_host_answers(record, &self.call, answers.collect(), now())?)
+    }
+
+    /// Whether these are the answers that Querent gave the host, which reports those too.
+    fn is_echo(&self, Record { id, interview, .. }: &Record, given: &[Vec<String>]) -> bool {
+        let own = replies(&self.asked, interview, &Report::new(id, interview)).unwrap_or_default();
+        own.iter()
+            .map(|reply| reply.parts.join(", "))
+            .eq(given.iter().map(|parts| parts.join(", ")))
     }
 
     fn wait(
@@ -120,6 +142,18 @@ impl HostQuestion {
             }
         }
     }
+}
+
+fn draft_of(parts: &[String], asked: &Asked, read: &Question) -> Option<Draft> {
+    let (mut draft, mut words) = (Draft::default(), Vec::new());
+    for part in parts.iter().map(|part| clean(part)) {
+        match asked.position_of(&part, read) {
+            Some(option) => draft.selected.push(option),
+            None => words.push(part),
+        }
+    }
+    draft.text = words.join(", ");
+    Some(draft).filter(|draft| !draft.is_empty())
 }
 
 fn clean_strings(value: &mut Value) {

@@ -1,9 +1,10 @@
 //! The person's answers in the terms of a host's own question tool: labels, own words and notes.
 
 use anyhow::{Result, ensure};
-use querent_asking::Delivery;
 use querent_core::text::{quote, seems_to_hold};
-use querent_core::{AnswerReport, AnswerStatus, Content, Question, Selected, State};
+use querent_core::{
+    AnswerReport, AnswerStatus, Content, Interview, Question, Report, Selected, State,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -30,8 +31,7 @@ pub struct Reply {
 }
 
 /// One for each question, if the person gave answers in Querent.
-pub fn replies(asked: &[Asked], delivery: &Delivery) -> Result<Vec<Reply>> {
-    let (interview, report) = (&delivery.record.interview, delivery.report());
+pub fn replies(asked: &[Asked], interview: &Interview, report: &Report) -> Result<Vec<Reply>> {
     let by_person = matches!(interview.state, State::Submitted(via) if via.shows_drafts())
         && report.answers.iter().all(|it| it.via.is_none_or(|via| via.shows_drafts()));
     ensure!(by_person && report.answers.len() == asked.len(), "the person did not submit");

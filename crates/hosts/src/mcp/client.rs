@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use querent_config::folders;
 use querent_core::{Millis, Origin, text};
+use querent_desktop::alerts::terminal;
 use querent_desktop::tmux;
 use serde::Deserialize;
 use serde_json::Value;
@@ -51,13 +52,13 @@ impl Client {
     /// How long a call may take before its host would give up on it.
     pub fn max_wait(&self, tool: Tool) -> Millis {
         let installed = env::var(TIMEOUT_VARIABLE).ok().and_then(|it| it.parse::<u32>().ok());
+        let installed = installed.filter(|_| tool == Tool::Wait || !self.has(Trait::DropsCalls));
         if let Some(limit) = installed.map(|seconds| Millis::from(seconds) * 1000) {
             return limit - MARGIN.min(limit / 4);
         }
         let waits = self.known().map(|client| client.waits).filter(|waits| match waits.applies {
             Applies::Always => true,
             Applies::WithProgress => self.takes_progress,
-            Applies::ToClient(name) => self.name == name,
         });
         waits.map_or(USUAL_WAIT, |waits| if tool == Tool::Wait { waits.wait } else { waits.ask })
     }
@@ -68,7 +69,7 @@ impl Client {
     }
 
     pub fn shows_progress(&self) -> bool {
-        self.takes_progress && self.has(Trait::ShowsProgress)
+        self.takes_progress && self.has(Trait::ShowsProgress) && terminal::agent_is_interactive()
     }
 
     pub fn has(&self, wanted: Trait) -> bool {
@@ -114,7 +115,7 @@ mod tests {
     fn a_host_is_named_plainly_and_waits_within_its_limit() {
         for (name, takes_progress, host, seconds) in [
             ("claude-code", true, "claude", [110, 110]),
-            ("claude-ai", true, "claude", [45, 45]),
+            ("claude-ai", true, "claude-ai", [45, 45]),
             ("codex-mcp-client", true, "codex", [45, 270]),
             ("gemini-cli-mcp-client", true, "gemini", [45, 540]),
             ("Cursor", true, "cursor", [45, 45]),

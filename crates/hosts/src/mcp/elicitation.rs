@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use querent_answering::{InterviewId, Session};
 use querent_config::Assist;
+use querent_core::document::{self, BlockKind};
 use querent_core::{Kind, Question, Request};
 use querent_system::events::Waker;
 use querent_system::now;
@@ -14,7 +15,7 @@ use querent_tui::{SessionHandle, SessionTasks};
 /// A host's form does not scroll far, and shows Markdown as it is written.
 const MOST_QUESTIONS: usize = 6;
 const MOST_OPTIONS: usize = 9;
-const LONGEST_TEXT: usize = 600;
+const LONGEST_TEXT: usize = 1200;
 const MOST_LINES: usize = 6;
 /// Hosts put the cursor on the first row, where an Enter that was meant for the chat would take it.
 const NEUTRAL_ROW: &str = "(move down to your answer)";
@@ -36,19 +37,30 @@ pub struct Elicitation {
 /// Whether forms can show all that these questions hold.
 pub fn can_carry(request: &Request) -> bool {
     let fits = |question: &Question| {
-        let texts = [Some(&question.text), question.context.as_ref(), request.context.as_ref()];
-        let text: Vec<&str> = texts.into_iter().flatten().map(String::as_str).collect();
-        let text = text.join("\n");
-        let has_block = ["```", "~~~", "![", "\n|"].iter().any(|mark| text.contains(mark));
-        let is_short = text.chars().count() <= LONGEST_TEXT && text.lines().count() <= MOST_LINES;
+        let contexts = || question.context.iter().chain(&request.context);
         let choices = question.choices();
+        let details = choices.iter().flat_map(|it| it.description.iter().chain(&it.reason));
+        let texts = contexts().chain([&question.text]);
+        let lines: usize = texts.clone().map(|text| text.lines().count()).sum();
+        let length: usize = texts.chain(details).map(|text| text.chars().count()).sum();
         let has_previews = choices.iter().any(|choice| choice.preview.is_some());
-        let is_plain = question.kind != Kind::Image && !has_block && !has_previews;
-        is_plain && is_short && choices.len() <= MOST_OPTIONS
+        let is_plain =
+            question.kind != Kind::Image && !has_previews && contexts().all(|it| is_prose(it));
+        is_plain && length <= LONGEST_TEXT && lines <= MOST_LINES && choices.len() <= MOST_OPTIONS
     };
     request.wait
         && request.questions.len() <= MOST_QUESTIONS
         && request.questions.iter().all(|it| fits(it))
+}
+
+fn is_prose(markdown: &str) -> bool {
+    let is_text = |kind: &BlockKind| {
+        matches!(
+            kind,
+            BlockKind::Paragraph { .. } | BlockKind::Heading { .. } | BlockKind::List { .. }
+        )
+    };
+    document::parse(markdown).iter().all(|block| is_text(&block.kind)) && !markdown.contains("![")
 }
 
 impl Elicitation {
@@ -99,6 +111,7 @@ impl Elicitation {
         }
         let row = self.rows.iter().find(|(shown, _)| Some(shown) == value.as_ref());
         let value = row.map(|(_, row)| row.clone()).or(value);
+        session.tick(now());
         self.dialogs.reply(value, &mut SessionHandle { session, tasks: &mut self.tasks });
         session.save_drafts();
         true

@@ -1,4 +1,4 @@
-//! `querent mcp`. Hosts end a call long before a person has answered, so a question outlives its
+//! `querent mcp`. A host may end a call before the person has answered, so a question outlives its
 //! call: the call returns an id, and `wait_for_answers` takes up the wait.
 
 mod client;

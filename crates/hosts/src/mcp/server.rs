@@ -108,17 +108,21 @@ impl Server {
     }
 
     fn start(&mut self, call: ToolCall, updates: &UnboundedSender<CallUpdate>) -> Result<()> {
-        if let Some(idea) = tools::idea_in(&call.arguments).filter(|_| call.tool == Tool::Ask) {
+        let arguments = tools::without_hosts_fields(&call.arguments);
+        if let Some(idea) = tools::idea_in(&arguments).filter(|_| call.tool == Tool::Ask) {
             let prompt = ToolResult::text(self.grill(&call.client, &idea)?);
             drop(updates.send(CallUpdate::Done(prompt)));
             return Ok(());
         }
         let asker = self.slots.asker(&call.client, &*self.engine.store()?)?;
         // Read for each call, so that a change holds from the next question.
-        let settings = querent_config::load_and_warn(Some(&asker.folder));
+        let mut settings = querent_config::load_and_warn(Some(&asker.folder));
+        // Under a daemon, the pane that the environment names may be another agent's.
+        settings.alerts.herdr &=
+            !call.client.has(Trait::SharesServers) || terminal::agent_has_terminal();
         let until = Some(now() + call.max_wait);
         let started = match call.tool {
-            Tool::Ask | Tool::SavePlan => self.ask(&call, &asker, until, &settings)?,
+            Tool::Ask | Tool::SavePlan => self.ask(&call, &arguments, &asker, until, &settings)?,
             Tool::Wait => {
                 let id = self.named(&asker, &call.arguments)?;
                 // Each return costs a request to the model, so it waits even if nobody is there yet.
@@ -145,12 +149,13 @@ impl Server {
 
     fn ask(
         &mut self,
-        ToolCall { arguments, client, tool, .. }: &ToolCall,
+        ToolCall { arguments: from_host, client, tool, .. }: &ToolCall,
+        arguments: &str,
         asker: &Asker,
         until: Option<Millis>,
         settings: &Settings,
     ) -> Result<Started> {
-        let mut read = read_call(tools::without_hosts_fields(arguments).as_bytes(), None)?;
+        let mut read = read_call(arguments.as_bytes(), None)?;
         if read.request.plan.is_some() && *tool == Tool::Ask && client.has(Trait::PromptsForWrites)
         {
             bail!(
@@ -161,10 +166,10 @@ impl Server {
         if let Some(id) = &mut read.request.interview {
             *id = self.offered.take(id.as_str().into(), &*self.engine.store()?, asker)?.to_string();
         }
-        let origin = client.origin(arguments);
+        let origin = client.origin(from_host);
         let options = CallOptions {
             wait: Wait { until, alone_until: Some(now()) },
-            arguments: Some(arguments.clone()),
+            arguments: Some(arguments.to_owned()),
             ways: CallWays {
                 tmux: origin.pane.clone(),
                 has_dialog: client.shows_forms() && elicitation::can_carry(&read.request),
@@ -212,7 +217,9 @@ impl Server {
     fn grill(&mut self, client: &Client, idea: &str) -> Result<String> {
         let store = self.engine.store()?;
         let asker = self.slots.asker(client, &store)?;
-        self.offered.prompt(idea, &store, &asker)
+        let prompt = self.offered.prompt(idea, &store, &asker)?;
+        let has_own_tool = client.has(Trait::PromptsForWrites);
+        Ok(if has_own_tool { format!("{prompt}\n\n{}", tools::PLAN_GOES_APART) } else { prompt })
     }
 
     /// A call that timed out never gave its id, so with none named it is the only one outstanding.

@@ -1,4 +1,4 @@
-//! The two tools as the model meets them: their definitions, and the words of their results.
+//! The tools as the model meets them: their definitions, and the words of their results.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -16,9 +16,10 @@ use crate::wording;
 
 const WAIT: &str = "wait_for_answers";
 pub const SAVE_PLAN: &str = "save_plan";
-/// It repeats the rule of [`INSTRUCTIONS`], which Copilot does not pass on.
+/// It repeats the rule of [`INSTRUCTIONS`], which Copilot and Gemini CLI do not pass on.
 const WAIT_DESCRIPTION: &str = "Keep waiting for the answers to a pending ask_human call. Call it \
     again for as long as that is pending, and do not ask again.";
+pub const PLAN_GOES_APART: &str = "Send a plan to save_plan, and not to ask_human.";
 const ON_ITS_OWN: &str = "A question may be read on its own, away from this conversation.";
 const LIVE_FIELDS: [&str; 4] = ["interview", "converge", "withdraw", "plan"];
 /// Gemini CLI adds the first, and Querent's plugin for opencode the second.
@@ -73,10 +74,14 @@ pub fn definitions(schema: Schema, has: impl Fn(Trait) -> bool) -> Value {
     for name in LIVE_FIELDS.iter().filter(|_| has(Trait::ClosesSchema)) {
         ask.parameters["properties"][name] = full["properties"][name].clone();
     }
-    let description = format!("{} {ON_ITS_OWN}", ask.description);
+    let (mut description, saves_apart) =
+        (format!("{} {ON_ITS_OWN}", ask.description), has(Trait::PromptsForWrites));
+    if let Some(fields) = ask.parameters["properties"].as_object_mut().filter(|_| saves_apart) {
+        fields.shift_remove("plan");
+        description = format!("{description} {PLAN_GOES_APART}");
+    }
     let id =
         json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]});
-    let saves_apart = has(Trait::PromptsForWrites);
     let mut tools = vec![
         define(ask.name, &description, ask.parameters, saves_apart),
         define(WAIT, WAIT_DESCRIPTION, id, true),

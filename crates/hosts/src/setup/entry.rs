@@ -31,6 +31,9 @@ pub fn merged(old: &Value, wanted: &Value) -> Value {
         (Value::Number(long), Value::Number(least)) if long.as_f64() >= least.as_f64() => {
             old.clone()
         }
+        (Value::String(long), Value::String(least)) if matches!((long.parse::<u32>(), least.parse::<u32>()), (Ok(a), Ok(b)) if a >= b) => {
+            old.clone()
+        }
         // The person sets a variable to "" so that it is not inherited from the host.
         (_, Value::Null) if old == "" => old.clone(),
         _ => wanted.clone(),

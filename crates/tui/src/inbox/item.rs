@@ -28,7 +28,7 @@ pub struct Item {
     /// Set among the recent interviews, such as "sent".
     pub ending: Option<&'static str>,
     pub is_sent: bool,
-    pub origin: Origin,
+    pub origin: Box<Origin>,
 }
 
 impl Item {
@@ -46,7 +46,7 @@ impl Item {
             is_awaited: summary.is_awaited,
             has_input: summary.has_input && !is_sent,
             is_sent,
-            origin: summary.origin.clone(),
+            origin: summary.origin.clone().into(),
             is_resting: summary.is_resting,
             ending: has_ended.then(|| summary.ending()),
         }

@@ -1,7 +1,7 @@
 //! The interview as a host's own dialogs: a list to pick from, or a box to write in.
 
 use querent_core::assist::{CHIPS, Task};
-use querent_core::{Choice, Entry, Interview, Kind, Question, text};
+use querent_core::{Choice, Draft, Entry, Interview, Kind, Question, text};
 
 use super::wording::{describe, describe_choice, left_behind, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step};
@@ -35,6 +35,8 @@ pub struct Dialogs {
     assist_actions: Vec<AssistAction>,
     /// Whether the last list was dismissed, so that dismissing this one cancels.
     was_dismissed: bool,
+    /// The notes and drafts as the last dialog had them.
+    entered: Vec<(String, Draft)>,
 }
 
 impl Dialogs {
@@ -45,6 +47,7 @@ impl Dialogs {
             was_on_open_page: false,
             assist_actions: Vec::new(),
             was_dismissed: false,
+            entered: Vec::new(),
         }
     }
 
@@ -66,6 +69,7 @@ impl Dialogs {
 
     pub fn next(&mut self, interview: &Interview) -> Dialog {
         self.flow.record_shown(interview);
+        self.entered = entered(interview);
         self.was_on_open_page = navigation::is_open_page(self.flow.page(), interview);
         let mut title: Vec<String> = self.flow.remark.take().into_iter().collect();
         let entry = self.flow.position().map(|position| &interview.entries[position]);
@@ -177,6 +181,14 @@ impl Dialogs {
             }
             Some(text) if self.rows.is_empty() => PromptAction::Write(text),
             Some(picked) => match self.rows.iter().find(|(row, _)| *row == picked) {
+                Some(_)
+                    if self.entered != entered(handle.interview())
+                        && !handle.interview().is_live() =>
+                {
+                    self.flow.remark =
+                        Some("Something was entered elsewhere. Choose again.".into());
+                    return None;
+                }
                 Some((_, next)) => next.clone(),
                 // Some hosts add a row of their own for typing.
                 None if self.rows.iter().any(|(row, _)| row == OWN_WORDS) => {
@@ -194,6 +206,11 @@ impl Dialogs {
         self.was_on_open_page = navigation::is_open_page(self.flow.page(), handle.interview());
         (starts_chat && self.flow.remark.is_none()).then_some(Effect::Chat)
     }
+}
+
+fn entered(interview: &Interview) -> Vec<(String, Draft)> {
+    let responses = interview.entries.iter().map(|entry| &entry.response);
+    responses.map(|response| (response.note.clone(), response.draft.clone())).collect()
 }
 
 fn previews(entry: &Entry) -> impl Iterator<Item = String> {

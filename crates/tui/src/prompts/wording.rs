@@ -45,6 +45,13 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
         let draft = Content::of_draft(question, &response.draft);
         lines.push(format!("Not confirmed yet: {}", draft.summary()));
     }
+    // These go with the answer, and may have been written on another surface.
+    let own_note = Some(&response.note).filter(|_| response.decision.is_none());
+    let whole_note = Some(&interview.note).filter(|_| interview.is_lone());
+    for (label, note) in [("Note", own_note), ("Note on the whole", whole_note)] {
+        let note = note.filter(|note| !note.trim().is_empty());
+        lines.extend(note.map(|note| format!("{label}: {}", indented(note))));
+    }
     let mut items = interview.unsent_of(position);
     let is_apart =
         |kind| matches!(kind, UnsentKind::Earlier | UnsentKind::Prompt | UnsentKind::Path);

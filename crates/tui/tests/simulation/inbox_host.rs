@@ -128,7 +128,7 @@ fn pending(store: &Store) -> Vec<Item> {
         is_resting: !interview.wants_person(),
         ending: None,
         is_sent: false,
-        origin: interview.meta.origin.clone(),
+        origin: interview.meta.origin.clone().into(),
     });
     items.collect()
 }
