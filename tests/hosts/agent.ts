@@ -8,6 +8,7 @@ import { findTool, serveModel, type Turn } from "./model.ts";
 
 /** What the model says before each call. */
 export const REMARK = "I looked at the schema first.";
+const PENDING = /Pending \(id (\w+)\)/;
 
 /** One prompt, and what came of it. */
 export class Step {
@@ -26,6 +27,11 @@ export class Step {
 
   get result() {
     return [...this.results].join("\n");
+  }
+
+  /** The prompt, by which the model knows the step. */
+  get word() {
+    return `step${this.number}go`;
   }
 
   get lastWords() {
@@ -66,32 +72,55 @@ export class Agent {
   /** Depends only on the request, since hosts retry requests and make some of their own. */
   private async reply(turn: Turn): Promise<Reply> {
     let step: Step | undefined;
-    let hasResult = false;
+    let last: string | undefined;
     for (const { from, text } of turn.messages) {
       const number = [...text.matchAll(/step(\d+)go/g)].at(-1)?.[1];
       if (from === "tool") {
-        step?.results.add(text);
-        hasResult = true;
+        if (!PENDING.test(text)) step?.results.add(text);
+        last = text;
       } else if (number) {
         step = this.steps[Number(number)];
-        hasResult = false;
+        last = undefined;
       }
     }
     if (!step || turn.tools.length === 0) return { text: TITLE };
     step.turns.push(turn);
     // No Enter that is meant for the prompt may reach a dialog.
     await step.typed.promise;
+    const id = last?.match(PENDING)?.[1];
+    const wait = findTool(turn, "wait_for_answers");
+    // Only a slow machine leaves a call unanswered for so long.
+    if (id && wait) {
+      return {
+        text: "Waiting.",
+        call: { id: `wait_${turn.messages.length}`, tool: wait, input: { id } },
+      };
+    }
     const tool = step.call && findTool(turn, step.call.tool);
-    if (!step.call || !tool || hasResult) return { text: step.lastWords };
+    if (!step.call || !tool || last !== undefined) return { text: step.lastWords };
     return { text: REMARK, call: { id: `call_${step.number}`, tool, input: step.call.input } };
+  }
+
+  private addStep(call?: Call) {
+    const step = new Step(this.steps.length, call);
+    this.steps.push(step);
+    return step;
+  }
+
+  /** Runs another copy of the host to its end, with no terminal and outside tmux. */
+  async runHeadless(call: Call) {
+    const step = this.addStep(call);
+    step.typed.resolve();
+    const { command, headless, env } = this.host;
+    await this.home.runDetached([...command, ...headless, step.word], env);
+    return step;
   }
 
   /** The person sends a prompt, to which the model replies with `call`. */
   async prompt(call?: Call, prefix = "") {
     const { pane } = this;
-    const step = new Step(this.steps.length, call);
-    this.steps.push(step);
-    const word = `step${step.number}go`;
+    const step = this.addStep(call);
+    const { word } = step;
     const type = () => pane.type(`${prefix}${word}`);
     await repeatUntil("the prompt to be typed", type, () => pane.shows(word));
     const enter = () => pane.press("Enter");

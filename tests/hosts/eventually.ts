@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
 
 /** It only ends a hang; it measures nothing. */
-const LIMIT = 120_000;
+export const LIMIT = 120_000;
 
 type Probe<T> = () => T | undefined | null | false | Promise<T | undefined | null | false>;
 

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { eventually } from "./eventually.ts";
+import { eventually, LIMIT } from "./eventually.ts";
 
 const BUILT = join(process.env.CARGO_TARGET_DIR ?? "target", "debug/querent");
 export const BINARY = resolve(process.env.QUERENT ?? BUILT);
@@ -36,6 +37,25 @@ export class Home {
   private run(program: string, args: string[]) {
     const options = { cwd: this.project, env: this.env, stdio: "pipe", timeout: 60_000 } as const;
     return execFileSync(program, args, options).toString();
+  }
+
+  /** Runs a command that has no terminal, not even the one in which the tests were started. */
+  async runDetached([program = "", ...args]: string[], env: Record<string, string>) {
+    const child = spawn(program, args, {
+      cwd: this.project,
+      env: { ...this.env, ...env },
+      stdio: ["ignore", "ignore", "pipe"],
+      detached: true,
+      timeout: LIMIT,
+      killSignal: "SIGKILL",
+    });
+    let errors = "";
+    child.stderr.on("data", (text) => {
+      errors += text;
+    });
+    const [code] = await once(child, "exit");
+    child.stderr.destroy();
+    assert.equal(code, 0, errors);
   }
 
   querent(...args: string[]) {

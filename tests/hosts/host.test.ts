@@ -26,7 +26,8 @@ const SCENARIOS: [string, HostName[], (agent: Agent) => Promise<void>][] = [
   ["Esc in its own dialog withdraws the question", WITH_OWN_TOOL, play.ownDialogIsDismissed],
   ["a setting turns the pane off", WITH_PANE, play.turnsPaneOff],
   ["plan mode needs no permission either", ["claude"], play.asksInPlanMode],
-  ["without a pane, its own form shows the question", ["copilot"], play.answersInForm],
+  ["without a pane, its own form shows the question", ["claude", "copilot"], play.answersInForm],
+  ["headless, a call is unavailable at once", ALL, play.isUnavailableHeadless],
 ];
 
 const name = ALL.find((name) => name === process.env.HOST) ?? assert.fail(`HOST is one of ${ALL}`);

@@ -8,6 +8,8 @@ export const TITLE = "Tide tables";
 
 export interface Host {
   command: string[];
+  /** The arguments before a prompt that make it run once, without a terminal. */
+  headless: string[];
   env: Record<string, string>;
   /** Files under HOME, as text or as JSON. */
   files: Record<string, string | object>;
@@ -53,6 +55,7 @@ export const HOSTS = {
         projects: { [project]: { hasTrustDialogAccepted: true } },
       },
     },
+    headless: ["-p"],
     ready: /for shortcuts/,
     interrupted: /Interrupted/,
     passesInstructions: true,
@@ -83,6 +86,7 @@ wire_api = "responses"
 trust_level = "trusted"
 `,
     },
+    headless: ["exec", "--skip-git-repo-check"],
     ready: /for shortcuts/,
     interrupted: /interrupted/i,
     passesInstructions: true,
@@ -100,6 +104,7 @@ trust_level = "trusted"
       ".gemini/settings.json": geminiSettings("gemini-api-key"),
       ".gemini/trustedFolders.json": { [project]: "TRUST_FOLDER" },
     },
+    headless: ["-p"],
     ready: /Type your message/,
     interrupted: /cancelled/i,
     // It writes the model's context before its servers have connected.
@@ -128,6 +133,7 @@ trust_level = "trusted"
         },
       },
     },
+    headless: ["run"],
     ready: /Ask anything/,
     interrupted: /· interrupted/,
     confirmsEscape: true,
@@ -144,6 +150,7 @@ trust_level = "trusted"
       COPILOT_AUTO_UPDATE: "false",
     },
     files: { ".copilot/config.json": { trustedFolders: [project] } },
+    headless: ["-p"],
     ready: /commands/,
     interrupted: /cancelled|aborted/i,
     confirmsEscape: true,
@@ -170,6 +177,7 @@ trust_level = "trusted"
         },
       },
     },
+    headless: ["-p"],
     ready: /Type your message/,
     interrupted: /cancelled/i,
     passesInstructions: true,

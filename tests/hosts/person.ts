@@ -1,5 +1,5 @@
 // What the person does in Querent's panel and in the hosts' own forms.
-import { eventually } from "./eventually.ts";
+import { eventually, repeatUntil } from "./eventually.ts";
 import type { Pane } from "./home.ts";
 
 export const OPTIONS = ["SQLite", "Postgres", "Redis"] as const;
@@ -19,11 +19,28 @@ export async function chooseInPanel(panel: Pane, question: string, option: Optio
   panel.press("Enter");
 }
 
-/** A host's form starts on a row that chooses nothing. */
-export async function chooseInForm(pane: Pane, option: Option) {
+const cursorOn = (row: string) => new RegExp(`[❯›] (\\d\\. |◯ )?${row}`);
+
+/** Claude Code's form has a field that unfolds and a button; the others' are just a list. */
+export async function chooseInForm(pane: Pane, option: Option, isFolded: boolean) {
+  const firstRow = cursorOn("\\(move down to your answer\\)");
+  if (isFolded) {
+    await repeatUntil(
+      "the field to unfold",
+      () => pane.press("Right"),
+      () => pane.shows(firstRow),
+    );
+  }
+  await pane.sees(firstRow);
   for (const row of OPTIONS.slice(0, OPTIONS.indexOf(option) + 1)) {
     pane.press("Down");
-    await pane.sees(new RegExp(`[❯›] (\\d\\. )?${row}`));
+    await pane.sees(cursorOn(row));
+  }
+  if (isFolded) {
+    pane.press("Space");
+    await pane.sees(`▸ ${option}`);
+    pane.press("Enter");
+    await pane.sees(cursorOn("Accept"));
   }
   pane.press("Enter");
 }

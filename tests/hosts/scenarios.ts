@@ -1,4 +1,5 @@
-// Each scenario starts and ends with an idle host and nothing pending.
+// Each scenario starts and ends with an idle host and nothing pending, but for the headless one,
+// which comes last.
 import assert from "node:assert/strict";
 import { type Agent, type Call, REMARK, type Step } from "./agent.ts";
 import { eventually, repeatUntil } from "./eventually.ts";
@@ -94,11 +95,11 @@ export async function answersInPane(agent: Agent) {
 
 export async function answersInForm(agent: Agent) {
   const { step } = await ask(agent, askHuman(FIRST_QUESTION));
-  await agent.pane.sees(/[❯›] (1\. )?\(move down to your answer\)/);
+  await agent.pane.sees(/move down to your answer|Answer\*: +▸ not set/);
   await agent.pane.sees(FIRST_QUESTION);
   assert.deepEqual(agent.pane.neighbours(), []);
   agent.saveScreens("form");
-  await chooseInForm(agent.pane, "Postgres");
+  await chooseInForm(agent.pane, "Postgres", agent.name === "claude");
   await modelGets(agent, step, "Postgres");
 }
 
@@ -225,4 +226,13 @@ export async function asksInPlanMode(agent: Agent) {
   const { step, id } = await ask(agent, askHuman("Which store for the plan?"));
   agent.home.querent("answer", id, "q1=SQLite");
   await modelGets(agent, step, "SQLite");
+}
+
+export async function isUnavailableHeadless(agent: Agent) {
+  const step = await eventually("a headless run to be offered the tool", async () => {
+    const step = await agent.runHeadless(askHuman("Which store for the night?"));
+    return step.result !== "" && step;
+  });
+  assert.match(step.result, /Unavailable \(id/);
+  assert.equal(step.turns.filter((turn) => findTool(turn, "ask_human")).length, 2);
 }
