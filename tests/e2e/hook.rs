@@ -223,7 +223,7 @@ fn claude_codes_own_dialog_closes_the_interview_and_its_answers_are_logged() {
     panel.armed("Ticks").sees("Two fit.").sees("Tide tables");
     assert!(!panel.screen().contains("Long ago"));
 
-    let ticks = r#"SQLite (Recommended), "Postgres, managed", and more"#;
+    let ticks = r#"SQLite (Recommended), "Postgres, managed", "and, more""#;
     input["hook_event_name"] = json!("PostToolUse");
     input["tool_response"] = json!({"answers": {"Ticks": ticks, "Words": "flat, files"}});
     let mut other_session = input.clone();
@@ -235,7 +235,7 @@ fn claude_codes_own_dialog_closes_the_interview_and_its_answers_are_logged() {
     panel.sees("Answered in the agent's own dialog").sees("half a");
     assert_eq!(
         person.home.run(&["show", &id]).out,
-        "Store (id q1): SQLite, \"Postgres, managed\", wrote \"and more\"\nStore (id q2): wrote \"flat, files\"\n"
+        "Store (id q1): SQLite, \"Postgres, managed\", wrote \"and, more\"\nStore (id q2): wrote \"flat, files\"\n"
     );
     let log = person.home.run(&["log", "--json"]).json();
     assert!(log.as_array().unwrap().len() == 2 && log[0]["via"] == "host", "{log}");

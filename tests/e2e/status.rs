@@ -38,7 +38,7 @@ fn status_counts_what_has_open_questions_and_creates_no_store() {
     home.run(&["answer", &id, "colour=Red"]);
     home.run(&["answer", &live, "why=so"]);
     let correction = home.shell(&format!("exec \"$0\" amend {id}"), (80, 24));
-    correction.sees("Correct:");
+    correction.sees("correcting");
     assert_eq!(home.run(&["status"]).out, "1 waiting\n");
 }
 

@@ -44,3 +44,13 @@ export async function chooseInForm(pane: Pane, option: Option, isFolded: boolean
   }
   pane.press("Enter");
 }
+
+/** Codex's second form, for a lone question. */
+export async function confirmInForm(pane: Pane) {
+  await pane.sees("Send it");
+  for (const row of ["Back", "Send it"]) {
+    pane.press("Down");
+    await pane.sees(cursorOn(row));
+  }
+  pane.press("Enter");
+}

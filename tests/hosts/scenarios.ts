@@ -6,7 +6,7 @@ import { eventually, repeatUntil } from "./eventually.ts";
 import { BINARY, type Pane } from "./home.ts";
 import { type HostName, TITLE } from "./hosts.ts";
 import { findTool, type Turn } from "./model.ts";
-import { chooseInForm, chooseInPanel, OPTIONS, type Option } from "./person.ts";
+import { chooseInForm, chooseInPanel, confirmInForm, OPTIONS, type Option } from "./person.ts";
 
 /** Part of the server's `instructions`. */
 const WAITING_RULE = "never assume an answer";
@@ -100,6 +100,7 @@ export async function answersInForm(agent: Agent) {
   assert.deepEqual(agent.pane.neighbours(), []);
   agent.saveScreens("form");
   await chooseInForm(agent.pane, "Postgres", agent.name === "claude");
+  if (agent.name === "codex") await confirmInForm(agent.pane);
   await modelGets(agent, step, "Postgres");
 }
 

@@ -14,7 +14,7 @@ use crate::setup::parts::claude_folder;
 /// Transcripts grow to hundreds of megabytes. Claude Code repeats the title near the end.
 const TAIL_BYTES: u64 = 1 << 20;
 /// Claude Code writes the transcript on a timer, so the call may not be in it yet.
-const RETRY_PAUSES: [Duration; 3] = [Duration::from_millis(50); 3];
+const RETRY_PAUSES: [Duration; 30] = [Duration::from_millis(50); 30];
 
 /// What the model said before its latest call, and the conversation's name.
 pub fn read_origin(path: &Path) -> Origin {

@@ -43,6 +43,10 @@ pub enum Trait {
     ShowsProgress,
     /// It shows the person the forms of elicitation.
     ShowsForms,
+    /// Its forms cut each line at the terminal's edge, and each row after some 45 characters.
+    CutsForms,
+    /// In its forms a digit chooses a row and sends it, so typing ahead could answer.
+    SendsOnDigit,
     /// It lets the model send only the fields of a call that are advertised.
     ClosesSchema,
     /// One server works for several terminals, so its environment may be another's.
@@ -131,6 +135,7 @@ pub const HOSTS: &[Host] = &[
             traits: &[
                 Trait::ShowsProgress,
                 Trait::ShowsForms,
+                Trait::CutsForms,
                 Trait::HasTranscript,
                 Trait::PromptsForWrites,
                 Trait::SplitsPromptArguments,
@@ -149,7 +154,12 @@ pub const HOSTS: &[Host] = &[
         mcp: Some(McpClient {
             name: ClientName::Containing("codex"),
             waits: Waits { wait: 270_000, ..USUAL },
-            traits: &[Trait::ShowsForms, Trait::SharesServers, Trait::DropsCalls],
+            traits: &[
+                Trait::ShowsForms,
+                Trait::SendsOnDigit,
+                Trait::SharesServers,
+                Trait::DropsCalls,
+            ],
             project_variable: None,
         }),
     },

@@ -52,17 +52,28 @@ fn a_stray_enter_chooses_nothing_and_a_dangerous_answer_needs_its_phrase() {
     let mut wire = codex(&home);
     let call = wire.start(ASK, request());
     let first_row = "";
-    wire.fills("Which colour?", first_row).fills("Which colour?", "Blue");
+    wire.fills("Which colour?", first_row).fills("Which colour?", "Red");
+    wire.fills("You chose: Red", "Back")
+        .fills("Which colour?", "Blue")
+        .fills("You chose: Blue", "Send it");
     assert_eq!(wire.text(call), "Which colour?: Blue");
 
     let call = wire.start(ASK, request());
     wire.fills("Which colour?", "teal, typed under Other");
     assert_eq!(wire.text(call), "Which colour?: wrote \"teal, typed under Other\"");
 
+    let checks = json!({"question": "Checks?", "type": "multi", "options": ["Lint", "Types"]});
+    let call = wire.start(ASK, json!({"questions": [checks]}));
+    wire.fills("Checks?", "[ ] Lint").fills("Checks?", "smoke test");
+    assert_eq!(wire.text(call), "Checks?: Lint, wrote \"smoke test\"");
+
     let wipe =
         json!({"question": "Wipe it?", "header": "Wipe", "type": "confirm", "dangerous": true});
     let call = wire.start(ASK, json!({"questions": [wipe]}));
-    wire.fills("Wipe it?", "Yes").fills("to confirm", "ok").fills("to confirm", "wipe");
+    wire.fills("Wipe it?", "Yes")
+        .fills("You chose: Yes", "Send it")
+        .fills("to confirm", "ok")
+        .fills("to confirm", "wipe");
     assert_eq!(wire.text(call), "Wipe: Yes");
 }
 
@@ -98,7 +109,7 @@ fn a_note_that_is_typed_elsewhere_is_shown_before_it_is_sent() {
         .edit(&mut store.get(&id.as_str().into()).unwrap(), &[note], &Via::Browser.into(), 0)
         .unwrap();
     wire.reply(&form, json!({"action": "accept", "content": {"answer": "Blue"}}));
-    wire.fills("not the", "Blue");
+    wire.fills("You chose", "Send it").fills("not the", "Blue").fills("You chose", "Send it");
     assert_eq!(wire.text(call), "Which colour?: Blue (note: \"not the\")");
 }
 
@@ -118,12 +129,18 @@ fn an_answer_given_elsewhere_closes_the_form() {
 }
 
 #[test]
-fn no_form_is_sent_for_a_preview_or_to_a_client_that_may_not_show_it() {
+fn no_form_is_sent_that_its_client_may_not_show_faithfully() {
     let home = Home::new();
     let previewed = json!({"question": "Which?", "options": [{"label": "A", "preview": "a"}, "B"]});
     let mut unknown = Wire::connect(home.command(BINARY, &["mcp"]));
     unknown.initialize("some-framework", json!({"elicitation": {}}));
-    for (mut wire, question) in [(codex(&home), previewed), (unknown, colour())] {
+    let mut claude = Wire::connect(home.command(BINARY, &["mcp"]));
+    claude.initialize("claude-code", json!({"elicitation": {}}));
+    let long = json!({"question": "Delete?", "options": ["The bucket in Ireland, but not its backups", "No"]});
+    let numbers = json!({"question": "Replicas?", "options": ["1", "3"]});
+    let calls =
+        [(codex(&home), previewed), (codex(&home), numbers), (claude, long), (unknown, colour())];
+    for (mut wire, question) in calls {
         wire.start(ASK, json!({"questions": [question]}));
         id_in(wire.next()["result"]["content"][0]["text"].as_str().unwrap(), "Unavailable");
     }

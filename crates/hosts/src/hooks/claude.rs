@@ -95,12 +95,12 @@ fn output(mut input: Map<String, Value>, asked: &[Asked], replies: Vec<Reply>) -
 }
 
 /// The ticks of a `multiSelect` come as one string: labels joined by commas, and then own words.
-/// A label with a comma is in quotes.
+/// A part with a comma is a JSON string.
 fn split(answer: &str, asked: &Asked) -> Vec<String> {
     let (mut parts, mut rest) = (Vec::new(), answer);
     while asked.takes_several && !rest.is_empty() {
         let after = |label: &str| {
-            let quoted = format!("\"{label}\"");
+            let quoted = json!(label).to_string();
             let rest = rest.strip_prefix(&quoted).or(rest.strip_prefix(label))?;
             if rest.is_empty() { Some(rest) } else { rest.strip_prefix(", ") }
         };
@@ -109,6 +109,7 @@ fn split(answer: &str, asked: &Asked) -> Vec<String> {
         parts.push(label.to_owned());
         rest = after;
     }
-    parts.extend((!rest.is_empty()).then(|| rest.to_owned()));
+    let unquoted = serde_json::from_str::<String>(rest).ok().filter(|_| asked.takes_several);
+    parts.extend(unquoted.or((!rest.is_empty()).then(|| rest.to_owned())));
     parts
 }

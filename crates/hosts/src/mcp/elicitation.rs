@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use querent_answering::{InterviewId, Session};
 use querent_config::Assist;
 use querent_core::document::{self, BlockKind};
-use querent_core::{Kind, Question, Request};
+use querent_core::{Choice, Kind, Question, Request};
 use querent_system::events::Waker;
 use querent_system::now;
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
@@ -17,6 +17,11 @@ const MOST_QUESTIONS: usize = 6;
 const MOST_OPTIONS: usize = 9;
 const LONGEST_TEXT: usize = 1200;
 const MOST_LINES: usize = 6;
+/// These leave room for what a form adds, such as "Dangerous:" and "(recommended)".
+const TINY_TEXT: usize = 64;
+const TINY_ROW: usize = 28;
+const SEND: &str = "Send it";
+const BACK: &str = "Back";
 /// Hosts put the cursor on the first row, where an Enter that was meant for the chat would take it.
 const NEUTRAL_ROW: &str = "(move down to your answer)";
 /// A host that takes the first row by itself would go on for ever.
@@ -30,12 +35,18 @@ pub struct Elicitation {
     count: u32,
     is_awaited: bool,
     neutral_replies: u32,
+    confirms: bool,
+    /// The row that awaits its confirmation, as in `rows`.
+    picked: Option<(String, String)>,
     /// The rows of the last list: as the host shows each, and as the dialog knows it.
     rows: Vec<(String, String)>,
 }
 
 /// Whether forms can show all that these questions hold.
-pub fn can_carry(request: &Request) -> bool {
+pub fn can_carry(request: &Request, cuts_lines: bool) -> bool {
+    if cuts_lines && !is_tiny(request) {
+        return false;
+    }
     let fits = |question: &Question| {
         let contexts = || question.context.iter().chain(&request.context);
         let choices = question.choices();
@@ -46,11 +57,32 @@ pub fn can_carry(request: &Request) -> bool {
         let has_previews = choices.iter().any(|choice| choice.preview.is_some());
         let is_plain =
             question.kind != Kind::Image && !has_previews && contexts().all(|it| is_prose(it));
-        is_plain && length <= LONGEST_TEXT && lines <= MOST_LINES && choices.len() <= MOST_OPTIONS
+        is_plain
+            && question.has_row_numbers()
+            && length <= LONGEST_TEXT
+            && lines <= MOST_LINES
+            && choices.len() <= MOST_OPTIONS
     };
     request.wait
         && request.questions.len() <= MOST_QUESTIONS
         && request.questions.iter().all(|it| fits(it))
+}
+
+/// Whether it is one question of which no line or row would be cut.
+fn is_tiny(request: &Request) -> bool {
+    let [question] = &request.questions[..] else { return false };
+    let lines = question
+        .context
+        .iter()
+        .chain(&request.context)
+        .chain(&request.title)
+        .chain([&question.text]);
+    let row_width = |it: &Choice| -> usize {
+        it.description.iter().chain(&it.reason).chain([&it.label]).map(|text| text.len()).sum()
+    };
+    // A character never takes more cells than bytes.
+    lines.map(String::len).sum::<usize>() <= TINY_TEXT
+        && question.choices().iter().all(|it| row_width(it) <= TINY_ROW)
 }
 
 fn is_prose(markdown: &str) -> bool {
@@ -64,7 +96,8 @@ fn is_prose(markdown: &str) -> bool {
 }
 
 impl Elicitation {
-    pub fn new(session: &Session, assist: &Assist, wake: Waker) -> Self {
+    /// `confirms` says that a lone question takes a second form, as several take their review.
+    pub fn new(session: &Session, confirms: bool, assist: &Assist, wake: Waker) -> Self {
         Self {
             id: session.id().clone(),
             dialogs: Dialogs::new(session.interview()),
@@ -72,6 +105,8 @@ impl Elicitation {
             count: 0,
             is_awaited: false,
             neutral_replies: 0,
+            confirms,
+            picked: None,
             rows: Vec::new(),
         }
     }
@@ -85,6 +120,14 @@ impl Elicitation {
             return None;
         }
         (self.count, self.is_awaited) = (self.count + 1, true);
+        self.picked.take_if(|_| is_outdated);
+        if let Some((shown, _)) = &self.picked {
+            let title = format!("{}\nYou chose: {shown}", handle.session.interview().name());
+            return Some((
+                self.count,
+                Dialog::Pick { title, rows: [NEUTRAL_ROW, BACK, SEND].map(String::from).into() },
+            ));
+        }
         let mut dialog = self.dialogs.next(handle.session.interview());
         self.rows.clear();
         if let Dialog::Pick { rows, .. } = &mut dialog {
@@ -109,8 +152,18 @@ impl Elicitation {
             self.neutral_replies += 1;
             return self.neutral_replies < MOST_NEUTRAL_REPLIES;
         }
-        let row = self.rows.iter().find(|(shown, _)| Some(shown) == value.as_ref());
-        let value = row.map(|(_, row)| row.clone()).or(value);
+        let row = self.rows.iter().find(|(shown, _)| Some(shown) == value.as_ref()).cloned();
+        let value = match (self.picked.take(), row) {
+            (Some((_, picked)), _) if value.as_deref() == Some(SEND) => Some(picked),
+            (Some(_), _) => return true,
+            (None, Some(row))
+                if self.confirms && self.dialogs.would_submit(&row.1, session.interview()) =>
+            {
+                self.picked = Some(row);
+                return true;
+            }
+            (None, row) => row.map(|(_, row)| row).or(value),
+        };
         session.tick(now());
         self.dialogs.reply(value, &mut SessionHandle { session, tasks: &mut self.tasks });
         session.save_drafts();

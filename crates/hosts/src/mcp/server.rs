@@ -139,8 +139,14 @@ impl Server {
                 updates
                     .send(CallUpdate::Progress(tools::progress(&started.id, session.interview()))),
             );
-            elicitation = (started.place == Place::HostDialog)
-                .then(|| Elicitation::new(session, &settings.assist, self.wake.clone()));
+            elicitation = (started.place == Place::HostDialog).then(|| {
+                Elicitation::new(
+                    session,
+                    call.client.has(Trait::SendsOnDigit),
+                    &settings.assist,
+                    self.wake.clone(),
+                )
+            });
         }
         let (id, updates) = (call.request, updates.clone());
         self.requests.push(Request { id, call: started.call, updates, elicitation });
@@ -172,7 +178,8 @@ impl Server {
             arguments: Some(arguments.to_owned()),
             ways: CallWays {
                 tmux: origin.pane.clone(),
-                has_dialog: client.shows_forms() && elicitation::can_carry(&read.request),
+                has_dialog: client.shows_forms()
+                    && elicitation::can_carry(&read.request, client.has(Trait::CutsForms)),
                 shows_progress: client.shows_progress(),
             },
             origin,

@@ -150,6 +150,8 @@ impl Panel {
             Layer::Typing(FieldPurpose::WholeNote, _) => {}
             _ => {
                 self.set_layer(Layer::None);
+                // The keys before a model's rewording were those that asked for it.
+                self.sync.key_at.take_if(|_| !is_replaced);
                 self.rearm(was_typing);
             }
         }

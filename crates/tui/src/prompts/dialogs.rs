@@ -9,8 +9,6 @@ use crate::assist::AssistAction;
 use crate::content::spoken;
 use crate::{Effect, InterviewHandle, navigation};
 
-const OWN_WORDS: &str = "Something else…";
-
 #[derive(Debug, Clone, PartialEq)]
 pub enum Dialog {
     /// The rows are all different, because hosts reply with a row's text.
@@ -161,6 +159,20 @@ impl Dialogs {
         self.flow.step == self.flow.page_step()
     }
 
+    /// Whether picking this row would send the interview, with no step in between.
+    pub fn would_submit(&self, row: &str, interview: &Interview) -> bool {
+        use PromptAction::{Choose, Discuss, Skip};
+        let is_it = |it: &(String, PromptAction)| {
+            it.0 == row && matches!(it.1, Choose(..) | Discuss | Skip)
+        };
+        interview.is_lone() && self.rows.iter().any(is_it)
+    }
+
+    fn words_row(&self) -> Option<PromptAction> {
+        let mut actions = self.rows.iter().map(|(_, action)| action);
+        actions.find(|action| matches!(action, PromptAction::Go(Step::Words(..)))).cloned()
+    }
+
     /// Takes the picked row or the written text; `None` if the dialog was dismissed.
     /// Dismissing a live interview only hides it, and any other is cancelled by the second time.
     pub fn reply(
@@ -191,7 +203,8 @@ impl Dialogs {
                 }
                 Some((_, next)) => next.clone(),
                 // Some hosts add a row of their own for typing.
-                None if self.rows.iter().any(|(row, _)| row == OWN_WORDS) => {
+                None if let Some(open_field) = self.words_row() => {
+                    self.flow.perform(open_field, handle);
                     PromptAction::Write(picked)
                 }
                 None => {
@@ -251,7 +264,7 @@ fn question_rows(
     let words = match question.kind {
         Kind::Image => "Attach an image…",
         Kind::Number | Kind::Text => "Answer…",
-        _ => OWN_WORDS,
+        _ => "Something else…",
     };
     let (asks, has_choices) = (entry.takes_answer(), question.kind.has_choices());
     let is_lone = interview.is_lone();

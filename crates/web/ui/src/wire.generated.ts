@@ -373,4 +373,4 @@ export type Weight = "critical" | "minor";
 
 export type Status = "pending" | "submitted" | "cancelled" | "timed_out" | "unavailable";
 
-export type Via = "terminal" | "browser" | "cli";
+export type Via = "terminal" | "browser" | "host" | "cli";
