@@ -120,6 +120,7 @@ export function endingOf(interview: InterviewState): [title: string, detail: str
   const title = {
     browser: submission && submission !== "declined" ? "Submitted" : "Submitted in another window",
     terminal: "Submitted in a terminal",
+    host: "Answered in the agent's own dialog",
     cli: "Submitted by a script",
   };
   if (submission === "declined")
