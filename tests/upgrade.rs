@@ -50,7 +50,7 @@ fn an_old_asker_that_is_waiting_gets_the_answer_given_in_this_version() {
     let asker = start_old(&home, &["ask", "request.json", "--ui", "inbox"]);
     let id = old_pending(&home);
     let mut panel = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
-    panel.armed("Which colour?").send("\r").sees("Why that one?").send("calm\r");
+    panel.armed("Which colour?").send("\r").sees("2 of 2").send("calm\r");
     panel.sees("Submit").send("\r");
     assert_eq!(panel.ends(), 0);
     let result = Output::of(asker);
@@ -104,7 +104,7 @@ fn an_old_inbox_drops_nothing_and_calls_nothing_damaged() {
     assert!(home.run(&["show", &id]).out.contains("half"));
     let other = home.leave_pending(&two_questions());
     let mut panel = home.shell(&format!("exec \"$0\" inbox {other}"), (80, 24));
-    panel.armed("Which colour?").send("\r").sees("Why that one?");
+    panel.armed("Which colour?").send("\r").sees("2 of 2");
     kill(panel.pid(), nix::sys::signal::SIGTERM);
     panel.ends();
 
