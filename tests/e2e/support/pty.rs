@@ -84,6 +84,7 @@ impl Pty {
     }
 
     pub fn try_send(&self, keys: &str) -> std::io::Result<()> {
+        self.await_plain_prompt();
         let mut data = String::new();
         for key in keys.chars() {
             // The key that started the program may have been the same.
@@ -109,6 +110,19 @@ impl Pty {
             pause(50);
         }
         self
+    }
+
+    /// Plain prompts refuse a line that comes between a reply and the prompt after it. No prompt
+    /// comes in some states, such as an empty inbox, so the wait has an end.
+    fn await_plain_prompt(&self) {
+        let is_between = || {
+            let written = self.written();
+            !written.contains('\x1b') && written.contains("\n> ") && !written.ends_with("> ")
+        };
+        let has_ended_line = self.last_sent.get() == Some('\r');
+        for _ in (0..200).take_while(|_| has_ended_line && is_between()) {
+            pause(10);
+        }
     }
 
     fn write(&self, data: &str) -> std::io::Result<()> {
