@@ -89,7 +89,11 @@ fn edits_for(
         }
     } else {
         draft = script::draft(question, values)?;
-        if question.kind.has_choices() && draft.selected.is_empty() && !draft.text.is_empty() {
+        if question.allow_other
+            && question.kind.has_choices()
+            && draft.selected.is_empty()
+            && !draft.text.is_empty()
+        {
             console::warn(&format!(
                 "{} is no option, so it counts as own words",
                 text::excerpt(&draft.text)

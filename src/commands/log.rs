@@ -62,10 +62,14 @@ fn written(group: &[PastDecision], options: &Options) -> String {
     let heading = plain(&parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(" · "));
     let decisions = group.iter().rev().map(|PastDecision { sent, earlier, .. }| {
         let (question, answer) = (plain(&sent.answer.question), sent.answer.summary());
+        let comments = sent.answer.content.comments.iter().flatten();
+        let comments =
+            comments.map(|it| format!("{}: {}", it.place.in_words(), text::quote(&it.text)));
         let changes = earlier
             .iter()
             .rev()
             .map(|it| format!("changed from: {}", it.answer.summary_without_mark()));
+        let changes = comments.chain(changes);
         if options.markdown {
             let changes: String =
                 changes.map(|it| format!("\n  - {}", literal_markdown(&it))).collect();

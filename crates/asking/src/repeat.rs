@@ -10,7 +10,7 @@ use serde_json::json;
 /// snapshot is equal only to itself, since it shows its own drafts.
 pub fn fingerprint(interview: &Interview, is_reopened: bool) -> String {
     let Interview { meta, entries, note, .. } = interview;
-    let questions: Vec<_> = entries.iter().map(|entry| &entry.question).collect();
+    let questions: Vec<_> = entries.iter().map(|entry| entry.question.without_round()).collect();
     let shown = (&meta.title, &meta.context, interview.is_live(), questions);
     let responses = || entries.iter().map(|entry| &entry.response).collect::<Vec<_>>();
     let text = if is_reopened { json!((shown, responses(), note)) } else { json!(shown) };

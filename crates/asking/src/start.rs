@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::held::{Held, collects_for};
 use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
 use crate::reach::CallWays;
-use crate::repeat;
+use crate::{documents, repeat};
 
 #[derive(Default)]
 pub struct CallOptions {
@@ -47,12 +47,13 @@ impl Engine {
     pub fn ask(
         &mut self,
         asker: &Asker,
-        call: Call,
+        mut call: Call,
         options: CallOptions,
         settings: &Settings,
         now: Millis,
     ) -> Result<Started> {
         self.end_aborted_calls(now);
+        self.prepare_reviews(&mut call, asker).inspect_err(Error::log_refusal)?;
         let author = asker.id.author();
         let found = match call.request.interview.as_deref().map(InterviewId::from) {
             None => self.start(asker, call, &options, settings, now),
@@ -127,6 +128,16 @@ impl Engine {
             self.show(position, false, 0, now);
         }
         self.release(call, now);
+    }
+
+    fn prepare_reviews(&mut self, call: &mut Call, asker: &Asker) -> Result<()> {
+        documents::copy_files(&mut call.request, &asker.folder)?;
+        if documents::has_review(&call.request)
+            && let Ok(store) = self.store()
+        {
+            documents::find_rounds(&mut call.request, &store, asker);
+        }
+        Ok(())
     }
 
     fn start(

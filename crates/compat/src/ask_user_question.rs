@@ -74,7 +74,7 @@ fn answer(item: ReportedQuestion<'_>) -> Option<Value> {
     let mut chosen = item.selected().iter().map(option);
     let answer = match item.question.kind {
         Kind::Multi => chosen.chain(item.words().map(other)).collect(),
-        Kind::Single | Kind::Confirm => match chosen.next() {
+        Kind::Single | Kind::Confirm | Kind::Review => match chosen.next() {
             Some(chosen) => with(chosen, json!({"text": item.words()})),
             None => other(item.words().unwrap_or_default()),
         },
@@ -97,7 +97,7 @@ fn value_of<'a>(option: &'a Selected, question: &Question) -> &'a str {
 
 fn question(question: &Question) -> Value {
     let kind = match question.kind {
-        Kind::Single => "select_one",
+        Kind::Single | Kind::Review => "select_one",
         Kind::Multi => "select_many",
         Kind::Confirm => "confirm_enum",
         Kind::Number => "number",

@@ -60,8 +60,8 @@ impl<'a> ResultSource<'a> {
         let unanswered = self.items().filter(|item| !has_place(*item)).map(
             |ReportedQuestion { answer, .. }| {
                 let known = json!({"id": answer.id, "status": answer.status});
-                let Content { text, note, attachments, .. } = &answer.content;
-                with(known, json!({"text": text, "note": note, "attachments": attachments}))
+                let Content { text, note, attachments, comments, .. } = &answer.content;
+                with(known, json!({"text": text, "note": note, "attachments": attachments, "comments": comments}))
             },
         );
         // No tool has a word for the other endings, so they are spelled out.
@@ -107,12 +107,13 @@ impl<'a> ReportedQuestion<'a> {
         content.text.clone().or_else(|| content.number.as_ref().map(ToString::to_string))
     }
 
-    /// The note on the question, and those on single options.
+    /// The note on the question, those on single options, and a review's comments.
     pub fn note(self) -> Option<String> {
         let on_option = |it: &Selected| Some(format!("{}: {}", it.label, it.note.as_ref()?));
         let own = self.answer.content.note.clone();
-        let notes: Vec<String> =
-            own.into_iter().chain(self.selected().iter().filter_map(on_option)).collect();
+        let review = Some(self.answer.review_lines().trim().to_owned()).filter(|it| !it.is_empty());
+        let on_options = self.selected().iter().filter_map(on_option);
+        let notes: Vec<String> = own.into_iter().chain(on_options).chain(review).collect();
         (!notes.is_empty()).then(|| notes.join("\n"))
     }
 

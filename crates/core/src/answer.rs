@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use crate::request::is_false;
+use crate::review::{self, Comment};
 use crate::{Kind, Millis, Question, RuleError, limits, text};
 
 /// What has been entered for one question. It is kept, but never reported as an answer.
@@ -19,6 +20,10 @@ pub struct Draft {
     pub text: String,
     pub attachments: Vec<String>,
     pub clarifications: Vec<Clarification>,
+    /// In the document's order. A review's comment on the whole is `text`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Comment>>", optional))]
+    pub comments: Vec<Comment>,
     /// Rises when the question is reworded, so that an answer to the old wording is declined.
     #[serde(alias = "edition", skip_serializing_if = "is_first")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
@@ -44,6 +49,8 @@ pub struct Answer {
     pub number: Option<Number>,
     pub attachments: Vec<String>,
     pub clarifications: Vec<Clarification>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -133,7 +140,10 @@ impl Draft {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.selected.is_empty() && self.text.trim().is_empty() && self.attachments.is_empty()
+        self.selected.is_empty()
+            && self.text.trim().is_empty()
+            && self.attachments.is_empty()
+            && self.comments.is_empty()
     }
 }
 
@@ -145,6 +155,7 @@ impl Answer {
             text: number.or_else(|| self.text.clone()).unwrap_or_default(),
             attachments: self.attachments.clone(),
             clarifications: self.clarifications.clone(),
+            comments: self.comments.clone(),
             question_version: 0,
         }
     }
@@ -167,11 +178,13 @@ impl Question {
             text: (!words.trim().is_empty()).then_some(words),
             number: None,
             attachments: draft.attachments.clone(),
+            comments: self.check_comments(&draft.comments)?,
         };
         let is_only_images =
             answer.selected.is_empty() && answer.text.is_none() && !answer.attachments.is_empty();
         match self.kind {
             Kind::Info => return Err(RuleError::TakesNoAnswer),
+            Kind::Review => review::check_verdict(&answer)?,
             _ if is_only_images => {}
             Kind::Single | Kind::Multi | Kind::Confirm => self.check_choice(&answer)?,
             Kind::Number => {
@@ -217,7 +230,7 @@ impl Question {
         let words_count = match self.kind {
             Kind::Single | Kind::Confirm => draft.selected.is_empty() && self.allow_other,
             Kind::Multi => self.allow_other,
-            Kind::Number | Kind::Text | Kind::Info => true,
+            Kind::Number | Kind::Text | Kind::Info | Kind::Review => true,
             Kind::Image => false,
         };
         if !words_count {
@@ -249,6 +262,9 @@ impl Question {
 
     /// Whether the answer is a plain "no", which is safe without a typed confirmation.
     pub(crate) fn is_declined_by(&self, answer: &Answer) -> bool {
+        if self.kind == Kind::Review {
+            return answer.selected == [review::REQUEST_CHANGES];
+        }
         let is_no = |position: usize| self.choices()[position].value.eq_ignore_ascii_case("no");
         matches!(answer.selected[..], [only] if is_no(only))
             && answer.text.is_none()

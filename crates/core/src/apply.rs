@@ -51,6 +51,9 @@ impl Interview {
             Edit::Clarify { question, option, text, question_version } => {
                 self.write(question, *question_version, TextField::Option(*option), text)?
             }
+            Edit::Comment { question, lines, text, question_version } => {
+                self.write(question, *question_version, TextField::Comment(*lines), text)?
+            }
             Edit::TypePrompt { question, option, text, question_version } => {
                 self.write(question, *question_version, TextField::Prompt(*option), text)?
             }
@@ -219,6 +222,9 @@ impl Interview {
         for it in answer.clarifications.iter().filter(|_| !keeps_persons_words) {
             entry.response.draft.clarify(it.option, it.text.clone());
         }
+        for it in &answer.comments {
+            entry.response.draft.set_comment(it.lines, it.text.clone());
+        }
         let decided = entry.decide(Verdict::Answered(answer), stamp);
         entry.response.edited = keeps_persons_words;
         Ok(decided)
@@ -232,10 +238,13 @@ impl Interview {
         text: &str,
     ) -> Result<Vec<Event>, RuleError> {
         let (text, entry) = (check_words(text)?, self.entry_mut(question)?);
-        if let TextField::Option(option) | TextField::Prompt(option) = field
-            && entry.is_not_replaced_since(question_version)
-        {
-            entry.question.check_selection(&[option])?;
+        match field {
+            _ if !entry.is_not_replaced_since(question_version) => {}
+            TextField::Option(option) | TextField::Prompt(option) => {
+                entry.question.check_selection(&[option])?;
+            }
+            TextField::Comment(lines) => entry.question.check_lines(lines)?,
+            TextField::OwnWords => {}
         }
         entry.write(question_version, field, text);
         Ok(Vec::new())
@@ -363,7 +372,7 @@ impl Entry {
         let Response { draft, decision, edited, .. } = &self.response;
         let is_scripts = !edited && decision.as_ref().is_some_and(|it| it.via == Via::Cli);
         let mut texts = draft.clarifications.iter().map(|it| &it.text).chain([&draft.text]);
-        !is_scripts && texts.any(|text| !text.trim().is_empty())
+        !is_scripts && texts.any(|text| !text.trim().is_empty()) || !draft.comments.is_empty()
     }
 
     pub(crate) fn revise(&mut self, change: impl FnOnce(&mut Draft)) {

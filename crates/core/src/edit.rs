@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::assist::AssistReply;
+use crate::document::LineRange;
 use crate::{Draft, Stance, TextField, Upload};
 
 /// One change. Each touches a single field of a single question where it can, so that two
@@ -30,6 +31,15 @@ pub enum Edit {
     Clarify {
         question: String,
         option: usize,
+        text: String,
+        #[serde(default)]
+        #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
+        question_version: u32,
+    },
+    /// A comment on these lines of a review's document. Blank text deletes it.
+    Comment {
+        question: String,
+        lines: LineRange,
         text: String,
         #[serde(default)]
         #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
@@ -165,6 +175,7 @@ impl Edit {
             Edit::Type { .. }
                 | Edit::Select { .. }
                 | Edit::Clarify { .. }
+                | Edit::Comment { .. }
                 | Edit::TypePrompt { .. }
                 | Edit::TypePath { .. }
                 | Edit::Nudge { .. }
@@ -178,6 +189,7 @@ impl Edit {
             Edit::Type { question, .. }
             | Edit::Select { question, .. }
             | Edit::Clarify { question, .. }
+            | Edit::Comment { question, .. }
             | Edit::TypePrompt { question, .. }
             | Edit::TypePath { question, .. }
             | Edit::DiscardEarlierText { question, .. }
@@ -210,6 +222,9 @@ impl Edit {
             }
             Edit::Clarify { question, option, question_version, .. } => {
                 (question, question_version, TextField::Option(*option))
+            }
+            Edit::Comment { question, lines, question_version, .. } => {
+                (question, question_version, TextField::Comment(*lines))
             }
             Edit::TypePrompt { question, option, question_version, .. } => {
                 (question, question_version, TextField::Prompt(*option))

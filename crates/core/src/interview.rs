@@ -317,12 +317,13 @@ impl Entry {
         self.answer().or(self.response.decision.as_ref()?.to_discuss.as_ref())
     }
 
-    /// The own words and images that a "chat about this" would carry now.
+    /// The own words, comments and images that a "chat about this" would carry now.
     pub(crate) fn for_discussion(&self) -> Option<Answer> {
-        let Draft { text, attachments, .. } = &self.response.draft;
+        let Draft { text, attachments, comments, .. } = &self.response.draft;
         let text = Some(text.clone()).filter(|text| !text.trim().is_empty());
-        (text.is_some() || !attachments.is_empty()).then(|| Answer {
+        (text.is_some() || !attachments.is_empty() || !comments.is_empty()).then(|| Answer {
             text,
+            comments: comments.clone(),
             attachments: attachments.clone(),
             ..Answer::default()
         })

@@ -23,6 +23,7 @@ mod past_decisions;
 mod read;
 mod report;
 mod request;
+pub mod review;
 mod rule_error;
 pub mod schema;
 pub mod script;
@@ -43,8 +44,8 @@ pub use origin::{Origin, TmuxPane};
 pub use past_decisions::{PreviousAnswer, SentAnswer, sent_answers};
 pub use read::{Call, CallError, Problem, read, read_within};
 pub use report::{
-    AnswerReport, AnswerStatus, Content, CorrectedAnswer, CorrectionReport, Report, Selected,
-    Status, Unconfirmed, age_remark, line_name,
+    AnswerReport, AnswerStatus, CommentReport, Content, CorrectedAnswer, CorrectionReport, Report,
+    Selected, Status, Unconfirmed, age_remark, line_name,
 };
 pub use request::{Choice, Conviction, Kind, Preset, Question, Request, Weight, When, Withdrawal};
 pub use rule_error::RuleError;

@@ -8,6 +8,8 @@ pub const OPTIONS: usize = 500;
 pub const NESTING: usize = 32;
 /// A state file to import.
 pub const STATE_BYTES: usize = 16 << 20;
+/// The files that one call has reviewed, together.
+pub const DOCUMENT_BYTES: usize = 4 << 20;
 pub const ANSWER_BYTES: usize = 1 << 20;
 /// Of what an agent said before it asked, about this much is kept.
 pub const SAID_BYTES: usize = 8 << 10;

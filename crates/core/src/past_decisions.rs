@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    AnswerReport, AnswerStatus, Choice, Content, Event, Interview, LoggedEvent, Millis, Question,
-    Report, State, Via, text,
+    AnswerReport, AnswerStatus, Choice, Content, Event, Interview, Kind, LoggedEvent, Millis,
+    Question, Report, State, Via, text,
 };
 
 /// How a question was last answered in the same project. It is shown, and never chosen.
@@ -75,9 +75,11 @@ impl Interview {
         sent.into_iter().filter(is_decision).collect()
     }
 
-    /// A correction has none, since it shows what its own interview sent.
+    /// A correction has none, since it shows what its own interview sent. Nor has a review, whose
+    /// earlier verdict was on another document.
     pub fn previous_answer(&self, question: &Question) -> Option<&PreviousAnswer> {
-        self.previous_answers.get(&question.id).filter(|_| self.corrects().is_none())
+        let applies = self.corrects().is_none() && question.kind != Kind::Review;
+        self.previous_answers.get(&question.id).filter(|_| applies)
     }
 }
 

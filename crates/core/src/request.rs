@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use crate::review::{Review, VERDICTS};
 use crate::text;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -83,6 +84,8 @@ pub struct Question {
     pub depends_on: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<When>,
+    #[serde(flatten)]
+    pub review: Review,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +99,7 @@ pub enum Kind {
     Text,
     Image,
     Info,
+    Review,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -153,7 +157,7 @@ pub struct When {
 
 impl Kind {
     pub fn has_choices(self) -> bool {
-        matches!(self, Kind::Single | Kind::Multi | Kind::Confirm)
+        matches!(self, Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review)
     }
 }
 
@@ -188,12 +192,14 @@ impl Question {
             section: None,
             depends_on: Vec::new(),
             when: None,
+            review: Review::default(),
         }
     }
 
     pub fn choices(&self) -> &[Choice] {
         match self.kind {
             Kind::Confirm if self.options.is_empty() => &*YES_AND_NO,
+            Kind::Review => &*VERDICTS,
             _ => &self.options,
         }
     }

@@ -41,6 +41,12 @@ pub enum RuleError {
     NotANumber(String),
     #[error("{0} is out of range: enter a number {1}.")]
     OutOfRange(Number, String),
+    #[error("Choose Approve or Request changes.")]
+    NoVerdict,
+    #[error("Say what should change.")]
+    NoComment,
+    #[error("There is no such line; the document has {0}.")]
+    NoSuchLine(usize),
     #[error("No image is attached yet.")]
     NoImage,
     #[error("The image {0} has not arrived yet. Wait for it, or remove it.")]

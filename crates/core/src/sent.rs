@@ -106,6 +106,7 @@ impl Entry {
         draft
             .attachments
             .retain(|it| !old.attachments.contains(it) || new.attachments.contains(it));
+        draft.comments.retain(|it| !old.comments.contains(it) || new.comments.contains(it));
         draft
             .clarifications
             .retain(|it| !old.clarifications.contains(it) || new.selected.contains(&it.option));
@@ -129,6 +130,9 @@ impl Entry {
         let mut all = vec![item("choice", &choice), item("words", &draft.text)];
         all.extend(draft.clarifications.iter().map(|it| {
             item(&format!("words for {}", text::excerpt(label_of(it.option))), &it.text)
+        }));
+        all.extend(draft.comments.iter().map(|it| {
+            item(&format!("comment on {}", self.question.place_in_words(it.lines)), &it.text)
         }));
         all.push(item("note", &self.response.note));
         all.extend(draft.attachments.iter().map(|path| item("image", path)));

@@ -13,9 +13,11 @@ pub const EXAMPLE: &str = r#"{"questions":[{"question":"Which database?","option
 pub const FIELD_GUIDE: &str = "\
 On the call: title, context (Markdown), wait (false returns at once and the answers follow).
 On a question: id, header, context (Markdown), type (single, multi, confirm, number, text, image, \
-info), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
+info, review), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
 (strong, slight), weight (critical, minor), section, when ({\"id\":\"db\",\"is\":[\"sqlite\"]}).
 On an option: value, description, preview (Markdown), recommended, reason, requiresText.
+type review: the person approves a document or requests changes, with comments on its lines. \
+Give file (a path in the project: Markdown, a diff or code), or the text in context.
 In Markdown, fences named diff, mermaid, chart (Chart.js JSON), svg and html are drawn.
 wait: false starts a live interview. Later calls name it in interview and take questions (with \
 dependsOn: [id]), withdraw ([{id, reason}]), converge (true asks to confirm) and plan (Markdown; ends it).
@@ -42,7 +44,7 @@ pub fn definition(schema: Schema) -> Tool {
         name: NAME,
         description: "Ask the user for decisions or facts you cannot look up. Batch related \
             questions. They can always write their own answer, so add no \"Other\". context and \
-            preview are Markdown. Call with {} for more fields.",
+            preview are Markdown. review: line comments on a plan or diff in file. Call with {} for more fields.",
         prompt_snippet: "Ask the user instead of guessing",
         parameters: parameters(schema),
     }
@@ -70,8 +72,8 @@ fn parameters(schema: Schema) -> Value {
         &["question"],
         json!({
             "question": string, "header": string, "context": string,
-            "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info"]),
-            "dangerous": boolean, "options": list(option),
+            "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review"]),
+            "file": string, "dangerous": boolean, "options": list(option),
         }),
         json!({
             "id": string, "min": number, "max": number, "default": string, "placeholder": string,

@@ -1,5 +1,6 @@
 //! Where typed text is stored, which depends on the wording that it was typed for.
 
+use crate::review::Comment;
 use crate::{Edit, Entry, PromptDraft, TextField};
 
 impl TextField {
@@ -9,6 +10,7 @@ impl TextField {
             Self::OwnWords => Edit::Type { question, text, question_version },
             Self::Option(option) => Edit::Clarify { question, option, text, question_version },
             Self::Prompt(option) => Edit::TypePrompt { question, option, text, question_version },
+            Self::Comment(lines) => Edit::Comment { question, lines, text, question_version },
         }
     }
 }
@@ -24,6 +26,7 @@ impl Entry {
             }
             TextField::OwnWords => self.revise(|draft| draft.text = text),
             TextField::Option(option) => self.revise(|draft| draft.clarify(option, text)),
+            TextField::Comment(lines) => self.revise(|draft| draft.set_comment(lines, text)),
             TextField::Prompt(option) => {
                 unfinished.prompts.retain(|it| it.option != option);
                 if !text.is_empty() {
@@ -38,6 +41,9 @@ impl Entry {
         let (draft, unfinished) = (&mut self.response.draft, &mut self.response.unfinished);
         let words = std::mem::take(&mut draft.text);
         unfinished.keep_earlier(draft.question_version, TextField::OwnWords, words);
+        for Comment { lines, text } in std::mem::take(&mut draft.comments) {
+            unfinished.keep_earlier(draft.question_version, TextField::Comment(lines), text);
+        }
         self.set_option_text_aside(0);
     }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::document::LineRange;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -58,6 +60,7 @@ pub enum TextField {
     OwnWords,
     Option(usize),
     Prompt(usize),
+    Comment(LineRange),
 }
 
 impl Unfinished {

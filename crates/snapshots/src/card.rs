@@ -1,9 +1,10 @@
 //! One question on the page, with its options and whatever was answered or entered.
 
 use maud::{Markup, html};
+use querent_core::review::{Document, Format};
 use querent_core::text::clean;
 use querent_core::view::{Unsent, UnsentKind, answer_in_words};
-use querent_core::{AnswerStatus, Choice, Content, Entry, Kind, Via, Weight};
+use querent_core::{AnswerStatus, Choice, CommentReport, Content, Entry, Kind, Via, Weight};
 
 use crate::Origin;
 use crate::content::{local_image, markdown};
@@ -45,7 +46,8 @@ pub fn card(
                 @let change = if response.flags.withdrawn { "Withdrawn" } else { "Replaced" };
                 (paragraph("detail", &format!("{change} by the agent: {reason}")))
             }
-            (markdown(question.context.as_deref(), origin))
+            (markdown(question.introduction().map(String::as_str), origin))
+            @if let Some(document) = question.document() { (reviewed(document, origin)) }
             @if let Some(question_state) = question_state {
                 (answer_and_notes(entry, question_state, origin))
                 @for it in unsent.iter().filter(|it| !is_shown(it, question_state)) {
@@ -109,11 +111,13 @@ fn answer_and_notes(entry: &Entry, question_state: &QuestionState, origin: &Orig
         @if content.selected.as_ref().is_some_and(Vec::is_empty) { p.answer { "None of these" } }
         @if let Some(number) = &content.number { p.answer { (number) } }
         @if let Some(text) = &content.text { (paragraph("answer", text)) }
+        (comments(content))
         (attachments(content, origin))
         @if let Some(draft) = &question_state.left_over {
             div.aside.unconfirmed {
                 p.label { "Unconfirmed draft, never sent" }
                 (paragraph("answer", &answer_in_words(draft)))
+                (comments(draft))
                 (attachments(draft, origin))
             }
         }
@@ -135,6 +139,7 @@ fn is_shown(unsent: &Unsent, question_state: &QuestionState) -> bool {
         UnsentKind::OptionText => {
             is_same(&content.text) || content.selected.iter().flatten().any(|it| is_same(&it.note))
         }
+        UnsentKind::Comment => content.comments.iter().flatten().any(|it| it.text == unsent.text),
         UnsentKind::Image => content.attachments.contains(&unsent.text),
         UnsentKind::Path | UnsentKind::Prompt | UnsentKind::Earlier => false,
     })
@@ -187,6 +192,29 @@ fn option(
                         (markdown(Some(&analysis.reply), origin))
                     }
                 }
+            }
+        }
+    }
+}
+
+fn reviewed(document: &Document, origin: &Origin) -> Markup {
+    html! {
+        @if let Some(name) = &document.name { (paragraph("detail", name)) }
+        @if document.format == Format::Markdown {
+            (markdown(Some(&document.source), origin))
+        } @else {
+            (markdown(Some(&document.fenced()), origin))
+        }
+    }
+}
+
+fn comments(content: &Content) -> Markup {
+    html! {
+        @for CommentReport { place, text } in content.comments.iter().flatten() {
+            div.aside {
+                p.label dir="auto" { "Comment on " (clean(&place.in_words())) }
+                div.content { pre dir="ltr" { (clean(&place.quote)) } }
+                (paragraph("typed", text))
             }
         }
     }

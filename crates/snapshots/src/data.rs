@@ -23,6 +23,9 @@ pub struct QuerentData {
     /// By question id, the positions of the options that a model added.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub generated: BTreeMap<String, Vec<usize>>,
+    /// By question id, the copy of a reviewed file.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub documents: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,7 +70,16 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
             }
         }
         document::move_in_question(&mut moved, &copy);
-        questions.push(question_data(&moved));
+        moved.review.round = None;
+        let document = moved.review.copy.take().map(|copy| copy.to_string());
+        let mut data = question_data(&moved);
+        // A call cannot give both a file and its text, or it could pass one text off as another.
+        match document {
+            Some(text) if moved.review.file.is_none() => data["document"] = text.into(),
+            Some(text) => drop(own.documents.insert(question.id.clone(), text)),
+            None => {}
+        }
+        questions.push(data);
         let Some(mut question_state) = QuestionState::of(entry, report) else { continue };
         if question.kind.has_choices() {
             keys.insert(question.id.clone(), (0..question.choices().len()).map(key).collect());

@@ -133,6 +133,9 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
     document::move_in(&mut call.request.context, &beside_the_file);
     for question in &mut call.request.questions {
         document::move_in_question(Arc::make_mut(question), &beside_the_file);
+        if let Some(copy) = own.documents.remove(&question.id) {
+            Arc::make_mut(question).review.set_copy(&copy);
+        }
         for position in own.generated.remove(&question.id).unwrap_or_default() {
             if let Some(choice) = Arc::make_mut(question).options.get_mut(position) {
                 choice.generated = true;
@@ -196,6 +199,7 @@ fn checked(
         question.check_selection(&[clarification.option])?;
         clarification.text = check_words(&clarification.text)?;
     }
+    draft.comments = question.check_comments(&draft.comments)?;
     if unfinished.is_none() {
         draft = question.with_text_on_options(draft);
     }

@@ -49,6 +49,9 @@ impl QuestionState {
 fn restore(draft: &mut Draft, answer: &Answer) {
     draft.selected.clone_from(&answer.selected);
     draft.attachments.clone_from(&answer.attachments);
+    for comment in &answer.comments {
+        draft.set_comment(comment.lines, comment.text.clone());
+    }
     if let Some(text) = answer.number.as_ref().map(ToString::to_string).or(answer.text.clone()) {
         draft.text = text;
     }

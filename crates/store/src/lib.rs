@@ -18,6 +18,7 @@ mod migrations;
 mod model_requests;
 mod presence;
 mod readers;
+mod reviews;
 mod rows;
 mod store;
 mod waiting;

@@ -163,7 +163,7 @@ impl Card {
             header: question.header.clone(),
             text: question.text.clone(),
             choices: choices.collect(),
-            context: blocks(question.context.as_ref()),
+            context: blocks(question.introduction()),
             dangerous: question.dangerous,
             phrase: (question.dangerous && interview.meta.danger_check).then(|| question.phrase()),
             range: question.range(),

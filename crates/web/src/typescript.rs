@@ -43,6 +43,7 @@ fn the_typescript_types_are_current() {
         LiveProgress,
         LiveQuestion,
         AnswerStatus,
+        querent_core::review::Comment,
         PlanConfirmation,
         Found,
         Past,

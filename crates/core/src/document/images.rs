@@ -7,7 +7,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::parser::{DIALECT, parse_with_image_ids};
 use crate::fence::Fence;
-use crate::{Interview, Question};
+use crate::review::Format;
+use crate::{Entry, Interview, Question};
 
 /// Every attachment and every local image in the Markdown, once each, as it is written there.
 pub fn image_paths(interview: &Interview) -> Vec<String> {
@@ -15,10 +16,12 @@ pub fn image_paths(interview: &Interview) -> Vec<String> {
     let attached = interview.attachments().chain(answers.flat_map(|answer| &answer.attachments));
     let mut paths: Vec<String> = attached.cloned().collect();
 
-    let mut sources = vec![&interview.meta.context];
-    for entry in &interview.entries {
-        sources.extend(entry.question.options.iter().map(|choice| &choice.preview));
-        sources.push(&entry.question.context);
+    let mut sources = vec![interview.meta.context.as_ref()];
+    for Entry { question, .. } in &interview.entries {
+        sources.extend(question.options.iter().map(|choice| choice.preview.as_ref()));
+        sources.push(question.introduction());
+        let document = question.document().filter(|it| it.format == Format::Markdown);
+        sources.push(document.map(|it| &it.source));
     }
     for markdown in sources.into_iter().flatten() {
         parse_with_image_ids(markdown, |path| {

@@ -1,10 +1,10 @@
 //! The types of the document tree. Its text has been through [`clean`](crate::text::clean), and its
 //! line numbers count from 1 at the top of the Markdown, even inside a nested `md` fence.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Source lines from `first` to `last`, both included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LineRange {
     pub first: usize,
@@ -224,6 +224,20 @@ pub enum ImageSource {
     Remote {
         url: String,
     },
+}
+
+impl LineRange {
+    pub fn single(line: usize) -> Self {
+        Self { first: line, last: line }
+    }
+
+    pub fn contains(self, line: usize) -> bool {
+        (self.first..=self.last).contains(&line)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
 }
 
 impl Block {

@@ -28,7 +28,7 @@ pub fn interviewing_prompt(id: &str, interview: &Interview, tools: &str) -> Stri
         format!(
             "- {}: {}",
             one_line(&format!("{} ({})", answer.id, answer.question)),
-            answer.summary()
+            answer.in_full()
         )
     });
     let notes = report.notes.iter().map(|note| format!("- Note: {}", quote(note)));

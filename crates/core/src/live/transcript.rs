@@ -38,7 +38,7 @@ fn wording(entry: &Entry, status: AnswerStatus) -> Vec<String> {
     let mut lines = items([
         ("Status", Some(status.to_owned())),
         ("Section", question.section.clone()),
-        ("Context", question.context.clone()),
+        ("Context", question.introduction().cloned()),
         ("Reworded by a model from", Some(as_asked.clone()).filter(|it| *it != question.text)),
         ("Depends on", Some(premises.join(", "))),
     ]);
@@ -62,9 +62,13 @@ fn outcome(entry: &Entry, status: AnswerStatus) -> Vec<String> {
     let shown = if status == AnswerStatus::Withdrawn { AnswerStatus::Answered } else { status };
     let AnswerReport { content, via, .. } = AnswerReport::sent(entry, shown);
     let is_reason = entry.answer().is_some_and(|it| it.text.is_none());
+    let comments = content.comments.iter().flatten();
+    let comments: Vec<String> =
+        comments.map(|it| format!("{}: {}", it.place.in_words(), it.text)).collect();
     items([
         ("Choice", Some(chosen(&content).join(", "))),
         (if is_reason { "Reason" } else { "Own answer" }, content.text),
+        ("Comments", Some(comments.join("\n"))),
         ("Attachments", Some(content.attachments.join("\n"))),
         ("Answered by", (via == Some(Via::Cli)).then(|| "a script (via: cli)".into())),
         ("Note", content.note),

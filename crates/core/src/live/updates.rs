@@ -40,7 +40,7 @@ pub struct UpdateStyle {
 
 impl Default for UpdateStyle {
     fn default() -> Self {
-        let answer_line = |it: &AnswerReport| format!("{}: {}", line_name(&it.name), it.summary());
+        let answer_line = |it: &AnswerReport| format!("{}: {}", line_name(&it.name), it.in_full());
         Self { names_interview: true, answer_line }
     }
 }

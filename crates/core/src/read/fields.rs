@@ -182,6 +182,10 @@ impl<'a> Field<'a> {
 }
 
 impl<'a> Fields<'a> {
+    pub fn findings(&self) -> &'a Findings {
+        self.findings
+    }
+
     pub fn has(&self, names: &[&str]) -> bool {
         self.members.iter().any(|member| names.contains(&member.name.as_str()))
     }

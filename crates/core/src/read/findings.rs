@@ -70,13 +70,7 @@ impl Findings {
             self.nothing_to_ask();
         }
         self.check()?;
-        let request = request.unwrap_or_default();
-        Ok(Call {
-            request,
-            repairs: self.into_repairs(),
-            saved: Vec::new(),
-            saved_note: String::new(),
-        })
+        Ok(Call { repairs: self.into_repairs(), ..request.unwrap_or_default().into() })
     }
 }
 
@@ -108,6 +102,12 @@ impl<T> Capped<T> {
 impl<T> Default for Capped<T> {
     fn default() -> Self {
         Self { listed: Vec::new(), unlisted: 0 }
+    }
+}
+
+impl From<Vec<Problem>> for CallError {
+    fn from(problems: Vec<Problem>) -> Self {
+        Self { problems, unlisted: 0, with_field_guide: false }
     }
 }
 

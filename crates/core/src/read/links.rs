@@ -74,7 +74,7 @@ fn values_of(premise: &Question, names: &[String]) -> Result<Vec<String>, WhenEr
     let mut values = Vec::new();
     for name in names {
         match premise.kind {
-            Kind::Single | Kind::Multi | Kind::Confirm => {
+            Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review => {
                 let found = options::find(premise, name);
                 let first = found
                     .first()

@@ -12,6 +12,7 @@ mod live;
 mod names;
 mod options;
 mod question;
+mod review;
 mod string_repairs;
 mod wrappers;
 
@@ -36,6 +37,12 @@ pub struct Call {
     pub saved: Vec<Response>,
     #[serde(skip)]
     pub saved_note: String,
+}
+
+impl From<Request> for Call {
+    fn from(request: Request) -> Self {
+        Self { request, repairs: Vec::new(), saved: Vec::new(), saved_note: String::new() }
+    }
 }
 
 pub fn read(input: &[u8]) -> Result<Call, CallError> {

@@ -203,6 +203,7 @@ pub const KINDS: &[(Names, Kind)] = &[
         Kind::Text,
     ),
     (&["image"], Kind::Image),
+    (&["review", "planreview", "codereview", "diffreview"], Kind::Review),
     (&["info", "information"], Kind::Info),
 ];
 pub const CONVICTIONS: &[(Names, Conviction)] =

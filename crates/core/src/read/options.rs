@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::fields::{Field, Fields, holds};
 use super::findings::suggestion;
-use super::{content, names};
+use super::{content, names, review};
 use crate::{Choice, Kind, Question, limits, text};
 
 pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
@@ -41,6 +41,15 @@ pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
             field.repair("it has options of its own, so this was asked as single");
             Kind::Single
         }
+        Some((Kind::Review, field)) if has_options => {
+            if review::are_verdicts(question) {
+                field.repair("a review has its own two options, so those given were left out");
+            } else {
+                field.problem("a review is approved or not; ask for a choice in another question");
+            }
+            question.options.clear();
+            Kind::Review
+        }
         Some((kind, field)) if has_options && !kind.has_choices() => {
             field.problem("this type takes no options; remove them, or use single or multi");
             kind
@@ -49,6 +58,7 @@ pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
     };
     drop_own_words_option(question);
     if question.kind.has_choices()
+        && question.kind != Kind::Review
         && let Some(field) = fields.take(names::RECOMMENDED)
     {
         for position in named_by(field, question) {

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::fields::{Field, Fields, holds};
 use super::names::{self, Names};
-use super::{content, options};
+use super::{content, options, review};
 use crate::answer::compare;
 use crate::{Kind, Preset, Question, When};
 
@@ -54,8 +54,11 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         section: fields.take(names::SECTION).and_then(Field::text),
         depends_on: fields.take(names::DEPENDS_ON).map(Field::listed_texts).unwrap_or_default(),
         when: fields.take(names::WHEN).and_then(when),
+        review: Default::default(),
     };
+    let has_type = fields.has(names::TYPE);
     options::read(&mut fields, &mut question);
+    review::read(&mut fields, &mut question, has_type);
     if question.kind == Kind::Number {
         read_range(&mut fields, &mut question);
     }
@@ -104,7 +107,7 @@ fn default(field: Field<'_>, question: &Question) -> Option<Preset> {
             field.repair("ignored; it is out of range");
             return None;
         }
-        Kind::Image | Kind::Info => {
+        Kind::Image | Kind::Info | Kind::Review => {
             field.repair("ignored");
             return None;
         }

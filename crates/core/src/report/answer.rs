@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use super::comments::{self, CommentReport};
 use crate::live::LiveFlags;
 use crate::request::is_false;
 use crate::{Answer, Draft, Entry, Kind, Millis, Question, Response, Stance, Verdict, Via};
@@ -14,6 +15,8 @@ pub struct AnswerReport {
     /// What the text form calls this question.
     #[serde(skip)]
     pub name: String,
+    #[serde(skip)]
+    pub is_review: bool,
     pub status: AnswerStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<Via>,
@@ -75,6 +78,9 @@ pub struct Content {
     pub text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<Number>,
+    /// Set for a review, and for nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comments: Option<Vec<CommentReport>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -144,6 +150,7 @@ impl AnswerReport {
             id: question.id.clone(),
             question: question.text.clone(),
             name: question.name(),
+            is_review: question.kind == Kind::Review,
             status,
             via: None,
             preselected: false,
@@ -166,6 +173,7 @@ impl Content {
             number: None,
             attachments: draft.attachments.clone(),
             clarifications: draft.clarifications.clone(),
+            comments: draft.comments.clone(),
         });
         Self::of(question, question, &answer)
     }
@@ -216,6 +224,7 @@ impl Content {
             selected: lists_options.then(|| selected.collect()),
             text: only_text.map(|it| it.text.clone()).or_else(|| answer.text.clone()),
             number: answer.number.clone(),
+            comments: comments::reports(question, &answer.comments),
             note: None,
             attachments: answer.attachments.clone(),
         }

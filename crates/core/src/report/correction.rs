@@ -59,7 +59,7 @@ impl CorrectionReport {
         let answers = self.answers.iter().map(|CorrectedAnswer { answer, was }| {
             let name = line_name(&one_line(&answer.question));
             let [now, was] = [answer, was].map(AnswerReport::summary_without_mark);
-            format!("Corrected: {name}: {now}\nCorrected from: {was}")
+            format!("Corrected: {name}: {now}{}\nCorrected from: {was}", answer.review_lines())
         });
         let note =
             self.note.iter().map(|note| format!("Corrected note on the whole: {}", quote(note)));

@@ -76,11 +76,13 @@ impl Report {
         for answer in &self.answers {
             let name = line_name(&answer.name);
             let draft = answer.unconfirmed.as_ref();
-            let draft = draft.map(|it| format!("unconfirmed draft: {}", it.summary()));
+            let draft = draft.map(|it| {
+                format!("unconfirmed draft: {}{}", it.summary(), it.content.comment_lines())
+            });
             let is_sent = self.is_live || self.status == Status::Submitted;
             match (is_sent, draft) {
-                (true, Some(draft)) => lines.push(format!("{name}: {}; {draft}", answer.summary())),
-                (true, None) => lines.push(format!("{name}: {}", answer.summary())),
+                (true, Some(draft)) => lines.push(format!("{name}: {}; {draft}", answer.in_full())),
+                (true, None) => lines.push(format!("{name}: {}", answer.in_full())),
                 (false, Some(draft)) => lines.push(format!("{name}: {draft}")),
                 (false, None) => {}
             }
@@ -162,7 +164,9 @@ impl AnswerReport {
         };
         let by_script = (self.via == Some(Via::Cli)).then_some("(via: cli)");
         let content = self.content.summary();
-        let has_words = self.content.text.is_some() || !self.content.attachments.is_empty();
+        let Content { text, attachments, comments, .. } = &self.content;
+        let has_words =
+            text.is_some() || !attachments.is_empty() || comments.iter().flatten().count() > 0;
         let content = match self.status {
             AnswerStatus::Discuss if has_words => format!("and {content}"),
             _ => content,
@@ -222,6 +226,8 @@ impl Content {
         };
         parts.extend(self.number.iter().map(ToString::to_string));
         parts.extend(self.text.iter().map(|text| format!("wrote {}", quote(text))));
+        let comments = self.comments.iter().filter(|comments| !comments.is_empty());
+        parts.extend(comments.map(|comments| format!("made {}", count(comments.len(), "comment"))));
         parts.extend(self.attachments.iter().map(|path| format!("attached {}", quote(path))));
         let note = self.note.as_ref().map(|note| format!(" (note: {})", quote(note)));
         (parts.join(", ") + &note.unwrap_or_default()).trim_start().to_owned()

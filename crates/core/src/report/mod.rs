@@ -1,6 +1,7 @@
 //! The result as the asker gets it. Serialised, this is the JSON contract.
 
 mod answer;
+mod comments;
 mod correction;
 mod lines;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use self::answer::written;
 pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected, Unconfirmed};
+pub use self::comments::CommentReport;
 pub use self::correction::{CorrectedAnswer, CorrectionReport};
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;

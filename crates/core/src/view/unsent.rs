@@ -22,6 +22,7 @@ pub struct Unsent {
 pub enum UnsentKind {
     OwnWords,
     OptionText,
+    Comment,
     Note,
     Path,
     Prompt,
@@ -117,6 +118,10 @@ impl Interview {
                 );
             }
         }
+        for it in draft.comments.iter().filter(|it| !carried.comments.contains(it)) {
+            let label = format!("Comment on {}", question.place_in_words(it.lines));
+            add(UnsentKind::Comment, &label, &it.text);
+        }
         if !is_note_carried {
             add(UnsentKind::Note, "Note", &response.note);
         }
@@ -153,6 +158,7 @@ impl Entry {
                 let sent = [self.question.with_text_on_options(sent.clone()), sent];
                 sent.iter().flat_map(|it| &it.clarifications).any(|it| it.text == *text)
             }
+            UnsentKind::Comment => sent.comments.iter().any(|it| it.text == *text),
             UnsentKind::Note => *text == self.response.note,
             UnsentKind::Image => sent.attachments.contains(text),
             UnsentKind::Path | UnsentKind::Prompt | UnsentKind::Earlier => false,

@@ -21,6 +21,9 @@ pub fn answer_in_words(content: &Content) -> String {
     if let Some(words) = &content.text {
         parts.push(format!("“{}”", words.trim()));
     }
+    if let Some(comments) = content.comments.as_ref().filter(|it| !it.is_empty()) {
+        parts.push(text::count(comments.len(), "comment"));
+    }
     if !content.attachments.is_empty() {
         parts.push(text::count(content.attachments.len(), "image"));
     }

@@ -55,8 +55,9 @@ pub fn can_carry(request: &Request, cuts_lines: bool) -> bool {
         let lines: usize = texts.clone().map(|text| text.lines().count()).sum();
         let length: usize = texts.chain(details).map(|text| text.chars().count()).sum();
         let has_previews = choices.iter().any(|choice| choice.preview.is_some());
-        let is_plain =
-            question.kind != Kind::Image && !has_previews && contexts().all(|it| is_prose(it));
+        let is_plain = !matches!(question.kind, Kind::Image | Kind::Review)
+            && !has_previews
+            && contexts().all(|it| is_prose(it));
         is_plain
             && question.has_row_numbers()
             && length <= LONGEST_TEXT

@@ -57,7 +57,7 @@ pub fn returned(call: u32, format: ResultFormat, delivery: &Delivery) -> FromBri
 fn to_talk_about(interview: &Interview) -> String {
     let reports =
         interview.asked().into_iter().map(|at| AnswerReport::decided(&interview.entries[at]));
-    let line = |it: AnswerReport| format!("\n{}: {}", text::quote(&it.question), it.summary());
+    let line = |it: AnswerReport| format!("\n{}: {}", text::quote(&it.question), it.in_full());
     reports.filter(|it| it.status == AnswerStatus::Discuss).map(line).collect()
 }
 

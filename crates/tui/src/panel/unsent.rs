@@ -137,6 +137,14 @@ fn removal(item: &Unsent, interview: &Interview) -> Option<Edit> {
             let field = TextField::Prompt(option);
             return Some(field.edit(question, draft.question_version, String::new()));
         }
+        UnsentKind::Comment => {
+            let lines = draft.comments.iter().find(|it| it.text == item.text)?.lines;
+            return Some(TextField::Comment(lines).edit(
+                question,
+                draft.question_version,
+                String::new(),
+            ));
+        }
         UnsentKind::Image => {
             return Some(match unfinished.uploads.iter().find(|it| it.name == item.text) {
                 Some(upload) => Edit::EndUpload { question, id: upload.id.clone(), path: None },

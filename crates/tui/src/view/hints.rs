@@ -102,7 +102,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
             vec![(Action::Toggle, "tick"), (Action::Commit, "done")]
         }
         Some((Kind::Multi, _)) => vec![(Action::Toggle, "tick")],
-        Some((Kind::Single | Kind::Confirm, _)) => vec![(Action::Commit, "choose")],
+        Some((Kind::Single | Kind::Confirm | Kind::Review, _)) => vec![(Action::Commit, "choose")],
         Some((Kind::Info, _)) => vec![(Action::Commit, "go on")],
         Some((_, entry)) => field(entry),
     };

@@ -84,7 +84,7 @@ pub fn write(
                 .then(|| answer_in_words(&Content::of_draft(question, &chosen)));
             body.labelled("You had", &words.unwrap_or_default(), None);
         }
-        Kind::Single | Kind::Multi | Kind::Confirm => {
+        Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review => {
             options::write(panel, interview, entry, rows, body);
             unsent::write_images(panel, entry, body);
         }

@@ -58,7 +58,7 @@ pub fn write_text(panel: &mut Panel, interview: &Interview, entry: &Entry, body:
         _ if is_withdrawn => true,
         UnsentKind::OwnWords => !has_words_field,
         UnsentKind::Path => kind != Kind::Image,
-        UnsentKind::OptionText | UnsentKind::Image => false,
+        UnsentKind::OptionText | UnsentKind::Comment | UnsentKind::Image => false,
     });
     if !items.is_empty() || open.is_some() {
         body.gap();

@@ -157,6 +157,8 @@ reason: string | null, };
 
 export type AnswerStatus = "answered" | "skipped" | "discuss" | "unanswered" | "not_asked" | "waiting" | "stale" | "withdrawn";
 
+export type Comment = { lines: LineRange, text: string, };
+
 export type PlanConfirmation = "notYet" | "declined" | "confirmed";
 
 export type Found = { decisions: Array<Past>, 
@@ -269,7 +271,7 @@ export type ImageSource = { "from": "file", id: string, name: string, } | { "fro
 
 export type Position = "above" | "below" | "side";
 
-export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "sendNoteText", question: string | null, text: string, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "removeGeneratedOptions", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
+export type Edit = { "edit": "type", question: string, text: string, questionVersion?: number, } | { "edit": "select", question: string, selected: Array<number>, questionVersion?: number, } | { "edit": "clarify", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "comment", question: string, lines: LineRange, text: string, questionVersion?: number, } | { "edit": "typePrompt", question: string, option: number, text: string, questionVersion?: number, } | { "edit": "typePath", question: string, text: string, } | { "edit": "discardEarlierText", question: string, } | { "edit": "nudge", question: string, step: number, } | { "edit": "attach", question: string, path: string, } | { "edit": "startUpload", question: string, upload: Upload, } | { "edit": "endUpload", question: string, id: string, path: string | null, } | { "edit": "detach", question: string, path: string, } | { "edit": "note", question: string | null, text: string, } | { "edit": "answer", question: string, draft: Draft, phrase: string | null, } | { "edit": "skip", question: string, questionVersion: number, } | { "edit": "discuss", question: string, questionVersion: number, } | { "edit": "fill", question: string, stance: Stance, draft: Draft, phrase: string | null, } | { "edit": "undecide", question: string, } | { "edit": "sendNote", question: string | null, } | { "edit": "sendNoteText", question: string | null, text: string, } | { "edit": "acknowledge", question: string, questionVersion: number, } | { "edit": "revertRewording", question: string, } | { "edit": "removeGeneratedOptions", question: string, } | { "edit": "acceptRecommendations", questionVersions: Array<number>, } | { "edit": "touch" } | { "edit": "submit" } | { "edit": "cancel" } | { "edit": "expire" } | { "edit": "reopen" } | { "edit": "takeOver" };
 
 export type Field = { 
 /**
@@ -317,6 +319,10 @@ selected: Array<number>,
  */
 text: string, attachments: Array<string>, clarifications: Array<Clarification>, 
 /**
+ * In the document's order. A review's comment on the whole is `text`.
+ */
+comments?: Array<Comment>, 
+/**
  * Rises when the question is reworded, so that an answer to the old wording is declined.
  */
 questionVersion?: number, };
@@ -347,7 +353,7 @@ id: string, name: string, };
 
 export type EarlierText = { questionVersion: number, field: TextField, text: string, };
 
-export type TextField = "ownWords" | { "option": number } | { "prompt": number };
+export type TextField = "ownWords" | { "option": number } | { "prompt": number } | { "comment": LineRange };
 
 export type Unsent = { 
 /**
@@ -363,9 +369,9 @@ label: string,
  */
 text: string, };
 
-export type UnsentKind = "ownWords" | "optionText" | "note" | "path" | "prompt" | "earlier" | "image";
+export type UnsentKind = "ownWords" | "optionText" | "comment" | "note" | "path" | "prompt" | "earlier" | "image";
 
-export type Kind = "single" | "multi" | "confirm" | "number" | "text" | "image" | "info";
+export type Kind = "single" | "multi" | "confirm" | "number" | "text" | "image" | "info" | "review";
 
 export type Conviction = "strong" | "slight";
 

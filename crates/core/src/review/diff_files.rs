@@ -1,0 +1,200 @@
+//! A diff's files, hunks and line numbers.
+//!
+//! diffy reads each file's header. It is not given the hunks, because it refuses those whose counts
+//! are wrong, as a model's often are.
+
+use diffy::patch_set::{FileMode, FileOperation, ParseOptions, PatchSet};
+use serde::Serialize;
+
+use super::document::{Landmark, LandmarkKind, SourceLine};
+use crate::document::DiffLineKind::{Added, Context, FileHeader, HunkHeader, NoNewline, Removed};
+use crate::document::classify_diff;
+use crate::text;
+
+const GIT_HEADER: &str = "diff --git ";
+/// How `apply_patch` names a file, and what that does to it.
+const PATCH_HEADERS: [(&str, Option<&str>); 3] = [
+    ("*** Add File: ", Some("new file")),
+    ("*** Delete File: ", Some("deleted")),
+    ("*** Update File: ", None),
+];
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct DiffFile {
+    /// The first line of its header.
+    pub line: usize,
+    pub name: String,
+    /// Such as `renamed from src/old.rs` and `binary`.
+    pub remarks: Vec<String>,
+    pub added: usize,
+    pub removed: usize,
+}
+
+/// Whether text with no telling name is a diff. One inside a fence belongs to Markdown.
+pub fn is_diff(source: &str) -> bool {
+    let lines = source.lines().skip_while(|line| line.trim().is_empty());
+    let mut unfenced =
+        lines.take_while(|line| !line.trim_start().starts_with(['`', '~'])).peekable();
+    if unfenced.peek().is_some_and(|it| it.starts_with("@@ ") || *it == "*** Begin Patch") {
+        return true;
+    }
+    // Prose before a diff is a commit's message, but Markdown with headings is a plan.
+    while let Some(line) = unfenced.next_if(|line| !line.starts_with("# ")) {
+        let names_files =
+            line.starts_with("--- ") && unfenced.peek().is_some_and(|it| it.starts_with("+++ "));
+        if names_files || line.starts_with(GIT_HEADER) {
+            return true;
+        }
+    }
+    false
+}
+
+pub fn read(texts: Vec<String>) -> (Vec<SourceLine>, Vec<Landmark>, Vec<DiffFile>) {
+    let mut lines = numbered(texts);
+    pair_replacements(&mut lines);
+    let files = files(&lines);
+    let hunks = (1..).zip(&lines).filter(|(_, it)| it.diff == Some(HunkHeader));
+    let hunks = hunks.map(|(line, it)| (line, LandmarkKind::Hunk, it.text.clone()));
+    let starts = files.iter().map(|file| (file.line, LandmarkKind::File, file.name.clone()));
+    let mut outline: Vec<Landmark> =
+        hunks.chain(starts).map(|(line, kind, title)| Landmark { line, kind, title }).collect();
+    outline.sort_by_key(|it| it.line);
+    (lines, outline, files)
+}
+
+fn numbered(texts: Vec<String>) -> Vec<SourceLine> {
+    let kinds = classify_diff(&texts);
+    // A message's "- item" is no removal.
+    let mut is_message = kinds.iter().any(|kind| matches!(kind, FileHeader | HunkHeader));
+    let (mut old, mut new) = (None, None);
+    let mut lines = Vec::with_capacity(texts.len());
+    for (text, kind) in texts.into_iter().zip(kinds) {
+        is_message = !matches!(kind, FileHeader | HunkHeader) && (is_message || is_commit(&text));
+        let mut line = SourceLine { diff: (!is_message).then_some(kind), ..SourceLine::default() };
+        let take = |next: &mut Option<usize>| std::mem::replace(next, next.map(|it| it + 1));
+        match line.diff {
+            None | Some(FileHeader) => (old, new) = (None, None),
+            Some(HunkHeader) => (old, new) = (start(&text, 1, '-'), start(&text, 2, '+')),
+            Some(Added) => line.new = take(&mut new),
+            Some(Removed) => line.old = take(&mut old),
+            Some(Context) => (line.old, line.new) = (take(&mut old), take(&mut new)),
+            Some(NoNewline) => {}
+        }
+        lines.push(SourceLine { text, ..line });
+    }
+    lines
+}
+
+/// The first line of a commit in the output of `git log` and `git format-patch`.
+fn is_commit(line: &str) -> bool {
+    let rest = line.strip_prefix("commit ").or(line.strip_prefix("From "));
+    rest.is_some_and(|rest| rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= 40)
+}
+
+/// The 3 of `-3,4`, where that is the `word` of a hunk's header.
+fn start(header: &str, word: usize, sign: char) -> Option<usize> {
+    let range = header.split_whitespace().nth(word)?.strip_prefix(sign)?;
+    Some(range.split(',').next()?.parse::<u32>().ok()?.max(1) as usize)
+}
+
+/// Pairs each run of removed lines with the added ones that follow it.
+fn pair_replacements(lines: &mut [SourceLine]) {
+    let mut removed = std::collections::VecDeque::new();
+    for index in 0..lines.len() {
+        match lines[index].diff {
+            Some(Removed) => {
+                if index > 0 && lines[index - 1].diff == Some(Added) {
+                    removed.clear();
+                }
+                removed.push_back(index);
+            }
+            Some(Added) if let Some(old) = removed.pop_front() => {
+                (lines[old].partner, lines[index].partner) = (Some(index + 1), Some(old + 1));
+            }
+            Some(Added | NoNewline) => {}
+            _ => removed.clear(),
+        }
+    }
+}
+
+fn files(lines: &[SourceLine]) -> Vec<DiffFile> {
+    let mut files: Vec<DiffFile> = Vec::new();
+    let mut at = 0;
+    while let Some(line) = lines.get(at) {
+        let mut length = 1;
+        match (line.diff, files.last_mut()) {
+            (Some(Added), Some(file)) => file.added += 1,
+            (Some(Removed), Some(file)) => file.removed += 1,
+            (Some(FileHeader), _) => {
+                let header = header(&lines[at..]);
+                length = header.len();
+                let is_binary =
+                    lines.get(at + length).is_some_and(|it| it.text == "GIT binary patch");
+                files.extend(describe(&header).map(|(name, mut remarks)| {
+                    remarks.extend(is_binary.then(|| "binary".to_owned()));
+                    let name = text::one_line(&text::clean(&name));
+                    DiffFile { line: at + 1, name, remarks, added: 0, removed: 0 }
+                }));
+            }
+            _ => {}
+        }
+        at += length;
+    }
+    files
+}
+
+/// The header that `lines` start with. A file without hunks has the next one's right behind it.
+fn header(lines: &[SourceLine]) -> Vec<&str> {
+    let first = lines[0].text.as_str();
+    let is_next = |text: &str| {
+        ["diff -", "Index: ", "Only in "].iter().any(|start| text.starts_with(start))
+            || text.starts_with("*** ") && !text.starts_with("*** Move to: ")
+            || text.starts_with("Binary files ") && !first.starts_with("diff -")
+    };
+    let rest = lines[1..].iter().take_while(|it| it.diff == Some(FileHeader) && !is_next(&it.text));
+    [first].into_iter().chain(rest.map(|it| it.text.as_str())).collect()
+}
+
+/// The file's name, and what else the header says of it.
+fn describe(header: &[&str]) -> Option<(String, Vec<String>)> {
+    for (start, remark) in PATCH_HEADERS {
+        if let Some(name) = header[0].strip_prefix(start) {
+            return Some((name.to_owned(), remark.map(String::from).into_iter().collect()));
+        }
+    }
+    let is_git = header[0].starts_with(GIT_HEADER);
+    let options = if is_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
+    let written = header.join("\n") + "\n";
+    let Some(Ok(patch)) = PatchSet::parse(written.as_str(), options).next() else {
+        // The header is shown as it is, so its first line will do for a name.
+        return (!header[0].starts_with("*** ")).then(|| (header[0].to_owned(), Vec::new()));
+    };
+    let (name, remark) = match patch.operation() {
+        FileOperation::Create(name) => (without_prefix(name), Some("new file".to_owned())),
+        FileOperation::Delete(name) => (without_prefix(name), Some("deleted".to_owned())),
+        FileOperation::Modify { modified, .. } => (without_prefix(modified), None),
+        FileOperation::Rename { from, to } => (&**to, Some(format!("renamed from {from}"))),
+        FileOperation::Copy { from, to } => (&**to, Some(format!("copied from {from}"))),
+    };
+    let mode =
+        patch.new_mode().filter(|new| patch.old_mode().unwrap_or(&FileMode::Regular) != *new);
+    let mode = mode.map(|mode| match mode {
+        FileMode::Regular => "now a plain file",
+        FileMode::Executable => "executable",
+        FileMode::Symlink => "symbolic link",
+        FileMode::Gitlink => "submodule",
+    });
+    let binary = patch.patch().is_binary().then_some("binary");
+    let remark = remark.map(|it| text::one_line(&text::clean(&it)));
+    Some((
+        name.to_owned(),
+        remark.into_iter().chain(mode.into_iter().chain(binary).map(String::from)).collect(),
+    ))
+}
+
+/// git puts `a/` and `b/` before a path, or other letters under `diff.mnemonicPrefix`.
+fn without_prefix(path: &str) -> &str {
+    let rest = path.strip_prefix(['a', 'b', 'c', 'i', 'o', 'w']);
+    rest.and_then(|rest| rest.strip_prefix('/')).unwrap_or(path)
+}

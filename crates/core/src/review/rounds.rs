@@ -1,0 +1,170 @@
+//! A document that comes again: what has changed, and where the earlier comments now stand.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+
+use super::{APPROVE, Comment, Document, SourceLine};
+use crate::document::{DiffLineKind, LineRange};
+use crate::{Answer, Interview, Question, State, text};
+
+/// How a document differs from the one that the person last reviewed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Round {
+    /// 2 for the first document that has one before it.
+    pub number: u32,
+    /// The earlier comment on the whole.
+    pub text: Option<String>,
+    pub changes: Vec<Change>,
+    pub comments: Vec<EarlierComment>,
+}
+
+/// The lines that were `removed` stood before `line`, and `added` lines from there on are new.
+/// For a removal at the end, `line` is one past the last.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Change {
+    pub line: usize,
+    pub added: usize,
+    pub removed: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct EarlierComment {
+    /// Where its text is now, or else what took its place.
+    pub lines: LineRange,
+    pub quote: String,
+    pub text: String,
+    pub is_gone: bool,
+}
+
+impl Round {
+    /// For example `Round 2: 3 changes, 2 earlier comments`.
+    pub fn in_words(&self) -> String {
+        let changes = match self.changes.len() {
+            0 => "nothing has changed".to_owned(),
+            count => text::count(count, "change"),
+        };
+        let comments = match self.comments.len() + usize::from(self.text.is_some()) {
+            0 => String::new(),
+            count => format!(", {}", text::count(count, "earlier comment")),
+        };
+        format!("Round {}: {changes}{comments}", self.number)
+    }
+
+    pub fn has_changed(&self, lines: LineRange) -> bool {
+        let before = &self.changes[..self.changes.partition_point(|it| it.line <= lines.last)];
+        before.iter().rfind(|it| it.added > 0).is_some_and(|it| it.line + it.added > lines.first)
+    }
+}
+
+impl Question {
+    /// Finds the review that this one follows among its asker's `earlier` interviews, latest first.
+    pub fn find_round(&mut self, earlier: &[Interview]) {
+        let sent =
+            earlier.iter().filter(|it| it.is_live() || matches!(it.state, State::Submitted(_)));
+        let mut entries = sent.flat_map(|interview| interview.entries.iter().rev());
+        let round = entries.find_map(|entry| self.round_after(&entry.question, entry.sent()?));
+        self.review.round = round.map(Arc::new);
+    }
+
+    /// The question as its asker sent it.
+    pub fn without_round(&self) -> Cow<'_, Self> {
+        let mut question = Cow::Borrowed(self);
+        if self.review.round.is_some() {
+            question.to_mut().review.round = None;
+        }
+        question
+    }
+
+    fn round_after(&self, earlier: &Question, answer: &Answer) -> Option<Round> {
+        let (old, new) = (earlier.document()?, self.document()?);
+        if old.name.as_ref().zip(new.name.as_ref()).is_some_and(|(old, new)| old != new) {
+            return None;
+        }
+        let [old_keys, new_keys] = [old, new].map(|it| Vec::from_iter(it.lines.iter().map(key)));
+        let steps = capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys);
+        let mut moved_to = vec![None; old_keys.len()];
+        for step in steps.iter().filter(|step| step.tag() == DiffTag::Equal) {
+            for (old, new) in step.old_range().zip(step.new_range()) {
+                moved_to[old] = Some(new + 1).filter(|_| !old_keys[old].is_empty());
+            }
+        }
+        let written = |keys: &[&str]| keys.iter().filter(|key| !key.is_empty()).count();
+        let kept = moved_to.iter().flatten().count();
+        let is_similar = kept > 0 && 2 * kept >= written(&old_keys).min(written(&new_keys));
+        // After a request for changes, a document may come back wholly rewritten.
+        let is_expected = answer.selected != [APPROVE]
+            && old.format == new.format
+            && old.name == new.name
+            && (new.name.is_some() || earlier.normalized_text() == self.normalized_text());
+        if !is_similar && !is_expected {
+            return None;
+        }
+        let changes = steps.iter().filter(|step| step.tag() != DiffTag::Equal).map(|step| Change {
+            line: step.new_range().start + 1,
+            added: step.new_range().len(),
+            removed: old.lines[step.old_range()].iter().map(|it| it.text.clone()).collect(),
+        });
+        let carry = |comment: &Comment| carried(comment, (old, new), &moved_to, &steps);
+        let mut comments: Vec<EarlierComment> = answer.comments.iter().map(carry).collect();
+        comments.sort_by_key(|it| it.lines);
+        Some(Round {
+            number: earlier.review.round.as_ref().map_or(1, |it| it.number) + 1,
+            text: answer.text.clone(),
+            changes: changes.collect(),
+            comments,
+        })
+    }
+}
+
+/// What a line is compared by. A diff's hashes and hunk positions change whenever anything does.
+fn key(line: &SourceLine) -> &str {
+    match line.diff {
+        Some(DiffLineKind::HunkHeader) => "@@",
+        Some(DiffLineKind::FileHeader) if line.text.starts_with("index ") => "index",
+        _ => line.text.trim_end(),
+    }
+}
+
+fn carried(
+    Comment { lines, text }: &Comment,
+    (old, new): (&Document, &Document),
+    moved_to: &[Option<usize>],
+    steps: &[DiffOp],
+) -> EarlierComment {
+    let mut kept = moved_to.get(lines.first - 1..lines.last).unwrap_or_default().iter().flatten();
+    let in_place = kept
+        .next()
+        .map(|first| LineRange { first: *first, last: *kept.next_back().unwrap_or(first) });
+    let found = in_place.or_else(|| only_place_of(old.lines_in(*lines), new));
+    let replacement = || {
+        let step = steps.iter().find(|step| step.old_range().contains(&(lines.first - 1)));
+        let line = step.map_or(1, |step| {
+            let (offset, now) = (lines.first - step.old_range().start, step.new_range());
+            (now.start + offset).min(now.end)
+        });
+        LineRange::single(line.clamp(1, new.lines.len()))
+    };
+    let quote = old.place(*lines).quote;
+    EarlierComment {
+        lines: found.unwrap_or_else(replacement),
+        is_gone: found.is_none() && !quote.trim().is_empty(),
+        quote,
+        text: text.clone(),
+    }
+}
+
+/// For text that was moved, which a diff takes for removed.
+fn only_place_of(wanted: &[SourceLine], document: &Document) -> Option<LineRange> {
+    let windows = document.lines.windows(wanted.len().max(1)).enumerate();
+    let mut found = windows.filter(|(_, lines)| lines.iter().map(key).eq(wanted.iter().map(key)));
+    let (start, _) = found.next().filter(|_| found.next().is_none())?;
+    Some(LineRange { first: start + 1, last: start + wanted.len() })
+}
