@@ -37,7 +37,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Ask the questions in a JSON file and print the answers
+    /// Ask the questions in a JSON or YAML file and print the answers
     #[command(after_help = EXIT_CODES)]
     Ask {
         /// The request; - reads standard input

@@ -45,6 +45,18 @@ fn a_wrong_value_is_reported_by_name_and_the_rest_still_holds() {
 }
 
 #[test]
+fn a_no_break_space_is_a_space_between_words_and_stays_in_a_string() {
+    let home = Home::new();
+    let pasted =
+        "schema\u{a0}=\u{a0}\"full\"\u{a0}\n[alerts]\n\u{a0}command =\u{a0}\"a\u{a0}b # c\"";
+    home.write("~/querent/config.toml", pasted);
+    assert!(is_full(&home));
+    assert_eq!(home.run(&["config", "set", "debounce_ms", "50"]).code, 0);
+    let shown = home.run(&["config"]);
+    assert!(shown.err.is_empty() && shown.out.contains("a\u{a0}b # c"), "{shown:?}");
+}
+
+#[test]
 fn a_project_lowers_a_guard_only_while_it_is_trusted_as_it_reads() {
     let home = Home::new();
     home.write(

@@ -1,5 +1,6 @@
 //! Reading a call from its arguments or from a file.
 
+use std::ffi::OsStr;
 use std::io::Read;
 use std::path::Path;
 
@@ -34,5 +35,12 @@ pub fn read_call_file(path: &Path) -> Result<Call> {
         source.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     let bytes = read().map_err(|cause| Error::UnreadableFile { path: path.to_owned(), cause });
-    read_call(&bytes.inspect_err(Error::log_refusal)?, None)
+    let bytes = bytes.inspect_err(Error::log_refusal)?;
+    let is_yaml = |it: &OsStr| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml");
+    match path.extension().is_some_and(is_yaml) {
+        true => {
+            querent_core::read_yaml(&bytes).map_err(Error::from).inspect_err(Error::log_refusal)
+        }
+        false => read_call(&bytes, None),
+    }
 }

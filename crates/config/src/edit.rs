@@ -58,7 +58,7 @@ fn rewrite(file: &SettingsFile, change: impl FnOnce(&mut DocumentMut) -> Result<
         read => read.map_err(|error| file.bad_input(FileError::Io(error)))?,
     };
     let entries = file.entries(&old).map_err(|error| file.bad_input(error))?;
-    let mut document: DocumentMut = old.parse()?;
+    let mut document: DocumentMut = files::with_plain_spaces(&old).parse()?;
     change(&mut document)?;
     let mut new = document.to_string();
     if old.contains("\r\n") {

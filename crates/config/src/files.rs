@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::ParseOptions;
 use querent_system::BadInput;
 use serde_json::Value;
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
 use crate::error::FileError;
 use crate::folders;
@@ -162,11 +164,33 @@ impl SettingsFile {
 }
 
 fn from_toml(text: &str) -> Result<Value, FileError> {
-    toml::from_str(text).map_err(|error| {
+    let text = with_plain_spaces(text);
+    toml::from_str(&text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         let line = before.filter(|byte| *byte == b'\n').count() + 1;
-        FileError::Toml { line, message: error.message().to_owned() }
+        let is_curly =
+            text.lines().nth(line - 1).is_some_and(|it| it.contains(['“', '”', '‘', '„']));
+        let advice = if is_curly { "; write straight quotation marks, not curly ones" } else { "" };
+        FileError::Toml { line, message: format!("{}{advice}", error.message()) }
     })
+}
+
+/// TOML with plain spaces between its words, where a web page or a keyboard put no-break or other
+/// unusual ones. Strings and comments stay as they are.
+pub(crate) fn with_plain_spaces(mut text: &str) -> String {
+    let is_unusual = |c: char| !c.is_ascii() && c.is_whitespace() || "\u{200b}\u{feff}".contains(c);
+    let mut plain = String::with_capacity(text.len());
+    // The lexer runs on through a quotation mark that follows such a space, so it starts again.
+    while let Some(at) = Source::new(text).lex().find_map(|token| {
+        let (start, end) = (token.span().start(), token.span().end());
+        let word = text.get(start..end).filter(|_| token.kind() == TokenKind::Atom)?;
+        Some(start + word.find(is_unusual)?)
+    }) {
+        plain += &text[..at];
+        plain.push(' ');
+        text = &text[text.ceil_char_boundary(at + 1)..];
+    }
+    plain + text
 }
 
 fn from_json(text: &str) -> Result<Value, FileError> {

@@ -355,7 +355,10 @@ impl Entry {
         let Some(answer) = self.answer() else { return false };
         if self.question.kind.has_choices() {
             let choices = self.question.choices();
-            return answer.selected.iter().any(|chosen| when.is.contains(&choices[*chosen].value));
+            let takes_words = when.is.iter().any(|value| value == When::OWN_WORDS)
+                && choices.iter().all(|choice| choice.value != When::OWN_WORDS);
+            return takes_words && answer.text.is_some()
+                || answer.selected.iter().any(|chosen| when.is.contains(&choices[*chosen].value));
         }
         let number = answer.number.as_ref().map(ToString::to_string);
         let given = number.as_deref().or(answer.text.as_deref()).map(str::trim);

@@ -42,7 +42,7 @@ pub use form::{Field, Stance};
 pub use interview::{Analysis, Corrects, Entry, Interview, InterviewMeta, Policy, Response, State};
 pub use origin::{Origin, TmuxPane};
 pub use past_decisions::{PreviousAnswer, SentAnswer, sent_answers};
-pub use read::{Call, CallError, Problem, read, read_within};
+pub use read::{Call, CallError, Problem, read, read_within, read_yaml};
 pub use report::{
     AnswerReport, AnswerStatus, CommentReport, Content, CorrectedAnswer, CorrectionReport, Report,
     Selected, Status, Unconfirmed, age_remark, line_name,

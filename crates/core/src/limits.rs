@@ -5,6 +5,8 @@ pub const QUESTIONS: usize = 200;
 /// Over all the calls of a live interview.
 pub const LIVE_QUESTIONS: usize = 2000;
 pub const OPTIONS: usize = 500;
+/// In one call. That leaves room for every question to have every option.
+pub const VALUES: usize = 250_000;
 pub const NESTING: usize = 32;
 /// A state file to import.
 pub const STATE_BYTES: usize = 16 << 20;

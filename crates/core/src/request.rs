@@ -155,6 +155,11 @@ pub struct When {
     pub is: Vec<String>,
 }
 
+impl When {
+    /// Among the values, this stands for an answer in own words, unless an option has it.
+    pub const OWN_WORDS: &str = "Other";
+}
+
 impl Kind {
     pub fn has_choices(self) -> bool {
         matches!(self, Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review)

@@ -363,10 +363,12 @@ fn a_script_spares_the_persons_words_and_is_named_when_it_confirms() {
 }
 
 #[test]
-fn a_later_call_is_told_what_only_the_first_can_set() {
-    let call = json!({"interview": "id", "context": "Read me", "questions": ["Why?"]});
-    let repairs = read(call.to_string().as_bytes()).unwrap().repairs;
-    assert_eq!(repairs, ["context: ignored; only an interview's first call sets it"]);
+fn a_later_call_sets_no_title_and_shows_its_context_with_its_first_question() {
+    let call =
+        json!({"interview": "id", "title": "T", "context": "Read me", "questions": ["Why?"]});
+    let call = read(call.to_string().as_bytes()).unwrap();
+    assert_eq!(call.repairs[0], "title: ignored; only an interview's first call sets it");
+    assert_eq!(call.request.questions[0].context.as_deref(), Some("Read me"));
 }
 
 #[test]

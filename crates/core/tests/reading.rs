@@ -37,6 +37,8 @@ fn sample_calls_read_as_stated() {
             seen
         });
         assert_eq!(reading.collect::<Value>(), case["reads"], "{name}");
+        let shown = serde_json::to_string(&call.request).unwrap();
+        assert!(shown.contains(case["shows"].as_str().unwrap_or_default()), "{name}: {shown}");
     }
 }
 
@@ -72,7 +74,7 @@ fn labels_that_look_like_json_stay_labels() {
 #[test]
 fn an_error_names_every_problem_by_path_with_an_example() {
     let said = error_of(json!({"questions": [
-        {"options": ["a", {"description": "no label"}]},
+        {"options": ["a", {"preview": "no label"}]},
         {"question": "B?", "type": "mulit", "dangerous": "very"},
         {"question": "C?", "when": {"id": "nope", "is": "a"}, "dependsOn": ["q9"]},
         {"question": "D?", "when": {"id": "q1", "is": ["b"]}, "options": "x, y"},
@@ -115,7 +117,8 @@ fn answers_that_the_model_filled_in_are_ignored_and_it_is_told() {
     let call = understood(json!({
         "questions": [{"question": "Go?", "type": "confirm", "answer": "yes"}], "answers": {"q1": "yes"},
     }));
-    let expected = ["answers: ignored; only the person answers", "questions[0].answer: ignored"];
+    let expected = ["answers", "questions[0].answer"]
+        .map(|it| format!("{it}: ignored; only the person answers"));
     assert_eq!(call["repairs"], json!(expected));
 }
 

@@ -20,6 +20,9 @@ fn a_call_past_any_limit_is_refused_by_name() {
     let home = Home::new();
     let many = |count| (0..count).map(|it| format!("{it}")).collect::<Value>();
     let nested = format!("{}{}", "[".repeat(500_000), "]".repeat(500_000));
+    let zeros = format!("[{}0]", "0,".repeat(1_000_000));
+    let labelled = [r#"{"label":"a"}"#; 100_000].join(",");
+    let chains = vec![format!("{}0{}", r#"{"a":"#.repeat(24), "}".repeat(24)); 9_900].join(",");
     for (call, names) in [
         (json!(["x".repeat(2 << 20)]).to_string(), "2 MiB"),
         (many(201).to_string(), "200"),
@@ -27,7 +30,15 @@ fn a_call_past_any_limit_is_refused_by_name() {
         (json!({"question": "Q", "options": many(501)}).to_string(), "500"),
         (json!({"question": "Q", "options": many(200_000)}).to_string(), "500"),
         (json!({"questions": nested}).to_string(), "32"),
-        (format!("{{'questions': {nested}}}"), "not valid JSON"),
+        (format!("{{'questions': {nested}}}"), "32"),
+        (zeros.clone(), "200"),
+        (json!({"questions": zeros}).to_string(), "200"),
+        (format!(r#"{{"question": "Q", "options": {zeros}}}"#), "500"),
+        (format!(r#"{{"question": "Q", "options": [{labelled}]}}"#), "500"),
+        (format!(r#"{{"question": "Q", "timeout": [{chains}]}}"#), "expected a number"),
+        (format!("questions: {zeros}"), "200"),
+        (format!("questions:\n- [{}]", "&a !t 0,".repeat(99_000)), "200"),
+        (format!("questions:\n{}", "- 0\n".repeat(500_000)), "200"),
         (nested, "32"),
     ] {
         home.write("call.json", call);

@@ -2,9 +2,14 @@
 
 use serde_json::Value;
 
+use super::extras::{self, Extra};
 use super::fields::{Field, Fields, holds};
+use super::json;
 use super::names::{self, Names};
 use crate::{Fence, text};
+
+pub const OF_QUESTION: &[Names] = &[names::CONTENT, names::CODE, names::MEDIA];
+pub const OF_OPTION: &[Names] = &[names::PREVIEW, names::CONTENT, names::CODE, names::MEDIA];
 
 /// `markdown` followed by the blocks that `fields` holds under each of `carriers`.
 pub fn append(
@@ -14,23 +19,24 @@ pub fn append(
 ) -> Option<String> {
     let mut parts: Vec<String> = markdown.into_iter().collect();
     for names in carriers {
-        match fields.take(names) {
+        // Code in a string is no Markdown, and is shown as an unknown field is.
+        match fields.take_if(names, |value| *names != names::CODE || !value.is_string()) {
             Some(field) if is_markdown(&field.value, names) => parts.extend(field.code()),
             field => {
                 parts.extend(field.and_then(Field::list).into_iter().flatten().filter_map(block))
             }
         }
     }
-    (!parts.is_empty()).then(|| parts.join("\n\n"))
+    extras::join(parts)
 }
 
 /// A string is Markdown, even if it looks like JSON, unless it is exactly a block in that field's shape.
 fn is_markdown(value: &Value, carrier: Names) -> bool {
     let Some(text) = value.as_str() else { return false };
-    let is_block = match serde_json::from_str::<Value>(text) {
-        Ok(inner) if carrier == names::MEDIA => inner.is_object() || inner.is_array(),
-        Ok(inner) if carrier == names::CONTENT => holds(&inner, &["source"]),
-        Ok(Value::Object(inner)) => {
+    let is_block = match json::strict(text) {
+        Some(inner) if carrier == names::MEDIA => inner.is_object() || inner.is_array(),
+        Some(inner) if carrier == names::CONTENT => holds(&inner, &["source"]),
+        Some(Value::Object(inner)) => {
             let kind = inner.get("type").and_then(Value::as_str).unwrap_or_default();
             inner.len() == 2
                 && inner.contains_key("content")
@@ -41,13 +47,22 @@ fn is_markdown(value: &Value, carrier: Names) -> bool {
     !is_block
 }
 
-fn block(field: Field<'_>) -> Option<String> {
-    let mut fields = field.clone().object("a block with \"source\", or with a media \"type\"")?;
+fn holds_fields(value: &Value) -> bool {
+    value.is_object() || value.as_str().and_then(json::strict).is_some_and(|it| it.is_object())
+}
+
+fn block(whole: Field<'_>) -> Option<String> {
+    let field = whole.shallow();
+    if !whole.value.is_array() && !holds_fields(&whole.value) {
+        return field.code();
+    }
+    let mut fields = whole.object("a block with \"source\", or with a media \"type\"")?;
     let mut fence = Fence::default();
     let declared = fields.take(names::TYPE).and_then(Field::text).map(|kind| kind.to_lowercase());
     let carrier = names::MEDIA_KINDS.iter().find(|(_, key)| fields.has(&[key]));
+    let mut unknown = Vec::new();
     let source = match carrier {
-        Some(("table", key)) => table(fields.take(&[key])?, &mut fence),
+        Some(("table", key)) => table(fields.take(&[key])?, &mut fence, &mut unknown),
         Some(("chart", key)) => fields.take(&[key]).map(|chart| match chart.value {
             Value::String(json) => text::clean(&json),
             config => text::clean(&format!("{config:#}")),
@@ -69,14 +84,19 @@ fn block(field: Field<'_>) -> Option<String> {
     if language.is_some_and(|it| ["html", "svg"].contains(&it.as_str())) && !fence.shows_source() {
         fence.attributes.push(("showSource".into(), "true".into()));
     }
-    fields.finish();
-    if source.is_none() {
+    // Without a block to stand on, a title or a caption is all that there is to read.
+    for (name, value) in fence.attributes.iter().filter(|_| source.is_none()) {
+        fields.put_back(name, value.as_str().into());
+    }
+    unknown.extend(fields.into_extras(&[]));
+    let shown = extras::append(source.map(|source| fence.around(&source)), &unknown);
+    if shown.is_none() {
         field.repair("ignored; it holds nothing to show");
     }
-    Some(fence.around(&source?))
+    shown
 }
 
-fn table(field: Field<'_>, fence: &mut Fence) -> Option<String> {
+fn table(field: Field<'_>, fence: &mut Fence, unknown: &mut Vec<Extra>) -> Option<String> {
     let mut fields = field.object("a table with \"headers\" and \"rows\"")?;
     let cells = |row: Field<'_>| match row.value {
         Value::Array(cells) => cells.iter().map(cell).collect(),
@@ -90,7 +110,7 @@ fn table(field: Field<'_>, fence: &mut Fence) -> Option<String> {
     let marked = marked.iter().filter_map(|row| row.parse::<u32>().ok());
     let marked: Vec<String> = marked.map(|row| (u64::from(row) + 1).to_string()).collect();
     fence.attributes.extend((!marked.is_empty()).then(|| ("highlights".into(), marked.join(","))));
-    fields.finish();
+    unknown.extend(fields.into_extras(&[]));
 
     let columns = rows.iter().map(Vec::len).chain([headers.len()]).max().filter(|it| *it > 0)?;
     headers.resize(columns, String::new());

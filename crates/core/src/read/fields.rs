@@ -3,9 +3,10 @@
 
 use serde_json::{Map, Number, Value};
 
+use super::extras::{self, Extra};
 use super::findings::{Findings, suggestion};
 use super::names::{self, Names, normalise};
-use super::{describe, json, string_repairs};
+use super::{describe, json, string_repairs, syntax};
 use crate::answer::{parse_number, tidy};
 use crate::text;
 
@@ -50,6 +51,20 @@ impl<'a> Field<'a> {
 
     pub fn repair(&self, message: &str) {
         self.findings.repair(&self.path, message);
+    }
+
+    /// A copy to read one value from. It leaves out what a list or an object holds, which may be much.
+    pub fn shallow(&self) -> Self {
+        let value = match &self.value {
+            Value::Array(_) => Value::Array(Vec::new()),
+            Value::Object(_) => Value::Object(Map::new()),
+            other => other.clone(),
+        };
+        Self { path: self.path.clone(), value, findings: self.findings }
+    }
+
+    pub fn item(&self, index: usize, value: Value) -> Self {
+        Self { path: format!("{}[{index}]", self.path), value, findings: self.findings }
     }
 
     /// Opens JSON that was sent as a string, however many times over.
@@ -135,7 +150,7 @@ impl<'a> Field<'a> {
 
     /// Like [`Field::texts`], but a string that holds a JSON list is read as that list.
     pub fn listed_texts(self) -> Vec<String> {
-        let is_list = |text| serde_json::from_str::<Vec<Value>>(text).is_ok();
+        let is_list = |text| json::strict(text).is_some_and(|it| it.is_array());
         let field =
             if self.value.as_str().is_some_and(is_list) { self.unwrapped() } else { Some(self) };
         field.map(Field::texts).unwrap_or_default()
@@ -147,7 +162,8 @@ impl<'a> Field<'a> {
 
     /// Like [`Field::flag`], but records no problem for another kind of value.
     pub fn as_flag(&self) -> Option<bool> {
-        let written = self.value.as_str().map_or_else(|| self.value.to_string(), normalise);
+        let value = self.shallow().value;
+        let written = value.as_str().map_or_else(|| value.to_string(), normalise);
         match written.as_str() {
             "true" | "yes" | "1" => Some(true),
             "false" | "no" | "0" => Some(false),
@@ -158,7 +174,7 @@ impl<'a> Field<'a> {
     pub fn number(self) -> Option<Number> {
         let number = match &self.value {
             Value::Number(number) => Some(tidy(number.clone())),
-            Value::String(text) => parse_number(text),
+            Value::String(text) => parse_number(text).or_else(|| text.parse().ok().map(tidy)),
             _ => None,
         };
         number.or_else(|| self.expected("a number"))
@@ -191,7 +207,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Models that must fill every field send null, `""` or `[]` for those they do not mean.
-    fn add(&mut self, key: String, value: Value) {
+    pub fn add(&mut self, key: String, value: Value) {
         let name = normalise(&key);
         let is_blank = match &value {
             Value::String(text) if text == "null" => {
@@ -201,15 +217,29 @@ impl<'a> Fields<'a> {
             Value::Array(items) => items.is_empty(),
             other => other.is_null(),
         };
-        if !is_blank && !names::IRRELEVANT.contains(&name.as_str()) {
+        let is_irrelevant =
+            names::IRRELEVANT.contains(&name.as_str()) && !extras::has_prose(&value);
+        if !is_blank && !is_irrelevant {
             self.members.push(Member { name, key, value });
         }
     }
 
     pub fn take(&mut self, names: &[&str]) -> Option<Field<'a>> {
-        let position = |name: &&str| self.members.iter().position(|member| member.name == *name);
+        self.take_if(names, |_| true)
+    }
+
+    /// Leaves a member whose value does not fit, so that it is shown as an unknown one.
+    pub fn take_if(&mut self, names: &[&str], fits: impl Fn(&Value) -> bool) -> Option<Field<'a>> {
+        let position = |name: &&str| {
+            self.members.iter().position(|member| member.name == *name && fits(&member.value))
+        };
         let Member { key, value, .. } = self.members.remove(names.iter().find_map(position)?);
         Some(Field { path: self.path_of(&key), value, findings: self.findings })
+    }
+
+    /// Has a value that could not be used shown, as an unknown member is.
+    pub fn put_back(&mut self, key: &str, value: Value) {
+        self.members.push(Member { name: String::new(), key: key.to_owned(), value });
     }
 
     pub fn path_of(&self, key: &str) -> String {
@@ -224,12 +254,46 @@ impl<'a> Fields<'a> {
         Field { path: self.path, value: members.collect(), findings: self.findings }
     }
 
-    /// Reports every field that was not read, so that the model learns of it.
+    /// The members that were not read and have something to show, other than the `shown` texts.
+    /// The model is told of every one.
+    pub fn into_extras(mut self, shown: &[&str]) -> Vec<Extra> {
+        let (mut extras, mut size) = (Vec::new(), 0);
+        for Member { key, value, name } in std::mem::take(&mut self.members) {
+            let path = self.path_of(&key);
+            let is_shown = value.as_str().is_some_and(|text| shown.contains(&text.trim()));
+            let extra = Extra { name: key, value };
+            if names::ANSWERS.contains(&name.as_str()) {
+                self.findings.repair(&path, "ignored; only the person answers");
+            } else if is_shown || !extra.is_material() {
+                self.findings.repair(&path, "ignored");
+            } else {
+                size += syntax::size(&extra.value);
+                if size > extras::MOST_VALUES {
+                    let limit = extras::MOST_VALUES;
+                    let why = format!("unknown fields are shown up to a limit of {limit} values");
+                    self.findings.problem(&path, why);
+                    break;
+                }
+                self.findings.repair(&path, "has no meaning here, and was shown as text");
+                extras.push(extra);
+            }
+        }
+        extras
+    }
+
+    /// For an object with nowhere to show an unknown member, which is then refused.
     pub fn finish(self) {
-        for member in &self.members {
-            self.findings.repair(&self.path_of(&member.key), "ignored");
+        for Member { key, value, .. } in &self.members {
+            match extras::has_prose(value) || !is_scalar(value) {
+                true => self.findings.problem(&self.path_of(key), "is not a field here; remove it"),
+                false => self.findings.repair(&self.path_of(key), "ignored"),
+            }
         }
     }
+}
+
+pub fn is_scalar(value: &Value) -> bool {
+    !value.is_array() && !value.is_object()
 }
 
 /// Whether a value is an object with one of `names`, or a string that holds a whole such object.
@@ -239,7 +303,7 @@ pub fn holds(value: &Value, names: Names) -> bool {
             members.keys().any(|key| names.contains(&normalise(key).as_str()))
         }
         Value::String(text) if text.trim_start().starts_with('{') => {
-            serde_json::from_str(text).is_ok_and(|inner| holds(&inner, names))
+            json::strict(text).is_some_and(|inner| holds(&inner, names))
         }
         _ => false,
     }

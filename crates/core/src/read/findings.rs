@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use super::Call;
+use super::syntax::ValueCount;
 use crate::{Request, text, tool};
 
 /// The most findings that are listed. A call can hold a million, and a model needs only a few.
@@ -28,6 +29,8 @@ pub struct Findings {
     problems: RefCell<Capped<Problem>>,
     repairs: RefCell<Capped<String>>,
     nothing_to_ask: Cell<bool>,
+    /// Over the document and all the JSON in its strings.
+    pub(super) values: Cell<ValueCount>,
 }
 
 #[derive(Debug)]

@@ -1,102 +1,120 @@
-//! Text to JSON: strictly first, then allowing harmless mistakes such as a trailing comma. A
-//! cut-off document is never completed.
+//! JSON, allowing harmless mistakes such as a trailing comma. A cut-off document is never completed.
+//!
+//! Values are built here from a library's tokens, because its parsers neither stop at a limit nor
+//! keep a number's spelling.
 
-use std::collections::HashMap;
-
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::findings::Findings;
-use crate::{limits, text};
-
-/// A missing comma stays an error, because an unescaped quotation mark looks like one.
-const LENIENT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_single_quoted_strings: true,
-    allow_loose_object_property_names: true,
-    allow_missing_commas: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
-
-pub fn document(input: &[u8], findings: &Findings) -> Option<Value> {
-    if input.len() > limits::REQUEST_BYTES {
-        findings.problem("", "larger than the limit of 2 MiB a request");
-        return None;
-    }
-    match text::decode(input) {
-        Ok(text) if text.trim().is_empty() => findings.nothing_to_ask(),
-        Ok(text) => return parse(&text, "", findings),
-        Err(error) => findings.problem("", error.to_string()),
-    }
-    None
-}
+use super::json_tokens::Tokens;
+use super::syntax::{self, Place, Result, SyntaxError, ValueCount};
 
 pub fn parse(text: &str, path: &str, findings: &Findings) -> Option<Value> {
-    let too_deep = format!("nested deeper than the nesting limit of {}", limits::NESTING);
-    let parsed = serde_json::from_str(text).or_else(|strict| {
-        if strict.to_string().starts_with("recursion limit") {
-            return Err(too_deep.clone());
-        }
-        let value = jsonc_parser::parse_to_serde_value(without_fence(text), &LENIENT)
-            .map_err(|_| explain(&strict))?;
+    let attempt = |has_bare_paths| {
+        let tokens = Tokens::new(syntax::without_fence(text), has_bare_paths);
+        let mut parser = Parser { tokens, count: findings.values.get() };
+        (parser.document(), parser)
+    };
+    let (mut parsed, mut parser) = attempt(false);
+    if parser.tokens.has_bare_backslash {
+        drop(parsed);
+        (parsed, parser) = attempt(true);
+    }
+    let value = parsed.map_err(|why| findings.problem(path, why.to_string())).ok()?;
+    findings.values.set(parser.count);
+    if parser.tokens.has_bare_backslash {
+        findings.repair(path, "had backslashes that were not escaped, which were kept as written");
+    } else if !is_strict(text) {
         findings.repair(path, "was not strict JSON, but had one meaning");
-        Ok(value)
-    });
-    match parsed {
-        Ok(value) if depth(&value) <= limits::NESTING => match twice_given(without_fence(text)) {
-            None => return Some(value),
-            Some(key) => findings.problem(path, format!("one object has two values for {key}")),
-        },
-        Ok(_) => findings.problem(path, too_deep),
-        Err(message) => findings.problem(path, message),
     }
-    None
+    Some(value)
 }
 
-/// A key that an object has twice, with different values. Parsers quietly keep the last.
-fn twice_given(text: &str) -> Option<String> {
-    fn within(value: &ast::Value<'_>, text: &str) -> Option<String> {
-        match value {
-            ast::Value::Array(list) => list.elements.iter().find_map(|item| within(item, text)),
-            ast::Value::Object(object) => {
-                let mut seen = HashMap::new();
-                object.properties.iter().find_map(|ast::ObjectProp { name, value, .. }| {
-                    let written = &text[value.start()..value.end()];
-                    match seen.insert(name.as_str(), written) {
-                        Some(earlier) if earlier != written => Some(text::excerpt(name.as_str())),
-                        _ => within(value, text),
-                    }
-                })
-            }
-            _ => None,
+/// The value of text that is strict JSON, within the limits.
+pub fn strict(text: &str) -> Option<Value> {
+    let mut parser = Parser { tokens: Tokens::new(text, false), count: ValueCount::default() };
+    if is_strict(text) { parser.document().ok() } else { None }
+}
+
+pub fn is_strict(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    count: ValueCount,
+}
+
+impl<'a> Parser<'a> {
+    fn document(&mut self) -> Result<Value> {
+        let first = self.tokens.required()?;
+        let value = self.value(first, Place::default())?;
+        match self.tokens.optional() {
+            Ok(None) => Ok(value),
+            _ => Err(self.tokens.unexpected("more follows the end of the document")),
         }
     }
-    within(&jsonc_parser::parse_to_ast(text, &Default::default(), &LENIENT).ok()?.value?, text)
-}
 
-fn explain(error: &serde_json::Error) -> String {
-    if error.is_eof() {
-        "the JSON is cut off before its end; send it again, whole".to_owned()
-    } else {
-        format!("not valid JSON: {error}")
+    fn value(&mut self, first: Token<'a>, place: Place) -> Result<Value> {
+        self.count.add()?;
+        Ok(match first {
+            Token::OpenBracket => self.list(place.inside()?)?,
+            Token::OpenBrace => self.object(place.inside()?)?,
+            Token::String(text) => text.into(),
+            Token::Number(written) => place.number(written),
+            Token::Boolean(flag) => flag.into(),
+            Token::Word("True") => true.into(),
+            Token::Word("False") => false.into(),
+            Token::Null | Token::Word("None" | "undefined") => Value::Null,
+            Token::Word(_) if self.tokens.is_left_open() => return Err(SyntaxError::CutOff),
+            Token::Word(_) => return Err(self.tokens.unexpected("text needs quotation marks")),
+            _ => return Err(self.tokens.unexpected("a value is missing")),
+        })
     }
-}
 
-fn without_fence(text: &str) -> &str {
-    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    fenced.and_then(|inner| inner.split_once('\n')).map_or(text, |(_language, code)| code)
-}
+    fn list(&mut self, place: Place) -> Result<Value> {
+        let mut items = Vec::new();
+        while let Some(first) = self.next_member(&Token::CloseBracket, items.is_empty())? {
+            items.push(self.value(first, place)?);
+        }
+        Ok(syntax::list(items))
+    }
 
-fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-        _ => 0,
+    fn object(&mut self, place: Place) -> Result<Value> {
+        let mut members = Vec::new();
+        while let Some(key) = self.next_member(&Token::CloseBrace, members.is_empty())? {
+            let key = match key {
+                Token::String(key) => key.into_owned(),
+                Token::Word(key) | Token::Number(key) => key.to_owned(),
+                Token::Boolean(_) | Token::Null => key.as_str().to_owned(),
+                _ => return Err(self.tokens.unexpected("a field's name is missing")),
+            };
+            if self.tokens.required()? != Token::Colon {
+                return Err(self.tokens.unexpected("a colon is missing after the field's name"));
+            }
+            let first = self.tokens.required()?;
+            let value = self.value(first, place.under(&key))?;
+            members.push((key, value));
+        }
+        Ok(syntax::object(members)?.into())
+    }
+
+    /// The first token of the next member, or `None` at `end`. A missing comma stays an error,
+    /// because an unescaped quotation mark looks like one.
+    fn next_member(&mut self, end: &Token<'a>, is_first: bool) -> Result<Option<Token<'a>>> {
+        let token = match self.tokens.required()? {
+            token if is_first || token == *end => token,
+            Token::Comma => self.tokens.required()?,
+            Token::CloseBrace | Token::CloseBracket => {
+                return Err(self.tokens.unexpected("this bracket does not match the open one"));
+            }
+            _ => {
+                let why = "a comma is missing, or a quotation mark inside the text is not escaped";
+                return Err(self.tokens.unexpected(why));
+            }
+        };
+        Ok(Some(token).filter(|token| token != end))
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::findings::{Findings, suggestion};
-use super::options;
 use super::question::Unlinked;
+use super::{options, recommendation};
 use crate::answer::parse_number;
-use crate::{Kind, Question, text};
+use crate::{Kind, Question, When, text};
 
 #[derive(Debug, thiserror::Error)]
 enum WhenError {
-    /// Worded by [`options::not_an_option`], as it is for a recommendation or a default.
+    /// Worded by [`recommendation::not_an_option`], as it is for a recommendation or a default.
     #[error("{0}")]
     NotAnOption(String),
     #[error("must name a question whose answer is an option, number or text")]
@@ -75,11 +75,16 @@ fn values_of(premise: &Question, names: &[String]) -> Result<Vec<String>, WhenEr
     for name in names {
         match premise.kind {
             Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review => {
-                let found = options::find(premise, name);
-                let first = found
-                    .first()
-                    .ok_or_else(|| WhenError::NotAnOption(options::not_an_option(premise, name)))?;
-                values.push(premise.choices()[*first].value.clone());
+                values.push(match recommendation::find(premise, name).first() {
+                    Some(first) => premise.choices()[*first].value.clone(),
+                    None if premise.allow_other && options::is_other(name) => {
+                        When::OWN_WORDS.into()
+                    }
+                    None => {
+                        let why = recommendation::not_an_option(premise, name);
+                        return Err(WhenError::NotAnOption(why));
+                    }
+                });
             }
             Kind::Number => values.push(parse_number(name).map_or(name.clone(), |n| n.to_string())),
             Kind::Text => values.push(name.clone()),

@@ -12,13 +12,13 @@ pub fn read(fields: &mut Fields<'_>, request: &mut Request) {
     let adds = request.interview.is_some();
     request.wait = !adds;
     if let Some(field) = fields.take(names::WAIT) {
-        match field.clone().flag() {
+        match field.shallow().flag() {
             Some(true) if adds => field.repair("ignored; a live interview never blocks"),
             wait => request.wait = wait.unwrap_or(request.wait),
         }
     }
-    let converge = fields.take(names::CONVERGE).filter(|it| it.clone().flag() == Some(true));
-    let (withdraw, plan) = (fields.take(names::WITHDRAW), fields.take(names::PLAN));
+    let converge = fields.take(names::CONVERGE).filter(|it| it.shallow().flag() == Some(true));
+    let (withdraw, mut plan) = (fields.take(names::WITHDRAW), fields.take(names::PLAN));
     if adds {
         request.converge = converge.is_some();
         let items = withdraw.and_then(Field::list).unwrap_or_default();
@@ -27,6 +27,10 @@ pub fn read(fields: &mut Fields<'_>, request: &mut Request) {
         return;
     }
     let asks = fields.has(names::QUESTIONS) || fields.has(names::LONE_QUESTION);
+    // It is most likely what the questions are about.
+    if let Some(field) = plan.take_if(|_| asks) {
+        fields.put_back("plan", field.value);
+    }
     for field in [converge, withdraw, plan].into_iter().flatten() {
         match asks {
             true => field.repair(&format!("ignored; it {NEEDS_INTERVIEW}")),
@@ -35,9 +39,10 @@ pub fn read(fields: &mut Fields<'_>, request: &mut Request) {
     }
 }
 
-fn withdrawal(item: Field<'_>) -> Option<Withdrawal> {
+fn withdrawal(whole: Field<'_>) -> Option<Withdrawal> {
     const SHAPE: &str = r#"{"id": "db", "reason": "…"}"#;
-    let mut fields = item.clone().object(SHAPE)?;
+    let item = whole.shallow();
+    let mut fields = whole.object(SHAPE)?;
     let id = fields.take(names::ID).and_then(Field::text);
     let reason = fields.take(names::REASON).and_then(Field::text);
     fields.finish();

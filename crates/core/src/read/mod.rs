@@ -3,29 +3,39 @@
 //!
 //! A dialect is rows in [`names`], not a parser of its own.
 
+mod choice;
 mod content;
+mod elicitation;
+mod extras;
 mod fields;
 mod findings;
+mod input;
 mod json;
+mod json_tokens;
 pub(crate) mod links;
 mod live;
+mod marks;
 mod names;
+mod option_list;
 mod options;
 mod question;
+mod recommendation;
 mod review;
 mod string_repairs;
+mod syntax;
 mod wrappers;
+mod yaml;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use self::fields::{Field, Fields, holds};
+use self::fields::{Field, Fields, holds, is_scalar};
 pub use self::findings::{CallError, Problem};
 pub(crate) use self::findings::{Findings, suggestion};
 pub(crate) use self::question::Unlinked;
-use crate::{Request, Response, limits};
+use crate::{Kind, Request, Response, limits};
 
 /// A call as understood, and what was repaired or ignored on the way.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -51,10 +61,19 @@ pub fn read(input: &[u8]) -> Result<Call, CallError> {
 
 /// Like [`read`], for a tool whose calls add to this live interview unless they name another.
 pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, CallError> {
+    read_as(input, false, interview)
+}
+
+/// Like [`read`], for a file that is known to be YAML. That may start as JSON does.
+pub fn read_yaml(input: &[u8]) -> Result<Call, CallError> {
+    read_as(input, true, None)
+}
+
+fn read_as(input: &[u8], is_yaml: bool, interview: Option<&str>) -> Result<Call, CallError> {
     let findings = Findings::default();
-    let request = json::document(input, &findings).and_then(|value| {
+    let request = input::document(input, is_yaml, &findings).and_then(|value| {
         let value = match value {
-            Value::Array(mut calls) if calls.len() == 1 && holds(&calls[0], names::QUESTIONS) => {
+            Value::Array(mut calls) if calls.len() == 1 && is_call(&calls[0]) => {
                 findings.repair("", "was in a list, and was taken out of it");
                 calls.remove(0)
             }
@@ -67,7 +86,11 @@ pub fn read_within(input: &[u8], interview: Option<&str>) -> Result<Call, CallEr
 
 /// Parses JSON as leniently as a call is parsed.
 pub(crate) fn loose_json(text: &str) -> Option<Value> {
-    json::document(text.as_bytes(), &Findings::default())
+    json::parse(text, "", &Findings::default())
+}
+
+fn is_call(value: &Value) -> bool {
+    holds(value, names::QUESTIONS) || holds(value, names::REQUESTED_SCHEMA)
 }
 
 fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
@@ -96,7 +119,20 @@ fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
         findings.problem("questions", message);
         return None;
     }
-    let items: Vec<Unlinked> = items.into_iter().filter_map(question::read).collect();
+    let mut items: Vec<Unlinked> = items.into_iter().filter_map(question::read).collect();
+    if let Some(context) = request.context.take_if(|_| request.interview.is_some()) {
+        if let Some(Unlinked { question, .. }) = items.first_mut() {
+            let mut parts = [Some(context), question.context.take()];
+            // A review's comments count their lines from the top of its context.
+            if question.kind == Kind::Review {
+                parts.reverse();
+            }
+            question.context = extras::join(parts.into_iter().flatten());
+            findings.repair("context", "was shown with this call's first question");
+        } else {
+            findings.repair("context", "ignored; this call has no question to show it with");
+        }
+    }
     let questions = match request.interview {
         // Ids and premises are checked later, against the live interview's current questions.
         Some(_) => items.into_iter().map(|item| item.question).collect(),
@@ -110,8 +146,10 @@ fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
 fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Field<'a>>> {
     live::read(&mut fields, request);
     let questions = fields.take(names::QUESTIONS);
-    let is_lone =
-        questions.is_none() && (fields.has(names::LONE_QUESTION) || fields.has(names::OPTIONS));
+    let schema = if questions.is_none() { elicitation::take_schema(&mut fields) } else { None };
+    let is_lone = questions.is_none()
+        && schema.is_none()
+        && (fields.has(names::LONE_QUESTION) || fields.has(names::OPTIONS));
     // A call that is one bare question comes from a tool whose time-out is in milliseconds.
     let per_second = if is_lone { 1000.0 } else { 1.0 };
     let adds = request.interview.is_some();
@@ -125,25 +163,36 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
     let timeout = timeout.and_then(|field| seconds(field, per_second));
     request.timeout =
         timeout.or_else(|| seconds(of_first_call(fields.take(names::TIMEOUT_MS)?)?, 1000.0));
-    for name in names::ANSWERS {
-        if let Some(field) = fields.take(&[name]) {
-            field.repair("ignored; only the person answers");
-        }
-    }
     if is_lone {
         return Some(vec![fields.into_field()]);
     }
-    if let Some(field) = fields.take(names::OPTIONS) {
+    let mut items = match schema {
+        Some(schema) => elicitation::questions(schema, &mut fields),
+        None => questions.map_or(Some(Vec::new()), Field::questions),
+    };
+    if let Some([only]) = items.as_deref_mut() {
+        question::adopt_options(only, &mut fields);
+    }
+    if let Some(field) = fields.take(&["options", "choices", "suggestions"]) {
         field.problem("options belong inside the question that offers them");
     }
     request.title = fields.take(names::TITLE).and_then(of_first_call).and_then(Field::text);
-    request.context = fields.take(names::CONTEXT).and_then(of_first_call).and_then(Field::markdown);
-    fields.finish();
-    questions.map_or(Some(Vec::new()), Field::questions)
+    let context = content::append(context(&mut fields), content::OF_QUESTION, &mut fields);
+    let extras = fields.into_extras(&[request.title.as_deref().unwrap_or_default()]);
+    request.context = extras::append(context, &extras);
+    items
+}
+
+/// All the prose that goes with a call or a question, whatever it is called.
+fn context(fields: &mut Fields<'_>) -> Option<String> {
+    let given = std::iter::from_fn(|| fields.take_if(names::CONTEXT, is_scalar));
+    let mut parts: Vec<String> = given.filter_map(Field::markdown).collect();
+    parts.dedup();
+    extras::join(parts)
 }
 
 fn seconds(field: Field<'_>, per_second: f64) -> Option<u32> {
-    let seconds = field.clone().number()?.as_f64()? / per_second;
+    let seconds = field.shallow().number()?.as_f64()? / per_second;
     if seconds < 0.0 {
         field.problem("expected a time of 0 or more");
     }

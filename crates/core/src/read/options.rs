@@ -1,24 +1,31 @@
-//! Reading a question's type, its options and which of them it recommends.
+//! Reading a question's type and its options.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::fields::{Field, Fields, holds};
-use super::findings::suggestion;
-use super::{content, names, review};
-use crate::{Choice, Kind, Question, limits, text};
+use super::fields::{Field, Fields};
+use super::names::{self, normalise};
+use super::{choice, extras, option_list, recommendation, review};
+use crate::{Choice, Kind, Question, text};
 
 pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
-    let stated = fields.take(names::MULTIPLE);
-    let multiple = stated.clone().and_then(Field::flag).unwrap_or(false);
+    let stated = fields.take(names::MULTIPLE).or_else(|| selection_mode(fields));
+    let multiple = stated.as_ref().and_then(|field| field.shallow().flag()).unwrap_or(false);
     let choosing = if multiple { Kind::Multi } else { Kind::Single };
-    let declared = fields.take(names::TYPE).and_then(|field| {
+    let declared = fields.take(names::TYPE).or_else(|| fields.take_if(names::METHOD, is_type));
+    let declared = declared.and_then(|field| {
         let kind =
             field.one_of(&[(names::CHOOSING, choosing)]).or_else(|_| field.one_of(names::KINDS));
         Some((kind.map_err(|why| field.problem(why.to_string())).ok()?, field))
     });
-    let items = fields.take(names::OPTIONS).map_or(Some(Vec::new()), items);
-    let has_options = items.as_ref().is_none_or(|items| !items.is_empty());
-    question.options = items.into_iter().flatten().filter_map(choice).collect();
+    let listed = take_list(fields, declared.as_ref().map(|(kind, _)| *kind));
+    let items = listed.map_or(Some(Vec::new()), option_list::items);
+    let is_refused = items.is_none();
+    let options = choice::read_all(items.unwrap_or_default());
+    question.options = options.choices;
+    if options.is_only_typing {
+        return ask_as_text(question);
+    }
+    let has_options = is_refused || !question.options.is_empty();
 
     match (&declared, stated) {
         (Some((Kind::Single, _)), Some(field)) if multiple => {
@@ -56,141 +63,53 @@ pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
         }
         Some((kind, _)) => kind,
     };
+    if question.kind.has_choices() && question.kind != Kind::Review {
+        recommendation::read(fields, question, &options.positions);
+    }
     drop_own_words_option(question);
-    if question.kind.has_choices()
-        && question.kind != Kind::Review
-        && let Some(field) = fields.take(names::RECOMMENDED)
-    {
-        for position in named_by(field, question) {
-            question.options = question.choices().to_vec();
-            question.options[position].recommended = true;
-        }
-    }
-    if let Some(first) = question.options.iter_mut().find(|it| it.recommended)
-        && let Some(field) = fields.take(names::REASON)
-    {
-        first.reason = first.reason.take().or(field.text());
-    }
 }
 
-/// The options that a field names. A name that fits none, or several, is reported, not guessed at.
-pub fn named_by(field: Field<'_>, question: &Question) -> Vec<usize> {
-    let position = |name: String| {
-        let found = find(question, &name);
-        let why = match found[..] {
-            [only] => return Some(only),
-            [] => not_an_option(question, &name),
-            _ => format!("{} fits more than one option", text::excerpt(&name)),
-        };
-        field.repair(&format!("ignored; {why}"));
-        None
+/// Whether a label only repeats the built-in row for own words.
+pub fn is_other(label: &str) -> bool {
+    names::OTHER.contains(&label.to_lowercase().trim_end_matches(['.', '…']))
+}
+
+fn kind_named(value: &Value) -> Option<Kind> {
+    let name = normalise(value.as_str()?);
+    names::KINDS.iter().find(|(names, _)| names.contains(&name.as_str())).map(|(_, kind)| *kind)
+}
+
+fn is_type(value: &Value) -> bool {
+    kind_named(value).is_some() || value.as_str().is_some_and(|it| names::CHOOSING.contains(&it))
+}
+
+/// A field that says "single" or "multi", as the flag that it amounts to.
+fn selection_mode<'a>(fields: &mut Fields<'a>) -> Option<Field<'a>> {
+    let is_mode = |value: &Value| matches!(kind_named(value), Some(Kind::Single | Kind::Multi));
+    let field = fields.take_if(names::SELECTION_MODE, is_mode)?;
+    Some(Field { value: (kind_named(&field.value) == Some(Kind::Multi)).into(), ..field })
+}
+
+/// Vaguer names count only where nothing else can be meant.
+fn take_list<'a>(fields: &mut Fields<'a>, declared: Option<Kind>) -> Option<Field<'a>> {
+    let vague = match declared {
+        Some(Kind::Single | Kind::Multi) => names::LISTS,
+        None => names::LIKELY_OPTIONS,
+        Some(_) => &[],
     };
-    names_in(field.clone(), question)
-        .into_iter()
-        .take(limits::OPTIONS)
-        .filter_map(position)
-        .collect()
+    let is_several = |value: &Value| value.as_array().is_some_and(|items| items.len() > 1);
+    fields.take(names::OPTIONS).or_else(|| fields.take_if(vague, is_several))
 }
 
-/// A name that matches an option exactly is never split or parsed.
-fn names_in(mut field: Field<'_>, question: &Question) -> Vec<String> {
-    let is_option = |name: &str| !find(question, name.trim()).is_empty();
-    match &mut field.value {
-        Value::String(name) if is_option(name) => return field.texts(),
-        Value::Bool(false) if !is_option("false") => return Vec::new(),
-        Value::String(list)
-            if question.kind == Kind::Multi
-                && list.split(',').take(limits::OPTIONS).all(is_option) =>
-        {
-            field.value = list.split(',').take(limits::OPTIONS).collect();
-        }
-        Value::Object(_) => {
-            let Some(mut option) = field.object("an option") else { return Vec::new() };
-            let name = option.take(names::VALUE).or(option.take(names::LABEL));
-            option.finish();
-            return name.map(Field::texts).unwrap_or_default();
-        }
-        _ => {}
-    }
-    field.listed_texts()
-}
-
-/// Like [`Question::choices_named`], for a name as a model writes it.
-pub fn find(question: &Question, name: &str) -> Vec<usize> {
-    question.choices_named(without_mark(name).unwrap_or(name))
-}
-
-pub fn not_an_option(question: &Question, name: &str) -> String {
-    let values = question.choices().iter().map(|choice| choice.value.as_str());
-    format!("{} is not an option{}", text::excerpt(name), suggestion(name, values))
-}
-
-fn items(field: Field<'_>) -> Option<Vec<Field<'_>>> {
-    let (path, findings) = (field.path.clone(), field.findings);
-    let field = field.inside(names::OPTION_LIST_WRAPPERS)?;
-    if field.value.as_str().is_some_and(|text| text.contains([',', '\n', '|', ';'])) {
-        field.problem("one string could be one option or several; give a list");
-        return None;
-    }
-    let items = field.list()?;
-    if items.len() > limits::OPTIONS {
-        let message =
-            format!("{} options; the limit is {} a question", items.len(), limits::OPTIONS);
-        findings.problem(&path, message);
-        return None;
-    }
-    Some(items)
-}
-
-fn choice(mut item: Field<'_>) -> Option<Choice> {
-    if !item.value.is_array() && !item.value.is_object() && !holds(&item.value, names::SURE_LABEL) {
-        item.value = json!({"label": item.value});
-    }
-    let findings = item.findings;
-    let mut fields = item.inside(names::OPTION_WRAPPERS)?.object("an option")?;
-    let value = fields.take(names::VALUE).and_then(Field::text);
-    let Some(label) = fields.take(names::LABEL).and_then(Field::text).or(value.clone()) else {
-        findings.problem(&fields.path_of("label"), "missing; give the option's text");
-        return None;
+/// For tools that need an option even where the person is only to type.
+fn ask_as_text(question: &mut Question) {
+    let Choice { label, description, preview, reason, .. } = question.options.remove(0);
+    let label = match question.placeholder {
+        Some(_) => Some(label),
+        None => question.placeholder.replace(label),
     };
-    let bare = without_mark(&label);
-    let flagged = fields.take(names::RECOMMENDED).is_some_and(|field| {
-        field.as_flag().unwrap_or_else(|| {
-            field.repair("ignored; expected true or false");
-            false
-        })
-    });
-    let choice = Choice {
-        label: bare.unwrap_or(&label).to_owned(),
-        value: value.unwrap_or_else(|| bare.unwrap_or(&label).to_owned()),
-        description: fields.take(names::DESCRIPTION).and_then(Field::text),
-        preview: content::append(
-            None,
-            &[names::PREVIEW, names::CONTENT, names::MEDIA],
-            &mut fields,
-        ),
-        recommended: flagged || bare.is_some(),
-        reason: fields.take(names::REASON).and_then(Field::text),
-        requires_text: fields.take(names::REQUIRES_TEXT).and_then(Field::flag).unwrap_or(false),
-        generated: false,
-    };
-    fields.finish();
-    Some(choice)
-}
-
-/// The label, if it carries a mark of being recommended, without that mark.
-fn without_mark(label: &str) -> Option<&str> {
-    let before = |mark: &&str| {
-        let (bare, end) = label.split_at_checked(label.len().checked_sub(mark.len())?)?;
-        end.eq_ignore_ascii_case(mark).then_some(bare)
-    };
-    let after = |mark: &&str| {
-        let (start, bare) = label.split_at_checked(mark.len())?;
-        start.eq_ignore_ascii_case(mark).then_some(bare)
-    };
-    let bare = names::RECOMMENDED_SUFFIXES.iter().find_map(before);
-    let bare = bare.or_else(|| names::RECOMMENDED_PREFIXES.iter().find_map(after))?;
-    Some(bare.trim()).filter(|bare| !bare.is_empty())
+    let parts = [question.context.take(), label, description, reason, preview];
+    (question.kind, question.context) = (Kind::Text, extras::join(parts.into_iter().flatten()));
 }
 
 /// Gives a confirm's own two options the values `yes` and `no`, if that is what they say.
@@ -209,11 +128,25 @@ fn make_yes_and_no(options: &mut [Choice]) -> bool {
 /// A bare "Other" duplicates the built-in row for own words, and choosing it says nothing.
 fn drop_own_words_option(question: &mut Question) {
     let is_bare_other = |choice: &Choice| {
-        names::OTHER.contains(&choice.label.to_lowercase().trim_end_matches(['.', '…']))
+        is_other(&choice.label)
             // Some dialects require a description of every option.
             && Choice { description: None, ..choice.clone() } == Choice::new(&choice.label, &choice.label)
     };
-    if question.allow_other && !question.options.iter().all(is_bare_other) {
-        question.options.retain(|choice| !is_bare_other(choice));
+    if !question.allow_other || question.options.iter().all(is_bare_other) {
+        return;
     }
+    question.options.retain(|choice| {
+        if !is_bare_other(choice) {
+            return true;
+        }
+        // What it says of the words that are wanted goes to the built-in row, if that has room.
+        match choice.description.as_deref().filter(|it| extras::has_prose(&Value::from(*it))) {
+            Some(_) if question.placeholder.is_some() => return true,
+            Some(hint) => {
+                question.placeholder = Some(format!("{}: {}", choice.label, text::one_line(hint)))
+            }
+            None => {}
+        }
+        false
+    });
 }

@@ -1,10 +1,10 @@
 //! Reading one question.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::fields::{Field, Fields, holds};
+use super::fields::{Field, Fields, holds, is_scalar};
 use super::names::{self, Names};
-use super::{content, options, review};
+use super::{content, extras, options, recommendation, review};
 use crate::answer::compare;
 use crate::{Kind, Preset, Question, When};
 
@@ -30,16 +30,14 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         findings.problem(&fields.path_of("question"), "missing; give the question's text");
     }
 
-    let contexts = std::iter::from_fn(|| fields.take(names::CONTEXT)).filter_map(Field::markdown);
-    let context = contexts
-        .reduce(|first, next| if first == next { first } else { format!("{first}\n\n{next}") });
+    let context = super::context(&mut fields).filter(|context| context.trim() != text);
 
     let mut question = Question {
         id: fields.take(names::ID).and_then(Field::text).unwrap_or_default(),
         header,
         kind: Kind::Text,
         text,
-        context: content::append(context, &[names::CONTENT, names::MEDIA], &mut fields),
+        context: content::append(context, content::OF_QUESTION, &mut fields),
         options: Vec::new(),
         dangerous: fields.take(names::DANGEROUS).and_then(Field::flag).unwrap_or(false),
         min: None,
@@ -53,7 +51,7 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         weight: emphasis(fields.take(names::WEIGHT), names::WEIGHTS),
         section: fields.take(names::SECTION).and_then(Field::text),
         depends_on: fields.take(names::DEPENDS_ON).map(Field::listed_texts).unwrap_or_default(),
-        when: fields.take(names::WHEN).and_then(when),
+        when: take_when(&mut fields).and_then(when),
         review: Default::default(),
     };
     let has_type = fields.has(names::TYPE);
@@ -62,9 +60,25 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
     if question.kind == Kind::Number {
         read_range(&mut fields, &mut question);
     }
-    question.default = fields.take(names::DEFAULT).and_then(|field| default(field, &question));
-    fields.finish();
+    let preset = fields.take(names::DEFAULT);
+    question.default = preset.and_then(|field| default(field, &question, &mut fields));
+    let shown = [question.text.as_str(), question.header.as_deref().unwrap_or_default()];
+    question.context = extras::append(question.context.take(), &fields.into_extras(&shown));
     Some(Unlinked { path, question })
+}
+
+/// Options that stand beside a call's only question are that question's, if it has none.
+pub fn adopt_options(item: &mut Field<'_>, call: &mut Fields<'_>) {
+    let is_text = item.value.is_string() && !holds(&item.value, names::QUESTION);
+    if (is_text || item.value.is_object() && !holds(&item.value, names::OPTIONS))
+        && let Some(options) = call.take(names::OPTIONS)
+    {
+        options.repair("stood beside the only question, and was read as its options");
+        if is_text {
+            item.value = json!({"question": item.value});
+        }
+        item.value["options"] = options.value;
+    }
 }
 
 /// Emphasis changes no meaning, so an unknown one is dropped and the question still asked.
@@ -73,10 +87,17 @@ fn emphasis<T: Copy>(field: Option<Field<'_>>, table: &[(Names, T)]) -> Option<T
     field.one_of(table).inspect_err(|why| field.repair(&format!("ignored; {why}"))).ok()
 }
 
-fn when(field: Field<'_>) -> Option<When> {
+/// Under other names, a condition in a form that Querent does not have is shown and not refused.
+fn take_when<'a>(fields: &mut Fields<'a>) -> Option<Field<'a>> {
+    let is_condition = |value: &Value| holds(value, names::PREMISE) && holds(value, names::IS);
+    fields.take(names::WHEN).or_else(|| fields.take_if(names::CONDITION, is_condition))
+}
+
+fn when(whole: Field<'_>) -> Option<When> {
     const SHAPE: &str = r#"{"id": "db", "is": ["sqlite"]}"#;
-    let mut fields = field.clone().object(SHAPE)?;
-    let id = fields.take(names::ID).and_then(Field::text);
+    let field = whole.shallow();
+    let mut fields = whole.object(SHAPE)?;
+    let id = fields.take(names::PREMISE).and_then(Field::text);
     let is = fields.take(names::IS).map(Field::listed_texts).filter(|values| !values.is_empty());
     fields.finish();
     if id.is_none() || is.is_none() {
@@ -87,7 +108,7 @@ fn when(field: Field<'_>) -> Option<When> {
 
 fn read_range(fields: &mut Fields<'_>, question: &mut Question) {
     let min = fields.take(names::MIN);
-    question.min = min.clone().and_then(Field::number);
+    question.min = min.as_ref().and_then(|field| field.shallow().number());
     question.max = fields.take(names::MAX).and_then(Field::number);
     if let (Some(field), Some(min), Some(max)) = (min, &question.min, &question.max)
         && compare(min, max).is_gt()
@@ -96,23 +117,23 @@ fn read_range(fields: &mut Fields<'_>, question: &mut Question) {
     }
 }
 
-fn default(field: Field<'_>, question: &Question) -> Option<Preset> {
+fn default(field: Field<'_>, question: &Question, fields: &mut Fields<'_>) -> Option<Preset> {
     let mut values = match question.kind {
-        Kind::Text => return field.code().map(Preset::Text),
+        Kind::Text if is_scalar(&field.value) => return field.code().map(Preset::Text),
         Kind::Number => {
-            let number = field.clone().number()?;
+            let number = field.shallow().number()?;
             if *question.nearest_in_range(&number) == number {
                 return Some(Preset::Number(number));
             }
             field.repair("ignored; it is out of range");
             return None;
         }
-        Kind::Image | Kind::Info | Kind::Review => {
-            field.repair("ignored");
+        Kind::Text | Kind::Image | Kind::Info | Kind::Review => {
+            fields.put_back("default", field.value);
             return None;
         }
         Kind::Single | Kind::Multi | Kind::Confirm => {
-            let named = options::named_by(field, question).into_iter();
+            let named = recommendation::named_by(field, "default", question, fields).into_iter();
             named.map(|position| question.choices()[position].value.clone())
         }
     };

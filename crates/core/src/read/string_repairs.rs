@@ -14,14 +14,30 @@ pub fn unescaped(text: &str) -> Option<String> {
         text[..at].ends_with(char::is_alphanumeric)
             || after.starts_with(|c: char| c.is_alphabetic() || c == '\\')
     };
-    if !text.contains(r"\n\n") && !text.match_indices(r"\u").any(joins_a_word) {
+    let parts_paragraphs = |(at, gap): (usize, &str)| {
+        text[..at].ends_with(|c: char| c.is_alphanumeric() || ".?!:)*".contains(c))
+            && text[at + gap.len()..]
+                .starts_with(|c: char| c.is_alphanumeric() || "-*#\\".contains(c))
+    };
+    let first_gap = text.match_indices(r"\n\n").find(|it| parts_paragraphs(*it));
+    let (at, _) = first_gap.or_else(|| text.match_indices(r"\u").find(|it| joins_a_word(*it)))?;
+    if is_enclosed(&text[..at]) {
         return None;
     }
     let quoted = format!("\"{}\"", text.replace("\\\"", "\"").replace('"', "\\\""));
     let meant: String = serde_json::from_str(&quoted).ok()?;
     // A remaining backslash, or one that began `\bin` or `\temp`, means that this is a path.
     let is_path = meant.contains(['\\', '\t', '\u{8}', '\u{c}']) || text.contains(r":\");
-    (!is_path).then_some(meant)
+    // Nobody escapes a control character twice in order to have it removed.
+    (!is_path && crate::text::clean(&meant) == meant).then_some(meant)
+}
+
+/// Whether what follows `before` is inside quotes or square brackets, as code is.
+fn is_enclosed(before: &str) -> bool {
+    let opens_quote = |at: usize| !before[..at].ends_with(char::is_alphanumeric);
+    before.matches('"').count() % 2 == 1
+        || before.rfind('\'').is_some_and(opens_quote)
+        || before.rfind('[') > before.rfind(']')
 }
 
 /// Splits a value into which the model's own tool-call markup has run, as in

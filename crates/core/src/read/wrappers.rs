@@ -1,7 +1,8 @@
 //! Taking a call, a list or an item out of the objects that were put around it.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
+use super::extras::has_prose;
 use super::fields::{Field, holds, is_counted};
 use super::names::{self, Names, normalise};
 use crate::limits;
@@ -31,14 +32,8 @@ impl<'a> Field<'a> {
                 field.repair("was a list in a list, and was taken out of it");
             }
             Value::Object(members) if is_keyed(members) => {
-                let with_id = |(id, mut question): (String, Value)| {
-                    if !holds(&question, names::ID) {
-                        question["id"] = id.into();
-                    }
-                    question
-                };
-                field.value = std::mem::take(members).into_iter().map(with_id).collect();
-                field.repair("was an object, and its keys were read as ids");
+                field.value = std::mem::take(members).into_iter().map(keyed).collect();
+                field.repair("was an object, and its keys were read as ids or questions");
             }
             _ => {}
         }
@@ -66,7 +61,40 @@ fn wrapped(members: &mut Map<String, Value>, wrappers: Names) -> Option<Value> {
     is_wrapper.then(|| inner.take())
 }
 
+/// Whether an object holds questions under their ids or texts, and is not itself one question.
 fn is_keyed(members: &Map<String, Value>) -> bool {
-    let is_question = |it: &Value| it.is_object() && holds(it, names::LONE_QUESTION);
-    !members.is_empty() && !is_counted(members) && members.values().all(is_question)
+    let is_field = |key: &String, rows: &[Names]| rows.concat().contains(&normalise(key).as_str());
+    let has_field = |rows: &[Names]| members.keys().any(|key| is_field(key, rows));
+    let is_question = |it: &Value| it.is_object() && holds(it, names::QUESTION);
+    let asks = |it: &Value| it.as_str().is_some_and(|text| text.trim_end().ends_with(['?', '？']));
+    let is_entry = |(key, value): (&String, &Value)| match value {
+        Value::Array(_) => is_text(key),
+        other => other.is_string() || other.is_object(),
+    };
+    (1..=limits::QUESTIONS * 10).contains(&members.len())
+        && !is_counted(members)
+        && (members.values().all(is_question)
+            || members.len() > 1
+                && members.values().all(asks)
+                && !has_field(&[&["question", "prompt"]])
+            || members.iter().all(is_entry)
+                && !has_field(&[names::QUESTION, names::HEADER, names::OPTIONS]))
+}
+
+fn is_text(key: &str) -> bool {
+    has_prose(&key.into()) || key.ends_with('?')
+}
+
+fn keyed((key, mut value): (String, Value)) -> Value {
+    match value {
+        Value::Array(_) => return json!({"question": key, "options": value}),
+        Value::String(_) if key.ends_with(['?', '？']) => {
+            return json!({"question": key, "context": value});
+        }
+        Value::String(_) => return json!({"id": key, "question": value}),
+        _ if !holds(&value, names::QUESTION) && is_text(&key) => value["question"] = key.into(),
+        _ if !holds(&value, names::ID) => value["id"] = key.into(),
+        _ => {}
+    }
+    value
 }

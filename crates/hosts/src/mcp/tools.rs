@@ -106,8 +106,8 @@ pub fn progress(id: &str, interview: &Interview) -> String {
 
 /// The idea of a call that is only `{"grill": IDEA}`, which gets the prompt of that name.
 pub fn idea_in(arguments: &str) -> Option<String> {
-    let call: Map<String, Value> = serde_json::from_str(arguments).ok()?;
-    call.get("grill").filter(|_| call.len() == 1)?.as_str().map(String::from)
+    let call: BTreeMap<String, &RawValue> = serde_json::from_str(arguments).ok()?;
+    serde_json::from_str(call.get("grill").filter(|_| call.len() == 1)?.get()).ok()
 }
 
 /// A call without what its host has added, which the model should not be told was ignored.

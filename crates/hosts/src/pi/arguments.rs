@@ -24,11 +24,11 @@ pub fn of_tool(
     (folder, grill): (&Path, Option<&str>),
     settings: &Settings,
 ) -> Result<ReadCall> {
-    let (call, policy, is_verbose) = match (format, serde_json::from_str(arguments)) {
-        (ResultFormat::Interview, Ok(Value::Object(arguments))) => {
+    let (call, policy, is_verbose) = match format {
+        ResultFormat::Interview if let Ok(arguments) = serde_json::from_str(arguments) => {
             of_interview(arguments, folder, settings)?
         }
-        (ResultFormat::Grill, _) => {
+        ResultFormat::Grill => {
             let mut call = read_call(arguments.as_bytes(), grill)?;
             call.request.wait = false;
             (call, settings.policy, false)

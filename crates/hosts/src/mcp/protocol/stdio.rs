@@ -92,6 +92,11 @@ pub fn arguments_of(request: &CallToolRequestParams) -> String {
 /// Without `initialize` a form is a result, which the server cannot take back when the person
 /// answers elsewhere. So hosts that show forms are refused discovery, and fall back to `initialize`.
 fn refusal_of_discovery(line: &[u8]) -> Option<Value> {
+    // A tool call may be large, and is not parsed before the reader's limits apply.
+    let members: BTreeMap<String, &RawValue> = serde_json::from_slice(line).ok()?;
+    if serde_json::from_str::<String>(members.get("method")?.get()).ok()? != "server/discover" {
+        return None;
+    }
     let message: Value = serde_json::from_slice(line).ok()?;
     let meta = &message["params"]["_meta"];
     let client = Client {
@@ -100,8 +105,7 @@ fn refusal_of_discovery(line: &[u8]) -> Option<Value> {
         ..Client::default()
     };
     let error = json!({"code": ErrorCode::METHOD_NOT_FOUND, "message": "Method not found"});
-    (message["method"] == "server/discover" && client.shows_forms())
-        .then(|| json!({"jsonrpc": "2.0", "id": message["id"], "error": error}))
+    client.shows_forms().then(|| json!({"jsonrpc": "2.0", "id": message["id"], "error": error}))
 }
 
 /// A tool call with its arguments as one string. Arguments that are no object, or too deep or too

@@ -1,0 +1,162 @@
+//! YAML, as the same values that JSON gives. Text stays as it was written: `no` and `1.10` are
+//! labels, and not a flag and a number.
+
+use std::collections::{HashMap, HashSet};
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
+use serde_json::Value;
+
+use super::syntax::{self, Place, Result, SyntaxError, ValueCount};
+use crate::limits;
+
+/// The parser keeps every token of a list in brackets until that ends, so signs are limited first.
+const MOST_SIGNS: usize = 100_000;
+
+pub fn parse(text: &str, count: &mut ValueCount) -> Result<Value> {
+    if text.matches([',', ':', '?', '[', '{']).count() > MOST_SIGNS {
+        return Err(SyntaxError::TooManyValues);
+    }
+    let mut reader = Reader {
+        parser: Parser::new_from_str(text),
+        count,
+        anchors: HashMap::new(),
+        copied_bytes: 0,
+        hashes: hashes(text),
+    };
+    let mut document = Value::Null;
+    loop {
+        match reader.event()? {
+            (Event::StreamEnd, _) => return Ok(document),
+            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+            (first, span) => match reader.value((first, span), Place::default())? {
+                Value::Null => {}
+                value if document.is_null() => document = value,
+                _ => return Err(error(span, "a second document starts; a file holds one call")),
+            },
+        }
+    }
+}
+
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    count: &'a mut ValueCount,
+    anchors: HashMap<usize, Value>,
+    /// Aliases of aliases can make a few lines stand for gigabytes.
+    copied_bytes: usize,
+    hashes: HashSet<(usize, usize)>,
+}
+
+impl<'a> Reader<'a> {
+    fn event(&mut self) -> Result<(Event<'a>, Span)> {
+        let event = self.parser.next().unwrap_or(Ok((Event::StreamEnd, Span::default())));
+        event.map_err(|why| {
+            let advice = match why.info() {
+                info if info.starts_with("mapping values") => "; put text with a colon in quotes",
+                info if info.contains("escape") => "; put text with backslashes in single quotes",
+                _ => "",
+            };
+            SyntaxError::Yaml { line: why.marker().line(), why: format!("{}{advice}", why.info()) }
+        })
+    }
+
+    fn value(&mut self, (first, span): (Event<'a>, Span), place: Place) -> Result<Value> {
+        self.count.add()?;
+        let (value, anchor) = match first {
+            Event::Scalar(text, ScalarStyle::Plain, anchor, _) => {
+                (self.plain(&text, span, place)?, anchor)
+            }
+            Event::Scalar(text, _, anchor, _) => (text.into(), anchor),
+            Event::SequenceStart(anchor, _) => (self.list(place.inside()?)?, anchor),
+            Event::MappingStart(anchor, _) => (self.object(place.inside()?)?, anchor),
+            Event::Alias(anchor) => {
+                let value = self.anchors.get(&anchor);
+                let value =
+                    value.ok_or_else(|| error(span, "an alias stands inside its anchor"))?;
+                return copy(value, place, self.count, &mut self.copied_bytes);
+            }
+            _ => return Err(error(span, "a value is missing")),
+        };
+        if anchor != 0 {
+            self.anchors.insert(anchor, copy(&value, place, self.count, &mut self.copied_bytes)?);
+        }
+        Ok(value)
+    }
+
+    fn plain(&self, text: &str, span: Span, place: Place) -> Result<Value> {
+        let value = match text {
+            "" | "~" | "null" => Value::Null,
+            "true" => true.into(),
+            "false" => false.into(),
+            _ => place.number(text),
+        };
+        if value.is_string() && self.hashes.contains(&(span.end.line(), span.end.col())) {
+            return Err(error(span, "# would cut this text short as a comment; put it in quotes"));
+        }
+        Ok(value)
+    }
+
+    fn list(&mut self, place: Place) -> Result<Value> {
+        let mut items = Vec::new();
+        loop {
+            match self.event()? {
+                (Event::SequenceEnd, _) => return Ok(syntax::list(items)),
+                first => items.push(self.value(first, place)?),
+            }
+        }
+    }
+
+    fn object(&mut self, place: Place) -> Result<Value> {
+        let (mut members, mut merged) = (Vec::new(), Vec::new());
+        loop {
+            let key = match self.event()? {
+                (Event::MappingEnd, _) => break,
+                (Event::Scalar(key, ..), _) => key.into_owned(),
+                (_, span) => return Err(error(span, "a field's name must be text")),
+            };
+            let first = self.event()?;
+            match self.value(first, place.under(&key))? {
+                Value::Object(shared) if key == "<<" => merged.extend(shared),
+                value => members.push((key, value)),
+            }
+        }
+        let mut object = syntax::object(members)?;
+        for (key, value) in merged {
+            object.entry(key).or_insert(value);
+        }
+        Ok(object.into())
+    }
+}
+
+/// A clone that counts towards the limits.
+fn copy(value: &Value, place: Place, count: &mut ValueCount, bytes: &mut usize) -> Result<Value> {
+    count.add()?;
+    *bytes += match value {
+        Value::Object(members) => members.keys().map(String::len).sum(),
+        other => other.as_str().map_or(0, str::len),
+    };
+    if *bytes > limits::REQUEST_BYTES {
+        return Err(SyntaxError::TooLarge);
+    }
+    let mut inner = |value: &Value| copy(value, place.inside()?, count, bytes);
+    Ok(match value {
+        Value::Array(items) => syntax::list(items.iter().map(inner).collect::<Result<_>>()?),
+        Value::Object(members) => {
+            let members = members.iter().map(|(key, value)| Ok((key.clone(), inner(value)?)));
+            syntax::object(members.collect::<Result<_>>()?)?.into()
+        }
+        other => other.clone(),
+    })
+}
+
+/// The line and column of each space before a `#` that begins a word, as in "Merge PR #12?".
+fn hashes(text: &str) -> HashSet<(usize, usize)> {
+    let on_line = |(line, number): (&str, usize)| {
+        let (before, after) = line.split_once(" #")?;
+        after.starts_with(char::is_alphanumeric).then(|| (number, before.chars().count()))
+    };
+    text.lines().zip(1..).filter_map(on_line).collect()
+}
+
+fn error(span: Span, why: &str) -> SyntaxError {
+    SyntaxError::Yaml { line: span.start.line(), why: why.to_owned() }
+}
