@@ -168,9 +168,11 @@ fn from_toml(text: &str) -> Result<Value, FileError> {
     toml::from_str(&text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         let line = before.filter(|byte| *byte == b'\n').count() + 1;
-        let is_curly =
-            text.lines().nth(line - 1).is_some_and(|it| it.contains(['“', '”', '‘', '„']));
-        let advice = if is_curly { "; write straight quotation marks, not curly ones" } else { "" };
+        let advice = match text.lines().nth(line - 1).unwrap_or_default() {
+            it if it.starts_with("```") => "; remove the code fence around the settings",
+            it if it.contains(['“', '”', '‘', '„']) => "; write straight quotation marks",
+            _ => "",
+        };
         FileError::Toml { line, message: format!("{}{advice}", error.message()) }
     })
 }

@@ -180,8 +180,9 @@ fn list(value: &Value) -> Result<Vec<&str>, SettingError> {
 }
 
 fn position(given: &str, names: &[&'static str]) -> Result<usize, SettingError> {
+    let given = querent_core::text::as_read(given);
     names
         .iter()
-        .position(|name| name.eq_ignore_ascii_case(given.trim()))
+        .position(|name| name.eq_ignore_ascii_case(given.trim_end_matches('.')))
         .ok_or_else(|| SettingError::NotOneOf(names.to_vec()))
 }

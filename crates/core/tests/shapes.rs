@@ -49,6 +49,7 @@ fn other_tools_calls_read_as_the_native_ones() {
         [{"method": "select", "title": "Q?", "options": ["a", "b"]}, plain],
         [{"question": "Q?", "options": ["a", "b"], "selectionMode": "single_select"}, plain],
         [{"question": "Q?", "options": ["a", "b"], "selection_mode": "multiple"}, multi],
+        [{"question": "Q?", "options": ["a", "b"], "type": "Ｍｕｌｔｉ."}, multi],
         [{"question": "Q?", "type": "multi", "items": ["a", "b"]}, multi],
         [{"question": "Q?", "choices": ["a", "b"], "recommendedChoice": "b"}, advised],
         [{"question": "Q?", "choices": ["a", "b"], "recommendedIndex": 1}, advised],

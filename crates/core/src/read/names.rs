@@ -368,7 +368,9 @@ pub const WEIGHTS: &[(Names, Weight)] =
     &[(&["critical"], Weight::Critical), (&["minor"], Weight::Minor)];
 
 pub fn normalise(name: &str) -> String {
-    name.chars()
+    name.trim_end_matches('.')
+        .chars()
+        .map(crate::text::half_width)
         .filter(|c| !matches!(c, '_' | '-' | '/' | ' '))
         .flat_map(char::to_lowercase)
         .collect()

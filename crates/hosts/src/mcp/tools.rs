@@ -8,7 +8,7 @@ use querent_core::live::{Update, open_questions_text};
 use querent_core::tool::{self, Schema};
 use querent_core::{Interview, Report, Status, text};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::images::{Image, corrected_images, images};
 use crate::table::Trait;
