@@ -51,3 +51,28 @@ test("lists, links, columns and line numbers come out the same", async (t) => {
     assert.equal(await page.locator("[data-number='1']").textContent(), "fn a() {}\n");
   }
 });
+
+test("paths and mock-ups keep their shape on a phone, and labels have code", async (t) => {
+  const here = await home(t);
+  const edge = `+${"-".repeat(70)}+`;
+  const preview = `${edge}\n| Name ${"[Save]".padStart(63)} |\n${edge}`;
+  const options = [{ label: "Use `pnpm`", description: "**Much** faster", preview }, "No"];
+  const context = "Deletes src/*.ts, lib/*.ts and C:\\Users\\me\\.ssh";
+  const { id } = await here.ask({ question: "Drop `npm`?", context, options }, "--no-wait");
+  const snapshot = await here.visit(pathToFileURL(here.run("export", id).trim()).href);
+  for (const page of [snapshot, await here.open(id)]) {
+    await page.setViewportSize({ width: 390, height: 800 });
+    await page.getByText(context).waitFor();
+    assert.deepEqual(await page.locator(".card :not(pre) > code").allTextContents(), [
+      "npm",
+      "pnpm",
+    ]);
+    assert.equal(await page.locator(".detail strong").textContent(), "Much");
+    const shape = await page.locator("pre.art").evaluate((pre) => ({
+      rows: Math.floor(pre.clientHeight / Number.parseFloat(getComputedStyle(pre).lineHeight)),
+      scrolls: pre.scrollWidth > pre.clientWidth,
+      pageScrolls: document.documentElement.scrollWidth > innerWidth,
+    }));
+    assert.ok(shape.rows <= 4 && shape.scrolls && !shape.pageScrolls, JSON.stringify(shape));
+  }
+});

@@ -242,7 +242,7 @@ impl Question {
     /// What must be typed to confirm a dangerous answer: the header, or else "yes".
     pub fn phrase(&self) -> String {
         let typeable = self.header.is_some() && !letters_of(&self.name()).is_empty();
-        if typeable { self.name() } else { "yes".to_owned() }
+        if typeable { self.shown_name() } else { "yes".to_owned() }
     }
 
     /// `typed` moved by `step` and kept in range. An empty field starts at the default.
@@ -294,7 +294,9 @@ impl Question {
 
     fn check_choice(&self, answer: &Answer) -> Result<(), RuleError> {
         match (self.option_lacking_text(&answer.as_draft()), &answer.text) {
-            (Some(at), _) => Err(RuleError::NeedsText(text::one_line(&self.choices()[at].label))),
+            (Some(at), _) => Err(RuleError::NeedsText(text::one_line(&crate::document::unstyled(
+                &self.choices()[at].label,
+            )))),
             (None, Some(_)) if !self.allow_other => Err(RuleError::OnlyOptions),
             (None, None) if answer.selected.is_empty() && self.kind != Kind::Multi => {
                 Err(RuleError::Empty)

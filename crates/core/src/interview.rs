@@ -203,6 +203,11 @@ impl Interview {
         text::one_line(self.meta.title.as_ref().or(first).map_or("", String::as_str))
     }
 
+    /// [`Interview::name`] for a person, without Markdown's marks.
+    pub fn shown_name(&self) -> String {
+        crate::document::unstyled(&self.name()).into_owned()
+    }
+
     pub fn position(&self, question: &str) -> Option<usize> {
         self.entries.iter().position(|entry| entry.question.id == question)
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use crate::document::unstyled;
 use crate::review::{Review, VERDICTS};
 use crate::text;
 
@@ -214,6 +215,11 @@ impl Question {
         text::one_line(self.header.as_deref().unwrap_or(&self.text))
     }
 
+    /// [`Question::name`] for a person, without Markdown's marks.
+    pub fn shown_name(&self) -> String {
+        text::one_line(&unstyled(self.header.as_deref().unwrap_or(&self.text)))
+    }
+
     /// The ids of the questions that this one is decided on top of.
     pub fn premises(&self) -> impl Iterator<Item = &String> {
         self.depends_on.iter().chain(self.when.as_ref().map(|when| &when.id))
@@ -233,7 +239,9 @@ impl Question {
         };
         let readings: [&dyn Fn(&Choice) -> bool; 3] =
             [&|choice| choice.value == name, &|choice| choice.label == name, &|choice| {
-                choice.value.to_lowercase() == lowercase || choice.label.to_lowercase() == lowercase
+                [&*choice.value, &choice.label, &unstyled(&choice.label)]
+                    .iter()
+                    .any(|it| it.to_lowercase() == lowercase)
             }];
         let mut matches = readings.into_iter().map(|reading| self.positions(reading));
         matches.find(|found| !found.is_empty()).unwrap_or_default()

@@ -97,8 +97,17 @@ pub fn excerpt(text: &str) -> String {
 
 /// One line of text, escaped so that Markdown shows it as it is.
 pub fn literal_markdown(line: &str) -> String {
-    let escaped = |c| r"\|*_`[]<>&~".contains(c).then_some('\\').into_iter().chain([c]);
-    line.chars().flat_map(escaped).collect()
+    let mut escaped = String::with_capacity(line.len());
+    for (at, c) in line.char_indices() {
+        let is_in_name = c == '_'
+            && line[..at].ends_with(char::is_alphanumeric)
+            && line[at + 1..].starts_with(char::is_alphanumeric);
+        if r"\|*_`[]<>&~".contains(c) && !is_in_name {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }
 
 /// Lower-case words joined by dashes, for a file's name, in at most `longest` bytes.

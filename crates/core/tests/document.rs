@@ -62,6 +62,7 @@ fn large_and_deeply_nested_markdown_is_parsed_to_its_end() {
         format!("```ts highlights={}\n{}", "0,".repeat(3 * COUNT), "\n".repeat(3 * COUNT)),
         "```md\n".repeat(COUNT),
         "> - ".repeat(COUNT),
+        "a/*b\\*_c\\.".repeat(COUNT) + "`a`",
     ] {
         let markdown = format!("{start}end");
         let blocks = parse(&markdown);
@@ -85,6 +86,9 @@ fn numbered_markdown() -> impl Strategy<Value = String> {
         "~~~diff\n-§\n+§\n\n~~~",
         "```mermaid\n\n§\n```",
         "    §\n\n    §",
+        "┌ §\n│ §\n\n└ §",
+        "- §\n+ §",
+        "| `§|a` | b |\n|-|-|\n| a | b | § |",
         "<div>§\n§</div>",
         "| § | a |\n|-|-|\n| § | b |\n| § |",
     ]);

@@ -11,7 +11,7 @@ fn saying(said: &str) -> Origin {
 fn it_is_cleaned_and_blank_text_is_none() {
     assert!(saying(" \n\x1b[2J").is_empty());
     assert_eq!(saying("\na\x1b]0;title\x07b\u{202e}\n").said.unwrap(), "ab");
-    assert_eq!(saying("a&#27;[2Jb").said_as_plain_text(), "ab");
+    assert_eq!(saying("a&#27;[2Jb").said_as_plain_text(), "a[2Jb");
     let name = Some(format!("two\nlines {}", "x".repeat(200)));
     let name = Origin { conversation_name: name, ..Origin::default() }.cleaned().conversation_name;
     assert_eq!(name.unwrap(), format!("two lines {}…", "x".repeat(70)));

@@ -7,7 +7,7 @@ use querent_core::view::{Unsent, UnsentKind, answer_in_words};
 use querent_core::{AnswerStatus, Choice, CommentReport, Content, Entry, Kind, Via, Weight};
 
 use crate::Origin;
-use crate::content::{local_image, markdown};
+use crate::content::{local_image, markdown, styled};
 use crate::question_state::QuestionState;
 
 /// `answer` is the question's number and state, unless it takes no answer.
@@ -31,14 +31,14 @@ pub fn card(
         article class=(class) {
             p.eyebrow {
                 @if let Some((number, _)) = answer { span.number { (number) } }
-                @if let Some(header) = &question.header { span dir="auto" { (clean(header)) } }
+                @if let Some(header) = &question.header { span dir="auto" { (styled(header, origin)) } }
                 @if question.weight == Some(Weight::Critical) { span.badge { "Critical" } }
                 @if question.dangerous { span.badge.danger { "Dangerous" } }
                 @if let Some((class, label)) = question_state.map(status_label) {
                     span.status.(class) { (label) }
                 }
             }
-            h3 dir="auto" { (clean(&question.text)) }
+            h3 dir="auto" { (styled(&question.text, origin)) }
             @if let Some(original) = &response.original {
                 (paragraph("detail", &format!("Reworded by a model from “{}”", original.text)))
             }
@@ -174,12 +174,14 @@ fn option(
                 span.mark {}
             }
             div {
-                span.name dir="auto" { (clean(&choice.label)) }
+                span.name dir="auto" { (styled(&choice.label, origin)) }
                 @if choice.recommended { " " span.badge { "Recommended" } }
                 @if choice.generated { " " span.badge { "From a model" } }
-                @if let Some(text) = &choice.description { (paragraph("detail", text)) }
+                @if let Some(text) = &choice.description {
+                    p.detail dir="auto" { (styled(text, origin)) }
+                }
                 @if let Some(text) = &choice.reason {
-                    (paragraph("detail", &format!("Why: {text}")))
+                    p.detail dir="auto" { "Why: " (styled(text, origin)) }
                 }
                 (markdown(choice.preview.as_deref(), origin))
                 @if let Some(clarification) = chosen.and_then(|it| it.note.as_ref()) {

@@ -30,6 +30,11 @@ pub fn markdown(source: Option<&str>, origin: &Origin) -> Markup {
     }
 }
 
+/// A question, a label or a description, with its code and emphasis.
+pub fn styled(text: &str, origin: &Origin) -> Markup {
+    inlines(&document::styled(&clean(text)), origin)
+}
+
 /// The copy of the image at `path`, or else its name.
 pub fn local_image(path: &str, alt: &str, origin: &Origin) -> Markup {
     match origin.image(path) {
@@ -78,7 +83,7 @@ fn inline(inline: &Inline, origin: &Origin) -> Markup {
         Inline::Link { url, content } => link(url, inlines(content, origin)),
         Inline::InertLink { content, .. } => inlines(content, origin),
         Inline::Image(it) => image(it, origin),
-        Inline::LineBreak { .. } => html! { br; },
+        Inline::LineBreak { indent, .. } => html! { br; ("\u{a0}".repeat(*indent)) },
         Inline::Checkbox { checked } => html! { @if *checked { "☑ " } @else { "☐ " } },
     }
 }
@@ -151,7 +156,7 @@ fn fenced(block: &FencedBlock, origin: &Origin) -> Markup {
 
 fn code(code: &Code) -> Markup {
     html! {
-        pre dir="ltr" {
+        pre.art[code.is_text_art] dir="ltr" tabindex=[code.is_text_art.then_some(0)] {
             @for (index, line) in code.lines.iter().enumerate() {
                 @let number = code.first_number.map(|first| first + index);
                 span class=[line_class(line)] data-number=[number] { (line.text) "\n" }

@@ -69,7 +69,7 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
                 own.generated.entry(question.id.clone()).or_default().push(position);
             }
         }
-        document::move_in_question(&mut moved, &copy);
+        querent_core::move_in_question(&mut moved, &copy);
         moved.review.round = None;
         let document = moved.review.copy.take().map(|copy| copy.to_string());
         let mut data = question_data(&moved);

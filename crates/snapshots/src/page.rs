@@ -30,7 +30,7 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
                 meta http-equiv="x-dns-prefetch-control" content="off";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta name="generator" content="Querent";
-                title { (clean(&interview.name())) }
+                title { (clean(&interview.shown_name())) }
                 style { (PreEscaped(STYLE)) }
             }
             body {
@@ -51,7 +51,7 @@ fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
         main {
             header {
                 (origin_line(origin))
-                h1 dir="auto" { (clean(interview.meta.title.as_deref().unwrap_or("Questions"))) }
+                h1 dir="auto" { (crate::content::styled(interview.meta.title.as_deref().unwrap_or("Questions"), origin)) }
                 @match &interview.live {
                     Some(live) => (live_ending(interview, live)),
                     None => (ending(interview.state, &question_states)),

@@ -132,7 +132,7 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
     let beside_the_file = |path: &str| find_image(path).ok();
     document::move_in(&mut call.request.context, &beside_the_file);
     for question in &mut call.request.questions {
-        document::move_in_question(Arc::make_mut(question), &beside_the_file);
+        querent_core::move_in_question(Arc::make_mut(question), &beside_the_file);
         if let Some(copy) = own.documents.remove(&question.id) {
             Arc::make_mut(question).review.set_copy(&copy);
         }

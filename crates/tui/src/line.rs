@@ -123,9 +123,16 @@ impl Line {
 
     /// The part at these byte positions of [`Line::text`].
     pub(crate) fn slice(&self, bytes: Range<usize>) -> Line {
+        Self::slice_of(&self.spans, bytes)
+    }
+
+    pub(crate) fn slice_of(spans: &[Span], bytes: Range<usize>) -> Line {
         let mut part = Line::default();
         let mut start = 0;
-        for span in &self.spans {
+        for span in spans {
+            if start >= bytes.end {
+                break;
+            }
             let end = start + span.text.len();
             let (from, to) = (bytes.start.max(start), bytes.end.min(end));
             if from < to {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use querent_core::document::unstyled;
 use querent_core::live::PlanConfirmation;
 use querent_core::view::{Section, group_by_section, split_by_section};
 use querent_core::{AnswerStatus, Edit, Entry, Event, Interview, Stance, Via, text};
@@ -89,7 +90,8 @@ pub fn other_options(entry: &Entry) -> Option<String> {
     let (selected, choices) =
         (&entry.answer()?.selected, entry.question.choices().iter().enumerate());
     let others = choices.filter(|(at, _)| !selected.contains(at));
-    let labels: Vec<String> = others.map(|(_, choice)| text::one_line(&choice.label)).collect();
+    let labels: Vec<String> =
+        others.map(|(_, choice)| text::one_line(&unstyled(&choice.label))).collect();
     (!labels.is_empty()).then(|| labels.join(", "))
 }
 

@@ -28,7 +28,8 @@ pub fn shown_text(item: &Unsent) -> &str {
 pub fn sentences(items: &[Unsent], interview: &Interview) -> Vec<String> {
     let sentence = |item: &Unsent| {
         let position = item.question.as_ref().and_then(|id| interview.position(id));
-        let about = position.map(|at| format!(" for “{}”", interview.entries[at].question.name()));
+        let about =
+            position.map(|at| format!(" for “{}”", interview.entries[at].question.shown_name()));
         // Indented, so that a later line cannot pass for one of Querent's own.
         let text = item.text.trim().replace('\n', "\n  ");
         format!("Not sent{}. {}: {text}", about.unwrap_or_default(), item.label)

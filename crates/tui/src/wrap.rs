@@ -54,7 +54,23 @@ impl Line {
             return vec![self];
         }
         let trimmed = |row: Range<usize>| row.start..row.start + text[row].trim_end().len();
-        rows.into_iter().map(|row| self.slice(trimmed(row))).collect()
+        self.slices(rows.into_iter().map(trimmed))
+    }
+
+    /// [`Line::slice`] for ranges that are in order, in one pass over the spans.
+    fn slices(&self, ranges: impl Iterator<Item = Range<usize>>) -> Vec<Line> {
+        let (mut spans, mut offset) = (&self.spans[..], 0);
+        let slice = |bytes: Range<usize>| {
+            while let [first, rest @ ..] = spans
+                && offset + first.text.len() <= bytes.start
+            {
+                (spans, offset) = (rest, offset + first.text.len());
+            }
+            let mut part = Line::slice_of(spans, bytes.start - offset..bytes.end - offset);
+            part.spans.shrink_to_fit();
+            part
+        };
+        ranges.map(slice).collect()
     }
 
     /// Wraps after `lead`, with the later rows lined up under the first.

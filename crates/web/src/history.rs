@@ -69,7 +69,8 @@ impl From<PastDecision> for Past {
             agent: host,
             date,
             answer: in_words(&answer),
-            question: answer.asked_as.unwrap_or(answer.question),
+            question: querent_core::document::unstyled(&answer.asked_as.unwrap_or(answer.question))
+                .into_owned(),
             note: answer.content.note,
         }
     }

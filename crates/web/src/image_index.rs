@@ -20,7 +20,7 @@ impl ImageIndex {
     pub fn path(&self, record: &Record, image: &str) -> Option<String> {
         let (interview, paths) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if *interview != *record.id || !paths.contains_key(image) {
-            let named = querent_core::document::image_paths(&record.interview).into_iter();
+            let named = querent_core::image_paths(&record.interview).into_iter();
             *paths = named.map(|path| (image_id(&path), path)).collect();
             *interview = record.id.to_string();
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use querent_core::assist::{CHIPS, Task};
-use querent_core::document::{self, Block};
+use querent_core::document::{self, Block, Inline, unstyled};
 use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
@@ -40,7 +40,9 @@ pub struct Card {
     kind: Kind,
     name: String,
     header: Option<String>,
+    /// Without Markdown's marks, as are an option's texts. Each has a styled twin if it had any.
     text: String,
+    styled_text: Vec<Inline>,
     context: Vec<Block>,
     choices: Vec<ChoiceContent>,
     dangerous: bool,
@@ -66,12 +68,15 @@ pub struct Card {
 #[serde(rename_all = "camelCase")]
 pub struct ChoiceContent {
     label: String,
+    styled_label: Vec<Inline>,
     /// The label, if it is a number. Typing that picks the option.
     number: Option<String>,
     description: Option<String>,
+    styled_description: Vec<Inline>,
     preview: Vec<Block>,
     recommended: bool,
     reason: Option<String>,
+    styled_reason: Vec<Inline>,
     requires_text: bool,
     generated: bool,
     was_chosen: bool,
@@ -107,13 +112,23 @@ fn blocks(markdown: Option<&String>) -> Vec<Block> {
     document::parse_with_image_ids(markdown.map_or("", String::as_str), image_id)
 }
 
+fn plain(text: &str) -> String {
+    unstyled(text).into_owned()
+}
+
+/// Empty if the plain text says it all.
+fn styled(text: Option<&String>) -> Vec<Inline> {
+    let inlines = document::styled(text.map_or("", String::as_str));
+    if matches!(inlines[..], [Inline::Text { .. }]) { Vec::new() } else { inlines }
+}
+
 impl InterviewContent {
     pub fn of(interview: &Interview) -> Self {
         let origin = &interview.meta.origin;
         let said = |(excerpt, _)| Said { excerpt, blocks: blocks(origin.said.as_ref()) };
         Self {
             said: origin.said_excerpt(EXCERPT_CHARS).map(said),
-            title: interview.meta.title.clone(),
+            title: interview.meta.title.as_deref().map(plain),
             context: blocks(interview.meta.context.as_ref()),
             cards: (0..interview.entries.len()).map(|at| Card::of(interview, at)).collect(),
             chips: CHIPS.map(String::from).into(),
@@ -140,12 +155,15 @@ impl Card {
         let previous_answer = interview.previous_answer(question);
         let mut numbers: HashMap<usize, String> = question.numeric_labels().collect();
         let choices = question.choices().iter().enumerate().map(|(at, choice)| ChoiceContent {
-            label: choice.label.clone(),
+            label: plain(&choice.label),
+            styled_label: styled(Some(&choice.label)),
             number: numbers.remove(&at),
-            description: choice.description.clone(),
+            description: choice.description.as_deref().map(plain),
+            styled_description: styled(choice.description.as_ref()),
             preview: blocks(choice.preview.as_ref()),
             recommended: choice.recommended,
-            reason: choice.reason.clone(),
+            reason: choice.reason.as_deref().map(plain),
+            styled_reason: styled(choice.reason.as_ref()),
             requires_text: choice.requires_text,
             generated: choice.generated,
             was_chosen: previous_answer.is_some_and(|it| it.chose(choice)),
@@ -159,9 +177,10 @@ impl Card {
         Self {
             id: question.id.clone(),
             kind: question.kind,
-            name: question.name(),
-            header: question.header.clone(),
-            text: question.text.clone(),
+            name: question.shown_name(),
+            header: question.header.as_deref().map(plain),
+            text: plain(&question.text),
+            styled_text: styled(Some(&question.text)),
             choices: choices.collect(),
             context: blocks(question.introduction()),
             dangerous: question.dangerous,
@@ -182,7 +201,7 @@ impl Card {
                 answer: (!it.fits_beside_options(question)).then(|| it.in_words()),
             }),
             allows: AllowedTasks::of(interview, position),
-            original: response.original.as_ref().map(|original| original.text.clone()),
+            original: response.original.as_ref().map(|original| plain(&original.text)),
         }
     }
 }

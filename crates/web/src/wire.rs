@@ -149,7 +149,7 @@ impl Summary {
         } = summary;
         Self {
             id: id.to_string(),
-            name: title,
+            name: querent_core::document::unstyled(&title).into_owned(),
             agent: asker.id.host,
             machine: text::clean(&asker.machine),
             folder: text::clean(&querent_system::paths::abbreviate(&asker.folder)),

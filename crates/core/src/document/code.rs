@@ -1,7 +1,7 @@
 //! The lines of a block of code: numbered, marked and, in a diff, classified.
 
-use super::diff;
-use super::tree::{Code, CodeLine};
+use super::tree::{Block, BlockKind, Code, CodeLine, FenceBody, FencedBlock, LineRange, Position};
+use super::{diff, unfenced};
 use crate::fence::Fence;
 use crate::text;
 
@@ -22,9 +22,23 @@ pub fn read(fence: &Fence, body: &str, first_line: usize) -> Code {
     Code {
         language,
         first_number: first_number(fence, is_diff),
-        is_text_art: is_text_art(fence, body),
+        is_text_art: !is_diff && is_text_art(fence, body),
         lines: lines.collect(),
     }
+}
+
+/// A drawing or a diff that has no fence, as the block that it would be with one.
+pub fn without_fence(lines: &[&str], is_diff: bool, first_line: usize) -> Block {
+    let written = lines.iter().filter(|line| !line.trim().is_empty());
+    let margin = written.map(|line| unfenced::indent(line)).min().unwrap_or(0);
+    let body: String = lines.iter().map(|it| &it[margin.min(unfenced::indent(it))..]).collect();
+    let fence = Fence::parse(if is_diff { "diff" } else { "" });
+    let mut code = read(&fence, &body, first_line);
+    code.is_text_art = !is_diff;
+    let body = FenceBody::Code(code);
+    let block = FencedBlock { heading: None, caption: None, position: Position::Above, body };
+    let lines = LineRange { first: first_line, last: first_line + lines.len() - 1 };
+    Block { lines, kind: BlockKind::Fenced(block) }
 }
 
 fn language(fence: &Fence) -> String {
@@ -47,6 +61,9 @@ fn first_number(fence: &Fence, is_diff: bool) -> Option<usize> {
 }
 
 fn is_text_art(fence: &Fence, body: &str) -> bool {
-    matches!(fence.language.as_str(), "" | "text" | "txt" | "ascii")
-        && (body.contains("+--") || body.contains(|c| matches!(c, '\u{2500}'..='\u{257f}')))
+    let is_plain_text = matches!(
+        fence.language.as_str(),
+        "" | "text" | "txt" | "plain" | "plaintext" | "ascii" | "tree"
+    );
+    unfenced::is_text_art(body, is_plain_text)
 }

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Tag, TagEnd};
 
-use super::code;
 use super::tree::{
     Alignment, Block, BlockKind, FenceBody, FencedBlock, Image, ImageSource, Inline, LineRange,
-    ListItem, Position, Table, TableRow,
+    ListItem, Position, Table, TableRow, push_text,
 };
+use super::{code, definitions, marks, table_pipes, unfenced};
 use crate::fence::Fence;
 use crate::{limits, text};
 
@@ -30,7 +30,46 @@ pub fn parse_with_image_ids(
     markdown: &str,
     mut image_id: impl FnMut(&str) -> String,
 ) -> Vec<Block> {
-    Parser::new(markdown, &mut image_id).blocks()
+    parse_at(markdown, Place { fence_depth: 0, first_line: 1, marked_rows: &[] }, &mut image_id)
+}
+
+/// Where some Markdown stands in the outermost.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    /// How many `md` fences are around it.
+    fence_depth: usize,
+    first_line: usize,
+    /// The table rows that the innermost `md` fence marks, counted from 1, in order.
+    marked_rows: &'a [usize],
+}
+
+/// Takes out what should have had a fence, and parses the Markdown between.
+fn parse_at(
+    source: &str,
+    place: Place<'_>,
+    image_id: &mut dyn FnMut(&str) -> String,
+) -> Vec<Block> {
+    let markdown = table_pipes::hide(source);
+    let lines: Vec<&str> = source.split_inclusive('\n').collect();
+    let length = |range: Range<usize>| lines[range].iter().map(|line| line.len()).sum::<usize>();
+    let (mut blocks, mut line, mut offset) = (Vec::new(), 0, 0);
+    for found in unfenced::find(&lines, &markdown, DIALECT).into_iter().map(Some).chain([None]) {
+        let next = found.as_ref().map_or(lines.len(), |it| it.lines.start);
+        let part = &markdown[offset..offset + length(line..next)];
+        let here = Place { first_line: place.first_line + line, ..place };
+        let parsed = Parser::new(part, here, image_id).blocks();
+        blocks.extend(definitions::shown_among(parsed, &lines[line..next], here.first_line));
+        if let Some(found) = found {
+            offset += length(line..found.lines.end);
+            line = found.lines.end;
+            blocks.push(code::without_fence(
+                &lines[found.lines],
+                found.is_diff,
+                place.first_line + next,
+            ));
+        }
+    }
+    blocks
 }
 
 struct Parser<'a> {
@@ -43,16 +82,14 @@ struct Parser<'a> {
     inline_end: usize,
     /// How many quotes and list items are open.
     container_depth: usize,
-    /// How many `md` fences are around `source`.
-    fence_depth: usize,
-    /// The line of the outermost Markdown on which `source` starts.
-    first_line: usize,
-    /// The table rows that the innermost `md` fence marks, counted from 1, in order.
-    marked_rows: Vec<usize>,
+    /// The byte offset at which the last text ended.
+    text_end: usize,
+    is_in_table: bool,
+    place: Place<'a>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a str, image_id: &'a mut dyn FnMut(&str) -> String) -> Self {
+    fn new(source: &'a str, place: Place<'a>, image_id: &'a mut dyn FnMut(&str) -> String) -> Self {
         Self {
             source,
             events: pulldown_cmark::Parser::new_ext(source, DIALECT).into_offset_iter().peekable(),
@@ -60,9 +97,9 @@ impl<'a> Parser<'a> {
             line_feeds: source.match_indices('\n').map(|(offset, _)| offset).collect(),
             inline_end: 0,
             container_depth: 0,
-            fence_depth: 0,
-            first_line: 1,
-            marked_rows: Vec::new(),
+            text_end: 0,
+            is_in_table: false,
+            place,
         }
     }
 
@@ -142,8 +179,10 @@ impl<'a> Parser<'a> {
             pulldown_cmark::Alignment::Center => Alignment::Center,
             pulldown_cmark::Alignment::Right => Alignment::End,
         });
+        self.is_in_table = true;
         let head = self.table_row(0).unwrap_or_default();
         let rows = (1..).map_while(|number| self.table_row(number)).collect();
+        self.is_in_table = false;
         Table { alignments: alignments.collect(), head, rows }
     }
 
@@ -153,7 +192,7 @@ impl<'a> Parser<'a> {
         while let Some((Event::Start(Tag::TableCell), _)) = self.events.next() {
             cells.push(self.inlines_to_block_end());
         }
-        let marked = self.marked_rows.binary_search(&number).is_ok();
+        let marked = self.place.marked_rows.binary_search(&number).is_ok();
         Some(TableRow { line: self.lines(range).first, marked, cells })
     }
 
@@ -163,14 +202,11 @@ impl<'a> Parser<'a> {
         let code = || code::read(fence, &source, first_line);
         let body = match fence.language.as_str() {
             _ if fence.shows_source() => FenceBody::Code(code()),
-            "md" | "markdown" | "table" if self.fence_depth < MAX_FENCE_DEPTH => {
-                let mut nested = Parser {
-                    fence_depth: self.fence_depth + 1,
-                    first_line,
-                    marked_rows: fence.highlights(source.lines().count()),
-                    ..Parser::new(&source, self.image_id)
-                };
-                FenceBody::Markdown { blocks: nested.blocks() }
+            "md" | "markdown" | "table" if self.place.fence_depth < MAX_FENCE_DEPTH => {
+                let marked_rows = &fence.highlights(source.lines().count());
+                let place =
+                    Place { fence_depth: self.place.fence_depth + 1, first_line, marked_rows };
+                FenceBody::Markdown { blocks: parse_at(&source, place, self.image_id) }
             }
             "image" => FenceBody::Image(self.image(source.trim(), fence.get("alt").unwrap_or(""))),
             "mermaid" => FenceBody::Diagram(code()),
@@ -202,19 +238,51 @@ impl<'a> Parser<'a> {
             self.inline_end = range.end;
             match event {
                 Event::Start(_) if depth >= limits::NESTING => left_out += 1,
-                Event::Start(tag) => inlines.push(self.inline(tag, depth + 1)),
-                Event::Text(text) | Event::InlineHtml(text) => match inlines.last_mut() {
-                    Some(Inline::Text { text: before }) => before.push_str(&text::clean(&text)),
-                    _ => inlines.push(Inline::Text { text: text::clean(&text) }),
+                Event::Start(tag) => match marks::literal_ends(self.source, &tag, &range) {
+                    Some(ends) => self.push_literal(ends, depth + 1, &mut inlines),
+                    None => inlines.push(self.inline(tag, depth + 1)),
                 },
-                Event::Code(code) => inlines.push(Inline::Code { text: text::clean(&code) }),
-                Event::SoftBreak | Event::HardBreak => inlines.push(self.line_break(range.end)),
+                Event::Text(text) | Event::InlineHtml(text) => {
+                    if self.follows_literal_backslash(range.start) {
+                        push_text(&mut inlines, "\\");
+                    }
+                    self.text_end = range.end;
+                    push_text(&mut inlines, &shown(&text));
+                }
+                Event::Code(code) => inlines.push(Inline::Code { text: shown(&code) }),
+                Event::SoftBreak | Event::HardBreak => {
+                    // Every line break is kept anyway, so this ends a folder or continues a command.
+                    if self.source[range.clone()].starts_with('\\') {
+                        push_text(&mut inlines, "\\");
+                    }
+                    inlines.push(self.line_break(range.end));
+                }
                 Event::TaskListMarker(checked) => inlines.push(Inline::Checkbox { checked }),
                 _ if left_out > 0 => left_out -= 1,
                 _ => break,
             }
         }
+        inlines.shrink_to_fit();
         inlines
+    }
+
+    /// Adds the open inline as text, between the marks that were taken to start and end it.
+    fn push_literal(&mut self, (start, end): (&str, &str), depth: usize, all: &mut Vec<Inline>) {
+        push_text(all, start);
+        for inline in self.inlines(depth) {
+            match inline {
+                Inline::Text { text } => push_text(all, &text),
+                other => all.push(other),
+            }
+        }
+        push_text(all, &shown(end).replace('\n', " "));
+    }
+
+    /// Whether the text at `start` comes after a backslash that was wrongly taken for an escape.
+    fn follows_literal_backslash(&self, start: usize) -> bool {
+        self.text_end != start
+            && self.source[..start].ends_with('\\')
+            && !marks::is_escape(self.source, start - 1, self.is_in_table)
     }
 
     fn inline(&mut self, tag: Tag<'_>, depth: usize) -> Inline {
@@ -224,7 +292,7 @@ impl<'a> Parser<'a> {
                 Inline::Image(self.image(&dest_url, &alt))
             }
             Tag::Link { dest_url, .. } => {
-                let (url, content) = (text::clean(&dest_url), self.inlines(depth));
+                let (url, content) = (shown(&dest_url), self.inlines(depth));
                 if is_remote(&url) || url.starts_with("mailto:") {
                     Inline::Link { url, content }
                 } else {
@@ -267,7 +335,7 @@ impl<'a> Parser<'a> {
                 Event::Text(text)
                 | Event::Code(text)
                 | Event::Html(text)
-                | Event::InlineHtml(text) => all += &text,
+                | Event::InlineHtml(text) => all += &table_pipes::restore(&text),
                 _ => all.push(' '),
             }
         }
@@ -284,8 +352,12 @@ impl<'a> Parser<'a> {
     }
 
     fn line_at(&self, offset: usize) -> usize {
-        self.first_line + self.line_feeds.partition_point(|line_feed| *line_feed < offset)
+        self.place.first_line + self.line_feeds.partition_point(|line_feed| *line_feed < offset)
     }
+}
+
+fn shown(text: &str) -> String {
+    text::clean(&table_pipes::restore(text))
 }
 
 fn is_inline(event: &Event<'_>) -> bool {

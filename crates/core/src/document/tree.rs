@@ -45,7 +45,7 @@ pub enum BlockKind {
     Rule,
     /// HTML outside a fence, which is shown as it was written.
     RawHtml(Code),
-    /// A fenced block, or indented code.
+    /// A fenced block, indented code, or a mock-up or diff that has no fence.
     Fenced(FencedBlock),
 }
 
@@ -128,8 +128,7 @@ pub struct Code {
     pub language: String,
     /// The number to show beside the first line, if lines are numbered. It is not a source line.
     pub first_number: Option<usize>,
-    /// Whether this is a mock-up or a tree in box characters, which wrapping would ruin.
-    #[serde(skip)]
+    /// Whether this is a mock-up or a tree, which wrapping would ruin.
     pub is_text_art: bool,
     #[serde(rename = "codeLines")]
     pub lines: Vec<CodeLine>,
@@ -190,7 +189,7 @@ pub enum Inline {
         content: Vec<Inline>,
     },
     Image(Image),
-    /// Every line break is kept, since models draw trees and mock-ups without a fence.
+    /// Every line break is kept, since models write lines that way.
     LineBreak {
         /// The source line that starts here.
         line: usize,
@@ -246,6 +245,33 @@ impl Block {
             BlockKind::Fenced(fenced) => fenced.position,
             _ => Position::Above,
         }
+    }
+}
+
+impl Inline {
+    /// The words of `content`. Struck text keeps its marks, or it would say the opposite.
+    pub fn plain_text(content: &[Self]) -> String {
+        let text_of = |inline: &Self| match inline {
+            Self::Text { text } | Self::Code { text } => text.clone(),
+            Self::Emphasis { content }
+            | Self::Strong { content }
+            | Self::Link { content, .. }
+            | Self::InertLink { content, .. } => Self::plain_text(content),
+            Self::Strikethrough { content } => format!("~~{}~~", Self::plain_text(content)),
+            Self::Image(image) => format!(" {} ", image.alt),
+            Self::LineBreak { .. } => "\n".to_owned(),
+            Self::Checkbox { .. } => String::new(),
+        };
+        content.iter().map(text_of).collect()
+    }
+}
+
+/// Adds to the text that `inlines` end with, or starts one.
+pub(super) fn push_text(inlines: &mut Vec<Inline>, text: &str) {
+    match inlines.last_mut() {
+        _ if text.is_empty() => {}
+        Some(Inline::Text { text: before }) => before.push_str(text),
+        _ => inlines.push(Inline::Text { text: text.to_owned() }),
     }
 }
 

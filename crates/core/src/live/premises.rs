@@ -73,7 +73,7 @@ impl Interview {
                 let unsettled = premises.filter_map(|id| self.position(id));
                 let names: Vec<String> = unsettled
                     .filter(|at| !statuses[*at].settles_premise())
-                    .map(|at| format!("“{}”", self.entries[at].question.name()))
+                    .map(|at| format!("“{}”", self.entries[at].question.shown_name()))
                     .collect();
                 let names = Some(names.join(" and ")).filter(|names| !names.is_empty());
                 Some(RuleError::Waiting(names.unwrap_or_else(|| "all the others".into())))

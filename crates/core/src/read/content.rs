@@ -125,5 +125,12 @@ fn cell(value: &Value) -> String {
         Value::Null => String::new(),
         other => other.to_string(),
     };
-    text::literal_markdown(&text::one_line(&text::clean(&written)))
+    let line = text::one_line(&text::clean(&written));
+    let escaped = |c| match c {
+        '|' => "\\|".to_owned(),
+        // After a backslash these could pass for part of a path, where the backslash is shown.
+        _ if r"\*_`[<&~".contains(c) => format!("&#{};", c as u32),
+        _ => c.to_string(),
+    };
+    line.chars().map(escaped).collect()
 }

@@ -1,5 +1,6 @@
 //! What a digit means in a list of options.
 
+use crate::document::unstyled;
 use crate::{Question, text};
 
 impl Question {
@@ -12,7 +13,7 @@ impl Question {
     /// The labels that are numbers, each after its option's position. Where there are any, digits
     /// match these and not the rows.
     pub fn numeric_labels(&self) -> impl Iterator<Item = (usize, String)> {
-        let labels = self.choices().iter().map(|choice| in_ascii(&choice.label));
+        let labels = self.choices().iter().map(|choice| in_ascii(&unstyled(&choice.label)));
         labels.enumerate().filter(|(_, label)| is_number(label))
     }
 

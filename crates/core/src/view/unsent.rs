@@ -93,7 +93,7 @@ impl Interview {
         let (draft, unfinished) = (&response.draft, &response.unfinished);
         let label_of = |option: usize| {
             let label = question.choices().get(option).map_or("", |choice| &choice.label);
-            text::excerpt(label)
+            text::excerpt(&crate::document::unstyled(label))
         };
 
         let mut all = Vec::new();

@@ -1,15 +1,17 @@
 //! An answer in words, for people. What the model reads is written in `report`.
 
-use crate::{Content, PreviousAnswer, text};
+use crate::document::unstyled;
+use crate::{AnswerReport, Content, PreviousAnswer, text};
 
 /// For example `SQLite (for now), “or DuckDB”, 2 images`. The note is left out, and the result is
 /// empty if nothing was entered.
 pub fn answer_in_words(content: &Content) -> String {
     let mut parts = Vec::new();
     for selected in content.selected.iter().flatten() {
+        let label = unstyled(&selected.label);
         parts.push(match &selected.note {
-            Some(clarification) => format!("{} ({clarification})", selected.label),
-            None => selected.label.clone(),
+            Some(clarification) => format!("{label} ({clarification})"),
+            None => label.into_owned(),
         });
     }
     if content.selected.as_ref().is_some_and(Vec::is_empty) {
@@ -28,6 +30,23 @@ pub fn answer_in_words(content: &Content) -> String {
         parts.push(text::count(content.attachments.len(), "image"));
     }
     parts.join(", ")
+}
+
+impl Content {
+    /// With its labels as the person saw them, without Markdown's marks.
+    pub fn unstyled(mut self) -> Self {
+        for selected in self.selected.iter_mut().flatten() {
+            selected.label = unstyled(&selected.label).into_owned();
+        }
+        self
+    }
+}
+
+impl AnswerReport {
+    /// With its name and labels as the person saw them.
+    pub fn unstyled(self) -> Self {
+        Self { name: unstyled(&self.name).into_owned(), content: self.content.unstyled(), ..self }
+    }
 }
 
 impl PreviousAnswer {

@@ -39,7 +39,7 @@ impl Alert {
 pub fn label(interview: &Interview) -> String {
     let entries = &interview.entries;
     let next = interview.next_open(None).and_then(|at| entries.get(at)).or(entries.first());
-    shortened(&next.map_or_else(|| interview.name(), |entry| entry.question.name()))
+    shortened(&next.map_or_else(|| interview.shown_name(), |entry| entry.question.shown_name()))
 }
 
 /// A name at the length of a label.

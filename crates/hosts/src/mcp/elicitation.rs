@@ -123,7 +123,7 @@ impl Elicitation {
         (self.count, self.is_awaited) = (self.count + 1, true);
         self.picked.take_if(|_| is_outdated);
         if let Some((shown, _)) = &self.picked {
-            let title = format!("{}\nYou chose: {shown}", handle.session.interview().name());
+            let title = format!("{}\nYou chose: {shown}", handle.session.interview().shown_name());
             return Some((
                 self.count,
                 Dialog::Pick { title, rows: [NEUTRAL_ROW, BACK, SEND].map(String::from).into() },

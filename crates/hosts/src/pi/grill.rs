@@ -31,7 +31,7 @@ pub fn start(
         _ => design.resume()?,
     };
     let prompt = interviewing_prompt(&record.id, &record.interview, TOOLS);
-    let details = Details { ack: None, title: record.interview.name(), rows: Vec::new() };
+    let details = Details { ack: None, title: record.interview.shown_name(), rows: Vec::new() };
     Ok((Some(record.id), Grilled::Started { prompt, details }))
 }
 

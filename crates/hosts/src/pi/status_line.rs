@@ -1,6 +1,7 @@
 //! What stands above pi's editor while the chat has the keyboard.
 
 use querent_config::keys::{Action, Keymap};
+use querent_core::document::unstyled;
 use querent_core::{Interview, Verdict, text};
 
 use super::grill;
@@ -49,7 +50,7 @@ pub fn preview(interview: &Interview, is_chat_requested: bool) -> Option<(String
         Some((_, entry)) => &entry.question,
         None => &interview.entries[interview.next_open(None)?].question,
     };
-    let labels: Vec<&str> = question.choices().iter().map(|it| it.label.as_str()).collect();
+    let labels: Vec<_> = question.choices().iter().map(|it| unstyled(&it.label)).collect();
     let short = |words: &str| text::one_line(words).chars().take(MAX_PREVIEW_CHARS).collect();
-    Some((short(&question.text), short(&labels.join(" · "))))
+    Some((short(&unstyled(&question.text)), short(&labels.join(" · "))))
 }

@@ -2,6 +2,7 @@
 
 use querent_answering::{Record, Session};
 use querent_asking::{Ack, Amended, Delivery, Error, ReturnReason};
+use querent_core::document::unstyled;
 use querent_core::live::Update;
 use querent_core::{
     AnswerReport, AnswerStatus, CorrectedAnswer, CorrectionReport, Interview, Report, Status, text,
@@ -17,7 +18,7 @@ pub fn asking(interview: &Interview) -> Details {
     let count = interview.entries.len();
     let title = match &interview.meta.title {
         None if count > 1 => text::count(count, "question"),
-        _ => interview.name(),
+        _ => interview.shown_name(),
     };
     Details { ack: None, title, rows: Vec::new() }
 }
@@ -66,7 +67,9 @@ pub fn amended(delivery: &Delivery, amended: &Amended) -> Details {
         Row { mark: Mark::Answered, label: "Plan".into(), text: text::clean(&path) }
     });
     let wording = |id: &String| {
-        interview.position(id).map(|at| text::one_line(&interview.entries[at].question.text))
+        interview
+            .position(id)
+            .map(|at| text::one_line(&unstyled(&interview.entries[at].question.text)))
     };
     let details = delivering(delivery);
     let withdrawn = amended.withdrawn.iter().filter(|id| !amended.asked.contains(id));
@@ -98,10 +101,10 @@ pub fn correction(UnreadCorrection { record, report }: &UnreadCorrection, ack: &
 
 fn corrected(report: &CorrectionReport, interview: &Interview) -> Vec<Row> {
     let row = |CorrectedAnswer { answer, was }: &CorrectedAnswer| {
-        let [now, was] = [answer, was].map(AnswerReport::summary_without_mark);
+        let [now, was] = [answer, was].map(|it| it.clone().unstyled().summary_without_mark());
         let position = interview.position(&answer.id).filter(|_| interview.entries.len() > 1);
         let label = position.map_or("Corrected".into(), |at| {
-            let name = interview.entries[at].as_asked().name();
+            let name = interview.entries[at].as_asked().shown_name();
             let start: String = name.chars().take(NAME_LENGTH).collect();
             format!("Corrected “{start}{}”", if start.len() < name.len() { "…" } else { "" })
         });
@@ -148,6 +151,7 @@ fn answers(report: &Report, title: &str) -> Vec<Row> {
 }
 
 fn answer(answer: &AnswerReport, title: &str) -> Row {
+    let answer = &answer.clone().unstyled();
     Row {
         mark: mark_of(answer),
         label: if answer.name == title { String::new() } else { answer.name.clone() },

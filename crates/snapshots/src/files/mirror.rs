@@ -6,7 +6,6 @@ use std::path::Path;
 
 use querent_answering::Record;
 use querent_compat::grill_state;
-use querent_core::document;
 use querent_store::{Error, Store};
 use querent_system::{Loggable, OrLog, files, paths};
 
@@ -40,7 +39,7 @@ fn write(path: &Path, record: &Record) -> io::Result<()> {
         let path = paths::find(&written, &record.asker.folder)?;
         Some((written, path.to_string_lossy().into_owned()))
     };
-    let images = document::image_paths(&sent).into_iter().filter_map(in_place).collect();
+    let images = querent_core::image_paths(&sent).into_iter().filter_map(in_place).collect();
     let html = page(&sent, &Origin { images, ..Origin::of(record, sent.active_at) });
     files::create_private_folders(&path.with_file_name(""))?;
     files::write_atomically(path, format!("{:#}\n", grill_state::write(record)), None)?;

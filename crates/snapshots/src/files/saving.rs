@@ -9,7 +9,6 @@ use crate::origin::Origin;
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, ZonedDateTime};
 use querent_answering::Record;
-use querent_core::document;
 use querent_core::{image, limits};
 use querent_store::{Export, Store};
 use querent_system::{OrLog, files, paths};
@@ -83,7 +82,7 @@ fn copy_images(folder: &Path, record: &Record) -> io::Result<HashMap<String, Str
     let images = folder.join(IMAGES);
     files::private_folder().create(&images)?;
     let (mut copies, mut taken) = (HashMap::new(), HashSet::new());
-    for written in document::image_paths(&record.interview) {
+    for written in querent_core::image_paths(&record.interview) {
         let Some(path) = paths::find(&written, &record.asker.folder) else { continue };
         let bytes = files::read_up_to(&path, limits::UPLOAD_BYTES)
             .or_log("read an image")

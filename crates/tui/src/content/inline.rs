@@ -1,30 +1,43 @@
 //! The text of a paragraph, a heading or a table cell, as one styled line that is not yet wrapped.
 
-use querent_core::document::Inline;
+use querent_core::document::{self, Image, Inline};
 
 use super::context::RenderContext;
 use super::image;
 use crate::line::{Line, Style, Tone};
 
 pub fn render(content: &[Inline], style: Style, context: &mut RenderContext<'_>) -> Line {
+    join(content, style, &mut |it, style| image::describe(it, style, context))
+}
+
+/// A question, a label or a description, with its code and emphasis.
+pub fn styled(text: &str, style: impl Into<Style>) -> Line {
+    join(&document::styled(text), style.into(), &mut |it, style| Line::new(&it.alt, style))
+}
+
+fn join(content: &[Inline], style: Style, describe: &mut dyn FnMut(&Image, Style) -> Line) -> Line {
     let mut line = Line::default();
     for inline in content {
         line = line.join(match inline {
             Inline::Text { text } => Line::new(text, style),
             Inline::Code { text } => Line::new(text, Style { tone: Tone::Code, ..style }),
             Inline::Emphasis { content } => {
-                render(content, Style { italic: true, ..style }, context)
+                join(content, Style { italic: true, ..style }, describe)
             }
-            Inline::Strong { content } => render(content, Style { bold: true, ..style }, context),
+            // In text that is all bold, such as a question, bold would not stand out.
+            Inline::Strong { content } => {
+                let underline = style.underline || style.bold;
+                join(content, Style { bold: true, underline, ..style }, describe)
+            }
             Inline::Strikethrough { content } => {
-                render(content, Style { struck: true, ..style }, context)
+                join(content, Style { struck: true, ..style }, describe)
             }
             Inline::Link { url: destination, content }
             | Inline::InertLink { destination, content } => {
-                let label = render(content, Style { underline: true, ..style }, context);
+                let label = join(content, Style { underline: true, ..style }, describe);
                 with_destination(label, destination)
             }
-            Inline::Image(image) => image::describe(image, style, context),
+            Inline::Image(image) => describe(image, style),
             Inline::LineBreak { indent, .. } => {
                 Line::new("\n", Tone::Text).join(Line::blank(*indent))
             }

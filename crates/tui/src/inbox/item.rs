@@ -38,7 +38,10 @@ impl Item {
             (summary.status != Status::Pending, summary.status == Status::Submitted);
         Self {
             id: summary.id.to_string(),
-            title: summary.title.chars().take(TITLE_LENGTH).collect(),
+            title: querent_core::document::unstyled(&summary.title)
+                .chars()
+                .take(TITLE_LENGTH)
+                .collect(),
             agent: line(&asker.id.host),
             project: asker.project_name.clone(),
             branch: line(asker.branch.as_deref().unwrap_or_default()),

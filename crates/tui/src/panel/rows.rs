@@ -1,5 +1,6 @@
 //! The rows of a page, which the cursor moves over.
 
+use querent_core::document::unstyled;
 use querent_core::{Entry, Interview, Kind, Stance, Verdict};
 
 use super::{FieldPurpose, Layer, Panel};
@@ -38,8 +39,9 @@ impl Panel {
             Kind::Number | Kind::Text | Kind::Image => vec![PageRow::Words],
             Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review => {
                 let filter = self.filter.trim().to_lowercase();
-                let fits =
-                    |text: &String| filter.is_empty() || text.to_lowercase().contains(&filter);
+                let fits = |text: &String| {
+                    filter.is_empty() || unstyled(text).to_lowercase().contains(&filter)
+                };
                 let choices = question.choices().iter().enumerate();
                 let shown =
                     choices.filter(|(_, it)| fits(&it.label) || it.description.iter().any(fits));

@@ -96,7 +96,8 @@ impl Panel {
                     self.position().and_then(|at| navigation::status_note(interview, at))
                 && !entry.response.flags.ours
             {
-                self.notice = Some((Tone::Muted, format!("“{}” · {why}", entry.question.name())));
+                self.notice =
+                    Some((Tone::Muted, format!("“{}” · {why}", entry.question.shown_name())));
             }
             self.open(navigation::after(self.page, interview), interview);
             if self.page != Page::Review {

@@ -1,6 +1,7 @@
 //! The interview as a host's own dialogs: a list to pick from, or a box to write in.
 
 use querent_core::assist::{CHIPS, Task};
+use querent_core::document::unstyled;
 use querent_core::{Choice, Draft, Entry, Interview, Kind, Question, text};
 
 use super::wording::{describe, describe_choice, left_behind, summaries, uploads};
@@ -97,12 +98,12 @@ impl Dialogs {
                 };
             }
             (Step::OptionText(_, option, _), Some(Entry { question, response })) => {
-                let label = text::quote(&question.choices()[*option].label);
+                let label = text::quote(&unstyled(&question.choices()[*option].label));
                 let text = response.draft.clarification(*option).unwrap_or_default();
                 return write(format!("Your words for {label}:"), text, question.multiline);
             }
             (Step::AssistPrompt(_, option), Some(Entry { question, response })) => {
-                let label = &question.choices()[*option].label;
+                let label = &*unstyled(&question.choices()[*option].label);
                 let stored = Some(response.unfinished.prompt(*option)).filter(|it| !it.is_empty());
                 return write(
                     format!("Ask about {}:", text::quote(label)),
@@ -229,7 +230,11 @@ fn entered(interview: &Interview) -> Vec<(String, Draft)> {
 fn previews(entry: &Entry) -> impl Iterator<Item = String> {
     let choices = entry.question.choices().iter();
     choices.filter_map(|choice| {
-        Some(format!("Preview of {}:\n{}", choice.label, spoken(choice.preview.as_ref()?)))
+        Some(format!(
+            "Preview of {}:\n{}",
+            unstyled(&choice.label),
+            spoken(choice.preview.as_ref()?)
+        ))
     })
 }
 
@@ -303,7 +308,11 @@ fn row_lead(question: &Question, option: usize) -> String {
     let (earlier, label) = (&question.choices()[..option], &question.choices()[option].label);
     match question.has_row_numbers() {
         true => format!("{}. ", option + 1),
-        false => "•".repeat(1 + earlier.iter().filter(|it| it.label == *label).count()) + " ",
+        false => {
+            "•".repeat(
+                1 + earlier.iter().filter(|it| unstyled(&it.label) == unstyled(label)).count(),
+            ) + " "
+        }
     }
 }
 
@@ -316,7 +325,7 @@ fn assist_rows(
         let row = format!(
             "Ask about {}{}",
             row_lead(&entry.question, option),
-            text::one_line(&choice.label)
+            text::one_line(&unstyled(&choice.label))
         );
         (row, PromptAction::Go(Step::AssistPrompt(position, option)))
     };

@@ -1,5 +1,6 @@
 //! Numbered prompts and typed lines, with no escape codes or redrawing.
 
+use querent_core::document::unstyled;
 use querent_core::{Entry, Interview, Kind, text};
 
 use super::line_meaning::{LineError, assist_command, in_review, on_question};
@@ -179,7 +180,7 @@ impl Plain {
         let has_numbers = question.has_row_numbers();
         let what = match (&self.flow.step, question.kind) {
             (Step::OptionText(_, option, _), _) => {
-                let label = text::one_line(&question.choices()[*option].label);
+                let label = text::one_line(&unstyled(&question.choices()[*option].label));
                 let kept = response
                     .draft
                     .clarification(*option)

@@ -1,5 +1,6 @@
 //! Questions, options and answers as running text.
 
+use querent_core::document::unstyled;
 use querent_core::view::{UnsentKind, answer_in_words};
 use querent_core::{AnswerReport, Content, Conviction, Entry, Interview, Weight, text};
 
@@ -13,7 +14,7 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let listed = navigation::listed_questions(interview);
     let mut lines = Vec::new();
     if position == 0 {
-        lines.extend(interview.meta.title.clone());
+        lines.extend(interview.meta.title.as_deref().map(|it| unstyled(it).into_owned()));
         lines.extend(interview.meta.context.as_deref().map(spoken));
     }
     let place = listed.iter().position(|(at, _)| *at == position).filter(|_| listed.len() > 1);
@@ -23,11 +24,18 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let heading =
         [place.as_deref(), question.section.as_deref(), question.header.as_deref(), weight];
     let heading = heading.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    lines.extend((!heading.is_empty()).then_some(heading));
-    lines.push(format!("{}{}", if question.dangerous { "Dangerous: " } else { "" }, question.text));
+    lines.extend((!heading.is_empty()).then(|| unstyled(&heading).into_owned()));
+    lines.push(format!(
+        "{}{}",
+        if question.dangerous { "Dangerous: " } else { "" },
+        unstyled(&question.text)
+    ));
     lines.extend(navigation::status_note(interview, position));
     let original = response.original.as_ref();
-    lines.extend(original.map(|it| format!("A model reworded this. The agent asked: {}", it.text)));
+    lines.extend(
+        original
+            .map(|it| format!("A model reworded this. The agent asked: {}", unstyled(&it.text))),
+    );
     lines.extend(question.context.as_deref().map(spoken));
     lines.extend(question.range().map(|range| format!("A number {range}.")));
     lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
@@ -39,11 +47,11 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
             .map(|it| format!("Correcting. You sent: {}", indented(&it))),
     );
     if response.decision.is_some() {
-        lines.push(format!("So far: {}", AnswerReport::decided(entry).summary()));
+        lines.push(format!("So far: {}", AnswerReport::decided(entry).unstyled().summary()));
     }
     if entry.has_unconfirmed_draft() {
         let draft = Content::of_draft(question, &response.draft);
-        lines.push(format!("Not confirmed yet: {}", draft.summary()));
+        lines.push(format!("Not confirmed yet: {}", draft.unstyled().summary()));
     }
     // These go with the answer, and may have been written on another surface.
     let own_note = Some(&response.note).filter(|_| response.decision.is_none());
@@ -80,7 +88,11 @@ pub fn accepted(entry: &Entry) -> String {
     let others = navigation::other_options(entry).map(|others| format!(" (instead of {others})"));
     format!(
         "  {}",
-        text::one_line(&format!("{} {answer}{}", entry.question.text, others.unwrap_or_default()))
+        text::one_line(&format!(
+            "{} {answer}{}",
+            unstyled(&entry.question.text),
+            others.unwrap_or_default()
+        ))
     )
 }
 
@@ -97,8 +109,10 @@ pub fn describe_choice(
         (false, _) if question.is_default(choice) => " (default)",
         (false, _) => "",
     };
-    let description = choice.description.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
-    let reason = choice.reason.as_ref().map(|it| format!(" (why: {it})")).unwrap_or_default();
+    let description =
+        choice.description.as_ref().map(|it| format!(": {}", unstyled(it))).unwrap_or_default();
+    let reason =
+        choice.reason.as_ref().map(|it| format!(" (why: {})", unstyled(it))).unwrap_or_default();
     let before = interview.previous_answer(question).filter(|it| it.chose(choice));
     let before = before.map(|it| format!(" (chosen {})", it.date)).unwrap_or_default();
     let origin = if choice.generated { " (generated)" } else { "" };
@@ -108,7 +122,7 @@ pub fn describe_choice(
         .map(|it| format!(" (your words: {})", text::quote(it)));
     format!(
         "{}{advice}{before}{origin}{description}{reason}{}",
-        choice.label,
+        unstyled(&choice.label),
         own.unwrap_or_default()
     )
 }
@@ -121,6 +135,7 @@ pub fn summaries(interview: &Interview) -> Vec<(usize, String)> {
             Some(status) => AnswerReport::sent(entry, status),
             None => AnswerReport::decided(entry),
         };
+        let report = report.unstyled();
         let draft =
             if unsent::unconfirmed(entry).is_some() { "; a draft will not be sent" } else { "" };
         let was =

@@ -23,7 +23,7 @@ pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
         (State::TakenOver, _) => "Asked again by another agent",
         (State::Open, _) => "Left open",
     };
-    format!("{how}: {}", interview.name())
+    format!("{how}: {}", interview.shown_name())
 }
 
 /// Says where to find what was entered and not sent, if there is any.

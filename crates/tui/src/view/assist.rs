@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use querent_core::document::unstyled;
 use querent_core::{Entry, Question};
 
 use super::page_body::{PageBody, field, pointer};
@@ -42,7 +43,7 @@ fn menu(
     );
     for (at, action) in AssistAction::available(position, handle).into_iter().enumerate() {
         let label = match (action, question.choices().get(panel.highlighted_option())) {
-            (AssistAction::Ask, Some(choice)) => format!("Ask about “{}”", choice.label),
+            (AssistAction::Ask, Some(choice)) => format!("Ask about “{}”", unstyled(&choice.label)),
             _ => action.label().to_owned(),
         };
         let tone = if action == current { Tone::Accent } else { Tone::Muted };
@@ -61,7 +62,7 @@ fn conversation(
     handle: &dyn InterviewHandle,
     body: &mut PageBody,
 ) {
-    let label = &entry.question.choices()[option].label;
+    let label = &*unstyled(&entry.question.choices()[option].label);
     body.headline(Line::new(format!("About “{label}”"), Tone::Text.bold()));
     let asked = |prompt: &str, body: &mut PageBody| {
         let prompt = Line::new(prompt, Tone::Muted.bold());

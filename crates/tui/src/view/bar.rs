@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use querent_config::keys::Action;
+use querent_core::document::unstyled;
 use querent_core::{AnswerStatus, Interview, Millis, text};
 
 use super::marks::mark;
@@ -71,7 +72,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         line = line.and(" ", Tone::Text).join(tab).and(format!(" {border}"), Tone::Border);
         columns.push((start..line.width() - 1, page));
     }
-    let title = interview.meta.title.as_deref().map(text::one_line);
+    let title = interview.meta.title.as_deref().map(|it| text::one_line(&unstyled(it)));
     let title = title.filter(|title| line.width() + width(title) + 5 <= room);
     if let Some(title) = &title {
         status = format!("{title} · {status}");
@@ -106,7 +107,7 @@ fn tab(
     };
     let entry = &interview.entries[position];
     let style = Style { struck: entry.response.flags.withdrawn, ..style };
-    let name = Line::new(entry.question.name(), style).shorten(cells);
+    let name = Line::new(entry.question.shown_name(), style).shorten(cells);
     mark(entry, statuses.get(position).copied()).unwrap_or_default().join(name)
 }
 

@@ -8,7 +8,7 @@ use querent_core::{Entry, Interview};
 use super::page_body::{Inset, PageBody};
 use crate::Panel;
 use crate::content::{Layout, LayoutMode, Position, RenderedDocument};
-use crate::line::{Line, Tone};
+use crate::line::Tone;
 use crate::panel::ExpandedContent;
 
 const NARROWEST_SIDE_BY_SIDE: usize = 70;
@@ -70,7 +70,7 @@ pub fn write_expanded(
         }
         _ => (&question.text, panel.contexts(interview)),
     };
-    body.headline(Line::new(name, Tone::Text.bold()));
+    body.headline(crate::content::styled(name, Tone::Text.bold()));
     for (nth, source) in sources.into_iter().enumerate() {
         if nth > 0 {
             body.gap();

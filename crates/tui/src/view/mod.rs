@@ -138,7 +138,7 @@ impl Panel {
         let busy = request.map(|request| (Tone::Accent, request.activity().to_owned()));
         let pasting = self.is_pasting.then(|| (Tone::Accent, "Reading the clipboard…".to_owned()));
         let failure = self.assist.failure.as_ref().map(|(position, why)| {
-            let name = handle.interview().entries[*position].question.name();
+            let name = handle.interview().entries[*position].question.shown_name();
             let about =
                 (self.position() != Some(*position)).then(|| format!("Model help for “{name}”: "));
             (Tone::Error, about.unwrap_or_default() + why)

@@ -9,7 +9,7 @@ use super::content::{list_cells, place_preview};
 use super::page_body::{Inset, PageBody, field, pointer, waiting_field};
 use super::unsent;
 use crate::Panel;
-use crate::content::{Position, RenderedDocument};
+use crate::content::{Position, RenderedDocument, styled};
 use crate::line::{Line, Style, Tone};
 use crate::panel::{FieldPurpose, Layer, PageRow, Passage, Viewport, row_number};
 
@@ -133,7 +133,7 @@ fn label(interview: &Interview, entry: &Entry, position: usize, style: Style) ->
     let choice = &question.choices()[position];
     let is_answer = entry.answer().is_some_and(|answer| answer.selected.contains(&position));
     let mut label =
-        Line::new(&choice.label, style).join(tick(is_answer && question.kind != Kind::Multi));
+        styled(&choice.label, style).join(tick(is_answer && question.kind != Kind::Multi));
     match question.conviction {
         Some(Conviction::Slight) if choice.recommended => {
             label.push("  slightly recommended", Tone::Muted)
@@ -190,7 +190,7 @@ fn wrapped_detail(viewport: &mut Viewport, text: &str, cells: usize) -> Arc<Rend
     if let Some(known) = wrapped.get(text) {
         return known.clone();
     }
-    let document = Arc::new(RenderedDocument::from(Line::new(text, Tone::Muted).wrap(cells)));
+    let document = Arc::new(RenderedDocument::from(styled(text, Tone::Muted).wrap(cells)));
     wrapped.entry(text.to_owned()).or_insert(document).clone()
 }
 

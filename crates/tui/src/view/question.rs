@@ -8,7 +8,7 @@ use querent_core::{
 use super::bar::Bar;
 use super::page_body::{PageBody, field, pointer, waiting_field};
 use super::{options, unsent};
-use crate::content::Position;
+use crate::content::{Position, styled};
 use crate::editor::Editor;
 use crate::layout::TAB_CELLS;
 use crate::line::{Line, Tone, width};
@@ -21,7 +21,7 @@ pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, body: &mut
         return;
     }
     if let Some(title) = interview.meta.title.as_ref().filter(|_| !bar.shows_title) {
-        body.paragraph(Line::new(title, Tone::Muted));
+        body.paragraph(styled(title, Tone::Muted));
     }
     let context = interview.meta.context.as_ref();
     if let Some(context) = panel.context_document(context, body.cells, Position::ALL) {
@@ -40,7 +40,7 @@ pub fn write(
     let Entry { question, response } = entry;
     // A tab shortens a long header, so it is given in full here.
     if let Some(header) = question.header.as_ref().filter(|header| width(header) > TAB_CELLS) {
-        body.paragraph(Line::new(header, Tone::Muted));
+        body.paragraph(styled(header, Tone::Muted));
     }
     let Some(position) = panel.position() else { return };
     let start = body.lines.len();
@@ -50,7 +50,7 @@ pub fn write(
         body.paragraph(Line::new(note, Tone::Warning));
     }
     if let Some(original) = response.original.as_ref().filter(|it| it.text != question.text) {
-        body.paragraph(Line::new(format!("The agent asked: {}", original.text), Tone::Muted));
+        body.paragraph(styled(&format!("The agent asked: {}", original.text), Tone::Muted));
     }
     let above: &[Position] = if options::has_free_side(question, body.cells) {
         &[Position::Above]
@@ -138,11 +138,13 @@ fn headline(Entry { question, response }: &Entry) -> Line {
     let mut line =
         Line::new(if question.dangerous { "Dangerous: " } else { "" }, Tone::Error.bold());
     line = match question.weight {
-        Some(Weight::Minor) => line.and(&question.text, Tone::Text).and("  minor", Tone::Muted),
-        Some(Weight::Critical) => {
-            line.and(&question.text, Tone::Text.bold()).and("  critical", Tone::Warning)
+        Some(Weight::Minor) => {
+            line.join(styled(&question.text, Tone::Text)).and("  minor", Tone::Muted)
         }
-        None => line.and(&question.text, Tone::Text.bold()),
+        Some(Weight::Critical) => {
+            line.join(styled(&question.text, Tone::Text.bold())).and("  critical", Tone::Warning)
+        }
+        None => line.join(styled(&question.text, Tone::Text.bold())),
     };
     if response.original.is_some() {
         line.push("  reworded", Tone::Muted);

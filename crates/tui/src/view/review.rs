@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use querent_core::document::unstyled;
 use querent_core::view::{Unsent, UnsentKind, answer_in_words};
 use querent_core::{AnswerReport, AnswerStatus, Entry, Interview, text};
 
@@ -146,7 +147,7 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
 }
 
 fn name_column<'a>(entries: impl Iterator<Item = &'a Entry>, cells: usize) -> Option<usize> {
-    let widest = entries.map(|entry| width(&entry.question.name())).max();
+    let widest = entries.map(|entry| width(&entry.question.shown_name())).max();
     widest.filter(|widest| *widest <= cells * 2 / 5)
 }
 
@@ -157,7 +158,7 @@ impl Summary {
         let sign = mark(entry, status).unwrap_or_else(|| Line::new("· ", Tone::Muted));
         let lead = pointer(highlighted).join(sign);
         let style: Style = if highlighted { Tone::Accent.bold() } else { Tone::Muted.into() };
-        let name = Line::new(entry.question.name(), style);
+        let name = Line::new(entry.question.shown_name(), style);
         let report = AnswerReport::decided(entry);
         let mut answer = match report.status {
             _ if status == Some(AnswerStatus::Withdrawn) => {
@@ -191,7 +192,7 @@ impl Summary {
                 answer = answer.join(others.shorten(room.max(cells / 2)));
             }
             if entry.question.header.is_some() {
-                answer.push(format!("\n{}", entry.question.text), Tone::Muted);
+                answer.push(format!("\n{}", unstyled(&entry.question.text)), Tone::Muted);
             }
         }
         let draft = unconfirmed(entry);

@@ -79,7 +79,7 @@ pub fn write_list(panel: &Panel, at: usize, interview: &Interview, body: &mut Pa
     for (index, item) in items.iter().enumerate() {
         let highlighted = index == at.min(items.len() - 1);
         let position = item.question.as_ref().and_then(|id| interview.position(id));
-        let name = position.map(|at| format!(" · {}", interview.entries[at].question.name()));
+        let name = position.map(|at| format!(" · {}", interview.entries[at].question.shown_name()));
         let tone = if highlighted { Tone::Accent } else { Tone::Muted };
         let heading = Line::new(format!("{}{}", item.label, name.unwrap_or_default()), tone);
         let text = heading

@@ -254,3 +254,29 @@ fn a_preview_that_does_not_fit_says_how_to_expand_it_on_the_smallest_screen() {
     let question = json!({"question": "Which?", "options": [option]});
     ask(json!([question, "Why?"])).at(40, 12).sees("ctrl+p expand");
 }
+
+#[test]
+fn a_mock_up_without_a_fence_keeps_its_shape_and_scrolls_sideways() {
+    let edge = format!("+{}+", "-".repeat(60));
+    let mut person = previewing(&format!("{edge}\n| Name {:>53} |\n{edge}", "[Save]"));
+    let screen = person.sees("│ | Name  ").sees("Cut off · ctrl+p expand").screen();
+    assert_eq!(screen.matches('›').count(), 3, "{screen}");
+    person.at(40, 12).send(CTRL_P).send(&RIGHT.repeat(3)).sees("[Save] |");
+}
+
+#[test]
+fn code_and_emphasis_are_drawn_in_a_question_and_its_options_and_sent_as_written() {
+    let option =
+        json!({"label": "Use `pnpm`", "description": "**Much** faster on src/*.ts, a/*.ts"});
+    let mut person = ask(json!({"question": "Replace `npm`?", "options": [option, "No"]}));
+    person.sees("Replace npm?").sees("1. Use pnpm").sees("Much faster on src/*.ts, a/*.ts");
+    assert!(painted(&mut person, &[Tone::Code]).contains("<Code>\x1b[1mpnpm"));
+    assert_eq!(person.send("\r").result(), "Replace `npm`?: Use `pnpm`");
+}
+
+/// Work that grew with the square of its length would take many minutes.
+#[test]
+fn a_very_long_paragraph_is_read_to_its_end() {
+    let log: String = (0..20_000).map(|n| format!("at `step` {n}\n")).collect();
+    showing(&log).waits().send(CTRL_P).waits().send(END).sees("at step 19999");
+}

@@ -57,7 +57,11 @@ chips: Array<string>, };
 
 export type Said = { excerpt: string, blocks: Array<Block>, };
 
-export type Card = { id: string, kind: Kind, name: string, header: string | null, text: string, context: Array<Block>, choices: Array<ChoiceContent>, dangerous: boolean, 
+export type Card = { id: string, kind: Kind, name: string, header: string | null, 
+/**
+ * Without Markdown's marks, as are an option's texts. Each has a styled twin if it had any.
+ */
+text: string, styledText: Array<Inline>, context: Array<Block>, choices: Array<ChoiceContent>, dangerous: boolean, 
 /**
  * What a dangerous answer needs typed, unless the person has turned that off.
  */
@@ -71,11 +75,11 @@ premises: Array<string>, earlier: EarlierAnswer | null, allows: AllowedTasks,
  */
 original: string | null, };
 
-export type ChoiceContent = { label: string, 
+export type ChoiceContent = { label: string, styledLabel: Array<Inline>, 
 /**
  * The label, if it is a number. Typing that picks the option.
  */
-number: string | null, description: string | null, preview: Array<Block>, recommended: boolean, reason: string | null, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
+number: string | null, description: string | null, styledDescription: Array<Inline>, preview: Array<Block>, recommended: boolean, reason: string | null, styledReason: Array<Inline>, requiresText: boolean, generated: boolean, wasChosen: boolean, analyses: Array<AnalysisContent>, };
 
 export type EarlierAnswer = { date: string, 
 /**
@@ -241,7 +245,11 @@ language: string,
 /**
  * The number to show beside the first line, if lines are numbered. It is not a source line.
  */
-firstNumber: number | null, codeLines: Array<CodeLine>, };
+firstNumber: number | null, 
+/**
+ * Whether this is a mock-up or a tree, which wrapping would ruin.
+ */
+isTextArt: boolean, codeLines: Array<CodeLine>, };
 
 export type CodeLine = { line: number, text: string, 
 /**

@@ -247,7 +247,7 @@ impl Presenter {
         };
         let (size, palette) = self.view.as_ref()?;
         let lines = panel.draw(handle, *size, now).iter().map(|line| palette.paint(line)).collect();
-        let (title, live) = (interview.name(), interview.is_live());
+        let (title, live) = (interview.shown_name(), interview.is_live());
         // While typing, Ctrl+D deletes.
         let passes = if panel.is_typing() { &["ctrl+c"][..] } else { &["ctrl+c", "ctrl+d"] };
         let passes = if live { passes.to_vec() } else { Vec::new() };

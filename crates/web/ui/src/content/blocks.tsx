@@ -16,6 +16,11 @@ export function Blocks({ blocks }: { blocks: Block[] }): VNode | null {
   ) : null;
 }
 
+/** A question, a label or a description. `inlines` are empty if it has no code or emphasis. */
+export function styled(inlines: Inline[], plain: string): ComponentChild {
+  return inlines.length > 0 ? inlines.map(renderInline) : plain;
+}
+
 /** The block with a diagram, a chart or markup turned into its code, for one that is half written. */
 export function asSource(block: Block): Block {
   if (block.kind !== "fenced" || !("codeLines" in block.body)) return block;
@@ -98,7 +103,7 @@ function renderInline(inline: Inline): ComponentChild {
     case "image":
       return <ContentImage source={inline.source} alt={inline.alt} />;
     case "lineBreak":
-      return <br />;
+      return [<br key="break" />, "\u00a0".repeat(inline.indent)];
     case "checkbox":
       return inline.checked ? "☑ " : "☐ ";
   }

@@ -8,7 +8,7 @@ export function textOf(code: Code): string {
 }
 
 export function CodeBlock({ code }: { code: Code }): VNode {
-  const { codeLines, firstNumber } = code;
+  const { codeLines, firstNumber, isTextArt } = code;
   const source = useMemo(() => textOf(code), [codeLines]);
   // A diff is coloured by the kinds of its lines, and not by a grammar.
   const language = codeLines[0]?.diff ? "" : code.language;
@@ -18,7 +18,7 @@ export function CodeBlock({ code }: { code: Code }): VNode {
   );
   return useMemo(
     () => (
-      <pre dir="ltr">
+      <pre dir="ltr" class={isTextArt ? "art" : undefined} tabIndex={isTextArt ? 0 : undefined}>
         <code>
           {codeLines.map(({ diff, marked }, at) => (
             <span
@@ -35,7 +35,7 @@ export function CodeBlock({ code }: { code: Code }): VNode {
         </code>
       </pre>
     ),
-    [codeLines, firstNumber, highlighted],
+    [codeLines, firstNumber, isTextArt, highlighted],
   );
 }
 

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { Blocks } from "../content/blocks.tsx";
+import { Blocks, styled } from "../content/blocks.tsx";
 import type { Block, Card, Position } from "../wire.generated.ts";
 import { AssistBar } from "./assist-bar.tsx";
 import { Choices, LONG_LIST } from "./choices.tsx";
@@ -72,7 +72,7 @@ export function QuestionCard(props: CardProps): VNode {
           {optionsHint(card) && <span class="hint">{optionsHint(card)}</span>}
         </p>
         <h2 id={titleId} dir="auto">
-          {card.text}
+          {styled(card.styledText, card.text)}
         </h2>
         <div class="body">
           <div>

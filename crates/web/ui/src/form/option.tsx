@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Blocks } from "../content/blocks.tsx";
+import { Blocks, styled } from "../content/blocks.tsx";
 import type { InterviewState } from "../state/interview.ts";
 import { textFor } from "../state/overlay.ts";
 import type { Card, ChoiceContent } from "../wire.generated.ts";
@@ -87,7 +87,7 @@ export function Option({ interview, card, choice, at, canAsk, words }: OptionPro
       >
         <span class="mark" />
         <span>
-          <span class="label">{choice.label}</span>{" "}
+          <span class="label">{styled(choice.styledLabel, choice.label)}</span>{" "}
           {choice.recommended && (
             <span class={card.conviction === "slight" ? "badge" : "badge advice"}>
               {card.conviction ? ADVICE[card.conviction] : "Recommended"}
@@ -97,8 +97,12 @@ export function Option({ interview, card, choice, at, canAsk, words }: OptionPro
           {choice.wasChosen && (
             <span class="badge earlier">You chose this on {card.earlier?.date}</span>
           )}
-          {choice.description && <span class="detail">{choice.description}</span>}
-          {choice.reason && <span class="detail">Why: {choice.reason}</span>}
+          {choice.description && (
+            <span class="detail">{styled(choice.styledDescription, choice.description)}</span>
+          )}
+          {choice.reason && (
+            <span class="detail">Why: {styled(choice.styledReason, choice.reason)}</span>
+          )}
         </span>
       </button>
       <Blocks blocks={choice.preview} />
