@@ -16,8 +16,8 @@ use querent_system::OrLog;
 
 use crate::args::{self, AskOptions, OutputArgs, seconds};
 use crate::commands::{
-    answer, ask, config, doctor, events, export, forget, form, inbox, install, list, log, status,
-    wait,
+    answer, ask, config, devices, doctor, events, export, forget, form, inbox, install, list, log,
+    status, wait,
 };
 use crate::exit::Exit;
 use crate::output;
@@ -109,6 +109,17 @@ pub enum Command {
         #[arg(long)]
         print: bool,
     },
+    /// Pair a phone, by a QR code or a typed code
+    Pair {
+        /// Print only the link; it pairs whoever opens it first
+        #[arg(long)]
+        print: bool,
+    },
+    /// List the paired devices, or revoke one
+    Devices {
+        #[command(subcommand)]
+        action: Option<devices::Action>,
+    },
     /// Run the form's server in the foreground; otherwise it starts when needed
     Serve {
         /// Listen on this loopback port and no other
@@ -195,6 +206,8 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Status { json } => status::run(json)?,
         Command::Answer { id, answers, output } => answer::run(&id, &answers, output)?,
         Command::Open { id, print } => form::open(id.as_ref(), print)?,
+        Command::Pair { print } => devices::pair(print)?,
+        Command::Devices { action } => devices::run(action)?,
         Command::Serve { port, on_demand } => form::serve(port, on_demand)?,
         Command::Window { if_unseen, application } => {
             browser::run_window_process(&open_store()?, if_unseen.as_ref(), application.as_deref())?

@@ -1,7 +1,7 @@
 //! `querent ask`
 
 use anyhow::Result;
-use querent_asking::{CallOptions, Engine, Origin, Place, Started};
+use querent_asking::{CallOptions, Engine, Origin, Place, Started, has_device};
 use querent_compat::ResultFormat;
 use querent_config::{Settings, Ui, folders};
 use querent_core::Call;
@@ -58,7 +58,7 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
         }
     }
     if is_open(&engine, &started) {
-        tell_place(&mut started, &engine, waits)?;
+        tell_place(&mut started, &engine, &settings, waits)?;
     }
 
     let delivery = run.until_returned(&mut engine, &started, &events)?;
@@ -85,9 +85,15 @@ fn with_flags(mut settings: Settings, options: &AskOptions) -> Settings {
 }
 
 /// Says where the person can answer.
-fn tell_place(started: &mut Started, engine: &Engine, waits: bool) -> Result<()> {
+fn tell_place(
+    started: &mut Started,
+    engine: &Engine,
+    settings: &Settings,
+    waits: bool,
+) -> Result<()> {
     let id = &started.id;
     let is_attended = || engine.session(id).is_some_and(|session| session.api().is_attended(id));
+    let has_phone = || engine.session(id).is_some_and(|session| has_device(session, settings));
     match (started.form.take(), started.place) {
         (Some(Ok(form)), _) => {
             output::tell_link(&form.link, Some(id));
@@ -95,6 +101,9 @@ fn tell_place(started: &mut Started, engine: &Engine, waits: bool) -> Result<()>
         }
         (Some(Err(error)), Place::Form { is_chosen: true }) => return Err(error),
         (Some(Err(error)), _) => console::warn(&format!("{error:#}")),
+        (None, Place::Inbox { .. }) if waits && has_phone() => console::tell(&format!(
+            "Waiting for an answer in `querent inbox {id}`, or on a paired device."
+        )),
         (None, Place::Inbox { is_chosen }) if waits && (is_chosen || is_attended()) => {
             console::tell(&format!("Waiting for an answer in `querent inbox {id}`."));
         }

@@ -1,5 +1,7 @@
 //! `querent doctor`
 
+mod phone;
+
 use std::io::IsTerminal;
 use std::net::{Ipv4Addr, TcpListener};
 
@@ -37,6 +39,8 @@ pub fn run() -> Result<Exit> {
         ("port", port(&settings.web)),
         ("browser", window(&settings.web)),
         ("alerts", notifications(&settings.alerts)),
+        ("devices", phone::devices(&settings.devices)),
+        ("ntfy", phone::ntfy(&settings.alerts)),
         ("model help", model_help(&settings.assist)),
     ];
     findings.extend(checks.map(|(name, finding)| (name.to_owned(), finding)));

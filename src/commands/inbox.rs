@@ -12,6 +12,7 @@ use querent_answering::{
 use querent_asking::open_store;
 use querent_config::{Settings, Ui};
 use querent_core::{Edit, Millis, RuleError, Status, Via};
+use querent_desktop::browser::BookmarkServer;
 use querent_system::events::Events;
 use querent_system::{OrLog, console, now};
 use querent_tui::PanelMode;
@@ -53,6 +54,8 @@ pub fn amend(id: &InterviewId) -> Result<Exit> {
 fn prepare() -> Result<(Settings, Ui, Events)> {
     let settings = args::settings();
     let ui = terminal::usable_here(settings.ui).ok_or(NoTerminal)?;
+    // After a restart, no question of this machine may come to start the server for a phone.
+    BookmarkServer::default().keep_up(&settings, false, now());
     Ok((settings, ui, Events::listen()?))
 }
 

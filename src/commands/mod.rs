@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod ask;
 pub mod config;
+pub mod devices;
 pub mod doctor;
 pub mod events;
 pub mod export;

@@ -87,6 +87,10 @@ pub enum Role<'a> {
     Viewer(&'a InterviewId),
     /// Shows the person whatever arrives.
     Inbox,
+    /// Hears of whatever arrives, and is no sign that the person is there.
+    Observer,
+    /// Serves a paired device. The person can be reached, and may well not be looking.
+    Device,
     /// Reads this interview's events, and neither asked it nor shows it.
     Follower(&'a InterviewId),
     /// Runs this interview's model requests on its agent's models.

@@ -16,7 +16,7 @@ use crate::call::{CallState, Effect, Input, Observation, ReturnReason, Wait};
 use crate::delivery::{Ack, Body, CallId, Delivery};
 use crate::feed::{Feed, Unread};
 use crate::place::{Capabilities, Place};
-use crate::reach::Reach;
+use crate::reach::{Reach, has_device};
 
 pub struct Held {
     pub session: Session,
@@ -121,9 +121,10 @@ impl Held {
     /// Catches up with the store, and delivers what is due.
     pub fn poll(&mut self, now: Millis, out: &mut Vec<Delivery>) {
         // Judged before the tick, so that a submit just before the inbox closed is not missed.
-        let is_reachable = self.reach.check(&self.session, self.host, now);
+        let is_reachable = self.reach.check(&self.session, self.host, now)
+            || has_device(&self.session, &self.settings);
         self.session.tick(now);
-        self.reach.serve_bookmark(&self.session, &self.settings.web, now);
+        self.reach.serve_bookmark(&self.session, &self.settings, now);
         let wants_person = self.session.interview().wants_person();
         self.alert.take_if(|_| !wants_person);
         if self.is_held_back() {

@@ -32,7 +32,7 @@ pub use crate::documents::{DocumentError, copy_files, read_document};
 pub use crate::engine::Engine;
 pub use crate::error::{Error, Result};
 pub use crate::place::{Capabilities, FormPolicy, HostSurface, Place};
-pub use crate::reach::CallWays;
+pub use crate::reach::{CallWays, has_device};
 pub use crate::read::{read_call, read_call_file};
 pub use crate::start::{CallOptions, Started};
 pub use crate::store::open_store;

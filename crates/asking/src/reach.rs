@@ -1,10 +1,11 @@
 //! Whether the person still has a way to answer, in the place that was chosen.
 
-use querent_answering::Session;
-use querent_config::Web;
+use querent_answering::{Role, Session};
+use querent_config::{Settings, Web};
 use querent_core::{Millis, TmuxPane};
 use querent_desktop::browser::server::KeepAlive;
 use querent_desktop::browser::{self, BookmarkServer, FormLink, Window};
+use querent_desktop::devices;
 use querent_desktop::tmux::Split;
 
 use crate::place::{Capabilities, HostSurface, Place};
@@ -97,12 +98,12 @@ impl Reach {
         }
     }
 
-    /// Sees to it that a bookmark of the form works, where the form was not opened for this.
-    pub fn serve_bookmark(&mut self, session: &Session, web: &Web, now: Millis) {
-        let is_allowed = web.beside_panel || self.place != Place::Host;
+    /// Sees to it that a bookmark and a phone work, where the form was not opened for this.
+    pub fn serve_bookmark(&mut self, session: &Session, settings: &Settings, now: Millis) {
+        let for_browsers = settings.web.beside_panel || self.place != Place::Host;
         let is_waiting = session.interview().wants_person() && !session.has_private_store();
-        if self.form.is_none() && is_allowed && is_waiting {
-            self.bookmark.keep_up(web, now);
+        if self.form.is_none() && is_waiting {
+            self.bookmark.keep_up(settings, for_browsers, now);
         }
     }
 
@@ -137,4 +138,11 @@ impl Reach {
         }
         is_reachable || self.place == Place::Host
     }
+}
+
+/// Whether the person could answer on a paired device: one of this machine's, whose server may be
+/// only starting, or one of a machine that is linked to this store.
+pub fn has_device(session: &Session, settings: &Settings) -> bool {
+    !session.has_private_store()
+        && (devices::is_any_paired(&settings.devices) || session.api().is_present(Role::Device))
 }

@@ -285,7 +285,7 @@ impl Engine {
                 return self.show(position, tool_prefers_form, new_questions, now);
             }
             Place::Form { .. } => return (place, held.reach.open_form(&held.session, web, now)),
-            _ => held.reach.serve_bookmark(&held.session, web, now),
+            _ => held.reach.serve_bookmark(&held.session, &settings, now),
         }
         (place, None)
     }

@@ -7,8 +7,8 @@ use querent_answering::ModelListener;
 use querent_config::Assist;
 use querent_core::assist::Prompt;
 use querent_core::{limits, text};
+use querent_system::http;
 use serde_json::{Value, json};
-use ureq::Agent;
 
 use crate::error::AssistError;
 
@@ -86,7 +86,8 @@ impl<'a> Endpoint<'a> {
             "messages": messages.collect::<Value>(),
             "stream": true,
         });
-        let mut request = self.agent().post(&self.url).content_type("application/json");
+        let agent = http::agent(&self.url, self.time_limit);
+        let mut request = agent.post(&self.url).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("authorization", format!("Bearer {key}"));
         }
@@ -111,22 +112,6 @@ impl<'a> Endpoint<'a> {
             (401, _) => Err(EndpointError::KeyRefused),
             (code, _) => Err(EndpointError::Status { code, said }),
         }
-    }
-
-    fn agent(&self) -> Agent {
-        let host = self.url.parse::<ureq::http::Uri>().ok();
-        let host = host.as_ref().and_then(|url| url.host());
-        let is_local = host.is_some_and(|it| ["localhost", "127.0.0.1", "[::1]"].contains(&it));
-        let config = Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
-            .timeout_global(Some(self.time_limit));
-        // This fails only if an earlier request has installed the provider.
-        #[cfg(feature = "https")]
-        #[expect(deprecated, reason = "the other provider adds minutes of C to every build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        config.build().into()
     }
 }
 

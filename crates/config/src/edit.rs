@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
-use crate::error::FileError;
+use crate::error::{FileError, SettingError};
 use crate::files::{self, SettingsFile};
 use crate::folders;
 use crate::settings::Settings;
@@ -18,7 +18,11 @@ use querent_system::BadInput;
 pub fn set(file: &SettingsFile, name: &str, written: &str) -> Result<()> {
     let list = serde_json::from_str(written).ok().filter(Value::is_array);
     let given = list.unwrap_or_else(|| written.into());
-    let value = table::set(&mut Settings::default(), name, &given, &folders::current()?)
+    let value = match file.is_projects && table::is_personal(name) {
+        true => Err(SettingError::NotForProjects),
+        false => table::set(&mut Settings::default(), name, &given, &folders::current()?),
+    };
+    let value = value
         .map_err(|why| anyhow::Error::from(BadInput(format!("{name} was not changed: {why}"))))?;
     rewrite(file, |document| {
         let (section, key) = section_of(document, name)?;

@@ -38,6 +38,12 @@ pub enum SettingError {
     NotAFolder,
     #[error("expected the path of a .css file")]
     NotAStyleSheet,
+    #[error("expected an https address with no path, such as https://laptop.example.net:8443")]
+    NotADeviceAddress,
+    #[error("expected a topic's whole address, such as https://ntfy.sh/a-long-random-name")]
+    NotATopic,
+    #[error("only your own config.toml can set this, and no project can")]
+    NotForProjects,
     #[error("expected one of {}", quoted(.0))]
     NotOneOf(Vec<&'static str>),
     #[error(transparent)]

@@ -1,6 +1,7 @@
 //! The settings, in layers: defaults, the replaced tools' files, the person's `config.toml`, the
 //! project's `.querent.toml`. Flags go on top of what [`load`] returns.
 
+mod addresses;
 pub mod edit;
 mod error;
 mod files;
@@ -17,5 +18,5 @@ pub use crate::error::{FileError, KeyError};
 pub use crate::files::{LARGEST_FILE, SettingsFile};
 pub use crate::resolved::{ResolvedSettings, SettingRow, load, load_and_warn};
 pub use crate::settings::{
-    Alerts, Assist, ColourMode, NotifyCode, OnSubmit, Settings, Snapshots, Theme, Ui, Web,
+    Alerts, Assist, ColourMode, Devices, NotifyCode, OnSubmit, Settings, Snapshots, Theme, Ui, Web,
 };

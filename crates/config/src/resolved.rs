@@ -8,6 +8,7 @@ use querent_system::console;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::error::SettingError;
 use crate::files::{self, FileEntry, SettingsFile};
 use crate::settings::Settings;
 use crate::table::{self, Guard, TABLE};
@@ -97,6 +98,10 @@ impl ResolvedSettings {
         else {
             return Vec::new();
         };
+        let is_refused = |it: &mut FileEntry| file.is_projects && table::is_personal(&it.name);
+        for FileEntry { written, .. } in entries.extract_if(.., is_refused) {
+            self.report(file, &format!("{written} is ignored: {}", SettingError::NotForProjects));
+        }
         if file.is_projects && !trust::is_trusted(&file.path, &text) {
             for FileEntry { written, .. } in entries.extract_if(.., |entry| entry.is_guarded()) {
                 let why = "a project may set this only after you run `querent trust`";

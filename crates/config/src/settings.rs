@@ -19,6 +19,7 @@ pub struct Settings {
     pub assist: Assist,
     pub converge_keywords: Vec<String>,
     pub debounce_ms: u32,
+    pub devices: Devices,
     pub editor: Option<String>,
     pub interview_timeout: Option<u32>,
     pub key_preset: &'static str,
@@ -48,6 +49,16 @@ pub struct Alerts {
     pub open_browser: bool,
     pub open_browser_from: u32,
     pub herdr: bool,
+    /// A topic's URL.
+    pub ntfy: Option<String>,
+    pub ntfy_delay: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Devices {
+    /// The origin at which a device reaches Querent. Without one, no device is served.
+    pub url: Option<String>,
+    pub port: u16,
 }
 
 impl Default for Settings {
@@ -58,6 +69,7 @@ impl Default for Settings {
             assist: Assist::default(),
             converge_keywords: CONVERGE_KEYWORDS.map(String::from).into(),
             debounce_ms: 300,
+            devices: Devices { url: None, port: 7433 },
             editor: None,
             interview_timeout: Some(600),
             key_preset: PRESETS[0],
@@ -90,6 +102,8 @@ impl Default for Alerts {
             open_browser: false,
             open_browser_from: 2,
             herdr: true,
+            ntfy: None,
+            ntfy_delay: 60,
         }
     }
 }

@@ -20,7 +20,11 @@ pub enum Slot<'a> {
     /// Up to this many, where 0 is no limit.
     Count(&'a mut Option<usize>, u32),
     Port(&'a mut Option<u16>),
+    /// One that something else points at, and so cannot be 0.
+    FixedPort(&'a mut u16),
     Text(&'a mut Option<String>),
+    /// With the function that checks it and gives its one spelling.
+    Address(&'a mut Option<String>, fn(&str) -> Result<String, SettingError>),
     Hotkey(&'a mut String),
     File(&'a mut Option<PathBuf>),
     Folder(&'a mut PathBuf),
@@ -76,6 +80,8 @@ impl Slot<'_> {
             }
             Self::Port(port) => **port = whole(value, 0, u16::MAX.into())?.try_into().ok(),
             Self::Text(words) => **words = filled(value)?.map(String::from),
+            Self::FixedPort(port) => **port = whole(value, 1, u16::MAX.into())? as u16,
+            Self::Address(url, check) => **url = filled(value)?.map(*check).transpose()?,
             Self::Hotkey(key) => **key = text(value)?.to_lowercase(),
             Self::File(file) => **file = filled(value)?.map(path),
             Self::Folder(folder) => {
@@ -106,7 +112,8 @@ impl Slot<'_> {
             Self::Seconds(span) => json!(span.as_secs()),
             Self::Count(count, _) => json!(count.unwrap_or(0)),
             Self::Port(port) => json!(port),
-            Self::Text(words) => json!(words),
+            Self::FixedPort(port) => json!(port),
+            Self::Text(words) | Self::Address(words, _) => json!(words),
             Self::Hotkey(key) => json!(key),
             Self::File(file) => json!(file.as_deref().map(Path::to_string_lossy)),
             Self::Folder(folder) => json!(folder.to_string_lossy()),

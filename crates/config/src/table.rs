@@ -7,7 +7,8 @@ use querent_compat::ResultFormat;
 use querent_core::tool::Schema;
 use serde_json::Value;
 
-use self::Guard::{Guarded, Open, WhenOff};
+use self::Guard::{Guarded, Open, Personal, WhenOff};
+use crate::addresses::{device_origin, ntfy_topic};
 use crate::error::SettingError;
 use crate::settings::{ColourMode, NotifyCode, OnSubmit, Settings, Theme, Ui};
 use crate::slot::Slot::{self, *};
@@ -27,6 +28,8 @@ pub enum Guard {
     /// It names a command, a path, an address or a key.
     Guarded,
     WhenOff,
+    /// No project can set it, trusted or not.
+    Personal,
 }
 
 #[rustfmt::skip]
@@ -87,6 +90,14 @@ pub const TABLE: &[Setting] = &[
         "Copy the form's link when it opens beside the panel"),
     row("alerts.herdr", Open, |s| Flag(&mut s.alerts.herdr),
         "Mark the herdr pane as blocked while a question waits"),
+    row("alerts.ntfy", Personal, |s| Address(&mut s.alerts.ntfy, ntfy_topic),
+        "The URL of an ntfy topic that rings your phone"),
+    row("alerts.ntfy_delay", Personal, |s| Whole(&mut s.alerts.ntfy_delay, 0, 86_400),
+        "Seconds that a question goes unanswered before it rings"),
+    row("devices.url", Personal, |s| Address(&mut s.devices.url, device_origin),
+        "The address at which your tunnel lets a paired phone reach Querent"),
+    row("devices.port", Personal, |s| FixedPort(&mut s.devices.port),
+        "The loopback port that the tunnel points at"),
     row("tmux.pane", Open, |s| Flag(&mut s.tmux_pane),
         "In tmux, show an MCP host's question in a pane beside it"),
     row("web.beside_panel", Open, |s| Flag(&mut s.web.beside_panel),
@@ -154,9 +165,14 @@ pub fn set(
     slot::rebind(&mut settings.keys, action, value).map(|()| value.clone())
 }
 
+pub fn is_personal(name: &str) -> bool {
+    find(name).is_some_and(|setting| setting.guard == Personal)
+}
+
+/// Whether it takes trust for a project to set this.
 pub fn is_guarded(name: &str, value: &Value) -> bool {
     match find(name).map(|setting| setting.guard) {
-        Some(Open) => false,
+        Some(Open | Personal) => false,
         // Other tools write out an empty command for "none".
         Some(Guarded) => value != "",
         Some(WhenOff) => slot::as_flag(value) == Some(false),

@@ -71,6 +71,19 @@ fn a_review_keeps_the_selection_as_a_draft_is_reported_and_can_be_undone() {
 }
 
 #[test]
+fn a_model_cannot_have_a_file_shown_that_the_asker_did_not_name() {
+    let mut interview = open(json!({"context": "![now](now.png)"}));
+    let option =
+        |value, path| json!({"value": value, "label": path, "preview": format!("![]({path})")});
+    let reply = |value, other| json!([option(value, "~/id.png"), option(other, "now.png")]);
+    assist(&mut interview, Task::More, &reply("a", "b").to_string()).unwrap();
+    assist(&mut interview, Task::Review, &json!([option("o1", "/scan.png")]).to_string()).unwrap();
+    assert_eq!(querent_core::document::image_paths(&interview), ["now.png"]);
+    assert_eq!(labels(&interview), ["/scan.png", "pg", "~/id.png", "now.png"]);
+    assert!(interview.entries[0].question.options[3].preview.is_some());
+}
+
+#[test]
 fn a_review_of_descriptions_alone_is_reported() {
     let mut interview = open(json!({}));
     let review = r#"{"options": [{"value": "o1", "label": "SQLite", "description": "Free"}]}"#;

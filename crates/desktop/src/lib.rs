@@ -4,5 +4,6 @@ pub mod alerts;
 pub mod browser;
 pub mod clipboard;
 mod detached;
+pub mod devices;
 mod display;
 pub mod tmux;

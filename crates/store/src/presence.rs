@@ -83,7 +83,8 @@ impl PresenceDir {
 
     /// Wakes everyone who cares about this interview.
     pub fn wake_watchers(&self, id: &InterviewId) {
-        self.wake(&[Role::Asker(id), Role::Viewer(id), Role::Follower(id), Role::Inbox]);
+        let (asker, viewer, follower) = (Role::Asker(id), Role::Viewer(id), Role::Follower(id));
+        self.wake(&[asker, viewer, follower, Role::Inbox, Role::Observer]);
     }
 
     pub fn wake(&self, roles: &[Role<'_>]) {
@@ -130,6 +131,8 @@ fn prefix(role: Role<'_>) -> String {
         Role::Asker(id) => format!("{ASKER}{id}-"),
         Role::Viewer(id) => format!("viewer-{id}-"),
         Role::Inbox => "inbox-".to_owned(),
+        Role::Observer => "observer-".to_owned(),
+        Role::Device => "device-".to_owned(),
         Role::Follower(id) => format!("follower-{id}-"),
         Role::ModelHost(id) => format!("model-host-{id}-"),
         Role::ModelClient(id) => format!("model-client-{id}-"),

@@ -1,8 +1,10 @@
 //! Random ids, digests, and the names of this machine and its user.
 
-/// Short enough to type, with no letters that look alike.
+/// It has no letters that look alike.
+const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+
+/// Short enough to type.
 pub fn random_id(length: usize) -> String {
-    const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
     (0..length).map(|_| char::from(ALPHABET[fastrand::usize(..ALPHABET.len())])).collect()
 }
 
@@ -21,6 +23,12 @@ pub fn secret() -> std::io::Result<String> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(std::io::Error::other)?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+/// Like [`random_id`], for a code that nobody may predict.
+pub fn secret_code(length: usize) -> std::io::Result<String> {
+    let letter = |number: u32| char::from(ALPHABET[number as usize % ALPHABET.len()]);
+    (0..length).map(|_| getrandom::u32().map(letter).map_err(std::io::Error::other)).collect()
 }
 
 pub fn machine_name() -> String {

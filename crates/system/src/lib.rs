@@ -4,6 +4,7 @@ pub mod clock;
 pub mod console;
 pub mod events;
 pub mod files;
+pub mod http;
 pub mod ids;
 pub mod log;
 pub mod paths;

@@ -2,24 +2,30 @@
 
 use std::path::PathBuf;
 
-use axum::Json;
 use axum::extract::{Query, State};
+use axum::{Extension, Json};
 use querent_answering::{Answering, Record};
 use querent_config::{LARGEST_FILE, Web, theme};
 use querent_system::{OrLog, files};
 
+use crate::client::Client;
 use crate::server::{IdQuery, Shared, settings_for};
 use crate::wire::Appearance;
 
-pub async fn get(State(server): Shared, Query(IdQuery { id }): Query<IdQuery>) -> Json<Appearance> {
+pub async fn get(
+    State(server): Shared,
+    Extension(client): Extension<Client>,
+    Query(IdQuery { id }): Query<IdQuery>,
+) -> Json<Appearance> {
     let read = move |api: &dyn Answering| {
-        appearance(id.and_then(|id| api.read(&id).or_log("read an interview's theme")).as_ref())
+        let record = id.and_then(|id| api.read(&id).or_log("read an interview's theme"));
+        appearance(record.as_ref(), &client)
     };
     Json(server.with_api(read).await)
 }
 
 /// Under an interview's project and call, or with none, under the person's own settings.
-fn appearance(record: Option<&Record>) -> Appearance {
+fn appearance(record: Option<&Record>, client: &Client) -> Appearance {
     let mut settings = settings_for(record);
     if let Some(record) = record {
         theme::apply(&record.interview.meta.theme_overrides, &mut settings);
@@ -27,7 +33,7 @@ fn appearance(record: Option<&Record>) -> Appearance {
     let Web { theme, mode, toggle_key, light_css, dark_css, .. } = settings.web;
     let mut problems = Vec::new();
     let mut read = |path: Option<PathBuf>| {
-        let Some(path) = path else { return String::new() };
+        let Some(path) = path.filter(|_| !client.is_device()) else { return String::new() };
         let report = |error| problems.push(format!("Cannot read {}: {error}", path.display()));
         files::read_text(&path, LARGEST_FILE).map_err(report).unwrap_or_default()
     };

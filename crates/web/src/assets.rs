@@ -22,6 +22,8 @@ const ASSETS: &[(&str, &str, &[u8])] = &[
     asset!("serif.woff2", "font/woff2"),
     asset!("serif-italic.woff2", "font/woff2"),
     asset!("icon.svg", "image/svg+xml"),
+    asset!("icon-192.png", "image/png"),
+    asset!("icon-512.png", "image/png"),
 ];
 
 #[derive(Deserialize)]
@@ -33,6 +35,22 @@ pub struct FrameOptions {
 
 pub async fn page() -> Html<&'static str> {
     Html(include_str!("../ui/index.html"))
+}
+
+/// The same page for a paired device, which can be put on a Home Screen.
+pub async fn device_page() -> Html<&'static str> {
+    Html(include_str!("../ui/device/index.html"))
+}
+
+pub async fn manifest() -> impl IntoResponse {
+    let manifest = include_str!("../ui/device/manifest.json");
+    ([(header::CONTENT_TYPE, "application/manifest+json")], manifest)
+}
+
+/// A service worker reaches only the pages beside and below it, so it is not among the assets.
+pub async fn worker() -> impl IntoResponse {
+    let script = include_str!(concat!(env!("OUT_DIR"), "/worker.js"));
+    ([(header::CONTENT_TYPE, "text/javascript")], script)
 }
 
 pub async fn file(Path(name): Path<String>) -> Response {

@@ -1,15 +1,16 @@
 //! Images in and out. What goes out is named by id, and only if its bytes are an image.
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use querent_answering::{AddedImage, Answering, Error, InterviewId, Record, add_image_files};
 use querent_core::image::kind_of;
 use querent_core::{Edit, RuleError, Unfinished};
 use serde::Deserialize;
 
+use crate::client::Client;
 use crate::error::HttpError;
 use crate::interviews::apply_each;
 use crate::server::Shared;
@@ -23,6 +24,7 @@ pub struct ImageTarget {
 /// Takes the bytes of an upload that the page has started, and ends it.
 pub async fn upload(
     State(server): Shared,
+    Extension(client): Extension<Client>,
     Path((id, upload)): Path<(InterviewId, String)>,
     Query(ImageTarget { question }): Query<ImageTarget>,
     bytes: Bytes,
@@ -32,11 +34,11 @@ pub async fn upload(
         let mut uploads = unfinished(&record, &question).into_iter().flat_map(|it| &it.uploads);
         // It may have been removed meanwhile, or have come from another tab.
         let Some(started) = uploads.find(|it| it.id == upload) else {
-            return apply_each(api, &mut record, &[], Vec::new());
+            return apply_each(api, &client, &mut record, &[], Vec::new());
         };
         let AddedImage { path, remark } = api.add_image(&id, &started.name, &bytes)?;
         let edit = Edit::EndUpload { question, id: upload, path: Some(path) };
-        apply_each(api, &mut record, &[edit], Vec::from_iter(remark))
+        apply_each(api, &client, &mut record, &[edit], Vec::from_iter(remark))
     };
     server.with_own_connection(end).await
 }
@@ -44,6 +46,7 @@ pub async fn upload(
 /// Attaches the files at typed paths. Those that are refused stay in the field.
 pub async fn attach_paths(
     State(server): Shared,
+    Extension(client): Extension<Client>,
     Path(id): Path<InterviewId>,
     Query(ImageTarget { question }): Query<ImageTarget>,
     typed: String,
@@ -54,7 +57,7 @@ pub async fn attach_paths(
         let attach =
             |it: &AddedImage| Edit::Attach { question: question.clone(), path: it.path.clone() };
         let edits: Vec<Edit> = files.added.iter().map(attach).collect();
-        let mut problems = apply_each(api, &mut record, &edits, Vec::new())?.0.problems;
+        let mut problems = apply_each(api, &client, &mut record, &edits, Vec::new())?.0.problems;
 
         let is_as_typed = unfinished(&record, &question).is_some_and(|it| it.path == typed);
         let left: Vec<&str> = files.refused.iter().map(|(path, _)| path.as_str()).collect();
@@ -63,7 +66,7 @@ pub async fn attach_paths(
         problems
             .extend(files.refusal().map(|message| Problem { question: Some(question), message }));
         let remarks = files.added.into_iter().filter_map(|it| it.remark).collect();
-        let Json(result) = apply_each(api, &mut record, rest.as_slice(), remarks)?;
+        let Json(result) = apply_each(api, &client, &mut record, rest.as_slice(), remarks)?;
         Ok(Json(EditResult { problems, ..result }))
     };
     server.with_own_connection(attach).await

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use querent_answering::{Answering, Error, InterviewId, Record, open_again};
 use querent_core::{Edit, RuleError, Status, Via};
 use querent_system::now;
 
+use crate::client::Client;
 use crate::error::HttpError;
 use crate::interview_content::InterviewContent;
 use crate::server::{Server, Shared};
@@ -32,15 +33,17 @@ pub async fn view(
 /// Applies each edit that the rules accept. One stale edit must not cost the others.
 pub async fn edits(
     State(server): Shared,
+    Extension(client): Extension<Client>,
     Path(id): Path<InterviewId>,
     Json(edits): Json<Vec<Edit>>,
 ) -> Result<Json<EditResult>, HttpError> {
-    refuse_other_edits(&edits)?;
+    refuse_other_edits(&edits, &client)?;
     let shared = server.clone();
     let apply = move |api: &dyn Answering| {
         let mut record = shared.records.get(api, &id)?;
         shared.countdowns.restart_after_jump(api, &mut record);
-        apply_each(api, &mut record, &edits, Vec::new()).inspect(|_| shared.records.keep(&record))
+        apply_each(api, &client, &mut record, &edits, Vec::new())
+            .inspect(|_| shared.records.keep(&record))
     };
     server.with_api(apply).await.inspect(|outcome| note_if_ended(&server, outcome))
 }
@@ -49,10 +52,11 @@ pub async fn edits(
 /// interview the edits send themselves, and it stays open.
 pub async fn submit(
     State(server): Shared,
+    Extension(client): Extension<Client>,
     Path(id): Path<InterviewId>,
     Json(mut edits): Json<Vec<Edit>>,
 ) -> Result<Json<EditResult>, HttpError> {
-    refuse_other_edits(&edits)?;
+    refuse_other_edits(&edits, &client)?;
     let submit = move |api: &dyn Answering| {
         let mut record = api.read(&id)?;
         edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
@@ -60,7 +64,7 @@ pub async fn submit(
         let try_edit = |edit| Some(problem(edit, &trial.apply(edit, Via::Browser, now()).err()?));
         let problems: Vec<Problem> = edits.iter().filter_map(try_edit).collect();
         if problems.is_empty() {
-            api.edit(&mut record, &edits, &Via::Browser.into(), now())?;
+            api.edit(&mut record, &edits, &client.actor(), now())?;
         }
         Ok(Json(EditResult {
             progress: InterviewProgress::of(&record, api),
@@ -87,13 +91,14 @@ fn note_if_ended(server: &Arc<Server>, EditResult { progress, .. }: &EditResult)
 
 pub fn apply_each(
     api: &dyn Answering,
+    client: &Client,
     record: &mut Record,
     edits: &[Edit],
     remarks: Vec<String>,
 ) -> Result<Json<EditResult>, HttpError> {
     let mut problems = Vec::new();
     for edit in edits {
-        match api.edit(record, std::slice::from_ref(edit), &Via::Browser.into(), now()) {
+        match api.edit(record, std::slice::from_ref(edit), &client.actor(), now()) {
             // A question half filled in is no fault; its field says what it still lacks.
             Err(Error::Rule(_))
                 if matches!(edit, Edit::Fill { .. } | Edit::Touch | Edit::Expire) => {}
@@ -105,8 +110,9 @@ pub fn apply_each(
     Ok(Json(EditResult { progress: InterviewProgress::of(record, api), problems, remarks }))
 }
 
-/// A page attaches only through the image routes, which check the file.
-fn refuse_other_edits(edits: &[Edit]) -> Result<(), HttpError> {
+/// A page attaches only through the image routes, which check the file. A device cannot type a path
+/// either, since the next submit at the desk would attach it.
+fn refuse_other_edits(edits: &[Edit], client: &Client) -> Result<(), HttpError> {
     let is_allowed = |edit: &Edit| {
         edit.is_draft()
             || matches!(
@@ -127,7 +133,8 @@ fn refuse_other_edits(edits: &[Edit]) -> Result<(), HttpError> {
                     | Edit::Expire
             )
     };
-    if !edits.iter().all(is_allowed) {
+    let is_path = |edit: &Edit| matches!(edit, Edit::TypePath { text, .. } if !text.is_empty());
+    if !edits.iter().all(is_allowed) || client.is_device() && edits.iter().any(is_path) {
         return Err(HttpError(StatusCode::BAD_REQUEST, "A page cannot make that edit.".into()));
     }
     Ok(())

@@ -4,7 +4,12 @@
 mod appearance;
 mod assets;
 mod assist;
+mod client;
 mod countdown;
+mod device_guard;
+mod device_listener;
+mod device_origin;
+mod device_sign_in;
 mod error;
 mod guard;
 mod history;
@@ -13,6 +18,7 @@ mod images;
 mod interview_content;
 mod interviews;
 mod live_progress;
+mod ntfy;
 mod pages;
 mod record_cache;
 mod routes;
@@ -31,6 +37,7 @@ use std::time::{Duration, Instant};
 
 use querent_answering::{Answering, Summary};
 use querent_core::Millis;
+use querent_desktop::devices::{Registry, need_server};
 use querent_system::{OrLog, now};
 
 use crate::pages::RELOAD_GRACE;
@@ -51,19 +58,23 @@ pub fn serve(
     on_ready: impl FnOnce() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let server = Arc::new(Server::new(api, config, ProcessKeys::new()?));
-    listener.set_nonblocking(true)?;
     on_ready()?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let listener = tokio::net::TcpListener::from_std(listener)?;
-        // A small frame of the event stream must not wait for a second one.
-        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| {
-            stream.set_nodelay(true).or_log("turn off Nagle's algorithm");
-        });
+        let desktop = routes::serve(listener, routes::for_desktop(server.clone()))?;
         tokio::select! {
-            outcome = axum::serve(listener, routes::all(server.clone())) => Ok(outcome?),
+            outcome = desktop => Ok(outcome?),
             () = until_unneeded(&server) => Ok(()),
+            never = device_listener::run(&server) => match never {},
+            never = ntfy::run(&server) => match never {},
         }
     })
+}
+
+/// A phone may come at any time, and another machine's question must ring with no asker here.
+fn is_needed_for_phone() -> bool {
+    let settings = settings_for(None);
+    let is_offered = |origin: &String| Registry::read().open_offer(origin).is_some();
+    need_server(&settings) || settings.devices.url.as_ref().is_some_and(is_offered)
 }
 
 async fn until_unneeded(server: &Arc<Server>) {
@@ -73,15 +84,18 @@ async fn until_unneeded(server: &Arc<Server>) {
         if server.pages.is_any_open() {
             (page_seen, needed) = (Instant::now(), Instant::now());
         } else if page_seen.elapsed() > RELOAD_GRACE {
-            server.pages.close_inbox_if_empty();
+            server.pages.unwatch_if_empty();
         }
+        server.observers.unwatch_if_empty();
         if server.config.idle.is_some_and(|idle| needed.elapsed() > idle) {
             let pending = server.with_api(|api| api.list()).await.or_log("list the interviews");
             let has_bookmark = server.config.tokens.is_any_page_signed_in();
             let is_fresh =
                 |it: &Summary| !it.is_resting && now() - it.active_at < UNAWAITED_LIFETIME;
             let needs_server = |it: &Summary| it.is_awaited || has_bookmark && is_fresh(it);
-            if !pending.is_some_and(|all| all.items.iter().any(needs_server)) {
+            if !pending.is_some_and(|all| all.items.iter().any(needs_server))
+                && !is_needed_for_phone()
+            {
                 return;
             }
             needed = Instant::now();

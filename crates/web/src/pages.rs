@@ -1,4 +1,4 @@
-//! The pages that are open. While one is, askers know that the person has an inbox.
+//! The pages that are open, and the one watch on the store that they share.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,23 +11,30 @@ use tokio::sync::watch;
 pub const RELOAD_GRACE: Duration = Duration::from_secs(2);
 
 pub struct Pages {
+    /// What askers see while any is open.
+    role: Role<'static>,
     /// Each open page holds a receiver.
     changes: watch::Sender<()>,
-    inbox: Mutex<Option<Subscription>>,
+    watch: Mutex<Option<Subscription>>,
     /// How many pages show each interview.
     viewers: Mutex<HashMap<InterviewId, usize>>,
 }
 
 impl Pages {
-    pub fn new() -> Self {
-        Self { changes: watch::Sender::new(()), inbox: Mutex::default(), viewers: Mutex::default() }
+    pub fn new(role: Role<'static>) -> Self {
+        Self {
+            role,
+            changes: watch::Sender::new(()),
+            watch: Mutex::default(),
+            viewers: Mutex::default(),
+        }
     }
 
     /// Counts a page in for as long as it keeps the result, which tells it of every change.
     pub fn join(&self, api: &dyn Answering) -> watch::Receiver<()> {
         let (receiver, changes) = (self.changes.subscribe(), self.changes.clone());
         let wake = Arc::new(move || changes.send_replace(()));
-        lock(&self.inbox).get_or_insert_with(|| api.watch(Role::Inbox, wake));
+        lock(&self.watch).get_or_insert_with(|| api.watch(self.role, wake));
         receiver
     }
 
@@ -35,8 +42,8 @@ impl Pages {
         !self.changes.is_closed()
     }
 
-    pub fn close_inbox_if_empty(&self) {
-        lock(&self.inbox).take_if(|_| !self.is_any_open());
+    pub fn unwatch_if_empty(&self) {
+        lock(&self.watch).take_if(|_| !self.is_any_open());
     }
 
     pub fn add_viewer(&self, id: &InterviewId) {

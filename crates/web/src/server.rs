@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::extract::State;
-use querent_answering::{Answering, InterviewId, Record};
+use querent_answering::{Answering, InterviewId, Record, Role};
 use querent_config::Settings;
 use serde::Deserialize;
 
 use crate::countdown::Countdowns;
+use crate::device_origin::DeviceOrigin;
 use crate::error::HttpError;
 use crate::image_index::ImageIndex;
 use crate::pages::Pages;
@@ -43,7 +44,11 @@ pub struct Server {
     pub config: Config,
     pub keys: ProcessKeys,
     api: Mutex<Box<dyn Answering>>,
+    /// The desktop's. While one is open, the person has an inbox.
     pub pages: Pages,
+    /// Those of devices, which may be open in a pocket, and the ringing of a phone.
+    pub observers: Pages,
+    pub device_origin: DeviceOrigin,
     pub images: ImageIndex,
     pub records: RecordCache,
     pub countdowns: Countdowns,
@@ -63,7 +68,9 @@ impl Server {
             config,
             keys,
             api: Mutex::new(api),
-            pages: Pages::new(),
+            pages: Pages::new(Role::Inbox),
+            observers: Pages::new(Role::Observer),
+            device_origin: DeviceOrigin::default(),
             images: ImageIndex::default(),
             records: RecordCache::default(),
             countdowns: Countdowns::new(),

@@ -11,11 +11,12 @@ use sha2::Sha256;
 use subtle::ConstantTimeEq;
 
 use crate::server::Shared;
+use crate::tokens::ProcessKeys;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Challenge {
-    digest: String,
+    pub digest: String,
     nonce: String,
 }
 
@@ -36,8 +37,16 @@ pub struct SignIn {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SignedIn {
-    bearer: String,
-    token: String,
+    pub bearer: String,
+    pub token: String,
+}
+
+impl Challenge {
+    /// Proves that this server knows `secret`.
+    pub fn answer(&self, secret: &str, keys: &ProcessKeys) -> Identity {
+        let nonce = keys.nonce.clone();
+        Identity { proof: sign(secret, &format!("server {nonce} {}", self.nonce)), nonce }
+    }
 }
 
 pub async fn prove_identity(
@@ -45,11 +54,7 @@ pub async fn prove_identity(
     Json(challenge): Json<Challenge>,
 ) -> Result<Json<Identity>, StatusCode> {
     let token = server.config.tokens.find(&challenge.digest).ok_or(StatusCode::UNAUTHORIZED)?;
-    let nonce = server.keys.nonce.clone();
-    Ok(Json(Identity {
-        proof: sign(&token, &format!("server {nonce} {}", challenge.nonce)),
-        nonce,
-    }))
+    Ok(Json(challenge.answer(&token, &server.keys)))
 }
 
 pub async fn sign_in(
@@ -67,7 +72,7 @@ pub async fn sign_in(
     Ok(Json(SignedIn { bearer: server.keys.bearer.clone(), token }))
 }
 
-fn sign(token: &str, message: &str) -> String {
+pub fn sign(token: &str, message: &str) -> String {
     let mac = Hmac::<Sha256>::new_from_slice(token.as_bytes()).expect("a key may have any length");
     ids::hex(&mac.chain_update(message).finalize().into_bytes())
 }

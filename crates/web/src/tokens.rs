@@ -18,10 +18,12 @@ pub struct ProcessKeys {
     pub nonce: String,
     /// What a page that has signed in sends with each request.
     pub bearer: String,
+    /// Signs the bearer of each paired device.
+    pub for_devices: String,
 }
 
 impl ProcessKeys {
     pub fn new() -> std::io::Result<Self> {
-        Ok(Self { nonce: ids::secret()?, bearer: ids::secret()? })
+        Ok(Self { nonce: ids::secret()?, bearer: ids::secret()?, for_devices: ids::secret()? })
     }
 }

@@ -9,6 +9,7 @@ use querent_core::{AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, S
 use ts_rs::{Config, TS};
 
 use crate::assist::{AssistRequest, AssistUpdate};
+use crate::device_sign_in::{DeviceToken, Pairing};
 use crate::history::{Found, Past};
 use crate::interview_content::{AllowedTasks, AnalysisContent, Card, ChoiceContent, EarlierAnswer};
 use crate::interview_content::{InterviewContent, Said};
@@ -51,6 +52,8 @@ fn the_typescript_types_are_current() {
         Identity,
         SignIn,
         SignedIn,
+        Pairing,
+        DeviceToken,
         AssistRequest,
         Task,
         AssistUpdate,

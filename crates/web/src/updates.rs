@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::header;
@@ -12,6 +13,7 @@ use axum::response::{IntoResponse, Response};
 use querent_answering::{Answering, Error, InterviewId, Record, SAFETY_POLL};
 use querent_system::{OrLog, now};
 
+use crate::client::Client;
 use crate::server::{IdQuery, Server, Shared, settings_for};
 use crate::snapshots::Viewer;
 use crate::wire::{InterviewProgress, Summary, Update};
@@ -36,11 +38,20 @@ struct UpdateStream {
     _viewer: Option<Viewer>,
 }
 
-pub async fn stream(State(server): Shared, Query(IdQuery { id }): Query<IdQuery>) -> Response {
-    let joining = server.clone();
-    let changes = server.with_api(move |api| joining.pages.join(api)).await;
+pub async fn stream(
+    State(server): Shared,
+    Extension(client): Extension<Client>,
+    Query(IdQuery { id }): Query<IdQuery>,
+) -> Response {
+    let (joining, is_device) = (server.clone(), client.is_device());
+    let join = move |api: &dyn Answering| match is_device {
+        true => joining.observers.join(api),
+        false => joining.pages.join(api),
+    };
+    let changes = server.with_api(join).await;
     let stream = UpdateStream {
-        _viewer: id.as_ref().map(|id| Viewer::new(&server, id)),
+        // A phone that locks its screen has abandoned nothing.
+        _viewer: id.as_ref().filter(|_| !is_device).map(|id| Viewer::new(&server, id)),
         id,
         server: server.clone(),
         shown: None,

@@ -44,6 +44,8 @@ pub struct Summary {
     conversation: Option<String>,
     /// The tmux window that the asker is in now.
     window: Option<String>,
+    questions: usize,
+    created_at: Millis,
     /// Whether its asker is still there.
     awaited: bool,
     /// Whether it is live, with nothing for the person to do just now.
@@ -141,6 +143,8 @@ impl Summary {
             id,
             asker,
             title,
+            questions,
+            created_at,
             timeout,
             is_awaited,
             is_resting,
@@ -156,6 +160,8 @@ impl Summary {
             branch: asker.branch.as_deref().map(text::clean),
             window: origin.pane.as_ref().and_then(tmux::window_name),
             conversation: origin.conversation_name,
+            questions,
+            created_at,
             awaited: is_awaited,
             resting: is_resting,
             opens_unasked: InboxRank::new(is_awaited, is_resting) != InboxRank::Dormant,

@@ -11,6 +11,7 @@ buildSync({
     form: join(ui, "src/main.tsx"),
     frame: join(ui, "src/content/inside-frame.ts"),
     languages: join(ui, "src/content/grammars.ts"),
+    worker: join(ui, "src/device/worker.ts"),
   },
   outdir: ".",
   nodePaths: [resolve("node_modules")],
@@ -30,6 +31,8 @@ const served = {
   "serif.woff2": `${fonts}-normal.woff2`,
   "serif-italic.woff2": `${fonts}-italic.woff2`,
   "icon.svg": join(ui, "icon.svg"),
+  "icon-192.png": join(ui, "device/icon-192.png"),
+  "icon-512.png": join(ui, "device/icon-512.png"),
 };
 for (const [name, source] of Object.entries(served)) {
   writeFileSync(`${name}.gz`, gzipSync(readFileSync(source), { level: 9 }));

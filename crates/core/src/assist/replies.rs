@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::prompts::marker;
 use super::{AssistReply, ReplyChange, Task};
+use crate::document::image_paths_in;
 use crate::read::loose_json;
 use crate::{Analysis, Choice, Edit, Entry, Question, read, text};
 
@@ -30,7 +31,7 @@ impl Task {
         let reply = without_reasoning(reply).trim();
         let change = match self {
             _ if reply.is_empty() => return Err(ReplyError::Empty),
-            Task::More => ReplyChange::More(more(reply)?),
+            Task::More => ReplyChange::More(more(&entry.question, reply)?),
             Task::Review => review(&entry.question, reply)?,
             Task::Ask { option, prompt } => ReplyChange::Analysis(Analysis {
                 option: *option,
@@ -43,8 +44,9 @@ impl Task {
     }
 }
 
-fn more(reply: &str) -> Result<Vec<Choice>, ReplyError> {
+fn more(question: &Question, reply: &str) -> Result<Vec<Choice>, ReplyError> {
     let mut options = question_in(reply, "?")?.options;
+    drop_previews_of_other_files(&mut options, question);
     options.truncate(MOST_NEW_OPTIONS);
     if matches!(&options[..], [only] if means_no_option(only)) {
         return Err(ReplyError::NoOptions);
@@ -61,6 +63,16 @@ fn more(reply: &str) -> Result<Vec<Choice>, ReplyError> {
     Ok(options.into_iter().map(generated).collect())
 }
 
+/// Only the asker names files. Whoever answers can steer the model, and could otherwise have any
+/// image on the machine shown to them.
+fn drop_previews_of_other_files(options: &mut [Choice], question: &Question) {
+    let sources = question.options.iter().map(|it| &it.preview).chain([&question.context]);
+    let named: Vec<String> = sources.flatten().flat_map(|it| image_paths_in(it)).collect();
+    for Choice { preview, .. } in options {
+        preview.take_if(|it| image_paths_in(it).iter().any(|path| !named.contains(path)));
+    }
+}
+
 /// With a description, "None" is a real option, as for "Which cache?".
 fn means_no_option(choice: &Choice) -> bool {
     let label = choice.label.trim_end_matches('.').to_lowercase();
@@ -69,7 +81,8 @@ fn means_no_option(choice: &Choice) -> bool {
 
 /// An option is rewritten only if exactly one option of the reply has its marker.
 fn review(question: &Question, reply: &str) -> Result<ReplyChange, ReplyError> {
-    let reviewed = question_in(reply, &question.text)?;
+    let mut reviewed = question_in(reply, &question.text)?;
+    drop_previews_of_other_files(&mut reviewed.options, question);
     let rewrite = |(position, old): (usize, &Choice)| {
         let mut named = reviewed.options.iter().filter(|new| new.value == marker(position));
         let (new, None) = (named.next()?, named.next()) else { return None };

@@ -1,10 +1,20 @@
-//! Pointing Markdown at copies of its images.
+//! The images in some Markdown, and pointing it at copies of them.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::parser::DIALECT;
+use super::parser::{DIALECT, parse_with_image_ids};
 use crate::fence::Fence;
+
+/// The local images in some Markdown.
+pub fn image_paths_in(markdown: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    parse_with_image_ids(markdown, |path| {
+        paths.push(path.to_owned());
+        String::new()
+    });
+    paths
+}
 
 /// Gives the new path of the image at a path, or `None` to leave it.
 pub type NewPath<'a> = &'a dyn Fn(&str) -> Option<String>;

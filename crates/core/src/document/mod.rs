@@ -15,7 +15,7 @@ mod unfenced;
 mod word_diff;
 
 pub(crate) use self::diff::classify as classify_diff;
-pub use self::images::{NewPath, move_in, url_encoded};
+pub use self::images::{NewPath, image_paths_in, move_in, url_encoded};
 pub(crate) use self::parser::DIALECT;
 pub use self::parser::{parse, parse_with_image_ids};
 pub use self::short_text::{styled, unstyled};

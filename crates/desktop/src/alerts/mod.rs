@@ -5,6 +5,7 @@
 
 mod herdr;
 mod notification;
+pub mod ntfy;
 mod process;
 pub(crate) mod programs;
 pub mod terminal;

@@ -1,9 +1,10 @@
-//! Keeping the server up while a question waits, so that a bookmark of the form works.
+//! Keeping the server up while a question waits, so that a bookmark of the form or a phone works.
 
-use querent_config::Web;
+use querent_config::Settings;
 use querent_core::Millis;
 
 use super::{server, tokens};
+use crate::devices;
 
 /// Long enough that a server which cannot start is not tried at every poll.
 const INTERVAL: Millis = 5000;
@@ -14,15 +15,16 @@ pub struct BookmarkServer {
 }
 
 impl BookmarkServer {
-    /// Starts the server, without waiting for it, if some browser could sign in to it. Somebody
-    /// who does not use the form gets no server.
-    pub fn keep_up(&mut self, web: &Web, now: Millis) {
+    /// Starts the server, without waiting for it, if it has a phone to serve or to ring, or if
+    /// `for_browsers` and some browser could sign in to it. Somebody who uses neither gets no server.
+    pub fn keep_up(&mut self, settings: &Settings, for_browsers: bool, now: Millis) {
         if self.looked_at.is_some_and(|at| (at..at + INTERVAL).contains(&now)) {
             return;
         }
         self.looked_at = Some(now);
-        if tokens::is_any_page_signed_in(web.port) && !server::is_serving() {
-            server::start_unawaited(web);
+        let has_browser = for_browsers && tokens::is_any_page_signed_in(settings.web.port);
+        if (has_browser || devices::need_server(settings)) && !server::is_serving() {
+            server::start_unawaited(&settings.web);
         }
     }
 }

@@ -1,5 +1,7 @@
 import { computed, signal } from "@preact/signals";
-import { bearer, takeTicket, UnknownServerError } from "./sign-in.ts";
+import { isDevice } from "./device/mode.ts";
+import { takeOffer } from "./device/sign-in.ts";
+import { bearer, closeSession, takeTicket, UnknownServerError } from "./sign-in.ts";
 import { MOST_BODY_BYTES } from "./wire.generated.ts";
 
 /** How long a reply may take before the page says that it is waiting. */
@@ -28,6 +30,11 @@ export function readLink(): { id: string | undefined; closes: boolean } {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const ticket = fragment.get("token");
   if (ticket) takeTicket(ticket);
+  const offer = fragment.get("pair");
+  if (offer && isDevice) {
+    takeOffer(offer);
+    closeSession();
+  }
   if (fragment.has("closes")) sessionStorage.setItem("closes", "");
   const id = fragment.get("id") ?? undefined;
   showInAddress(id);
@@ -35,7 +42,7 @@ export function readLink(): { id: string | undefined; closes: boolean } {
 }
 
 export function showInAddress(id: string | undefined): void {
-  history.replaceState(null, "", id ? `/#id=${encodeURIComponent(id)}` : "/");
+  history.replaceState(history.state, "", id ? `/#id=${encodeURIComponent(id)}` : "/");
 }
 
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
@@ -100,12 +107,26 @@ export function about(id: string | undefined): string {
   return id ? `?id=${encodeURIComponent(id)}` : "";
 }
 
-/** A stream of JSON lines, until it ends. Each line supersedes the last, so a backlog is skipped. */
-export async function* lines<T>(path: string, init: RequestInit): AsyncGenerator<T> {
-  const { body } = await request(path, init);
+/**
+ * A stream of JSON lines, until it ends or is silent for `silenceMs`. Each line supersedes the last,
+ * so a backlog is skipped.
+ */
+export async function* lines<T>(
+  path: string,
+  init: RequestInit & { signal: AbortSignal },
+  silenceMs?: number,
+): AsyncGenerator<T> {
+  const silent = new AbortController();
+  const inTime = <R>(reply: Promise<R>): Promise<R> => {
+    const timer = silenceMs && setTimeout(() => silent.abort(), silenceMs);
+    return reply.finally(() => clearTimeout(timer));
+  };
+  const signal = AbortSignal.any([init.signal, silent.signal]);
+  const { body } = await inTime(request(path, { ...init, signal }));
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader && inTime(reader.read());
   let unfinished = "";
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+  for (let chunk = await read(); chunk?.value; chunk = await read()) {
     const parts = (unfinished + chunk.value).split("\n");
     unfinished = parts.pop() ?? "";
     const latest = parts.at(-1);
@@ -118,9 +139,12 @@ export function reasonOf(error: unknown): string {
   return error instanceof HttpError ? error.message : "The server cannot be reached.";
 }
 
-/** A 401 comes from the server that has replaced the one that the page signed in to. */
+/**
+ * A 401 comes from the server that has replaced the one that the page signed in to, and a 502 or a
+ * 504 from a tunnel that has none behind it.
+ */
 function failure(status: number, message: string): Error {
-  return status === 0 || status === 401 ? new Error("away") : new HttpError(status, message);
+  return [0, 401, 502, 504].includes(status) ? new Error("away") : new HttpError(status, message);
 }
 
 /** Half of a surrogate pair is not text, and would get the whole request refused. */

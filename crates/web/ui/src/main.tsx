@@ -1,5 +1,7 @@
 import { render } from "preact";
 import { reportActivity } from "./activity.ts";
+import { isDevice } from "./device/mode.ts";
+import { startDevice } from "./device/start.ts";
 import { ignoreRepeatedPresses } from "./form/presses.ts";
 import { App } from "./shell/app.tsx";
 import { start } from "./state/inbox.ts";
@@ -11,8 +13,10 @@ import "./styles/content.css";
 import "./styles/live.css";
 import "./styles/assist.css";
 import "./styles/history.css";
+import "./styles/device.css";
 
 ignoreRepeatedPresses();
 start();
 reportActivity();
+if (isDevice) startDevice();
 render(<App />, document.body.appendChild(document.createElement("div")));

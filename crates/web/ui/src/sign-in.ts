@@ -2,6 +2,8 @@
 // server has proved that it knows the page's token, and trusts that only while a stream is open.
 
 import { signal } from "@preact/signals";
+import { isDevice } from "./device/mode.ts";
+import { signInAsDevice } from "./device/sign-in.ts";
 import { keepKey, keptKeys, keyOf, type SignInKey, sign } from "./sign-in-keys.ts";
 import type { Challenge, Identity, SignedIn, SignIn } from "./wire.generated.ts";
 
@@ -48,10 +50,16 @@ export function bearer(): Promise<string> {
 }
 
 function signIn(): Promise<string> {
-  signingIn ??= tryEachToken().finally(() => {
+  signingIn ??= (isDevice ? tryDeviceToken() : tryEachToken()).finally(() => {
     signingIn = undefined;
   });
   return signingIn;
+}
+
+async function tryDeviceToken(): Promise<string> {
+  const bearer = await signInAsDevice();
+  if (bearer) return bearer;
+  throw new UnknownServerError();
 }
 
 async function tryEachToken(): Promise<string> {

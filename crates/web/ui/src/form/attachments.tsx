@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { useStoredImage } from "../content/image.tsx";
+import { isDevice } from "../device/mode.ts";
 import type { ItemProps } from "./item-props.ts";
 import { advance } from "./keyboard.ts";
 import { TextBox } from "./text-box.tsx";
@@ -43,11 +44,12 @@ export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: b
       {(isOpen || path) && (
         <div class="dropzone">
           <p>
-            Drop or paste an image, or{" "}
+            {!isDevice && "Drop or paste an image, or "}
             <button type="button" class="button" data-stop onClick={() => picker.current?.click()}>
               Choose a file
             </button>
           </p>
+{isDevice ? (path && <PathFromDesk interview={interview} item={item} />) : (
           <TextBox
             label={`Path of an image for ${card.name}`}
             placeholder="…or type its path and press Enter"
@@ -56,6 +58,7 @@ export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: b
             onEnter={attachPath}
             onText={(text) => interview.edit({ edit: "typePath", question: card.id, text })}
           />
+)}
           <input
             ref={picker}
             type="file"
@@ -70,6 +73,19 @@ export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: b
         </div>
       )}
     </>
+  );
+}
+
+/** A device has no file read for it, so all that it can do with a typed path is to remove it. */
+function PathFromDesk({ interview, item }: ItemProps): VNode {
+  const remove = (): void => interview.edit({ edit: "typePath", question: item.card.id, text: "" });
+  return (
+    <p>
+      <code>{item.field.unfinished.path}</code>{" "}
+      <button type="button" class="button" onClick={remove}>
+        Remove the path
+      </button>
+    </p>
   );
 }
 

@@ -1,6 +1,9 @@
 import { useComputed, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { InboxButton, InboxList } from "../device/inbox-list.tsx";
+import { isDevice } from "../device/mode.ts";
+import { PairForm } from "../device/pair-form.tsx";
 import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
@@ -91,6 +94,7 @@ function NotSaved(): VNode | null {
 
 function Page(): VNode | null {
   const current = shownInterview.value;
+  if (connection.value === "refused" && isDevice) return <PairForm />;
   if (connection.value === "refused" && !current) {
     return (
       <Notice title="This page needs its link">
@@ -111,6 +115,7 @@ function Page(): VNode | null {
     );
   }
   if (current) return <Ending interview={current} />;
+  if (isDevice) return <InboxList />;
   if (connection.value === "away") {
     return (
       <Notice title="The server is away">
@@ -153,6 +158,7 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
           Reopen
         </button>
       )}
+      {isDevice && <InboxButton look="button" />}
     </Notice>
   );
 }

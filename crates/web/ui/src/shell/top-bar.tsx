@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { InboxButton } from "../device/inbox-list.tsx";
+import { isDevice } from "../device/mode.ts";
 import { ClickShield } from "../form/click-shield.tsx";
 import { Countdown } from "../form/countdown.tsx";
 import { SaveButton } from "../form/save-button.tsx";
@@ -23,8 +25,9 @@ export function TopBar(): VNode {
           <b>Querent</b>
         </p>
       )}
+      {isDevice && <InboxButton look="quiet" />}
       {current && progress?.expiresAt && <Countdown interview={current} />}
-      <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />
+      {!isDevice && <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />}
       {current && progress?.status === "pending" && <SaveButton interview={current} />}
       <button
         type="button"

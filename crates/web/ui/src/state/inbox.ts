@@ -1,5 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { about, get, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
+import { isDevice } from "../device/mode.ts";
+import { watchWaking } from "../device/waking.ts";
 import { closeSession, openSession, UnknownServerError } from "../sign-in.ts";
 import { loadAppearance } from "../theme.ts";
 import type { InterviewView, Summary, Update } from "../wire.generated.ts";
@@ -10,6 +12,8 @@ import { strayText } from "./stray-text.ts";
 import { watchStreamSlot } from "./stream-slots.ts";
 
 const RETRY_MS = 500;
+/** The server sends a line every three seconds, and a phone's connection can die without a word. */
+const SILENCE_MS = isDevice ? 10_000 : undefined;
 /** How long an ending stays on screen before the next interview comes up or the window closes. */
 const ENDING_MS = 1200;
 
@@ -64,12 +68,22 @@ export function start(): void {
   followLink();
   isFromBookmark = isBookmark;
   addEventListener("hashchange", followLink);
-  watchStreamSlot((may) => {
-    if (may === mayStream) return;
-    mayStream = may;
-    if (!may) closeSession();
-    void listen();
-  });
+  if (isDevice) watchWaking(reconnect);
+  else watchStreamSlot(followSlot);
+}
+
+function followSlot(may: boolean): void {
+  if (may === mayStream) return;
+  mayStream = may;
+  if (!may) closeSession();
+  void listen();
+}
+
+function reconnect(isAwake: boolean): void {
+  mayStream = isAwake;
+  closeSession();
+  if (connection.value === "live") connection.value = "connecting";
+  void listen();
 }
 
 export function switchTo(id: string | undefined): void {
@@ -84,6 +98,8 @@ function show(id: string | undefined): void {
   clearTimeout(moveOnTimer);
   moveOnTimer = undefined;
   if (toast.value?.id === id && !isInHistory.value) toast.value = undefined;
+  // The list is there already, so going back to it needs no network.
+  if (isDevice && !id) shownInterview.value = undefined;
   showInAddress(id);
   void listen();
 }
@@ -142,13 +158,16 @@ async function listen(): Promise<void> {
     closeSession();
     connection.value = error instanceof UnknownServerError ? "refused" : "away";
     connectionError.value = reasonOf(error);
+    // A device that was revoked may be in other hands.
+    if (isDevice && connection.value === "refused")
+      [pending.value, damaged.value, shownInterview.value, toast.value] = [[], [], undefined, undefined];
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
 }
 
 async function follow(signal: AbortSignal): Promise<void> {
   await openSession();
-  for await (const update of lines<Update>(`events${about(shownId)}`, { signal }))
+  for await (const update of lines<Update>(`events${about(shownId)}`, { signal }, SILENCE_MS))
     await receive(update, signal);
 }
 
@@ -192,7 +211,8 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   if (arrived && (progress?.status === "pending" || isInHistory.value))
     toast.value = { text: `${arrived.agent} asks: ${arrived.name}`, id: arrived.id };
   if (!progress) {
-    if (next() || shownId) show(next()?.id);
+    const upcoming = isDevice ? undefined : next();
+    if (upcoming || shownId) show(upcoming?.id);
   } else if (progress.status === "pending") {
     wasOpenOnScreen = true;
   } else if (arrived || (wasOpenOnScreen && !progress.live?.plan)) {
@@ -216,7 +236,7 @@ function moveOn(): void {
   // So does the word on whether the agent has heard of a correction.
   if (isInHistory.value || ended.correction) return;
   if (upcoming) {
-    show(upcoming.id);
+    show(isDevice ? undefined : upcoming.id);
     const text = `${ended.summary.name}: ${endingOf(shown).join(". ")}`;
     toast.value = ended.live?.plan ? { text, path: ended.live.plan } : { text };
   } else if (closesAfterLast && ended.delivered && ended.status !== "timed_out") {

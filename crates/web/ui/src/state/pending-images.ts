@@ -1,4 +1,5 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { isDevice } from "../device/mode.ts";
 import type { Upload } from "../wire.generated.ts";
 import type { Item } from "./item.ts";
 import type { UploadingInterview, Uploads } from "./uploads.ts";
@@ -39,6 +40,10 @@ export class PendingImages {
   async attachPath(item: Item): Promise<boolean> {
     const { interview } = this;
     const question = item.card.id;
+    if (isDevice) {
+      interview.remark(question, "A path can be attached only at the computer. Remove it to go on.");
+      return false;
+    }
     interview.uploads.clearRefusals(question);
     interview.revise(item, { edit: "touch" });
     const route = `paths?${new URLSearchParams({ question })}`;
