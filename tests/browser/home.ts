@@ -24,6 +24,9 @@ const UNWANTED = [
   "PreconnectToSearch,ThirdPartyStoragePartitioning",
 ];
 
+/** A test file may add to these before its first page. */
+export const BROWSER_ARGS = [`--disable-features=${UNWANTED}`, "--disable-gpu"];
+
 /** Debian's Chromium without its windows and tabs, which takes two fifths less processor time. */
 const HEADLESS_SHELL = process.env.CHROMIUM_SHELL ?? `${process.env.CHROMIUM}-headless-shell`;
 
@@ -229,7 +232,7 @@ class Home {
   async visit(link, options = {}) {
     browser ??= chromium.launch({
       executablePath: existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : process.env.CHROMIUM,
-      args: [`--disable-features=${UNWANTED}`, "--disable-gpu"],
+      args: BROWSER_ARGS,
     });
     const context = await (await browser).newContext(options);
     this.contexts.push(context);
