@@ -12,7 +12,10 @@ import { homeForDevices, startProgram } from "./support.ts";
 async function startNtfy(t) {
   const h = await home(t);
   const address = `127.0.0.1:${await freePort()}`;
-  const config = h.write("~/ntfy.yml", `listen-http: "${address}"\nvisitor-request-limit-burst: 9999`);
+  const config = h.write(
+    "~/ntfy.yml",
+    `listen-http: "${address}"\nvisitor-request-limit-burst: 9999`,
+  );
   startProgram(t, "ntfy", ["serve", "--config", config], h.root);
   const topic = `http://${address}/harbour-topic`;
   const published = async () => {
@@ -20,7 +23,8 @@ async function startNtfy(t) {
     return lines.split("\n").filter(Boolean).map(JSON.parse);
   };
   await eventually(() => published().catch(() => false));
-  const after = (count) => eventually(async () => (await published()).length >= count).then(published);
+  const after = (count) =>
+    eventually(async () => (await published()).length >= count).then(published);
   return { topic, after };
 }
 

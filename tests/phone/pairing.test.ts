@@ -30,7 +30,9 @@ function sha256(text) {
 function apiRoutes(id) {
   const source = readFileSync("crates/web/src/routes.rs", "utf8");
   const tables = [...source.matchAll(/let api = Router::new\(\)[^;]*/g)].join();
-  const routes = new Map([...tables.matchAll(/\.route\(\s*"([^"]+)",\s*(\w+)/g)].map((it) => [it[1], it[2]]));
+  const routes = new Map(
+    [...tables.matchAll(/\.route\(\s*"([^"]+)",\s*(\w+)/g)].map((it) => [it[1], it[2]]),
+  );
   assert(routes.size > OPEN_TO_DEVICES.length);
   return [...routes].map(([route, method]) => ({
     route,
@@ -67,7 +69,8 @@ describe("pairing", { concurrency: 3 }, () => {
     for (const { route, path, body } of apiRoutes(id)) {
       const expected = OPEN_TO_DEVICES.includes(route) ? 401 : 404;
       const replies = await Promise.all(refused.map((bearer) => h.call(path, { bearer, body })));
-      for (const { status, text } of replies) assert.deepEqual([status, text], [expected, ""], path);
+      for (const { status, text } of replies)
+        assert.deepEqual([status, text], [expected, ""], path);
       if (expected === 404) {
         const { status, text } = await h.call(path, { ...good, body });
         assert.deepEqual([status, text], [404, ""], path);
@@ -87,7 +90,9 @@ describe("pairing", { concurrency: 3 }, () => {
     const foreign = { origin: "https://other.example" };
     assert.equal((await h.call(view, { ...good, headers: foreign })).status, 403);
     const atDesk = (bearer) =>
-      fetch(`http://127.0.0.1:${h.port}${view}`, { headers: { authorization: `Bearer ${bearer}` } });
+      fetch(`http://127.0.0.1:${h.port}${view}`, {
+        headers: { authorization: `Bearer ${bearer}` },
+      });
     for (const it of [good.bearer, good.token]) assert.equal((await atDesk(it)).status, 401);
 
     const stored = readFileSync(h.registry, "utf8");
@@ -109,7 +114,11 @@ describe("pairing", { concurrency: 3 }, () => {
       });
 
     let code = h.pairingCode();
-    assert(!readFileSync(h.registry, "utf8").toUpperCase().includes(code.slice(0, 4) + code.slice(5)));
+    assert(
+      !readFileSync(h.registry, "utf8")
+        .toUpperCase()
+        .includes(code.slice(0, 4) + code.slice(5)),
+    );
     await miss(4);
     age(9);
     assert(await pairs(` ${code.toLowerCase().replace("-", " ")}`, "Ana's \u001b[2J Phone"));
@@ -159,7 +168,12 @@ describe("pairing", { concurrency: 3 }, () => {
       { edit: "typePath", question, text: secret },
     ])
       assert.equal((await call("edits", [edit])).status, 400, edit.edit);
-    const draft = { selected: [0], text: `![](${secret})`, attachments: [secret], clarifications: [] };
+    const draft = {
+      selected: [0],
+      text: `![](${secret})`,
+      attachments: [secret],
+      clarifications: [],
+    };
     const fill = { edit: "fill", question, stance: "open", draft, phrase: null };
     assert.equal(JSON.parse((await call("submit", [fill])).text).problems.length, 1);
     await call("edits", [fill, { edit: "note", question, text: `![](${secret})` }]);

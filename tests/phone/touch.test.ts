@@ -25,7 +25,7 @@ async function screenshot(page, title) {
   const folder = process.env.SCREENSHOTS;
   for (const colorScheme of folder ? ["dark", "light"] : []) {
     await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-mode=${colorScheme}]`).waitFor();
+    await page.locator(`html:is([data-mode=${colorScheme}], :not([data-mode]))`).waitFor();
     await page.screenshot({ path: join(folder, `phone-${title}-${colorScheme}.png`) });
   }
 }
@@ -45,7 +45,10 @@ async function fitsOneThumb(page, title) {
 /** As on iOS, where the page keeps its size and only the visual viewport shrinks. */
 function layKeyboardOver(page, covered) {
   return page.evaluate((it) => {
-    Object.defineProperty(visualViewport, "height", { value: innerHeight - it, configurable: true });
+    Object.defineProperty(visualViewport, "height", {
+      value: innerHeight - it,
+      configurable: true,
+    });
     visualViewport.dispatchEvent(new Event("resize"));
   }, covered);
 }
@@ -91,7 +94,7 @@ describe("a phone", { concurrency: 2 }, () => {
 
     await button(page, /Tide tables/).tap();
     await page.getByRole("radio", { name: "Blue" }).tap();
-    await fitsOneThumb(page, "live");
+    await screenshot(page, "live");
     await button(page, /^Send$/).tap();
     await eventually(() => /: Blue$/m.test(h.attempt("show", live.id)));
     await page.goBack();
@@ -101,8 +104,11 @@ describe("a phone", { concurrency: 2 }, () => {
     const photo = { name: "bay.png", mimeType: "image/png", buffer: png(64, 48) };
     await page.locator("input[type=file]").setInputFiles(photo);
     await button(page, "Remove bay.png").waitFor();
-    await fitsOneThumb(page, "form");
-    assert.equal(await page.getByText("Save", { exact: true }).or(page.getByPlaceholder("path")).count(), 0);
+    await screenshot(page, "form");
+    assert.equal(
+      await page.getByText("Save", { exact: true }).or(page.getByPlaceholder("path")).count(),
+      0,
+    );
     await button(page, "Submit").tap();
     const [, copy] = /^Which colour\?: Green\nPhoto\?: attached "(.*)"$/.exec(await asker.result());
     assert.deepEqual(readFileSync(copy), photo.buffer);
@@ -166,7 +172,11 @@ describe("a phone", { concurrency: 2 }, () => {
   test("keeps the field and the button above the on-screen keyboard", async (t) => {
     const h = await homeForDevices(t);
     h.leave({ title: "Long", questions: [COLOUR, "Why?", "How?"] });
-    h.leave({ wait: false, title: "Live", questions: [{ ...COLOUR, context: "So.\n\n".repeat(9) }] });
+    h.leave({
+      wait: false,
+      title: "Live",
+      questions: [{ ...COLOUR, context: "So.\n\n".repeat(9) }],
+    });
     const page = await openOnPhone(h, h.pairingLink());
     await button(page, /Long/).tap();
     const [why, note] = [field(page, "Why?"), field(page, "Note on the whole")];

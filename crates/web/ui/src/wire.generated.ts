@@ -27,7 +27,7 @@ export type Summary = { id: string, name: string, agent: string, machine: string
 /**
  * The tmux window that the asker is in now.
  */
-window: string | null, 
+window: string | null, questions: number, createdAt: number, 
 /**
  * Whether its asker is still there.
  */
@@ -184,6 +184,18 @@ export type Identity = { proof: string, nonce: string, };
 export type SignIn = { digest: string, proof: string, };
 
 export type SignedIn = { bearer: string, token: string, };
+
+export type Pairing = { 
+/**
+ * The link's secret, or the typed code.
+ */
+secret: string, name: string, 
+/**
+ * The id by which this browser has been paired until now.
+ */
+replaces: string | null, };
+
+export type DeviceToken = { token: string, };
 
 export type AssistRequest = { question: string, task: Task, 
 /**

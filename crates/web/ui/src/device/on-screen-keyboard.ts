@@ -33,11 +33,18 @@ export function avoidOnScreenKeyboard(): void {
 function revealField({ offsetTop, height }: VisualViewport): void {
   const field = document.activeElement;
   if (!field?.matches("textarea, input") || field.closest(".form-end")) return;
-  const bar = document.querySelector("main > .form-end")?.getBoundingClientRect();
-  const floor = Math.min(offsetTop + height, bar?.top ?? Infinity) - MARGIN;
+  const bars = [...document.querySelectorAll("main > .form-end, .current-question .actions")];
+  const tops = bars
+    .filter((it) => comesAfter(it, field))
+    .map((it) => it.getBoundingClientRect().top);
+  const floor = Math.min(offsetTop + height, ...tops) - MARGIN;
   const { top, bottom } = field.getBoundingClientRect();
   // The button that goes with a short form, such as Pair, comes along.
   const lowest = field.closest("form")?.getBoundingClientRect().bottom ?? bottom;
   if (lowest > floor) scrollBy(0, lowest - floor);
   else if (top < offsetTop) scrollBy(0, top - offsetTop - MARGIN);
+}
+
+function comesAfter(element: Element, other: Element): boolean {
+  return other.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING;
 }

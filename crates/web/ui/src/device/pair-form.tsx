@@ -5,7 +5,7 @@ import { pair, wasOfferRefused } from "./sign-in.ts";
 const CODE_LENGTH = 8;
 const REFUSED =
   "That did not work. A link or a code works once, for ten minutes and five tries. " +
-  "Run the command again for a new one.";
+  "Check it, or run the command again.";
 
 /** A Home Screen app may share no storage with the browser, so it is paired from inside. */
 export function PairForm(): VNode {

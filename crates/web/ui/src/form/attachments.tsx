@@ -49,16 +49,18 @@ export function Attachments({ interview, item, isOpen }: ItemProps & { isOpen: b
               Choose a file
             </button>
           </p>
-{isDevice ? (path && <PathFromDesk interview={interview} item={item} />) : (
-          <TextBox
-            label={`Path of an image for ${card.name}`}
-            placeholder="…or type its path and press Enter"
-            value={path}
-            isStop
-            onEnter={attachPath}
-            onText={(text) => interview.edit({ edit: "typePath", question: card.id, text })}
-          />
-)}
+          {isDevice ? (
+            path && <PathFromDesk interview={interview} item={item} />
+          ) : (
+            <TextBox
+              label={`Path of an image for ${card.name}`}
+              placeholder="…or type its path and press Enter"
+              value={path}
+              isStop
+              onEnter={attachPath}
+              onText={(text) => interview.edit({ edit: "typePath", question: card.id, text })}
+            />
+          )}
           <input
             ref={picker}
             type="file"

@@ -160,7 +160,12 @@ async function listen(): Promise<void> {
     connectionError.value = reasonOf(error);
     // A device that was revoked may be in other hands.
     if (isDevice && connection.value === "refused")
-      [pending.value, damaged.value, shownInterview.value, toast.value] = [[], [], undefined, undefined];
+      [pending.value, damaged.value, shownInterview.value, toast.value] = [
+        [],
+        [],
+        undefined,
+        undefined,
+      ];
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
 }

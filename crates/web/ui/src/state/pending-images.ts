@@ -41,7 +41,10 @@ export class PendingImages {
     const { interview } = this;
     const question = item.card.id;
     if (isDevice) {
-      interview.remark(question, "A path can be attached only at the computer. Remove it to go on.");
+      interview.remark(
+        question,
+        "A path can be attached only at the computer. Remove it to go on.",
+      );
       return false;
     }
     interview.uploads.clearRefusals(question);
