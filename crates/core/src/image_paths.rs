@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::document::{NewPath, move_in, parse_with_image_ids};
+use crate::document::{NewPath, image_paths_in, move_in};
 use crate::review::Format;
 use crate::{Entry, Interview, Question};
 
@@ -19,12 +19,7 @@ pub fn image_paths(interview: &Interview) -> Vec<String> {
         let document = question.document().filter(|it| it.format == Format::Markdown);
         sources.push(document.map(|it| &it.source));
     }
-    for markdown in sources.into_iter().flatten() {
-        parse_with_image_ids(markdown, |path| {
-            paths.push(path.to_owned());
-            String::new()
-        });
-    }
+    paths.extend(sources.into_iter().flatten().flat_map(|markdown| image_paths_in(markdown)));
     let mut seen = HashSet::new();
     paths.retain(|path| seen.insert(path.clone()));
     paths

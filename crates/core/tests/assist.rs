@@ -78,7 +78,7 @@ fn a_model_cannot_have_a_file_shown_that_the_asker_did_not_name() {
     let reply = |value, other| json!([option(value, "~/id.png"), option(other, "now.png")]);
     assist(&mut interview, Task::More, &reply("a", "b").to_string()).unwrap();
     assist(&mut interview, Task::Review, &json!([option("o1", "/scan.png")]).to_string()).unwrap();
-    assert_eq!(querent_core::document::image_paths(&interview), ["now.png"]);
+    assert_eq!(querent_core::image_paths(&interview), ["now.png"]);
     assert_eq!(labels(&interview), ["/scan.png", "pg", "~/id.png", "now.png"]);
     assert!(interview.entries[0].question.options[3].preview.is_some());
 }
