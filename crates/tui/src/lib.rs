@@ -20,6 +20,7 @@ mod navigation;
 mod origin;
 mod panel;
 pub mod prompts;
+mod reader;
 mod session;
 pub mod terminal;
 mod unsent;

@@ -143,6 +143,31 @@ impl Line {
         part
     }
 
+    /// The parts between its line feeds. An empty line has none.
+    pub(crate) fn split_lines(self) -> Vec<Line> {
+        let mut lines = Vec::from_iter((!self.spans.is_empty()).then(Line::default));
+        for Span { text, style } in self.spans {
+            for (nth, part) in text.split('\n').enumerate() {
+                lines.extend((nth > 0).then(Line::default));
+                lines.last_mut().expect("there is a span").push(part, style);
+            }
+        }
+        lines
+    }
+
+    /// With `change` made to the style of these bytes of [`Line::text`], which are in order.
+    pub(crate) fn restyled(self, parts: &[Range<usize>], change: impl Fn(Style) -> Style) -> Line {
+        let (mut line, mut done) = (Line::default(), 0);
+        for part in parts {
+            line = line.join(self.slice(done..part.start));
+            for span in self.slice(part.clone()).spans {
+                line.push(span.text, change(span.style));
+            }
+            done = part.end;
+        }
+        line.join(self.slice(done..usize::MAX))
+    }
+
     pub(crate) fn trim_end(self) -> Line {
         self.slice(0..self.text().trim_end().len())
     }

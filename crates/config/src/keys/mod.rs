@@ -1,8 +1,10 @@
 //! The one table of keys. Dispatch, hints and help all read it.
 
 mod chord;
+mod reader;
 
 pub use self::chord::Chord;
+pub use self::reader::{READER_BINDINGS, ReaderAction, Target};
 use crate::error::KeyError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,8 +52,8 @@ impl Action {
     }
 }
 
-pub struct Binding {
-    pub action: Action,
+pub struct Binding<A = Action> {
+    pub action: A,
     /// Its name in the settings.
     pub name: &'static str,
     /// Each action has a key that terminals without the kitty protocol can send.
@@ -59,12 +61,12 @@ pub struct Binding {
     pub help: &'static str,
 }
 
-const fn bind(
-    action: Action,
+const fn bind<A>(
+    action: A,
     name: &'static str,
     defaults: &'static [&'static str],
     help: &'static str,
-) -> Binding {
+) -> Binding<A> {
     Binding { action, name, defaults, help }
 }
 
@@ -105,6 +107,7 @@ pub const BINDINGS: &[Binding] = &[
 #[derive(Debug, Clone, PartialEq)]
 pub struct Keymap {
     bound: Vec<(Chord, Action)>,
+    in_reader: Vec<(Chord, ReaderAction)>,
     /// Whether a digit chooses its row at once, and does not only go to it.
     pub digits_choose: bool,
 }
@@ -112,12 +115,30 @@ pub struct Keymap {
 impl Default for Keymap {
     fn default() -> Self {
         let bound = BINDINGS.iter().flat_map(|binding| parsed(binding.action, binding.defaults));
-        Self { bound: bound.collect(), digits_choose: false }
+        let in_reader = READER_BINDINGS.iter().flat_map(|it| parsed(it.action, it.defaults));
+        Self { bound: bound.collect(), in_reader: in_reader.collect(), digits_choose: false }
     }
 }
 
-fn parsed(action: Action, keys: &[&str]) -> impl Iterator<Item = (Chord, Action)> {
+fn parsed<A: Copy>(action: A, keys: &[&str]) -> impl Iterator<Item = (Chord, A)> {
     keys.iter().filter_map(move |key| Some((key.parse().ok()?, action)))
+}
+
+fn rebound<A: Copy + PartialEq>(
+    bound: &[(Chord, A)],
+    action: A,
+    keys: &[&str],
+) -> Result<Vec<(Chord, A)>, KeyError> {
+    let chords = keys.iter().map(|key| key.parse()).collect::<Result<Vec<Chord>, _>>()?;
+    let mut bound = bound.to_vec();
+    bound.retain(|(chord, other)| *other != action && !chords.contains(chord));
+    bound.extend(chords.into_iter().map(|chord| (chord, action)));
+    Ok(bound)
+}
+
+/// The name of every action in the settings.
+pub fn action_names() -> impl Iterator<Item = &'static str> {
+    BINDINGS.iter().map(|it| it.name).chain(READER_BINDINGS.iter().map(|it| it.name))
 }
 
 /// The names that `keys.preset` takes. The first is the default.
@@ -163,19 +184,19 @@ impl Keymap {
         let mut defaults = Self::default().bound;
         defaults.retain(|(chord, _)| bound.iter().all(|(taken, _)| taken != chord));
         bound.extend(defaults);
-        Some(Self { bound, digits_choose })
+        Some(Self { bound, digits_choose, ..Self::default() })
     }
 
     /// Gives the action of this name these keys and no others, taking them from other actions.
     pub fn rebind(&mut self, name: &str, keys: &[&str]) -> Result<(), KeyError> {
+        if let Some(binding) = READER_BINDINGS.iter().find(|binding| binding.name == name) {
+            self.in_reader = rebound(&self.in_reader, binding.action, keys)?;
+            return Ok(());
+        }
         let Some(binding) = BINDINGS.iter().find(|binding| binding.name == name) else {
-            let known = BINDINGS.iter().map(|binding| binding.name).collect();
-            return Err(KeyError::NoSuchAction { known });
+            return Err(KeyError::NoSuchAction { known: action_names().collect() });
         };
-        let chords = keys.iter().map(|key| key.parse()).collect::<Result<Vec<Chord>, _>>()?;
-        let mut bound = self.bound.clone();
-        bound.retain(|(chord, action)| *action != binding.action && !chords.contains(chord));
-        bound.extend(chords.into_iter().map(|chord| (chord, binding.action)));
+        let bound = rebound(&self.bound, binding.action, keys)?;
         for (needed, purpose) in [(Action::Commit, "answer"), (Action::Cancel, "cancel")] {
             if !bound.iter().any(|(chord, action)| *action == needed && chord.typed().is_none()) {
                 return Err(KeyError::LastKey { purpose });
@@ -187,6 +208,14 @@ impl Keymap {
 
     pub fn chords(&self, action: Action) -> impl Iterator<Item = Chord> {
         self.bound.iter().filter(move |(_, bound)| *bound == action).map(|(chord, _)| *chord)
+    }
+
+    pub fn reader_chords(&self, action: ReaderAction) -> impl Iterator<Item = Chord> {
+        self.in_reader.iter().filter(move |(_, bound)| *bound == action).map(|(chord, _)| *chord)
+    }
+
+    pub fn reader_action(&self, chord: Chord) -> Option<ReaderAction> {
+        self.in_reader.iter().find(|(bound, _)| *bound == chord).map(|(_, action)| *action)
     }
 
     pub fn is_bound(&self, action: Action) -> bool {

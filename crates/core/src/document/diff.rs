@@ -6,6 +6,8 @@
 //! headers out. So counts are believed only when they fit the hunk exactly, and otherwise the text
 //! after the signs must look like a file's name.
 
+use std::collections::VecDeque;
+
 use super::tree::DiffLineKind::{self, Added, Context, FileHeader, HunkHeader, NoNewline, Removed};
 
 /// How a file's header starts in the output of `diff`, git and Subversion, and in `apply_patch`.
@@ -74,6 +76,28 @@ pub fn classify(lines: &[String]) -> Vec<DiffLineKind> {
         }
     }
     kinds
+}
+
+impl DiffLineKind {
+    /// For each line, the index of the one that it replaces or that replaces it. A run of removed
+    /// lines is paired in order with the added ones that follow it.
+    pub fn partners(kinds: impl Iterator<Item = Option<Self>>) -> Vec<Option<usize>> {
+        let (mut partners, mut removed, mut previous) = (Vec::new(), VecDeque::new(), None);
+        for (index, kind) in kinds.enumerate() {
+            partners.push(None);
+            match kind {
+                Some(Removed) if previous == Some(Added) => removed = VecDeque::from([index]),
+                Some(Removed) => removed.push_back(index),
+                Some(Added) if let Some(old) = removed.pop_front() => {
+                    (partners[old], partners[index]) = (Some(index), Some(old));
+                }
+                Some(Added | NoNewline) => {}
+                _ => removed.clear(),
+            }
+            previous = kind;
+        }
+        partners
+    }
 }
 
 /// A line with no sign is context: models often leave out its leading space.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::document::{Landmark, LandmarkKind, SourceLine};
 use crate::document::DiffLineKind::{Added, Context, FileHeader, HunkHeader, NoNewline, Removed};
-use crate::document::classify_diff;
+use crate::document::{DiffLineKind, classify_diff};
 use crate::text;
 
 const GIT_HEADER: &str = "diff --git ";
@@ -52,7 +52,10 @@ pub fn is_diff(source: &str) -> bool {
 
 pub fn read(texts: Vec<String>) -> (Vec<SourceLine>, Vec<Landmark>, Vec<DiffFile>) {
     let mut lines = numbered(texts);
-    pair_replacements(&mut lines);
+    let partners = DiffLineKind::partners(lines.iter().map(|line| line.diff));
+    for (line, partner) in lines.iter_mut().zip(partners) {
+        line.partner = partner.map(|index| index + 1);
+    }
     let files = files(&lines);
     let hunks = (1..).zip(&lines).filter(|(_, it)| it.diff == Some(HunkHeader));
     let hunks = hunks.map(|(line, it)| (line, LandmarkKind::Hunk, it.text.clone()));
@@ -96,26 +99,6 @@ fn is_commit(line: &str) -> bool {
 fn start(header: &str, word: usize, sign: char) -> Option<usize> {
     let range = header.split_whitespace().nth(word)?.strip_prefix(sign)?;
     Some(range.split(',').next()?.parse::<u32>().ok()?.max(1) as usize)
-}
-
-/// Pairs each run of removed lines with the added ones that follow it.
-fn pair_replacements(lines: &mut [SourceLine]) {
-    let mut removed = std::collections::VecDeque::new();
-    for index in 0..lines.len() {
-        match lines[index].diff {
-            Some(Removed) => {
-                if index > 0 && lines[index - 1].diff == Some(Added) {
-                    removed.clear();
-                }
-                removed.push_back(index);
-            }
-            Some(Added) if let Some(old) = removed.pop_front() => {
-                (lines[old].partner, lines[index].partner) = (Some(index + 1), Some(old + 1));
-            }
-            Some(Added | NoNewline) => {}
-            _ => removed.clear(),
-        }
-    }
 }
 
 fn files(lines: &[SourceLine]) -> Vec<DiffFile> {

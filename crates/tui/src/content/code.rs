@@ -9,9 +9,14 @@ use super::layout::LayoutMode;
 use crate::line::{Line, Tone};
 
 pub fn render(code: &Code, cells: usize, context: &mut RenderContext<'_>) -> Vec<Line> {
+    rows_by_line(code, cells, context).concat()
+}
+
+/// The rows of each line of the code.
+pub fn rows_by_line(code: &Code, cells: usize, context: &mut RenderContext<'_>) -> Vec<Vec<Line>> {
     let mode = context.layout.mode;
     if mode == LayoutMode::Spoken {
-        return code.lines.iter().map(spoken).collect();
+        return code.lines.iter().map(|line| vec![spoken(line)]).collect();
     }
     let last_number = code.first_number.map(|first| first + code.lines.len().saturating_sub(1));
     let digits = last_number.map_or(0, |last| last.to_string().len());
@@ -26,12 +31,12 @@ pub fn render(code: &Code, cells: usize, context: &mut RenderContext<'_>) -> Vec
         let line = if source.marked { line.emboldened() } else { line };
         let room = cells.saturating_sub(gutter.width());
         if keeps_shape || line.width() <= room {
-            rows.push(gutter.join(line));
+            rows.push(vec![gutter.join(line)]);
             continue;
         }
         let continuation = mark.fit(gutter.width()).and("↳ ", Tone::Muted);
         let gutters = std::iter::once(gutter).chain(std::iter::repeat(continuation));
-        rows.extend(gutters.zip(wrapped(line, room)).map(|(gutter, row)| gutter.join(row)));
+        rows.push(gutters.zip(wrapped(line, room)).map(|(gutter, row)| gutter.join(row)).collect());
     }
     rows
 }
@@ -46,7 +51,7 @@ fn spoken(line: &CodeLine) -> Line {
 }
 
 /// A first row of `cells`, and later ones that leave room for `↳ `.
-fn wrapped(line: Line, cells: usize) -> Vec<Line> {
+pub fn wrapped(line: Line, cells: usize) -> Vec<Line> {
     let text = line.text();
     let end = crate::wrap::rows(&text, cells.max(1)).first().map_or(0, |row| row.end);
     let mut rows = vec![line.slice(0..text[..end].trim_end().len())];

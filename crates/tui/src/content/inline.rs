@@ -55,3 +55,18 @@ fn with_destination(label: Line, destination: &str) -> Line {
     }
     label.and(format!(" ({destination})"), Tone::Muted)
 }
+
+/// Adds the source line that starts at each line break.
+pub fn line_starts(content: &[Inline], starts: &mut Vec<usize>) {
+    for inline in content {
+        match inline {
+            Inline::LineBreak { line, .. } => starts.push(*line),
+            Inline::Emphasis { content }
+            | Inline::Strong { content }
+            | Inline::Strikethrough { content }
+            | Inline::Link { content, .. }
+            | Inline::InertLink { content, .. } => line_starts(content, starts),
+            _ => {}
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! The blocks of a document as wrapped lines, with their margins and the gaps between them.
 
 use querent_core::document::{
-    self, Block, BlockKind, FenceBody, FencedBlock, Inline, ListItem, Table,
+    self, Block, BlockKind, FenceBody, FencedBlock, Inline, LineRange, ListItem, Table,
 };
 
 use super::cache::RenderCache;
@@ -41,6 +41,8 @@ struct BlockWriter<'a, 'b> {
     is_in_fence: bool,
     /// Whether a blank line goes before the next one.
     needs_gap: bool,
+    /// Where the lines that are being written come from.
+    source: LineRange,
 }
 
 /// What stands before the lines of a quote or a list item.
@@ -60,11 +62,13 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
             list_depth: 0,
             is_in_fence: false,
             needs_gap: false,
+            source: LineRange::single(1),
         }
     }
 
     fn block(&mut self, block: &Block) {
         let is_spoken = self.context.layout.mode == LayoutMode::Spoken;
+        self.source = block.lines;
         match &block.kind {
             BlockKind::Paragraph { content } | BlockKind::ItemText { content } => {
                 self.text(content, Style::default());
@@ -78,7 +82,12 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
             BlockKind::Table(table) => self.table(table),
             BlockKind::Rule if is_spoken => {}
             BlockKind::Rule => self.write([Line::new("─".repeat(self.room()), Tone::Border)]),
-            BlockKind::RawHtml(html) => self.write_wrapped(Line::new(html.text(), Tone::Text)),
+            BlockKind::RawHtml(html) => {
+                for line in &html.lines {
+                    self.source = LineRange::single(line.line);
+                    self.write(Line::new(&line.text, Tone::Text).wrap(self.room()));
+                }
+            }
             BlockKind::Fenced(fenced) => self.fenced(fenced),
         }
         self.needs_gap |= match block.kind {
@@ -89,8 +98,17 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
     }
 
     fn text(&mut self, content: &[Inline], style: Style) {
-        let line = inline::render(content, style, self.context);
-        self.write_wrapped(line);
+        let whole = inline::render(content, style, self.context).trim_end();
+        let (LineRange { first, last }, mut starts) = (self.source, Vec::new());
+        inline::line_starts(content, &mut starts);
+        let (mut starts, mut first) = (starts.into_iter(), first);
+        for line in whole.split_lines() {
+            let next = starts.next().unwrap_or(last + 1);
+            self.source =
+                LineRange { first: first.min(last), last: (next - 1).clamp(first.min(last), last) };
+            self.write(line.wrap(self.room()));
+            first = next;
+        }
     }
 
     fn list(&mut self, start: Option<u64>, items: &[ListItem]) {
@@ -122,29 +140,46 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
                 marked.push(number);
             }
         }
-        let table = TableLayout { rows, alignments: table.alignments.clone(), marked };
-        self.write_scrollable(table.lines(self.room(), self.context.layout.mode));
+        let sources = [&table.head].into_iter().chain(&table.rows);
+        let sources = sources.map(|row| LineRange::single(row.line));
+        let layout = TableLayout { rows, alignments: table.alignments.clone(), marked };
+        let rows = layout.lines_by_row(self.room(), self.context.layout.mode);
+        self.write_scrollable(sources.zip(rows).collect());
     }
 
     fn fenced(&mut self, block: &FencedBlock) {
-        let cells = self.room();
+        let (cells, whole) = (self.room(), self.source);
         if let Some(heading) = &block.heading {
+            self.source = LineRange::single(whole.first);
             self.write_wrapped(Line::new(heading, Tone::Muted.bold()));
         }
         let body = match &block.body {
-            FenceBody::Code(source) => code::render(source, cells, self.context),
+            FenceBody::Code(source) => {
+                let sources = source.lines.iter().map(|line| LineRange::single(line.line));
+                sources.zip(code::rows_by_line(source, cells, self.context)).collect()
+            }
             FenceBody::Markdown { blocks } => {
                 let mut nested =
                     BlockWriter { is_in_fence: true, ..BlockWriter::new(cells, self.context) };
                 for block in blocks {
                     nested.block(block);
                 }
-                nested.output.lines
+                let RenderedDocument { lines, sources, .. } = nested.output;
+                let mut latest = LineRange::single(whole.first);
+                let with_source = |(line, source): (Line, Option<LineRange>)| {
+                    latest = source.unwrap_or(latest);
+                    (latest, vec![line])
+                };
+                lines.into_iter().zip(sources).map(with_source).collect()
             }
-            FenceBody::Image(it) => image::describe(it, Style::default(), self.context).wrap(cells),
-            FenceBody::Diagram(source) => fenced::diagram(source, cells, self.context),
-            FenceBody::Chart(source) => fenced::chart(source, cells, self.context),
-            FenceBody::Markup(source) => fenced::markup(source, cells, self.context),
+            FenceBody::Image(it) => {
+                vec![(whole, image::describe(it, Style::default(), self.context).wrap(cells))]
+            }
+            FenceBody::Diagram(source) => {
+                vec![(whole, fenced::diagram(source, cells, self.context))]
+            }
+            FenceBody::Chart(source) => vec![(whole, fenced::chart(source, cells, self.context))],
+            FenceBody::Markup(source) => vec![(whole, fenced::markup(source, cells, self.context))],
         };
         self.write_scrollable(body);
         if let Some(caption) = &block.caption {
@@ -153,11 +188,15 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
     }
 
     /// Writes lines that scroll sideways together, if any of them is too wide.
-    fn write_scrollable(&mut self, lines: Vec<Line>) {
+    fn write_scrollable(&mut self, parts: Vec<(LineRange, Vec<Line>)>) {
         self.write_gap();
-        let overhang = lines.iter().map(Line::width).max().unwrap_or(0).saturating_sub(self.room());
+        let widest = parts.iter().flat_map(|(_, lines)| lines).map(Line::width).max();
+        let overhang = widest.unwrap_or(0).saturating_sub(self.room());
         let start = self.output.height();
-        self.write(lines);
+        for (source, lines) in parts {
+            self.source = source;
+            self.write(lines);
+        }
         if overhang == 0 || self.is_in_fence {
             return;
         }
@@ -184,6 +223,7 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
                 prefix = prefix.join(margin.first.take().unwrap_or_else(|| margin.rest.clone()));
             }
             self.output.lines.push(prefix.join(line));
+            self.output.sources.push(Some(self.source));
         }
     }
 
@@ -191,6 +231,7 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
         if std::mem::take(&mut self.needs_gap) {
             let margins = self.visible_margins().iter().map(|margin| margin.rest.clone());
             self.output.lines.push(margins.fold(Line::default(), Line::join));
+            self.output.sources.push(None);
         }
     }
 

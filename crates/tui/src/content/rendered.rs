@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use querent_core::document::LineRange;
+
 use crate::line::{Line, Tone};
 
 /// Lines that are rendered once and shared between frames.
 #[derive(Debug, Default)]
 pub struct RenderedDocument {
     pub(super) lines: Vec<Line>,
+    /// The source of each line, or `None` for a gap between blocks. It may be shorter than `lines`.
+    pub(super) sources: Vec<Option<LineRange>>,
     /// The lines of each block that is wider than the layout, and by how many cells.
     pub(super) wide_blocks: Vec<(Range<usize>, usize)>,
     /// Whether some text, colours or diagrams were left out to save time.
@@ -25,6 +29,10 @@ impl From<Vec<Line>> for RenderedDocument {
 impl RenderedDocument {
     pub fn height(&self) -> usize {
         self.lines.len()
+    }
+
+    pub fn sources(&self) -> &[Option<LineRange>] {
+        &self.sources
     }
 
     /// How far it can scroll sideways.

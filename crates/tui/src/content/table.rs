@@ -23,6 +23,11 @@ pub struct TableLayout {
 
 impl TableLayout {
     pub fn lines(&self, cells: usize, mode: LayoutMode) -> Vec<Line> {
+        self.lines_by_row(cells, mode).concat()
+    }
+
+    /// The lines of each row, with the rule or the gap that follows it.
+    pub fn lines_by_row(&self, cells: usize, mode: LayoutMode) -> Vec<Vec<Line>> {
         let room = cells.saturating_sub(self.gutter(0, mode).width());
         let natural = self.widths(Line::width);
         let widths = match mode {
@@ -54,19 +59,16 @@ impl TableLayout {
         (0..=cells).map(capped).take_while(|widths| total(widths) <= cells).last()
     }
 
-    fn columns(&self, widths: &[usize], mode: LayoutMode) -> Vec<Line> {
+    fn columns(&self, widths: &[usize], mode: LayoutMode) -> Vec<Vec<Line>> {
         let rows: Vec<Vec<Line>> = (0..self.rows.len()).map(|at| self.row(at, widths)).collect();
         let wraps = rows.iter().skip(1).any(|lines| lines.len() > 1);
         let rule = |sign: &str| self.gutter(0, mode).and(sign.repeat(total(widths)), Tone::Border);
         let mut all = Vec::new();
         for (at, lines) in rows.into_iter().enumerate() {
-            if wraps && at > 1 {
-                all.push(rule("╌"));
-            }
-            all.extend(lines.into_iter().map(|line| self.gutter(at, mode).join(line)));
-            if at == 0 {
-                all.push(rule("─"));
-            }
+            let sign = if at == 0 { "─" } else { "╌" };
+            let has_rule = at == 0 || wraps && at + 1 < self.rows.len();
+            let lines = lines.into_iter().map(|line| self.gutter(at, mode).join(line));
+            all.push(lines.chain(has_rule.then(|| rule(sign))).collect());
         }
         all
     }
@@ -93,19 +95,23 @@ impl TableLayout {
         (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
     }
 
-    fn records(&self, cells: usize, mode: LayoutMode) -> Vec<Line> {
+    fn records(&self, cells: usize, mode: LayoutMode) -> Vec<Vec<Line>> {
         let Some((headings, body)) = self.rows.split_first() else { return Vec::new() };
         if body.is_empty() {
-            return headings.iter().flat_map(|it| it.clone().emboldened().wrap(cells)).collect();
+            return vec![
+                headings.iter().flat_map(|it| it.clone().emboldened().wrap(cells)).collect(),
+            ];
         }
         let field = |(name, cell): (&Line, &Line)| {
             let colon = if name.width() > 0 { ": " } else { "" };
             name.clone().emboldened().and(colon, Tone::Text).join(cell.clone()).wrap(cells)
         };
         let record = |(row, at): (&Vec<Line>, usize)| {
-            beside(self.gutter(at, mode), headings.iter().zip(row).flat_map(field).collect())
+            let fields = headings.iter().zip(row).flat_map(field).collect();
+            let gap = (at < body.len()).then(Line::default);
+            beside(self.gutter(at, mode), fields).into_iter().chain(gap).collect()
         };
-        body.iter().zip(1..).map(record).collect::<Vec<_>>().join(&Line::default())
+        [Vec::new()].into_iter().chain(body.iter().zip(1..).map(record)).collect()
     }
 
     fn is_marked(&self, row: usize) -> bool {

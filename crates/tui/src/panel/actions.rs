@@ -19,6 +19,8 @@ impl Panel {
             Action::Down => self.step(1, handle),
             Action::Commit => self.commit(handle),
             Action::Toggle => self.toggle(handle),
+            Action::Previous | Action::Back if self.back_to_document() => {}
+            Action::Next if handle.interview().is_lone() && self.back_to_document() => {}
             Action::Previous => self.turn_page(-1, handle.interview()),
             Action::Next => self.turn_page(1, handle.interview()),
             Action::AcceptAll => self.accept_all(handle),

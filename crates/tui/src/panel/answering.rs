@@ -156,6 +156,10 @@ impl Panel {
                 }
                 self.show_error(why);
             }
+            Err(why @ EditError::Rule(RuleError::NoComment)) => {
+                self.start_typing(FieldPurpose::Changes, handle.interview());
+                self.notice = Some((Tone::Muted, why.to_string()));
+            }
             Err(why @ EditError::Rule(RuleError::Withdrawn)) => {
                 self.set_layer(Layer::None);
                 self.show_error(why);

@@ -1,5 +1,6 @@
 //! The text fields: where each one's text is stored, and the edit that changes it.
 
+use querent_core::document::LineRange;
 use querent_core::{Draft, Edit, Entry, Interview, Kind, TextField};
 
 use crate::line::width;
@@ -18,6 +19,11 @@ pub(crate) enum FieldPurpose {
     Path,
     /// The rest of a sentence that was begun for this version, before the agent replaced it.
     Earlier(u32, TextField),
+    /// On these lines of a review's document.
+    Comment(LineRange),
+    WholeComment,
+    /// The comment on the whole, as the missing part of a request for changes.
+    Changes,
     Note,
     WholeNote,
     Filter,
@@ -35,6 +41,7 @@ impl FieldPurpose {
     pub fn for_free_text(entry: Option<&Entry>) -> Self {
         match entry.filter(|entry| entry.takes_answer() && !entry.response.flags.withdrawn) {
             None => Self::WholeNote,
+            Some(entry) if entry.question.kind == Kind::Review => Self::WholeComment,
             Some(entry) if entry.question.allow_other || !entry.question.kind.has_choices() => {
                 Self::main(entry)
             }
@@ -53,7 +60,10 @@ impl FieldPurpose {
         }
         let response = &entry?.response;
         let found = match self {
-            Self::Words => Some(&response.draft.text),
+            Self::Words | Self::WholeComment | Self::Changes => Some(&response.draft.text),
+            Self::Comment(lines) => {
+                return Some(response.draft.comment(*lines).unwrap_or_default());
+            }
             Self::WordsFor(option) => {
                 let mut texts = response.draft.clarifications.iter();
                 texts.find(|it| it.option == *option).map(|it| &it.text)
@@ -79,7 +89,10 @@ impl FieldPurpose {
         let (question, version) =
             (entry?.question.id.clone(), entry?.response.draft.question_version);
         Some(match self {
-            Self::Words => TextField::OwnWords.edit(question, version, text),
+            Self::Words | Self::WholeComment | Self::Changes => {
+                TextField::OwnWords.edit(question, version, text)
+            }
+            Self::Comment(lines) => TextField::Comment(*lines).edit(question, version, text),
             Self::WordsFor(option) => TextField::Option(*option).edit(question, version, text),
             Self::Path => Edit::TypePath { question, text },
             Self::Earlier(version, field) => field.edit(question, *version, text),

@@ -12,6 +12,7 @@ mod host_commands;
 mod images;
 mod overlay_input;
 mod page_input;
+mod reading;
 mod repeat_rule;
 mod rows;
 mod seen;
@@ -19,6 +20,9 @@ mod sync;
 mod typing;
 mod unsent;
 mod viewport;
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
 
 use querent_config::keys::{Action, Keymap};
 use querent_core::{Edit, Entry, Interview, Millis};
@@ -30,6 +34,7 @@ pub(crate) use self::assist::{AssistPage, Picker};
 use self::digits::Digits;
 use self::external_editor::EditedField;
 pub(crate) use self::fields::{FieldPurpose, prefilled_default};
+pub(crate) use self::reading::{ReaderKey, Subject, annotations};
 use self::rows::first_row;
 pub(crate) use self::rows::{PageRow, row_number};
 use self::seen::Seen;
@@ -40,6 +45,7 @@ use crate::arming::{STRAY, TOO_EARLY};
 use crate::content::DocumentRenderer;
 use crate::editor::Editor;
 pub(crate) use crate::navigation::Page;
+use crate::reader::Reader;
 use crate::{Arming, Input, InterviewHandle, RepeatRule, Tone, navigation};
 
 /// How often to look whether a thread has finished something that is on screen.
@@ -61,6 +67,11 @@ pub struct Panel {
     pub(crate) is_pasting: bool,
     edited_field: Option<EditedField>,
     pub(crate) documents: DocumentRenderer,
+    pub(crate) readers: HashMap<ReaderKey, Reader>,
+    /// Whether a review shows its verdict, and not its document.
+    pub(crate) is_on_verdict: bool,
+    /// Whether the last key asked to have a comment deleted.
+    is_about_to_delete: bool,
     pub(crate) assist: AssistUi,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
     pub(crate) context_is_cut: bool,
@@ -157,6 +168,9 @@ impl Panel {
             is_pasting: false,
             edited_field: None,
             documents: DocumentRenderer::default(),
+            readers: HashMap::new(),
+            is_on_verdict: false,
+            is_about_to_delete: false,
             assist: AssistUi::default(),
             context_is_cut: false,
             shows_origin: false,
@@ -210,6 +224,9 @@ impl Panel {
         self.dismiss_assist_failure();
         self.sync.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
+        if let ControlFlow::Break(effect) = self.handle_reader_input(input, handle) {
+            return effect;
+        }
         match (input, &self.layer) {
             (Input::Wheel(rows), _) => self.viewport.scroll_by(*rows),
             (Input::Click { x, y }, _) => self.click(*x, *y, handle),
@@ -238,12 +255,13 @@ impl Panel {
     }
 
     pub fn is_typing(&self) -> bool {
-        matches!(self.layer, Layer::Typing(..) | Layer::Assist(_))
+        matches!(self.layer, Layer::Typing(..) | Layer::Assist(_)) || self.is_searching()
     }
 
     /// Whether Esc has nothing left to close, clear or stop.
     pub(crate) fn is_at_top(&self) -> bool {
         matches!(self.layer, Layer::None)
+            && !self.is_on_verdict
             && self.filter.is_empty()
             && self.assist.client.request.is_none()
     }
@@ -288,7 +306,8 @@ impl Panel {
 
     fn open(&mut self, page: Page, interview: &Interview) {
         self.page = page;
-        self.layer = Layer::None;
+        (self.layer, self.is_on_verdict) = (Layer::None, false);
+        self.close_search();
         self.filter.clear();
         self.digits = Digits::default();
         self.viewport.reset();
@@ -301,12 +320,13 @@ impl Panel {
     }
 
     fn set_layer(&mut self, layer: Layer) {
-        if self.layer.covers_page() || layer.covers_page() {
-            self.viewport.reset();
+        match (self.layer.covers_page(), layer.covers_page()) {
+            (false, false) => self.viewport.follow_cursor(),
+            (false, true) => self.viewport.cover(),
+            (true, true) => self.viewport.scroll = Scroll::default(),
+            (true, false) => self.viewport.uncover(),
         }
-        if !layer.covers_page() {
-            self.viewport.follow_cursor();
-        }
+        self.close_search();
         self.layer = layer;
     }
 

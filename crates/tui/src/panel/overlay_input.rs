@@ -67,7 +67,7 @@ impl Panel {
     /// The Markdown of this page: the interview's own on the first, and the question's.
     pub(crate) fn contexts<'a>(&self, interview: &'a Interview) -> Vec<&'a str> {
         let introduction = interview.meta.context.as_deref().filter(|_| self.position() == Some(0));
-        let own = self.entry(interview).and_then(|entry| entry.question.context.as_deref());
-        introduction.into_iter().chain(own).collect()
+        let own = self.entry(interview).and_then(|entry| entry.question.introduction());
+        introduction.into_iter().chain(own.map(String::as_str)).collect()
     }
 }

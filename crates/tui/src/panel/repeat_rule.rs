@@ -17,6 +17,9 @@ impl Panel {
         if self.is_typing() && (typed.is_some() || Editor::takes(*chord)) {
             return RepeatRule::Repeats;
         }
+        if let Some(rule) = self.reader_repeat_rule(*chord, handle.interview()) {
+            return rule;
+        }
         let is_on_page = matches!(self.layer, Layer::None);
         let is_command =
             |it: &Action| typed.as_ref().is_none_or(|c| self.is_command(*it, c, handle));

@@ -103,6 +103,8 @@ pub(super) fn first_row(entry: &Entry) -> Option<PageRow> {
     let is_none = response.draft.is_empty() && matches!(verdict, Some(Verdict::Answered(_)));
     match (response.draft_stance, response.draft.selected.first()) {
         _ if response.flags.withdrawn || !entry.takes_answer() => None,
+        // The document comes first, and nothing in it is a verdict.
+        _ if question.kind == Kind::Review => None,
         (Some(Stance::Discuss), _) => (has_choices && question.allow_chat).then_some(PageRow::Chat),
         (Some(Stance::Skipped), _) => None,
         _ if !has_choices => Some(PageRow::Words),

@@ -131,8 +131,17 @@ impl Panel {
         match &mut self.layer {
             Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) if !is_replaced => {}
             Layer::Assist(AssistPage::Conversation(_)) if !is_replaced => {}
-            Layer::Typing(purpose @ FieldPurpose::Words, _) if takes_text => {
+            Layer::Typing(
+                purpose
+                @ (FieldPurpose::Words | FieldPurpose::WholeComment | FieldPurpose::Changes),
+                _,
+            ) if takes_text => {
                 *purpose = earlier(TextField::OwnWords);
+            }
+            Layer::Typing(purpose, _)
+                if takes_text && let FieldPurpose::Comment(lines) = *purpose =>
+            {
+                *purpose = earlier(TextField::Comment(lines));
             }
             Layer::Typing(purpose, _)
                 if takes_text && let FieldPurpose::WordsFor(at) = *purpose =>
@@ -157,10 +166,11 @@ impl Panel {
             }
         }
         self.sync.has_unread_change = matches!(self.layer, Layer::Typing(..));
+        self.is_on_verdict = false;
         self.filter.clear();
         self.digits.take();
         let stays = |row: PageRow| match row {
-            PageRow::Choice(at) => is_kept(at),
+            PageRow::Choice(at) => is_kept(at) && new.document().is_none(),
             _ => !is_replaced && self.rows(interview).contains(&row),
         };
         if !self.cursor.is_some_and(stays) {

@@ -184,6 +184,9 @@ impl Panel {
             (Some(Action::Commit), FieldPurpose::Path) if self.cursor != Some(PageRow::Words) => {
                 self.set_layer(Layer::None)
             }
+            (Some(Action::Commit), FieldPurpose::WholeComment) => {
+                self.go_to_verdict(handle.interview())
+            }
             (Some(Action::Commit), FieldPurpose::Note) => self.finish_note(self.position(), handle),
             (Some(Action::Commit), FieldPurpose::WholeNote) => self.finish_note(None, handle),
             (Some(Action::Back), _) | (Some(Action::Commit), FieldPurpose::Filter) => {
@@ -222,6 +225,9 @@ impl Panel {
             | FieldPurpose::WordsFor(_)
             | FieldPurpose::Path
             | FieldPurpose::Earlier(..)
+            | FieldPurpose::Comment(_)
+            | FieldPurpose::WholeComment
+            | FieldPurpose::Changes
             | FieldPurpose::Filter => self.layer = Layer::None,
             FieldPurpose::Note | FieldPurpose::WholeNote | FieldPurpose::Phrase(_) => {
                 return self.viewport.scroll_by(step);
@@ -233,7 +239,12 @@ impl Panel {
     pub(crate) fn takes_new_lines(&self, interview: &Interview) -> bool {
         match &self.layer {
             Layer::Typing(
-                FieldPurpose::Note | FieldPurpose::WholeNote | FieldPurpose::Earlier(..),
+                FieldPurpose::Note
+                | FieldPurpose::WholeNote
+                | FieldPurpose::Earlier(..)
+                | FieldPurpose::Comment(_)
+                | FieldPurpose::WholeComment
+                | FieldPurpose::Changes,
                 _,
             ) => true,
             Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) => {

@@ -26,6 +26,8 @@ pub(crate) struct Viewport {
     pub wrapped: HashMap<usize, HashMap<String, Arc<RenderedDocument>>>,
     /// The first option that shows, when only some do.
     pub first_option: usize,
+    /// That of the page, while a layer covers it.
+    covered: Option<Box<Viewport>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,6 +59,15 @@ pub(crate) struct Scroll {
 impl Viewport {
     pub fn reset(&mut self) {
         *self = Self::default();
+    }
+
+    /// Starts afresh for a layer, and keeps the page's place for [`Viewport::uncover`].
+    pub fn cover(&mut self) {
+        self.covered = Some(Box::new(std::mem::take(self)));
+    }
+
+    pub fn uncover(&mut self) {
+        *self = self.covered.take().map_or_else(Self::default, |page| *page);
     }
 
     pub fn follow_cursor(&mut self) {

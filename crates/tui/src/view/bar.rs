@@ -52,6 +52,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let mut sidebar = Sidebar::default();
     let has_room = cells >= NARROWEST_WITH_SIDEBAR
         && !matches!(panel.layer, Layer::Expanded(_) | Layer::Assist(_))
+        && !panel.is_reading(interview)
         // That page already lists every question.
         && !(is_live && panel.page == Page::Review);
     let is_wanted =

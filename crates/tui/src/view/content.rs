@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use querent_config::keys::Action;
-use querent_core::{Entry, Interview};
 
 use super::page_body::{Inset, PageBody};
 use crate::Panel;
 use crate::content::{Layout, LayoutMode, Position, RenderedDocument};
-use crate::line::Tone;
-use crate::panel::ExpandedContent;
 
 const NARROWEST_SIDE_BY_SIDE: usize = 70;
 
@@ -54,28 +51,6 @@ impl Panel {
     ) -> Arc<RenderedDocument> {
         let (expand_key, browser_key) = (self.label(Action::Preview), self.label(Action::Browser));
         self.documents.get(source, Layout { cells, mode, positions, expand_key, browser_key })
-    }
-}
-
-pub fn write_expanded(
-    panel: &mut Panel,
-    interview: &Interview,
-    Entry { question, .. }: &Entry,
-    content: ExpandedContent,
-    body: &mut PageBody,
-) {
-    let (name, sources) = match panel.preview(interview) {
-        Some((position, source)) if content == ExpandedContent::Preview => {
-            (&question.choices()[position].label, vec![source])
-        }
-        _ => (&question.text, panel.contexts(interview)),
-    };
-    body.headline(crate::content::styled(name, Tone::Text.bold()));
-    for (nth, source) in sources.into_iter().enumerate() {
-        if nth > 0 {
-            body.gap();
-        }
-        body.document(panel.expanded_document(source, body.cells));
     }
 }
 

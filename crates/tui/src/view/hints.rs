@@ -54,8 +54,15 @@ pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cel
     };
     let pans = matches!(panel.layer, Layer::Expanded(_)) && panel.viewport.can_pan();
     let sideways = pans.then(|| Line::new("← → scroll", Tone::Muted));
-    let mut pieces: Vec<Line> =
-        more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect();
+    let in_reader = |(key, meaning): (Option<String>, &str)| {
+        Some(Line::new(format!("{} {meaning}", key?), Tone::Muted))
+    };
+    let mut pieces: Vec<Line> = match super::reader::hints(panel, interview) {
+        Some(hints) => hints.into_iter().filter_map(in_reader).collect(),
+        None => {
+            more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect()
+        }
+    };
     if matches!(panel.layer, Layer::Unsent(_)) {
         pieces.insert(pieces.len().saturating_sub(1), Line::new("backspace remove", Tone::Muted));
     }
@@ -122,6 +129,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
     let has_images = entry.is_some_and(|entry| !entry.response.draft.attachments.is_empty());
     let optional = [
         (Action::Unsent, "take back", has_unsent),
+        (Action::Back, "document", panel.is_on_verdict),
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
         (Action::Back, leave, is_live && panel.is_at_top() && panel.mode != PanelMode::Inbox),
@@ -158,7 +166,10 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
 fn typing(panel: &Panel, interview: &Interview, purpose: &FieldPurpose) -> Vec<Hint> {
     let finish_note = if interview.is_live() { "send note" } else { "keep note" };
     let mut hints = match purpose {
-        FieldPurpose::Earlier(..) => vec![(Action::Commit, "keep")],
+        FieldPurpose::Earlier(..) | FieldPurpose::Comment(_) | FieldPurpose::WholeComment => {
+            vec![(Action::Commit, "keep")]
+        }
+        FieldPurpose::Changes => vec![(Action::Commit, "request changes")],
         FieldPurpose::Words | FieldPurpose::WordsFor(_) | FieldPurpose::Path => {
             panel.entry(interview).map(field).unwrap_or_default()
         }

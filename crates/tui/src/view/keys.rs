@@ -6,12 +6,20 @@ use crate::line::{Line, Tone};
 use crate::panel::PanelMode;
 use crate::{InterviewHandle, Panel, editor};
 use querent_config::keys::Action;
-use querent_config::keys::BINDINGS;
+use querent_config::keys::{BINDINGS, READER_BINDINGS};
 
 const KEY_COLUMN: usize = 28;
 
 pub fn write(panel: &Panel, handle: &dyn InterviewHandle, body: &mut PageBody) {
     body.headline(Line::new("Keys", Tone::Text.bold()));
+    let is_review =
+        panel.entry(handle.interview()).is_some_and(|it| it.question.document().is_some());
+    if is_review {
+        entry("any letter, or enter", "comment on this line or range", body);
+        write_reader_keys(panel, body);
+        body.gap();
+        body.paragraph(Line::new("Elsewhere", Tone::Text.bold()));
+    }
     let letters = if panel.keys.has_letters() { "any other letter" } else { "any letter" };
     entry(letters, "answer in your own words", body);
     entry("1–9", if panel.keys.digits_choose { "choose that row" } else { "go to that row" }, body);
@@ -34,6 +42,16 @@ pub fn write(panel: &Panel, handle: &dyn InterviewHandle, body: &mut PageBody) {
     body.paragraph(Line::new("While typing", Tone::Text.bold()));
     for (keys, meaning) in editor::HELP {
         entry(keys, meaning, body);
+    }
+}
+
+fn write_reader_keys(panel: &Panel, body: &mut PageBody) {
+    for binding in READER_BINDINGS {
+        let keys: Vec<String> =
+            panel.keys.reader_chords(binding.action).map(|it| it.label()).collect();
+        if !keys.is_empty() {
+            entry(&keys.join(" "), binding.help, body);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod assist;
 mod bar;
+mod comments;
 mod content;
 mod hints;
 mod keys;
@@ -10,6 +11,7 @@ mod options;
 mod origin;
 mod page_body;
 mod question;
+mod reader;
 mod review;
 mod sidebar;
 mod unsent;
@@ -104,6 +106,9 @@ impl Panel {
         let interview = handle.interview();
         let mut body = PageBody::new(cells);
         match (&self.layer, self.entry(interview)) {
+            _ if let Some(key) = self.reader_key(interview) => {
+                reader::write(self, key, interview, rows, &mut body)
+            }
             (Layer::Keys, ..) => keys::write(self, handle, &mut body),
             (Layer::Assist(page), Some(entry)) => {
                 assist::write(self, *page, entry, handle, &mut body)
@@ -113,9 +118,6 @@ impl Panel {
             (Layer::Message(message), ..) => body.paragraph(Line::new(message, Tone::Text)),
             (Layer::Expanded(ExpandedContent::Origin), _) => {
                 origin::write_expanded(self, interview, &mut body)
-            }
-            (Layer::Expanded(content), Some(entry)) => {
-                content::write_expanded(self, interview, entry, *content, &mut body);
             }
             (.., Some(entry)) => {
                 self.context_is_cut = false;

@@ -30,7 +30,7 @@ pub fn write(
     let column = split.map_or(2, |list_cells| list_cells + 1);
     let cells = body.cells.saturating_sub(column + 2);
     let inset = |document| Inset { top: 0, column, rule: RULE, cells, document };
-    let context = question.context.as_ref().filter(|_| has_free_side(question, body.cells));
+    let context = question.introduction().filter(|_| has_free_side(question, body.cells));
     let side = panel.context_document(context, cells, &[Position::Side]);
     let list_cells = split.filter(|_| side.is_some() || has_previews(question));
     let mut list = list(panel, interview, entry, list_cells.unwrap_or(body.cells));

@@ -7,7 +7,7 @@ use querent_core::{
 
 use super::bar::Bar;
 use super::page_body::{PageBody, field, pointer, waiting_field};
-use super::{options, unsent};
+use super::{comments, options, unsent};
 use crate::content::{Position, styled};
 use crate::editor::Editor;
 use crate::layout::TAB_CELLS;
@@ -57,7 +57,7 @@ pub fn write(
     } else {
         &[Position::Above, Position::Side]
     };
-    if let Some(context) = panel.context_document(question.context.as_ref(), body.cells, above) {
+    if let Some(context) = panel.context_document(question.introduction(), body.cells, above) {
         body.document(context);
     }
     if let Some(before) =
@@ -70,6 +70,7 @@ pub fn write(
         let sent = Line::new(format!("You sent: {}", text::one_line(&sent)), Tone::Muted);
         body.paragraph(sent.shorten(body.cells));
     }
+    comments::write_summary(entry, body);
     let shows_as_withdrawn = panel.shows_as_withdrawn(interview);
     if entry.takes_answer()
         && !shows_as_withdrawn
@@ -87,13 +88,14 @@ pub fn write(
         Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review => {
             options::write(panel, interview, entry, rows, body);
             unsent::write_images(panel, entry, body);
+            comments::write(panel, entry, body);
         }
         Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, body),
         Kind::Info => {}
     }
     unsent::write_text(panel, interview, entry, body);
     if let Some(below) =
-        panel.context_document(question.context.as_ref(), body.cells, &[Position::Below])
+        panel.context_document(question.introduction(), body.cells, &[Position::Below])
     {
         body.gap();
         body.document(below);
@@ -134,7 +136,7 @@ pub fn number_notice(panel: &Panel, interview: &Interview) -> Option<(Tone, Stri
     }
 }
 
-fn headline(Entry { question, response }: &Entry) -> Line {
+pub fn headline(Entry { question, response }: &Entry) -> Line {
     let mut line =
         Line::new(if question.dangerous { "Dangerous: " } else { "" }, Tone::Error.bold());
     line = match question.weight {

@@ -36,7 +36,7 @@ pub fn write_images(panel: &Panel, Entry { response, .. }: &Entry, body: &mut Pa
 /// The question's unsent text that has no field on its page.
 pub fn write_text(panel: &mut Panel, interview: &Interview, entry: &Entry, body: &mut PageBody) {
     let (kind, is_withdrawn) = (entry.question.kind, panel.shows_as_withdrawn(interview));
-    let has_words_field = matches!(kind, Kind::Text | Kind::Number)
+    let has_words_field = matches!(kind, Kind::Text | Kind::Number | Kind::Review)
         || kind.has_choices() && entry.question.allow_other;
     let open = match &mut panel.layer {
         Layer::Typing(FieldPurpose::Earlier(..), editor) => Some((UnsentKind::Earlier, editor)),
