@@ -7,13 +7,19 @@ use querent_config::{Settings, Ui, folders};
 use querent_core::Millis;
 
 #[derive(Args)]
-pub struct AskOptions {
+pub struct WaitArgs {
     /// Where to ask
     #[arg(long, value_parser = uis())]
     pub ui: Option<Ui>,
     /// End after this long without activity; 0 waits without limit
     #[arg(long, value_name = "SECS")]
     pub timeout: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct AskOptions {
+    #[command(flatten)]
+    pub wait: WaitArgs,
     /// Print the pending result at once; `querent wait ID` collects the answers
     #[arg(long)]
     pub no_wait: bool,

@@ -17,7 +17,7 @@ use querent_system::OrLog;
 use crate::args::{self, AskOptions, OutputArgs, seconds};
 use crate::commands::{
     answer, ask, config, devices, doctor, events, export, forget, form, inbox, install, list, log,
-    status, wait,
+    review, status, wait,
 };
 use crate::exit::Exit;
 use crate::output;
@@ -45,6 +45,9 @@ pub enum Command {
         #[command(flatten)]
         options: AskOptions,
     },
+    /// Have a plan, a diff or a file reviewed, with comments on its lines
+    #[command(after_help = review::HELP)]
+    Review(review::Options),
     /// Ask an example
     Demo(AskOptions),
     /// Print a request as it is understood, without asking it
@@ -196,6 +199,7 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
             return ask::run(read_call(DEMO, None)?, AskerId::DEMO_HOST, &options, false);
         }
         Command::Wait { id, max_wait, output } => return wait::run(&id, max_wait, output),
+        Command::Review(options) => return review::run(options),
         Command::Events(options) => return events::run(&options),
         Command::Inbox { id } => return inbox::run(id.as_ref()),
         Command::Amend { id } => return inbox::amend(&id),

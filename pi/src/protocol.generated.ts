@@ -88,7 +88,11 @@ messages: Array<Message>, };
 
 export type Message = { "role": "user", "content": string } | { "role": "assistant", "content": string };
 
-export type View = { width: number, height: number, theme: Theme, };
+export type View = { width: number, height: number, 
+/**
+ * With none of the conversation in sight, for reading a document.
+ */
+fullHeight: number, theme: Theme, };
 
 export type Theme = { muted: string, border: string, accent: string, success: string, warning: string, error: string, code: string, caret: [string, string], };
 

@@ -18,6 +18,7 @@ export function describeView(
   return {
     width,
     height: Math.max(3, terminalRows - reservedRows - transcriptRows),
+    fullHeight: Math.max(3, terminalRows - reservedRows),
     theme: {
       muted: theme.getFgAnsi("muted"),
       border: theme.getFgAnsi("borderMuted"),

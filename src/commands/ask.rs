@@ -4,7 +4,7 @@ use anyhow::Result;
 use querent_asking::{CallOptions, Engine, Origin, Place, Started, has_device};
 use querent_compat::ResultFormat;
 use querent_config::{Settings, Ui, folders};
-use querent_core::Call;
+use querent_core::{Call, Report};
 use querent_desktop::tmux;
 use querent_hosts::shell::{self, Run};
 use querent_system::events::Events;
@@ -13,18 +13,29 @@ use querent_tui::PanelMode;
 use querent_tui::terminal::{self, ExitReason};
 
 use super::wait;
-use crate::args::{self, AskOptions};
+use crate::args::{self, AskOptions, WaitArgs};
 use crate::exit::Exit;
 use crate::output;
 
-pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
-    let settings = with_flags(args::settings(), options);
+pub fn run(call: Call, host: &str, options: &AskOptions, stdin_is_spent: bool) -> Result<Exit> {
+    run_judging(call, host, options, stdin_is_spent, |report| report.status.into())
+}
+
+/// Like [`run`], for a command whose exit code depends on the answers.
+pub fn run_judging(
+    mut call: Call,
+    host: &str,
+    options: &AskOptions,
+    stdin_is_spent: bool,
+    exit_for: fn(&Report) -> Exit,
+) -> Result<Exit> {
+    let settings = with_flags(args::settings(), &options.wait);
     call.request.wait &= options.output.format != Some(ResultFormat::Grill);
     let is_live = !call.request.wait || call.request.interview.is_some();
     let waits = !is_live && !options.no_wait;
     // Only the flag takes answers from a pipe. Otherwise whatever is piped in is not the person.
-    let is_plain_forced = options.ui == Some(Ui::Plain);
-    let ui = if is_plain_forced { options.ui } else { terminal::usable_here(settings.ui) };
+    let is_plain_forced = options.wait.ui == Some(Ui::Plain);
+    let ui = if is_plain_forced { options.wait.ui } else { terminal::usable_here(settings.ui) };
     let run = match (is_live, options.no_wait) {
         (true, _) => Run::AskLive,
         (false, true) => Run::AskAndLeave,
@@ -66,16 +77,16 @@ pub fn run(mut call: Call, host: &str, options: &AskOptions, stdin_is_spent: boo
     if started.place == Place::Host && delivery.ended_elsewhere {
         console::tell(&terminal::ending_line(interview, true));
     }
-    let exit = wait::print(&mut engine, &started, &delivery, options.output)?;
+    wait::print(&mut engine, &started, &delivery, options.output)?;
     if let Some(warning) = &delivery.save_warning {
         console::warn(warning);
     } else if let Some(line) = terminal::unsent_input_line(&started.id, interview) {
         console::tell(&line);
     }
-    Ok(if waits { exit } else { Exit::Success })
+    Ok(if waits { exit_for(&delivery.report()) } else { Exit::Success })
 }
 
-fn with_flags(mut settings: Settings, options: &AskOptions) -> Settings {
+fn with_flags(mut settings: Settings, options: &WaitArgs) -> Settings {
     settings.ui = options.ui.or(settings.ui);
     if let Some(seconds) = options.timeout {
         settings.policy.timeout = Some(seconds).filter(|seconds| *seconds > 0);

@@ -13,5 +13,6 @@ pub mod inbox;
 pub mod install;
 pub mod list;
 pub mod log;
+pub mod review;
 pub mod status;
 pub mod wait;

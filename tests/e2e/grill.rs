@@ -62,7 +62,13 @@ fn second_half(pi: &Pi, terminal: &Pty) {
     let last = pi.model.turn();
     assert!(!has_grill_ask(&last) && last.new_messages()[0].starts_with("The plan is saved"));
     last.finish();
-    terminal.until("no widget", |screen| !screen.contains("grill: ")).has_no_bridge();
+    terminal.sees("ctrl+r to review").until("no widget", |screen| !screen.contains("grill: "));
+    terminal.send(CTRL_R).armed("Go ahead with this plan?").send("/It uses\r").sees("match 1 of 1");
+    terminal.send("Say why\t").sees("❯ 2. Request changes").send("\r");
+    let told = pi.model.turn().finish().join("\n");
+    assert!(told.starts_with("The person opened the plan that you saved"), "{told}");
+    assert!(told.contains(".md, line 3: \"It uses SQLite.\"\n     Comment: \"Say why\""), "{told}");
+    terminal.has_no_bridge();
     assert!(!terminal.screen().contains("in another terminal"), "{}", terminal.screen());
 
     let plans: Vec<_> = std::fs::read_dir(pi.home.path("docs/plans")).unwrap().collect();

@@ -209,7 +209,9 @@ fn claude_code_gets_hooks_and_a_permission_and_the_hook_finds_the_store_from_a_b
     assert!(!settings["hooks"]["PreToolUse"].to_string().contains("querent"));
     assert_eq!(settings["hooks"]["PostToolUse"], settings["hooks"]["PermissionRequest"]);
     let ours = &settings["hooks"]["PermissionRequest"][0];
-    assert!(ours["matcher"] == "AskUserQuestion" && ours["hooks"][0]["timeout"] == 86400);
+    assert!(
+        ours["matcher"] == "AskUserQuestion|ExitPlanMode" && ours["hooks"][0]["timeout"] == 86400
+    );
 
     let inbox = home.shell("exec \"$0\"", (80, 24));
     inbox.sees("No questions are waiting");

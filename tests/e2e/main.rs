@@ -30,6 +30,7 @@ mod pi_modes;
 mod plain;
 mod released;
 mod reopening;
+mod review;
 mod rich;
 mod scenarios;
 mod settings;

@@ -26,6 +26,7 @@ const SCENARIOS: [string, HostName[], (agent: Agent) => Promise<void>][] = [
   ["Esc in its own dialog withdraws the question", WITH_OWN_TOOL, play.ownDialogIsDismissed],
   ["a setting turns the pane off", WITH_PANE, play.turnsPaneOff],
   ["plan mode needs no permission either", ["claude"], play.asksInPlanMode],
+  ["a plan is reviewed in the inbox, beside its own dialog", ["claude"], play.reviewsPlan],
   ["without a pane, its own form shows the question", ["claude", "copilot"], play.answersInForm],
   ["headless, a call is unavailable at once", ALL, play.isUnavailableHeadless],
 ];

@@ -6,7 +6,7 @@ export const OPTIONS = ["SQLite", "Postgres", "Redis"] as const;
 export type Option = (typeof OPTIONS)[number];
 
 /** The panel's top line is dashed until it takes keys, and then solid. */
-const ARMED = /─ [\d:]+ ─/;
+export const ARMED = /─ [\d:]+ ─/;
 
 export async function chooseInPanel(panel: Pane, question: string, option: Option) {
   await eventually(`the panel to take keys for "${question}"`, () => {

@@ -6,7 +6,14 @@ import { eventually, repeatUntil } from "./eventually.ts";
 import { BINARY, type Pane } from "./home.ts";
 import { type HostName, TITLE } from "./hosts.ts";
 import { findTool, type Turn } from "./model.ts";
-import { chooseInForm, chooseInPanel, confirmInForm, OPTIONS, type Option } from "./person.ts";
+import {
+  ARMED,
+  chooseInForm,
+  chooseInPanel,
+  confirmInForm,
+  OPTIONS,
+  type Option,
+} from "./person.ts";
 
 /** Part of the server's `instructions`. */
 const WAITING_RULE = "never assume an answer";
@@ -218,15 +225,69 @@ export async function grillTakesTheLine(agent: Agent) {
   assert.match(prompt?.text ?? "", new RegExp(`ask_human.*${idea}`, "s"));
 }
 
-/** In plan mode, Claude Code asks before it runs any tool that is not marked as read-only. */
-export async function asksInPlanMode(agent: Agent) {
+async function turnPlanModeOn(agent: Agent) {
   for (const mode of ["accept edits on", "plan mode on"]) {
     agent.pane.press("BTab");
     await agent.pane.sees(mode);
   }
+}
+
+/** In plan mode, Claude Code asks before it runs any tool that is not marked as read-only. */
+export async function asksInPlanMode(agent: Agent) {
+  await turnPlanModeOn(agent);
   const { step, id } = await ask(agent, askHuman("Which store for the plan?"));
   agent.home.querent("answer", id, "q1=SQLite");
   await modelGets(agent, step, "SQLite");
+}
+
+/** Follows a scenario that has turned plan mode on. */
+export async function reviewsPlan(agent: Agent) {
+  const inbox = await openInbox(agent);
+  const instructions = JSON.stringify(agent.steps.at(-1)?.turns.at(-1)?.body);
+  const file =
+    instructions.match(/\.claude\/plans\/[\w-]+\.md/)?.[0] ?? assert.fail("no plan file");
+  const propose = async (minutes: string) => {
+    agent.home.write(file, `# Tides\n\n- Cache them for ${minutes} minutes.\n- Draw a chart.\n`);
+    const { step } = await ask(agent, { tool: "ExitPlanMode", input: {} });
+    await agent.pane.sees(/1\. Yes/);
+    await eventually("the reader to take keys", () => inbox.shows(minutes) && inbox.shows(ARMED));
+    return step;
+  };
+  const comment = async (words: string, text: string) => {
+    inbox.type(`/${words}`);
+    inbox.press("Enter");
+    await inbox.sees("match 1 of 1");
+    inbox.type(text);
+    inbox.press("Tab");
+    await inbox.sees("❯ 2. Request changes");
+  };
+
+  const first = await propose("sixty");
+  await comment("sixty", "Too long");
+  agent.saveScreens("plan");
+  inbox.press("Enter");
+  assert.match(await agent.finish(first), /Request changes.*line 3.*sixty.*Too long/s);
+
+  const second = await propose("five");
+  await inbox.sees("Round 2");
+  await comment("chart", "Label the axes");
+  inbox.press("Up");
+  await inbox.sees("❯ 1. Approve");
+  inbox.press("Enter");
+  assert.match(await agent.finish(second), /approved your plan/);
+  assert.match(JSON.stringify(second.turns.at(-1)?.body), /Draw a chart.{1,40}Label the axes/);
+  await agent.pane.sees(agent.host.ready);
+
+  await turnPlanModeOn(agent);
+  const third = await propose("eleven");
+  await repeatUntil(
+    "the dialog to take the key",
+    () => agent.pane.press("2"),
+    () => third.result,
+  );
+  assert.match(await agent.finish(third), /approved your plan/);
+  await nothingPending(agent);
+  await inbox.close();
 }
 
 export async function isUnavailableHeadless(agent: Agent) {

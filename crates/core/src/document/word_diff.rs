@@ -24,8 +24,15 @@ pub fn changed_words(old: &str, new: &str) -> [Vec<Range<usize>>; 2] {
             continue;
         }
         for (side, range) in [step.old_range(), step.new_range()].into_iter().enumerate() {
-            if !range.is_empty() {
-                changed[side].push(sides[side][range.start].start..sides[side][range.end - 1].end);
+            let Some((first, last)) =
+                sides[side][range.clone()].first().zip(sides[side][range].last())
+            else {
+                continue;
+            };
+            match changed[side].last_mut() {
+                // A lone space or dot between two changes reads better as part of them.
+                Some(previous) if first.start <= previous.end + 1 => previous.end = last.end,
+                _ => changed[side].push(first.start..last.end),
             }
         }
     }

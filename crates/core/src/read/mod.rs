@@ -35,7 +35,7 @@ use self::fields::{Field, Fields, holds, is_scalar};
 pub use self::findings::{CallError, Problem};
 pub(crate) use self::findings::{Findings, suggestion};
 pub(crate) use self::question::Unlinked;
-use crate::{Kind, Request, Response, limits};
+use crate::{Kind, Question, Request, Response, limits};
 
 /// A call as understood, and what was repaired or ignored on the way.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -47,6 +47,12 @@ pub struct Call {
     pub saved: Vec<Response>,
     #[serde(skip)]
     pub saved_note: String,
+}
+
+impl From<Question> for Call {
+    fn from(question: Question) -> Self {
+        Request { wait: true, questions: vec![Arc::new(question)], ..Request::default() }.into()
+    }
 }
 
 impl From<Request> for Call {

@@ -71,7 +71,7 @@ impl Question {
     pub fn review_of(text: &str, file: Option<&str>, contents: &str) -> Self {
         let mut review = Review::of_file(file.map(|file| text::one_line(&text::clean(file))));
         review.set_copy(contents);
-        let question = Self::new("review".into(), Kind::Review, text::clean(text));
+        let question = Self::new("q1".into(), Kind::Review, text::clean(text));
         Self { review, allow_other: false, ..question }
     }
 

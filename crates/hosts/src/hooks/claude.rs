@@ -1,7 +1,8 @@
-//! Claude Code's `AskUserQuestion`. The `PermissionRequest` hook runs beside its dialog, and is not
-//! told when that is answered, so the `PostToolUse` hook closes the interview.
+//! Claude Code's `AskUserQuestion` and `ExitPlanMode`. The `PermissionRequest` hook runs beside their
+//! dialog, and is not told when that is answered, so the `PostToolUse` hook closes the interview.
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,8 +12,9 @@ use querent_system::events::{Event, Events};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::claude_plan::{self, Plan};
 use super::question::HostQuestion;
-use super::replies::{Asked, Reply};
+use super::replies::{Asked, Reply, delivered_replies};
 use crate::claude_transcript;
 
 const TOOL: &str = "AskUserQuestion";
@@ -33,17 +35,43 @@ struct Input {
 
 pub fn run() -> Result<()> {
     let events = Events::listen()?;
-    let mut input = read_input(&events)?;
-    let event = input.hook_event_name.as_str();
-    ensure!(input.tool_name == TOOL && [ASKS, ANSWERED].contains(&event), "not ours to answer");
+    let input = read_input(&events)?;
+    ensure!([ASKS, ANSWERED].contains(&input.hook_event_name.as_str()), "not ours to answer");
+    match input.tool_name.as_str() {
+        TOOL => ask_questions(input, &events),
+        claude_plan::TOOL => review_plan(input, &events),
+        _ => bail!("not ours to answer"),
+    }
+}
+
+fn review_plan(input: Input, events: &Events) -> Result<()> {
+    let (given, response) = (json!(input.tool_input), &input.tool_response);
+    let either = |own: &str, other: &str| {
+        Some(&response[own]).filter(|it| it.is_string()).unwrap_or(&given[other])
+    };
+    let plan = Plan::read(either("plan", "plan"), either("filePath", "planFilePath"))?;
+    let call = (plan.call.clone(), given.to_string());
+    let mut question =
+        HostQuestion::of_call(("claude", input.session_id), input.cwd, call, events)?;
+    if input.hook_event_name == ANSWERED {
+        let Some(context) = plan.conclude(&mut question)? else { return Ok(()) };
+        let output = json!({"hookEventName": ANSWERED, "additionalContext": context});
+        return Ok(writeln!(io::stdout(), "{}", json!({"hookSpecificOutput": output}))?);
+    }
+    question.ask(origin(input.transcript_path), events, has_closed, |_, delivery| {
+        plan.decision(input.tool_input, delivery).map(with_decision)
+    })
+}
+
+fn ask_questions(mut input: Input, events: &Events) -> Result<()> {
     let questions = input.tool_input.get_mut("questions").context("no questions")?;
     let written = Vec::<Asked>::deserialize(&*questions)?;
     let mut question =
-        HostQuestion::new(("claude", input.session_id), input.cwd, questions, &events)?;
+        HostQuestion::new(("claude", input.session_id), input.cwd, questions, events)?;
     let texts: HashSet<_> = question.asked.iter().map(|it| &it.question).collect();
     ensure!(texts.len() == written.len(), "answers go by a question's text, and two are equal");
 
-    if event == ANSWERED {
+    if input.hook_event_name == ANSWERED {
         let response = &input.tool_response;
         // Claude Code goes on by itself when the person has been away for long.
         let is_persons = response["afkTimeoutMs"].is_null();
@@ -55,17 +83,23 @@ pub fn run() -> Result<()> {
                 .unwrap_or_default()
         });
     }
-    let said =
-        input.transcript_path.as_deref().map(claude_transcript::read_origin).unwrap_or_default();
-    let origin = Origin { pane: tmux::current_pane(), ..said };
-    let has_closed = |_: &mut HostQuestion, event| Ok(matches!(event, Some(Event::Interrupt)));
-    question
-        .ask(origin, &events, has_closed, |asked, replies| output(input.tool_input, asked, replies))
+    question.ask(origin(input.transcript_path), events, has_closed, |asked, delivery| {
+        Ok(output(input.tool_input, asked, delivered_replies(asked, delivery)?))
+    })
+}
+
+fn origin(transcript: Option<PathBuf>) -> Origin {
+    let said = transcript.as_deref().map(claude_transcript::read_origin).unwrap_or_default();
+    Origin { pane: tmux::current_pane(), ..said }
+}
+
+fn has_closed(_: &mut HostQuestion, event: Option<Event>) -> Result<bool> {
+    Ok(matches!(event, Some(Event::Interrupt)))
 }
 
 /// Through `events`, so that a signal ends the reading too.
 fn read_input(events: &Events) -> Result<Input> {
-    events.forward_lines(std::io::stdin());
+    events.forward_lines(io::stdin());
     let mut text = String::new();
     loop {
         match events.next(Millis::MAX)? {
@@ -90,7 +124,10 @@ fn output(mut input: Map<String, Value>, asked: &[Asked], replies: Vec<Reply>) -
         }
     }
     input.extend([("answers".into(), answers.into()), ("annotations".into(), annotations.into())]);
-    let decision = json!({"behavior": "allow", "updatedInput": input});
+    with_decision(json!({"behavior": "allow", "updatedInput": input}))
+}
+
+fn with_decision(decision: Value) -> Value {
     json!({"hookSpecificOutput": {"hookEventName": ASKS, "decision": decision}})
 }
 

@@ -4,6 +4,7 @@
 //! A hook prints only when the person has answered in Querent. Otherwise that dialog stays up.
 
 mod claude;
+mod claude_plan;
 mod opencode;
 mod question;
 mod replies;

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::question::HostQuestion;
-use super::replies::Reply;
+use super::replies::{Reply, delivered_replies};
 
 #[derive(Deserialize)]
 struct Input {
@@ -35,8 +35,8 @@ pub fn run() -> Result<()> {
     };
     let mut question = HostQuestion::new(("opencode", session), folder, &mut questions, &events)?;
     let origin = Origin { pane: tmux::current_pane(), ..origin };
-    question.ask(origin, &events, on_event, |_, replies| {
-        json!(replies.into_iter().map(labels).collect::<Vec<_>>())
+    question.ask(origin, &events, on_event, |asked, delivery| {
+        Ok(json!(delivered_replies(asked, delivery)?.into_iter().map(labels).collect::<Vec<_>>()))
     })
 }
 

@@ -17,7 +17,7 @@ use querent_system::now;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::replies::{Asked, Reply, replies};
+use super::replies::{Asked, replies};
 
 const CAPABILITIES: Capabilities = Capabilities {
     surface: HostSurface::Dialog,
@@ -50,14 +50,26 @@ impl HostQuestion {
     ) -> Result<Self> {
         clean_strings(questions);
         let arguments = json!({"questions": questions}).to_string();
+        let call = read_call(arguments.as_bytes(), None)?;
+        let asked = Vec::deserialize(&*questions)?;
+        Ok(Self { asked, ..Self::of_call((host, session), folder, (call, arguments), events)? })
+    }
+
+    /// For a tool that asks something other than questions. `arguments` are the tool's own.
+    pub fn of_call(
+        (host, session): (&str, Option<String>),
+        folder: Option<PathBuf>,
+        (call, arguments): (Call, String),
+        events: &Events,
+    ) -> Result<Self> {
         let id = match session {
             Some(session) => AskerId::new(host, AskerKind::Hook, session),
             None => AskerId::unique(host, AskerKind::Script),
         };
         Ok(Self {
-            asked: Vec::deserialize(&*questions)?,
+            asked: Vec::new(),
             asker: Asker::at(id, &folder.map_or_else(folders::current, Ok)?),
-            call: read_call(arguments.as_bytes(), None)?,
+            call,
             arguments,
             engine: Engine::new(CAPABILITIES, events.waker()),
             id: None,
@@ -71,7 +83,7 @@ impl HostQuestion {
         origin: Origin,
         events: &Events,
         mut on_event: impl FnMut(&mut Self, Option<Event>) -> Result<bool>,
-        output: impl FnOnce(&[Asked], Vec<Reply>) -> Value,
+        output: impl FnOnce(&[Asked], &Delivery) -> Result<Value>,
     ) -> Result<()> {
         // Standard error would go to the model, so `querent doctor` is left to report any problem.
         let (settings, _) = querent_config::load(Some(&self.asker.folder));
@@ -84,8 +96,8 @@ impl HostQuestion {
         // However this ends, the question leaves the inbox. Its drafts are kept.
         let delivery =
             self.wait(events, &mut on_event).inspect_err(|_| self.engine.withdraw(&id))?;
-        let printed = replies(&self.asked, &delivery.record.interview, &delivery.report())
-            .and_then(|replies| Ok(writeln!(io::stdout(), "{}", output(&self.asked, replies))?));
+        let printed =
+            output(&self.asked, &delivery).and_then(|it| Ok(writeln!(io::stdout(), "{it}")?));
         match printed {
             Ok(()) => self.engine.acknowledge_call(call, now()),
             Err(_) => self.engine.disconnect(call, now()),
@@ -97,7 +109,7 @@ impl HostQuestion {
     /// gives the labels and the own words of the question at a position.
     pub fn record(&mut self, parts_of: impl Fn(usize) -> Vec<String>) -> Result<()> {
         let given: Vec<Vec<String>> = (0..self.asked.len()).map(parts_of).collect();
-        let mut records = self.engine.equal_calls(&self.asker.id, &self.call)?;
+        let mut records = self.equal_calls()?;
         records.retain(|record| self.id.as_ref().is_none_or(|id| *id == record.id));
         // A host shows the dialogs of equal calls in order.
         let (open, mut ended): (Vec<_>, Vec<_>) =
@@ -115,7 +127,16 @@ impl HostQuestion {
         let questions = self.asked.iter().zip(&self.call.request.questions);
         let answers =
             questions.zip(&given).map(|((asked, read), parts)| draft_of(parts, asked, read));
-        Ok(self.engine.record_host_answers(record, &self.call, answers.collect(), now())?)
+        self.record_drafts(record, answers.collect())
+    }
+
+    /// This asker's open and recent interviews with the same questions, oldest first.
+    pub fn equal_calls(&mut self) -> Result<Vec<Record>> {
+        Ok(self.engine.equal_calls(&self.asker.id, &self.call)?)
+    }
+
+    pub fn record_drafts(&mut self, record: Record, answers: Vec<Option<Draft>>) -> Result<()> {
+        Ok(self.engine.record_host_answers(record, &self.call, answers, now())?)
     }
 
     /// Whether these are the answers that Querent gave the host, which reports those too.

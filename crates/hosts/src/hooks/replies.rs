@@ -1,6 +1,7 @@
 //! The person's answers in the terms of a host's own question tool: labels, own words and notes.
 
 use anyhow::{Result, ensure};
+use querent_asking::Delivery;
 use querent_core::text::{quote, seems_to_hold};
 use querent_core::{
     AnswerReport, AnswerStatus, Content, Interview, Question, Report, Selected, State,
@@ -28,6 +29,10 @@ pub struct Reply {
     pub notes: Vec<String>,
     /// That of the only chosen option.
     pub preview: Option<String>,
+}
+
+pub fn delivered_replies(asked: &[Asked], delivery: &Delivery) -> Result<Vec<Reply>> {
+    replies(asked, &delivery.record.interview, &delivery.report())
 }
 
 /// One for each question, if the person gave answers in Querent.

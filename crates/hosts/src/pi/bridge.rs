@@ -154,6 +154,7 @@ impl Bridge {
             ToBridge::Resume => queue.resume(),
             ToBridge::StopGrill => queue.stop_grill(),
             ToBridge::Chat { interrupts } => {
+                queue.offered_plan = None;
                 presenter.message_sent();
                 if interrupts {
                     queue.release_calls();
@@ -179,6 +180,7 @@ impl Bridge {
                 presenter.keyboard.pong();
                 self.act_on_input();
             }
+            ToBridge::Toggle if queue.review_plan() => presenter.show_for_command(),
             ToBridge::Toggle if queue.items.is_empty() => {
                 queue.outbox.push(notice("No questions are waiting.", false))
             }
@@ -209,6 +211,9 @@ impl Bridge {
     }
 
     fn input(&mut self, input: Input, data: Option<&str>) {
+        if self.queue.is_plan_key(&input) && self.queue.review_plan() {
+            return self.presenter.show_for_command();
+        }
         self.presenter.keyboard.push(input, data);
         self.act_on_input();
     }
@@ -230,7 +235,8 @@ impl Bridge {
         }
         let is_in_form = queue.items.first().is_some_and(|item| item.is_in_form);
         presenter.has_waiting_call = queue.has_waiting_call();
-        let mut messages = Vec::from_iter(presenter.update(queue.head(), is_in_form));
+        let offer = queue.plan_offer();
+        let mut messages = Vec::from_iter(presenter.update(queue.head(), is_in_form, offer));
         let is_requested = presenter.keyboard.focus.is_chat_requested();
         if std::mem::replace(is_chat_requested, is_requested) != is_requested {
             messages.push(FromBridge::ChatRequested { is_requested });
@@ -242,7 +248,9 @@ impl Bridge {
         queue.warn_once(std::mem::take(&mut presenter.warnings));
         messages.append(&mut queue.outbox);
         messages.extend(presenter.keyboard.ping());
-        let is_idle = queue.engine.is_idle() && !presenter.keyboard.may_be_held();
+        let is_idle = queue.engine.is_idle()
+            && queue.offered_plan.is_none()
+            && !presenter.keyboard.may_be_held();
         messages.extend(is_idle.then_some(FromBridge::Idle));
         let mut lines = Vec::new();
         for message in messages {

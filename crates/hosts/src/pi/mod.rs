@@ -7,6 +7,7 @@ mod ended;
 mod grill;
 mod keyboard;
 mod model_relay;
+mod plan_review;
 mod presenter;
 mod protocol;
 mod queue;

@@ -302,9 +302,12 @@ pub struct Wanted {
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct View {
     pub width: u16,
     pub height: u16,
+    /// With none of the conversation in sight, for reading a document.
+    pub full_height: u16,
     pub theme: Theme,
 }
 

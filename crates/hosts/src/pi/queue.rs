@@ -34,6 +34,9 @@ pub struct Queue {
     pub outbox: Vec<FromBridge>,
     pub(super) asker: Asker,
     pub(super) has_ui: bool,
+    pub(super) has_panel: bool,
+    /// The path of a plan that the person may want to review.
+    pub offered_plan: Option<String>,
     relays_models: bool,
     wake: Waker,
     calls: Vec<PendingCall>,
@@ -68,8 +71,22 @@ impl Queue {
             takes_messages: true,
         };
         let (engine, settings) = (Engine::new(capabilities, wake.clone()), Settings::default());
-        let (items, outbox, calls, warned) = Default::default();
-        Self { engine, settings, items, outbox, asker, has_ui, relays_models, wake, calls, warned }
+        let (items, outbox, calls, warned, offered_plan) = Default::default();
+        let has_panel = mode == Mode::Panel;
+        Self {
+            engine,
+            settings,
+            items,
+            outbox,
+            asker,
+            has_ui,
+            has_panel,
+            offered_plan,
+            relays_models,
+            wake,
+            calls,
+            warned,
+        }
     }
 
     /// The interview that the person sees, and the settings.
@@ -294,6 +311,7 @@ impl Queue {
     }
 
     fn pass_on(&mut self, delivery: &Delivery) {
+        self.offer_plan(delivery);
         let interview = &delivery.record.interview;
         // A plan ends the interview from the model's side, not from another surface.
         let has_plan = interview.live.as_ref().is_some_and(|live| live.plan.is_some());

@@ -7,7 +7,7 @@ use querent_core::{AnswerReport, AnswerStatus, Interview, Report, Status, text};
 use querent_store::UnreadCorrection;
 
 use super::protocol::FromBridge;
-use super::transcript;
+use super::{plan_review, transcript};
 use crate::images::{corrected_images, images};
 use crate::wording;
 
@@ -81,8 +81,14 @@ pub fn message(delivery: &Delivery, may_wake: bool) -> FromBridge {
         ReturnReason::StoreLost => Error::StoreLost.to_string(),
         _ => format.text(source(delivery, report, FOLLOW_UP)),
     };
+    let about = match record.interview.meta.result_format.as_deref() {
+        Some(plan_review::FORMAT) => {
+            "The person opened the plan that you saved, to review it".into()
+        }
+        _ => format!("About your earlier {tool} call"),
+    };
     FromBridge::Message {
-        text: format!("About your earlier {tool} call (id {}):\n{text}", record.id),
+        text: format!("{about} (id {}):\n{text}", record.id),
         images: images(&report.answers),
         wakes: may_wake && report.status == Status::Submitted,
         details: transcript::result(delivery, report),

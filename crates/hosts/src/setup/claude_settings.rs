@@ -20,7 +20,7 @@ pub fn with_hooks(text: &str, hook: &Value) -> Result<String> {
             match find_hook(root, event) {
                 Some((_, ours)) => update(&ours, hook),
                 None => {
-                    let group = json!({"matcher": "AskUserQuestion", HOOKS: [hook]});
+                    let group = json!({"matcher": "AskUserQuestion|ExitPlanMode", HOOKS: [hook]});
                     list_in(&object_in(root, HOOKS)?, event)?.append(input(&group));
                 }
             }

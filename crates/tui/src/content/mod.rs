@@ -25,8 +25,8 @@ pub use querent_core::document::Position;
 
 use self::cache::RenderCache;
 use self::context::Effort;
-pub use self::inline::styled;
 pub use self::diff::rows as diff_rows;
+pub use self::inline::styled;
 pub use self::layout::{Layout, LayoutMode};
 pub use self::rendered::RenderedDocument;
 pub use self::renderer::DocumentRenderer;

@@ -236,7 +236,7 @@ impl Panel {
             // Text typed over a list was meant as an answer, such as one that begins with "?".
             _ if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
-                return self.handle_page_input(input, None, handle, now);
+                return self.dispatch(input, handle, now);
             }
             (_, Layer::Unsent(at)) => return self.handle_unsent_input(*at, input, handle),
             (_, Layer::Keys | Layer::Expanded(_) | Layer::Message(_) | Layer::AcceptAll(_)) => {

@@ -184,7 +184,7 @@ impl Panel {
                 self.start_comment(key, "", handle);
                 return Break(self.edit_externally(handle));
             }
-            (_, Some(Action::SwitchPane)) => {}
+            (_, Some(Action::SwitchPane | Action::AcceptAll)) => {}
             (_, Some(_)) => return Continue(()),
             (_, None) if let Some(c) = chord.typed() => {
                 self.start_comment(key, &c.to_string(), handle)

@@ -2,10 +2,10 @@
 
 use querent_core::assist::{CHIPS, Task};
 use querent_core::document::unstyled;
-use querent_core::{Choice, Draft, Entry, Interview, Kind, Question, text};
+use querent_core::{Choice, Draft, Entry, Interview, Kind, Question, TextField, text};
 
 use super::wording::{describe, describe_choice, left_behind, summaries, uploads};
-use super::{PromptAction, PromptFlow, Step};
+use super::{PromptAction, PromptFlow, Step, review};
 use crate::assist::AssistAction;
 use crate::content::spoken;
 use crate::{Effect, InterviewHandle, navigation};
@@ -73,6 +73,10 @@ impl Dialogs {
         let mut title: Vec<String> = self.flow.remark.take().into_iter().collect();
         let entry = self.flow.position().map(|position| &interview.entries[position]);
         title.extend(self.flow.position().map(|at| describe(interview, at)).unwrap_or_default());
+        if let Some(entry) = entry.filter(|it| it.question.kind == Kind::Review) {
+            title.extend(review::page(entry, 1, usize::MAX));
+            title.extend(review::comments(entry));
+        }
         let mut write = |request: String, text: &str, multiline| {
             title.push(request);
             Dialog::Write { title: title.join("\n"), text: text.to_owned(), multiline }
@@ -93,6 +97,7 @@ impl Dialogs {
                     Kind::Image => {
                         write("The image's path:".into(), &response.unfinished.path, false)
                     }
+                    Kind::Review => write("What should change?".into(), &response.draft.text, true),
                     Kind::Number => write("Your number:".into(), &response.draft.text, false),
                     _ => write("Your answer:".into(), &response.draft.text, question.multiline),
                 };
@@ -101,6 +106,10 @@ impl Dialogs {
                 let label = text::quote(&unstyled(&question.choices()[*option].label));
                 let text = response.draft.clarification(*option).unwrap_or_default();
                 return write(format!("Your words for {label}:"), text, question.multiline);
+            }
+            (Step::Comment(_), _) => {
+                let request = "Your comment. Start with 12: or 12-15: to put it on those lines:";
+                return write(request.into(), "", true);
             }
             (Step::AssistPrompt(_, option), Some(Entry { question, response })) => {
                 let label = &*unstyled(&question.choices()[*option].label);
@@ -281,6 +290,11 @@ fn question_rows(
         ),
         ("Go on", PromptAction::Next, !asks),
         (
+            "Add a comment…",
+            PromptAction::Go(Step::Comment(position)),
+            question.kind == Kind::Review,
+        ),
+        (
             words,
             PromptAction::Go(Step::Words(position, ticked)),
             asks && (question.allow_other || !has_choices),
@@ -300,7 +314,11 @@ fn question_rows(
     ];
     let others =
         others.into_iter().filter(|row| row.2).map(|(row, next, _)| (row.to_owned(), next));
-    (0..question.choices().len()).map(option).chain(others).collect()
+    let deletions = draft.comments.iter().zip(1..).map(|(it, number)| {
+        let row = format!("Delete comment {number}, on {}", question.place_in_words(it.lines));
+        (row, PromptAction::Comment(TextField::Comment(it.lines), String::new()))
+    });
+    (0..question.choices().len()).map(option).chain(others).chain(deletions).collect()
 }
 
 /// What stands before an option's label. It also keeps equal labels apart.

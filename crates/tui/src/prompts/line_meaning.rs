@@ -20,6 +20,8 @@ pub(super) enum LineError {
     EmptyNote,
     #[error("Nothing is chosen. /skip skips this.")]
     NothingChosen,
+    #[error("Nothing was sent. Type 1 to approve, or 2 to request changes.")]
+    NoVerdict,
     #[error("Answer again, or /next for later.")]
     Stale,
     #[error("Nothing was sent. /note TEXT adds a note, and /cancel cancels.")]

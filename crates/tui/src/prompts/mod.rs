@@ -5,6 +5,7 @@ pub mod dialogs;
 mod line_meaning;
 pub(crate) mod origin;
 pub mod plain;
+mod review;
 mod wording;
 mod writing;
 
@@ -26,6 +27,8 @@ struct PromptFlow {
     shown: Option<Arc<Question>>,
     /// As of the last prompt, so that a reply goes to the wording that was shown.
     question_versions: Vec<u32>,
+    /// The first line of a review's document that has yet to be printed.
+    next_line: usize,
     assist: AssistClient,
 }
 
@@ -37,6 +40,8 @@ enum Step {
     /// The words that this option requires, to complete this draft.
     OptionText(usize, usize, Draft),
     Phrase(usize, Draft),
+    /// A comment on a review, with the lines that it is about.
+    Comment(usize),
     /// A note on a question, or on the whole.
     Note(Option<usize>),
     Review,
@@ -78,6 +83,11 @@ enum PromptAction {
     Toggle(usize),
     /// Text for the step that asked for it.
     Write(String),
+    /// The whole text of one of a review's comments.
+    Comment(TextField, String),
+    /// Prints a review's document from this line on.
+    ReadFrom(usize),
+    Say(String),
     Discuss,
     Skip,
     AcceptAll,
@@ -104,7 +114,8 @@ impl PromptFlow {
     fn new(interview: &Interview) -> Self {
         let (step, question_versions) =
             (navigation::first(interview).into(), interview.question_versions());
-        Self { step, remark: None, shown: None, question_versions, assist: AssistClient::default() }
+        let assist = AssistClient::default();
+        Self { step, remark: None, shown: None, question_versions, next_line: 1, assist }
     }
 
     fn position(&self) -> Option<usize> {
@@ -114,7 +125,7 @@ impl PromptFlow {
             | Step::AssistPrompt(at, _)
             | Step::Model(at)
             | Step::Waiting(at) => Some(at),
-            Step::OptionText(at, ..) => Some(at),
+            Step::OptionText(at, ..) | Step::Comment(at) => Some(at),
             Step::Note(at) => at,
             Step::Review | Step::AcceptAll(_) => None,
         }
@@ -212,6 +223,13 @@ impl PromptFlow {
                 handle.edit(Edit::Select { question, selected, question_version })?;
             }
             PromptAction::Write(text) => self.write(text, handle)?,
+            PromptAction::Comment(field, text) => self.comment(field, &text, handle)?,
+            PromptAction::ReadFrom(line) => {
+                let page = entry.map(|entry| review::page(&entry, line, review::PAGE_LINES));
+                (self.remark, self.next_line) =
+                    (page.map(|it| it.join("\n")), line + review::PAGE_LINES);
+            }
+            PromptAction::Say(remark) => self.remark = Some(remark),
             PromptAction::Discuss => {
                 handle.edit(Edit::Discuss { question, question_version })?;
                 self.advance(handle)?;

@@ -5,7 +5,7 @@ use querent_core::{Entry, Interview, Kind, text};
 
 use super::line_meaning::{LineError, assist_command, in_review, on_question};
 use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
-use super::{PromptAction, PromptFlow, Step, note};
+use super::{PromptAction, PromptFlow, Step, note, review};
 use crate::assist::has_model;
 use crate::content::spoken;
 use crate::{InterviewHandle, navigation};
@@ -69,8 +69,11 @@ impl Plain {
             step => self.printed.replace(step.clone()).as_ref() != Some(step),
         };
         match &self.flow.step {
-            Step::Question(position) if is_new => lines.extend(question(interview, *position)),
-            Step::Review if is_new => lines.extend(review(interview)),
+            Step::Question(position) if is_new => {
+                lines.extend(question(interview, *position));
+                self.flow.next_line = 1 + review::PAGE_LINES;
+            }
+            Step::Review if is_new => lines.extend(summary(interview)),
             Step::AcceptAll(offer) => lines.extend(offer.listed.iter().map(|(_, it)| it.clone())),
             _ => {}
         }
@@ -106,7 +109,7 @@ impl Plain {
         let is_phrase = matches!(self.flow.step, Step::Phrase(..));
         match self.interpret(&format!("{}{line}", self.continued), interview) {
             Ok(PromptAction::Write(_)) => is_prose && !is_phrase,
-            other => matches!(other, Ok(PromptAction::Note(..))),
+            other => matches!(other, Ok(PromptAction::Note(..) | PromptAction::Comment(..))),
         }
     }
 
@@ -120,6 +123,11 @@ impl Plain {
         self.note_before = None;
         match action {
             Ok(next) => self.flow.perform(next, handle),
+            Err(LineError::WantsHelp)
+                if self.flow.shown.as_ref().is_some_and(|it| it.kind == Kind::Review) =>
+            {
+                self.flow.remark = Some(format!("{}\n{HELP}", review::HELP));
+            }
             Err(LineError::WantsHelp) if has_model(handle) => {
                 self.flow.remark = Some(format!("{ASSIST_COMMANDS}\n{HELP}"));
             }
@@ -193,6 +201,10 @@ impl Plain {
                     question.phrase()
                 );
             }
+            (Step::Words(..), Kind::Review) => "What should change? Type it, or /back",
+            (_, Kind::Review) => {
+                "Type N: and a comment on line N, or 1 to approve, or 2 to request changes"
+            }
             (Step::Words(..) | Step::Note(_), _) | (_, Kind::Text) => "Type your answer",
             (_, Kind::Info) => return "Press Enter to go on.".into(),
             (_, Kind::Number) => "Type a number",
@@ -253,6 +265,12 @@ impl Plain {
             }
             (_, Step::Review) => in_review(line.trim(), interview)?,
             ("", Step::Question(at)) if interview.obstacle(*at).is_some() => PromptAction::Next,
+            (_, Step::Question(at))
+                if let Some(meaning) =
+                    review::meaning(line, &interview.entries[*at], self.flow.next_line) =>
+            {
+                meaning?
+            }
             (_, Step::Question(position)) => {
                 // The line was typed for the question that was printed.
                 let entry = &interview.entries[*position];
@@ -269,6 +287,10 @@ fn question(interview: &Interview, position: usize) -> Vec<String> {
     let entry @ Entry { question, .. } = &interview.entries[position];
     let mut lines = vec![String::new()];
     lines.extend(describe(interview, position));
+    if question.kind == Kind::Review {
+        lines.extend(review::page(entry, 1, review::PAGE_LINES));
+        lines.extend(review::comments(entry));
+    }
     let mut rows: Vec<String> = Vec::new();
     for (option, choice) in question.choices().iter().enumerate() {
         let preview = choice.preview.as_ref().map(|it| format!("\nPreview:\n{}", spoken(it)));
@@ -286,7 +308,7 @@ fn question(interview: &Interview, position: usize) -> Vec<String> {
     lines
 }
 
-fn review(interview: &Interview) -> Vec<String> {
+fn summary(interview: &Interview) -> Vec<String> {
     let rows =
         (1..).zip(summaries(interview)).map(|(number, (_, row))| format!("  {number}. {row}"));
     let heading = if interview.is_live() { "All questions" } else { "Review" };

@@ -36,7 +36,7 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
         original
             .map(|it| format!("A model reworded this. The agent asked: {}", unstyled(&it.text))),
     );
-    lines.extend(question.context.as_deref().map(spoken));
+    lines.extend(question.introduction().map(|it| spoken(it)));
     lines.extend(question.range().map(|range| format!("A number {range}.")));
     lines.extend(question.default_text().map(|text| format!("Suggested: {text}")));
     let before = interview.previous_answer(question).filter(|it| !it.fits_beside_options(question));

@@ -5,7 +5,8 @@ use querent_core::assist::Task;
 use querent_core::view::UnsentKind;
 use querent_core::{Draft, Edit, Interview, Kind, RuleError, TextField};
 
-use super::{PromptAction, PromptFlow, Step};
+use super::wording::indented;
+use super::{PromptAction, PromptFlow, Step, review};
 use crate::{EditError, InterviewHandle, unsent};
 
 impl PromptFlow {
@@ -26,6 +27,11 @@ impl PromptFlow {
             Step::AssistPrompt(_, option) => {
                 self.start_assist(Task::Ask { option, prompt: text }, handle)
             }
+            Step::Comment(at) if !text.trim().is_empty() => {
+                let comment = review::adding(&text, &handle.interview().entries[at]);
+                self.try_perform(comment, handle)
+            }
+            Step::Comment(_) => self.try_perform(PromptAction::Go(self.page_step()), handle),
             Step::Model(_) => self.try_perform(PromptAction::UseModel(text), handle),
             Step::OptionText(_, option, mut draft) => {
                 self.keep(TextField::Option(option), &text, handle)?;
@@ -40,6 +46,28 @@ impl PromptFlow {
                 self.try_perform(PromptAction::Choose(selected, text), handle)
             }
         }
+    }
+
+    pub(super) fn comment(
+        &mut self,
+        field: TextField,
+        text: &str,
+        handle: &mut dyn InterviewHandle,
+    ) -> Result<(), EditError> {
+        self.step = self.page_step();
+        let place = self.shown.as_ref().map(|question| match field {
+            TextField::Comment(lines) => question.place_in_words(lines),
+            _ => "the whole".to_owned(),
+        });
+        let (place, done) =
+            (place.unwrap_or_default(), if text.is_empty() { "deleted" } else { "kept" });
+        match self.keep(field, text, handle) {
+            Err(why @ EditError::Rule(RuleError::NoSuchLine(_))) => {
+                self.remark = Some(format!("{why} This was not kept: {}", indented(text)));
+            }
+            kept => self.remark = kept.map(|()| Some(format!("Comment on {place} {done}.")))?,
+        }
+        Ok(())
     }
 
     /// Stores text for the wording that was shown, which the agent may have replaced since.
@@ -69,6 +97,7 @@ impl PromptFlow {
             (PromptAction::Write(text), Step::OptionText(_, option, _)) => {
                 self.keep(TextField::Option(*option), &text, handle)
             }
+            (PromptAction::Comment(field, text), _) => self.keep(field, &text, handle),
             (PromptAction::Write(text), _) => self.keep(TextField::OwnWords, &text, handle),
             _ => Ok(()),
         }
@@ -92,6 +121,8 @@ impl PromptFlow {
     ) -> Result<(), EditError> {
         let Some(position) = self.position() else { return Ok(()) };
         let entry = &handle.interview().entries[position];
+        let is_bare_verdict = entry.question.kind == Kind::Review && text.is_empty();
+        let text = if is_bare_verdict { entry.response.draft.text.clone() } else { text };
         let mut draft = Draft { selected, text, ..entry.response.draft.clone() };
         draft.clarifications.retain(|it| !entry.question.requires_text(it.option));
         self.answer(draft, None, handle)
@@ -123,6 +154,9 @@ impl PromptFlow {
                 if let Some(option) = question.option_lacking_text(&draft) =>
             {
                 self.step = Step::OptionText(position, option, draft);
+            }
+            Err(EditError::Rule(RuleError::NoComment)) => {
+                self.step = Step::Words(position, draft.selected);
             }
             Err(why) => return Err(why),
         }

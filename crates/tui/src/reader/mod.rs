@@ -146,7 +146,7 @@ impl Reader {
         let count = Some(self.matches.len()).filter(|_| self.is_searching)?;
         Some(match self.matches.binary_search(&self.cursor) {
             Ok(at) => format!("match {} of {count}", at + 1),
-            Err(_) => format!("{count} matching"),
+            Err(_) => format!("{count} {}", if count == 1 { "match" } else { "matches" }),
         })
     }
 

@@ -50,9 +50,10 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
     let mut sidebar = Sidebar::default();
+    let needs_width =
+        matches!(panel.layer, Layer::Expanded(_) | Layer::Assist(_)) || panel.is_reading(interview);
     let has_room = cells >= NARROWEST_WITH_SIDEBAR
-        && !matches!(panel.layer, Layer::Expanded(_) | Layer::Assist(_))
-        && !panel.is_reading(interview)
+        && !needs_width
         // That page already lists every question.
         && !(is_live && panel.page == Page::Review);
     let is_wanted =

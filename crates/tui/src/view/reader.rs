@@ -25,18 +25,13 @@ pub fn write(
     let Some((position, entry)) = panel.position().zip(panel.entry(interview)) else { return };
     let (cells, browser_key) = (body.cells, panel.label(Action::Browser));
     let is_scrolled = panel.reader(key, interview).is_scrolled();
-    if rows >= FEWEST_ROWS_WITH_TITLE || rows > 2 && !is_scrolled {
-        let title = match key.subject {
-            Subject::Document => headline(entry),
-            Subject::Context => Line::new(&entry.question.text, Tone::Text.bold()),
-            Subject::Preview(at) => {
-                Line::new(&entry.question.choices()[at].label, Tone::Text.bold())
-            }
-        };
-        let mut lines = title.wrap(cells);
+    if key.subject == Subject::Document
+        && (rows >= FEWEST_ROWS_WITH_TITLE || rows > 2 && !is_scrolled)
+    {
+        let mut lines = headline(entry).wrap(cells);
         if lines.len() > 1 {
             lines = vec![lines.swap_remove(0).and(" …", Tone::Muted).shorten(cells)];
-        } else if key.subject == Subject::Document {
+        } else {
             body.passages.push((Passage::question(position, entry), 0..1));
         }
         body.extend(lines);
@@ -97,7 +92,12 @@ fn status(
         .flatten(),
     );
     let heading = document.landmark_over(line).map(|it| it.title.as_str());
-    let name = document.name.as_deref().filter(|_| file.is_none());
+    let name = match key.subject {
+        Subject::Document => document.name.clone().filter(|_| file.is_none()),
+        Subject::Context => Some(question.name()),
+        Subject::Preview(at) => Some(text::one_line(&question.choices()[at].label)),
+    };
+    let name = name.as_deref();
     let mut place = Line::new(heading.or(name).unwrap_or_default(), Tone::Accent);
     let remarks = file.iter().flat_map(|file| &file.remarks).map(|it| format!(", {it}"));
     let with_name = heading.and(name).map(|name| Line::new(format!("{name} › "), Tone::Muted));

@@ -122,7 +122,10 @@ fn code_shows_at_once_and_takes_its_colours_later() {
 #[test]
 fn a_diff_is_coloured_and_its_changed_words_are_bold() {
     let screen = painted(&mut showing(DIFF), &[Tone::Success, Tone::Error]);
-    assert!(screen.contains("<Error>\x1b[1mfeed.get") && screen.contains("<Success>+return "));
+    assert!(
+        screen.contains("<Error>\x1b[1mfeed\x1b[0m<Error>.get")
+            && screen.contains("<Success>+return ")
+    );
 }
 
 /// The core, the form and snapshots are tested on the same diffs.

@@ -9,6 +9,7 @@ mod origin;
 mod presets;
 mod prompts;
 mod reading;
+mod review;
 mod screens;
 mod seen;
 mod typing;

@@ -37,6 +37,7 @@ pub struct Presenter {
     /// The interview's id and its surface.
     current: Option<(InterviewId, Surface)>,
     view: Option<(Size, Palette)>,
+    full_height: usize,
     visibility: Visibility,
     /// Set while the person is in their own editor.
     editor: Option<EditorFile>,
@@ -67,6 +68,7 @@ impl Presenter {
             mode,
             current: None,
             view: None,
+            full_height: 0,
             visibility: Visibility::default(),
             editor: None,
             warnings: Vec::new(),
@@ -76,7 +78,8 @@ impl Presenter {
         }
     }
 
-    pub fn set_view(&mut self, View { width, height, theme }: View) {
+    pub fn set_view(&mut self, View { width, height, full_height, theme }: View) {
+        self.full_height = full_height.into();
         self.view = Some((Size { width: width.into(), height: height.into() }, palette(theme)));
     }
 
@@ -144,7 +147,13 @@ impl Presenter {
     }
 
     /// What the extension should show now, if that differs from what it shows.
-    pub fn update(&mut self, head: Option<Head<'_>>, is_in_form: bool) -> Option<FromBridge> {
+    /// `offer` is the line to show while there is no interview.
+    pub fn update(
+        &mut self,
+        head: Option<Head<'_>>,
+        is_in_form: bool,
+        offer: Option<FromBridge>,
+    ) -> Option<FromBridge> {
         let head = head.filter(|_| self.mode != Mode::Headless);
         let session = head.as_ref().map(|(handle, _)| &*handle.session);
         if self.current.as_ref().map(|(id, _)| id) != session.map(|it| it.id()) {
@@ -165,7 +174,7 @@ impl Presenter {
         let holder = self.keyboard.focus.holder();
         self.keyboard.has_offered_stop &= self.has_waiting_call && holder == Holder::Chat;
         let wanted = head.and_then(|(handle, settings)| self.render(&handle, settings));
-        let wanted = wanted.unwrap_or(FromBridge::Clear);
+        let wanted = wanted.or(offer).unwrap_or(FromBridge::Clear);
         (wanted != self.shown).then(|| {
             self.shown = wanted.clone();
             wanted
@@ -246,7 +255,12 @@ impl Presenter {
             holder => holder == Holder::Panel,
         };
         let (size, palette) = self.view.as_ref()?;
-        let lines = panel.draw(handle, *size, now).iter().map(|line| palette.paint(line)).collect();
+        let height = if panel.is_reading(interview) { self.full_height } else { size.height };
+        let lines = panel
+            .draw(handle, Size { height, ..*size }, now)
+            .iter()
+            .map(|line| palette.paint(line))
+            .collect();
         let (title, live) = (interview.shown_name(), interview.is_live());
         // While typing, Ctrl+D deletes.
         let passes = if panel.is_typing() { &["ctrl+c"][..] } else { &["ctrl+c", "ctrl+d"] };
