@@ -92,7 +92,8 @@ pub enum Command {
     /// Submit answers from a script; they are marked "via: cli"
     Answer {
         id: InterviewId,
-        /// A question's id, and an option's value, label or #position, or your own words
+        /// A question's id, and an option's value, label or #position, or your own words; for a secret,
+        /// - reads standard input
         #[arg(required = true, value_name = "QUESTION=VALUE")]
         answers: Vec<String>,
         #[command(flatten)]

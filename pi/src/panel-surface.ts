@@ -5,6 +5,7 @@ import { ChatEditor } from "./chat-editor.ts";
 import { isKeyRepeat } from "./oh-my-pi.ts";
 import { Panel } from "./panel.ts";
 import type { FromBridge } from "./protocol.generated.ts";
+import { SecretGuard } from "./secret-guard.ts";
 import { statusLineWidget } from "./status-line.ts";
 import type { Surface } from "./surface.ts";
 import { describeView } from "./view.ts";
@@ -23,6 +24,7 @@ export class PanelSurface implements Surface {
   private readonly ui: ExtensionUIContext;
   private readonly send: Send;
   private readonly editor: ChatEditor;
+  private readonly secretGuard: SecretGuard;
   private readonly stopListening: () => void;
   private panel: Panel | undefined;
   private panelHasKeyboard = false;
@@ -43,6 +45,7 @@ export class PanelSurface implements Surface {
     this.ui = ui;
     this.send = send;
     this.editor = new ChatEditor(ui);
+    this.secretGuard = new SecretGuard((message) => ui.notify(`Querent: ${message}`, "warning"));
     this.stopListening = ui.onTerminalInput((data) => this.onTerminalInput(data));
   }
 
@@ -88,6 +91,7 @@ export class PanelSurface implements Surface {
 
   private showPanel(frame: BridgeMessage<"frame">): void {
     const { lines, title, live } = frame;
+    this.secretGuard.follow(frame);
     this.panelHasKeyboard = frame.hasKeyboard;
     this.passThroughKeys = frame.passes;
     this.bridgeKeys = frame.keys;
@@ -102,6 +106,7 @@ export class PanelSurface implements Surface {
 
   private removePanel(): void {
     if (!this.panel) return;
+    this.secretGuard.follow(undefined);
     this.panel.unmount();
     this.panel = undefined;
     this.ui.setWorkingVisible?.(true);
@@ -124,6 +129,7 @@ export class PanelSurface implements Surface {
   /** Runs before pi gives a key to the focused component, so it can decide which one that is. */
   private onTerminalInput(data: string): { consume: true } | undefined {
     if (isTerminalReport(data)) return undefined;
+    if (!isKeyRelease(data) && this.secretGuard.discards(data)) return { consume: true };
     const isForPanel = this.panel?.focused === true && this.panelHasKeyboard;
     if (isKeyRelease(data)) {
       if (this.lastBridgeKey && !this.panel?.focused) this.send({ type: "input", data });

@@ -42,7 +42,11 @@ live: boolean,
 /**
  * Keys that hide it and go on to pi.
  */
-passes: Array<string>, chatReports: number, } | { "type": "statusLine", 
+passes: Array<string>, interview: string, 
+/**
+ * Whether its page asks for a secret, and whether some of that has been typed.
+ */
+takesSecret: boolean, isMidSecret: boolean, chatReports: number, } | { "type": "statusLine", 
 /**
  * The waiting question and its options.
  */

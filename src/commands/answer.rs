@@ -6,9 +6,11 @@ use anyhow::Result;
 use querent_answering::{AddedImage, Answering, InterviewId, add_image_files};
 use querent_asking::open_store;
 use querent_config::folders;
+use querent_core::secret::{Destination, GivenSecret, SecretValue};
 use querent_core::{Draft, Edit, Entry, Interview, Kind, Via, script, text};
 use querent_system::{console, now};
 
+use super::answer_secrets::SecretInput;
 use crate::args::OutputArgs;
 use crate::exit::bad_input;
 use crate::output;
@@ -19,8 +21,29 @@ pub fn run(id: &InterviewId, pairs: &[String], output: OutputArgs) -> Result<()>
     let (mut edits, mut problems) = (Vec::new(), Vec::new());
     // Tried on a copy first, to name every question that is wrong and not only the first.
     let mut trial = record.interview.clone();
-    for (position, values) in by_question(pairs, &record.interview)? {
+    let given = by_question(pairs, &record.interview)?;
+    let is_secret = |at: &&usize| record.interview.entries[**at].question.is_secret();
+    let (mut input, mut secrets) =
+        (SecretInput::new(given.keys().filter(is_secret).count()), Vec::new());
+    for (position, values) in given {
         let entry @ Entry { question, .. } = &record.interview.entries[position];
+        if question.is_secret() {
+            let secret = input.next(&values).and_then(|value| {
+                let secret = Secret {
+                    entry: entry.clone(),
+                    value,
+                    to: store.secret_destination(id, &question.id)?,
+                };
+                secret.to.check(&secret.value)?;
+                trial.apply(&secret.given().edit(secret.to.saved_at(now()))?, Via::Cli, now())?;
+                Ok(secret)
+            });
+            match secret {
+                Ok(secret) => secrets.push((std::mem::take(&mut edits), secret)),
+                Err(why) => problems.push(format!("- {}: {why}", question.id)),
+            }
+            continue;
+        }
         let own = match record.interview.is_live() && !entry.takes_answer() {
             true => script::acknowledgement(entry, &values).map(|it| vec![it]).map_err(Into::into),
             false => edits_for(entry, &values, id, &store),
@@ -39,9 +62,31 @@ pub fn run(id: &InterviewId, pairs: &[String], output: OutputArgs) -> Result<()>
     if !problems.is_empty() {
         return Err(bad_input(format!("nothing was submitted:\n{}", problems.join("\n"))));
     }
+    // The answers before a secret go first, since they may be what brings it up.
+    for (earlier, secret) in secrets {
+        store.edit(&mut record, &earlier, &Via::Cli.into(), now())?;
+        store.give_secret(&mut record, &secret.given(), &Via::Cli.into(), now())?;
+    }
     edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
     store.edit(&mut record, &edits, &Via::Cli.into(), now())?;
     output::print_result(&record.report(), &record, store.mirror_path(id).as_deref(), output)
+}
+
+struct Secret {
+    entry: Entry,
+    value: SecretValue,
+    to: Destination,
+}
+
+impl Secret {
+    fn given(&self) -> GivenSecret<'_> {
+        GivenSecret {
+            question: &self.entry.question.id,
+            question_version: self.entry.response.draft.question_version,
+            file: &self.to.file,
+            value: &self.value,
+        }
+    }
 }
 
 /// The values given for each question, in the interview's order so that `when` can be met.

@@ -1,6 +1,7 @@
 //! One module for each command, or for a few that belong together.
 
 pub mod answer;
+mod answer_secrets;
 pub mod ask;
 pub mod config;
 pub mod devices;

@@ -29,6 +29,7 @@ export const BROWSER_ARGS = [`--disable-features=${UNWANTED}`, "--disable-gpu"];
 
 /** Debian's Chromium without its windows and tabs, which takes two fifths less processor time. */
 const HEADLESS_SHELL = process.env.CHROMIUM_SHELL ?? `${process.env.CHROMIUM}-headless-shell`;
+export const executablePath = existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : process.env.CHROMIUM;
 
 /** Below the ports that the system hands out, so that nothing takes one while its server is down. */
 const FIRST_PORT = 12_000;
@@ -231,7 +232,7 @@ class Home {
   /** Opens a link, and notes the page's requests and errors. */
   async visit(link, options = {}) {
     browser ??= chromium.launch({
-      executablePath: existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : process.env.CHROMIUM,
+      executablePath,
       args: BROWSER_ARGS,
     });
     const context = await (await browser).newContext(options);

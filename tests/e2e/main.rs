@@ -33,6 +33,7 @@ mod reopening;
 mod review;
 mod rich;
 mod scenarios;
+mod secrets;
 mod settings;
 mod snapshots;
 mod status;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use querent_core::secret::{Destination, GivenSecret};
 use querent_core::{Actor, Edit, Millis, SentAnswer};
 use querent_system::events::Waker;
 use serde::Serialize;
@@ -43,6 +44,19 @@ pub trait Answering: Send {
     /// Applies `edits` to the interview as it now is, all or none, and updates `record`. `now`
     /// is by the caller's clock, for which a store on another machine would use its own.
     fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()>;
+
+    /// Where this question's secret would go now, on the asker's machine.
+    fn secret_destination(&self, id: &InterviewId, question: &str) -> Result<Destination>;
+
+    /// Writes a secret to its destination, answers its question with that, and updates `record`.
+    /// It is refused if the destination is no longer the one that the person saw.
+    fn give_secret(
+        &self,
+        record: &mut Record,
+        given: &GivenSecret<'_>,
+        actor: &Actor,
+        now: Millis,
+    ) -> Result<()>;
 
     /// Keeps an image with its interview, scaled down if it is past the limits.
     fn add_image(&self, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage>;

@@ -3,8 +3,10 @@
 use std::io;
 
 use querent_core::image::ImageError;
+use querent_core::secret::SecretError;
 use querent_core::{RuleError, text};
 use querent_system::Loggable;
+use querent_system::env_file::EnvFileError;
 
 use crate::record::InterviewId;
 
@@ -31,6 +33,16 @@ pub enum Error {
     ImageNotSaved { name: String, cause: io::Error },
     #[error("{name} {cause}.")]
     ImageRefused { name: String, cause: ImageError },
+    #[error(transparent)]
+    SecretValue(#[from] SecretError),
+    #[error(transparent)]
+    EnvFile(#[from] EnvFileError),
+    #[error("The store cannot be used, so there is no folder for the secret's own file.")]
+    NoSecretFolder,
+    #[error("Cannot write {file}: {cause}.")]
+    SecretNotWritten { file: String, cause: io::Error },
+    #[error("The secret is in {file} now, but the question is still unanswered: {cause}.")]
+    SecretNotRecorded { file: String, cause: Box<Error> },
     #[error("The agent went away before its model replied.")]
     ModelHostLeft,
     #[error("Cancelled.")]
@@ -51,6 +63,11 @@ impl Loggable for Error {
                 cause.log_text()
             }
             Self::ImageRefused { cause, .. } => format!("an image {cause}"),
+            Self::SecretValue(_) | Self::EnvFile(_) | Self::NoSecretFolder => {
+                "a secret or its destination was refused".into()
+            }
+            Self::SecretNotWritten { cause, .. } => cause.log_text(),
+            Self::SecretNotRecorded { cause, .. } => cause.log_text(),
             Self::ModelFailed(_) => "the model failed".into(),
             Self::StoreReplaced
             | Self::Unavailable(_)

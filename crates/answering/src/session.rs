@@ -4,6 +4,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use querent_core::secret::GivenSecret;
 use querent_core::{Edit, Interview, Millis, RuleError, State, Via};
 use querent_system::clock::ClockJumpDetector;
 use querent_system::events::Waker;
@@ -170,6 +171,14 @@ impl Session {
             Err(_) if self.role == SessionRole::Asker => Ok(self.defer(edit)?),
             saved => saved,
         }
+    }
+
+    /// Unlike an edit, a secret is never held back for later, whatever fails.
+    pub fn give_secret(&mut self, given: &GivenSecret<'_>) -> Result<()> {
+        self.save_drafts();
+        let outcome = self.api.give_secret(&mut self.saved, given, &Via::Terminal.into(), now());
+        self.show_saved();
+        outcome
     }
 
     /// Cancels the interview, and says whether it was still open.

@@ -20,6 +20,7 @@ mod plan;
 mod reach;
 mod read;
 mod repeat;
+mod secrets;
 mod start;
 mod store;
 

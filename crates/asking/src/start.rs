@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::held::{Held, collects_for};
 use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
 use crate::reach::CallWays;
-use crate::{documents, repeat};
+use crate::{documents, repeat, secrets};
 
 #[derive(Default)]
 pub struct CallOptions {
@@ -54,6 +54,8 @@ impl Engine {
     ) -> Result<Started> {
         self.end_aborted_calls(now);
         self.prepare_reviews(&mut call, asker).inspect_err(Error::log_refusal)?;
+        let checked = secrets::check_destinations(&call.request, asker);
+        checked.map_err(Error::from).inspect_err(Error::log_refusal)?;
         let author = asker.id.author();
         let found = match call.request.interview.as_deref().map(InterviewId::from) {
             None => self.start(asker, call, &options, settings, now),

@@ -101,7 +101,7 @@ fn question(question: &Question) -> Value {
         Kind::Multi => "select_many",
         Kind::Confirm => "confirm_enum",
         Kind::Number => "number",
-        Kind::Text | Kind::Image | Kind::Info => "free_text",
+        Kind::Text | Kind::Secret | Kind::Image | Kind::Info => "free_text",
     };
     let option =
         |it: &Choice| with(json!({"label": it.label}), json!({"description": it.description}));

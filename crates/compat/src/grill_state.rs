@@ -81,6 +81,7 @@ fn answer_text(answer: &AnswerReport) -> String {
             .flatten()
             .all(|it| is_plain(it) && it.original_label.is_none())
         && answer.content.attachments.is_empty()
+        && answer.content.secret.is_none()
         && answer.asked_as.is_none()
         && answer.via != Some(Via::Cli);
     if !fits {
@@ -138,6 +139,7 @@ fn question(entry: &Entry, report: &AnswerReport, is_current: bool) -> Value {
 fn choice_and_reason(answer: &AnswerReport) -> (String, Option<String>) {
     let content = &answer.content;
     let labels = content.selected.iter().flatten().map(|selected| selected.label.clone());
+    let labels = labels.chain(content.secret.iter().map(|it| format!("({})", it.summary())));
     let labels: Vec<String> =
         labels.chain(content.number.iter().map(ToString::to_string)).collect();
     let label = match answer.status {

@@ -73,7 +73,12 @@ impl<'a> ResultSource<'a> {
         let assisted = self.items().filter_map(|ReportedQuestion { answer, .. }| {
             Some(json!({"id": answer.id, "message": answer.assist_summary()?}))
         });
+        let secrets = self.items().filter_map(|ReportedQuestion { answer, .. }| {
+            Some(with(json!({"id": answer.id}), json!(answer.content.secret.as_ref()?)))
+        });
         let more = json!({
+            "secrets": secrets.collect::<Value>(),
+            "unconfirmedSecrets": report.unconfirmed_secrets,
             "unanswered": unanswered.collect::<Value>(),
             "generalNote": report.notes.join("\n"),
             "modelHelp": assisted.collect::<Value>(),
@@ -101,10 +106,12 @@ impl<'a> ReportedQuestion<'a> {
         self.answer.content.selected.as_deref().unwrap_or_default()
     }
 
-    /// The person's text or number.
+    /// The person's text or number. In a secret's place it says where that went.
     pub fn words(self) -> Option<String> {
         let content = &self.answer.content;
-        content.text.clone().or_else(|| content.number.as_ref().map(ToString::to_string))
+        let secret = || content.secret.as_ref().map(|it| format!("({})", it.summary()));
+        let number = || content.number.as_ref().map(ToString::to_string);
+        content.text.clone().or_else(number).or_else(secret)
     }
 
     /// The note on the question, those on single options, and a review's comments.

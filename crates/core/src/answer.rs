@@ -7,6 +7,7 @@ use serde_json::Number;
 
 use crate::request::is_false;
 use crate::review::{self, Comment};
+use crate::secret::SavedSecret;
 use crate::{Kind, Millis, Question, RuleError, limits, text};
 
 /// What has been entered for one question. It is kept, but never reported as an answer.
@@ -24,6 +25,10 @@ pub struct Draft {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Comment>>", optional))]
     pub comments: Vec<Comment>,
+    /// Where the secret went that was last given for this question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub secret: Option<Box<SavedSecret>>,
     /// Rises when the question is reworded, so that an answer to the old wording is declined.
     #[serde(alias = "edition", skip_serializing_if = "is_first")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
@@ -47,6 +52,8 @@ pub struct Answer {
     pub selected: Vec<usize>,
     pub text: Option<String>,
     pub number: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret: Option<Box<SavedSecret>>,
     pub attachments: Vec<String>,
     pub clarifications: Vec<Clarification>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -144,6 +151,7 @@ impl Draft {
             && self.text.trim().is_empty()
             && self.attachments.is_empty()
             && self.comments.is_empty()
+            && self.secret.is_none()
     }
 }
 
@@ -156,6 +164,7 @@ impl Answer {
             attachments: self.attachments.clone(),
             clarifications: self.clarifications.clone(),
             comments: self.comments.clone(),
+            secret: self.secret.clone(),
             question_version: 0,
         }
     }
@@ -177,6 +186,7 @@ impl Question {
             clarifications,
             text: (!words.trim().is_empty()).then_some(words),
             number: None,
+            secret: None,
             attachments: draft.attachments.clone(),
             comments: self.check_comments(&draft.comments)?,
         };
@@ -185,6 +195,7 @@ impl Question {
         match self.kind {
             Kind::Info => return Err(RuleError::TakesNoAnswer),
             Kind::Review => review::check_verdict(&answer)?,
+            Kind::Secret => return self.check_secret(draft),
             _ if is_only_images => {}
             Kind::Single | Kind::Multi | Kind::Confirm => self.check_choice(&answer)?,
             Kind::Number => {
@@ -231,8 +242,9 @@ impl Question {
             Kind::Single | Kind::Confirm => draft.selected.is_empty() && self.allow_other,
             Kind::Multi => self.allow_other,
             Kind::Number | Kind::Text | Kind::Info | Kind::Review => true,
-            Kind::Image => false,
+            Kind::Image | Kind::Secret => false,
         };
+        draft.attachments.retain(|_| !self.is_secret());
         if !words_count {
             draft.text.clear();
         }

@@ -37,6 +37,7 @@ impl Interview {
             }
             _ => {}
         }
+        self.require_no_text_on_secret(edit)?;
         let earlier = self.verdict_about(edit);
         let mut events = match edit {
             Edit::Type { question, text, question_version } => {
@@ -94,6 +95,13 @@ impl Interview {
             }
             Edit::Answer { question, draft, phrase } => {
                 vec![self.answer(question, draft, phrase.as_deref(), stamp)?]
+            }
+            Edit::SaveSecret { question, question_version, saved } => {
+                let entry = self.decidable(question, via)?.require_version(*question_version)?;
+                let draft = Draft { secret: Some(saved.clone().into()), ..Draft::default() };
+                let answer = entry.question.check(&draft)?;
+                entry.response.draft.secret = draft.secret;
+                vec![entry.decide(Verdict::Answered(answer), stamp)]
             }
             Edit::Skip { question, question_version } => {
                 let entry =
@@ -210,7 +218,11 @@ impl Interview {
         if answer.attachments.iter().any(|path| !entry.response.draft.attachments.contains(path)) {
             return Err(RuleError::NoImage);
         }
-        let confirmed = phrase.is_some_and(|typed| question.is_phrase(typed));
+        if answer.secret != entry.response.draft.secret {
+            return Err(RuleError::Reworded);
+        }
+        // No stray key gives a secret, so it needs no phrase.
+        let confirmed = question.is_secret() || phrase.is_some_and(|it| question.is_phrase(it));
         if question.dangerous && danger_check && !confirmed && !question.is_declined_by(&answer) {
             return Err(RuleError::NeedsPhrase(question.phrase()));
         }

@@ -73,7 +73,9 @@ impl Interview {
                 || new.answer().is_some()
                     && has_same_verdict
                     && was.content.note == answer.content.note;
-            if !(is_same_status && is_same_content) {
+            // A new value for a secret goes to the same place, and so reads the same.
+            let is_same_secret = old.answered_secret() == new.answered_secret();
+            if !(is_same_status && is_same_content && is_same_secret) {
                 changes.push((own, new.clone(), was.clone(), has_same_verdict));
             }
         }

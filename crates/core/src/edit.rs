@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::assist::AssistReply;
 use crate::document::LineRange;
+use crate::secret::SavedSecret;
 use crate::{Draft, Stance, TextField, Upload};
 
 /// One change. Each touches a single field of a single question where it can, so that two
@@ -102,6 +103,13 @@ pub enum Edit {
         draft: Draft,
         phrase: Option<String>,
     },
+    /// Answers a secret question. No surface sends this: it is made where the file is written.
+    #[serde(skip)]
+    SaveSecret {
+        question: String,
+        question_version: u32,
+        saved: SavedSecret,
+    },
     Skip {
         question: String,
         question_version: u32,
@@ -199,6 +207,7 @@ impl Edit {
             | Edit::Attach { question, .. }
             | Edit::Detach { question, .. }
             | Edit::Answer { question, .. }
+            | Edit::SaveSecret { question, .. }
             | Edit::Skip { question, .. }
             | Edit::Discuss { question, .. }
             | Edit::Fill { question, .. }

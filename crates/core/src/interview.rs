@@ -177,10 +177,14 @@ impl Interview {
 
     /// Takes all that was entered in an earlier interview of the same call, as drafts.
     pub fn copy_drafts_from(&mut self, earlier: &Self) {
+        let has_sent = earlier.answered_at().is_some();
         for (entry, earlier) in self.entries.iter_mut().zip(&earlier.entries) {
             let flags = std::mem::take(&mut entry.response.flags);
             *entry = earlier.as_draft();
             entry.response.flags = flags;
+            if has_sent && earlier.response.decision.is_some() {
+                entry.mask();
+            }
         }
         self.note.clone_from(&earlier.note);
     }
@@ -290,6 +294,8 @@ impl Entry {
                 response.draft.clarify(clarification.option, clarification.text.clone());
             }
         }
+        // Its file may be gone or changed by the time that this copy is answered.
+        response.draft.secret = None;
         response.edited |= response.decision.take().is_some() || !response.draft.is_empty();
         (response.flags, response.corrected) = Default::default();
         // The surface that was taking them in will not find this copy.

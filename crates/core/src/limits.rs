@@ -13,6 +13,9 @@ pub const STATE_BYTES: usize = 16 << 20;
 /// The files that one call has reviewed, together.
 pub const DOCUMENT_BYTES: usize = 4 << 20;
 pub const ANSWER_BYTES: usize = 1 << 20;
+pub const SECRET_BYTES: usize = 64 << 10;
+/// Milliseconds for which a secret's own file is kept.
+pub const SECRET_LIFETIME: crate::Millis = 24 * 60 * 60 * 1000;
 /// Of what an agent said before it asked, about this much is kept.
 pub const SAID_BYTES: usize = 8 << 10;
 pub const CONVERSATION_NAME_CHARS: usize = 80;

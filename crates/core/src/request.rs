@@ -87,6 +87,12 @@ pub struct Question {
     pub when: Option<When>,
     #[serde(flatten)]
     pub review: Review,
+    /// Set for every secret.
+    #[serde(rename = "name", skip_serializing_if = "Option::is_none")]
+    pub secret_name: Option<String>,
+    /// The dotenv file that a secret goes into, as the call gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub into: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,6 +104,7 @@ pub enum Kind {
     Confirm,
     Number,
     Text,
+    Secret,
     Image,
     Info,
     Review,
@@ -199,6 +206,8 @@ impl Question {
             depends_on: Vec::new(),
             when: None,
             review: Review::default(),
+            secret_name: None,
+            into: None,
         }
     }
 

@@ -51,6 +51,12 @@ pub enum RuleError {
     NoImage,
     #[error("The image {0} has not arrived yet. Wait for it, or remove it.")]
     Uploading(String),
+    #[error("This question takes only its secret, and no words or images.")]
+    OnlySecret,
+    #[error(
+        "The secret would now go somewhere else, so it was not saved. Read the question again."
+    )]
+    SecretMoved,
     #[error("An interview carries at most {} images.", limits::IMAGES)]
     TooManyImages,
     #[error("An answer holds at most 1 MiB of text.")]

@@ -13,8 +13,10 @@ pub const EXAMPLE: &str = r#"{"questions":[{"question":"Which database?","option
 pub const FIELD_GUIDE: &str = "\
 On the call: title, context (Markdown), wait (false returns at once and the answers follow).
 On a question: id, header, context (Markdown), type (single, multi, confirm, number, text, image, \
-info, review), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
+info, review, secret), dangerous, min, max, default, placeholder, multiline, allowOther, allowChat, conviction \
 (strong, slight), weight (critical, minor), section, when ({\"id\":\"db\",\"is\":[\"sqlite\"]}).
+type secret: for a key or password. Give name (such as STRIPE_KEY) and into (an untracked dotenv \
+file; else it gets a file of its own). You are told the file, never the value.
 On an option: value, description, preview (Markdown), recommended, reason, requiresText.
 type review: the person approves a document or requests changes, with comments on its lines. \
 Give file (a path in the project: Markdown, a diff or code), or the text in context.
@@ -72,7 +74,7 @@ fn parameters(schema: Schema) -> Value {
         &["question"],
         json!({
             "question": string, "header": string, "context": string,
-            "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review"]),
+            "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review", "secret"]),
             "file": string, "dangerous": boolean, "options": list(option),
         }),
         json!({
@@ -80,6 +82,7 @@ fn parameters(schema: Schema) -> Value {
             "multiline": boolean, "allowOther": boolean, "allowChat": boolean,
             "conviction": one_of(&["strong", "slight"]), "weight": one_of(&["critical", "minor"]),
             "section": string, "dependsOn": list(typed("string")), "when": when,
+            "name": string, "into": string,
         }),
     );
     // Nothing is required, since a host that enforces the schema would refuse the empty call.

@@ -110,6 +110,7 @@ fn answer_and_notes(entry: &Entry, question_state: &QuestionState, origin: &Orig
         }
         @if content.selected.as_ref().is_some_and(Vec::is_empty) { p.answer { "None of these" } }
         @if let Some(number) = &content.number { p.answer { (number) } }
+        @if let Some(secret) = &content.secret { (paragraph("answer", &secret.in_words())) }
         @if let Some(text) = &content.text { (paragraph("answer", text)) }
         (comments(content))
         (attachments(content, origin))

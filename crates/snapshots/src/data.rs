@@ -42,6 +42,7 @@ pub struct Entered {
 
 /// A recovery file: the questions document, with what was entered.
 pub fn recovery(interview: &Interview, origin: &Origin) -> String {
+    let interview = &interview.masked();
     format!("{:#}\n", of(interview, &Report::as_it_stands(&origin.id, interview), origin))
 }
 

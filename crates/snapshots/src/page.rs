@@ -18,6 +18,7 @@ const STYLE: &str = concat!("\n", include_str!("page.css"), include_str!("conten
 
 /// A self-contained page, which [`read_page`](crate::read_page) turns back into a call.
 pub fn page(interview: &Interview, origin: &Origin) -> String {
+    let interview = &interview.masked();
     let report = Report::as_it_stands(&origin.id, interview);
     // With no `<` in it, nothing in the data can close its element.
     let data = format!("{:#}", data::of(interview, &report, origin)).replace('<', r"\u003c");

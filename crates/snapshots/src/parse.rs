@@ -153,6 +153,10 @@ fn to_call(mut data: Map<String, Value>, find_image: FindImage<'_>) -> Result<Ca
             }
             None => Response::default(),
         };
+        response.drop_masked_draft();
+        if question.is_secret() {
+            response = Response { draft_stance: response.draft_stance, ..Response::default() };
+        }
         let named = std::mem::take(&mut response.draft.attachments);
         if named.len() > limits::IMAGES {
             return Err(SnapshotError::Answer(

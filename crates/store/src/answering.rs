@@ -8,6 +8,7 @@ use querent_answering::{
     AddedImage, Answering, CorrectionDelivery, InterviewId, Listing, ModelListener, PastDecision,
     RecentFilter, Record, Result, Role, Search, Subscription, Summary,
 };
+use querent_core::secret::{Destination, GivenSecret};
 use querent_core::{Actor, Edit, Millis, Status};
 use querent_system::events::Waker;
 use querent_system::{Loggable, ids, now};
@@ -23,6 +24,7 @@ static LOCAL_USER: LazyLock<String> = LazyLock::new(ids::user_name);
 
 impl Answering for Store {
     fn list(&self) -> Result<Listing<Summary>> {
+        self.expire_secrets(now());
         let snapshot = self.db()?.unchecked_transaction().map_err(Error::from)?;
         let condition = "+corrects IS NULL AND number IN (
             SELECT number FROM interviews WHERE state = 'open' AND resting = 0 UNION ALL
@@ -79,8 +81,7 @@ impl Answering for Store {
     }
 
     fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()> {
-        let name = actor.name.clone().unwrap_or_else(|| LOCAL_USER.clone());
-        let actor = Actor { via: actor.via, name: Some(name) };
+        let actor = named(actor);
         let only_drafts = edits.iter().all(Edit::is_draft);
         let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };
         let mut corrected = None;
@@ -114,6 +115,20 @@ impl Answering for Store {
         }
         self.announce_late_answers(record);
         Ok(())
+    }
+
+    fn secret_destination(&self, id: &InterviewId, question: &str) -> Result<Destination> {
+        self.find_secret_destination(&self.get(id)?, question)
+    }
+
+    fn give_secret(
+        &self,
+        record: &mut Record,
+        given: &GivenSecret<'_>,
+        actor: &Actor,
+        now: Millis,
+    ) -> Result<()> {
+        self.save_secret(record, given, &named(actor), now)
     }
 
     fn add_image(&self, id: &InterviewId, name: &str, bytes: &[u8]) -> Result<AddedImage> {
@@ -150,4 +165,9 @@ impl Answering for Store {
     fn set_write_timeout(&self, timeout: Option<Duration>) -> Result<()> {
         Ok(self.db()?.busy_timeout(timeout.unwrap_or(LOCK_TIMEOUT)).map_err(Error::from)?)
     }
+}
+
+fn named(actor: &Actor) -> Actor {
+    let name = actor.name.clone().unwrap_or_else(|| LOCAL_USER.clone());
+    Actor { via: actor.via, name: Some(name) }
 }

@@ -20,7 +20,8 @@ const MOST_WORDS: usize = 16_000;
 /// A short word that starts more trigrams than this is common, and a scan soon finds enough of it.
 const MOST_TRIGRAMS: usize = 64;
 
-/// Reads the answers that were sent. A submit holds all of its interview's, so it is parsed once.
+/// Reads the answers that were sent, with credentials masked. A submit holds all of its
+/// interview's, so it is parsed once.
 #[derive(Default)]
 struct AnswerReader {
     endings: HashMap<i64, events::Readable>,
@@ -61,6 +62,9 @@ impl AnswerReader {
                 answer = AnswerReport::sent(&entry, answer.status);
             }
             sent.push(SentAnswer { at: row.get("at")?, by: decision.by.clone(), answer });
+        }
+        for it in &mut sent {
+            it.answer.mask(entry.as_asked());
         }
         if log().any(Option::is_none) {
             self.damaged.push(row.get::<_, String>("id")?.into());
@@ -189,7 +193,7 @@ pub fn index(
         db.prepare_cached("DELETE FROM decisions WHERE interview = ? AND position = ?")?
             .execute([number, position as i64])?;
     }
-    for (position, answer) in made {
+    for (position, mut answer) in made {
         let question = after.entries[position].as_asked();
         // A search also finds the answers that this one replaced.
         let log = match (after.is_live(), answer.corrected) {
@@ -197,7 +201,10 @@ pub fn index(
             (false, true) => events::all(db, number)?,
             (false, false) => Vec::new(),
         };
-        let earlier = sent_answers(&question.id, after.is_live(), log.iter().flatten());
+        let mut earlier = sent_answers(&question.id, after.is_live(), log.iter().flatten());
+        for it in earlier.iter_mut().map(|it| &mut it.answer).chain([&mut answer]) {
+            it.mask(question);
+        }
         let is_persons_answer =
             |it: &AnswerReport| it.status == AnswerStatus::Answered && it.via != Some(Via::Cli);
         // A skip is listed only for the answer that it took back, and is no previous answer.

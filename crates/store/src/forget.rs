@@ -131,6 +131,7 @@ impl Store {
             .query_map([id.as_str()], |row| row.get(0).map(|path: String| PathBuf::from(path)))?;
         let mut files = copies.collect::<Result<Vec<_>, _>>()?;
         files.extend(self.attachments_folder().map(|all| all.join(id.as_str())));
+        files.extend(self.secrets_folder(id));
         files.extend(
             self.mirror_path(id).into_iter().flat_map(|it| [it.with_extension("html"), it]),
         );

@@ -20,6 +20,7 @@ mod presence;
 mod readers;
 mod reviews;
 mod rows;
+mod secrets;
 mod store;
 mod waiting;
 

@@ -39,13 +39,10 @@ impl Store {
         };
         let db = open()
             .map_err(|cause| Error::Unusable { path: path.clone(), cause: Box::new(cause) })?;
-        Ok(Self {
-            db,
-            folder: Some(folder.to_owned()),
-            file: FileId::of(&path),
-            presence,
-            observer: None,
-        })
+        let (folder, file) = (Some(folder.to_owned()), FileId::of(&path));
+        let store = Self { db, folder, file, presence, observer: None };
+        store.expire_secrets(querent_system::now());
+        Ok(store)
     }
 
     /// A store for when the real one cannot be used. No other process sees it.

@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod console;
+pub mod env_file;
 pub mod events;
 pub mod files;
 pub mod http;

@@ -61,6 +61,11 @@ impl Arming {
         is_stray
     }
 
+    /// The Enter that was still to come has come, and was dealt with elsewhere.
+    pub(crate) fn take_enter(&mut self) {
+        self.expects_stray_enter = false;
+    }
+
     /// Notes a key that came too early, and starts the pause again.
     pub fn interrupt(&mut self, now: Millis, is_text: bool) {
         self.typing |= is_text;

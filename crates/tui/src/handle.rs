@@ -2,6 +2,7 @@
 
 use querent_assist::AssistError;
 use querent_core::assist::Task;
+use querent_core::secret::{Destination, GivenSecret};
 use querent_core::{Edit, Interview, RuleError, Upload};
 
 /// The interview that a surface works on, and the way to change it.
@@ -13,6 +14,15 @@ pub trait InterviewHandle {
 
     /// Attaches the images at the typed, pasted or dropped paths, and says if any was changed.
     fn attach(&mut self, question: &str, paths: &str) -> Result<Option<String>, EditError>;
+
+    fn secret_destination(&self, _question: &str) -> Result<Destination, EditError> {
+        Err(EditError::NoSecrets)
+    }
+
+    /// Writes a secret to its destination, and answers its question with that.
+    fn give_secret(&mut self, _given: &GivenSecret<'_>) -> Result<(), EditError> {
+        Err(EditError::NoSecrets)
+    }
 
     /// Something the person must know for as long as it lasts, such as unsaved drafts.
     fn warning(&self) -> Option<&str>;
@@ -82,6 +92,8 @@ pub enum EditError {
     NoModel,
     #[error("The model is still on your last request.")]
     ModelBusy,
+    #[error("A secret cannot be entered here. `querent open` shows the form, which takes it.")]
+    NoSecrets,
     #[error("There is no review to undo.")]
     NothingToUndo,
     #[error("This question has no generated options.")]

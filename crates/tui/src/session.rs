@@ -7,6 +7,7 @@ use querent_answering::{Answering, Error, InterviewId, Session, SessionRole, add
 use querent_assist::{AssistError, Job, JobState};
 use querent_config::{Assist, Web, folders};
 use querent_core::assist::Task;
+use querent_core::secret::{Destination, GivenSecret};
 use querent_core::{Edit, Interview, Millis, Upload, Via};
 use querent_desktop::browser::{self, server::KeepAlive};
 use querent_desktop::clipboard;
@@ -119,6 +120,19 @@ impl InterviewHandle for SessionHandle<'_> {
             return Err(EditError::Failure(refusal));
         }
         Ok((!remarks.is_empty()).then(|| remarks.join(" ")))
+    }
+
+    fn secret_destination(&self, question: &str) -> Result<Destination, EditError> {
+        let found = self.session.api().secret_destination(self.session.id(), question);
+        found.map_err(|error| EditError::Failure(error.to_string()))
+    }
+
+    fn give_secret(&mut self, given: &GivenSecret<'_>) -> Result<(), EditError> {
+        self.session.give_secret(given).map_err(|error| match error {
+            Error::Rule(why) => why.into(),
+            error @ Error::SecretNotRecorded { .. } => EditError::Failure(error.to_string()),
+            error => EditError::Failure(format!("Not saved. {error}")),
+        })
     }
 
     fn warning(&self) -> Option<&str> {

@@ -11,9 +11,11 @@ impl From<Error> for HttpError {
         let status = match error {
             Error::NotFound(_) => StatusCode::NOT_FOUND,
             Error::Rule(_) => StatusCode::CONFLICT,
-            Error::NoFile(_) | Error::ImageUnreadable { .. } | Error::ImageRefused { .. } => {
-                StatusCode::UNPROCESSABLE_ENTITY
-            }
+            Error::NoFile(_)
+            | Error::ImageUnreadable { .. }
+            | Error::ImageRefused { .. }
+            | Error::SecretValue(_)
+            | Error::EnvFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
             _ => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self(status, error.to_string())

@@ -13,7 +13,7 @@ use querent_system::OrLog;
 use crate::server::Server;
 use crate::{
     appearance, assets, assist, device_guard, device_sign_in, guard, history, images, interviews,
-    sign_in, snapshots, updates,
+    secrets, sign_in, snapshots, updates,
 };
 
 /// Room for several answers of the largest size.
@@ -32,6 +32,7 @@ pub fn for_desktop(server: Arc<Server>) -> Router {
         .route("/interviews/{id}/edits", post(interviews::edits))
         .route("/interviews/{id}/submit", post(interviews::submit))
         .route("/interviews/{id}/correction", post(interviews::start_correction))
+        .route("/interviews/{id}/secret", get(secrets::destination).post(secrets::give))
         .route("/interviews/{id}/assist", post(assist::start))
         .route("/interviews/{id}/models", get(assist::models))
         .route("/interviews/{id}/snapshots", post(snapshots::save))
@@ -63,6 +64,7 @@ pub fn for_devices(server: Arc<Server>) -> Router {
         .route("/interviews/{id}/edits", post(interviews::edits))
         .route("/interviews/{id}/submit", post(interviews::submit))
         .route("/interviews/{id}/correction", post(interviews::start_correction))
+        .route("/interviews/{id}/secret", get(secrets::refuse_device))
         .route("/interviews/{id}/assist", post(assist::start))
         .route("/interviews/{id}/models", get(assist::models))
         .route("/interviews/{id}/uploads/{upload}", upload)

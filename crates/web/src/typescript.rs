@@ -82,6 +82,8 @@ fn the_typescript_types_are_current() {
         Stance,
         Draft,
         Clarification,
+        querent_core::secret::SavedSecret,
+        crate::secrets::SecretDestination,
         querent_core::Unfinished,
         querent_core::PromptDraft,
         querent_core::Upload,

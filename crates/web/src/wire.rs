@@ -86,6 +86,8 @@ pub struct InterviewProgress {
     sections: Vec<Section>,
     /// What is entered, and is not sent.
     unsent: Vec<querent_core::view::Unsent>,
+    /// A sentence for each secret that is in its file, and is no answer.
+    secrets_left: Vec<String>,
     /// The id of each attachment, by its path.
     images: BTreeMap<String, String>,
     live: Option<LiveProgress>,
@@ -195,6 +197,7 @@ impl InterviewProgress {
             note: interview.note.clone(),
             sections: Section::all(interview, &fields),
             unsent: interview.unsent_in_form(&fields),
+            secrets_left: interview.secrets_left(),
             fields,
             images: interview.attachments().map(|path| (path.clone(), image_id(path))).collect(),
             live: LiveProgress::of(interview),

@@ -138,8 +138,14 @@ fn no_form_is_sent_that_its_client_may_not_show_faithfully() {
     claude.initialize("claude-code", json!({"elicitation": {}}));
     let long = json!({"question": "Delete?", "options": ["The bucket in Ireland, but not its backups", "No"]});
     let numbers = json!({"question": "Replicas?", "options": ["1", "3"]});
-    let calls =
-        [(codex(&home), previewed), (codex(&home), numbers), (claude, long), (unknown, colour())];
+    let secret = json!({"question": "Key?", "isSecret": true});
+    let calls = [
+        (codex(&home), previewed),
+        (codex(&home), secret),
+        (codex(&home), numbers),
+        (claude, long),
+        (unknown, colour()),
+    ];
     for (mut wire, question) in calls {
         wire.start(ASK, json!({"questions": [question]}));
         id_in(wire.next()["result"]["content"][0]["text"].as_str().unwrap(), "Unavailable");

@@ -217,6 +217,7 @@ impl Interview {
         let Response { mut draft, note, unfinished, flags, .. } =
             std::mem::take(&mut entry.response);
         draft.selected.clear();
+        draft.secret = None;
         draft.question_version += 1;
         let flags = LiveFlags {
             remark: reason.clone(),

@@ -25,14 +25,15 @@ pub fn plan_name(project: &str, date: &str, interview: &Interview) -> String {
         "{}-{}-{}",
         part(project, "project"),
         date.replace('-', ""),
-        part(&interview.name(), "plan")
+        part(&interview.masked().name(), "plan")
     )
 }
 
 /// `log` is every event of the interview.
 pub fn plan_document(body: &str, interview: &Interview, log: &[LoggedEvent]) -> String {
-    let body = with_elements_closed(with_block_closed(without_own_transcript(body.trim_end())));
-    format!("{body}\n\n## {HEADING}\n\n{}\n", transcript(interview, log))
+    let (interview, log, body) = interview.masked_with(log, body.trim_end());
+    let body = with_elements_closed(with_block_closed(without_own_transcript(&body)));
+    format!("{body}\n\n## {HEADING}\n\n{}\n", transcript(&interview, &log))
 }
 
 /// Renames a heading of the agent's that would pass for Querent's transcript.

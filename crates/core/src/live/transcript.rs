@@ -69,6 +69,7 @@ fn outcome(entry: &Entry, status: AnswerStatus) -> Vec<String> {
         ("Choice", Some(chosen(&content).join(", "))),
         (if is_reason { "Reason" } else { "Own answer" }, content.text),
         ("Comments", Some(comments.join("\n"))),
+        ("Secret", content.secret.map(|secret| secret.in_words())),
         ("Attachments", Some(content.attachments.join("\n"))),
         ("Answered by", (via == Some(Via::Cli)).then(|| "a script (via: cli)".into())),
         ("Note", content.note),
@@ -115,6 +116,7 @@ fn step(event: &Event, answer: Option<&AnswerReport>) -> Option<String> {
             Some(AnswerReport { status, content, via, .. }),
         ) => {
             let mut words = chosen(content);
+            words.extend(content.secret.iter().map(|secret| secret.in_words()));
             words.extend(content.text.iter().chain(&content.attachments).cloned());
             let decided = match status {
                 AnswerStatus::Skipped => "Skipped".to_owned(),

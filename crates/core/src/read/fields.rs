@@ -224,6 +224,10 @@ impl<'a> Fields<'a> {
         }
     }
 
+    pub fn peek(&self, names: &[&str]) -> Option<&Value> {
+        self.members.iter().find(|it| names.contains(&it.name.as_str())).map(|it| &it.value)
+    }
+
     pub fn take(&mut self, names: &[&str]) -> Option<Field<'a>> {
         self.take_if(names, |_| true)
     }

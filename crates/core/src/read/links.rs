@@ -88,7 +88,7 @@ fn values_of(premise: &Question, names: &[String]) -> Result<Vec<String>, WhenEr
             }
             Kind::Number => values.push(parse_number(name).map_or(name.clone(), |n| n.to_string())),
             Kind::Text => values.push(name.clone()),
-            Kind::Image | Kind::Info => return Err(WhenError::NotComparable),
+            Kind::Secret | Kind::Image | Kind::Info => return Err(WhenError::NotComparable),
         }
     }
     Ok(values)

@@ -21,6 +21,7 @@ mod options;
 mod question;
 mod recommendation;
 mod review;
+mod secret;
 mod string_repairs;
 mod syntax;
 mod wrappers;

@@ -358,6 +358,7 @@ pub const KINDS: &[(Names, Kind)] = &[
         ],
         Kind::Text,
     ),
+    (super::secret::TYPES, Kind::Secret),
     (&["image"], Kind::Image),
     (&["review", "planreview", "codereview", "diffreview"], Kind::Review),
     (&["info", "information"], Kind::Info),

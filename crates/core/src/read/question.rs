@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::fields::{Field, Fields, holds, is_scalar};
 use super::names::{self, Names};
-use super::{content, extras, options, recommendation, review};
+use super::{content, extras, options, recommendation, review, secret};
 use crate::answer::compare;
 use crate::{Kind, Preset, Question, When};
 
@@ -21,6 +21,7 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
     let (path, findings) = (item.path.clone(), item.findings);
     let mut fields = item.inside(names::QUESTION_WRAPPERS)?.object("a question")?;
 
+    let secret = secret::take(&mut fields);
     let given = fields.take(names::QUESTION);
     let wrong_type = given.as_ref().is_some_and(|field| !field.value.is_string());
     let text = given.and_then(Field::text);
@@ -53,10 +54,15 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         depends_on: fields.take(names::DEPENDS_ON).map(Field::listed_texts).unwrap_or_default(),
         when: take_when(&mut fields).and_then(when),
         review: Default::default(),
+        secret_name: None,
+        into: None,
     };
     let has_type = fields.has(names::TYPE);
     options::read(&mut fields, &mut question);
     review::read(&mut fields, &mut question, has_type);
+    if let Some(secret) = secret {
+        secret.apply(&mut question, &path, findings);
+    }
     if question.kind == Kind::Number {
         read_range(&mut fields, &mut question);
     }
@@ -126,6 +132,10 @@ fn default(field: Field<'_>, question: &Question, fields: &mut Fields<'_>) -> Op
                 return Some(Preset::Number(number));
             }
             field.repair("ignored; it is out of range");
+            return None;
+        }
+        Kind::Secret => {
+            field.repair("ignored; a secret has none");
             return None;
         }
         Kind::Text | Kind::Image | Kind::Info | Kind::Review => {

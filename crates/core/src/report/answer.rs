@@ -6,6 +6,7 @@ use serde_json::Number;
 use super::comments::{self, CommentReport};
 use crate::live::LiveFlags;
 use crate::request::is_false;
+use crate::secret::SecretReport;
 use crate::{Answer, Draft, Entry, Kind, Millis, Question, Response, Stance, Verdict, Via};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,6 +82,8 @@ pub struct Content {
     /// Set for a review, and for nothing else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comments: Option<Vec<CommentReport>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret: Option<SecretReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -171,6 +174,7 @@ impl Content {
             selected: draft.selected.clone(),
             text: written(&draft.text),
             number: None,
+            secret: None,
             attachments: draft.attachments.clone(),
             clarifications: draft.clarifications.clone(),
             comments: draft.comments.clone(),
@@ -225,6 +229,7 @@ impl Content {
             text: only_text.map(|it| it.text.clone()).or_else(|| answer.text.clone()),
             number: answer.number.clone(),
             comments: comments::reports(question, &answer.comments),
+            secret: answer.secret.as_deref().map(Into::into),
             note: None,
             attachments: answer.attachments.clone(),
         }

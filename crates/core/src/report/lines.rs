@@ -12,10 +12,12 @@ const WAITING: &str = "waits for its premises";
 const STALE: &str = "needs another look, because a premise changed; it was:";
 const WITHDRAWN: &str = "withdrawn";
 const NONE: &str = "none of the options";
+const USE_OF_SECRETS: &str = "Have programs read a secret from its file. Never print it.";
 const ONLY_THESE: &str = "Only what is listed as chosen was chosen; assume no other answer.";
 
 /// How Querent's own lines begin, in lower case. A question's name must not pass for one.
-const OWN_LINES: [&str; 15] = [
+const OWN_LINES: &[&str] = &[
+    "not an answer",
     "correction to",
     "corrected",
     "note on the whole",
@@ -97,8 +99,13 @@ impl Report {
         let unsent = unsent.map(|note| format!("Unconfirmed note on the whole: {}", quote(note)));
         let repairs = self.repairs.iter().map(|repair| format!("About your call: {repair}"));
         let corrections = self.corrections.iter().map(|it| it.to_text());
+        let secrets = self.unconfirmed_secrets.iter();
+        let secrets = secrets.map(|it| format!("Not an answer, but the person {}.", it.summary()));
+        let has_secret = self.answers.iter().any(|it| it.content.secret.is_some());
         notes
             .chain(unsent)
+            .chain(secrets)
+            .chain(has_secret.then(|| USE_OF_SECRETS.to_owned()))
             .chain(self.age.and_then(age_remark))
             .chain(repairs)
             .chain(corrections)
@@ -225,6 +232,7 @@ impl Content {
             selected => selected.unwrap_or_default().iter().map(Selected::summary).collect(),
         };
         parts.extend(self.number.iter().map(ToString::to_string));
+        parts.extend(self.secret.iter().map(|secret| secret.summary()));
         parts.extend(self.text.iter().map(|text| format!("wrote {}", quote(text))));
         let comments = self.comments.iter().filter(|comments| !comments.is_empty());
         parts.extend(comments.map(|comments| format!("made {}", count(comments.len(), "comment"))));

@@ -15,6 +15,7 @@ pub use self::comments::CommentReport;
 pub use self::correction::{CorrectedAnswer, CorrectionReport};
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;
+use crate::secret::SecretReport;
 use crate::{Entry, Interview, Millis, State, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Report {
     /// A note on the whole that was written but not submitted.
     #[serde(rename = "unconfirmedNote", skip_serializing_if = "Option::is_none")]
     pub unconfirmed_note: Option<String>,
+    /// Secrets that are in their files, although they are in no answer.
+    #[serde(default, rename = "unconfirmedSecrets", skip_serializing_if = "Vec::is_empty")]
+    pub unconfirmed_secrets: Vec<SecretReport>,
     pub repairs: Vec<String>,
     pub answers: Vec<AnswerReport>,
     /// For a call on a live interview: the ids of its questions.
@@ -130,6 +134,11 @@ impl Report {
                 Unconfirmed::entered(entry).filter(|_| with_unconfirmed && is_asked);
             AnswerReport { name, ..report }
         });
+        let answers: Vec<AnswerReport> = answers.collect();
+        let saved = interview.entries.iter().filter_map(|it| it.response.draft.secret.as_deref());
+        let mut unconfirmed_secrets: Vec<SecretReport> = saved.map(Into::into).collect();
+        unconfirmed_secrets
+            .retain(|saved| answers.iter().all(|it| it.content.secret.as_ref() != Some(saved)));
         let (live, go_ahead) = (interview.live.as_ref(), interview.go_ahead());
         let sent_notes = live.iter().flat_map(|live| live.notes.iter().cloned());
         Self {
@@ -142,7 +151,8 @@ impl Report {
             notes: sent_notes.chain(written(&interview.note).filter(|_| notes_sent)).collect(),
             unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
             repairs: interview.meta.repairs.clone(),
-            answers: answers.collect(),
+            unconfirmed_secrets,
+            answers,
             asked: Vec::new(),
             converged: go_ahead.is_some(),
             go_ahead,

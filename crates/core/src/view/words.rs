@@ -20,6 +20,7 @@ pub fn answer_in_words(content: &Content) -> String {
     if let Some(number) = &content.number {
         parts.push(number.to_string());
     }
+    parts.extend(content.secret.iter().map(|secret| secret.in_words()));
     if let Some(words) = &content.text {
         parts.push(format!("“{}”", words.trim()));
     }

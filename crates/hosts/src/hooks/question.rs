@@ -174,7 +174,8 @@ fn draft_of(parts: &[String], asked: &Asked, read: &Question) -> Option<Draft> {
         }
     }
     draft.text = words.join(", ");
-    Some(draft).filter(|draft| !draft.is_empty())
+    // A secret that was typed into the host's own dialog is none of Querent's to keep.
+    Some(draft).filter(|draft| !draft.is_empty() && !read.is_secret())
 }
 
 fn clean_strings(value: &mut Value) {

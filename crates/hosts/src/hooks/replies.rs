@@ -90,8 +90,9 @@ impl Asked {
 }
 
 fn parts(answer: &AnswerReport, labels: &[&str]) -> Vec<String> {
-    let Content { text, number, attachments, .. } = &answer.content;
+    let Content { text, number, attachments, secret, .. } = &answer.content;
     let own = text.clone().or(number.as_ref().map(ToString::to_string));
+    let own = own.or(secret.as_ref().map(|it| format!("({})", it.summary())));
     let label = |label: &&str| match seems_to_hold(label, &REMARKS) {
         true => quote(label),
         false => (*label).to_owned(),

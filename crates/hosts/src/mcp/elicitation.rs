@@ -58,7 +58,9 @@ pub fn can_carry(request: &Request, cuts_lines: bool) -> bool {
         let is_plain = !matches!(question.kind, Kind::Image | Kind::Review)
             && !has_previews
             && contexts().all(|it| is_prose(it));
+        // The host would see the value, and MCP forbids asking for one in a form.
         is_plain
+            && !question.is_secret()
             && question.has_row_numbers()
             && length <= LONGEST_TEXT
             && lines <= MOST_LINES

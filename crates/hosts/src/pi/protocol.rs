@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::images::Image;
 
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -145,6 +145,10 @@ pub enum FromBridge {
         live: bool,
         /// Keys that hide it and go on to pi.
         passes: Vec<&'static str>,
+        interview: String,
+        /// Whether its page asks for a secret, and whether some of that has been typed.
+        takes_secret: bool,
+        is_mid_secret: bool,
         chat_reports: u32,
     },
     /// Show this above the editor, and send `keys` here and not to pi.

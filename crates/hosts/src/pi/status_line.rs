@@ -52,5 +52,6 @@ pub fn preview(interview: &Interview, is_chat_requested: bool) -> Option<(String
     };
     let labels: Vec<_> = question.choices().iter().map(|it| unstyled(&it.label)).collect();
     let short = |words: &str| text::one_line(words).chars().take(MAX_PREVIEW_CHARS).collect();
-    Some((short(&unstyled(&question.text)), short(&labels.join(" · "))))
+    let warning = question.is_secret().then(|| "A secret: do not type it into the chat".to_owned());
+    Some((short(&unstyled(&question.text)), warning.unwrap_or_else(|| short(&labels.join(" · ")))))
 }

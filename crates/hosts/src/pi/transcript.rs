@@ -114,7 +114,9 @@ fn corrected(report: &CorrectionReport, interview: &Interview) -> Vec<Row> {
 }
 
 pub fn stopped(record: &Record) -> Details {
-    let rows = vec![remark(Mark::Other, format!("Stopped{}", way_back(record)))];
+    let mut rows = vec![remark(Mark::Other, format!("Stopped{}", way_back(record)))];
+    let stopped = Interview { state: querent_core::State::Cancelled, ..record.interview.clone() };
+    rows.extend(stopped.secrets_left().into_iter().map(|text| remark(Mark::Other, text)));
     Details { rows, ..asking(&record.interview) }
 }
 

@@ -42,6 +42,7 @@ fn write(path: &Path, record: &Record) -> io::Result<()> {
     let images = querent_core::image_paths(&sent).into_iter().filter_map(in_place).collect();
     let html = page(&sent, &Origin { images, ..Origin::of(record, sent.active_at) });
     files::create_private_folders(&path.with_file_name(""))?;
-    files::write_atomically(path, format!("{:#}\n", grill_state::write(record)), None)?;
+    let masked = Record { interview: record.interview.masked(), ..record.clone() };
+    files::write_atomically(path, format!("{:#}\n", grill_state::write(&masked)), None)?;
     files::write_atomically(&path.with_extension("html"), html, None)
 }

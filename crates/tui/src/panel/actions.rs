@@ -15,6 +15,7 @@ impl Panel {
     ) -> Option<Effect> {
         let is_repeat = repeated == Some(action);
         match action {
+            _ if self.refuses_beside_secret(action) => {}
             Action::Up => self.step(-1, handle),
             Action::Down => self.step(1, handle),
             Action::Commit => self.commit(handle),
@@ -83,7 +84,7 @@ impl Panel {
         } else if is_repeat || !self.cancel_needs_repeat(handle.interview()) {
             self.apply(Edit::Cancel, handle);
         } else {
-            self.ask_to_cancel_again(&self.key_for(Action::Back));
+            self.ask_to_cancel_again(&self.key_for(Action::Back), handle.interview());
         }
         None
     }
@@ -100,8 +101,13 @@ impl Panel {
         Some(Effect::Hide)
     }
 
-    pub(super) fn ask_to_cancel_again(&mut self, key: &str) {
-        self.ask_to_repeat(Action::Back, format!("Press {key} again to cancel and send nothing."));
+    pub(super) fn ask_to_cancel_again(&mut self, key: &str, interview: &Interview) {
+        let stays =
+            if interview.has_saved_secret() { " A saved secret stays in its file." } else { "" };
+        self.ask_to_repeat(
+            Action::Back,
+            format!("Press {key} again to cancel and send nothing.{stays}"),
+        );
     }
 
     pub(super) fn ask_to_repeat(&mut self, action: Action, notice: String) {

@@ -25,7 +25,7 @@ impl Panel {
             }
             (_, None) if response.draft_stance == Some(Stance::Skipped) => self.skip(handle),
             (Kind::Image, _) if has_path => self.attach_typed(handle),
-            (Kind::Image, _) => self.answer(question.as_meant(draft), None, handle),
+            (Kind::Image | Kind::Secret, _) => self.answer(question.as_meant(draft), None, handle),
             (Kind::Number | Kind::Text, _) if draft.text.is_empty() => {
                 let text = question.default_text().unwrap_or_default();
                 self.answer(Draft { text, ..draft }, None, handle);
@@ -203,14 +203,14 @@ impl Panel {
         self.scrolls_to(question.filter(|question| !self.seen.has_part_of(*question)))
     }
 
-    fn note_decision(&mut self, handle: &dyn InterviewHandle) {
+    pub(super) fn note_decision(&mut self, handle: &dyn InterviewHandle) {
         let Some(position) = self.position() else { return };
         let entry = &handle.interview().entries[position];
         self.seen.insert(Passage::decision(position, entry));
         self.name_what_stays(&entry.question.id, handle.interview());
     }
 
-    fn advance(&mut self, handle: &mut dyn InterviewHandle) {
+    pub(super) fn advance(&mut self, handle: &mut dyn InterviewHandle) {
         let Some(position) = self.position() else { return };
         let next = navigation::advance(position, handle);
         self.go_to(next, handle);

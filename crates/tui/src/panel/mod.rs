@@ -15,6 +15,7 @@ mod page_input;
 mod reading;
 mod repeat_rule;
 mod rows;
+mod secret;
 mod seen;
 mod sync;
 mod typing;
@@ -37,6 +38,7 @@ pub(crate) use self::fields::{FieldPurpose, prefilled_default};
 pub(crate) use self::reading::{ReaderKey, Subject, annotations};
 use self::rows::first_row;
 pub(crate) use self::rows::{PageRow, row_number};
+use self::secret::SecretState;
 use self::seen::Seen;
 pub(crate) use self::seen::{LONG_LIST, Passage};
 use self::sync::SyncState;
@@ -63,6 +65,7 @@ pub struct Panel {
     pub(crate) opened_at: Millis,
     pub(crate) viewport: Viewport,
     pub(crate) seen: Seen,
+    pub(crate) secret: SecretState,
     /// Whether an image is being read from the clipboard.
     pub(crate) is_pasting: bool,
     edited_field: Option<EditedField>,
@@ -165,6 +168,7 @@ impl Panel {
             opened_at: now,
             viewport: Viewport::default(),
             seen: Seen::default(),
+            secret: SecretState::default(),
             is_pasting: false,
             edited_field: None,
             documents: DocumentRenderer::default(),
@@ -198,6 +202,9 @@ impl Panel {
         self.catch_up(handle, now);
         if handle.interview().expires_at().is_some() {
             self.apply(Edit::Touch, handle);
+        }
+        if self.discards_stray_secret(input) {
+            return None;
         }
         let decides = self.repeat_rule(input, handle) == RepeatRule::Decides;
         let is_stray = self.arming.is_stray(input.text().is_some(), decides, now);
@@ -234,7 +241,9 @@ impl Panel {
             (_, Layer::Typing(..)) => return self.handle_field_input(input, repeated, handle),
             (_, Layer::Assist(page)) => return self.handle_assist_input(*page, input, handle),
             // Text typed over a list was meant as an answer, such as one that begins with "?".
-            _ if input.text().is_some() && input.action(&self.keys).is_none() => {
+            _ if input.text().is_some()
+                && (input.action(&self.keys).is_none() || self.takes_secret()) =>
+            {
                 self.set_layer(Layer::None);
                 return self.dispatch(input, handle, now);
             }
@@ -255,7 +264,9 @@ impl Panel {
     }
 
     pub fn is_typing(&self) -> bool {
-        matches!(self.layer, Layer::Typing(..) | Layer::Assist(_)) || self.is_searching()
+        matches!(self.layer, Layer::Typing(..) | Layer::Assist(_))
+            || self.is_searching()
+            || self.is_mid_secret()
     }
 
     /// Whether Esc has nothing left to close, clear or stop.
@@ -263,6 +274,7 @@ impl Panel {
         matches!(self.layer, Layer::None)
             && !self.is_on_verdict
             && self.filter.is_empty()
+            && !self.is_mid_secret()
             && self.assist.client.request.is_none()
     }
 
@@ -290,6 +302,11 @@ impl Panel {
             self.notice.get_or_insert((Tone::Muted, TOO_EARLY.into()));
             return None;
         };
+        if self.takes_secret() {
+            let notice = "That came too early, and is not kept. Enter the secret from its start.";
+            self.notice = Some((Tone::Warning, notice.into()));
+            return None;
+        }
         let entry = self.entry(handle.interview());
         let purpose = FieldPurpose::for_free_text(entry);
         let stored = purpose.stored_text(entry, handle.interview()).unwrap_or_default();
@@ -312,6 +329,7 @@ impl Panel {
         self.digits = Digits::default();
         self.viewport.reset();
         self.reset_sync(interview);
+        self.reset_secret(interview);
         self.context_is_cut = false;
         self.is_field = self
             .entry(interview)
@@ -355,7 +373,8 @@ impl Panel {
 
     /// The name of a key for `action` on this page. Where letters are text, it is not a letter.
     pub(crate) fn label(&self, action: Action) -> Option<String> {
-        if self.is_field && !matches!(action, Action::Help | Action::NewLine) {
+        if self.takes_secret() || self.is_field && !matches!(action, Action::Help | Action::NewLine)
+        {
             return self.keys.chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
         }
         self.keys.label(action)

@@ -14,6 +14,9 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
+        if self.takes_secret() && self.handle_secret_input(input, handle) {
+            return None;
+        }
         self.digits.expire(now, self.field_at_cursor(handle.interview()).is_some());
         let typed = input.text();
         let action = input.action(&self.keys);
@@ -27,7 +30,7 @@ impl Panel {
             && self.is_at_top()
             && !handle.interview().is_live()
         {
-            self.ask_to_cancel_again(key);
+            self.ask_to_cancel_again(key, handle.interview());
             return None;
         }
         if let (None, Some(typed)) = (action, typed) {
@@ -94,6 +97,7 @@ impl Panel {
         let kind = question.map(|question| question.kind);
         let on_words = self.cursor == Some(PageRow::Words);
         match action {
+            _ if self.takes_secret() => false,
             Action::Toggle => kind == Some(Kind::Multi) && !on_words && !self.digits.is_partial,
             // In a short list, a slash more likely begins a path.
             Action::Filter => question.is_some_and(|question| {

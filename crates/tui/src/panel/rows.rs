@@ -36,7 +36,7 @@ impl Panel {
         match question.kind {
             _ if self.shows_as_withdrawn(interview) => Vec::new(),
             Kind::Info => Vec::new(),
-            Kind::Number | Kind::Text | Kind::Image => vec![PageRow::Words],
+            Kind::Number | Kind::Text | Kind::Secret | Kind::Image => vec![PageRow::Words],
             Kind::Single | Kind::Multi | Kind::Confirm | Kind::Review => {
                 let filter = self.filter.trim().to_lowercase();
                 let fits = |text: &String| {

@@ -31,6 +31,10 @@ pub(super) struct SyncState {
 
 impl Panel {
     pub(crate) fn catch_up(&mut self, handle: &dyn InterviewHandle, now: Millis) {
+        self.guarding_secret(handle, |panel| panel.sync_page(handle, now));
+    }
+
+    fn sync_page(&mut self, handle: &dyn InterviewHandle, now: Millis) {
         let interview = handle.interview();
         self.sync.now = now;
         self.sync_wording(interview);
@@ -127,7 +131,8 @@ impl Panel {
         self.is_field = entry.takes_answer() && !has_choices;
         let is_replaced = question_version < entry.response.options_since;
         let earlier = |field| FieldPurpose::Earlier(question_version, field);
-        let takes_text = entry.takes_answer();
+        // A field that stayed open beside a secret's could be taken for it.
+        let takes_text = entry.takes_answer() && !new.is_secret();
         match &mut self.layer {
             Layer::Typing(FieldPurpose::Words | FieldPurpose::WordsFor(_), _) if !is_replaced => {}
             Layer::Assist(AssistPage::Conversation(_)) if !is_replaced => {}
@@ -156,8 +161,8 @@ impl Panel {
                 self.set_layer(Layer::Typing(purpose, editor));
             }
             Layer::Typing(FieldPurpose::Earlier(..) | FieldPurpose::Path, _) if takes_text => {}
-            Layer::Typing(FieldPurpose::Note, _) if entry.takes_answer() => {}
-            Layer::Typing(FieldPurpose::WholeNote, _) => {}
+            Layer::Typing(FieldPurpose::Note, _) if takes_text => {}
+            Layer::Typing(FieldPurpose::WholeNote, _) if !new.is_secret() => {}
             _ => {
                 self.set_layer(Layer::None);
                 // The keys before a model's rewording were those that asked for it.

@@ -43,6 +43,9 @@ impl Panel {
         interview: &'a Interview,
     ) -> Option<(FieldPurpose, &'a str)> {
         let entry = self.entry(interview).filter(|entry| !entry.response.flags.withdrawn)?;
+        if entry.question.is_secret() {
+            return None;
+        }
         let purpose = match self.cursor? {
             PageRow::Words => FieldPurpose::main(entry),
             PageRow::Choice(at) if entry.question.requires_text(at) => FieldPurpose::WordsFor(at),

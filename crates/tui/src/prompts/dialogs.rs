@@ -5,7 +5,7 @@ use querent_core::document::unstyled;
 use querent_core::{Choice, Draft, Entry, Interview, Kind, Question, TextField, text};
 
 use super::wording::{describe, describe_choice, left_behind, summaries, uploads};
-use super::{PromptAction, PromptFlow, Step, review};
+use super::{PromptAction, PromptFlow, Step, review, secret};
 use crate::assist::AssistAction;
 use crate::content::spoken;
 use crate::{Effect, InterviewHandle, navigation};
@@ -139,6 +139,7 @@ impl Dialogs {
             }
             (Step::Question(position), Some(entry)) => {
                 title.extend(previews(entry));
+                title.extend(entry.question.is_secret().then(|| secret::ELSEWHERE.to_owned()));
                 self.rows =
                     question_rows(*position, entry, interview, !self.assist_actions.is_empty());
             }
@@ -217,6 +218,10 @@ impl Dialogs {
                     self.flow.perform(open_field, handle);
                     PromptAction::Write(picked)
                 }
+                None if self.flow.shown_secret().is_some() => {
+                    self.flow.remark = Some("That was not taken.".into());
+                    return None;
+                }
                 None => {
                     self.flow.remark = Some(format!("That is not one of the rows: {picked}"));
                     return None;
@@ -281,14 +286,14 @@ fn question_rows(
         _ => "Something else…",
     };
     let (asks, has_choices) = (entry.takes_answer(), question.kind.has_choices());
-    let is_lone = interview.is_lone();
+    let (is_lone, takes_text) = (interview.is_lone(), asks && !question.is_secret());
     let others = [
         (
             if is_multi && is_blank { "None of these" } else { "Done" },
             PromptAction::Choose(ticked.clone(), own_words.to_owned()),
-            is_multi || !draft.attachments.is_empty(),
+            is_multi || !draft.attachments.is_empty() || draft.secret.is_some(),
         ),
-        ("Go on", PromptAction::Next, !asks),
+        ("Go on", PromptAction::Next, !asks || question.is_secret() && !is_lone),
         (
             "Add a comment…",
             PromptAction::Go(Step::Comment(position)),
@@ -297,10 +302,10 @@ fn question_rows(
         (
             words,
             PromptAction::Go(Step::Words(position, ticked)),
-            asks && (question.allow_other || !has_choices),
+            takes_text && (question.allow_other || !has_choices),
         ),
         ("Chat about this", PromptAction::Discuss, asks && question.allow_chat),
-        ("Add a note…", PromptAction::Go(Step::Note(Some(position))), asks),
+        ("Add a note…", PromptAction::Go(Step::Note(Some(position))), takes_text),
         ("Skip", PromptAction::Skip, asks),
         (
             "Accept all recommendations",
@@ -308,7 +313,11 @@ fn question_rows(
             !is_lone && interview.has_open_recommendation(),
         ),
         ("Model help…", PromptAction::Go(Step::AssistMenu(position)), can_assist),
-        ("Add a note on the whole…", PromptAction::Go(Step::Note(None)), interview.is_live()),
+        (
+            "Add a note on the whole…",
+            PromptAction::Go(Step::Note(None)),
+            interview.is_live() && !question.is_secret(),
+        ),
         ("All questions", PromptAction::Go(Step::Review), interview.is_live()),
         ("Back", PromptAction::Previous, position > 0 && !interview.is_live()),
     ];

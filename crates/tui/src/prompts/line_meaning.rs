@@ -86,6 +86,9 @@ pub(super) fn on_question(
             _ => Ok(PromptAction::Next),
         };
     }
+    if question.is_secret() {
+        return Err(LineError::WantsHelp);
+    }
     if !question.kind.has_choices() {
         return Ok(PromptAction::Write(line.to_owned()));
     }

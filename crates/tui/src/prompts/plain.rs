@@ -1,14 +1,15 @@
 //! Numbered prompts and typed lines, with no escape codes or redrawing.
 
 use querent_core::document::unstyled;
-use querent_core::{Entry, Interview, Kind, text};
+use querent_core::secret::{Destination, SecretValue};
+use querent_core::{Entry, Interview, Kind, RuleError, text};
 
 use super::line_meaning::{LineError, assist_command, in_review, on_question};
 use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
-use super::{PromptAction, PromptFlow, Step, note, review};
+use super::{PromptAction, PromptFlow, Step, note, review, secret};
 use crate::assist::has_model;
 use crate::content::spoken;
-use crate::{InterviewHandle, navigation};
+use crate::{EditError, InterviewHandle, navigation};
 
 pub(super) const HELP: &str = "\
 /skip        skip this question
@@ -37,6 +38,8 @@ pub struct Plain {
     note_before: Option<String>,
     /// Whether the last prompt said that nothing is open.
     is_resting: bool,
+    /// Where the secret goes that the prompt asks for.
+    destination: Result<Destination, EditError>,
 }
 
 impl Plain {
@@ -47,7 +50,27 @@ impl Plain {
             continued: String::new(),
             note_before: None,
             is_resting: false,
+            destination: Err(EditError::NoSecrets),
         }
+    }
+
+    /// Call it before each prompt, where a line can be read without showing it.
+    pub fn find_destination(&mut self, handle: &dyn InterviewHandle) {
+        if let Some(question) = self.flow.question(handle.interview()).filter(|it| it.is_secret())
+            && !self.is_continued()
+        {
+            self.destination = handle.secret_destination(&question.id);
+        }
+    }
+
+    /// Whether the last prompt asked for a secret, so that the reply must not show.
+    pub fn asks_secret(&self) -> bool {
+        self.flow.shown_secret().is_some()
+    }
+
+    /// Whether `line` would be taken as a secret, or as a part of one.
+    pub fn takes_as_secret(&self, line: &str) -> bool {
+        self.asks_secret() && (self.is_continued() || !secret::is_command(line))
     }
 
     /// What to print before reading the next line.
@@ -103,6 +126,9 @@ impl Plain {
 
     /// Whether `line` would be taken as the person's own words.
     pub fn takes_as_words(&self, line: &str, interview: &Interview) -> bool {
+        if self.asks_secret() {
+            return false;
+        }
         let entry = self.flow.position().map(|position| &interview.entries[position]);
         let is_prose =
             entry.is_some_and(|it| !matches!(it.question.kind, Kind::Number | Kind::Image));
@@ -114,8 +140,11 @@ impl Plain {
     }
 
     pub fn reply(&mut self, line: &str, handle: &mut dyn InterviewHandle) {
+        if self.takes_as_secret(line) {
+            return self.reply_with_secret(line, handle);
+        }
         let line = text::clean(line);
-        if let Some(start) = line.strip_suffix('\\') {
+        if let Some(start) = line.strip_suffix('\\').filter(|_| !self.asks_secret()) {
             return self.continue_after(start, handle);
         }
         let whole = std::mem::take(&mut self.continued) + &line;
@@ -132,6 +161,20 @@ impl Plain {
                 self.flow.remark = Some(format!("{ASSIST_COMMANDS}\n{HELP}"));
             }
             Err(why) => self.flow.remark = Some(why.to_string()),
+        }
+    }
+
+    fn reply_with_secret(&mut self, line: &str, handle: &mut dyn InterviewHandle) {
+        let value = SecretValue::from(std::mem::take(&mut self.continued) + line);
+        if value.is_unfinished() {
+            return self.continued.extend([value.expose(), "\n"]);
+        }
+        let destination = self.destination.clone();
+        if let Err(why) = destination.and_then(|to| self.flow.give_secret(&value, &to, handle)) {
+            if why == RuleError::Withdrawn.into() {
+                self.flow.step = navigation::after(self.flow.page(), handle.interview()).into();
+            }
+            self.flow.remark = Some(why.to_string());
         }
     }
 
@@ -207,6 +250,7 @@ impl Plain {
             }
             (Step::Words(..) | Step::Note(_), _) | (_, Kind::Text) => "Type your answer",
             (_, Kind::Info) => return "Press Enter to go on.".into(),
+            (_, Kind::Secret) => return secret::instruction(&self.destination),
             (_, Kind::Number) => "Type a number",
             (_, Kind::Image) if response.draft.attachments.is_empty() => "Type an image's path",
             (_, Kind::Image) => "Attached. Press Enter to go on, or type another path",

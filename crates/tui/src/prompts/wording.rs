@@ -79,7 +79,8 @@ pub fn uploads(interview: &Interview) -> Option<String> {
 
 /// All that the review would leave behind.
 pub fn left_behind(interview: &Interview) -> Vec<String> {
-    unsent::sentences(&interview.unsent_if_submitted(), interview)
+    [unsent::sentences(&interview.unsent_if_submitted(), interview), interview.secrets_left()]
+        .concat()
 }
 
 /// A question that "accept all" answers, with its options.

@@ -1,9 +1,14 @@
 //! What the person is told when an interview leaves the screen.
 
 use querent_answering::{InterviewId, Session};
-use querent_core::{Interview, State, Via};
+use querent_core::{Interview, Millis, State, Via};
 
 use crate::unsent;
+
+pub(super) const SECRET_CUT_SHORT: &str =
+    "The question has closed, so the rest of the secret is thrown away. Press Enter.";
+/// How long a pause shows that no more of that secret is coming.
+pub(super) const SECRET_PAUSE: Millis = 5000;
 
 /// How it ended, in one line. `elsewhere` is whether another process ended it.
 pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
@@ -38,9 +43,10 @@ pub fn unsent_input_line(id: &InterviewId, interview: &Interview) -> Option<Stri
 pub fn unsent_lines(interview: &Interview) -> Vec<String> {
     let is_resting = interview.is_open() && !interview.wants_person();
     if !is_resting && !matches!(interview.state, State::Submitted(_)) {
-        return Vec::new();
+        return if interview.is_open() { Vec::new() } else { interview.secrets_left() };
     }
-    unsent::sentences(&interview.unsent_if_submitted(), interview)
+    [unsent::sentences(&interview.unsent_if_submitted(), interview), interview.secrets_left()]
+        .concat()
 }
 
 /// [`unsent_lines`], or all that was entered if the store does not have it.
@@ -51,5 +57,5 @@ pub(super) fn unsent_or_unsaved_lines(session: &mut Session) -> Vec<String> {
         return unsent_lines(interview);
     }
     let entered = Interview { state: State::Cancelled, ..interview.clone() }.unsent();
-    unsent::sentences(&entered, interview)
+    [unsent::sentences(&entered, interview), interview.secrets_left()].concat()
 }

@@ -84,6 +84,10 @@ impl LineEditor {
         echo_of(&self.line)
     }
 
+    pub fn clear(&mut self) {
+        self.erase_from(0, &mut Vec::new());
+    }
+
     /// Makes the line that ends next an [`Entered::EarlyLine`], unless all of it is erased first.
     pub fn mark_early(&mut self) {
         self.is_early = true;

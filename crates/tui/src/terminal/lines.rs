@@ -36,6 +36,8 @@ pub struct Lines {
     /// The text of the line whose Enter is next.
     text: String,
     has_told_of_hold: bool,
+    /// Whether a secret is being read, of which only the line breaks are echoed.
+    is_hidden: bool,
 }
 
 impl Lines {
@@ -72,6 +74,23 @@ impl Lines {
 
     pub fn is_terminal(&self) -> bool {
         self.repeats.is_some()
+    }
+
+    /// Windows echoes a console's lines by itself.
+    pub fn can_hide(&self) -> bool {
+        cfg!(unix) || !self.is_terminal()
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    /// What was typed while hidden never shows afterwards.
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        if std::mem::replace(&mut self.is_hidden, is_hidden) && !is_hidden {
+            self.editor.clear();
+            self.entered.retain(|it| !matches!(it, Entered::Line(_) | Entered::EarlyLine(_)));
+        }
     }
 
     /// The line that has not ended yet.
@@ -190,6 +209,8 @@ impl Lines {
     }
 
     fn echo(&mut self, bytes: &[u8]) {
+        let line_break: &[u8] = if bytes.contains(&b'\n') { b"\n" } else { b"" };
+        let bytes = if self.is_hidden { line_break } else { bytes };
         self.is_after_echo = bytes.last().map_or(self.is_after_echo, |last| *last != b'\n');
         #[cfg(unix)]
         if let Some(terminal) = &mut self.terminal {

@@ -7,12 +7,12 @@ use crate::{
     Arming, Effect, Filtered, Input, Line, Panel, PanelMode, RepeatFilter, RepeatRule, Size, Tone,
 };
 use anyhow::{Context, Result};
-use querent_core::Millis;
+use querent_core::{Millis, State};
 
 use termina::escape::csi::{Csi, Cursor};
 use termina::event::KeyCode;
 
-use super::ending::unsent_or_unsaved_lines;
+use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, unsent_or_unsaved_lines};
 use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
@@ -21,6 +21,7 @@ use crate::origin;
 use crate::session::{SessionHandle, SessionTasks};
 use querent_answering::{Session, SessionRole};
 use querent_config::Settings;
+use querent_config::keys::Action;
 use querent_system::events::{self, Event, Events};
 use querent_system::now;
 
@@ -39,6 +40,8 @@ pub struct PanelSurface {
     /// A click that waits to learn where on the screen the panel is.
     click: Option<(usize, usize)>,
     repeats: RepeatFilter,
+    /// Whether the last panel closed by itself while it asked for a secret.
+    expects_secret: bool,
 }
 
 impl PanelSurface {
@@ -63,6 +66,7 @@ impl PanelSurface {
             reader_is_paused: false,
             click: None,
             repeats: RepeatFilter::after_unknown_key(now()),
+            expects_secret: false,
         })
     }
 
@@ -109,6 +113,28 @@ impl PanelSurface {
             while self.repeats.next(|_| RepeatRule::OncePerPress).is_some() {}
         }
         Ok(())
+    }
+
+    /// Keeps it from the shell, or from the next question, when its own has closed.
+    fn discard_rest_of_secret(&mut self, events: &Events) -> Result<()> {
+        self.screen
+            .show(Line::new(SECRET_CUT_SHORT, Tone::Warning).wrap(self.screen.size().width))?;
+        let mut deadline = now() + SECRET_PAUSE;
+        loop {
+            while let Some(filtered) = self.repeats.next(|_| RepeatRule::Repeats) {
+                if let Filtered::Press(Input::Key(key), _) = filtered
+                    && let Some(Action::Commit | Action::Back | Action::Cancel) =
+                        self.settings.keys.action(key)
+                    && key.typed().is_none()
+                {
+                    return Ok(());
+                }
+                deadline = now() + SECRET_PAUSE;
+            }
+            if now() >= deadline || !self.read(events, deadline)? {
+                return Ok(());
+            }
+        }
     }
 
     fn input_of(&mut self, event: termina::Event) -> Result<Option<Input>> {
@@ -192,6 +218,9 @@ impl PanelSurface {
         let mut panel = Panel::new(session.interview(), keys, self.mode, arming, now());
         panel.most_options = self.settings.options_shown;
         panel.shows_origin = session.role() != SessionRole::Asker;
+        if std::mem::take(&mut self.expects_secret) && !panel.takes_secret() {
+            panel.expect_stray_secret();
+        }
         let tasks = &mut SessionTasks::new(&self.settings.assist, events.waker());
         let handle = &mut SessionHandle { session, tasks };
         let mut has_warned = false;
@@ -266,6 +295,14 @@ impl PanelSurface {
                 }
             }
             handle.tick(now());
+        }
+        if panel.is_mid_secret() {
+            self.discard_rest_of_secret(events)?;
+        } else if panel.takes_secret() {
+            let state = handle.session.interview().state;
+            let is_submitted = matches!(state, State::Submitted(_));
+            self.expects_secret =
+                state == State::TimedOut || handle.session.ended_elsewhere() && !is_submitted;
         }
         if let Some(FromInbox { watcher, .. }) = from_inbox {
             watcher.inbox.note_typing(self.repeats.typed_at());

@@ -11,7 +11,7 @@ use anyhow::Result;
 use querent_config::{Assist, Settings};
 use querent_core::{Origin, text};
 
-use super::ending::unsent_lines;
+use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, unsent_lines};
 use super::inbox_watcher::InboxWatcher;
 use super::line_editor::Entered;
 use super::lines::{Lines, PASTE_GAP};
@@ -53,6 +53,8 @@ impl PlainSurface {
     fn refuse(&mut self, line: String) {
         if self.list_command.is_none() && self.is_list_command(&line) {
             self.list_command = Some(line);
+        } else if self.lines.is_hidden() && !line.trim().is_empty() {
+            self.lines.tell("A line was typed ahead, and so not taken.");
         } else if !line.trim().is_empty() {
             self.lines.tell(&format!("Typed ahead, and so not taken: {line}"));
         }
@@ -102,8 +104,9 @@ impl PlainSurface {
         handle: &mut SessionHandle<'_>,
         events: &Events,
     ) -> Result<ExitReason> {
-        let is_words =
-            self.lines.is_terminal() && prompts.takes_as_words(&line, handle.session.interview());
+        let is_words = self.lines.is_terminal()
+            && (prompts.takes_as_words(&line, handle.session.interview())
+                || prompts.takes_as_secret(&line));
         let (mut reason, mut is_text) = (ExitReason::Left, true);
         while is_words && let Some(entered) = self.lines.next_pasted(events)? {
             match entered {
@@ -135,15 +138,35 @@ impl PlainSurface {
         let tasks = &mut SessionTasks::new(&self.assist, events.waker());
         let handle = &mut SessionHandle { session, tasks };
         let reason = self.run_prompts(&mut prompts, handle, from_inbox, events);
-        if prompts.is_continued() && self.list_command.is_none() {
+        if matches!(reason, Ok(ExitReason::Left)) {
+            self.discard_rest_of_secret(events)?;
+        }
+        if prompts.is_continued() && !prompts.asks_secret() && self.list_command.is_none() {
             prompts.keep_continued(&self.lines.begun(), handle);
             handle.session.save_drafts();
             self.lines.mark_early();
         }
+        self.lines.set_hidden(false);
         if matches!(reason, Ok(ExitReason::Left)) {
             unsent_lines(handle.session.interview()).iter().for_each(|line| self.lines.tell(line));
         }
         reason
+    }
+
+    /// Keeps it from the shell, or from the next prompt, when its question has closed.
+    fn discard_rest_of_secret(&mut self, events: &Events) -> Result<()> {
+        if !self.lines.is_hidden() || self.lines.begun().is_empty() {
+            return Ok(());
+        }
+        self.lines.tell(SECRET_CUT_SHORT);
+        loop {
+            let (length, deadline) = (self.lines.begun().len(), now() + SECRET_PAUSE);
+            match self.lines.next(events, deadline)? {
+                Some(Entered::Wake) => {}
+                None if self.lines.begun().len() != length => {}
+                _ => return Ok(()),
+            }
+        }
     }
 
     /// In an inbox, arrivals are named between questions, so that none breaks into a typed line.
@@ -173,7 +196,11 @@ impl PlainSurface {
                 told_origin = handle.session.interview().meta.origin.clone();
                 origin::describe(&told_origin).iter().for_each(|line| self.lines.tell(line));
             }
+            if self.lines.can_hide() {
+                prompts.find_destination(handle);
+            }
             let prompt = prompts.prompt(handle.session.interview());
+            self.lines.set_hidden(prompts.asks_secret());
             if is_new_prompt {
                 self.lines.prompt(&prompt)?;
             } else if !prompts.is_continued() || self.lines.begun().is_empty() {

@@ -21,6 +21,9 @@ pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cel
             (Action::SwitchPane, "to the answers"),
             (Action::Help, "keys"),
         ],
+        Layer::None if !panel.secret.value.is_empty() => {
+            vec![(Action::Commit, "save"), (Action::Back, "clear")]
+        }
         Layer::None => page_hints(panel, handle),
         Layer::Assist(_) if panel.pending_prompt().is_some() => vec![(Action::Back, "stop")],
         Layer::Assist(AssistPage::Conversation(_)) => {
@@ -128,8 +131,8 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
     });
     let has_images = entry.is_some_and(|entry| !entry.response.draft.attachments.is_empty());
     let optional = [
-        (Action::Unsent, "take back", has_unsent),
         (Action::Back, "document", panel.is_on_verdict),
+        (Action::Unsent, "take back", has_unsent && !panel.takes_secret()),
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
         (Action::Back, leave, is_live && panel.is_at_top() && panel.mode != PanelMode::Inbox),
@@ -151,7 +154,7 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         ),
         (Action::Unsent, "images", has_images && !has_unsent),
         (Action::SwitchPane, "questions", panel.has_sidebar(interview)),
-        (note, "note", true),
+        (note, "note", !panel.takes_secret()),
         (Action::Assist, "model help", can_assist && !is_asking),
         (Action::Hide, "hide", panel.mode == PanelMode::Embedded && !is_live),
         (Action::Preview, "expand", has_preview && !is_cut && !panel.origin_is_cut),
@@ -198,6 +201,8 @@ fn field(Entry { question, response }: &Entry) -> Vec<Hint> {
             vec![(Action::Commit, "done")]
         }
         Kind::Image => vec![(Action::Commit, "attach")],
+        Kind::Secret if response.draft.secret.is_some() => vec![(Action::Commit, "keep")],
+        Kind::Secret => vec![(Action::Commit, "save")],
         _ => vec![(Action::Commit, "answer")],
     }
 }

@@ -13,6 +13,7 @@ mod page_body;
 mod question;
 mod reader;
 mod review;
+mod secret;
 mod sidebar;
 mod unsent;
 mod window;

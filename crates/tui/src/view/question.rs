@@ -7,7 +7,7 @@ use querent_core::{
 
 use super::bar::Bar;
 use super::page_body::{PageBody, field, pointer, waiting_field};
-use super::{comments, options, unsent};
+use super::{comments, options, secret, unsent};
 use crate::content::{Position, styled};
 use crate::editor::Editor;
 use crate::layout::TAB_CELLS;
@@ -45,6 +45,7 @@ pub fn write(
     let Some(position) = panel.position() else { return };
     let start = body.lines.len();
     body.headline(headline(entry));
+    secret::write_destination(panel, body);
     body.end_passage(Passage::question(position, entry), start, usize::MAX);
     if let Some(note) = navigation::status_note(interview, position) {
         body.paragraph(Line::new(note, Tone::Warning));
@@ -91,6 +92,7 @@ pub fn write(
             comments::write(panel, entry, body);
         }
         Kind::Number | Kind::Text | Kind::Image => write_field(panel, entry, body),
+        Kind::Secret => secret::write_field(panel, entry, body),
         Kind::Info => {}
     }
     unsent::write_text(panel, interview, entry, body);

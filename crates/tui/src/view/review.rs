@@ -113,7 +113,8 @@ fn write_unlisted(
     body: &mut PageBody,
 ) {
     let items = interview.entries.iter().filter_map(|entry| unsent.remove(&entry.question.id));
-    for sentence in sentences(&items.flatten().collect::<Vec<_>>(), interview) {
+    let sentences = sentences(&items.flatten().collect::<Vec<_>>(), interview);
+    for sentence in sentences.into_iter().chain(interview.secrets_left()) {
         body.paragraph(Line::new(sentence, Tone::Warning));
     }
 }

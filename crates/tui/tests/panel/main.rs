@@ -11,11 +11,15 @@ mod prompts;
 mod reading;
 mod review;
 mod screens;
+mod secrets;
 mod seen;
 mod typing;
 mod unsent;
 
+use std::cell::RefCell;
+
 use querent_config::keys::Keymap;
+use querent_core::secret::{Destination, GivenSecret};
 use querent_core::{Edit, Interview, Millis, Policy, Report, Via};
 use querent_tui::{
     Arming, EditError, Effect, Input, InterviewHandle, Line, Panel, PanelMode, Size, decode,
@@ -34,6 +38,11 @@ pub const CTRL_N: &str = "\x0e";
 pub const CTRL_P: &str = "\x10";
 pub const CTRL_S: &str = "\x13";
 
+thread_local! {
+    /// The secrets that this test has given.
+    pub static WRITTEN: RefCell<Vec<String>> = RefCell::default();
+}
+
 pub struct InMemory(pub Interview);
 
 impl InterviewHandle for InMemory {
@@ -47,6 +56,25 @@ impl InterviewHandle for InMemory {
 
     fn attach(&mut self, question: &str, path: &str) -> Result<Option<String>, EditError> {
         self.edit(Edit::Attach { question: question.into(), path: path.into() }).map(|()| None)
+    }
+
+    fn secret_destination(&self, _question: &str) -> Result<Destination, EditError> {
+        let (name, file) = ("KEY".to_owned(), "/p/.env".to_owned());
+        let short_file = file.clone();
+        Ok(Destination {
+            name,
+            file,
+            short_file,
+            is_own_file: false,
+            replaces: false,
+            could_be_committed: false,
+        })
+    }
+
+    fn give_secret(&mut self, given: &GivenSecret<'_>) -> Result<(), EditError> {
+        self.edit(given.edit(self.secret_destination(given.question)?.saved_at(0))?)?;
+        WRITTEN.with_borrow_mut(|written| written.push(given.value.expose().into()));
+        Ok(())
     }
 
     fn warning(&self) -> Option<&str> {

@@ -107,6 +107,10 @@ correction: CorrectionProgress | null, expiresAt: number | null, note: string, f
  */
 unsent: Array<Unsent>, 
 /**
+ * A sentence for each secret that is in its file, and is no answer.
+ */
+secretsLeft: Array<string>, 
+/**
  * The id of each attachment, by its path.
  */
 images: { [key in string]: string }, live: LiveProgress | null, };
@@ -343,11 +347,23 @@ text: string, attachments: Array<string>, clarifications: Array<Clarification>,
  */
 comments?: Array<Comment>, 
 /**
+ * Where the secret went that was last given for this question.
+ */
+secret?: SavedSecret, 
+/**
  * Rises when the question is reworded, so that an answer to the old wording is declined.
  */
 questionVersion?: number, };
 
 export type Clarification = { option: number, text: string, };
+
+export type SavedSecret = { name: string, file: string, isOwnFile: boolean, 
+/**
+ * Tells a new value from the one that it replaced.
+ */
+at: number, };
+
+export type SecretDestination = { file: string, description: string, warnings: Array<string>, };
 
 export type Unfinished = { 
 /**
@@ -391,7 +407,7 @@ text: string, };
 
 export type UnsentKind = "ownWords" | "optionText" | "comment" | "note" | "path" | "prompt" | "earlier" | "image";
 
-export type Kind = "single" | "multi" | "confirm" | "number" | "text" | "image" | "info" | "review";
+export type Kind = "single" | "multi" | "confirm" | "number" | "text" | "secret" | "image" | "info" | "review";
 
 export type Conviction = "strong" | "slight";
 

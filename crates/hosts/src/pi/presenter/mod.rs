@@ -266,7 +266,18 @@ impl Presenter {
         let passes = if panel.is_typing() { &["ctrl+c"][..] } else { &["ctrl+c", "ctrl+d"] };
         let passes = if live { passes.to_vec() } else { Vec::new() };
         let chat_reports = self.keyboard.chat_reports;
-        Some(FromBridge::Frame { lines, title, has_keyboard, keys, live, passes, chat_reports })
+        Some(FromBridge::Frame {
+            lines,
+            title,
+            has_keyboard,
+            keys,
+            live,
+            passes,
+            interview: handle.session.id().to_string(),
+            takes_secret: panel.takes_secret() || panel.is_mid_secret(),
+            is_mid_secret: panel.is_mid_secret(),
+            chat_reports,
+        })
     }
 
     fn status_line(

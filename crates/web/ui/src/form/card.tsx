@@ -7,6 +7,7 @@ import { AssistBar } from "./assist-bar.tsx";
 import { Choices, LONG_LIST } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
 import type { ItemProps } from "./item-props.ts";
+import { SecretField } from "./secret-field.tsx";
 import { useSeenTracking } from "./seen-tracking.ts";
 import { SendButton } from "./send-button.tsx";
 import { TextBox } from "./text-box.tsx";
@@ -33,7 +34,7 @@ export function QuestionCard(props: CardProps): VNode {
     isDropTarget.value = false;
     if (!takesAnswer || !data?.files.length) return;
     event.preventDefault();
-    interview.uploads.add(item, [...data.files]);
+    if (card.kind !== "secret") interview.uploads.add(item, [...data.files]);
   };
   const classes = [
     "card",
@@ -119,6 +120,8 @@ function optionsHint({ kind, choices }: Card): string {
 
 function Words({ interview, item }: ItemProps): VNode | null {
   const { card, field } = item;
+  if (card.kind === "secret")
+    return <SecretField key={field.optionsSince} interview={interview} item={item} />;
   const isNumber = card.kind === "number";
   if (!isNumber && card.kind !== "text") return null;
   const question = card.id;

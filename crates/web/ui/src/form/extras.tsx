@@ -106,8 +106,8 @@ export function Extras({
         {!liveNavigator && chatHint(item) && <p class="hint">{chatHint(item)}</p>}
       </div>
       <div class="actions">
-        {opener("note", "Note")}
-        {card.kind !== "image" && opener("image", "Image")}
+        {card.kind !== "secret" && opener("note", "Note")}
+        {card.kind !== "image" && card.kind !== "secret" && opener("image", "Image")}
         {card.allowChat && stanceButton("discuss", "Chat about this")}
         {card.kind === "multi" &&
           !(card.allowOther && field.draft.text) &&

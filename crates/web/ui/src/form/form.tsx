@@ -15,6 +15,7 @@ import { restorePlace, useRememberedPlace } from "./last-place.ts";
 import { RuledOut } from "./not-sent.tsx";
 import { AgentSaid } from "./said.tsx";
 import { SaveButton } from "./save-button.tsx";
+import { SecretsLeft } from "./secrets-left.tsx";
 import { recordSeen } from "./seen-tracking.ts";
 import { leftOut, SubmitDialog } from "./submit-dialog.tsx";
 import { TextBox } from "./text-box.tsx";
@@ -54,7 +55,9 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
   };
   const trySubmit = async (): Promise<void> => {
     recordSeen();
-    if (!(await interview.pendingImages.settle())) showProblem();
+    const hasSecrets = interview.items.value.some(({ card }) => interview.secrets.isTyped(card.id));
+    if (hasSecrets && !(await interview.secrets.saveAll())) showProblem();
+    else if (!(await interview.pendingImages.settle())) showProblem();
     else if (leftOut(interview).length > 0 && asking.value !== "partial") asking.value = "partial";
     else void submit();
   };
@@ -107,6 +110,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
         {grouped(items, cardsOf(interview, items))}
       </div>
       <RuledOut interview={interview} />
+      <SecretsLeft interview={interview} />
       <TextBox
         label="Note on the whole"
         placeholder="Anything else the agent should know?"
@@ -140,6 +144,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
         >
           <p>
             {correction ? "What you sent stands." : "The agent is told that nothing was chosen."}{" "}
+            {items.some(({ field }) => field.draft.secret) && "A saved secret stays in its file. "}
             Press <kbd>Esc</kbd> again to cancel.
           </p>
         </Dialog>

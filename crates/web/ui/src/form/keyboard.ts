@@ -144,7 +144,7 @@ export function navigate(event: KeyboardEvent, turnBy: (step: 1 | -1) => void = 
     target.closest(".option")?.querySelector<HTMLElement>(beside)?.focus();
   }
   if (isSideways !== hasMod(event)) return;
-  if (target instanceof HTMLInputElement) return;
+  if (target instanceof HTMLInputElement && !target.closest(".secret-entry")) return;
   if (
     target instanceof HTMLTextAreaElement &&
     (isSideways || !target.matches(".card.number .words textarea")) &&

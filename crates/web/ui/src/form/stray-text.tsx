@@ -7,6 +7,7 @@ import { strayText } from "../state/stray-text.ts";
 import { CopyButton } from "./copy-button.tsx";
 import { focusCard, isCharacter, isComposing } from "./keyboard.ts";
 import { afterRelease } from "./presses.ts";
+import { discardTyping, isDiscardingTyping, isSecretAsked } from "./stray-secret.tsx";
 import { isInView } from "./viewport.ts";
 
 const box = createRef<HTMLTextAreaElement>();
@@ -15,11 +16,16 @@ const isInUse = signal(false);
 let startsLine = false;
 
 export function isTypingStrayText(): boolean {
-  return document.activeElement === box.current;
+  return document.activeElement === box.current || isDiscardingTyping();
 }
 
 /** Gives the box the keyboard, and `typed` with it. It keeps the keyboard until the person leaves. */
 export function catchTyping(typed = ""): void {
+  // What this box holds is shown, and stored by the browser.
+  if (isSecretAsked()) {
+    discardTyping();
+    return;
+  }
   const element = box.current;
   if (!element) return;
   startsLine ||= !isTypingStrayText();

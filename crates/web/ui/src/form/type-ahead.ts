@@ -26,7 +26,8 @@ export async function holdTyping(from: Element | null, step: () => Promise<void>
       listening.abort();
       const here = document.activeElement;
       const isNext = here?.closest(".card") !== card || here?.matches("[data-required]");
-      release(here && isNext && (here instanceof HTMLTextAreaElement ? here : fieldFor(here)));
+      const isField = here instanceof HTMLElement && here.matches("textarea, .secret-entry input");
+      release(here && isNext && (isField ? here : fieldFor(here)));
     }
   }
 }
@@ -67,7 +68,7 @@ function listen(): void {
   addEventListener("pagehide", giveUp, options);
 }
 
-function release(field?: HTMLTextAreaElement | false | null): void {
+function release(field?: HTMLElement | false | null): void {
   const text = typed;
   clearTimeout(overdue);
   [typed, overdue] = ["", undefined];

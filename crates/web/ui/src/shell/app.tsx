@@ -7,6 +7,8 @@ import { PairForm } from "../device/pair-form.tsx";
 import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
+import { SecretsLeft } from "../form/secrets-left.tsx";
+import { StraySecret } from "../form/stray-secret.tsx";
 import { StrayText } from "../form/stray-text.tsx";
 import { UnsentImages } from "../form/uploads.tsx";
 import { LiveForm } from "../live/live-form.tsx";
@@ -54,6 +56,7 @@ export function App(): VNode {
       <main>
         <Toast />
         <StrayText />
+        <StraySecret />
         {appearance.value?.problems.map((problem) => (
           <p key={problem} class="banner">
             {problem}
@@ -147,6 +150,7 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
       {progress.live?.plan && <code class="plan">{progress.live.plan}</code>}
       <Unsent lead="This was entered and not sent:" entries={unsent} />
       <UnsentImages interview={interview} />
+      <SecretsLeft interview={interview} />
       {next && unsent.length + interview.uploads.images.value.length > 0 && (
         <button type="button" class="button" onClick={() => switchTo(next.id)}>
           Next: {next.name}

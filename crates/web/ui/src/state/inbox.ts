@@ -238,6 +238,7 @@ function moveOn(): void {
   if (!shown || !ended || ended.status === "pending") return;
   // Words and images that were not sent stay in sight, to be copied.
   if (shown.unsent().length + shown.uploads.images.value.length > 0) return;
+  if (ended.secretsLeft.length > 0) return;
   // So does the word on whether the agent has heard of a correction.
   if (isInHistory.value || ended.correction) return;
   if (upcoming) {

@@ -18,6 +18,7 @@ import { Outbox } from "./outbox.ts";
 import { overlay, replacedBy } from "./overlay.ts";
 import { PendingImages } from "./pending-images.ts";
 import { RefusedText } from "./refused-text.ts";
+import { Secrets } from "./secrets.ts";
 import { SeenParts } from "./seen.ts";
 import { tabSignal } from "./tab-storage.ts";
 import { Uploads } from "./uploads.ts";
@@ -49,6 +50,7 @@ export class InterviewState {
   readonly outbox: Outbox;
   readonly refused: RefusedText;
   readonly seen: SeenParts;
+  readonly secrets: Secrets;
   readonly wholeNotes: WholeNotes;
   readonly uploads: Uploads;
   readonly pendingImages: PendingImages;
@@ -80,6 +82,7 @@ export class InterviewState {
     this.outbox = new Outbox(this.id, () => [this.stored.value, cards.value]);
     this.refused = new RefusedText(this.id);
     this.seen = new SeenParts(this.id);
+    this.secrets = new Secrets(this);
     this.submission = tabSignal<CallResult | undefined>(`submission:${this.id}`, undefined);
     this.storedUnsent = computed(() => this.stored.value.unsent);
     this.progress = computed(() =>

@@ -11,6 +11,7 @@ import {
 } from "../wire.generated.ts";
 import type { Item } from "./item.ts";
 import type { PendingImages } from "./pending-images.ts";
+import type { Secrets } from "./secrets.ts";
 import type { SeenParts } from "./seen.ts";
 import type { WholeNotes } from "./whole-notes.ts";
 
@@ -18,6 +19,7 @@ import type { WholeNotes } from "./whole-notes.ts";
 interface LiveInterview {
   readonly id: string;
   readonly seen: SeenParts;
+  readonly secrets: Secrets;
   readonly wholeNotes: WholeNotes;
   readonly pendingImages: PendingImages;
   readonly progress: ReadonlySignal<InterviewProgress>;
@@ -110,11 +112,15 @@ export class LiveNavigator {
     await holdTyping(cardOf(id), async () => {
       const isAsShown = ({ field }: Item): boolean =>
         field.draft.questionVersion === shown.field.draft.questionVersion;
+      const { secrets, pendingImages } = this.interview;
+      // Saving a secret answers its question.
       const worked =
-        (stance === "skipped" || (await this.interview.pendingImages.settle(id))) &&
-        (await this.interview.send(id, (item) =>
-          this.editsFor(isAsShown(item) ? item : shown, stance),
-        ));
+        !stance && secrets.isTyped(id)
+          ? await secrets.save(id)
+          : (stance === "skipped" || (await pendingImages.settle(id))) &&
+            (await this.interview.send(id, (item) =>
+              this.editsFor(isAsShown(item) ? item : shown, stance),
+            ));
       this.sending.delete(id);
       if (!worked) requestAnimationFrame(showProblem);
       if (!worked || this.picked.value !== id) return;

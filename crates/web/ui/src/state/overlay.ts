@@ -97,8 +97,8 @@ function storedDraft({ draft, preselected }: Field): Draft {
   return preselected ? { ...draft, selected: [], text: "" } : draft;
 }
 
-function isEmpty({ selected, attachments, text }: Draft): boolean {
-  return selected.length + attachments.length === 0 && text.trim() === "";
+function isEmpty({ selected, attachments, text, secret }: Draft): boolean {
+  return !secret && selected.length + attachments.length === 0 && text.trim() === "";
 }
 
 function isAnswer(draft: Draft, { kind, allowOther }: CardRules): boolean {

@@ -1,0 +1,201 @@
+//! After a secret is given on each surface, or cut short, its bytes are nowhere but at its destination.
+
+use std::io::Write;
+
+use nix::sys::signal::SIGKILL;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Like no known credential, so that masking cannot hide a leak.
+const START: &str = "zebraquartz";
+const END: &str = "violetfjord";
+const VALUE: &str = "zebraquartz #violetfjord";
+const LINE: &str = "KEY='zebraquartz #violetfjord'\n";
+const PROMPT: &str = "It does not show";
+
+fn key() -> Value {
+    json!({"id": "key", "type": "secret", "question": "Stripe key", "name": "KEY", "into": ".env"})
+}
+
+fn pasted(text: &str) -> String {
+    format!("\x1b[200~{text}\x1b[201~")
+}
+
+/// With temporary files inside it, and all that can be logged.
+fn home() -> Home {
+    let home = Home::new();
+    let temporary = home.write("~/tmp/keep", "").with_file_name("");
+    home.with("TMPDIR", temporary).with("QUERENT_LOG", "trace")
+}
+
+/// The files under HOME that hold either half of the value.
+fn holders(home: &Home) -> Vec<String> {
+    let grep =
+        home.command("grep", &["-rlaF", "-D", "skip", "-e", START, "-e", END, ".."]).output();
+    String::from_utf8(grep.unwrap().stdout).unwrap().lines().map(String::from).collect()
+}
+
+#[track_caller]
+fn never_showed(terminal: &Pty) {
+    let written = terminal.written();
+    assert!(!written.contains("zebra") && !written.contains("fjord"), "{written}");
+}
+
+#[track_caller]
+fn is_only_in_dotenv(home: &Home, terminal: &Pty) {
+    assert_eq!(holders(home), ["../project/.env"]);
+    assert_eq!(home.finds(".env", "KEY"), LINE);
+    never_showed(terminal);
+}
+
+#[test]
+fn the_panel_saves_a_secret_and_a_kill_in_mid_entry_leaves_nothing() {
+    let home = home();
+    home.write("~/querent/config.toml", "snapshots.on_submit = \"always\"");
+    let mut killed = home.ask(&json!([key()]), "");
+    killed.armed("Saved at once as KEY in ~/project/.env").send(START).sees("11 characters");
+    kill(killed.pid(), SIGKILL);
+    killed.ends();
+    assert_eq!(holders(&home), [""; 0]);
+
+    let mut terminal = home.ask(&json!([key()]), "--json");
+    terminal.armed("Type or paste it").send(&pasted(VALUE)).sees("24 characters").send("\r");
+    assert_eq!(terminal.ends(), 0);
+    let result: Value = serde_json::from_str(&home.result()).unwrap();
+    assert_eq!(result["answers"][0]["secret"], json!({"name": "KEY", "file": home.path(".env")}));
+    is_only_in_dotenv(&home, &terminal);
+
+    let snapshot = home.run(&["export", result["id"].as_str().unwrap()]).out;
+    home.finds(snapshot.trim(), "KEY, saved in");
+    let reopened = home.feed(&["ask", snapshot.trim(), "--ui", "plain"], "\n/cancel\n");
+    assert!(reopened.err.contains("Nothing is chosen"), "{reopened:?}");
+}
+
+#[test]
+fn the_inbox_saves_a_secret_and_keeps_the_rest_of_one_from_the_next_question() {
+    let home = home();
+    let first = home.leave_pending(&json!([key()]));
+    let inbox = home.shell(&format!("exec \"$0\" inbox {first}"), (80, 24));
+    inbox.armed("Type or paste it").send(START).sees("11 characters");
+    assert_eq!(home.run(&["forget", &first]).code, 0);
+    inbox.sees("thrown away").send(END).send("\r").sees("Cancelled elsewhere");
+    never_showed(&inbox);
+    assert_eq!(holders(&home), [""; 0]);
+
+    let second = home.leave_pending(&json!([key()]));
+    let mut inbox = home.shell(&format!("exec \"$0\" inbox {second}"), (80, 24));
+    inbox.armed("Type or paste it").send(VALUE).sees("24 characters").send("\r").sees("Sent");
+    inbox.ends();
+    is_only_in_dotenv(&home, &inbox);
+}
+
+#[test]
+fn plain_prompts_echo_no_secret_and_say_that_it_stays_after_a_cancel() {
+    let (home, request) = (home(), json!([key(), "Why?"]));
+    let mut killed = home.ask(&request, "--ui plain");
+    killed.sees("Saved at once as KEY").sees(PROMPT).send(&format!("{START}\r{END}"));
+    killed.until("the line break", |_| killed.look(|it| it.cursor_position().1 == 0));
+    kill(killed.pid(), SIGKILL);
+    killed.ends();
+    never_showed(&killed);
+    assert_eq!(holders(&home), [""; 0]);
+
+    let mut terminal = home.ask(&request, "--ui plain");
+    terminal.sees(PROMPT).send(&format!("{VALUE}\r")).sees("Type your answer");
+    terminal.send("/cancel\r").sees("stays there").sees("> /cancel");
+    terminal.ends();
+    assert!(home.result().contains("Not an answer, but the person saved the secret KEY"));
+    is_only_in_dotenv(&home, &terminal);
+}
+
+#[test]
+fn in_pi_a_secret_reaches_neither_the_model_nor_the_chat_even_if_the_bridge_dies() {
+    let pi = Pi::within(home());
+    let terminal = pi.asking(&[&json!({"questions": [key()]})]);
+    terminal.armed("Type or paste it").send(START).sees("11 characters");
+    kill(terminal.bridge(), SIGKILL);
+    terminal.sees("thrown away").send(&format!("{END}\r"));
+    assert_eq!(holders(&pi.home), [""; 0]);
+
+    terminal.armed("Type or paste it").send(&pasted(VALUE)).sees("24 characters").send("\r");
+    let turn = pi.model.turn();
+    let request = turn.request.to_string();
+    assert!(!request.contains(START) && !request.contains(END));
+    assert!(turn.finish()[0].starts_with("Stripe key: saved the secret KEY in"));
+    pi.saves("Understood.");
+    is_only_in_dotenv(&pi.home, &terminal);
+}
+
+#[test]
+fn a_script_gives_a_secret_on_standard_input_and_every_format_says_only_where_it_is() {
+    let home = home();
+    let id =
+        home.leave_pending(&json!([colour(), {"id": "key", "question": "Key?", "isSecret": true}]));
+    let refused = home.run(&["answer", &id, &format!("key={VALUE}")]);
+    assert!(refused.code == 2 && !refused.err.contains(START), "{refused:?}");
+
+    let result =
+        home.feed(&["answer", &id, "key=-", "colour=Red", "--json"], &format!("{VALUE}\n")).json();
+    let file = result["answers"][1]["secret"]["file"].as_str().unwrap();
+    assert_eq!((std::fs::read_to_string(file).unwrap().as_str(), holders(&home).len()), (VALUE, 1));
+    for format in ["native", "interview", "ask-user-question", "ask-user", "questionnaire", "grill"]
+    {
+        let shown = home.run(&["show", &id, "--format", format]).out;
+        assert!(shown.contains(file) && !shown.contains(START), "{format}: {shown}");
+    }
+    home.run(&["forget", &id]);
+    assert_eq!(holders(&home), [""; 0]);
+
+    let mut outside = key();
+    outside["into"] = "../.env".into();
+    let refused = home.feed(&["ask", "-", "--no-wait"], &json!([outside]).to_string());
+    assert!(refused.code == 2 && refused.err.contains("out of the project"), "{refused:?}");
+}
+
+#[test]
+fn a_key_in_an_ordinary_answer_reaches_its_asker_and_nothing_that_outlasts_the_call() {
+    let (home, token) = (home(), ["sk_live", "_", START].concat());
+    let question = json!({"question": "What shall I use?"});
+    for request in [json!([question]), json!({"wait": false, "questions": [question]})] {
+        let id = home.leave_pending(&request);
+        let inbox = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+        inbox.armed("Type your answer");
+        assert_eq!(inbox.screen().contains("“take [masked]”"), request["wait"] == false);
+        inbox.send(&pasted(&format!("take {token}"))).sees(START).send("\r");
+        eventually(|| "the answer".into(), || home.run(&["log"]).out.contains(&id).then_some(()));
+        assert!(home.run(&["show", &id]).out.contains(&token));
+        home.finds(home.run(&["export", &id]).out.trim(), "take [masked]");
+    }
+    let log = home.run(&["log", "--all", "--json"]).out;
+    assert_eq!((log.matches("take [masked]").count(), log.contains(START)), (2, false));
+    assert_eq!(home.run(&["log", START]).out, "");
+    assert!(holders(&home).iter().all(|file| file.contains("querent.db")), "{:?}", holders(&home));
+}
+
+#[test]
+fn a_hook_passes_on_only_where_a_secret_is_and_keeps_none_from_the_hosts_dialog() {
+    let home = home();
+    let mut input = json!({
+        "hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion", "session_id": "one",
+        "tool_input": {"questions": [key()]},
+    });
+    let start = |input: &Value| {
+        let mut hook = home.start(&["hook", "claude"]);
+        hook.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
+        (hook, home.pending_id())
+    };
+    let (hook, id) = start(&input);
+    let inbox = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    inbox.armed("Type or paste it").send(VALUE).sees("24 characters").send("\r");
+    let reply = Output::of(hook).out;
+    assert!(reply.contains("(saved the secret KEY in") && !reply.contains(START), "{reply}");
+
+    input["session_id"] = "two".into();
+    let (hook, _) = start(&input);
+    input["hook_event_name"] = "PostToolUse".into();
+    input["tool_response"] = json!({"answers": {"Stripe key": VALUE}});
+    home.feed(&["hook", "claude"], &input.to_string());
+    assert_eq!(Output::of(hook).out, "");
+    is_only_in_dotenv(&home, &inbox);
+}
