@@ -4,6 +4,7 @@
 mod alone;
 mod in_pi;
 mod measure;
+mod review;
 mod scale;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[allow(dead_code, unused_imports)]
@@ -11,8 +12,8 @@ mod support;
 
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let parts: [(&str, fn()); 3] =
-        [("pi", in_pi::run), ("alone", alone::run), ("scale", scale::run)];
+    let parts: [(&str, fn()); _] =
+        [("pi", in_pi::run), ("alone", alone::run), ("scale", scale::run), ("review", review::run)];
     for (name, run) in parts {
         if named.is_empty() || named.iter().any(|it| it == name) {
             run();

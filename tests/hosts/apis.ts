@@ -39,10 +39,10 @@ const anthropic: Api = {
   path: /^\/v1\/messages(\?|$)/,
   tools(body) {
     // The tools of a server that connected late are switched on by a message.
-    const added = body.messages
-      .flatMap((message: Json) => message.content)
-      .filter((part: Json) => part.type === "tool_addition")
-      .map((part: Json) => part.tool.name);
+    const parts = body.messages.flatMap((message: Json) => message.content);
+    const added = parts.map((part: Json) => part.type === "tool_addition" && part.tool.name);
+    // Others are switched on by a search.
+    added.push(...parts.flatMap((part: Json) => part.content).map((part: Json) => part?.tool_name));
     return (body.tools ?? []).filter(
       (tool: Json) => !tool.defer_loading || added.includes(tool.name),
     );

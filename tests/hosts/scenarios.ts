@@ -225,16 +225,12 @@ export async function grillTakesTheLine(agent: Agent) {
   assert.match(prompt?.text ?? "", new RegExp(`ask_human.*${idea}`, "s"));
 }
 
-async function turnPlanModeOn(agent: Agent) {
+/** In plan mode, Claude Code asks before it runs any tool that is not marked as read-only. */
+export async function asksInPlanMode(agent: Agent) {
   for (const mode of ["accept edits on", "plan mode on"]) {
     agent.pane.press("BTab");
     await agent.pane.sees(mode);
   }
-}
-
-/** In plan mode, Claude Code asks before it runs any tool that is not marked as read-only. */
-export async function asksInPlanMode(agent: Agent) {
-  await turnPlanModeOn(agent);
   const { step, id } = await ask(agent, askHuman("Which store for the plan?"));
   agent.home.querent("answer", id, "q1=SQLite");
   await modelGets(agent, step, "SQLite");
@@ -246,6 +242,8 @@ export async function reviewsPlan(agent: Agent) {
   const instructions = JSON.stringify(agent.steps.at(-1)?.turns.at(-1)?.body);
   const file =
     instructions.match(/\.claude\/plans\/[\w-]+\.md/)?.[0] ?? assert.fail("no plan file");
+  const search = { query: "select:ExitPlanMode", max_results: 1 };
+  await agent.finish(await agent.prompt({ tool: "ToolSearch", input: search }));
   const propose = async (minutes: string) => {
     agent.home.write(file, `# Tides\n\n- Cache them for ${minutes} minutes.\n- Draw a chart.\n`);
     const { step } = await ask(agent, { tool: "ExitPlanMode", input: {} });
@@ -276,9 +274,11 @@ export async function reviewsPlan(agent: Agent) {
   inbox.press("Enter");
   assert.match(await agent.finish(second), /approved your plan/);
   assert.match(JSON.stringify(second.turns.at(-1)?.body), /Draw a chart.{1,40}Label the axes/);
-  await agent.pane.sees(agent.host.ready);
 
-  await turnPlanModeOn(agent);
+  // Claude Code goes back to the mode that it had before.
+  await agent.pane.sees("accept edits on");
+  agent.pane.press("BTab");
+  await agent.pane.sees("plan mode on");
   const third = await propose("eleven");
   await repeatUntil(
     "the dialog to take the key",
