@@ -194,7 +194,7 @@ impl Question {
             answer.selected.is_empty() && answer.text.is_none() && !answer.attachments.is_empty();
         match self.kind {
             Kind::Info => return Err(RuleError::TakesNoAnswer),
-            Kind::Review => review::check_verdict(&answer)?,
+            Kind::Review => answer.check_verdict()?,
             Kind::Secret => return self.check_secret(draft),
             _ if is_only_images => {}
             Kind::Single | Kind::Multi | Kind::Confirm => self.check_choice(&answer)?,

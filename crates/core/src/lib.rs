@@ -26,6 +26,7 @@ mod read;
 mod report;
 mod request;
 pub mod review;
+mod review_rules;
 mod rule_error;
 pub mod schema;
 pub mod script;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use crate::document::unstyled;
-use crate::review::{Review, VERDICTS};
+use crate::review::Review;
 use crate::text;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -180,6 +180,9 @@ impl Choice {
     }
 }
 
+static VERDICTS: LazyLock<[Choice; 2]> = LazyLock::new(|| {
+    [Choice::new("Approve", "approve"), Choice::new("Request changes", "request_changes")]
+});
 static YES_AND_NO: LazyLock<[Choice; 2]> =
     LazyLock::new(|| [Choice::new("Yes", "yes"), Choice::new("No", "no")]);
 

@@ -22,6 +22,8 @@ pub struct Pty {
     display: Arc<Mutex<Display>>,
     modes_at_start: String,
     last_sent: Cell<Option<char>>,
+    /// The page as it was before the last keys, if they ended with Enter.
+    page_before_enter: Cell<Option<String>>,
 }
 
 struct Display {
@@ -68,6 +70,7 @@ impl Pty {
             display,
             modes_at_start,
             last_sent: Cell::new(None),
+            page_before_enter: Cell::new(None),
         }
     }
 
@@ -84,7 +87,9 @@ impl Pty {
     }
 
     pub fn try_send(&self, keys: &str) -> std::io::Result<()> {
+        self.await_next_page();
         self.await_plain_prompt();
+        self.page_before_enter.set(keys.ends_with('\r').then(|| self.page()));
         let mut data = String::new();
         for key in keys.chars() {
             // The key that started the program may have been the same.
@@ -110,6 +115,24 @@ impl Pty {
             pause(50);
         }
         self
+    }
+
+    /// The panel refuses an answer to a page that it has not drawn, and a test cannot always tell
+    /// that it has: a question's text may be in the sidebar already. An Enter may also change
+    /// nothing, so the wait has an end.
+    fn await_next_page(&self) {
+        let Some(before) = self.page_before_enter.take() else { return };
+        let is_waiting = || self.page() == before && !self.display.lock().unwrap().closed;
+        for _ in (0..200).take_while(|_| is_waiting()) {
+            pause(10);
+        }
+    }
+
+    /// The screen without what moves by itself: clocks and spinners.
+    fn page(&self) -> String {
+        let screen = self.screen();
+        let still = screen.lines().filter(|line| !line.starts_with(['─', '╌']));
+        still.flat_map(str::chars).filter(|c| !('\u{2800}'..='\u{28ff}').contains(c)).collect()
     }
 
     /// Plain prompts refuse a line that comes between a reply and the prompt after it. No prompt

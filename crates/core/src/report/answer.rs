@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::comments::{self, CommentReport};
 use crate::live::LiveFlags;
 use crate::request::is_false;
+use crate::review::{Comment, Place};
 use crate::secret::SecretReport;
 use crate::{Answer, Draft, Entry, Kind, Millis, Question, Response, Stance, Verdict, Via};
 
@@ -111,6 +111,21 @@ pub struct Selected {
     /// Whether another option has the same label.
     #[serde(default, rename = "duplicateLabel", skip_serializing_if = "is_false")]
     pub has_duplicate_label: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CommentReport {
+    #[serde(flatten)]
+    pub place: Place,
+    pub text: String,
+}
+
+/// `None` unless the question is a review.
+fn comment_reports(question: &Question, comments: &[Comment]) -> Option<Vec<CommentReport>> {
+    let document = question.document()?;
+    let report =
+        |it: &Comment| CommentReport { place: document.place(it.lines), text: it.text.clone() };
+    Some(comments.iter().map(report).collect())
 }
 
 impl AnswerReport {
@@ -228,7 +243,7 @@ impl Content {
             selected: lists_options.then(|| selected.collect()),
             text: only_text.map(|it| it.text.clone()).or_else(|| answer.text.clone()),
             number: answer.number.clone(),
-            comments: comments::reports(question, &answer.comments),
+            comments: comment_reports(question, &answer.comments),
             secret: answer.secret.as_deref().map(Into::into),
             note: None,
             attachments: answer.attachments.clone(),

@@ -1,29 +1,11 @@
-//! A review's comments, as the asker gets them.
+//! A review's comments, in the text form.
 
-use serde::{Deserialize, Serialize};
-
-use super::{AnswerReport, AnswerStatus, Content};
-use crate::review::{APPROVE, Comment, Place};
+use super::{AnswerReport, AnswerStatus, Content, Selected};
+use crate::review::APPROVE;
 use crate::text::quote;
-use crate::{Question, Selected};
 
 /// A longer quote loses its middle in the text form. Its line numbers say what it was.
 const LONGEST_QUOTE: usize = 400;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct CommentReport {
-    #[serde(flatten)]
-    pub place: Place,
-    pub text: String,
-}
-
-/// `None` unless the question is a review.
-pub(super) fn reports(question: &Question, comments: &[Comment]) -> Option<Vec<CommentReport>> {
-    let document = question.document()?;
-    let report =
-        |it: &Comment| CommentReport { place: document.place(it.lines), text: it.text.clone() };
-    Some(comments.iter().map(report).collect())
-}
 
 impl Content {
     /// Two lines for each comment, numbered, each after a line break. They go under a summary.

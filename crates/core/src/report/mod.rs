@@ -10,8 +10,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use self::answer::written;
-pub use self::answer::{AnswerReport, AnswerStatus, Content, Selected, Unconfirmed};
-pub use self::comments::CommentReport;
+pub use self::answer::{AnswerReport, AnswerStatus, CommentReport, Content, Selected, Unconfirmed};
 pub use self::correction::{CorrectedAnswer, CorrectionReport};
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;

@@ -6,7 +6,7 @@
 use diffy::patch_set::{FileMode, FileOperation, ParseOptions, PatchSet};
 use serde::Serialize;
 
-use super::document::{Landmark, LandmarkKind, SourceLine};
+use super::lines::{Landmark, LandmarkKind, SourceLine};
 use crate::document::DiffLineKind::{Added, Context, FileHeader, HunkHeader, NoNewline, Removed};
 use crate::document::{DiffLineKind, classify_diff};
 use crate::text;

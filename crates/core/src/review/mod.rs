@@ -1,28 +1,25 @@
-//! The `review` question: a document, comments on its lines, and a verdict.
+//! The `review` question: a document, comments on its lines, and a verdict. These are its parts, and
+//! `review_rules` has what questions, drafts and answers do with them.
 
 mod diff_files;
 mod document;
+mod lines;
 mod rounds;
 mod visible;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 pub use self::diff_files::DiffFile;
-pub use self::document::{Document, Format, Landmark, LandmarkKind, Place, Side, SourceLine};
+pub use self::document::{Document, Format, Place, Side};
+pub use self::lines::{Landmark, LandmarkKind, SourceLine};
 pub use self::rounds::{Change, EarlierComment, Round};
-use crate::answer::check_words;
 use crate::document::LineRange;
-use crate::{Answer, Choice, Draft, Kind, Question, RuleError, text};
 
 /// The positions of the verdicts in [`Question::choices`].
 pub const APPROVE: usize = 0;
 pub const REQUEST_CHANGES: usize = 1;
-
-pub(crate) static VERDICTS: LazyLock<[Choice; 2]> = LazyLock::new(|| {
-    [Choice::new("Approve", "approve"), Choice::new("Request changes", "request_changes")]
-});
 
 /// What a review has that other questions lack.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -60,87 +57,14 @@ impl Review {
         Self { file, ..Self::default() }
     }
 
+    /// `context` is the question's.
+    pub(crate) fn document(&self, context: Option<&str>) -> Option<&Arc<Document>> {
+        let source = self.copy.as_deref().or(context)?;
+        Some(self.parsed.get_or_init(|| Arc::new(Document::parse(source, self.file.as_deref()))))
+    }
+
     /// Takes the document's text as it was read from a file or a pipe.
     pub fn set_copy(&mut self, contents: &str) {
         (self.copy, self.parsed) = (Some(visible::text(contents).into()), OnceLock::new());
-    }
-}
-
-impl Question {
-    /// A review of `contents`, for a caller that has read them itself.
-    pub fn review_of(text: &str, file: Option<&str>, contents: &str) -> Self {
-        let mut review = Review::of_file(file.map(|file| text::one_line(&text::clean(file))));
-        review.set_copy(contents);
-        let question = Self::new("q1".into(), Kind::Review, text::clean(text));
-        Self { review, allow_other: false, ..question }
-    }
-
-    /// The document, if this is a review.
-    pub fn document(&self) -> Option<&Arc<Document>> {
-        let Review { file, copy, parsed, .. } = &self.review;
-        let source = copy.as_deref().or(self.context.as_deref());
-        let source = source.filter(|_| self.kind == Kind::Review)?;
-        Some(parsed.get_or_init(|| Arc::new(Document::parse(source, file.as_deref()))))
-    }
-
-    /// The context, unless that is the document under review.
-    pub fn introduction(&self) -> Option<&String> {
-        self.context.as_ref().filter(|_| self.kind != Kind::Review || self.review.copy.is_some())
-    }
-
-    /// For example `src/db.rs, line 12`.
-    pub fn place_in_words(&self, lines: LineRange) -> String {
-        self.document().map(|document| document.place(lines).in_words()).unwrap_or_default()
-    }
-
-    pub(crate) fn check_lines(&self, lines: LineRange) -> Result<(), RuleError> {
-        let count = self.document().map_or(0, |document| document.lines.len());
-        let is_within = 1 <= lines.first && lines.first <= lines.last && lines.last <= count;
-        is_within.then_some(()).ok_or(RuleError::NoSuchLine(count))
-    }
-
-    /// The comments that say something, cleaned and in the document's order.
-    pub fn check_comments(&self, comments: &[Comment]) -> Result<Vec<Comment>, RuleError> {
-        let mut checked = Draft::default();
-        for Comment { lines, text } in comments {
-            self.check_lines(*lines)?;
-            checked.set_comment(*lines, check_words(text)?);
-        }
-        Ok(checked.comments)
-    }
-}
-
-/// A review takes a verdict, and a request for changes must say what to change.
-pub(crate) fn check_verdict(answer: &Answer) -> Result<(), RuleError> {
-    let is_silent =
-        answer.comments.is_empty() && answer.text.is_none() && answer.attachments.is_empty();
-    match answer.selected[..] {
-        [] => Err(RuleError::NoVerdict),
-        [REQUEST_CHANGES] if is_silent => Err(RuleError::NoComment),
-        _ => Ok(()),
-    }
-}
-
-impl Draft {
-    pub fn comment(&self, lines: LineRange) -> Option<&str> {
-        self.comments.iter().find(|it| it.lines == lines).map(|it| it.text.as_str())
-    }
-
-    /// Blank text deletes the comment.
-    pub fn set_comment(&mut self, lines: LineRange, text: String) {
-        self.comments.retain(|it| it.lines != lines);
-        if !text.trim().is_empty() {
-            let at = self.comments.partition_point(|it| it.lines < lines);
-            self.comments.insert(at, Comment { lines, text });
-        }
-    }
-
-    /// The verdict to highlight first.
-    pub fn likely_verdict(&self) -> usize {
-        if self.comments.is_empty() && self.text.trim().is_empty() {
-            APPROVE
-        } else {
-            REQUEST_CHANGES
-        }
     }
 }

@@ -1,14 +1,11 @@
 //! A document that comes again: what has changed, and where the earlier comments now stand.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
-use super::{APPROVE, Comment, Document, SourceLine};
+use super::{Comment, Document, SourceLine};
 use crate::document::{DiffLineKind, LineRange};
-use crate::{Answer, Interview, Question, State, text};
+use crate::text;
 
 /// How a document differs from the one that the person last reviewed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,29 +59,13 @@ impl Round {
         let before = &self.changes[..self.changes.partition_point(|it| it.line <= lines.last)];
         before.iter().rfind(|it| it.added > 0).is_some_and(|it| it.line + it.added > lines.first)
     }
-}
 
-impl Question {
-    /// Finds the review that this one follows among its asker's `earlier` interviews, latest first.
-    pub fn find_round(&mut self, earlier: &[Interview]) {
-        let sent =
-            earlier.iter().filter(|it| it.is_live() || matches!(it.state, State::Submitted(_)));
-        let mut entries = sent.flat_map(|interview| interview.entries.iter().rev());
-        let round = entries.find_map(|entry| self.round_after(&entry.question, entry.sent()?));
-        self.review.round = round.map(Arc::new);
-    }
-
-    /// The question as its asker sent it.
-    pub fn without_round(&self) -> Cow<'_, Self> {
-        let mut question = Cow::Borrowed(self);
-        if self.review.round.is_some() {
-            question.to_mut().review.round = None;
-        }
-        question
-    }
-
-    fn round_after(&self, earlier: &Question, answer: &Answer) -> Option<Round> {
-        let (old, new) = (earlier.document()?, self.document()?);
+    /// `None` if `new` is another document. If it `is_expected`, it need not be like the `old`.
+    pub(crate) fn between(
+        (old, new): (&Document, &Document),
+        comments: &[Comment],
+        is_expected: bool,
+    ) -> Option<Self> {
         if old.name.as_ref().zip(new.name.as_ref()).is_some_and(|(old, new)| old != new) {
             return None;
         }
@@ -99,11 +80,6 @@ impl Question {
         let written = |keys: &[&str]| keys.iter().filter(|key| !key.is_empty()).count();
         let kept = moved_to.iter().flatten().count();
         let is_similar = kept > 0 && 2 * kept >= written(&old_keys).min(written(&new_keys));
-        // After a request for changes, a document may come back wholly rewritten.
-        let is_expected = answer.selected != [APPROVE]
-            && old.format == new.format
-            && old.name == new.name
-            && (new.name.is_some() || earlier.normalized_text() == self.normalized_text());
         if !is_similar && !is_expected {
             return None;
         }
@@ -113,14 +89,9 @@ impl Question {
             removed: old.lines[step.old_range()].iter().map(|it| it.text.clone()).collect(),
         });
         let carry = |comment: &Comment| carried(comment, (old, new), &moved_to, &steps);
-        let mut comments: Vec<EarlierComment> = answer.comments.iter().map(carry).collect();
+        let mut comments: Vec<EarlierComment> = comments.iter().map(carry).collect();
         comments.sort_by_key(|it| it.lines);
-        Some(Round {
-            number: earlier.review.round.as_ref().map_or(1, |it| it.number) + 1,
-            text: answer.text.clone(),
-            changes: changes.collect(),
-            comments,
-        })
+        Some(Self { number: 2, text: None, changes: changes.collect(), comments })
     }
 }
 

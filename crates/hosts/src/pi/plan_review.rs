@@ -9,9 +9,7 @@ use querent_tui::Input;
 
 use super::protocol::FromBridge;
 use super::queue::{Queue, notice};
-
-/// The result format of such a review, which the model did not ask for and must have explained.
-pub const FORMAT: &str = "plan_review";
+use super::results::PLAN_REVIEW;
 
 impl Queue {
     /// Makes the offer, if this delivery says that a plan was saved.
@@ -44,7 +42,7 @@ impl Queue {
         let review = Review::of_file(Some(plan));
         let question =
             Question { review, ..Question::review_of("Go ahead with this plan?", None, "") };
-        let options = CallOptions { result_format: Some(FORMAT), ..CallOptions::default() };
+        let options = CallOptions { result_format: Some(PLAN_REVIEW), ..CallOptions::default() };
         match self.engine.ask(&self.asker, question.into(), options, &self.settings, now()) {
             Ok(started) => {
                 self.engine.disconnect(started.call, now());

@@ -7,10 +7,12 @@ use querent_core::{AnswerReport, AnswerStatus, Interview, Report, Status, text};
 use querent_store::UnreadCorrection;
 
 use super::protocol::FromBridge;
-use super::{plan_review, transcript};
+use super::transcript;
 use crate::images::{corrected_images, images};
 use crate::wording;
 
+/// The result format of a plan's review, which the model did not ask for and must have explained.
+pub const PLAN_REVIEW: &str = "plan_review";
 const FOLLOW_UP: &str = "The answers will reach you as a message; do not ask again.";
 const STOPPED: &str = "Cancelled: the run was stopped before the person answered. \
     Nothing was chosen; do not assume an answer.";
@@ -82,9 +84,7 @@ pub fn message(delivery: &Delivery, may_wake: bool) -> FromBridge {
         _ => format.text(source(delivery, report, FOLLOW_UP)),
     };
     let about = match record.interview.meta.result_format.as_deref() {
-        Some(plan_review::FORMAT) => {
-            "The person opened the plan that you saved, to review it".into()
-        }
+        Some(PLAN_REVIEW) => "The person opened the plan that you saved, to review it".into(),
         _ => format!("About your earlier {tool} call"),
     };
     FromBridge::Message {

@@ -1,6 +1,6 @@
 //! A block of code, with its line numbers and marked lines.
 
-use querent_core::document::{Code, CodeLine};
+use querent_core::document::{Code, CodeLine, DiffLineKind};
 
 use super::cache::SlowJob;
 use super::context::RenderContext;
@@ -41,6 +41,18 @@ pub fn rows_by_line(code: &Code, cells: usize, context: &mut RenderContext<'_>) 
     rows
 }
 
+/// One line of a diff, wrapped. `partner` is the line that it replaces, or that replaces it.
+pub fn diff_rows(
+    text: &str,
+    kind: Option<DiffLineKind>,
+    partner: Option<&str>,
+    cells: usize,
+) -> Vec<Line> {
+    let mut rows = wrapped(diff::line(text, kind, partner), cells).into_iter();
+    let first = rows.next();
+    first.into_iter().chain(rows.map(|row| Line::new("↳ ", Tone::Muted).join(row))).collect()
+}
+
 /// The sign before a marked line or row, or as much space. It does not rely on colour.
 pub fn mark(is_marked: bool) -> Line {
     Line::new(if is_marked { "▌ " } else { "  " }, Tone::Accent)
@@ -51,7 +63,7 @@ fn spoken(line: &CodeLine) -> Line {
 }
 
 /// A first row of `cells`, and later ones that leave room for `↳ `.
-pub fn wrapped(line: Line, cells: usize) -> Vec<Line> {
+fn wrapped(line: Line, cells: usize) -> Vec<Line> {
     let text = line.text();
     let end = crate::wrap::rows(&text, cells.max(1)).first().map_or(0, |row| row.end);
     let mut rows = vec![line.slice(0..text[..end].trim_end().len())];

@@ -2,7 +2,6 @@
 
 use querent_core::document::{CodeLine, DiffLineKind, changed_words};
 
-use super::code::wrapped;
 use crate::line::{Line, Style, Tone};
 
 /// One line for each of the diff's.
@@ -14,19 +13,8 @@ pub fn colour(diff: &[CodeLine]) -> Vec<Line> {
     diff.iter().zip(partners).map(coloured).collect()
 }
 
-/// One line of a diff, wrapped. `partner` is the line that it replaces, or that replaces it.
-pub fn rows(
-    text: &str,
-    kind: Option<DiffLineKind>,
-    partner: Option<&str>,
-    cells: usize,
-) -> Vec<Line> {
-    let mut rows = wrapped(line(text, kind, partner), cells).into_iter();
-    let first = rows.next();
-    first.into_iter().chain(rows.map(|row| Line::new("↳ ", Tone::Muted).join(row))).collect()
-}
-
-fn line(text: &str, kind: Option<DiffLineKind>, partner: Option<&str>) -> Line {
+/// `partner` is the line that this one replaces, or that replaces it.
+pub fn line(text: &str, kind: Option<DiffLineKind>, partner: Option<&str>) -> Line {
     let line = Line::new(text, style(kind));
     let Some(partner) = partner else { return line };
     // The first byte of each is its sign.

@@ -24,8 +24,8 @@ mod worker;
 pub use querent_core::document::Position;
 
 use self::cache::RenderCache;
+pub use self::code::diff_rows;
 use self::context::Effort;
-pub use self::diff::rows as diff_rows;
 pub use self::inline::styled;
 pub use self::layout::{Layout, LayoutMode};
 pub use self::rendered::RenderedDocument;
