@@ -45,13 +45,13 @@ test("a secret is only at its destination, and not in the browser's profile", as
   const page = await profile.newPage();
   await page.goto(here.link(job.id));
   const field = page.getByLabel("Stripe key");
-  await page.getByText("Saved at once as KEY in ~/harbour/.env.").waitFor();
+  await page.getByText("Goes into ~/harbour/.env as KEY").waitFor();
   await field.fill(VALUE);
   assert.equal(await field.getAttribute("type"), "password");
   assert.deepEqual(await faults(page), []);
 
   await page.reload();
-  await page.getByText("Saved at once").click();
+  await page.getByText("Goes into").click();
   assert.equal(await field.inputValue(), "");
   await page.keyboard.type(VALUE);
   await page.getByText("This may be a secret").waitFor();
@@ -73,8 +73,8 @@ test("a refused value stays to be mended, and a cancel says what was saved", asy
   const here = await home(t);
   const job = await here.ask([KEY, { id: "pem", question: "Signing key", isSecret: true }, "Why?"]);
   const page = await here.open(job.id);
-  await page.sees("Saved at once as KEY");
-  await page.sees("a private file");
+  await page.sees(".env as KEY");
+  await page.sees("That file is private");
   await page.keyboard.type(`${VALUE}\${}`);
   await page.keys("Enter");
   await page.sees("would not all read this value back");
@@ -108,7 +108,7 @@ test("in a live interview, the rest of a secret does not reach the question that
   assert.doesNotMatch(await stored(page), /zebra|fjord/);
 
   here.leave({ interview: id, questions: [KEY] });
-  await page.sees("Saved at once as KEY");
+  await page.sees(".env as KEY");
   await page.getByLabel("Stripe key").fill(VALUE);
   await eventually(async () => {
     await page.keys("Enter");

@@ -54,7 +54,7 @@ fn the_panel_saves_a_secret_and_a_kill_in_mid_entry_leaves_nothing() {
     let home = home();
     home.write("~/querent/config.toml", "snapshots.on_submit = \"always\"");
     let mut killed = home.ask(&json!([key()]), "");
-    killed.armed("Saved at once as KEY in ~/project/.env").send(START).sees("11 characters");
+    killed.armed("Goes into ~/project/.env as KEY").send(START).sees("11 characters");
     kill(killed.pid(), SIGKILL);
     killed.ends();
     assert_eq!(holders(&home), [""; 0]);
@@ -94,7 +94,7 @@ fn the_inbox_saves_a_secret_and_keeps_the_rest_of_one_from_the_next_question() {
 fn plain_prompts_echo_no_secret_and_say_that_it_stays_after_a_cancel() {
     let (home, request) = (home(), json!([key(), "Why?"]));
     let mut killed = home.ask(&request, "--ui plain");
-    killed.sees("Saved at once as KEY").sees(PROMPT).send(&format!("{START}\r{END}"));
+    killed.sees(".env as KEY").sees(PROMPT).send(&format!("{START}\r{END}"));
     killed.until("the line break", |_| killed.look(|it| it.cursor_position().1 == 0));
     kill(killed.pid(), SIGKILL);
     killed.ends();

@@ -20,6 +20,8 @@ pub const MASK: &str = "[masked]";
 const WRITTEN_FIELDS: [&str; 7] = ["text", "quote", "note", "notes", "sent_note", "prompt", "idea"];
 /// A shorter credential may be a common word, and masking that everywhere would give it away.
 const SHORTEST_REPEATED: usize = 12;
+/// Each costs a pass over every text, and a pasted log can hold thousands.
+const MOST_REPEATED: usize = 64;
 
 /// Masks credentials in the person's words, and then wherever the agent has repeated them.
 #[derive(Default)]
@@ -92,7 +94,7 @@ impl Masker {
         for range in detect::find(text, expected) {
             masked.extend([&text[copied..range.start], MASK]);
             copied = range.end;
-            if range.len() >= SHORTEST_REPEATED {
+            if range.len() >= SHORTEST_REPEATED && self.found.len() < MOST_REPEATED {
                 self.found.insert(text[range].to_owned());
             }
         }

@@ -66,8 +66,10 @@ impl Destination {
     pub fn description(&self) -> String {
         let (name, file) = (&self.name, text::clean(&self.short_file));
         match self.is_own_file {
-            true => format!("Saved at once in {file}, a private file that is kept for a day."),
-            false => format!("Saved at once as {name} in {file}."),
+            true => format!(
+                "Goes into {file} as soon as you answer. That file is private, and is kept for a day."
+            ),
+            false => format!("Goes into {file} as {name}, as soon as you answer."),
         }
     }
 

@@ -231,6 +231,10 @@ impl Panel {
         self.dismiss_assist_failure();
         self.sync.key_at = Some(now);
         let repeated = self.awaits_repeat.take();
+        // Over a secret's page no letter is a command, since that would be missing from the value.
+        if self.takes_secret() && input.text().is_some() && self.layer.covers_page() {
+            self.set_layer(Layer::None);
+        }
         if let ControlFlow::Break(effect) = self.handle_reader_input(input, handle) {
             return effect;
         }
@@ -241,9 +245,7 @@ impl Panel {
             (_, Layer::Typing(..)) => return self.handle_field_input(input, repeated, handle),
             (_, Layer::Assist(page)) => return self.handle_assist_input(*page, input, handle),
             // Text typed over a list was meant as an answer, such as one that begins with "?".
-            _ if input.text().is_some()
-                && (input.action(&self.keys).is_none() || self.takes_secret()) =>
-            {
+            _ if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
                 return self.dispatch(input, handle, now);
             }

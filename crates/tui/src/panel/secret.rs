@@ -185,15 +185,16 @@ impl Panel {
         }
         // Whatever comes of it, the destination is looked up again.
         let saved = self.secret.destination.take().map(|destination| {
-            let Destination { file, .. } = &destination?;
+            let Destination { file, name, .. } = &destination?;
             let value = &self.secret.value;
-            handle.give_secret(&GivenSecret { question: &question, question_version, file, value })
+            handle
+                .give_secret(&GivenSecret { question: &question, question_version, file, value })
+                .map(|()| format!("{name} is saved: {}.", value.summary()))
         });
         match saved {
-            Some(Ok(())) => {
+            Some(Ok(notice)) => {
                 let value = std::mem::take(&mut self.secret.value);
-                self.notice =
-                    Some((Tone::Success, format!("The secret is saved: {}.", value.summary())));
+                self.notice = Some((Tone::Success, notice));
                 self.secret
                     .saved
                     .extend(Some(value).filter(|it| it.expose().len() >= SHORTEST_RECOGNISED));

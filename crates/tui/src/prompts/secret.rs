@@ -52,7 +52,7 @@ impl PromptFlow {
             file: &destination.file,
             value,
         })?;
-        self.remark = Some(format!("The secret is saved: {}.", value.summary()));
+        self.remark = Some(format!("{} is saved: {}.", destination.name, value.summary()));
         self.advance(handle)
     }
 }

@@ -33,11 +33,7 @@ impl Person {
 #[test]
 fn a_secret_is_typed_masked_under_its_destination_and_no_key_opens_another_field() {
     let mut person = ask(json!(["Why?", key()])).at(40, 12);
-    person
-        .send("so\r")
-        .sees("Saved at once as KEY in /p/.env.")
-        .send("\r")
-        .sees("Nothing is entered");
+    person.send("so\r").sees("Goes into /p/.env as KEY").send("\r").sees("Nothing is entered");
     person.send("wrong").send(ESC).send("x\x7f");
     for opener in [CTRL_N, "\x07", "\x16"] {
         assert_eq!(person.send(opener).sees("takes no note").effect, None);
@@ -64,6 +60,14 @@ fn a_key_in_pem_form_is_whole_even_where_a_paste_comes_as_keys() {
         .sees("3 lines")
         .send("\r");
     assert_eq!(WRITTEN.take(), ["-----BEGIN KEY-----\nabc\n-----END KEY-----"]);
+}
+
+#[test]
+fn a_secret_that_is_typed_over_the_expanded_context_is_whole() {
+    let mut question = key();
+    question["context"] = "It is under *Developers*.".into();
+    ask(json!([question])).send(CTRL_P).send("/n?1").sees("4 characters").send("\r");
+    assert_eq!(WRITTEN.take(), ["/n?1"]);
 }
 
 #[test]
