@@ -15,7 +15,7 @@ const OPEN_TO_DEVICES = [
   "/appearance",
   "/history",
   ...["", "/edits", "/submit", "/correction", "/assist", "/models"].map(ofInterview),
-  ...["/uploads/{upload}", "/images/{image}"].map(ofInterview),
+  ...["/secret", "/uploads/{upload}", "/images/{image}"].map(ofInterview),
 ];
 
 function ofInterview(rest) {
