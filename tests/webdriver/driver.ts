@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,7 +12,7 @@ const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 export const KEY = { enter: "\uE007", control: "\uE009" };
 
 /** Starts a browser with a scratch HOME, which is closed with the test. */
-export async function startBrowser(test, name: "Firefox" | "WebKit") {
+export async function startBrowser(test, name: "Firefox" | "WebKit", wanted = {}) {
   const home = mkdtempSync(join(tmpdir(), "querent-browser-"));
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home };
   const children = [];
@@ -36,6 +36,11 @@ export async function startBrowser(test, name: "Firefox" | "WebKit") {
   } else {
     const args = ["-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"];
     const [display] = await once(start("Xvfb", args, ["ignore", "pipe", "ignore"]).stdout, "data");
+    // Its toolbar would keep the window wider than a phone.
+    for (const folder of ["gtk-3.0", "gtk-4.0"].map((it) => join(home, ".config", it))) {
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, "gtk.css"), "button, entry { min-width: 0; padding: 0; }");
+    }
     // Without a graphics processor, emulating one only costs time.
     Object.assign(env, { DISPLAY: `:${display}`.trim(), WEBKIT_DISABLE_COMPOSITING_MODE: "1" });
   }
@@ -46,7 +51,7 @@ export async function startBrowser(test, name: "Firefox" | "WebKit") {
   const browser = new Browser(name, `http://127.0.0.1:${port}`);
   await eventually(() => browser.call("/status").catch(() => false));
   const { sessionId } = await browser.call("/session", {
-    capabilities: { alwaysMatch: { ...capabilities, pageLoadStrategy: "none" } },
+    capabilities: { alwaysMatch: { ...capabilities, ...wanted, pageLoadStrategy: "none" } },
   });
   browser.address += `/session/${sessionId}`;
   await browser.call("/window/rect", { width: 1100, height: 900 });
