@@ -84,6 +84,7 @@ describe("a phone", { concurrency: 2 }, () => {
     const questions = [
       { ...COLOUR, context: "![The chart](chart.png)" },
       { question: "Photo?", type: "image" },
+      { question: "Key?", type: "secret", name: "KEY", into: ".env" },
     ];
     const asker = await h.asking({ title: "The harbour's new sign", questions }, (file) =>
       h.start(["ask", file]),
@@ -94,7 +95,7 @@ describe("a phone", { concurrency: 2 }, () => {
 
     await button(page, /Tide tables/).tap();
     await page.getByRole("radio", { name: "Blue" }).tap();
-    await screenshot(page, "live");
+    await fitsOneThumb(page, "live");
     await button(page, /^Send$/).tap();
     await eventually(() => /: Blue$/m.test(h.attempt("show", live.id)));
     await page.goBack();
@@ -104,17 +105,20 @@ describe("a phone", { concurrency: 2 }, () => {
     const photo = { name: "bay.png", mimeType: "image/png", buffer: png(64, 48) };
     await page.locator("input[type=file]").setInputFiles(photo);
     await button(page, "Remove bay.png").waitFor();
-    await screenshot(page, "form");
+    await page.sees("as KEY in ~/harbour/.env");
+    await page.getByLabel("Key?", { exact: true }).fill("zebraquartz");
+    await fitsOneThumb(page, "form");
     assert.equal(
       await page.getByText("Save", { exact: true }).or(page.getByPlaceholder("path")).count(),
       0,
     );
     await button(page, "Submit").tap();
-    const [, copy] = /^Which colour\?: Green\nPhoto\?: attached "(.*)"$/.exec(await asker.result());
+    const [, copy] = /^Which colour\?: Green\nPhoto\?: attached "(.*)"\nKey/.exec(await asker.result());
+    assert.match(readFileSync(h.path(".env"), "utf8"), /^KEY=.?zebraquartz/);
     assert.deepEqual(readFileSync(copy), photo.buffer);
     await page.shows("Inbox");
     const deciders = JSON.parse(h.run("log", "--json")).map(({ by }) => by.split(" ").at(-1));
-    assert.deepEqual(deciders, ["(iphone)", "(iphone)", "(iphone)"]);
+    assert.deepEqual([...new Set(deciders)], ["(iphone)"]);
     assert.deepEqual(page.errors, []);
 
     // Another tab has none of this one's storage, and the link is used up.

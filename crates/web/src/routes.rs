@@ -64,7 +64,7 @@ pub fn for_devices(server: Arc<Server>) -> Router {
         .route("/interviews/{id}/edits", post(interviews::edits))
         .route("/interviews/{id}/submit", post(interviews::submit))
         .route("/interviews/{id}/correction", post(interviews::start_correction))
-        .route("/interviews/{id}/secret", get(secrets::refuse_device))
+        .route("/interviews/{id}/secret", get(secrets::destination).post(secrets::give))
         .route("/interviews/{id}/assist", post(assist::start))
         .route("/interviews/{id}/models", get(assist::models))
         .route("/interviews/{id}/uploads/{upload}", upload)

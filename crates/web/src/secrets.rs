@@ -1,14 +1,13 @@
 //! Showing where a secret will go, and taking its value. The value is in no edit and no reply.
 
-use axum::Json;
 use axum::extract::{Path, Query, State};
-use axum::http::StatusCode;
+use axum::{Extension, Json};
 use querent_answering::{Answering, InterviewId};
-use querent_core::Via;
 use querent_core::secret::{GivenSecret, SecretValue};
 use querent_system::now;
 use serde::{Deserialize, Serialize};
 
+use crate::client::Client;
 use crate::error::HttpError;
 use crate::server::Shared;
 use crate::wire::{EditResult, InterviewProgress};
@@ -47,15 +46,10 @@ pub async fn destination(
     server.with_own_connection(find).await
 }
 
-/// The page then sends no value. A tunnel may decrypt what it carries.
-pub async fn refuse_device() -> HttpError {
-    let why = "A secret is not taken from a paired device. Answer this on your computer.";
-    HttpError(StatusCode::CONFLICT, why.into())
-}
-
 /// The value is the whole body, so that no parser can quote it in an error.
 pub async fn give(
     State(server): Shared,
+    Extension(client): Extension<Client>,
     Path(id): Path<InterviewId>,
     Query(Shown { question, version, file }): Query<Shown>,
     body: String,
@@ -69,7 +63,7 @@ pub async fn give(
             file: &file,
             value: &value,
         };
-        api.give_secret(&mut record, &given, &Via::Browser.into(), now())?;
+        api.give_secret(&mut record, &given, &client.actor(), now())?;
         let progress = InterviewProgress::of(&record, api);
         Ok(Json(EditResult { progress, problems: Vec::new(), remarks: Vec::new() }))
     };
