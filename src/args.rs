@@ -48,6 +48,19 @@ pub fn settings() -> Settings {
     querent_config::load_and_warn(folders::current().ok().as_deref())
 }
 
+impl WaitArgs {
+    /// The settings that hold here, with these flags on top.
+    pub fn settings(&self) -> Settings {
+        let mut settings = settings();
+        settings.ui = self.ui.or(settings.ui);
+        if let Some(seconds) = self.timeout {
+            settings.policy.timeout = Some(seconds).filter(|seconds| *seconds > 0);
+            settings.policy.allow_call_timeout = false;
+        }
+        settings
+    }
+}
+
 fn uis() -> impl TypedValueParser<Value = Ui> {
     const UIS: [(&str, &str, Ui); 4] = [
         ("terminal", "The panel, in this terminal", Ui::Terminal),

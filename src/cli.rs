@@ -17,7 +17,7 @@ use querent_system::OrLog;
 use crate::args::{self, AskOptions, OutputArgs, seconds};
 use crate::commands::{
     answer, ask, config, devices, doctor, events, export, forget, form, inbox, install, list, log,
-    review, status, wait,
+    review, script, status, wait,
 };
 use crate::exit::Exit;
 use crate::output;
@@ -48,6 +48,12 @@ pub enum Command {
     /// Have a plan, a diff or a file reviewed, with comments on its lines
     #[command(after_help = review::HELP)]
     Review(review::Options),
+    /// Ask a yes or no question for a script; only yes exits 0
+    Confirm(script::Confirm),
+    /// Ask for a choice among options, and print it
+    Choose(script::Choose),
+    /// Ask for a line of text, and print it
+    Input(script::Input),
     /// Ask an example
     Demo(AskOptions),
     /// Print a request as it is understood, without asking it
@@ -196,6 +202,9 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Ask { file, options } => {
             return ask::run(read_call_file(&file)?, shell::HOST, &options, file == Path::new("-"));
         }
+        Command::Confirm(options) => return script::confirm(&options),
+        Command::Choose(options) => return script::choose(&options),
+        Command::Input(options) => return script::input(&options),
         Command::Demo(options) => {
             return ask::run(read_call(DEMO, None)?, AskerId::DEMO_HOST, &options, false);
         }

@@ -14,7 +14,13 @@ use crate::args::OutputArgs;
 use crate::exit::ReaderLeft;
 
 pub fn print(result: &str) -> Result<()> {
-    match writeln!(io::stdout(), "{result}") {
+    print_lines([result.as_bytes()])
+}
+
+/// Lines that need not be text.
+pub fn print_lines<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Result<()> {
+    let bytes: Vec<&[u8]> = lines.into_iter().flat_map(|line| [line, b"\n"]).collect();
+    match io::stdout().write_all(&bytes.concat()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
         written => written.context("cannot write to standard output"),
     }

@@ -6,14 +6,20 @@ mod in_pi;
 mod measure;
 mod review;
 mod scale;
+mod scripts;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[allow(dead_code, unused_imports)]
 mod support;
 
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let parts: [(&str, fn()); _] =
-        [("pi", in_pi::run), ("alone", alone::run), ("scale", scale::run), ("review", review::run)];
+    let parts: [(&str, fn()); _] = [
+        ("pi", in_pi::run),
+        ("alone", alone::run),
+        ("scripts", scripts::run),
+        ("scale", scale::run),
+        ("review", review::run),
+    ];
     for (name, run) in parts {
         if named.is_empty() || named.iter().any(|it| it == name) {
             run();

@@ -13,7 +13,7 @@ use querent_tui::PanelMode;
 use querent_tui::terminal::{self, ExitReason};
 
 use super::wait;
-use crate::args::{self, AskOptions, WaitArgs};
+use crate::args::AskOptions;
 use crate::exit::Exit;
 use crate::output;
 
@@ -29,7 +29,7 @@ pub fn run_judging(
     stdin_is_spent: bool,
     exit_for: fn(&Report) -> Exit,
 ) -> Result<Exit> {
-    let settings = with_flags(args::settings(), &options.wait);
+    let settings = options.wait.settings();
     call.request.wait &= options.output.format != Some(ResultFormat::Grill);
     let is_live = !call.request.wait || call.request.interview.is_some();
     let waits = !is_live && !options.no_wait;
@@ -55,18 +55,7 @@ pub fn run_judging(
     };
     if let Some(ui) = ui.filter(|_| started.place == Place::Host && is_open(&engine, &started)) {
         let reads_stdin = is_plain_forced && !stdin_is_spent;
-        match terminal::open(ui, PanelMode::Standalone, reads_stdin, &settings, &events) {
-            Ok(mut surface) => {
-                let session = engine.session_mut(&started.id).expect("its call is waiting");
-                if surface.ask(session, &events)? == ExitReason::Interrupted {
-                    session.cancel();
-                }
-            }
-            Err(why) => {
-                console::warn(&format!("{why:#}"));
-                engine.move_off_host(&mut started, now());
-            }
-        }
+        ask_here(ui, reads_stdin, &mut started, &mut engine, &settings, &events)?;
     }
     if is_open(&engine, &started) {
         tell_place(&mut started, &engine, &settings, waits)?;
@@ -86,17 +75,32 @@ pub fn run_judging(
     Ok(if waits { exit_for(&delivery.report()) } else { Exit::Success })
 }
 
-fn with_flags(mut settings: Settings, options: &WaitArgs) -> Settings {
-    settings.ui = options.ui.or(settings.ui);
-    if let Some(seconds) = options.timeout {
-        settings.policy.timeout = Some(seconds).filter(|seconds| *seconds > 0);
-        settings.policy.allow_call_timeout = false;
+/// Asks in this process's terminal, or finds another place if that cannot be used.
+pub fn ask_here(
+    ui: Ui,
+    reads_stdin: bool,
+    started: &mut Started,
+    engine: &mut Engine,
+    settings: &Settings,
+    events: &Events,
+) -> Result<()> {
+    match terminal::open(ui, PanelMode::Standalone, reads_stdin, settings, events) {
+        Ok(mut surface) => {
+            let session = engine.session_mut(&started.id).expect("its call is waiting");
+            if surface.ask(session, events)? == ExitReason::Interrupted {
+                session.cancel();
+            }
+        }
+        Err(why) => {
+            console::warn(&format!("{why:#}"));
+            engine.move_off_host(started, now());
+        }
     }
-    settings
+    Ok(())
 }
 
 /// Says where the person can answer.
-fn tell_place(
+pub fn tell_place(
     started: &mut Started,
     engine: &Engine,
     settings: &Settings,

@@ -97,6 +97,9 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
             _ => open_session(&id, first_edit, settings, events),
         };
         let outcome = match opened {
+            Ok(session) if dismisses && session.interview().is_from_script() => {
+                ending_line(&session)
+            }
             Ok(_) if dismisses => dismissal(&item),
             Ok(mut session) => {
                 match surface.ask_from_inbox(

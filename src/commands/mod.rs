@@ -15,5 +15,6 @@ pub mod install;
 pub mod list;
 pub mod log;
 pub mod review;
+pub mod script;
 pub mod status;
 pub mod wait;

@@ -33,6 +33,7 @@ mod reopening;
 mod review;
 mod rich;
 mod scenarios;
+mod scripts;
 mod secrets;
 mod settings;
 mod snapshots;

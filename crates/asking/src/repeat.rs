@@ -2,13 +2,16 @@
 
 use querent_answering::{AskerId, AskerKind};
 use querent_core::{Interview, Millis, limits};
-use querent_store::{EarlierCall, ResultUse, Start};
+use querent_store::{EarlierCall, ResultUse, SCRIPT_FINGERPRINT, Start};
 use querent_system::ids;
 use serde_json::json;
 
 /// Equal for calls that show the person the same thing, however they were spelled. A reopened
 /// snapshot is equal only to itself, since it shows its own drafts.
 pub fn fingerprint(interview: &Interview, is_reopened: bool) -> String {
+    if interview.is_from_script() {
+        return SCRIPT_FINGERPRINT.to_owned();
+    }
     let Interview { meta, entries, note, .. } = interview;
     let questions: Vec<_> = entries.iter().map(|entry| entry.question.without_round()).collect();
     let shown = (&meta.title, &meta.context, interview.is_live(), questions);

@@ -202,11 +202,17 @@ impl Question {
                 answer.number = self.check_number(answer.text.as_deref().unwrap_or_default())?;
                 answer.text.take_if(|_| answer.number.is_some());
             }
+            Kind::Text if self.takes_empty_text() => {}
             Kind::Text if answer.text.is_none() => return Err(RuleError::Empty),
             Kind::Image if answer.attachments.is_empty() => return Err(RuleError::NoImage),
             Kind::Text | Kind::Image => {}
         }
         Ok(answer)
+    }
+
+    /// Whether its default is empty, which only a script can ask for.
+    pub(crate) fn takes_empty_text(&self) -> bool {
+        self.default_text().is_some_and(|text| text.trim().is_empty())
     }
 
     /// The first chosen option that requires text and has none.

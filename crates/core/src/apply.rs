@@ -38,6 +38,7 @@ impl Interview {
             _ => {}
         }
         self.require_no_text_on_secret(edit)?;
+        self.check_for_script(edit)?;
         let earlier = self.verdict_about(edit);
         let mut events = match edit {
             Edit::Type { question, text, question_version } => {
@@ -334,9 +335,10 @@ impl Entry {
         let (question, draft) = (self.question.id.clone(), self.question.as_meant(draft.clone()));
         let question_version = draft.question_version;
         let is_undecided = self.response.decision.is_none() && self.response.draft_stance.is_none();
+        let is_blank = draft.is_empty() && !self.question.takes_empty_text();
         let (verdict, edit) = match stance {
-            Stance::Open if draft.is_empty() && is_undecided => return Edit::Touch,
-            Stance::Open if draft.is_empty() => return Edit::Undecide { question },
+            Stance::Open if is_blank && is_undecided => return Edit::Touch,
+            Stance::Open if is_blank => return Edit::Undecide { question },
             Stance::Skipped => (Some(Verdict::Skipped), Edit::Skip { question, question_version }),
             Stance::Discuss => {
                 (Some(Verdict::Discuss), Edit::Discuss { question, question_version })

@@ -17,6 +17,9 @@ impl Interview {
 
     /// The copy in which the person corrects this interview, which has this `id`.
     pub fn copy_to_correct(&self, id: &str, now: Millis) -> Result<Self, RuleError> {
+        if self.is_from_script() {
+            return Err(RuleError::ScriptHasGone);
+        }
         let statuses = self.statuses();
         // Of a live interview, what was never sent needs no correction.
         let was_sent = |(position, entry): &(usize, &Entry)| {

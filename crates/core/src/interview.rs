@@ -48,6 +48,8 @@ pub struct InterviewMeta {
     /// That of the latest call.
     #[serde(default, skip_serializing_if = "Origin::is_empty")]
     pub origin: Origin,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_from_script: bool,
 }
 
 /// Marks an interview as the copy in which another is corrected.
@@ -151,6 +153,7 @@ impl Interview {
             theme_overrides: request.theme_overrides,
             corrects: None,
             origin: Origin::default(),
+            is_from_script: request.is_from_script,
         };
         let mut saved = saved.into_iter();
         let unanswered = |question| {

@@ -30,6 +30,7 @@ mod review_rules;
 mod rule_error;
 pub mod schema;
 pub mod script;
+pub mod script_question;
 pub mod secret;
 mod secret_rules;
 mod sent;

@@ -8,6 +8,9 @@ pub const OPTIONS: usize = 500;
 /// In one call. That leaves room for every question to have every option.
 pub const VALUES: usize = 250_000;
 pub const NESTING: usize = 32;
+/// For `querent choose`.
+pub const SCRIPT_OPTIONS: usize = 10_000;
+pub const SCRIPT_BYTES: usize = 4 << 20;
 /// A state file to import.
 pub const STATE_BYTES: usize = 16 << 20;
 /// The files that one call has reviewed, together.

@@ -35,6 +35,9 @@ pub struct Request {
     /// The form's settings that this call overrides, by name.
     #[serde(skip)]
     pub theme_overrides: BTreeMap<String, String>,
+    /// Whether it is a [script's question](crate::script_question). No call can say so.
+    #[serde(skip)]
+    pub is_from_script: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -33,6 +33,10 @@ pub enum RuleError {
     OnlyOptions,
     #[error("This question does not offer a chat.")]
     NoChat,
+    #[error("A script asked this, and it takes only an answer.")]
+    OnlyAnAnswer,
+    #[error("The script that asked this has gone on. Run it again to answer again.")]
+    ScriptHasGone,
     #[error("Nothing is entered yet.")]
     Empty,
     #[error("{0} needs a few words from you.")]

@@ -88,6 +88,7 @@ fn each_property_of_a_schema_is_a_question() {
         "days": {"type": "array", "items": {"anyOf": [{"const": "mo", "title": "Monday"}]}, "default": ["mo"]},
         "size": {"type": "integer", "title": "Size", "description": "In GB.", "minimum": 1, "maximum": 9},
         "sure": {"type": "boolean", "description": "Go ahead", "default": false},
+        "key": {"type": "string", "format": "password", "title": "Key"},
         "name": {"anyOf": [{"type": "string"}, {"type": "null"}], "title": "Name"},
     }});
     let native = json!({"context": "Set it up.", "questions": [
@@ -98,6 +99,7 @@ fn each_property_of_a_schema_is_a_question() {
         {"id": "days", "question": "days", "type": "multi", "options": [{"value": "mo", "label": "Monday"}], "default": "mo"},
         {"id": "size", "question": "Size", "context": "In GB.", "min": 1, "max": 9},
         {"id": "sure", "question": "Go ahead", "type": "confirm", "default": "no"},
+        {"id": "key", "question": "Key", "type": "secret"},
         {"id": "name", "question": "Name"},
     ]});
     let params = json!({"mode": "form", "message": "Set it up.", "requestedSchema": schema});

@@ -21,6 +21,8 @@ pub const HOST: &str = "shell";
 pub enum Run {
     /// `querent ask`, which may have a terminal to ask in.
     Ask { has_terminal: bool },
+    /// `querent confirm`, `choose` or `input`, which waits even if nobody is there yet.
+    Script { has_terminal: bool },
     /// `querent ask --no-wait`
     AskAndLeave,
     /// `querent ask` on a live interview.
@@ -32,8 +34,12 @@ pub enum Run {
 impl Run {
     pub fn capabilities(self) -> Capabilities {
         let (surface, form) = match self {
-            Self::Ask { has_terminal: true } => (HostSurface::Terminal, FormPolicy::OnDesktop),
-            Self::Ask { .. } | Self::AskLive => (HostSurface::None, FormPolicy::OnDesktop),
+            Self::Ask { has_terminal: true } | Self::Script { has_terminal: true } => {
+                (HostSurface::Terminal, FormPolicy::OnDesktop)
+            }
+            Self::Ask { .. } | Self::Script { .. } | Self::AskLive => {
+                (HostSurface::None, FormPolicy::OnDesktop)
+            }
             Self::AskAndLeave => (HostSurface::None, FormPolicy::IfPreferred),
             Self::Collect { .. } => (HostSurface::None, FormPolicy::Never),
         };
@@ -49,6 +55,7 @@ impl Run {
     pub fn wait(self, now: Millis) -> Wait {
         match self {
             Self::Ask { .. } => Wait { until: None, alone_until: Some(now) },
+            Self::Script { .. } => Wait { until: None, alone_until: None },
             Self::AskAndLeave | Self::AskLive => Wait { until: Some(now), alone_until: None },
             Self::Collect { max_wait } => {
                 Wait { until: max_wait.map(|span| now + span), alone_until: None }
@@ -74,7 +81,9 @@ impl Run {
             if let Some(Event::Interrupt) =
                 events.next(engine.next_tick(now()).unwrap_or(Millis::MAX))?
             {
-                if let (Self::Ask { .. }, Some(session)) = (self, engine.session_mut(&started.id)) {
+                if let (Self::Ask { .. } | Self::Script { .. }, Some(session)) =
+                    (self, engine.session_mut(&started.id))
+                {
                     session.cancel();
                 }
                 engine.release(started.call, now());

@@ -15,6 +15,7 @@ use querent_system::{Loggable, ids, now};
 
 use crate::database::{Durability, LOCK_TIMEOUT};
 use crate::error::Error;
+use crate::script_questions::SCRIPT_FINGERPRINT;
 use crate::store::Store;
 use crate::{attachments, corrections, decisions, rows};
 
@@ -29,7 +30,11 @@ impl Answering for Store {
         let condition = "+corrects IS NULL AND number IN (
             SELECT number FROM interviews WHERE state = 'open' AND resting = 0 UNION ALL
             SELECT number FROM interviews WHERE state = 'open' AND resting = 1 AND active_at > ?)";
-        let Listing { items, damaged } = rows::list_where(&snapshot, condition, [now() - DAY])?;
+        let Listing { mut items, damaged } = rows::list_where(&snapshot, condition, [now() - DAY])?;
+        drop(snapshot);
+        for record in items.extract_if(.., |record| self.has_lost_its_script(record)) {
+            self.cancel_if_script_is_lost(&record);
+        }
         let awaited = self.presence.awaited();
         let items = items.iter().map(|record| record.summary(awaited.contains(&record.id)));
         Ok(Listing { items: items.collect(), damaged })
@@ -40,13 +45,16 @@ impl Answering for Store {
         let snapshot = self.db()?.unchecked_transaction().map_err(Error::from)?;
         let condition = "number IN (
             SELECT number FROM interviews
-            WHERE state NOT IN ('open', 'taken_over') AND +corrects IS NULL
+            WHERE state NOT IN ('open', 'taken_over') AND +corrects IS NULL AND +fingerprint != ?5
                 AND (?1 IS NULL OR (host, conversation) = (?1, ?2))
                 AND (?3 IS NULL OR (state = 'submitted') = ?3)
             ORDER BY active_at DESC LIMIT ?4)";
         let (host, conversation) = asker.as_ref().map(|it| (&it.host, &it.conversation)).unzip();
-        let Listing { mut items, damaged } =
-            rows::list_where(&snapshot, condition, (host, conversation, was_sent, limit))?;
+        let Listing { mut items, damaged } = rows::list_where(
+            &snapshot,
+            condition,
+            (host, conversation, was_sent, limit, SCRIPT_FINGERPRINT),
+        )?;
         items.sort_by_key(|record| record.interview.active_at);
         let items = items.iter().rev().map(|record| record.summary(false)).collect();
         Ok(Listing { items, damaged })
@@ -73,6 +81,7 @@ impl Answering for Store {
     }
 
     fn refresh(&self, record: &mut Record) -> Result<bool> {
+        self.cancel_if_script_is_lost(record);
         let is_behind = rows::revision(self.db()?, &record.id)? != record.revision;
         if is_behind {
             *record = self.get(&record.id)?;
@@ -81,6 +90,7 @@ impl Answering for Store {
     }
 
     fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()> {
+        self.cancel_if_script_is_lost(record);
         let actor = named(actor);
         let only_drafts = edits.iter().all(Edit::is_draft);
         let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };

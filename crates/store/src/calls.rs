@@ -10,8 +10,8 @@ use crate::database::Durability;
 use crate::error::Result;
 use crate::presence::Presence;
 use crate::readers::IS_UNCOLLECTED;
-use crate::rows;
 use crate::store::Store;
+use crate::{rows, script_questions};
 
 /// What has become of a submitted interview's result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,7 +68,10 @@ impl Store {
         let (mut presence, mut start, mut closed) = (Presence::default(), Start::New, None);
         let now = interview.active_at;
         let record = self.change(Durability::Crash, |db| -> Result<Record> {
-            let mut earlier = self.earlier_calls(db, asker, fingerprint)?;
+            let mut earlier = match interview.is_from_script() {
+                true => script_questions::delete_old(db, now).map(|()| Vec::new())?,
+                false => self.earlier_calls(db, asker, fingerprint)?,
+            };
             start = choose(&earlier);
             let record = match start {
                 Start::New => rows::insert(db, asker, fingerprint, interview)?,

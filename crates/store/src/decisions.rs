@@ -233,7 +233,7 @@ pub fn previous_answers(
     interview: &Interview,
 ) -> Result<Arc<HashMap<String, PreviousAnswer>>> {
     let (mut found, mut answers) = (HashMap::new(), AnswerReader::default());
-    if !interview.is_open() {
+    if !interview.is_open() || interview.is_from_script() {
         return Ok(Arc::new(found));
     }
     let mut query = db.prepare_cached(

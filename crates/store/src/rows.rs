@@ -197,7 +197,10 @@ pub fn update(
     for (event, details) in events {
         record.last_event = events::append(db, number, event, details, is_correction, now)?;
     }
-    if (has_new_wording || !events.is_empty()) && !record.asker.id.is_demo() {
+    if (has_new_wording || !events.is_empty())
+        && !record.asker.id.is_demo()
+        && !after.is_from_script()
+    {
         decisions::index(db, number, &record, &after, now)?;
     }
     let (state, via) = match after.state {

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use querent_answering::InterviewId;
 use querent_core::Millis;
+use querent_system::ids;
 
 use crate::error::Result;
+use crate::script_questions::SCRIPT_FINGERPRINT;
 use crate::store::{FILE_NAME, Store};
 
 /// An interview that has open questions.
@@ -24,13 +26,15 @@ impl Store {
         let store = Self::open(folder)?;
         let awaited = store.presence.awaited();
         let mut query = store.db()?.prepare(
-            "SELECT id, created_at FROM interviews
+            "SELECT id, created_at, fingerprint = ? AND machine = ? FROM interviews
              WHERE state = 'open' AND resting = 0 AND +corrects IS NULL",
         )?;
-        let waiting = query.query_map((), |row| {
-            let id = InterviewId::from(row.get::<_, String>(0)?);
-            Ok(Waiting { created_at: row.get(1)?, is_awaited: awaited.contains(&id) })
+        let waiting = query.query_map((SCRIPT_FINGERPRINT, ids::machine_name()), |row| {
+            let is_awaited = awaited.contains(&InterviewId::from(row.get::<_, String>(0)?));
+            let has_lost_its_script = row.get::<_, bool>(2)? && !is_awaited;
+            Ok(Some(Waiting { created_at: row.get(1)?, is_awaited })
+                .filter(|_| !has_lost_its_script))
         })?;
-        Ok(waiting.collect::<rusqlite::Result<_>>()?)
+        Ok(waiting.filter_map(rusqlite::Result::transpose).collect::<rusqlite::Result<_>>()?)
     }
 }

@@ -10,6 +10,7 @@ use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
 use crate::image_index::image_id;
+use crate::script_question::ScriptQuestion;
 
 const EXCERPT_CHARS: usize = 200;
 
@@ -20,6 +21,7 @@ pub struct InterviewContent {
     context: Vec<Block>,
     said: Option<Said>,
     cards: Vec<Card>,
+    script: Option<ScriptQuestion>,
     /// Ready-made things to ask a model about an option.
     chips: Vec<String>,
 }
@@ -131,6 +133,7 @@ impl InterviewContent {
             title: interview.meta.title.as_deref().map(plain),
             context: blocks(interview.meta.context.as_ref()),
             cards: (0..interview.entries.len()).map(|at| Card::of(interview, at)).collect(),
+            script: ScriptQuestion::of(interview),
             chips: CHIPS.map(String::from).into(),
         }
     }
@@ -154,7 +157,9 @@ impl Card {
         let Entry { question, response } = &interview.entries[position];
         let previous_answer = interview.previous_answer(question);
         let mut numbers: HashMap<usize, String> = question.numeric_labels().collect();
-        let choices = question.choices().iter().enumerate().map(|(at, choice)| ChoiceContent {
+        // A script's options, which may be thousands, go as bare labels in its `ScriptQuestion`.
+        let listed = if interview.is_from_script() { &[] } else { question.choices() };
+        let choices = listed.iter().enumerate().map(|(at, choice)| ChoiceContent {
             label: plain(&choice.label),
             styled_label: styled(Some(&choice.label)),
             number: numbers.remove(&at),

@@ -22,6 +22,7 @@ mod ntfy;
 mod pages;
 mod record_cache;
 mod routes;
+mod script_question;
 mod secrets;
 mod server;
 mod sign_in;

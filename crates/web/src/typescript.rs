@@ -32,6 +32,7 @@ fn the_typescript_types_are_current() {
         Summary,
         InterviewContent,
         Said,
+        crate::script_question::ScriptQuestion,
         Card,
         ChoiceContent,
         EarlierAnswer,

@@ -48,6 +48,7 @@ impl Interview {
         let entry @ Entry { question, response } = &self.entries[position];
         match task {
             _ if !self.is_open() => Err(RuleError::Closed),
+            _ if self.is_from_script() => Err(RuleError::OnlyAnAnswer),
             _ if !matches!(question.kind, Kind::Single | Kind::Multi) => Err(RuleError::NoAssist),
             _ if response.flags.withdrawn => Err(RuleError::Withdrawn),
             Task::Ask { option, .. } => question.check_selection(&[*option]).map(drop),

@@ -96,6 +96,7 @@ impl Interview {
             theme_overrides: Default::default(),
             corrects: None,
             origin: Default::default(),
+            is_from_script: false,
         };
         Self {
             meta: Arc::new(meta),

@@ -23,6 +23,7 @@ pub fn export_ending(store: &Store, record: &Record, settings: &Snapshots) {
     match record.interview.state {
         // A correction's copy is only a way to edit the original.
         _ if record.interview.corrects().is_some() => {}
+        _ if record.interview.is_from_script() => {}
         State::Submitted(via) => {
             recovery::discard(store, record);
             recovery::clean(&settings.recovery_folder);
@@ -45,7 +46,7 @@ pub fn export_ending(store: &Store, record: &Record, settings: &Snapshots) {
 
 /// Writes the interview's recovery file, or brings it up to date. A correction gets none.
 pub fn export_recovery(store: &Store, record: &Record, settings: &Snapshots) {
-    if record.interview.corrects().is_none() {
+    if record.interview.corrects().is_none() && !record.interview.is_from_script() {
         warn_of(recovery::write(store, record, &settings.recovery_folder));
     }
 }

@@ -15,6 +15,7 @@ mod page_input;
 mod reading;
 mod repeat_rule;
 mod rows;
+mod script;
 mod secret;
 mod seen;
 mod sync;
@@ -38,6 +39,7 @@ pub(crate) use self::fields::{FieldPurpose, prefilled_default};
 pub(crate) use self::reading::{ReaderKey, Subject, annotations};
 use self::rows::first_row;
 pub(crate) use self::rows::{PageRow, row_number};
+pub(crate) use self::script::ScriptPage;
 use self::secret::SecretState;
 use self::seen::Seen;
 pub(crate) use self::seen::{LONG_LIST, Passage};
@@ -61,6 +63,8 @@ pub struct Panel {
     pub(crate) cursor: Option<PageRow>,
     pub(crate) layer: Layer,
     pub(crate) filter: String,
+    /// Set for a script's question, which has a page of its own.
+    pub(crate) script: Option<ScriptPage>,
     pub(crate) notice: Option<(Tone, String)>,
     pub(crate) opened_at: Millis,
     pub(crate) viewport: Viewport,
@@ -164,6 +168,7 @@ impl Panel {
             cursor: None,
             layer: Layer::None,
             filter: String::new(),
+            script: ScriptPage::of(interview),
             notice: None,
             opened_at: now,
             viewport: Viewport::default(),
@@ -227,6 +232,9 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
+        if self.script.is_some() && !self.layer.covers_page() {
+            return self.handle_script_input(input, handle);
+        }
         self.notice = None;
         self.dismiss_assist_failure();
         self.sync.key_at = Some(now);
@@ -299,6 +307,10 @@ impl Panel {
             return self.run_action(action, None, handle);
         }
         let text = input.text();
+        if let Some(typed) = text.as_ref().filter(|_| self.script.is_some()) {
+            self.keep_early_script_text(typed, handle, now);
+            return None;
+        }
         self.arming.interrupt(now, text.is_some());
         let Some(text) = text else {
             self.notice.get_or_insert((Tone::Muted, TOO_EARLY.into()));
@@ -375,7 +387,9 @@ impl Panel {
 
     /// The name of a key for `action` on this page. Where letters are text, it is not a letter.
     pub(crate) fn label(&self, action: Action) -> Option<String> {
-        if self.takes_secret() || self.is_field && !matches!(action, Action::Help | Action::NewLine)
+        if self.takes_secret()
+            || (self.is_field || self.script.is_some())
+                && !matches!(action, Action::Help | Action::NewLine)
         {
             return self.keys.chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
         }

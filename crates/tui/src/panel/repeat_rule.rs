@@ -12,6 +12,9 @@ use crate::{Input, InterviewHandle, Tone};
 impl Panel {
     /// For [`RepeatFilter::next`](crate::RepeatFilter::next).
     pub fn repeat_rule(&self, input: &Input, handle: &dyn InterviewHandle) -> RepeatRule {
+        if self.script.is_some() {
+            return self.script_repeat_rule(input, handle.interview());
+        }
         let Input::Key(chord) = input else { return RepeatRule::Repeats };
         let typed = input.text();
         if self.is_typing() && (typed.is_some() || Editor::takes(*chord)) {

@@ -46,6 +46,7 @@ impl Panel {
             self.open(navigation::after(self.page, interview), interview);
         }
         self.adopt_stored_text(interview);
+        self.adopt_script_text(interview);
         if self.page == Page::Review && !interview.is_live() {
             self.stop_at_new_drafts(interview);
         }

@@ -6,6 +6,7 @@ mod line_meaning;
 pub(crate) mod origin;
 pub mod plain;
 mod review;
+mod script;
 mod secret;
 mod wording;
 mod writing;

@@ -5,6 +5,7 @@ use querent_core::secret::{Destination, SecretValue};
 use querent_core::{Entry, Interview, Kind, RuleError, text};
 
 use super::line_meaning::{LineError, assist_command, in_review, on_question};
+use super::script::ScriptPrompt;
 use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step, note, review, secret};
 use crate::assist::has_model;
@@ -30,6 +31,8 @@ const ASSIST_COMMANDS: &str = "\
 
 pub struct Plain {
     flow: PromptFlow,
+    /// Set for a script's question, which has none of the flow's commands.
+    script: Option<ScriptPrompt>,
     /// The step whose text was last printed. A retry prints only what changed.
     printed: Option<Step>,
     /// The lines so far of a reply that goes on.
@@ -46,6 +49,7 @@ impl Plain {
     pub fn new(interview: &Interview) -> Self {
         Self {
             flow: PromptFlow::new(interview),
+            script: ScriptPrompt::of(interview),
             printed: None,
             continued: String::new(),
             note_before: None,
@@ -77,6 +81,9 @@ impl Plain {
     pub fn prompt(&mut self, interview: &Interview) -> String {
         if !self.continued.is_empty() {
             return "> ".to_owned();
+        }
+        if let Some(script) = &mut self.script {
+            return script.prompt(interview);
         }
         let mut lines: Vec<String> = self.flow.remark.take().into_iter().collect();
         if self.flow.record_shown(interview) {
@@ -126,6 +133,9 @@ impl Plain {
 
     /// Whether `line` would be taken as the person's own words.
     pub fn takes_as_words(&self, line: &str, interview: &Interview) -> bool {
+        if self.script.is_some() {
+            return interview.entries[0].question.kind == Kind::Text;
+        }
         if self.asks_secret() {
             return false;
         }
@@ -144,6 +154,9 @@ impl Plain {
             return self.reply_with_secret(line, handle);
         }
         let line = text::clean(line);
+        if let Some(script) = &mut self.script {
+            return script.reply(&(std::mem::take(&mut self.continued) + &line), handle);
+        }
         if let Some(start) = line.strip_suffix('\\').filter(|_| !self.asks_secret()) {
             return self.continue_after(start, handle);
         }

@@ -1,5 +1,6 @@
 //! Running the panel or plain prompts in this process's own terminal.
 
+mod controlling;
 pub mod editor;
 mod ending;
 mod inbox_alerts;
@@ -20,6 +21,7 @@ use anyhow::Result;
 use querent_config::{Settings, Ui};
 use querent_system::events::Events;
 
+pub use self::controlling::ControllingTerminal;
 pub use self::ending::{ending_line, unsent_input_line, unsent_lines};
 pub use self::inbox_watcher::InboxWatcher;
 pub use self::surface::{ExitReason, FromInbox, Surface};

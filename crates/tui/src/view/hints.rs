@@ -15,6 +15,9 @@ type Hint = (Action, &'static str);
 /// `more` says how much is scrolled out of sight, when it has no line of its own.
 pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cells: usize) -> Line {
     let interview = handle.interview();
+    if panel.script.is_some() && !panel.layer.covers_page() {
+        return super::script::hints(panel, &interview.entries[0], more, cells);
+    }
     let hints = match &panel.layer {
         Layer::None if panel.in_sidebar => vec![
             (Action::Down, "question"),

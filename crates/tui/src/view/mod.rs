@@ -13,6 +13,7 @@ mod page_body;
 mod question;
 mod reader;
 mod review;
+mod script;
 mod secret;
 mod sidebar;
 mod unsent;
@@ -119,6 +120,9 @@ impl Panel {
             (Layer::Message(message), ..) => body.paragraph(Line::new(message, Tone::Text)),
             (Layer::Expanded(ExpandedContent::Origin), _) => {
                 origin::write_expanded(self, interview, &mut body)
+            }
+            (.., Some(entry)) if self.script.is_some() => {
+                script::write(self, entry, rows, &mut body)
             }
             (.., Some(entry)) => {
                 self.context_is_cut = false;

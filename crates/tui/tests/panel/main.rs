@@ -11,6 +11,7 @@ mod prompts;
 mod reading;
 mod review;
 mod screens;
+mod scripts;
 mod secrets;
 mod seen;
 mod typing;

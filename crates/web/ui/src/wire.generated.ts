@@ -49,13 +49,15 @@ timeout: number | null,
  */
 root: string, };
 
-export type InterviewContent = { title: string | null, context: Array<Block>, said: Said | null, cards: Array<Card>, 
+export type InterviewContent = { title: string | null, context: Array<Block>, said: Said | null, cards: Array<Card>, script: ScriptQuestion | null, 
 /**
  * Ready-made things to ask a model about an option.
  */
 chips: Array<string>, };
 
 export type Said = { excerpt: string, blocks: Array<Block>, };
+
+export type ScriptQuestion = { text: string, labels: Array<string>, defaultText: string | null, };
 
 export type Card = { id: string, kind: Kind, name: string, header: string | null, 
 /**

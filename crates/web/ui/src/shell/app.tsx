@@ -7,6 +7,7 @@ import { PairForm } from "../device/pair-form.tsx";
 import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
+import { ScriptForm } from "../form/script-form.tsx";
 import { SecretsLeft } from "../form/secrets-left.tsx";
 import { StraySecret } from "../form/stray-secret.tsx";
 import { StrayText } from "../form/stray-text.tsx";
@@ -111,6 +112,8 @@ function Page(): VNode | null {
   if (isInHistory.value) return <History />;
   if (current?.progress.value.status === "pending") {
     const { id, liveNavigator } = current;
+    const { script } = current.content.value;
+    if (script) return <ScriptForm key={id} interview={current} script={script} />;
     return liveNavigator ? (
       <LiveForm key={id} interview={current} liveNavigator={liveNavigator} />
     ) : (
@@ -140,6 +143,7 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
   const progress = interview.progress.value;
   const [title, detail] = endingOf(interview);
   const isSubmitted = progress.status === "submitted";
+  const isFinal = interview.content.value.script !== null;
   const unsent = interview.unsent();
   const next = waiting.value.find(({ id }) => id !== interview.id);
   // Only the reply says whether the submit that ended it was this page's.
@@ -156,8 +160,8 @@ function Ending({ interview }: { interview: InterviewState }): VNode {
           Next: {next.name}
         </button>
       )}
-      {isSubmitted && <CorrectButton id={interview.id} look="button" />}
-      {!isSubmitted && (
+      {isSubmitted && !isFinal && <CorrectButton id={interview.id} look="button" />}
+      {!isSubmitted && !isFinal && (
         <button type="button" class="button" onClick={() => interview.applyNow({ edit: "reopen" })}>
           Reopen
         </button>

@@ -28,7 +28,9 @@ export function TopBar(): VNode {
       {isDevice && <InboxButton look="quiet" />}
       {current && progress?.expiresAt && <Countdown interview={current} />}
       {!isDevice && <Switcher others={pending.value.filter(({ id }) => id !== current?.id)} />}
-      {current && progress?.status === "pending" && <SaveButton interview={current} />}
+      {current && progress?.status === "pending" && !current.content.value.script && (
+        <SaveButton interview={current} />
+      )}
       <button
         type="button"
         class="quiet"
