@@ -74,6 +74,9 @@ export class PanelSurface implements Surface {
         this.giveKeyToChat();
         this.editor.handleInput(message.data);
         break;
+      case "scroll":
+        this.panel?.scrollConversation(message.pages);
+        break;
       case "edit":
         void this.panel?.editExternally(message.command);
         break;

@@ -3,7 +3,9 @@ import {
   type Component,
   CURSOR_MARKER,
   type Focusable,
+  type KeybindingsManager,
   type TUI,
+  type TuiAltScreen,
   type TuiMouseEvent,
   type TuiMouseEventResult,
   truncateToWidth,
@@ -26,7 +28,12 @@ export class Panel implements Component, Focusable {
   readonly wantsKeyRelease = true;
   private readonly ui: ExtensionUIContext;
   private readonly send: Send;
-  private tui: TUI | undefined;
+  /** It can scroll only in fullscreen mode. Otherwise the terminal has the conversation. */
+  private tui:
+    | (TUI & Partial<Pick<TuiAltScreen, "scrollBy" | "scrollToTop" | "scrollToBottom">>)
+    | undefined;
+  private keybindings: KeybindingsManager | undefined;
+  private hasScrolled = false;
   private done: (() => void) | undefined;
   private lines: string[] = [];
   private sentViewJson = "";
@@ -38,8 +45,9 @@ export class Panel implements Component, Focusable {
     this.ui = ui;
     this.send = send;
     const closed = ui.custom<void>(
-      (tui, _theme, _keys, done) => {
+      (tui, _theme, keybindings, done) => {
         this.tui = tui;
+        this.keybindings = keybindings;
         this.done = done;
         return this;
       },
@@ -56,8 +64,19 @@ export class Panel implements Component, Focusable {
     });
   }
 
+  /** A page is what shows of the conversation above the panel, less a line of overlap. */
+  scrollConversation(pages: number): void {
+    if (!this.tui?.scrollBy) return;
+    const { rows, columns } = this.tui.terminal;
+    const shown = rows - this.lines.length - (this.reservedRows(columns) ?? 0);
+    this.hasScrolled = true;
+    this.tui.scrollBy(pages * Math.max(1, shown - 1));
+  }
+
   unmount(): void {
     if (!this.done) return;
+    // Or what the agent does with the answer would happen out of sight.
+    if (this.hasScrolled) this.tui?.scrollToBottom?.();
     // pi puts back the editor's text from before the panel, even if something has set it since.
     const text = this.ui.getEditorText();
     this.done();
@@ -82,6 +101,7 @@ export class Panel implements Component, Focusable {
   }
 
   handleInput(data: string): void {
+    if (this.jumpInConversation(data)) return;
     // pi passes a character beyond U+FFFF, such as an emoji, as two separate surrogates.
     const input = this.partialInput + data;
     this.partialInput = ENDS_WITH_HIGH_SURROGATE.test(data) ? input : "";
@@ -114,10 +134,26 @@ export class Panel implements Component, Focusable {
     }
   }
 
-  /** Tells the bridge the size and the theme, if they have changed. */
+  /** pi's keys for the start and the end of the conversation, which it leaves to the panel. */
+  private jumpInConversation(data: string): boolean {
+    if (!this.tui?.scrollToTop || data.length === 1) return false;
+    if (this.keybindings?.matches(data, "tui.altScreen.top")) this.tui.scrollToTop();
+    else if (this.keybindings?.matches(data, "tui.altScreen.bottom")) this.tui.scrollToBottom?.();
+    else return false;
+    this.hasScrolled = true;
+    return true;
+  }
+
+  /** Tells the bridge the size, the theme and the keys, if they have changed. */
   private reportView(width: number): void {
     const terminalRows = this.tui?.terminal.rows;
-    const view = describeView(this.ui.theme, width, terminalRows, this.reservedRows(width));
+    const view = describeView(
+      this.ui.theme,
+      width,
+      terminalRows,
+      this.reservedRows(width),
+      this.keybindings,
+    );
     const json = JSON.stringify(view);
     if (json !== this.sentViewJson) this.send({ type: "view", view });
     this.sentViewJson = json;

@@ -50,7 +50,7 @@ takesSecret: boolean, isMidSecret: boolean, chatReports: number, } | { "type": "
 /**
  * The waiting question and its options.
  */
-preview: [string, string] | null, line: string, warns: boolean, keys: Array<string>, } | { "type": "replay", data: string, } | { "type": "ping" } | { "type": "chatRequested", isRequested: boolean, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "reopened", reply: Reopened, } | { "type": "watch", file: string, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
+preview: [string, string] | null, line: string, warns: boolean, keys: Array<string>, } | { "type": "replay", data: string, } | { "type": "scroll", pages: number, } | { "type": "ping" } | { "type": "chatRequested", isRequested: boolean, } | { "type": "pick", dialog: number, title: string, rows: Array<string>, } | { "type": "write", dialog: number, title: string, text: string, multiline: boolean, } | { "type": "clear" } | { "type": "edit", command: Array<string>, } | { "type": "notice", warns: boolean, text: string, } | { "type": "attention", wanted: Wanted | null, } | { "type": "codes", codes: string, restoreTitle: string | null, } | { "type": "grilled", reply: Grilled, } | { "type": "reopened", reply: Reopened, } | { "type": "watch", file: string, } | { "type": "grilling", tool: { name: string, description: string, parameters: object } | null, } | { "type": "listModels" } | { "type": "complete", request: number, model: string, prompt: Prompt, } | { "type": "stopCompleting", request: number, } | { "type": "idle" };
 
 export type Mode = "panel" | "dialogs" | "headless";
 
@@ -96,7 +96,11 @@ export type View = { width: number, height: number,
 /**
  * With none of the conversation in sight, for reading a document.
  */
-fullHeight: number, theme: Theme, };
+fullHeight: number, theme: Theme, 
+/**
+ * The keys of each of pi's actions that the person has bound, by its name.
+ */
+keys: { [key in string]: Array<string> }, };
 
 export type Theme = { muted: string, border: string, accent: string, success: string, warning: string, error: string, code: string, caret: [string, string], };
 

@@ -141,7 +141,8 @@ export class Tools {
       renderResult: (result, { expanded }, theme, { state, toolCallId, isError }) => {
         const details = this.detailsOf(toolCallId, result.details);
         state.title = details?.title;
-        if (details) return linesComponent(() => detailLines(details, expanded, theme), expanded);
+        if (details)
+          return linesComponent((width) => detailLines(details, expanded, theme, width), expanded);
         const colour = (text: string): string => theme.fg(isError ? "error" : "muted", text);
         return linesComponent(() => textParts(result.content).map(colour), true);
       },
@@ -167,7 +168,8 @@ export class Tools {
       },
       renderResult: ({ details, content }, { expanded }, theme) =>
         linesComponent(
-          () => (isDetails(details) ? detailLines(details, expanded, theme) : textParts(content)),
+          (width) =>
+            isDetails(details) ? detailLines(details, expanded, theme, width) : textParts(content),
           expanded,
         ),
     };

@@ -74,6 +74,7 @@ test("only an explicit act sends, and a changed answer unsettles what rests on i
   assert.deepEqual([selected[0].label, note], ["SQLite", "we grew"]);
   await page.press("Send");
   await page.sees("has changed since you sent 4");
+  await page.sees("Which database? is now Postgres.");
   assert.deepEqual(statuses(), ["answered", "stale", "skipped"]);
   await page.press("Send");
   await page.shows("Nothing is open");

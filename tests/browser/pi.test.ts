@@ -123,6 +123,7 @@ test("a whole design interview, answered in pi and in the browser by turns", asy
   await inPi("2. Postgres", "\r");
   await page.sees("Nothing is open");
   await publish(await hears(/db: SQLite/), { questions: [{ ...backup, dependsOn: ["db"] }, name] });
+  await page.getByRole("navigation").getByText("name Called what?").waitFor();
   await page.getByLabel("Note on the whole").fill("keep it small");
   await page.press("Send note");
   (await hears(/keep it small/)).finish("Noted.");

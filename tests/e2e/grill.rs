@@ -40,7 +40,7 @@ fn first_half(pi: &Pi) -> Pty {
     let turn = hears(pi, "Interview me about this idea until we can write its plan:\n\na storage");
     let reply = publish(pi, turn, json!({"questions": [storage()], "converge": false}));
     assert!(reply.contains("Asked: db.") && reply.contains("[open] db"), "{reply}");
-    terminal.armed("❯ 1. SQLite").send("\r");
+    terminal.armed("❯ 1. SQLite").sees("db  Which database?").send("\r");
     let turn = hears(pi, "db: SQLite\n\nOpen questions: none.");
     terminal.sees("1 of 1 done ·");
     let naming = json!({"id": "name", "section": "Naming", "question": "What is it called?",
@@ -76,6 +76,10 @@ fn second_half(pi: &Pi, terminal: &Pty) {
     let plan = std::fs::read_to_string(plan.path()).unwrap();
     let (body, transcript) = plan.split_once("## Interview transcript").unwrap();
     assert_eq!(body, "# Cellar\n\nIt uses SQLite.\n\n");
+    let overview = "\n\n| Id | Question | Decision |\n|---|---|---|\n| db | Which database? | SQLite |\n\
+        | name | What is it called? | “Cellar” |\n\n\
+        Still open:\n\n- backup: How often is it backed up? (skipped)\n";
+    assert!(transcript.starts_with(overview), "{transcript}");
     for part in [
         "### db: Which database?\n\n- Status: answered",
         "- Recommendation: SQLite: No server to run\n- Choice: SQLite",

@@ -27,6 +27,7 @@ mod person;
 mod pi;
 mod pi_loading;
 mod pi_modes;
+mod pi_reading;
 mod plain;
 mod released;
 mod reopening;

@@ -5,7 +5,7 @@ use std::path::Path;
 use querent_answering::Record;
 use querent_core::Report;
 use querent_core::live::Update;
-use querent_core::schema::{list, object, typed};
+use querent_core::schema::{list, object, one_of, typed};
 use querent_core::tool::Tool;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ pub const TOOL: &str = "grill_ask";
 
 /// The tool that pi has for as long as a design interview runs.
 pub fn tool() -> Tool {
-    let [string, boolean] = ["string", "boolean"].map(typed);
+    let [string, boolean, number] = ["string", "boolean", "number"].map(typed);
     let option = json!({
         "value": string, "label": string, "description": string, "preview": string,
         "recommended": boolean, "recommendationReason": string, "requiresText": boolean,
@@ -23,7 +23,9 @@ pub fn tool() -> Tool {
     let question = json!({
         "id": string, "section": string, "question": string, "context": string,
         "options": list(object(&["label"], option)), "recommended": string,
-        "dependsOn": list(typed("string")),
+        "dependsOn": list(typed("string")), "header": string, "dangerous": boolean,
+        "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review", "secret"]),
+        "min": number, "max": number,
     });
     let properties = json!({
         "questions": list(object(&["id", "question"], question)),

@@ -248,6 +248,12 @@ fn the_transcript_is_whole_and_nothing_can_pass_for_it() {
 
 ## Interview transcript
 
+| Id | Question | Decision |
+|---|---|---|
+| db | Which \\<db\\>? | Other kind, “Duck ## DB” |
+
+Still open: nothing.
+
 Idea: A ferry app
 
 ### db: Which \\<db\\>?

@@ -16,6 +16,8 @@ pub struct Arming {
     typing: bool,
     /// Whether the person was in the middle of another answer, whose Enter is yet to come.
     expects_stray_enter: bool,
+    /// Whether the panel came back after a chat message, and the person may not have noticed yet.
+    pub follows_chat: bool,
 }
 
 impl Arming {
@@ -23,19 +25,30 @@ impl Arming {
     pub fn new(now: Millis, typed_at: Option<Millis>) -> Self {
         let typing_until = typed_at.map(|at| at + AFTER_TYPING).filter(|until| *until > now);
         let ready_at = typing_until.unwrap_or(now).max(now + AFTER_ANY_KEY);
-        Self { ready_at, typing: typing_until.is_some(), expects_stray_enter: typed_at.is_some() }
+        Self {
+            ready_at,
+            typing: typing_until.is_some(),
+            expects_stray_enter: typed_at.is_some(),
+            follows_chat: false,
+        }
     }
 
     /// Starts over for another question, and still expects what it expected.
     pub(crate) fn restart(&mut self, now: Millis, typed_at: Option<Millis>) {
         let mut next = Self::new(now, self.waits_for_typing(now).then_some(now).or(typed_at));
         next.expects_stray_enter |= self.expects_stray_enter;
+        next.follows_chat = self.follows_chat;
         *self = next;
     }
 
     /// For a panel that the person asked to see.
     pub fn done() -> Self {
-        Self { ready_at: Millis::MIN, typing: false, expects_stray_enter: false }
+        Self {
+            ready_at: Millis::MIN,
+            typing: false,
+            expects_stray_enter: false,
+            follows_chat: false,
+        }
     }
 
     /// When the panel will take keys, if it does not yet.

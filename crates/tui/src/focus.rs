@@ -23,6 +23,10 @@ pub struct Focus {
     /// When the chat last had a key, or stopped being in use.
     chat_active_at: Option<Millis>,
     is_chat_requested: bool,
+    has_panel: bool,
+    /// For [`Arming::follows_chat`](crate::Arming::follows_chat): whether a message was sent
+    /// while a question waited. The host clears it when the panel has.
+    pub follows_chat: bool,
     /// When the host was first known to show the panel that is being handed the keyboard.
     shown_at: Option<Millis>,
 }
@@ -56,16 +60,18 @@ impl Focus {
     }
 
     pub fn message_sent(&mut self) {
-        self.is_chat_requested = false;
+        self.follows_chat = std::mem::take(&mut self.is_chat_requested) || self.has_panel;
     }
 
     /// The person asked for the panel.
     pub fn request_panel(&mut self) {
         (self.holder, self.is_chat_requested, self.chat_active_at) = (Holder::Panel, false, None);
+        self.follows_chat = false;
     }
 
     /// `has_panel` is whether there is one to show. Returns whether it has just come up.
     pub fn update(&mut self, has_panel: bool, now: Millis) -> bool {
+        self.has_panel = has_panel;
         if !has_panel {
             self.holder = Holder::Chat;
         }

@@ -40,7 +40,9 @@ impl RepeatRule {
     pub(crate) fn of(action: Action) -> Self {
         use Action::*;
         match action {
-            Up | Down | Previous | Next | PageUp | PageDown | NewLine => Self::Repeats,
+            Up | Down | Previous | Next | PageUp | PageDown | ChatUp | ChatDown | NewLine => {
+                Self::Repeats
+            }
             Commit | Choose | Skip => Self::Decides,
             _ => Self::OncePerPress,
         }

@@ -163,7 +163,14 @@ pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
         (_, Some(reason)) if response.flags.withdrawn => Some(format!("Withdrawn: {reason}")),
         (Some(obstacle), _) => Some(obstacle.to_string()),
         _ if response.flags.stale => {
-            Some("Needs another look: an answer that it rests on has changed.".into())
+            let said =
+                |(premise, change)| format!("“{}” {change}", interview.name_with_id(premise));
+            let changes: Vec<String> =
+                interview.changed_premises(position).into_iter().map(said).collect();
+            Some(match &changes[..] {
+                [] => "Needs another look: an answer that it rests on has changed.".into(),
+                changes => format!("Needs another look: {}.", changes.join(", and ")),
+            })
         }
         (_, Some(reason)) if response.decision.is_none() => Some(format!("Replaced: {reason}")),
         _ if response.decision.is_none() && response.options_since > 0 => {

@@ -41,6 +41,7 @@ pub struct Card {
     id: String,
     kind: Kind,
     name: String,
+    shown_id: Option<String>,
     header: Option<String>,
     /// Without Markdown's marks, as are an option's texts. Each has a styled twin if it had any.
     text: String,
@@ -183,6 +184,7 @@ impl Card {
             id: question.id.clone(),
             kind: question.kind,
             name: question.shown_name(),
+            shown_id: interview.shown_id(&interview.entries[position]).map(String::from),
             header: question.header.as_deref().map(plain),
             text: plain(&question.text),
             styled_text: styled(Some(&question.text)),

@@ -40,6 +40,8 @@ pub struct LiveQuestion {
     has_draft: bool,
     /// Why the agent withdrew or replaced it.
     reason: Option<String>,
+    /// The id of each premise that made it stale, and what became of that.
+    changed_premises: Vec<(String, String)>,
 }
 
 impl LiveProgress {
@@ -64,6 +66,9 @@ impl LiveProgress {
                 by_script: sent.via == Some(Via::Cli),
                 has_draft: entry.has_unconfirmed_draft(),
                 reason: flags.remark.clone(),
+                changed_premises: (interview.changed_premises(position).into_iter())
+                    .map(|(premise, change)| (premise.question.id.clone(), change))
+                    .collect(),
             });
         }
         let (settled, total) = interview.tally();

@@ -1,10 +1,12 @@
 //! The one table of keys. Dispatch, hints and help all read it.
 
 mod chord;
+mod host;
 mod reader;
 
 pub use self::chord::Chord;
 pub use self::reader::{READER_BINDINGS, ReaderAction, Target};
+pub use self::host::{HostBinding, HostMeaning};
 use crate::error::KeyError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,6 +15,7 @@ pub enum Action {
     Down,
     Commit,
     Toggle,
+    TickAll,
     Previous,
     Next,
     AcceptAll,
@@ -21,6 +24,8 @@ pub enum Action {
     Preview,
     PageUp,
     PageDown,
+    ChatUp,
+    ChatDown,
     Filter,
     Help,
     Browser,
@@ -47,7 +52,14 @@ impl Action {
     pub fn is_global(self) -> bool {
         matches!(
             self,
-            Self::PageUp | Self::PageDown | Self::Browser | Self::Jump | Self::Cancel | Self::Hide
+            Self::PageUp
+                | Self::PageDown
+                | Self::ChatUp
+                | Self::ChatDown
+                | Self::Browser
+                | Self::Jump
+                | Self::Cancel
+                | Self::Hide
         )
     }
 }
@@ -76,6 +88,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Commit, "commit", &["enter"], "answer and go on"),
     bind(Action::Choose, "choose", &[], "answer and go on, but never submit the review"),
     bind(Action::Toggle, "toggle", &["space"], "tick or untick"),
+    bind(Action::TickAll, "tick_all", &["ctrl+e", "alt+a"], "tick every option; again, none"),
     bind(Action::Previous, "previous", &["left", "shift+tab"], "previous question"),
     bind(Action::Next, "next", &["right", "tab"], "next question"),
     bind(Action::Tenth, "tenth", &[], "go to question 10"),
@@ -89,6 +102,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Preview, "preview", &["ctrl+p"], "expand the preview or the context"),
     bind(Action::PageUp, "page_up", &["pageup"], "scroll up"),
     bind(Action::PageDown, "page_down", &["pagedown"], "scroll down"),
+    bind(Action::ChatUp, "chat_up", &["alt+up", "ctrl+up"], "scroll the conversation up"),
+    bind(Action::ChatDown, "chat_down", &["alt+down", "ctrl+down"], "scroll the conversation down"),
     bind(Action::Filter, "filter", &["/"], "filter the options"),
     bind(Action::Browser, "browser", &["ctrl+o"], "open in the browser"),
     bind(Action::Jump, "jump", &["ctrl+x"], "go to the agent's tmux pane"),
@@ -110,13 +125,17 @@ pub struct Keymap {
     in_reader: Vec<(Chord, ReaderAction)>,
     /// Whether a digit chooses its row at once, and does not only go to it.
     pub digits_choose: bool,
+    /// Set where a host has other keys for a field than for a list.
+    in_field: Option<Box<Keymap>>,
+    /// Keys that a host has for editing, each with the usual key that it stands for.
+    editing: Vec<(Chord, Chord)>,
 }
 
 impl Default for Keymap {
     fn default() -> Self {
         let bound = BINDINGS.iter().flat_map(|binding| parsed(binding.action, binding.defaults));
         let in_reader = READER_BINDINGS.iter().flat_map(|it| parsed(it.action, it.defaults));
-        Self { bound: bound.collect(), in_reader: in_reader.collect(), digits_choose: false }
+        Self { bound: bound.collect(), in_reader: in_reader.collect(), digits_choose: false, in_field: None, editing: Vec::new() }
     }
 }
 

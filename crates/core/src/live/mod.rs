@@ -4,6 +4,7 @@
 mod amend;
 mod authors;
 mod confirmation;
+mod overview;
 mod plan;
 mod premises;
 mod prompt;
@@ -50,6 +51,9 @@ pub struct LiveFlags {
     /// A premise has changed since it was decided.
     #[serde(skip_serializing_if = "is_false")]
     pub stale: bool,
+    /// The ids of the questions whose change made it stale.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changed_premises: Vec<String>,
     #[serde(skip_serializing_if = "is_false")]
     pub withdrawn: bool,
     /// The agent's reason for withdrawing or replacing it.
@@ -204,6 +208,7 @@ impl Interview {
             let Some(position) = self.position(&question) else { continue };
             let response = &mut self.entries[position].response;
             response.flags.stale = false;
+            response.flags.changed_premises.clear();
             // A script must not send a note that the person is still writing.
             if decision.as_ref().is_some_and(|decision| decision.via != Via::Cli) {
                 response.flags.sent_note.clone_from(&response.note);

@@ -84,7 +84,8 @@ impl Interview {
 
     /// Marks as stale every answer that depends on this question, directly or not.
     pub(crate) fn mark_dependents_stale(&mut self, position: usize) -> Vec<Event> {
-        let mut changed = HashSet::from([self.entries[position].question.id.clone()]);
+        let premise = self.entries[position].question.id.clone();
+        let mut changed = HashSet::from([premise.clone()]);
         let mut above: Vec<usize> = Vec::new();
         loop {
             let rests_on_changed = |(_, Entry { question, .. }): &(usize, &Entry)| {
@@ -104,7 +105,11 @@ impl Interview {
         let mark = |at: usize| {
             let entry = &mut self.entries[at];
             let is_answered = own_status(entry) == Answered && entry.takes_answer();
-            entry.response.flags.stale |= is_answered;
+            let flags = &mut entry.response.flags;
+            flags.stale |= is_answered;
+            if flags.stale && !flags.changed_premises.contains(&premise) {
+                flags.changed_premises.push(premise.clone());
+            }
             is_answered.then(|| Event::Staled { question: entry.question.id.clone() })
         };
         above.into_iter().filter_map(mark).collect()

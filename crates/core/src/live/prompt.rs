@@ -6,9 +6,10 @@ use crate::{Interview, Report};
 const METHOD: &str = "\
 - Look facts up. What the code, the docs or `querent log WORDS` can tell you is not a question.
 - Ask only real decisions, and only those whose premises are settled: one to three at a time, the \
-most far-reaching first. Give each an id and a section, and name its premises in dependsOn.
-- Offer two to four distinct options. Recommend one and give the reason. Say in context what the \
-answer decides. I can always write my own answer, so add no \"Other\".
+most far-reaching first. Give each a short id such as Q1, a header of one or two words and a section, \
+and name its premises in dependsOn.
+- Offer two to four distinct options, or set type to multi, confirm, number or text where that fits \
+better. Recommend an option and give the reason. Say in context what the answer decides. I can always write my own answer, so add no \"Other\".
 - Never assume an answer. A skip leaves the matter open, and the plan must say so. A note from me \
 outranks your line of questioning. When an answer changes, reconsider what rested on it.
 - When a question has lost its point, send withdraw: [{id, reason}]. An answered question cannot be \

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::overview::overview;
 use super::updates::word_for;
 use crate::text::{self, literal_markdown as literal};
 use crate::{
@@ -15,7 +16,8 @@ pub fn transcript(interview: &Interview, log: &[LoggedEvent]) -> String {
             events.entry(question).or_default().push(logged);
         }
     }
-    let mut parts = Vec::from_iter(interview.idea().map(|idea| format!("Idea: {}", inline(idea))));
+    let mut parts = vec![overview(interview)];
+    parts.extend(interview.idea().map(|idea| format!("Idea: {}", inline(idea))));
     for (entry, status) in interview.entries.iter().zip(interview.statuses()) {
         let events = events.remove(entry.question.id.as_str()).unwrap_or_default();
         let title = text::one_line(&format!("{}: {}", entry.question.id, entry.question.text));

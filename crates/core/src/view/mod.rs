@@ -1,6 +1,7 @@
 //! The view model: what the panel, the form and snapshots must agree on when they show an
 //! interview. A surface draws these values and keeps no copy of the rules behind them.
 
+mod design;
 mod inbox;
 mod next;
 mod numbering;

@@ -45,7 +45,9 @@ impl Keyboard {
 
     /// For a panel that comes up by itself, perhaps in place of one that the person is typing in.
     pub fn arming(&self) -> Arming {
-        Arming::new(now(), self.repeats.typed_at())
+        let mut arming = Arming::new(now(), self.repeats.typed_at());
+        arming.follows_chat = self.focus.follows_chat;
+        arming
     }
 
     /// `data` is the input as pi read it, if it was a key.

@@ -5,6 +5,7 @@ mod attention;
 mod bridge;
 mod ended;
 mod grill;
+mod key_bindings;
 mod keyboard;
 mod model_relay;
 mod plan_review;

@@ -1,13 +1,15 @@
 //! What the extension and the bridge say to each other, one JSON object a line. It is private:
 //! raise [`VERSION`] with any change, and an older extension is told to reinstall.
 
+use std::collections::BTreeMap;
+
 use querent_core::assist::Prompt;
 use querent_core::tool::Tool;
 use serde::{Deserialize, Serialize};
 
 use crate::images::Image;
 
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -163,6 +165,10 @@ pub enum FromBridge {
     Replay {
         data: String,
     },
+    /// Scroll the conversation above the panel. Negative is up.
+    Scroll {
+        pages: i8,
+    },
     Ping,
     /// Whether the keyboard is the chat's until the person sends a message.
     ChatRequested {
@@ -313,6 +319,9 @@ pub struct View {
     /// With none of the conversation in sight, for reading a document.
     pub full_height: u16,
     pub theme: Theme,
+    /// The keys of each of pi's actions that the person has bound, by its name.
+    #[serde(default)]
+    pub keys: BTreeMap<String, Vec<String>>,
 }
 
 /// The escape codes of pi's theme.

@@ -14,7 +14,7 @@ pub enum SlowJob {
     Diagram { source: String },
 }
 
-/// One or more ways to draw a job's source. The first is as it was written.
+/// One or more ways to draw a job's source. The best comes first.
 pub type Variants = Arc<[Vec<Line>]>;
 
 /// Width and height in pixels.

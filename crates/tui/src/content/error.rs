@@ -20,8 +20,8 @@ pub enum DrawError {
     #[error("it is not Mermaid")]
     NotMermaid,
     #[cfg(feature = "diagrams")]
-    #[error("{0}")]
-    Mermaid(String),
+    #[error("it has a mistake, or only a browser can draw its kind")]
+    NotDrawn,
     #[error("not JSON: {0}")]
     NotJson(String),
     #[error("it has no data.datasets")]

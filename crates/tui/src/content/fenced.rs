@@ -22,10 +22,10 @@ pub fn diagram(source: &Code, cells: usize, context: &mut RenderContext<'_>) -> 
         None => Line::new("Drawing the diagram…", Tone::Muted).wrap(cells),
         Some(Err(error)) => error_and_source("diagram", &error, source, cells, context),
         Some(Ok(variants)) => {
-            let fits = |lines: &&Vec<Line>| {
-                mode == LayoutMode::Fitted && lines.iter().all(|line| line.width() <= cells)
+            let overhang = |lines: &&Vec<Line>| {
+                lines.iter().map(Line::width).max().unwrap_or(0).saturating_sub(cells)
             };
-            variants.iter().find(fits).or(variants.first()).cloned().unwrap_or_default()
+            variants.iter().min_by_key(overhang).cloned().unwrap_or_default()
         }
     }
 }

@@ -14,12 +14,15 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
     ) -> Option<Effect> {
         let is_repeat = repeated == Some(action);
+        let is_embedded = self.mode == PanelMode::Embedded;
+        let pages_chat = is_embedded && !self.layer.covers_page() && self.viewport.shows_all();
         match action {
             _ if self.refuses_beside_secret(action) => {}
             Action::Up => self.step(-1, handle),
             Action::Down => self.step(1, handle),
             Action::Commit => self.commit(handle),
             Action::Toggle => self.toggle(handle),
+            Action::TickAll => self.tick_all(handle),
             Action::Previous | Action::Back if self.back_to_document() => {}
             Action::Next if handle.interview().is_lone() && self.back_to_document() => {}
             Action::Previous => self.turn_page(-1, handle.interview()),
@@ -46,6 +49,11 @@ impl Panel {
             }
             Action::Note | Action::SwapNote => self.open_note(handle.interview()),
             Action::WholeNote => self.start_typing(FieldPurpose::WholeNote, handle.interview()),
+            Action::ChatUp if is_embedded => return Some(Effect::ScrollChat(-1)),
+            Action::ChatDown if is_embedded => return Some(Effect::ScrollChat(1)),
+            Action::ChatUp | Action::ChatDown => {}
+            Action::PageUp if pages_chat => return Some(Effect::ScrollChat(-1)),
+            Action::PageDown if pages_chat => return Some(Effect::ScrollChat(1)),
             Action::PageUp => self.viewport.scroll_pages(-1),
             Action::PageDown => self.viewport.scroll_pages(1),
             Action::Filter => self.open_filter(handle.interview()),

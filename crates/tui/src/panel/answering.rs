@@ -256,6 +256,23 @@ impl Panel {
         }
     }
 
+    /// Ticks every option that the filter shows, or unticks them if all are ticked.
+    pub(super) fn tick_all(&mut self, handle: &mut dyn InterviewHandle) {
+        let entry = self.entry(handle.interview()).filter(|it| it.question.kind == Kind::Multi);
+        let Some(Entry { question, response }) = entry else { return };
+        let rows = self.rows(handle.interview());
+        let is_shown = |at: &usize| rows.contains(&PageRow::Choice(*at));
+        let is_ticked = |at: &usize| response.draft.selected.contains(at);
+        let all = 0..question.choices().len();
+        let ticks = !all.clone().filter(is_shown).all(|at| is_ticked(&at));
+        let selected = all.filter(|at| if is_shown(at) { ticks } else { is_ticked(at) }).collect();
+        let question_version = response.draft.question_version;
+        self.apply(
+            Edit::Select { question: question.id.clone(), selected, question_version },
+            handle,
+        );
+    }
+
     pub(super) fn toggle(&mut self, handle: &mut dyn InterviewHandle) {
         let (Some(Entry { question, response }), Some(PageRow::Choice(position))) =
             (self.entry(handle.interview()), self.cursor)

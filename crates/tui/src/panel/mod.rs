@@ -3,6 +3,7 @@
 
 mod accept_all;
 mod actions;
+mod after_chat;
 mod answering;
 mod assist;
 mod digits;
@@ -56,7 +57,7 @@ use crate::{Arming, Input, InterviewHandle, RepeatRule, Tone, navigation};
 const CONTENT_POLL: Millis = 20;
 
 pub struct Panel {
-    pub(crate) keys: Keymap,
+    pub keys: Keymap,
     pub(crate) mode: PanelMode,
     pub(crate) page: Page,
     /// The highlighted row. A highlight is not a choice.
@@ -124,6 +125,10 @@ pub enum Effect {
     Hide,
     /// Give the keyboard to the host's chat, for "Chat about this".
     Chat,
+    /// The same, with this text put into the chat's editor.
+    MoveToChat(String),
+    /// Scroll the host's conversation by this many pages. Negative is up.
+    ScrollChat(isize),
 }
 
 /// What lies over the page and sees keys first.
@@ -243,6 +248,8 @@ impl Panel {
         if self.takes_secret() && input.text().is_some() && self.layer.covers_page() {
             self.set_layer(Layer::None);
         }
+        // Nobody presses such a key on the page without looking at it.
+        self.arming.follows_chat &= self.is_typing() || input.text().is_some();
         if let ControlFlow::Break(effect) = self.handle_reader_input(input, handle) {
             return effect;
         }
@@ -391,9 +398,13 @@ impl Panel {
             || (self.is_field || self.script.is_some())
                 && !matches!(action, Action::Help | Action::NewLine)
         {
-            return self.keys.chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
+            return self.current_keys().chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
         }
-        self.keys.label(action)
+        self.current_keys().label(action)
+    }
+
+    fn current_keys(&self) -> &Keymap {
+        if matches!(self.layer, Layer::Typing(..)) { self.keys.in_field() } else { &self.keys }
     }
 
     pub(crate) fn position(&self) -> Option<usize> {

@@ -206,7 +206,7 @@ impl Panel {
         match next {
             Some(row) => self.highlight(*row),
             // Past the ends the arrows scroll, for keyboards without page keys.
-            None => self.viewport.scroll_by(step),
+            None => self.viewport.scroll_past_list(step),
         }
     }
 

@@ -29,7 +29,7 @@ impl Panel {
         let is_digit = chord.typed().is_some_and(|c| text::half_width(c).is_ascii_digit());
         let is_in_empty_path =
             self.field_at_cursor(handle.interview()) == Some((FieldPurpose::Path, ""));
-        match input.action(&self.keys).filter(is_command) {
+        match input.action(self.current_keys()).filter(is_command) {
             // Over expanded content it scrolls sideways.
             Some(Action::Choose) if !is_on_page => RepeatRule::Repeats,
             Some(action) => RepeatRule::of(action),

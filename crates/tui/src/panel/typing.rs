@@ -163,6 +163,7 @@ impl Panel {
             return None;
         }
         let Input::Key(chord) = input else { return None };
+        let chord = &self.keys.in_field().as_editing_key(*chord);
         let mut was_editing_chord = false;
         self.change_text(handle, |editor| was_editing_chord = editor.chord(*chord));
         if was_editing_chord {
@@ -172,10 +173,15 @@ impl Panel {
         let is_image =
             self.entry(handle.interview()).map(FieldPurpose::main) == Some(FieldPurpose::Path);
         let may_be_command = repeated != Some(Action::Commit) && self.may_be_host_command();
+        let action = self.keys.in_field().action(*chord);
+        self.arming.follows_chat &= action != Some(Action::Commit) || repeated != action;
+        let may_be_message = self.possible_message().is_some();
         let Layer::Typing(purpose, editor) = &mut self.layer else { return None };
-        match (self.keys.action(*chord), purpose.clone()) {
+        match (action, purpose.clone()) {
             (None, _) => self.jump(chord.jump()?, handle.interview()),
             (Some(Action::Commit), _) if may_be_command => self.ask_if_command(),
+            (Some(Action::Commit), _) if may_be_message => self.ask_if_message(),
+            (Some(Action::Hide), _) if may_be_message => return self.move_to_chat(handle),
             (Some(Action::Commit), FieldPurpose::Filter) if !has_matches => {
                 self.take_filter_as_words(handle)
             }

@@ -28,6 +28,20 @@ pub(crate) struct Viewport {
     pub first_option: usize,
     /// That of the page, while a layer covers it.
     covered: Option<Box<Viewport>>,
+    /// Whether the last frame left out the sidebar, and some text, so that the options fit.
+    pub hides_sidebar: bool,
+    pub is_cut_to_fit: bool,
+    extent: Extent,
+}
+
+/// How much of a page is shown whose options do not fit on one screen.
+#[derive(Default, PartialEq)]
+enum Extent {
+    #[default]
+    CutToFit,
+    Whole,
+    /// An arrow has gone past the end of the list, perhaps by mistake.
+    WholeUntilCursorMoves,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -71,13 +85,42 @@ impl Viewport {
     }
 
     pub fn follow_cursor(&mut self) {
+        if self.extent == Extent::WholeUntilCursorMoves {
+            self.extent = Extent::CutToFit;
+        }
         self.scroll.follows_cursor = true;
         self.scroll.passage_to_reveal = None;
     }
 
+    pub fn may_cut(&self) -> bool {
+        self.extent == Extent::CutToFit
+    }
+
+    /// Scrolling down first brings back what was cut to fit, and scrolling past the top cuts it again.
     pub fn scroll_by(&mut self, rows: isize) {
         self.scroll.follows_cursor = false;
+        if rows > 0 && std::mem::take(&mut self.is_cut_to_fit) {
+            self.extent = Extent::Whole;
+            return;
+        }
+        if rows < 0 && self.scroll.top == 0 {
+            self.extent = Extent::CutToFit;
+        }
         self.scroll.top = self.scroll.top.saturating_add_signed(rows);
+    }
+
+    /// For an arrow that has no row left to go to.
+    pub fn scroll_past_list(&mut self, rows: isize) {
+        let was_cut = self.may_cut();
+        self.scroll_by(rows);
+        if was_cut && !self.may_cut() {
+            self.extent = Extent::WholeUntilCursorMoves;
+        }
+    }
+
+    /// Whether the last frame showed all the lines of the page.
+    pub fn shows_all(&self) -> bool {
+        !self.is_cut_to_fit && self.scroll.length <= self.scroll.height
     }
 
     /// Pages overlap by more than the pinned lines cover, so that paging skips no line.

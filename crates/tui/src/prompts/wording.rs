@@ -21,8 +21,13 @@ pub fn describe(interview: &Interview, position: usize) -> Vec<String> {
     let place = place.map(|at| format!("Question {} of {}", at + 1, listed.len()));
     let weight =
         question.weight.map(|it| if it == Weight::Critical { "critical" } else { "minor" });
-    let heading =
-        [place.as_deref(), question.section.as_deref(), question.header.as_deref(), weight];
+    let heading = [
+        place.as_deref(),
+        interview.shown_id(entry),
+        question.section.as_deref(),
+        question.header.as_deref(),
+        weight,
+    ];
     let heading = heading.into_iter().flatten().collect::<Vec<_>>().join(", ");
     lines.extend((!heading.is_empty()).then(|| unstyled(&heading).into_owned()));
     lines.push(format!(

@@ -290,6 +290,7 @@ impl PanelSurface {
                     Some(Effect::OpenBrowser) => {
                         panel.tell(handle.open_in_browser(&self.settings.web))
                     }
+                    Some(Effect::MoveToChat(_) | Effect::ScrollChat(_)) => {}
                     Some(Effect::Chat) | None if handle.session.is_open() => {}
                     Some(Effect::Chat) | None => break,
                 }

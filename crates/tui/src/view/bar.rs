@@ -7,6 +7,7 @@ use querent_core::document::unstyled;
 use querent_core::{AnswerStatus, Interview, Millis, text};
 
 use super::marks::mark;
+use super::names::without_shared_starts;
 use super::sidebar::Sidebar;
 use crate::Panel;
 use crate::layout::TAB_CELLS;
@@ -46,7 +47,8 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         Page::Review => false,
     };
     let named = pages.iter().filter(|page| !is_bare(page));
-    let tab = |page: &Page| (tab(*page, panel, interview, &statuses, name_cells), *page);
+    let names = short_names(interview, name_cells);
+    let tab = |page: &Page| (tab(*page, panel, interview, &statuses, &names), *page);
     let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
     let mut sidebar = Sidebar::default();
@@ -59,7 +61,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let is_wanted =
         is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::SwitchPane);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
-        if has_room {
+        if has_room && !panel.viewport.hides_sidebar {
             sidebar = Sidebar::new(std::mem::take(&mut tabs), panel, interview);
         }
         tabs.retain(|(_, page)| *page == panel.page);
@@ -96,12 +98,28 @@ pub fn clock(span: Millis) -> String {
     }
 }
 
+/// The name of each question in `cells`, after any id that is shown.
+fn short_names(interview: &Interview, cells: usize) -> Vec<Line> {
+    let id = |entry| match interview.shown_id(entry) {
+        Some(id) => {
+            Line::new(text::one_line(id), Tone::Text).shorten(cells / 2).and(" ", Tone::Text)
+        }
+        None => Line::default(),
+    };
+    let ids: Vec<Line> = interview.entries.iter().map(id).collect();
+    let names = interview.entries.iter().zip(&ids);
+    let names: Vec<_> =
+        names.map(|(it, id)| (it.question.shown_name(), cells - id.width())).collect();
+    let names = ids.into_iter().zip(without_shared_starts(&names));
+    names.map(|(id, name)| id.and(name, Tone::Text).shorten(cells)).collect()
+}
+
 fn tab(
     page: Page,
     panel: &Panel,
     interview: &Interview,
     statuses: &[AnswerStatus],
-    cells: usize,
+    names: &[Line],
 ) -> Line {
     let style: Style = if page == panel.page { Tone::Accent.bold() } else { Tone::Muted.into() };
     let Page::Question(position) = page else {
@@ -109,7 +127,7 @@ fn tab(
     };
     let entry = &interview.entries[position];
     let style = Style { struck: entry.response.flags.withdrawn, ..style };
-    let name = Line::new(entry.question.shown_name(), style).shorten(cells);
+    let name = Line::new(names[position].text(), style);
     mark(entry, statuses.get(position).copied()).unwrap_or_default().join(name)
 }
 

@@ -139,6 +139,12 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         (Action::Back, "stop", is_asking),
         (Action::Back, "clear filter", !is_asking && !panel.filter.is_empty()),
         (Action::Back, leave, is_live && panel.is_at_top() && panel.mode != PanelMode::Inbox),
+        (
+            Action::TickAll,
+            "tick all",
+            entry.is_some_and(|it| it.question.kind == Kind::Multi) && !has_text,
+        ),
+        (Action::Review, "all questions", panel.viewport.hides_sidebar),
         (Action::Preview, "expand", is_cut || panel.origin_is_cut),
         (
             Action::AcceptAll,
@@ -162,7 +168,12 @@ fn page_hints(panel: &Panel, handle: &dyn InterviewHandle) -> Vec<Hint> {
         (Action::Hide, "hide", panel.mode == PanelMode::Embedded && !is_live),
         (Action::Preview, "expand", has_preview && !is_cut && !panel.origin_is_cut),
         (Action::Skip, "skip", entry.is_some_and(Entry::takes_answer) && obstacle.is_none()),
-        (Action::Review, "all questions", is_live && entry.is_some()),
+        (
+            Action::Review,
+            "all questions",
+            is_live && entry.is_some() && !panel.viewport.hides_sidebar,
+        ),
+        (Action::ChatUp, "conversation", panel.mode == PanelMode::Embedded),
         (Action::Help, "keys", true),
     ];
     hints.extend(optional.into_iter().filter(|hint| hint.2).map(|hint| (hint.0, hint.1)));

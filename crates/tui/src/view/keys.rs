@@ -29,7 +29,11 @@ pub fn write(panel: &Panel, handle: &dyn InterviewHandle, body: &mut PageBody) {
         let is_live = handle.interview().is_live();
         let meaning = match binding.action {
             _ if keys.is_empty() => continue,
-            Action::Hide if panel.mode != PanelMode::Embedded => continue,
+            Action::Hide | Action::ChatUp | Action::ChatDown
+                if panel.mode != PanelMode::Embedded =>
+            {
+                continue;
+            }
             Action::Jump if !panel.shows_origin => continue,
             Action::Assist if !has_model(handle) => continue,
             Action::Back if is_live => "close, keeping the text; at the top, leave it for later",

@@ -4,9 +4,11 @@ mod assist;
 mod bar;
 mod comments;
 mod content;
+mod fit;
 mod hints;
 mod keys;
 mod marks;
+mod names;
 mod options;
 mod origin;
 mod page_body;
@@ -23,11 +25,15 @@ use querent_config::keys::Action;
 use querent_core::{Millis, text};
 
 pub use self::bar::clock;
+use self::fit::Fit;
 use self::page_body::PageBody;
 use crate::layout::{Heights, Size};
 use crate::line::{Line, Tone};
 use crate::panel::{ClickTarget, ExpandedContent, Layer, PanelMode, Passage};
 use crate::{InterviewHandle, Panel};
+
+/// On a narrower screen the sidebar gives way to a question whose options do not fit beside it.
+const NARROWEST_WITH_FIXED_SIDEBAR: usize = 110;
 
 impl Panel {
     /// The next frame: at most `size.height` lines, none wider than `size.width`.
@@ -45,7 +51,7 @@ impl Panel {
         // Sets the hints apart from the footer that an agent draws right under them.
         let has_bottom_rule = self.mode == PanelMode::Embedded && size.height >= 14;
         let heights = Heights::share(size.height - usize::from(has_bottom_rule), notice.len());
-        let bar = bar::lay_out(self, interview, size.width, now);
+        let (bar, body) = self.fit_page(handle, size.width, inner, heights.body, now);
 
         let mut frame = Vec::new();
         self.viewport.targets.clear();
@@ -57,7 +63,6 @@ impl Panel {
             self.viewport.targets.extend(tabs);
             frame.push(bar.line.clone());
         }
-        let body = self.write_body(handle, inner - bar.sidebar.width(), heights.body, &bar);
         self.viewport.tallest =
             self.viewport.tallest.max(body.lines.len()).max(bar.sidebar.height());
         let spare = heights.body.saturating_sub(self.viewport.tallest);
@@ -72,8 +77,15 @@ impl Panel {
         let options = self.entry(interview).filter(|_| hides_options);
         let options =
             options.map(|entry| text::count(entry.question.choices().len(), "option") + " · ");
-        let more = shown.more().map(|more| {
-            let key = self.key_for(if shown.below > 0 { Action::PageDown } else { Action::PageUp });
+        let more = match (body.is_cut, shown.more()) {
+            (true, Some(more)) => Some(format!("Cut to fit · {more}")),
+            (true, None) => Some("Cut to fit".into()),
+            (false, more) => more,
+        };
+        let more = more.map(|more| {
+            let goes_down = shown.below > 0 || body.is_cut;
+            let key = self.key_for(if goes_down { Action::PageDown } else { Action::PageUp });
+            let key = if body.is_cut && shown.below == 0 { key + " shows all" } else { key };
             Line::new(format!("{}{more} · {key}", options.unwrap_or_default()), Tone::Muted)
         });
         let mut lines = shown.rows;
@@ -98,15 +110,43 @@ impl Panel {
         frame.into_iter().map(|line| line.clip(size.width)).collect()
     }
 
+    /// The sidebar, the context and descriptions give way, in that order, until the options fit.
+    fn fit_page(
+        &mut self,
+        handle: &dyn InterviewHandle,
+        width: usize,
+        cells: usize,
+        rows: usize,
+        now: Millis,
+    ) -> (bar::Bar, PageBody) {
+        self.viewport.hides_sidebar = false;
+        let mut bar = bar::lay_out(self, handle.interview(), width, now);
+        let mut body = self.write_body(handle, cells - bar.sidebar.width(), rows, &bar, Fit::WHOLE);
+        let may_go =
+            bar.sidebar.width() > 0 && width < NARROWEST_WITH_FIXED_SIDEBAR && !self.in_sidebar;
+        if may_go && body.needs.total > rows && body.needs.details.len() < rows {
+            self.viewport.hides_sidebar = true;
+            bar = bar::lay_out(self, handle.interview(), width, now);
+            body = self.write_body(handle, cells, rows, &bar, Fit::WHOLE);
+        }
+        if let Some(fit) = Fit::within(rows, &body.needs).filter(|_| self.viewport.may_cut()) {
+            body = self.write_body(handle, body.cells, rows, &bar, fit);
+        }
+        self.viewport.is_cut_to_fit = body.is_cut;
+        (bar, body)
+    }
+
     fn write_body(
         &mut self,
         handle: &dyn InterviewHandle,
         cells: usize,
         rows: usize,
         bar: &bar::Bar,
+        fit: Fit,
     ) -> PageBody {
         let interview = handle.interview();
         let mut body = PageBody::new(cells);
+        body.fit = fit;
         match (&self.layer, self.entry(interview)) {
             _ if let Some(key) = self.reader_key(interview) => {
                 reader::write(self, key, interview, rows, &mut body)
@@ -116,7 +156,7 @@ impl Panel {
                 assist::write(self, *page, entry, handle, &mut body)
             }
             (Layer::Unsent(at), _) => unsent::write_list(self, *at, interview, &mut body),
-            (Layer::AcceptAll(list), _) => review::write_accept_list(list, &mut body),
+            (Layer::AcceptAll(list), _) => review::write_accept_list(list, interview, &mut body),
             (Layer::Message(message), ..) => body.paragraph(Line::new(message, Tone::Text)),
             (Layer::Expanded(ExpandedContent::Origin), _) => {
                 origin::write_expanded(self, interview, &mut body)

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use querent_core::{Conviction, Entry, Interview, Kind, Question, Verdict, text};
+use querent_core::{Choice, Conviction, Entry, Interview, Kind, Question, Verdict, text};
 
 use super::content::{list_cells, place_preview};
+use super::fit::{Fit, with_ellipsis};
 use super::page_body::{Inset, PageBody, field, pointer, waiting_field};
 use super::unsent;
 use crate::Panel;
@@ -16,6 +17,8 @@ use crate::panel::{FieldPurpose, Layer, PageRow, Passage, Viewport, row_number};
 const RULE: &str = "│ ";
 /// How many lines of a label must have shown before it can be chosen.
 const LABEL_LINES: usize = 3;
+/// With fewer cells left after a label, the start of its description would say nothing.
+const NARROWEST_BESIDE_LABEL: usize = 12;
 const OWN_WORDS: &str = "Something else…";
 
 pub fn write(
@@ -33,7 +36,12 @@ pub fn write(
     let context = question.introduction().filter(|_| has_free_side(question, body.cells));
     let side = panel.context_document(context, cells, &[Position::Side]);
     let list_cells = split.filter(|_| side.is_some() || has_previews(question));
-    let mut list = list(panel, interview, entry, list_cells.unwrap_or(body.cells));
+    let mut list = list(panel, interview, entry, list_cells.unwrap_or(body.cells), body.fit);
+    let is_choice = |(row, _): &&(PageRow, Range<usize>)| matches!(row, PageRow::Choice(_));
+    let options_end = list.rows.iter().rfind(is_choice).map_or(0, |(_, lines)| lines.end);
+    body.needs.details = std::mem::take(&mut list.needs.details);
+    body.needs.other_rows = list.lines.len() - options_end;
+    body.needs.total = body.lines.len() + list.lines.len();
     if let Some(side) = side {
         list.inset(inset(side));
     } else if let Some((_, source)) = panel.preview(interview) {
@@ -69,8 +77,15 @@ fn more_options(count: usize, above: usize, below: usize) -> Line {
     Line::new(format!("{} · {}", text::count(count, "option"), parts.join(" · ")), Tone::Muted)
 }
 
-fn list(panel: &mut Panel, interview: &Interview, entry: &Entry, cells: usize) -> PageBody {
+fn list(
+    panel: &mut Panel,
+    interview: &Interview,
+    entry: &Entry,
+    cells: usize,
+    fit: Fit,
+) -> PageBody {
     let mut list = PageBody::new(cells);
+    list.fit = fit;
     let rows = panel.rows(interview);
     let found = rows.iter().filter(|row| matches!(row, PageRow::Choice(_))).count();
     let filter = panel.filter.clone();
@@ -161,13 +176,7 @@ fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list
     let cells = list.cells;
     let Entry { question, response } = entry;
     let choice = &question.choices()[position];
-    let reason = choice.reason.as_ref().map(|reason| format!("Why: {reason}"));
-    for detail in choice.description.iter().chain(&reason) {
-        list.indented(
-            wrapped_detail(&mut panel.viewport, detail, cells.saturating_sub(indent.width())),
-            indent.width(),
-        );
-    }
+    description(panel, choice, position, &indent, list);
     let is_sent = match panel.cursor {
         Some(PageRow::Chat | PageRow::NoOption) => false,
         _ if question.kind == Kind::Multi => response.draft.selected.contains(&position),
@@ -182,6 +191,44 @@ fn details(panel: &mut Panel, entry: &Entry, position: usize, indent: Line, list
     } else if let Some(text) = response.draft.clarification(position) {
         list.extend(Line::new(text, Tone::Text).join(unsent::mark(!is_sent)).hang(lead, cells));
     }
+}
+
+/// An option's description and reason, or as much of them as the page has room for.
+fn description(
+    panel: &mut Panel,
+    choice: &Choice,
+    position: usize,
+    indent: &Line,
+    list: &mut PageBody,
+) {
+    let cells = list.cells.saturating_sub(indent.width());
+    let reason = choice.reason.as_ref().map(|reason| format!("Why: {reason}"));
+    let texts = choice.description.iter().chain(&reason);
+    let parts: Vec<_> =
+        texts.map(|text| wrapped_detail(&mut panel.viewport, text, cells)).collect();
+    let height = parts.iter().map(|part| part.height()).sum();
+    list.needs.details.push(height);
+    let is_highlighted = panel.cursor == Some(PageRow::Choice(position));
+    let most = if is_highlighted { list.fit.highlighted_details } else { list.fit.details };
+    if height <= most {
+        for part in parts {
+            list.indented(part, indent.width());
+        }
+        return;
+    }
+    list.is_cut = true;
+    let mut lines =
+        parts.iter().flat_map(|it| (0..it.height()).filter_map(|at| it.line(at, 0, cells)));
+    list.lines.extend(lines.by_ref().take(most).map(|line| indent.clone().join(line)));
+    let Some(mut last) = list.lines.pop() else { return };
+    if most == 0 {
+        if last.width() + NARROWEST_BESIDE_LABEL > list.cells {
+            return list.lines.push(last);
+        }
+        last = last.and(" · ", Tone::Muted).join(lines.next().unwrap_or_default());
+    }
+    let is_whole = most == 0 && height == 1 && last.width() <= list.cells;
+    list.lines.push(if is_whole { last } else { with_ellipsis(last, list.cells) });
 }
 
 /// A description wrapped to `cells`, cached until the page or the size changes.

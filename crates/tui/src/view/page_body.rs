@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::fit::{Fit, Needs};
 use crate::content::RenderedDocument;
 use crate::editor::{Editor, with_caret};
 use crate::line::{Line, Tone};
@@ -23,6 +24,10 @@ pub struct PageBody {
     pub headline: Option<Range<usize>>,
     /// The lines of the highlighted row. The first stays in sight.
     pub cursor: Option<Range<usize>>,
+    /// What it is to leave out, what it would take whole, and whether it has left anything out.
+    pub fit: Fit,
+    pub needs: Needs,
+    pub is_cut: bool,
 }
 
 /// A document drawn over the body's lines, such as a preview beside the options.
@@ -46,6 +51,9 @@ impl PageBody {
             passages: Vec::new(),
             headline: None,
             cursor: None,
+            fit: Fit::WHOLE,
+            needs: Needs::default(),
+            is_cut: false,
         }
     }
 
@@ -141,6 +149,7 @@ impl PageBody {
         self.rows.extend(other.rows.into_iter().map(|(row, range)| (row, shift(range))));
         self.passages.extend(other.passages.into_iter().map(|(it, range)| (it, shift(range))));
         self.row_width = other.row_width;
+        self.is_cut |= other.is_cut;
         let top = self.lines.len();
         self.insets.extend(other.insets.into_iter().map(|it| Inset { top: top + it.top, ..it }));
         self.extend(other.lines);

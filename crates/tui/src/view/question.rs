@@ -1,5 +1,8 @@
 //! The page of one question.
 
+use std::sync::Arc;
+
+use querent_config::keys::Action;
 use querent_core::view::answer_in_words;
 use querent_core::{
     Content, Draft, Entry, Interview, Kind, Question, RuleError, Verdict, Weight, text,
@@ -7,8 +10,8 @@ use querent_core::{
 
 use super::bar::Bar;
 use super::page_body::{PageBody, field, pointer, waiting_field};
-use super::{comments, options, secret, unsent};
-use crate::content::{Position, styled};
+use super::{comments, fit, options, secret, unsent};
+use crate::content::{Position, RenderedDocument, styled};
 use crate::editor::Editor;
 use crate::layout::TAB_CELLS;
 use crate::line::{Line, Tone, width};
@@ -25,9 +28,25 @@ pub fn introduce(panel: &mut Panel, interview: &Interview, bar: &Bar, body: &mut
     }
     let context = interview.meta.context.as_ref();
     if let Some(context) = panel.context_document(context, body.cells, Position::ALL) {
-        body.document(context);
+        write_context(panel, context, 0, body);
         body.gap();
     }
+}
+
+/// `which` is 0 for the interview's context, and 1 for the question's.
+fn write_context(
+    panel: &mut Panel,
+    context: Arc<RenderedDocument>,
+    which: usize,
+    body: &mut PageBody,
+) {
+    let most = body.fit.contexts[which];
+    body.needs.contexts[which] = context.height();
+    if context.height() <= most {
+        return body.document(context);
+    }
+    (body.is_cut, panel.context_is_cut) = (true, true);
+    body.extend(fit::context_start(&context, most, body.cells, panel.label(Action::Preview)));
 }
 
 pub fn write(
@@ -39,12 +58,14 @@ pub fn write(
 ) {
     let Entry { question, response } = entry;
     // A tab shortens a long header, so it is given in full here.
-    if let Some(header) = question.header.as_ref().filter(|header| width(header) > TAB_CELLS) {
+    let is_shortened = width(&interview.name_with_id(entry)) > TAB_CELLS;
+    if let Some(header) = question.header.as_ref().filter(|_| is_shortened) {
         body.paragraph(styled(header, Tone::Muted));
     }
     let Some(position) = panel.position() else { return };
     let start = body.lines.len();
-    body.headline(headline(entry));
+    let id = interview.shown_id(entry).map(|id| text::one_line(id) + "  ");
+    body.headline(Line::new(id.unwrap_or_default(), Tone::Accent).join(headline(entry)));
     secret::write_destination(panel, body);
     body.end_passage(Passage::question(position, entry), start, usize::MAX);
     if let Some(note) = navigation::status_note(interview, position) {
@@ -59,7 +80,7 @@ pub fn write(
         &[Position::Above, Position::Side]
     };
     if let Some(context) = panel.context_document(question.introduction(), body.cells, above) {
-        body.document(context);
+        write_context(panel, context, 1, body);
     }
     if let Some(before) =
         interview.previous_answer(question).filter(|it| !it.fits_beside_options(question))
@@ -76,7 +97,9 @@ pub fn write(
     if entry.takes_answer()
         && !shows_as_withdrawn
         && panel.viewport.size.is_some_and(|size| size.height > 10)
+        && body.fit.has_gap
     {
+        body.needs.gap = 1;
         body.gap();
     }
     match question.kind {

@@ -49,7 +49,7 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
         ),
     });
     body.end_passage(Passage::ReviewHeadline, 0, 1);
-    let column = name_column(entries.into_iter(), body.cells);
+    let column = name_column(interview, entries.into_iter(), body.cells);
     let mut unsent = unsent_by_question(interview);
 
     for row in rows {
@@ -64,7 +64,7 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
             let changed_from = interview.changed_from(position);
             let summary =
                 Summary { status: None, highlighted, shows_question, changed_from, unsent };
-            body.row(row, summary.lines(entry, column, body.cells), highlighted);
+            body.row(row, summary.lines(interview, entry, column, body.cells), highlighted);
             let most = if shows_question { usize::MAX } else { ANSWER_LINES };
             body.end_passage(Passage::decision(position, entry), start, most);
         } else {
@@ -84,14 +84,14 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
 }
 
 /// What "accept all" is about to send in a live interview.
-pub fn write_accept_list(list: &AcceptList, body: &mut PageBody) {
+pub fn write_accept_list(list: &AcceptList, interview: &Interview, body: &mut PageBody) {
     let count = text::count(list.entries.len(), "recommendation");
     body.headline(Line::new(format!("Send {count}?"), Tone::Text.bold()));
-    let column = name_column(list.entries.iter().map(|(_, entry)| entry), body.cells);
+    let column = name_column(interview, list.entries.iter().map(|(_, entry)| entry), body.cells);
     for (position, entry) in &list.entries {
         let (summary, start) =
             (Summary { shows_question: true, ..Summary::default() }, body.lines.len());
-        body.extend(summary.lines(entry, column, body.cells));
+        body.extend(summary.lines(interview, entry, column, body.cells));
         body.end_passage(Passage::decision(*position, entry), start, usize::MAX);
     }
 }
@@ -124,7 +124,8 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
     body.headline(Line::new(navigation::live_summary(interview), style));
     body.labelled("Note on the whole", &interview.note, panel.editor_for(&FieldPurpose::WholeNote));
     let listed = navigation::listed_questions(interview);
-    let column = name_column(listed.iter().map(|(at, _)| &interview.entries[*at]), body.cells);
+    let column =
+        name_column(interview, listed.iter().map(|(at, _)| &interview.entries[*at]), body.cells);
     if !listed.is_empty() && panel.viewport.size.is_some_and(|size| size.height > 10) {
         body.gap();
     }
@@ -138,7 +139,7 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
         let highlighted = panel.cursor == Some(row);
         let unsent = unsent.remove(&entry.question.id).unwrap_or_default();
         let summary = Summary { status, highlighted, unsent, ..Summary::default() };
-        body.row(row, summary.lines(entry, column, body.cells), highlighted);
+        body.row(row, summary.lines(interview, entry, column, body.cells), highlighted);
     }
     write_unlisted(&mut unsent, interview, body);
     for note in interview.live.iter().flat_map(|live| &live.notes) {
@@ -147,19 +148,29 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
     }
 }
 
-fn name_column<'a>(entries: impl Iterator<Item = &'a Entry>, cells: usize) -> Option<usize> {
-    let widest = entries.map(|entry| width(&entry.question.shown_name())).max();
+fn name_column<'a>(
+    interview: &Interview,
+    entries: impl Iterator<Item = &'a Entry>,
+    cells: usize,
+) -> Option<usize> {
+    let widest = entries.map(|entry| width(&interview.name_with_id(entry))).max();
     widest.filter(|widest| *widest <= cells * 2 / 5)
 }
 
 impl Summary {
     /// The name and the answer: side by side when all names fit a `column`.
-    fn lines(self, entry: &Entry, column: Option<usize>, cells: usize) -> Vec<Line> {
+    fn lines(
+        self,
+        interview: &Interview,
+        entry: &Entry,
+        column: Option<usize>,
+        cells: usize,
+    ) -> Vec<Line> {
         let Self { status, highlighted, shows_question, changed_from, unsent } = self;
         let sign = mark(entry, status).unwrap_or_else(|| Line::new("· ", Tone::Muted));
         let lead = pointer(highlighted).join(sign);
         let style: Style = if highlighted { Tone::Accent.bold() } else { Tone::Muted.into() };
-        let name = Line::new(entry.question.shown_name(), style);
+        let name = Line::new(interview.name_with_id(entry), style);
         let report = AnswerReport::decided(entry);
         let mut answer = match report.status {
             _ if status == Some(AnswerStatus::Withdrawn) => {

@@ -3,6 +3,9 @@
 
 mod answering;
 mod content;
+mod diagrams;
+mod fitting;
+mod grill;
 mod live;
 mod numbers;
 mod origin;

@@ -49,7 +49,7 @@ fn the_question_the_cursor_and_the_hints_stay_while_the_body_scrolls() {
         .sees("c13.")
         .sees("Which?")
         .sees("❯ 1. a")
-        .sees("enter read on");
+        .sees("enter choose");
     person.send(DOWN).sees("Which?").sees("1. a\n ❯ 2. b");
 }
 

@@ -68,10 +68,9 @@ fn enter_scrolls_until_the_question_and_every_option_have_shown() {
 }
 
 #[test]
-fn one_enter_brings_the_options_from_under_a_long_context_and_the_next_chooses() {
+fn one_enter_brings_the_options_from_under_a_long_question_and_the_next_chooses() {
     let mut person =
-        ask(json!({"question": "Which?", "context": lines("c", 20), "options": ["a", "b"]}))
-            .at(40, 12);
+        ask(json!({"question": "Which?\n".repeat(8) + "Well?", "options": ["a", "b"]})).at(40, 12);
     person
         .sees("2 options")
         .sees("enter read on")
@@ -79,7 +78,7 @@ fn one_enter_brings_the_options_from_under_a_long_context_and_the_next_chooses()
         .is_still_asked()
         .sees("2. b")
         .sees("enter choose");
-    assert_eq!(person.send("\r").result(), "Which?: a");
+    assert!(person.send("\r").result().ends_with("Well?: a"));
 }
 
 #[test]

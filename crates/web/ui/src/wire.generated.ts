@@ -59,7 +59,11 @@ export type Said = { excerpt: string, blocks: Array<Block>, };
 
 export type ScriptQuestion = { text: string, labels: Array<string>, defaultText: string | null, };
 
-export type Card = { id: string, kind: Kind, name: string, header: string | null, 
+export type Card = { id: string, kind: Kind, 
+/**
+ * It starts with any `shown_id`.
+ */
+name: string, shownId: string | null, header: string | null, 
 /**
  * Without Markdown's marks, as are an option's texts. Each has a styled twin if it had any.
  */
@@ -163,7 +167,11 @@ hasDraft: boolean,
 /**
  * Why the agent withdrew or replaced it.
  */
-reason: string | null, };
+reason: string | null, 
+/**
+ * The id of each premise that made it stale, and what became of that.
+ */
+changedPremises: Array<[string, string]>, };
 
 export type AnswerStatus = "answered" | "skipped" | "discuss" | "unanswered" | "not_asked" | "waiting" | "stale" | "withdrawn";
 

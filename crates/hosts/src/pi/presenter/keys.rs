@@ -36,7 +36,9 @@ impl Presenter {
                 (Filtered::Ignored(key), Some((panel, _))) => panel.note_ignored(key),
                 (Filtered::Ignored(_), None) => {}
                 (Filtered::Press(input, at), Some((panel, (handle, settings)))) => {
-                    match panel.handle(&input, handle, at) {
+                    let effect = panel.handle(&input, handle, at);
+                    self.keyboard.focus.follows_chat &= panel.arming.follows_chat;
+                    match effect {
                         Some(Effect::OpenBrowser) => {
                             panel.tell(handle.open_in_browser(&settings.web))
                         }
@@ -65,6 +67,11 @@ impl Presenter {
         match effect? {
             Effect::Hide => self.visibility.is_hidden = true,
             Effect::EditExternally(text) => return self.start_editor(&text, handle, settings),
+            Effect::ScrollChat(pages) => return Some(FromBridge::Scroll { pages: pages as i8 }),
+            Effect::MoveToChat(text) => {
+                self.keyboard.focus.request_chat();
+                return Some(FromBridge::Replay { data: format!("\x1b[200~{text}\x1b[201~") });
+            }
             Effect::Chat | Effect::Jump | Effect::OpenBrowser => {}
         }
         None

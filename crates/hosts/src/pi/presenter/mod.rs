@@ -6,7 +6,7 @@ mod keys;
 
 use querent_answering::InterviewId;
 use querent_config::Settings;
-use querent_config::keys::Action;
+use querent_config::keys::{Action, HostBinding};
 use querent_core::Millis;
 use querent_system::{console, now};
 use querent_tui::prompts::dialogs::{Dialog, Dialogs};
@@ -17,6 +17,7 @@ use querent_tui::{
     SessionHandle, Size, Tone,
 };
 
+use super::key_bindings;
 use super::keyboard::Keyboard;
 use super::protocol::{FromBridge, Mode, Theme, View};
 use super::queue::notice;
@@ -38,6 +39,7 @@ pub struct Presenter {
     current: Option<(InterviewId, Surface)>,
     view: Option<(Size, Palette)>,
     full_height: usize,
+    host_bindings: Vec<HostBinding>,
     visibility: Visibility,
     /// Set while the person is in their own editor.
     editor: Option<EditorFile>,
@@ -69,6 +71,7 @@ impl Presenter {
             current: None,
             view: None,
             full_height: 0,
+            host_bindings: Vec::new(),
             visibility: Visibility::default(),
             editor: None,
             warnings: Vec::new(),
@@ -78,8 +81,9 @@ impl Presenter {
         }
     }
 
-    pub fn set_view(&mut self, View { width, height, full_height, theme }: View) {
+    pub fn set_view(&mut self, View { width, height, full_height, theme, keys }: View) {
         self.full_height = full_height.into();
+        self.host_bindings = key_bindings::read(&keys);
         self.view = Some((Size { width: width.into(), height: height.into() }, palette(theme)));
     }
 
@@ -255,6 +259,8 @@ impl Presenter {
             holder => holder == Holder::Panel,
         };
         let (size, palette) = self.view.as_ref()?;
+        // pi tells its bindings only once the panel is up.
+        panel.keys = settings.keys.with_host_bindings(&self.host_bindings);
         let height = if panel.is_reading(interview) { self.full_height } else { size.height };
         let lines = panel
             .draw(handle, Size { height, ..*size }, now)

@@ -66,6 +66,7 @@ export function QuestionCard(props: CardProps): VNode {
       >
         <p class="eyebrow">
           {number > 0 && <span class="number">{number}</span>}
+          {card.shownId && <span class="number">{card.shownId}</span>}
           {card.header && <span dir="auto">{card.header}</span>}
           {card.weight === "critical" && <span class="badge critical">Critical</span>}
           {card.dangerous && <span class="badge danger">Dangerous</span>}

@@ -9,6 +9,7 @@ import { NotSent } from "../form/not-sent.tsx";
 import { isTypingStrayText } from "../form/stray-text.tsx";
 import type { Item } from "../state/item.ts";
 import type { LiveProps } from "./live-props.ts";
+import { QuestionName } from "./question-name.tsx";
 
 const enterCard = (): void => focusCard(document.querySelector(".current-question .card"), false);
 
@@ -42,7 +43,7 @@ export function CurrentQuestion({
       <NotSent interview={interview} item={item} />
       {next && (
         <button type="button" class="quiet next-open" onClick={() => liveNavigator.goTo(next)}>
-          Next open question: {next.card.name} →
+          Next open question: <QuestionName card={next.card} /> →
         </button>
       )}
     </>
@@ -58,7 +59,7 @@ function StatusLine({ interview, liveNavigator, item }: LiveProps & { item: Item
       <>
         {at > 0 && ", "}
         <button type="button" class="link" onClick={() => liveNavigator.goTo(premise)}>
-          {premise.card.name}
+          <QuestionName card={premise.card} />
         </button>
       </>
     ));
@@ -75,14 +76,25 @@ function StatusLine({ interview, liveNavigator, item }: LiveProps & { item: Item
       const awaited = premises.filter(({ live }) => !live?.settlesPremise);
       return say("", <>Waits for {awaited.length > 0 ? links(awaited) : "all the others"}</>);
     }
-    case "stale":
+    case "stale": {
+      const changes = item.live?.changedPremises.map(([id, change]) => {
+        const premise = interview.item(id);
+        return (
+          premise && (
+            <span key={id}>
+              {links([premise])} <span dir="auto">{change}</span>.{" "}
+            </span>
+          )
+        );
+      });
       return say(
         "attention",
         <>
-          An earlier answer has changed since you sent <b dir="auto">{sent}</b>. Send this again, or
-          change it. {premises.length > 0 && <>It rests on {links(premises)}</>}
+          An earlier answer has changed since you sent <b dir="auto">{sent}</b>. {changes}
+          Send this again, or change it.
         </>,
       );
+    }
     case "answered":
       return sent
         ? say(

@@ -4,6 +4,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Item, isUnsent } from "../state/item.ts";
 import type { AnswerStatus } from "../wire.generated.ts";
 import type { LiveProps } from "./live-props.ts";
+import { QuestionName } from "./question-name.tsx";
 
 const STATUS_LABELS: Record<AnswerStatus, string> = {
   unanswered: "Open",
@@ -105,7 +106,9 @@ function SidebarRow(props: {
     () => (
       <li ref={line} data-status={item.live?.status}>
         <button type="button" aria-current={isShown} onClick={() => onPick(item)}>
-          <span dir="auto">{item.card.name}</span>
+          <span dir="auto">
+            <QuestionName card={item.card} />
+          </span>
           <small dir="auto">
             {mark && <em>{mark} · </em>}
             {statusLabel(item)}
