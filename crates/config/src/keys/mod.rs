@@ -5,8 +5,8 @@ mod host;
 mod reader;
 
 pub use self::chord::Chord;
-pub use self::reader::{READER_BINDINGS, ReaderAction, Target};
 pub use self::host::{HostBinding, HostMeaning};
+pub use self::reader::{READER_BINDINGS, ReaderAction, Target};
 use crate::error::KeyError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,7 +135,13 @@ impl Default for Keymap {
     fn default() -> Self {
         let bound = BINDINGS.iter().flat_map(|binding| parsed(binding.action, binding.defaults));
         let in_reader = READER_BINDINGS.iter().flat_map(|it| parsed(it.action, it.defaults));
-        Self { bound: bound.collect(), in_reader: in_reader.collect(), digits_choose: false, in_field: None, editing: Vec::new() }
+        Self {
+            bound: bound.collect(),
+            in_reader: in_reader.collect(),
+            digits_choose: false,
+            in_field: None,
+            editing: Vec::new(),
+        }
     }
 }
 

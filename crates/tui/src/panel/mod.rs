@@ -398,7 +398,11 @@ impl Panel {
             || (self.is_field || self.script.is_some())
                 && !matches!(action, Action::Help | Action::NewLine)
         {
-            return self.current_keys().chords(action).find(|it| it.typed().is_none()).map(|it| it.label());
+            return self
+                .current_keys()
+                .chords(action)
+                .find(|it| it.typed().is_none())
+                .map(|it| it.label());
         }
         self.current_keys().label(action)
     }

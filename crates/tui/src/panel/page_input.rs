@@ -14,7 +14,7 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
         now: Millis,
     ) -> Option<Effect> {
-        if self.takes_secret() && self.handle_secret_input(input, handle) {
+        if self.takes_secret() && self.handle_secret_input(input, repeated, handle) {
             return None;
         }
         self.digits.expire(now, self.field_at_cursor(handle.interview()).is_some());
@@ -212,7 +212,7 @@ impl Panel {
 
     pub(super) fn highlight(&mut self, row: PageRow) {
         self.cursor = Some(row);
-        self.viewport.follow_cursor();
+        self.viewport.show_options();
     }
 
     pub(super) fn turn_page(&mut self, step: isize, interview: &Interview) {

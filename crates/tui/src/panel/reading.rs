@@ -262,7 +262,7 @@ impl Panel {
         let (Input::Key(chord), Layer::Typing(_, editor)) = (input, &mut self.layer) else {
             return Continue(());
         };
-        match self.keys.action(*chord) {
+        match self.keys.in_field().action(*chord) {
             _ if Editor::takes(*chord) => return Continue(()),
             _ if self.keys.reader_action(*chord) == Some(ReaderAction::Verdict) => {
                 self.go_to_verdict(handle.interview())

@@ -123,6 +123,7 @@ impl Panel {
     pub(super) fn handle_secret_input(
         &mut self,
         input: &Input,
+        repeated: Option<Action>,
         handle: &mut dyn InterviewHandle,
     ) -> bool {
         if let Some(text) = input.text() {
@@ -144,6 +145,12 @@ impl Panel {
             Some(Action::Back) if is_begun => self.secret.value = SecretValue::default(),
             Some(Action::Commit | Action::NewLine) if self.secret.value.is_unfinished() => {
                 self.secret.value.push("\n")
+            }
+            Some(Action::Commit) if is_begun && self.arming.follows_chat && repeated.is_none() => {
+                let enter = self.key_for(Action::Commit);
+                let notice =
+                    format!("Not saved: this is no longer the chat. {enter} again saves it.");
+                self.ask_to_repeat(Action::Commit, notice);
             }
             Some(Action::Commit) if is_begun => self.save_secret(handle),
             Some(Action::Cancel) => {

@@ -31,6 +31,10 @@ pub(crate) struct Viewport {
     /// Whether the last frame left out the sidebar, and some text, so that the options fit.
     pub hides_sidebar: bool,
     pub is_cut_to_fit: bool,
+    /// Whether it ended in the middle of a context that could be cut.
+    pub is_amid_context: bool,
+    /// The page's line at which the person left off reading it whole. A cut context starts there.
+    pub reading_place: usize,
     extent: Extent,
 }
 
@@ -100,13 +104,22 @@ impl Viewport {
     pub fn scroll_by(&mut self, rows: isize) {
         self.scroll.follows_cursor = false;
         if rows > 0 && std::mem::take(&mut self.is_cut_to_fit) {
-            self.extent = Extent::Whole;
+            (self.extent, self.scroll.top) = (Extent::Whole, self.scroll.top + self.reading_place);
             return;
         }
         if rows < 0 && self.scroll.top == 0 {
-            self.extent = Extent::CutToFit;
+            (self.extent, self.reading_place) = (Extent::CutToFit, 0);
         }
         self.scroll.top = self.scroll.top.saturating_add_signed(rows);
+    }
+
+    /// Brings the options into sight, under the part of the context that was being read.
+    pub fn show_options(&mut self) {
+        if std::mem::take(&mut self.is_amid_context) {
+            (self.extent, self.reading_place) =
+                (Extent::CutToFit, std::mem::take(&mut self.scroll.top));
+        }
+        self.follow_cursor();
     }
 
     /// For an arrow that has no row left to go to.

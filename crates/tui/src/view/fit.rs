@@ -95,14 +95,16 @@ impl Needs {
     }
 }
 
-/// The start of a context in `lines`, which end with how much is left and the `key` to it.
-pub fn context_start(
+/// A context from line `first` on, in `lines` that end with how much is left out and the `key` to it.
+pub fn context_excerpt(
     document: &RenderedDocument,
+    first: usize,
     lines: usize,
     cells: usize,
     key: Option<String>,
 ) -> Vec<Line> {
-    let line = |at| document.line(at, 0, cells).unwrap_or_default();
+    let first = first.min(document.height() - lines);
+    let line = |at| document.line(first + at, 0, cells).unwrap_or_default();
     let Some(whole) = lines.checked_sub(1) else { return Vec::new() };
     let left = text::count(document.height() - whole.max(1), "more line");
     let key = key.map(|key| format!(" · {key}")).unwrap_or_default();

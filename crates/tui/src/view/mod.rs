@@ -129,7 +129,11 @@ impl Panel {
             bar = bar::lay_out(self, handle.interview(), width, now);
             body = self.write_body(handle, cells, rows, &bar, Fit::WHOLE);
         }
-        if let Some(fit) = Fit::within(rows, &body.needs).filter(|_| self.viewport.may_cut()) {
+        let fit = Fit::within(rows, &body.needs);
+        self.viewport.is_amid_context = fit.is_some()
+            && !self.viewport.may_cut()
+            && self.viewport.scroll.top + rows <= body.context_end;
+        if let Some(fit) = fit.filter(|_| self.viewport.may_cut()) {
             body = self.write_body(handle, body.cells, rows, &bar, fit);
         }
         self.viewport.is_cut_to_fit = body.is_cut;

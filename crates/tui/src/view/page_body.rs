@@ -28,6 +28,8 @@ pub struct PageBody {
     pub fit: Fit,
     pub needs: Needs,
     pub is_cut: bool,
+    /// The line after the last context above the answers.
+    pub context_end: usize,
 }
 
 /// A document drawn over the body's lines, such as a preview beside the options.
@@ -54,6 +56,7 @@ impl PageBody {
             fit: Fit::WHOLE,
             needs: Needs::default(),
             is_cut: false,
+            context_end: 0,
         }
     }
 

@@ -43,10 +43,21 @@ fn write_context(
     let most = body.fit.contexts[which];
     body.needs.contexts[which] = context.height();
     if context.height() <= most {
-        return body.document(context);
+        body.document(context);
+        // The phrase to type and the filter's matches must be in sight.
+        if !matches!(panel.layer, Layer::Typing(FieldPurpose::Phrase(_) | FieldPurpose::Filter, _))
+        {
+            body.context_end = body.lines.len();
+        }
+        return;
     }
     (body.is_cut, panel.context_is_cut) = (true, true);
-    body.extend(fit::context_start(&context, most, body.cells, panel.label(Action::Preview)));
+    let cut_above = which * body.needs.contexts[0].saturating_sub(body.fit.contexts[0]);
+    // The first line on screen was under the pinned question.
+    let read = (panel.viewport.reading_place + which).saturating_sub(body.lines.len() + cut_above);
+    let first = if read < context.height() { read } else { 0 };
+    let key = panel.label(Action::Preview);
+    body.extend(fit::context_excerpt(&context, first, most, body.cells, key));
 }
 
 pub fn write(

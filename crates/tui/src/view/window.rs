@@ -24,7 +24,9 @@ pub fn show(scroll: &mut Scroll, body: &PageBody, height: usize) -> VisibleLines
     scroll.length = body.lines.len();
     scroll.pan = scroll.pan.min(scroll.overhang);
     let focus = body.focus();
-    if let Some(focus) = focus.as_ref().filter(|_| scroll.follows_cursor) {
+    // Somebody who is halfway through a context keeps their place, and the cursor's line is pinned.
+    let is_reading = scroll.top > 0 && scroll.top + height <= body.context_end;
+    if let Some(focus) = focus.as_ref().filter(|_| scroll.follows_cursor && !is_reading) {
         let under_headline = focus.start.saturating_sub(usize::from(height > 1));
         scroll.top = scroll.top.max(focus.end.saturating_sub(height)).min(under_headline);
     }

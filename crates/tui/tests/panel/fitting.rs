@@ -85,3 +85,14 @@ fn one_key_ticks_all_that_the_filter_shows_and_again_none() {
     person.send(DOWN).send(" /r 1").send(DOWN).send(CTRL_E);
     assert_eq!(person.handle.0.entries[0].response.draft.selected, [0, 1, 9, 10, 11]);
 }
+
+#[test]
+fn the_place_in_a_long_context_outlasts_a_note_and_a_look_at_the_options() {
+    let mut person = ask(call_of_six(200, false));
+    let screen = person.send(&PAGE_DOWN.repeat(4)).screen();
+    let place = screen.lines().nth(2).unwrap().trim();
+    assert!(place.starts_with("Finding 5"), "{screen}");
+    person.send(CTRL_N).send("hm").sees(place).sees("Note: hm").send(ESC).sees(place);
+    person.send(DOWN).sees(place).sees("❯ 2. In-process LRU").sees("4. No cache");
+    assert_eq!(person.send(PAGE_DOWN).screen().lines().nth(2).unwrap().trim(), place);
+}
