@@ -46,7 +46,12 @@ function work(name: string, folder: string, licence: unknown, credit: unknown[])
 }
 
 function shippedCrates(): Crate[] {
-  const systems = ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"];
+  const systems = [
+    "x86_64-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
+    "aarch64-apple-darwin",
+    "x86_64-pc-windows-msvc",
+  ];
   const targets = systems.map((system) => `--target=${system}`);
   const tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", ...targets);
   const used = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
@@ -86,13 +91,27 @@ function syntaxes(twoFace: string): Work[] {
   return ofSyntaxes;
 }
 
+/** The Linux binary is static. The LGPL asks that its user can link it with another glibc. */
+function glibc(): Work[] {
+  if (process.platform !== "linux") return [];
+  const version = execFileSync("getconf", ["GNU_LIBC_VERSION"], { encoding: "utf8" }).trim();
+  const system = readFileSync("/etc/os-release", "utf8").match(/^PRETTY_NAME="(.*)"/m)?.[1];
+  const name = [
+    `${version} (LGPL-2.1-or-later), from ${system}, whose source package glibc has its source.`,
+    "To link Querent with another copy of it, run scripts/package in Querent's source.",
+  ];
+  return [
+    { name: name.join("\n"), texts: [readFileSync("/usr/share/common-licenses/LGPL-2.1", "utf8")] },
+  ];
+}
+
 const works = shippedCrates().flatMap((crate) => {
   const [name, folder] = [`${crate.name} ${crate.version}`, dirname(crate.manifest_path)];
   const own = work(name, folder, crate.license, [...crate.authors, crate.repository]);
   return crate.name === "two-face" ? [own, ...syntaxes(folder)] : [own];
 });
 const byText = new Map<string, Set<string>>();
-for (const { name, texts } of [...works, ...libraries()]) {
+for (const { name, texts } of [...works, ...libraries(), ...glibc()]) {
   for (const text of texts.map((it) => it.replaceAll("\r\n", "\n").trim())) {
     byText.set(text, (byText.get(text) ?? new Set()).add(name));
   }
@@ -100,7 +119,9 @@ for (const { name, texts } of [...works, ...libraries()]) {
 console.log(
   "Querent includes the Rust standard library (MIT OR Apache-2.0), SQLite (public domain)",
 );
-console.log("and the works below. Their sources are on crates.io and npmjs.com, by these names.");
+console.log(
+  "and the works below. The crates and npm packages are in their registries, by these names.",
+);
 for (const [text, names] of byText) {
   console.log(`\n${"=".repeat(80)}\n${[...names].join("\n")}\n${"-".repeat(80)}\n${text}`);
 }

@@ -1,4 +1,4 @@
-// Turns the extension that `querent install pi` wrote into one that uses the binary beside it.
+// Turns the extension that `querent install pi` wrote into one that uses the binary of the npm package.
 
 import { readFileSync } from "node:fs";
 

@@ -5,6 +5,7 @@
 #[path = "e2e/support/mod.rs"]
 mod support;
 
+use std::fs;
 use std::process::Child;
 
 use rusqlite::Connection;
@@ -118,4 +119,45 @@ fn an_old_inbox_drops_nothing_and_calls_nothing_damaged() {
     assert!(!inbox.written().contains("damaged"));
     drop(inbox);
     assert_eq!(stored(&home), before);
+}
+
+#[test]
+fn the_changelogs_steps_bring_a_half_answered_question_back_in_pi() {
+    let pi = Pi::without_querent(Home::new());
+    let program = pi.home.path("~/program");
+    let run = |args: &[&str]| {
+        Output::of(pi.home.command(program.to_str().unwrap(), args).spawn().unwrap())
+    };
+    // Another process copies it, since a file that this one has had open for writing may be busy.
+    let copied = pi.home.command("cp", &[&released()]).arg(&program).status();
+    assert!(copied.unwrap().success());
+    assert_eq!(run(&["install", "pi"]).code, 0);
+    let mut old = pi.asking(&[&json!({"questions": ["Why?"]})]);
+    old.sees("Why?");
+    let id = old_pending(&pi.home);
+    let is_stored = || {
+        if !old.screen().contains("half") {
+            old.send("half");
+            pause(700);
+        }
+        run(&["show", &id]).out.contains("half").then_some(())
+    };
+    eventually(|| format!("a draft on:\n{}", old.screen()), is_stored);
+    kill(old.pid(), nix::sys::signal::SIGTERM);
+    old.ends();
+
+    fs::remove_file(&program).unwrap();
+    std::os::unix::fs::symlink(BINARY, &program).unwrap();
+    let listed = run(&["install"]).out;
+    assert!(listed.lines().any(|it| it.starts_with("pi ") && it.contains("out of date")));
+    assert_eq!(run(&["install", "pi"]).code, 0);
+
+    let resumed = pi.start(&["-c"], (100, 30));
+    resumed.armed("half").send(" and whole\r");
+    let turn = pi.model.turn();
+    let told = turn.new_messages().join("\n");
+    assert!(told.contains("half and whole"), "{told}");
+    turn.ask(&[&colour()]);
+    resumed.armed("3. Blue").send("3\r");
+    assert_eq!(pi.model.turn().finish(), ["Which colour?: Blue"]);
 }

@@ -35,42 +35,34 @@ jobs:
           cargo run --quiet -- answer "$id" db=SQLite
           cargo run --quiet -- wait "$id" | grep SQLite
 
-  archive:
+  claude:
+    # Later Ubuntus do not let a user make the network namespace that it runs in.
+    runs-on: ubuntu-22.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/toolchains
+      - run: scripts/test-hosts claude-plugin && scripts/test-upgrade claude
+
+  package:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, claude]
     strategy:
       matrix:
-        # The older Ubuntu, so that the binary runs on older systems.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        # One for each system in packaging/manifest.ts.
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/toolchains
       - run: scripts/package
+      - if: runner.os == 'Linux'
+        run: sudo apt-get install --yes tmux && scripts/check-installs
+      - if: runner.os == 'macOS'
+        run: brew install tmux && scripts/check-installs archive npm
+      - if: runner.os == 'Windows'
+        run: npm install --global --offline ./target/dist/*.tgz && querent --version
       - uses: actions/upload-artifact@v4
         with:
-          name: archive-${{ runner.os }}
-          path: |
-            target/dist/*.tar.gz
-            target/dist/bin
-
-  npm:
-    needs: archive
-    runs-on: ubuntu-22.04
-    steps:
-      - uses: actions/checkout@v4
-      - uses: ./.github/actions/toolchains
-      - uses: actions/download-artifact@v4
-        with:
-          pattern: archive-*
-          merge-multiple: true
-          path: built
-      - run: |
-          chmod +x built/bin/*/*
-          scripts/package --binary built/bin/linux-x64/querent --with built/bin
-          sudo apt-get install --yes tmux
-          scripts/check-installs
-      - uses: actions/upload-artifact@v4
-        with:
-          name: npm
-          path: target/dist/*.tgz
+          name: ${{ matrix.os }}
+          path: target/dist

@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import { binary } from "./binary.mjs";
 
+const { binary } = await import("./binary.mjs").catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});
 const args = process.argv.slice(2);
 
 // Where Node can, it makes way, so that signals and the terminal are the binary's alone.

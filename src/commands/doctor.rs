@@ -11,9 +11,10 @@ use querent_asking::open_store;
 use querent_config::{Alerts, Assist, Settings, Web, folders};
 use querent_core::text;
 use querent_desktop::browser::{self, server};
-use querent_hosts::setup::{InstallState, Launch, find_on_path};
+use querent_hosts::setup::{InstallState, Launch};
 use querent_hosts::table::{HOSTS, Host};
-use querent_system::{console, log, paths};
+use querent_system::paths::{self, find_on_path};
+use querent_system::{console, log};
 
 use super::install::PI_BUNDLE;
 use crate::exit::Exit;
@@ -169,6 +170,12 @@ fn installation(host: &Host, launch: &Launch, settings: &Settings) -> Result<Fin
         InstallState::NotInstalled => Off(format!("not installed; {install} adds it")),
         InstallState::Installed(places) => Fine(places.join(", ")),
         InstallState::Packaged => Fine("installed as an npm package".into()),
+        InstallState::Plugin if find_on_path("querent").is_some() => {
+            Fine("installed as a plugin".into())
+        }
+        InstallState::Plugin => {
+            Broken(format!("its plugin needs querent on your PATH; put it there, or run {install}"))
+        }
         InstallState::Outdated(place) => Broken(format!(
             "{place} is out of date, or for another copy or store; run {install} again"
         )),

@@ -76,7 +76,9 @@ fn list(command: &str) -> Result<()> {
                 continue;
             }
             Ok(InstallState::NotInstalled) => "not installed",
-            Ok(InstallState::Installed(_) | InstallState::Packaged) => "installed",
+            Ok(InstallState::Installed(_) | InstallState::Packaged | InstallState::Plugin) => {
+                "installed"
+            }
             Ok(InstallState::Outdated(_)) => "out of date",
             Err(_) => "see doctor",
         };

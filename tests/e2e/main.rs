@@ -4,6 +4,7 @@
 
 mod alerts;
 mod assist;
+mod claude_plugin;
 mod commands;
 mod corrections;
 mod drop_in;

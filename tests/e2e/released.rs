@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use querent_answering::{Answering, Asker, AskerId, AskerKind, Record};
 use querent_core::assist::Task;
+use querent_core::document::LineRange;
+use querent_core::secret::GivenSecret;
 use querent_core::{Actor, Draft, Edit, Interview, Policy, Via};
 use querent_store::Store;
 use querent_system::now;
@@ -56,6 +58,10 @@ fn opens(release: &Path) {
     assert_holds(&home.run(&["log", "--all", "--json"]).json(), &then["log"]);
     assert_holds(&events(&home, id("live")), &then["events"]);
     assert_holds(&reopened(&home, &release.join("snapshot")), &then["snapshot"]);
+    if let Some(corrections) = then.get("corrections") {
+        assert_holds(&events(&home, id("corrected")), corrections);
+        assert_holds(&reopened(&home, &release.join("review-snapshot")), &then["reviewSnapshot"]);
+    }
     let recovered = reopened(&home, &release.join("recovery.json"));
     assert_eq!(recovered["answers"][0]["unconfirmed"]["text"], "half a thou");
 
@@ -104,13 +110,13 @@ fn write_fixtures(release: &Path) {
     let store = Store::open(&home.path("~/querent")).unwrap();
     let ids = fill(&store, &home);
     let shown = ids.iter().map(|(kind, id)| (*kind, home.run(&["show", id, "--json"]).json()));
-    let page = PathBuf::from(home.run(&["export", &ids[0].1]).out.trim_end());
     fs::create_dir_all(release).unwrap();
-    let copied = home
-        .command("cp", &["-R", page.parent().unwrap().to_str().unwrap()])
-        .arg(release.join("snapshot"))
-        .status();
-    assert!(copied.unwrap().success());
+    for (name, (_, id)) in [("snapshot", &ids[0]), ("review-snapshot", &ids[5])] {
+        let page = PathBuf::from(home.run(&["export", id]).out.trim_end());
+        let folder = page.parent().unwrap().to_str().unwrap();
+        let copied = home.command("cp", &["-R", folder]).arg(release.join(name)).status();
+        assert!(copied.unwrap().success());
+    }
     let timed_out = store.get(&ids[3].1.as_str().into()).unwrap();
     let origin = querent_snapshots::Origin { id: ids[3].1.clone(), ..Default::default() };
     fs::write(
@@ -124,13 +130,15 @@ fn write_fixtures(release: &Path) {
         "interviews": shown.collect::<Value>(),
         "log": home.run(&["log", "--all", "--json"]).json(),
         "events": events(&home, &ids[4].1),
+        "corrections": events(&home, &ids[5].1),
         "snapshot": reopened(&home, &release.join("snapshot")),
+        "reviewSnapshot": reopened(&home, &release.join("review-snapshot")),
     });
     fs::write(release.join("printed.json"), format!("{printed:#}\n")).unwrap();
 }
 
 /// One interview of each kind, which between them use all that is stored.
-fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
+fn fill(store: &Store, home: &Home) -> [(&'static str, String); 6] {
     let ask = |name: &str, request: Value, timeout| {
         let id = AskerId::new("pi", AskerKind::Extension, name.into());
         let asker = Asker {
@@ -224,12 +232,39 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 5] {
         ],
     );
     call(home, json!({"interview": live.id, "withdraw": [{"id": "colour", "reason": "No UI"}]}));
+
+    let patch = "--- a/tide.rs\n+++ b/tide.rs\n@@ -1,2 +1,2 @@\n fn cache() {\n-    minutes(5)\n+    minutes(60)\n";
+    let mut corrected = ask(
+        "f",
+        json!({"title": "Cache", "questions": [
+            {"id": "patch", "type": "review", "question": "Merge this?", "context": patch},
+            {"id": "key", "type": "secret", "question": "Tide service key", "name": "TIDE_KEY"},
+            colour(),
+        ]}),
+        None,
+    );
+    let file = store.secret_destination(&corrected.id, "key").unwrap().file;
+    let value = &"not-a-real-key".to_owned().into();
+    let given = GivenSecret { question: "key", question_version: 0, file: &file, value };
+    store.give_secret(&mut corrected, &given, &Via::Terminal.into(), now()).unwrap();
+    let comment = |first, last, text: &str| Edit::Comment {
+        question: "patch".into(),
+        lines: LineRange { first, last },
+        text: text.into(),
+        question_version: 0,
+    };
+    let comments = [comment(4, 4, "Name the unit"), comment(5, 6, "Too long")];
+    edit(&mut corrected, &comments);
+    edit(&mut corrected, &[choose("patch", 1), choose("colour", 0), Edit::Submit]);
+    let mut copy = store.start_correction(&corrected.id, now()).unwrap();
+    edit(&mut copy, &[choose("colour", 2), note(Some("colour"), "I misread"), Edit::Submit]);
     [
         ("submitted", submitted),
         ("pending", pending),
         ("cancelled", cancelled),
         ("timed_out", timed_out),
         ("live", live),
+        ("corrected", corrected),
     ]
     .map(|(kind, record)| (kind, record.id.to_string()))
 }

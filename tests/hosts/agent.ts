@@ -1,5 +1,7 @@
+import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { TestContext } from "node:test";
 import type { Reply } from "./apis.ts";
 import { repeatUntil, within } from "./eventually.ts";
 import { Home, type Pane } from "./home.ts";
@@ -57,16 +59,36 @@ export class Agent {
   }
 
   async start() {
+    await this.configure();
+    this.home.querent("install", this.name);
+    await this.open();
+  }
+
+  /** Sets the host up for the scripted model, without Querent. */
+  async configure() {
     const { home, name } = this;
     const url = await serveModel((turn) => this.reply(turn));
     this.host = HOSTS[name](url, home.project);
     for (const [file, contents] of Object.entries(this.host.files)) home.write(file, contents);
-    home.querent("install", name);
+  }
+
+  async open() {
+    const { home } = this;
     const variables = Object.entries(this.host.env).map((pair) => pair.join("="));
     this.pane = home.open("env", ...variables, ...this.host.command);
     // If the host dies, its last screen says why.
     home.tmux("set-option", "-p", "-t", this.pane.id, "remain-on-exit", "on");
     await this.pane.sees(this.host.ready);
+  }
+
+  /** Runs a scenario as a subtest. If it fails the whole test ends, since the rest would wait in vain. */
+  async play(context: TestContext, title: string, scenario: (agent: Agent) => Promise<void>) {
+    let hasPassed = false;
+    await context.test(title, async () => {
+      await scenario(this);
+      hasPassed = true;
+    });
+    if (!hasPassed) assert.fail(this.home.screens());
   }
 
   /** Depends only on the request, since hosts retry requests and make some of their own. */

@@ -34,7 +34,7 @@ export class Home {
     writeFileSync(path, typeof contents === "string" ? contents : JSON.stringify(contents));
   }
 
-  private run(program: string, args: string[]) {
+  run(program: string, args: string[]) {
     const options = { cwd: this.project, env: this.env, stdio: "pipe", timeout: 60_000 } as const;
     return execFileSync(program, args, options).toString();
   }

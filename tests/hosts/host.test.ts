@@ -36,13 +36,6 @@ const name = ALL.find((name) => name === process.env.HOST) ?? assert.fail(`HOST 
 test(name, async (context) => {
   const agent = new Agent(name);
   for (const [title, hosts, scenario] of SCENARIOS) {
-    if (!hosts.includes(name)) continue;
-    let hasPassed = false;
-    await context.test(title, async () => {
-      await scenario(agent);
-      hasPassed = true;
-    });
-    // The rest would only wait in vain.
-    if (!hasPassed) assert.fail(agent.home.screens());
+    if (hosts.includes(name)) await agent.play(context, title, scenario);
   }
 });

@@ -22,12 +22,12 @@ export const WITH_OWN_TOOL: HostName[] = ["claude", "opencode"];
 const OWN_DIALOG = /4\. Type (something else|your own answer)/;
 const FIRST_QUESTION = "Which store for the tides?";
 
-const askHuman = (question: string): Call => ({
+export const askHuman = (question: string): Call => ({
   tool: "ask_human",
   input: { questions: [{ question, options: OPTIONS.map((label) => ({ label })) }] },
 });
 
-function ownQuestion({ name }: Agent, question: string): Call {
+export function ownQuestion({ name }: Agent, question: string): Call {
   const options = OPTIONS.map((label) => ({ label, description: "A database" }));
   const asked = { question, header: "Store", options };
   return name === "claude"
@@ -36,7 +36,7 @@ function ownQuestion({ name }: Agent, question: string): Call {
 }
 
 /** Nobody grants a permission here, so a host that asks for one never gets this far. */
-async function ask(agent: Agent, call: Call) {
+export async function ask(agent: Agent, call: Call) {
   const step = await agent.prompt(call);
   const { id } = await eventually("the question to be pending", () => {
     assert.equal(step.result, "", "the call ended before anyone answered");
@@ -66,7 +66,7 @@ async function showsOrigin(inbox: Pane) {
   await inbox.sees(TITLE);
 }
 
-async function modelGets(agent: Agent, step: Step, option: Option) {
+export async function modelGets(agent: Agent, step: Step, option: Option) {
   const result = await agent.finish(step);
   assert.deepEqual(optionsIn(result), [option], result);
   await nothingPending(agent);
@@ -217,9 +217,12 @@ export async function ownDialogIsDismissed(agent: Agent) {
   await inbox.close();
 }
 
-export async function grillTakesTheLine(agent: Agent) {
+export async function grillTakesTheLine(agent: Agent, command = "/grill") {
   const idea = "an app for tide tables";
-  const step = await agent.prompt({ tool: "ask_human", input: { grill: idea } }, `/grill ${idea} `);
+  const step = await agent.prompt(
+    { tool: "ask_human", input: { grill: idea } },
+    `${command} ${idea} `,
+  );
   assert.match(await agent.finish(step), new RegExp(idea));
   const prompt = step.turns.at(-1)?.messages.findLast(({ from }) => from === "user");
   assert.match(prompt?.text ?? "", new RegExp(`ask_human.*${idea}`, "s"));

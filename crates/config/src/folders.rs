@@ -33,9 +33,17 @@ pub fn pi_agent() -> Result<PathBuf> {
 
 /// This program, or the one that an upgrade has put in its place.
 pub fn binary() -> Result<PathBuf> {
-    let path = env::current_exe().context("cannot tell where this program is")?;
+    let path = env::current_exe().ok().or_else(as_started);
+    let path = path.context("cannot tell where this program is")?;
     let replaced = path.to_str().and_then(|path| path.strip_suffix(" (deleted)"));
     Ok(replaced.map_or(path.clone(), PathBuf::from))
+}
+
+/// The program that the command line names, for a Linux that has no `/proc` to ask.
+fn as_started() -> Option<PathBuf> {
+    let name = PathBuf::from(env::args_os().next()?);
+    let is_path = name.components().count() > 1;
+    if is_path { name.canonicalize().ok() } else { paths::find_on_path(name.to_str()?) }
 }
 
 /// The path in an environment variable, unless it is unset or empty.

@@ -1,6 +1,7 @@
 //! Finding the files and folders that a person or a model names.
 
 use std::borrow::Cow;
+use std::env;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -37,6 +38,12 @@ pub fn find(written: &str, folder: &Path) -> Option<PathBuf> {
     candidates.into_iter().find(|candidate| candidate.is_file())
 }
 
+pub fn find_on_path(program: &str) -> Option<PathBuf> {
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let mut found = env::split_paths(&env::var_os("PATH")?).collect::<Vec<_>>().into_iter();
+    found.find_map(|folder| Some(folder.join(&name)).filter(|it| it.is_absolute() && it.is_file()))
+}
+
 /// The root of the repository that `folder` is in.
 pub fn repository_of(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|it| it.join(".git").exists())
@@ -61,7 +68,7 @@ pub fn branch_of(folder: &Path) -> Option<String> {
 
 /// Replaces a leading `~` with the home folder.
 pub fn expand(path: &Path) -> PathBuf {
-    match (path.strip_prefix("~"), std::env::home_dir()) {
+    match (path.strip_prefix("~"), env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),
     }
@@ -69,7 +76,7 @@ pub fn expand(path: &Path) -> PathBuf {
 
 /// The path for a person to read, with `~` for the home folder.
 pub fn abbreviate(path: &Path) -> String {
-    let below_home = std::env::home_dir().and_then(|home| path.strip_prefix(home).ok());
+    let below_home = env::home_dir().and_then(|home| path.strip_prefix(home).ok());
     let short = below_home.map(|rest| Path::new("~").iter().chain(rest).collect::<PathBuf>());
     short.as_deref().unwrap_or(path).to_string_lossy().into_owned()
 }

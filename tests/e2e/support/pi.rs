@@ -23,6 +23,13 @@ impl Pi {
     }
 
     pub fn within(home: Home) -> Self {
+        let pi = Self::without_querent(home);
+        assert_eq!(pi.home.run(&["install", "pi"]).code, 0);
+        share_extension(&pi.home);
+        pi
+    }
+
+    pub fn without_querent(home: Home) -> Self {
         assert!(std::fs::exists(CLI).unwrap(), "pi is not installed; scripts/test does that");
         let model = Model::new();
         let provider = json!({"api": "openai-completions", "baseUrl": model.url(), "apiKey": "none", "models": [{"id": "script", "input": ["text", "image"]}]});
@@ -33,8 +40,6 @@ impl Pi {
         let settings =
             json!({"defaultProvider": "scripted", "defaultModel": "script", "quietStartup": true});
         home.write("~/.pi/agent/settings.json", settings.to_string());
-        assert_eq!(home.run(&["install", "pi"]).code, 0);
-        share_extension(&home);
         Self { home, model }
     }
 

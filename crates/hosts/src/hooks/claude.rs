@@ -16,6 +16,7 @@ use super::claude_plan::{self, Plan};
 use super::question::HostQuestion;
 use super::replies::{Asked, Reply, delivered_replies};
 use crate::claude_transcript;
+use crate::setup::claude_plugin;
 
 const TOOL: &str = "AskUserQuestion";
 const ASKS: &str = "PermissionRequest";
@@ -37,6 +38,7 @@ pub fn run() -> Result<()> {
     let events = Events::listen()?;
     let input = read_input(&events)?;
     ensure!([ASKS, ANSWERED].contains(&input.hook_event_name.as_str()), "not ours to answer");
+    ensure!(!claude_plugin::is_duplicate_hook(&input.hook_event_name), "another hook has it");
     match input.tool_name.as_str() {
         TOOL => ask_questions(input, &events),
         claude_plan::TOOL => review_plan(input, &events),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::entry::NAME;
 use super::json::{edit, input, object_in, prune, update, value_of};
 
+pub const FILE: &str = "settings.json";
 const HOOKS: &str = "hooks";
 const EVENTS: [&str; 2] = ["PermissionRequest", "PostToolUse"];
 const PERMISSIONS: &str = "permissions";
@@ -31,6 +32,15 @@ pub fn with_hooks(text: &str, hook: &Value) -> Result<String> {
 
 pub fn without_hooks(text: &str) -> Result<String> {
     edit(text, |root| remove_hooks(root, &[]))
+}
+
+pub fn has_hook(text: &str, event: &str) -> bool {
+    let mut is_found = false;
+    let looked = edit(text, |root| {
+        is_found = find_hook(root, event).is_some();
+        Ok(())
+    });
+    looked.is_ok() && is_found
 }
 
 pub fn with_permission(text: &str) -> Result<String> {

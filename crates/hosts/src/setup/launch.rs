@@ -1,11 +1,11 @@
 //! How an agent starts this program so that it finds the person's store.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use querent_config::{Settings, folders};
+use querent_system::paths::find_on_path;
 
 /// The variables that move the store and the settings. Hosts do not pass them on.
 pub const PLACES: [&str; 3] = ["QUERENT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
@@ -63,12 +63,6 @@ impl Launch {
         words.push(shlex::try_quote(&self.program)?.into_owned());
         Ok(words.join(" "))
     }
-}
-
-pub fn find_on_path(program: &str) -> Option<PathBuf> {
-    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
-    let mut found = env::split_paths(&env::var_os("PATH")?).collect::<Vec<_>>().into_iter();
-    found.find_map(|folder| Some(folder.join(&name)).filter(|it| it.is_absolute() && it.is_file()))
 }
 
 fn as_text(path: &Path) -> Result<String> {

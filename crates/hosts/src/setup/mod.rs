@@ -1,5 +1,6 @@
 //! The files that add Querent to a host, and changing them safely.
 
+pub(crate) mod claude_plugin;
 mod claude_settings;
 mod entry;
 mod json;
@@ -10,6 +11,6 @@ pub mod pi;
 mod state;
 mod toml;
 
-pub use self::launch::{InstallTarget, Launch, TIMEOUT_VARIABLE, find_on_path};
+pub use self::launch::{InstallTarget, Launch, TIMEOUT_VARIABLE};
 pub use self::part::{Direction, FileChange, Part, plan};
 pub use self::state::InstallState;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use querent_config::folders::from_env;
 use serde_json::{Map, Value, json};
 
+use super::claude_settings;
 use super::launch::{InstallTarget, PLACES, TIMEOUT_VARIABLE};
 use super::part::{Part, PartContent};
 
@@ -22,7 +23,7 @@ const PLUGIN_LAUNCH: &str = "declare const querent: Launch;";
 pub fn claude(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     let command = format!("{} hook claude", target.launch.shell_words()?);
     let hook = json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
-    let settings = target.folder.join("settings.json");
+    let settings = target.folder.join(claude_settings::FILE);
     let [grill, own_grill] = ["grill.md", "querent-grill.md"].map(|name| {
         let (text, mark) = (GRILL_COMMAND.to_owned(), "`querent install claude` writes");
         Part::new(target.folder.join("commands").join(name), PartContent::Whole { text, mark })
@@ -30,7 +31,7 @@ pub fn claude(target: &InstallTarget<'_>) -> Result<Vec<Part>> {
     // The person may have a /grill of their own.
     let is_name_taken = grill.is_installed().is_err() || own_grill.path.exists();
     Ok(vec![
-        mcp_server(under_home("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"), stdio_entry(target)),
+        mcp_server(claude_servers_file()?, stdio_entry(target)),
         Part::new(settings.clone(), PartContent::ClaudePermission),
         Part::hook(settings, PartContent::ClaudeHooks(hook)),
         if is_name_taken { own_grill } else { grill },
@@ -102,6 +103,10 @@ pub fn skill(InstallTarget { folder, launch, .. }: &InstallTarget<'_>) -> Result
 
 pub fn claude_folder() -> Result<PathBuf> {
     under_home("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+pub fn claude_servers_file() -> Result<PathBuf> {
+    Ok(under_home("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"))
 }
 
 pub fn home() -> Result<PathBuf> {

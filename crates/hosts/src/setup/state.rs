@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
+use querent_system::paths::find_on_path;
 
-use super::launch::find_on_path;
 use super::part::{Direction, Part};
-use super::pi;
+use super::{claude_plugin, pi};
 
 pub enum InstallState {
     NotFound,
@@ -15,6 +15,8 @@ pub enum InstallState {
     Installed(Vec<String>),
     /// `pi install` has added the npm package.
     Packaged,
+    /// Claude Code has the plugin.
+    Plugin,
     /// This place is for another version, copy or store, or lacks a part.
     Outdated(String),
 }
@@ -36,6 +38,7 @@ impl InstallState {
         let is_found = folder.exists() || program.is_none_or(|it| find_on_path(it).is_some());
         Ok(match (places.is_empty(), lacking) {
             (true, _) if pi::is_packaged(folder) => Self::Packaged,
+            (true, _) if claude_plugin::is_enabled(folder) => Self::Plugin,
             (true, _) if is_found => Self::NotInstalled,
             (true, _) => Self::NotFound,
             (false, Some(place)) => Self::Outdated(place),

@@ -20,6 +20,7 @@ use super::client::Client;
 use super::mailbox::{Mailbox, Message, ToolCall};
 use super::tools::{self, Tool, ToolResult};
 use crate::images::Image;
+use crate::setup::claude_plugin;
 use crate::table::Trait;
 
 type Context = RequestContext<RoleServer>;
@@ -27,6 +28,8 @@ type Context = RequestContext<RoleServer>;
 struct Handler {
     mailbox: Mailbox,
     max_wait: Option<Millis>,
+    /// Another server gives the host the same tools, so this one lists none.
+    is_duplicate: bool,
 }
 
 const GRILL: &str = "grill";
@@ -36,7 +39,8 @@ const IDEA: &str = "idea";
 pub fn start(mailbox: Mailbox, max_wait: Option<Millis>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     std::thread::spawn(move || {
-        let server = Handler { mailbox: mailbox.clone(), max_wait };
+        let is_duplicate = claude_plugin::is_duplicate_server();
+        let server = Handler { mailbox: mailbox.clone(), max_wait, is_duplicate };
         mailbox.post(Message::Ended(runtime.block_on(serve(server))));
     });
     Ok(())
@@ -53,9 +57,10 @@ async fn serve(server: Handler) -> Result<()> {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
-            .with_server_info(Implementation::new("querent", env!("CARGO_PKG_VERSION")))
-            .with_instructions(tools::INSTRUCTIONS)
+        let capabilities = ServerCapabilities::builder().enable_prompts().enable_tools().build();
+        let info = ServerConfig::new(capabilities)
+            .with_server_info(Implementation::new("querent", env!("CARGO_PKG_VERSION")));
+        if self.is_duplicate { info } else { info.with_instructions(tools::INSTRUCTIONS) }
     }
 
     async fn list_tools(
@@ -63,6 +68,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
+        if self.is_duplicate {
+            return Ok(ListToolsResult::default());
+        }
         let client = client_of(&context);
         let (settings, _) = querent_config::load(client.folder().ok().as_deref());
         serde_json::from_value(tools::definitions(settings.schema, |it| client.has(it)))
