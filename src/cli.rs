@@ -17,10 +17,10 @@ use querent_system::OrLog;
 use crate::args::{self, AskOptions, OutputArgs, seconds};
 use crate::commands::{
     answer, ask, config, devices, doctor, events, export, forget, form, inbox, install, list, log,
-    review, script, status, wait,
+    remote, review, script, status, wait,
 };
 use crate::exit::Exit;
-use crate::output;
+use crate::{machines, output};
 
 const DEMO: &[u8] = include_bytes!("../examples/project-setup.json");
 
@@ -64,6 +64,7 @@ pub enum Command {
     /// Wait for an interview to end, or a live one to have nothing open, and print its result
     #[command(after_help = EXIT_CODES)]
     Wait {
+        #[arg(value_parser = machines::local_id)]
         id: InterviewId,
         /// Give up after this long and print the pending result
         #[arg(long, value_name = "SECS", value_parser = seconds)]
@@ -138,6 +139,11 @@ pub enum Command {
         #[arg(long, hide = true)]
         on_demand: bool,
     },
+    /// Add, list or remove the machines whose questions show here too
+    #[command(subcommand)]
+    Remote(remote::Action),
+    /// Serve this machine's questions to an inbox on another, on standard input and output
+    Link,
     /// Print the ask_human tool's definition
     Schema {
         /// Advertise every field
@@ -155,7 +161,7 @@ pub enum Command {
     Install(install::Options),
     /// Take Querent out of an agent
     Uninstall(install::Options),
-    /// Check the store, the port, the browser, notifications and each agent
+    /// Check the store, the port, the browser, notifications, each agent and each remote
     Doctor,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -184,6 +190,9 @@ pub enum Command {
         #[arg(long)]
         tools: bool,
     },
+    /// Runs a remote's command
+    #[command(hide = true)]
+    WithoutTerminal { program: String, arguments: Vec<String> },
     /// Runs an alert's programs
     #[command(hide = true)]
     Alert,
@@ -225,6 +234,11 @@ pub fn run(command: Option<Command>) -> Result<Exit> {
         Command::Serve { port, on_demand } => form::serve(port, on_demand)?,
         Command::Window { if_unseen, application } => {
             browser::run_window_process(&open_store()?, if_unseen.as_ref(), application.as_deref())?
+        }
+        Command::Remote(action) => remote::run(action)?,
+        Command::Link => remote::link()?,
+        Command::WithoutTerminal { program, arguments } => {
+            return Err(remote::without_terminal(&program, &arguments));
         }
         Command::Alert => {
             let store = open_store().or_log("open the store");

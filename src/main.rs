@@ -5,6 +5,7 @@ mod args;
 mod cli;
 mod commands;
 mod exit;
+mod machines;
 mod output;
 
 use std::process::ExitCode;

@@ -4,6 +4,7 @@
 mod alone;
 mod in_pi;
 mod measure;
+mod remotes;
 mod review;
 mod scale;
 mod scripts;
@@ -12,9 +13,13 @@ mod scripts;
 mod support;
 
 fn main() {
+    if std::env::args().nth(1).is_some_and(|it| it == remotes::RELAY) {
+        return remotes::relay();
+    }
     let named: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let parts: [(&str, fn()); _] = [
         ("pi", in_pi::run),
+        ("remotes", remotes::run),
         ("alone", alone::run),
         ("scripts", scripts::run),
         ("scale", scale::run),

@@ -70,7 +70,7 @@ pub fn run() {
     );
 }
 
-struct Askers(Vec<Child>);
+pub struct Askers(pub Vec<Child>);
 
 impl Drop for Askers {
     fn drop(&mut self) {

@@ -4,10 +4,10 @@
 use std::sync::LazyLock;
 
 use querent_config::keys::{Keymap};
-use querent_core::{Edit, Interview, Via};
-use querent_fuzz::{assert_harmless_text, open};
+use querent_core::Interview;
+use querent_fuzz::{InMemory, assert_harmless_text, open};
 use querent_tui::decoder::Decoder;
-use querent_tui::{Arming, EditError, InterviewHandle, PanelMode, Input, Panel, Size};
+use querent_tui::{Arming, PanelMode, Input, Panel, Size};
 
 const SIZE: Size = Size { width: 40, height: 12 };
 const REQUEST: &[u8] = br#"[
@@ -17,30 +17,6 @@ const REQUEST: &[u8] = br#"[
     {"question": "Why?"}
 ]"#;
 static FRESH: LazyLock<Interview> = LazyLock::new(|| open(querent_core::read(REQUEST).unwrap()));
-
-struct InMemory(Interview);
-
-impl InterviewHandle for InMemory {
-    fn interview(&self) -> &Interview {
-        &self.0
-    }
-
-    fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
-        Ok(self.0.apply(&edit, Via::Terminal, 0).map(drop)?)
-    }
-
-    fn attach(&mut self, _: &str, _: &str) -> Result<Option<String>, EditError> {
-        Err(EditError::Failure("There is no such file.".into()))
-    }
-
-    fn warning(&self) -> Option<&str> {
-        None
-    }
-
-    fn image_size(&self, _: &str) -> Option<(usize, usize)> {
-        None
-    }
-}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut decoder = Decoder::default();

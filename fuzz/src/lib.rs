@@ -1,7 +1,32 @@
 //! What must hold of whatever a target gets out of its input.
 
 use querent_core::{AnswerStatus, Call, Edit, Interview, Policy, Report, Via, text};
+use querent_tui::{EditError, InterviewHandle};
 use serde_json::Value;
+
+pub struct InMemory(pub Interview);
+
+impl InterviewHandle for InMemory {
+    fn interview(&self) -> &Interview {
+        &self.0
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
+        Ok(self.0.apply(&edit, Via::Terminal, 0).map(drop)?)
+    }
+
+    fn attach(&mut self, _: &str, _: &str) -> Result<Option<String>, EditError> {
+        Err(EditError::Failure("There is no such file.".into()))
+    }
+
+    fn warning(&self) -> Option<&str> {
+        None
+    }
+
+    fn image_size(&self, _: &str) -> Option<(usize, usize)> {
+        None
+    }
+}
 
 pub fn open(call: Call) -> Interview {
     Interview::new(call, Policy::default(), 0)

@@ -13,11 +13,13 @@ use querent_system::{console, now};
 use super::answer_secrets::SecretInput;
 use crate::args::OutputArgs;
 use crate::exit::bad_input;
-use crate::output;
+use crate::{machines, output};
 
 pub fn run(id: &InterviewId, pairs: &[String], output: OutputArgs) -> Result<()> {
-    let store = open_store()?;
-    let mut record = store.get(id)?;
+    let (links, store) = (machines::links()?, open_store()?);
+    let mirror = store.mirror_path(id).filter(|_| id.machine().is_none());
+    let store = links.with(store);
+    let mut record = store.read(id)?;
     let (mut edits, mut problems) = (Vec::new(), Vec::new());
     // Tried on a copy first, to name every question that is wrong and not only the first.
     let mut trial = record.interview.clone();
@@ -69,7 +71,7 @@ pub fn run(id: &InterviewId, pairs: &[String], output: OutputArgs) -> Result<()>
     }
     edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
     store.edit(&mut record, &edits, &Via::Cli.into(), now())?;
-    output::print_result(&record.report(), &record, store.mirror_path(id).as_deref(), output)
+    output::print_result(&record.report(), &record, mirror.as_deref(), output)
 }
 
 struct Secret {

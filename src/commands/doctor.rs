@@ -17,8 +17,9 @@ use querent_system::paths::{self, find_on_path};
 use querent_system::{console, log};
 
 use super::install::PI_BUNDLE;
+use super::remote;
 use crate::exit::Exit;
-use crate::output;
+use crate::{machines, output};
 
 enum Finding {
     Fine(String),
@@ -50,6 +51,7 @@ pub fn run() -> Result<Exit> {
         findings
             .push((host.name.to_owned(), finding.unwrap_or_else(|why| Broken(format!("{why:#}")))));
     }
+    findings.extend(remotes()?);
     findings.iter().try_for_each(|(name, finding)| output::print(&row(name, finding)))?;
     let is_broken = findings.iter().any(|(_, finding)| matches!(finding, Broken(_)));
     Ok(if is_broken { Exit::Failure } else { Exit::Success })
@@ -86,6 +88,20 @@ fn store() -> Finding {
         Ok(format!("{}, {} pending", folders::data()?.display(), pending.items.len()))
     };
     check().map_or_else(|why| Broken(why.to_string()), Fine)
+}
+
+fn remotes() -> Result<Vec<(String, Finding)>> {
+    let remotes = match machines::places()?.remotes() {
+        Ok(remotes) => remotes,
+        Err(why) => return Ok(vec![("remotes".to_owned(), Broken(why.to_string()))]),
+    };
+    let links = machines::links()?;
+    links.connect_all();
+    let finding = |it| match remote::check(&links, it) {
+        Ok(state) => ("remote".to_owned(), Fine(format!("{}: {state}", it.name))),
+        Err(why) => ("remote".to_owned(), Broken(format!("{}: {why}", it.name))),
+    };
+    Ok(remotes.iter().map(finding).collect())
 }
 
 fn port(web: &Web) -> Finding {

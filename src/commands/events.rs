@@ -14,6 +14,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
+    #[arg(value_parser = crate::machines::local_id)]
     id: InterviewId,
     /// Start after the event with this number
     #[arg(long, value_name = "NUMBER", default_value_t = 0)]

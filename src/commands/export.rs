@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use querent_answering::InterviewId;
+use querent_answering::{Answering, InterviewId};
 use querent_asking::open_store;
 
-use crate::{args, output};
+use crate::{args, machines, output};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,7 +17,9 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let record = open_store()?.get(&options.id)?;
+    let links = machines::links()?;
+    let api = links.with(open_store()?);
+    let record = api.read(&options.id)?;
     let folder = options.to.clone().unwrap_or_else(|| args::settings().snapshots.folder);
-    output::print(&querent_snapshots::save(&record, &folder)?.to_string_lossy())
+    output::print(&querent_snapshots::save(&api, &record, &folder)?.to_string_lossy())
 }

@@ -16,7 +16,7 @@ use crate::output;
 #[command(group = ArgGroup::new("scope").required(true).multiple(true))]
 pub struct Options {
     /// One interview
-    #[arg(group = "scope")]
+    #[arg(group = "scope", value_parser = crate::machines::local_id)]
     id: Option<InterviewId>,
     /// Every interview of this project, or of the one at FOLDER
     #[arg(long, group = "scope", value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".")]

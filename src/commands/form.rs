@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use querent_answering::{InterviewId, Record};
+use querent_answering::{Answering, InterviewId, Record};
 use querent_asking::open_store;
 use querent_config::{Snapshots, Web};
 use querent_desktop::browser::server::{self, Claim};
@@ -14,11 +14,11 @@ use querent_store::Store;
 use querent_system::{OrLog, console};
 use querent_web::{Config, SnapshotHooks, TokenStore, settings_for};
 
-use crate::{args, output};
+use crate::{args, machines, output};
 
 pub fn open(id: Option<&InterviewId>, print: bool) -> Result<()> {
     if let Some(id) = id {
-        open_store()?.get(id)?;
+        machines::links()?.with(open_store()?).read(id)?;
     }
     let window = if print { Window::Never } else { Window::Always };
     let form = browser::open(id, window, &args::settings().web)?;
@@ -52,14 +52,17 @@ pub fn serve(port: Option<u16>, on_demand: bool) -> Result<()> {
         idle: on_demand.then(|| Duration::from_secs(web.idle.into())),
         is_wanted: Box::new(is_wanted),
         snapshots: SnapshotHooks {
-            save: |record| {
-                querent_snapshots::save(record, &settings_for(Some(record)).snapshots.folder)
+            save: |api, record| {
+                querent_snapshots::save(api, record, &settings_for(Some(record)).snapshots.folder)
             },
             ended: |record| export(record, querent_snapshots::export_ending),
             abandoned: |record| export(record, querent_snapshots::export_recovery),
         },
     };
-    querent_web::serve(listener, Box::new(store), config, || announce(port, on_demand, &web))
+    let links = machines::links()?;
+    querent_web::serve(listener, Box::new(links.with(store)), config, || {
+        announce(port, on_demand, &web)
+    })
 }
 
 struct PageTokens(Tokens);

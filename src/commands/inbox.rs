@@ -13,14 +13,15 @@ use querent_asking::open_store;
 use querent_config::{Settings, Ui};
 use querent_core::{Edit, Millis, RuleError, Status, Via};
 use querent_desktop::browser::BookmarkServer;
+use querent_link::Links;
 use querent_system::events::Events;
 use querent_system::{OrLog, console, now};
 use querent_tui::PanelMode;
 use querent_tui::inbox::{InboxAction, Item};
 use querent_tui::terminal::{self, ExitReason, FromInbox, InboxWatcher};
 
-use crate::args;
 use crate::exit::{Exit, NoTerminal};
+use crate::{args, machines};
 
 /// How many ended interviews the inbox lists.
 const RECENT: u32 = 100;
@@ -28,27 +29,29 @@ const RECENT: u32 = 100;
 const DELIVERY_WAIT: Millis = 1500;
 
 pub fn run(id: Option<&InterviewId>) -> Result<Exit> {
-    let (settings, ui, events) = prepare()?;
-    let Some(id) = id else { return answer_all(ui, &settings, &events).map(|()| Exit::Success) };
-    let session =
-        open_session(id, Edit::Reopen, &settings, &events).map_err(|error| {
-            match error.downcast_ref() {
-                Some(Error::Rule(why @ RuleError::AlreadySubmitted)) => {
-                    anyhow!("{why} `querent amend {id}` corrects the answers.")
-                }
-                _ => error,
+    let ((settings, ui, events), links) = (prepare()?, &machines::links()?);
+    let Some(id) = id else {
+        return answer_all(links, ui, &settings, &events).map(|()| Exit::Success);
+    };
+    let session = open_session(links, id, Edit::Reopen, &settings, &events).map_err(|error| {
+        match error.downcast_ref() {
+            Some(Error::Rule(why @ RuleError::AlreadySubmitted)) => {
+                anyhow!("{why} `querent amend {id}` corrects the answers.")
             }
-        })?;
+            _ => error,
+        }
+    })?;
     answer_one(session, ui, &settings, &events)
 }
 
 /// `querent amend`
 pub fn amend(id: &InterviewId) -> Result<Exit> {
-    if let Some(why) = why_not_correctable(&open_store()?.read(id)?.interview) {
+    let links = &machines::links()?;
+    if let Some(why) = why_not_correctable(&links.with(open_store()?).read(id)?.interview) {
         bail!("{id} {why}; `querent inbox {id}` opens it");
     }
     let (settings, ui, events) = prepare()?;
-    answer_one(open_ended(id, &settings, &events)?, ui, &settings, &events)
+    answer_one(open_ended(links, id, &settings, &events)?, ui, &settings, &events)
 }
 
 fn prepare() -> Result<(Settings, Ui, Events)> {
@@ -66,17 +69,21 @@ fn answer_one(mut session: Session, ui: Ui, settings: &Settings, events: &Events
         session.cancel();
     }
     console::tell(&ending_line(&session));
+    session.api().notices().iter().for_each(|notice| console::warn(notice));
     Ok(Status::from(session.interview().state).into())
 }
 
-fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
-    let mut watcher = InboxWatcher::open(Box::new(open_store()?), settings, events)?;
+fn answer_all(links: &Links, ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
+    let mut watcher = InboxWatcher::open(Box::new(links.with(open_store()?)), settings, events)?;
     let mut surface = terminal::open(ui, PanelMode::Inbox, false, settings, events)?;
     loop {
         let (item, first_edit) = match surface.choose(&mut watcher, events)? {
             InboxAction::Leave => return Ok(()),
             InboxAction::ListRecent => {
-                match open_store()?.recent(&RecentFilter { limit: RECENT, ..Default::default() }) {
+                match links
+                    .with(open_store()?)
+                    .recent(&RecentFilter { limit: RECENT, ..Default::default() })
+                {
                     Ok(ended) => {
                         watcher.inbox.show_recent(Some(ended.items.iter().map(Item::of).collect()))
                     }
@@ -93,8 +100,8 @@ fn answer_all(ui: Ui, settings: &Settings, events: &Events) -> Result<()> {
         let mut rests = false;
         let id = item.id.as_str().into();
         let opened = match item.ending {
-            Some(_) if !dismisses => open_ended(&id, settings, events),
-            _ => open_session(&id, first_edit, settings, events),
+            Some(_) if !dismisses => open_ended(links, &id, settings, events),
+            _ => open_session(links, &id, first_edit, settings, events),
         };
         let outcome = match opened {
             Ok(session) if dismisses && session.interview().is_from_script() => {
@@ -163,19 +170,25 @@ fn has_ended(error: &anyhow::Error) -> bool {
 }
 
 fn open_session(
+    links: &Links,
     id: &InterviewId,
     first_edit: Edit,
     settings: &Settings,
     events: &Events,
 ) -> Result<Session> {
-    let store = open_store()?;
+    let store = links.with(open_store()?);
     let mut record = store.read(id)?;
     store.edit(&mut record, &[first_edit], &Via::Terminal.into(), now())?;
     Ok(view(store, record, settings, events))
 }
 
-fn open_ended(id: &InterviewId, settings: &Settings, events: &Events) -> Result<Session> {
-    let store = open_store()?;
+fn open_ended(
+    links: &Links,
+    id: &InterviewId,
+    settings: &Settings,
+    events: &Events,
+) -> Result<Session> {
+    let store = links.with(open_store()?);
     let record = open_again(&store, id, Via::Terminal, now())?;
     Ok(view(store, record, settings, events))
 }

@@ -14,6 +14,7 @@ pub mod inbox;
 pub mod install;
 pub mod list;
 pub mod log;
+pub mod remote;
 pub mod review;
 pub mod script;
 pub mod status;

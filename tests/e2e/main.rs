@@ -31,6 +31,7 @@ mod pi_modes;
 mod pi_reading;
 mod plain;
 mod released;
+mod remotes;
 mod reopening;
 mod review;
 mod rich;

@@ -63,6 +63,15 @@ impl Person {
         self.post(&format!("{id}/snapshots"), json!(null)).as_str().unwrap().to_owned()
     }
 
+    pub fn reads(&self, path: &str) -> Value {
+        serde_json::from_str(&self.get(path).read_to_string().unwrap()).unwrap()
+    }
+
+    /// `None` if the server does not take it.
+    pub fn try_post(&self, path: &str, body: &Value) -> Option<Value> {
+        try_post(&self.address, &self.authorization, path, body)
+    }
+
     fn get(&self, path: &str) -> ureq::Body {
         let request = ureq::get(format!("{}/{path}", self.address))
             .header("authorization", &self.authorization);
@@ -70,12 +79,26 @@ impl Person {
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
-        let request = ureq::post(format!("{}/interviews/{path}", self.address))
-            .header("authorization", &self.authorization)
-            .content_type("application/json");
-        let mut reply = request.config().proxy(None).build().send(body.to_string()).unwrap();
-        serde_json::from_str(&reply.body_mut().read_to_string().unwrap()).unwrap()
+        send(&self.address, &self.authorization, path, &body).unwrap()
     }
+}
+
+/// For a server that may be killed at any moment.
+pub fn try_post(address: &str, authorization: &str, path: &str, body: &Value) -> Option<Value> {
+    send(address, authorization, path, body).ok()
+}
+
+fn send(
+    address: &str,
+    authorization: &str,
+    path: &str,
+    body: &Value,
+) -> Result<Value, ureq::Error> {
+    let request = ureq::post(format!("{address}/interviews/{path}"))
+        .header("authorization", authorization)
+        .content_type("application/json");
+    let mut reply = request.config().proxy(None).build().send(body.to_string())?;
+    Ok(serde_json::from_str(&reply.body_mut().read_to_string()?).unwrap())
 }
 
 impl Drop for Person {

@@ -199,3 +199,20 @@ fn a_hook_passes_on_only_where_a_secret_is_and_keeps_none_from_the_hosts_dialog(
     assert_eq!(Output::of(hook).out, "");
     is_only_in_dotenv(&home, &inbox);
 }
+
+#[test]
+fn a_secret_for_another_machine_is_written_there_and_never_waits_on_this_one() {
+    let near = home();
+    let far = Remote::at(home(), &near, "box", "QUERENT_LOG=trace exec \"$@\"");
+    let id = far.id(&far.home.leave_pending(&json!([key()])));
+    let mut terminal = near.shell(&format!("exec \"$0\" inbox {id}"), (100, 24));
+    terminal.armed("as KEY in box:~/project/.env").send(&pasted(VALUE)).sees("24 characters");
+    far.goes_down();
+    terminal.sees("box is offline").send("\r").sees("That has to wait until box is online");
+    assert_eq!(holders(&near), [""; 0]);
+    far.comes_back();
+    terminal.until("the link", |screen| !screen.contains("box is offline")).send("\r");
+    assert_eq!(terminal.ends(), 0);
+    assert_eq!(holders(&near), [""; 0]);
+    is_only_in_dotenv(&far.home, &terminal);
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 use querent_core::secret::{Destination, GivenSecret};
 use querent_core::{Actor, Edit, Millis, SentAnswer};
 use querent_system::events::Waker;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::asker::AskerId;
 use crate::error::Result;
@@ -84,6 +84,16 @@ pub trait Answering: Send {
     /// How long a write waits for another writer. `None` is the usual time.
     fn set_write_timeout(&self, timeout: Option<Duration>) -> Result<()>;
 
+    /// Why the machine that has this interview cannot be reached, if it cannot.
+    fn why_offline(&self, _id: &InterviewId) -> Option<String> {
+        None
+    }
+
+    /// Sentences about other machines that belong with [`Answering::list`], such as that one is offline.
+    fn notices(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether the person has a surface open where they would see this interview.
     fn is_attended(&self, id: &InterviewId) -> bool {
         self.is_present(Role::Inbox) || self.is_present(Role::Viewer(id))
@@ -123,7 +133,7 @@ pub struct Listing<T> {
     pub damaged: Vec<InterviewId>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AddedImage {
     /// What [`Edit::Attach`] takes.
     pub path: String,
@@ -131,7 +141,7 @@ pub struct AddedImage {
     pub remark: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CorrectionDelivery {
     Delivered,
     /// It goes out by itself, as a message or with the asker's next result.
@@ -167,7 +177,7 @@ pub struct Search {
 }
 
 /// Serialised, this is an item of `querent log --json`.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PastDecision {
     pub interview: InterviewId,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -178,7 +188,7 @@ pub struct PastDecision {
     #[serde(flatten)]
     pub sent: SentAnswer,
     /// The answers that it replaced, oldest first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<SentAnswer>,
 }
 

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use querent_core::text;
 use querent_system::{ids, paths};
+use serde::{Deserialize, Serialize};
 
 /// One conversation of one host. Two calls are by the same asker only if all of this is equal.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AskerId {
     /// The agent's product, as the inbox shows it.
     pub host: String,
@@ -15,7 +16,7 @@ pub struct AskerId {
     pub conversation: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AskerKind {
     /// One run of a command, which can never be known again.
     Script,
@@ -28,9 +29,10 @@ pub enum AskerKind {
     Extension,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Asker {
     pub id: AskerId,
+    /// It may be on another machine, so a surface opens only [`crate::Record::local_folder`].
     pub folder: PathBuf,
     /// The root of the folder's repository, or else the folder.
     pub project: String,

@@ -25,6 +25,14 @@ pub enum Error {
     /// The store, or the way to it, has failed. The message quotes no interview.
     #[error("{0}")]
     Unavailable(Box<dyn std::error::Error + Send + Sync>),
+    /// Nothing was sent to it.
+    #[error("{machine} is offline: {why}")]
+    Offline { machine: String, why: String },
+    #[error("{0} did not confirm this, so it may not have arrived. Trying again does no harm.")]
+    Unconfirmed(String),
+    /// Another machine's store would not take an image or a secret. In its own words.
+    #[error("{0}")]
+    RefusedThere(String),
     #[error("There is no file at {}.", text::excerpt(.0))]
     NoFile(String),
     #[error("Cannot read {name}: {cause}.")]
@@ -58,6 +66,9 @@ impl Loggable for Error {
             Self::NotFound(_) => "no such interview".into(),
             Self::Rule(_) => "the rules declined an edit".into(),
             Self::Damaged { id, .. } => format!("interview {id} is damaged"),
+            Self::Offline { .. } => "a remote is offline".into(),
+            Self::Unconfirmed(_) => "a remote did not confirm".into(),
+            Self::RefusedThere(_) => "a remote refused".into(),
             Self::NoFile(_) => "no such file".into(),
             Self::ImageUnreadable { cause, .. } | Self::ImageNotSaved { cause, .. } => {
                 cause.log_text()

@@ -1,7 +1,7 @@
 //! All that a surface uses: the [`Answering`] trait, and the values that go through it.
 //!
-//! The local store implements the trait. It takes and returns plain values, and images as bytes, so
-//! that a link to another machine can implement it too.
+//! The local store implements the trait, and so does a link to another machine. So it takes and
+//! returns plain values, and images as bytes.
 
 mod api;
 mod asker;

@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::ops::Deref;
+use std::path::Path;
 
 use querent_core::{EventNumber, Interview, Millis, Origin, Report, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::asker::Asker;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// As `NAME:ID` for an interview on another machine.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct InterviewId(String);
 
 /// An interview as it was last read.
@@ -27,7 +29,7 @@ pub struct Record {
 }
 
 /// What a list shows of an interview.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub id: InterviewId,
     pub asker: Asker,
@@ -46,12 +48,19 @@ pub struct Summary {
     /// Whether something is entered that has not been sent.
     pub has_input: bool,
     pub origin: Origin,
+    /// Whether its machine cannot be reached, so that this is how it was last seen.
+    pub is_offline: bool,
 }
 
 impl Record {
     /// Whether the asker has read this interview's ending, and every correction since.
     pub fn is_delivered(&self) -> bool {
         !self.interview.is_open() && self.read_through >= self.last_event
+    }
+
+    /// The asker's folder, unless that is on another machine.
+    pub fn local_folder(&self) -> Option<&Path> {
+        self.id.machine().is_none().then_some(&self.asker.folder)
     }
 
     pub fn report(&self) -> Report {
@@ -73,6 +82,7 @@ impl Record {
             is_live: interview.is_live(),
             origin: interview.meta.origin.clone(),
             is_awaited,
+            is_offline: false,
             is_resting: interview.is_open() && !interview.wants_person(),
             has_input: match interview.is_live() {
                 true => interview.open_questions().iter().any(has_draft),
@@ -97,6 +107,20 @@ impl Summary {
 impl InterviewId {
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The name of the remote that has this interview. `None` is this machine.
+    pub fn machine(&self) -> Option<&str> {
+        Some(self.0.split_once(':')?.0)
+    }
+
+    /// The id that its own store knows it by.
+    pub fn unqualified(&self) -> Self {
+        self.0.split_once(':').map_or(self.as_str(), |(_, id)| id).into()
+    }
+
+    pub fn on(&self, machine: &str) -> Self {
+        Self(format!("{machine}:{self}"))
     }
 }
 

@@ -44,6 +44,10 @@ pub struct Session {
     save_warning: Option<String>,
     /// Why the store is one that only this process has.
     private_store_warning: Option<String>,
+    /// Set while the interview's machine cannot be reached.
+    offline_notice: Option<String>,
+    /// Whether a submit or a cancel from here got no reply, so that an ending may be its doing.
+    has_unconfirmed_ending: bool,
     is_store_replaced: bool,
     ended_elsewhere: bool,
     is_forgotten: bool,
@@ -83,6 +87,8 @@ impl Session {
             clock: ClockJumpDetector::start(),
             save_warning: None,
             private_store_warning: None,
+            offline_notice: None,
+            has_unconfirmed_ending: false,
             is_store_replaced: false,
             ended_elsewhere: false,
             is_forgotten: false,
@@ -135,7 +141,7 @@ impl Session {
     }
 
     pub fn ended_elsewhere(&self) -> bool {
-        self.ended_elsewhere
+        self.ended_elsewhere && !self.has_unconfirmed_ending
     }
 
     /// Whether it ended because `forget` deleted it.
@@ -156,12 +162,27 @@ impl Session {
         self.private_store_warning.as_deref().or(self.save_warning.as_deref())
     }
 
+    /// Set for as long as the interview's machine cannot be reached. Drafts are kept meanwhile.
+    pub fn offline_notice(&self) -> Option<&str> {
+        self.offline_notice.as_deref()
+    }
+
     /// Returns once the edit is safe: saved, or for a draft, about to be.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         if edit.is_draft() {
             return Ok(self.defer(edit)?);
         }
+        // A link keeps drafts that come alone, also when it cannot take a decision.
+        if self.id().machine().is_some() {
+            self.save_drafts();
+        }
         match self.save(Some(&edit)) {
+            Err(error @ (Error::Offline { .. } | Error::Unconfirmed(_))) => {
+                self.refresh();
+                self.has_unconfirmed_ending |= matches!(error, Error::Unconfirmed(_))
+                    && matches!(edit, Edit::Submit | Edit::Cancel);
+                Err(error)
+            }
             Err(Error::Rule(why)) => {
                 self.refresh();
                 Err(why.into())
@@ -240,6 +261,8 @@ impl Session {
     }
 
     fn refresh(&mut self) {
+        let why = self.api.why_offline(self.id());
+        self.offline_notice = why.map(|why| format!("{why}. Your drafts are kept."));
         match self.api.refresh(&mut self.saved) {
             Ok(true) => self.show_saved(),
             Ok(false) => {}
@@ -255,6 +278,7 @@ impl Session {
             // The next tick tries again.
             Err(error) => error.log("read an interview again"),
         }
+        self.has_unconfirmed_ending &= self.offline_notice.is_some() || !self.shown.is_open();
     }
 
     fn show_saved(&mut self) {
@@ -277,6 +301,7 @@ impl Session {
                 (self.save_at, self.save_warning) = (None, None);
             }
             Err(Error::Rule(_)) => self.save_at = self.save_at.map(|_| now() + RETRY),
+            Err(Error::Offline { .. } | Error::Unconfirmed(_)) if self.unsaved.is_empty() => {}
             Err(error) => {
                 (self.save_at, self.save_warning) = (Some(now() + RETRY), Some(not_saving(error)));
             }

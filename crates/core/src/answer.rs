@@ -89,7 +89,7 @@ pub struct Decision {
 }
 
 /// Who makes an edit, and on which surface.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub via: Via,
     /// As `user@machine`. Left out, the store fills in the user that it runs as.

@@ -1,6 +1,6 @@
 //! What a surface can do to an interview.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::assist::AssistReply;
 use crate::document::LineRange;
@@ -9,7 +9,7 @@ use crate::{Draft, Stance, TextField, Upload};
 
 /// One change. Each touches a single field of a single question where it can, so that two
 /// surfaces editing at once do not overwrite each other.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "edit", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Edit {
@@ -224,7 +224,7 @@ impl Edit {
     }
 
     /// The question, its version and the field that this types into.
-    fn text_field(&self) -> Option<(&str, u32, TextField)> {
+    pub(crate) fn text_field(&self) -> Option<(&str, u32, TextField)> {
         let (question, question_version, field) = match self {
             Edit::Type { question, question_version, .. } => {
                 (question, question_version, TextField::OwnWords)

@@ -80,7 +80,7 @@ pub struct EventDetails {
 }
 
 /// An event's place in the log. It rises through the whole store, and 0 is before any event.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EventNumber(pub i64);
 
 #[derive(Debug, Clone, PartialEq)]

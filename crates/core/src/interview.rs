@@ -120,7 +120,7 @@ pub struct Analysis {
     pub reply: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum State {
     Open,
     Submitted(Via),

@@ -1,6 +1,6 @@
 //! Which answers count as remembered decisions, and how one shows when its question comes again.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     AnswerReport, AnswerStatus, Choice, Content, Event, Interview, Kind, LoggedEvent, Millis,
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// How a question was last answered in the same project. It is shown, and never chosen.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PreviousAnswer {
     /// The person's local date, as `2026-01-20`.
     pub date: String,
@@ -84,7 +84,7 @@ impl Interview {
 }
 
 /// An answer that was sent, as the event log has it.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SentAnswer {
     pub at: Millis,
     /// Who gave it, as `user@machine`.

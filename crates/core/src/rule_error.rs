@@ -1,11 +1,12 @@
 //! What the rules say when they decline an edit.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use crate::limits;
 
 /// Why an edit was not applied, in words for the person.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum RuleError {
     #[error("These questions were already submitted.")]
     AlreadySubmitted,

@@ -3,7 +3,7 @@
 pub mod alerts;
 pub mod browser;
 pub mod clipboard;
-mod detached;
+pub mod detached;
 pub mod devices;
 mod display;
 pub mod tmux;

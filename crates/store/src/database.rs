@@ -9,6 +9,7 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use querent_system::files;
 
 use crate::error::{Error, Result};
+use crate::file_system::FileSystem;
 
 /// The newest format that this version knows.
 pub const FORMAT: u32 = 2;
@@ -40,6 +41,12 @@ pub enum Durability {
 }
 
 pub fn open(path: &Path) -> Result<Connection> {
+    let journal = match path.parent().map_or(FileSystem::Local, FileSystem::of) {
+        FileSystem::Local => "WAL",
+        // WAL needs shared memory, which two machines on one network folder do not have.
+        FileSystem::Network => "DELETE",
+        FileSystem::WithoutSharedLocks(name) => return Err(Error::UnsafeFileSystem(name)),
+    };
     // The folder may be one that others can enter. SQLite gives its side files this file's mode.
     match files::private_file().write(true).create_new(true).open(path) {
         Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => return Err(error.into()),
@@ -50,8 +57,6 @@ pub fn open(path: &Path) -> Result<Connection> {
     // PlanConfirmation would checkpoint: a write to a store that may be too new, and a wait on every exit.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     check_format(&db)?;
-    // WAL needs shared memory, which two machines on one network folder do not have.
-    let journal = if path.parent().is_some_and(is_on_network) { "DELETE" } else { "WAL" };
     set_journal(&db, journal)?;
     // Each start reads the whole log, so it is kept short.
     db.pragma_update(None, "wal_autocheckpoint", 128)?;
@@ -110,25 +115,4 @@ fn set_journal(db: &Connection, mode: &str) -> Result<()> {
             other => return Ok(other?),
         }
     }
-}
-
-#[cfg(target_os = "linux")]
-fn is_on_network(folder: &Path) -> bool {
-    // From statfs(2): NFS, SMB, CIFS, SMB2, AFS, Ceph, Lustre, and 9P (WSL's Windows drives).
-    const REMOTE: [u32; 8] =
-        [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x5346414f, 0x00c36400, 0x0bd00bd0, 0x01021997];
-    let stats = nix::sys::statfs::statfs(folder);
-    stats.is_ok_and(|stats| REMOTE.contains(&(stats.filesystem_type().0 as u32)))
-}
-
-#[cfg(target_os = "macos")]
-fn is_on_network(folder: &Path) -> bool {
-    const REMOTE: [&str; 4] = ["nfs", "smbfs", "afpfs", "webdav"];
-    nix::sys::statfs::statfs(folder)
-        .is_ok_and(|stats| REMOTE.contains(&stats.filesystem_type_name()))
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn is_on_network(folder: &Path) -> bool {
-    folder.canonicalize().is_ok_and(|path| path.to_string_lossy().starts_with(r"\\?\UNC\"))
 }

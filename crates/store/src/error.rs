@@ -25,6 +25,12 @@ pub enum Error {
          {known}) and was left untouched; upgrade Querent"
     )]
     TooNew { needed: u32, known: u32 },
+    #[error(
+        "its folder is on {0}, where two sides that share it do not see each other's locks and \
+         would corrupt it. Set QUERENT_HOME to a folder on this machine's own disk. To answer a \
+         container's or a VM's questions from outside, use `querent remote add`"
+    )]
+    UnsafeFileSystem(&'static str),
     #[error("cannot use the store at {}: {cause}", path.display())]
     Unusable { path: PathBuf, cause: Box<Error> },
     #[error("{}", explain(.0))]

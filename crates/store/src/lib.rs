@@ -12,6 +12,7 @@ mod decisions;
 mod error;
 mod events;
 mod exports;
+mod file_system;
 mod forget;
 mod health;
 mod migrations;

@@ -98,6 +98,9 @@ pub enum EditError {
     NothingToUndo,
     #[error("This question has no generated options.")]
     NothingGenerated,
+    /// The line that tells of the interview's machine says why.
+    #[error("That has to wait until {0} is online.")]
+    Offline(String),
     /// The store, a file or a model failed. The text is for the person.
     #[error("{0}")]
     Failure(String),

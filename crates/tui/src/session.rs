@@ -1,6 +1,7 @@
 //! An [`InterviewHandle`] on a real session, with assist, the clipboard and opening the form.
 
 use std::cell::OnceCell;
+use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 
 use querent_answering::{Answering, Error, InterviewId, Session, SessionRole, add_image_files};
@@ -100,6 +101,10 @@ impl InterviewHandle for SessionHandle<'_> {
     fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         self.session.edit(edit).map_err(|error| match error {
             Error::Rule(why) => why.into(),
+            error @ Error::Unconfirmed(_) => EditError::Failure(error.to_string()),
+            Error::Offline { machine, .. } => {
+                EditError::Failure(format!("Not sent, because {machine} is offline."))
+            }
             error => EditError::Failure(format!("Not saved, so not taken: {error}.")),
         })
     }
@@ -109,7 +114,7 @@ impl InterviewHandle for SessionHandle<'_> {
         // In an inbox, a relative path starts where the person started it. If that folder is gone,
         // the asker's is used.
         let here = folders::current().ok().filter(|_| session.role() != SessionRole::Asker);
-        let folder = here.as_deref().unwrap_or(&session.record().asker.folder);
+        let folder = here.as_deref().or(session.record().local_folder()).unwrap_or(Path::new(""));
         let files = add_image_files(session.api(), session.id(), paths, folder);
         let (refusal, mut remarks) = (files.refusal(), Vec::new());
         for image in files.added {
@@ -124,22 +129,30 @@ impl InterviewHandle for SessionHandle<'_> {
 
     fn secret_destination(&self, question: &str) -> Result<Destination, EditError> {
         let found = self.session.api().secret_destination(self.session.id(), question);
-        found.map_err(|error| EditError::Failure(error.to_string()))
+        found.map_err(|error| match error {
+            Error::Offline { machine, .. } => EditError::Offline(machine),
+            error => EditError::Failure(error.to_string()),
+        })
     }
 
     fn give_secret(&mut self, given: &GivenSecret<'_>) -> Result<(), EditError> {
         self.session.give_secret(given).map_err(|error| match error {
             Error::Rule(why) => why.into(),
-            error @ Error::SecretNotRecorded { .. } => EditError::Failure(error.to_string()),
+            Error::Offline { machine, .. } => EditError::Offline(machine),
+            error @ (Error::SecretNotRecorded { .. }
+            | Error::Unconfirmed(_)
+            | Error::RefusedThere(_)) => EditError::Failure(error.to_string()),
             error => EditError::Failure(format!("Not saved. {error}")),
         })
     }
 
     fn warning(&self) -> Option<&str> {
-        self.session.warning()
+        self.session.warning().or(self.session.offline_notice())
     }
 
     fn image_size(&self, path: &str) -> Option<(usize, usize)> {
+        // A frame does not wait for an image on another machine.
+        self.session.record().local_folder()?;
         let bytes = self.session.api().image(self.session.id(), path).or_log("measure an image")?;
         imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height))
     }

@@ -17,11 +17,12 @@ pub async fn get(
     Extension(client): Extension<Client>,
     Query(IdQuery { id }): Query<IdQuery>,
 ) -> Json<Appearance> {
+    let about = id.clone();
     let read = move |api: &dyn Answering| {
         let record = id.and_then(|id| api.read(&id).or_log("read an interview's theme"));
         appearance(record.as_ref(), &client)
     };
-    Json(server.with_api(read).await)
+    Json(server.with_api_for(about, read).await)
 }
 
 /// Under an interview's project and call, or with none, under the person's own settings.

@@ -59,7 +59,7 @@ pub async fn start(
         );
         job.map_err(|why| HttpError(StatusCode::CONFLICT, why.to_string()))
     };
-    let job = server.with_api(start).await?;
+    let job = server.with_own_connection(start).await?;
     let lines = futures_util::stream::unfold(Some((job, String::new())), move |state| async move {
         let (job, sent) = state?;
         let JobState { text, outcome } = loop {

@@ -14,6 +14,7 @@ impl From<Error> for HttpError {
             Error::NoFile(_)
             | Error::ImageUnreadable { .. }
             | Error::ImageRefused { .. }
+            | Error::RefusedThere(_)
             | Error::SecretValue(_)
             | Error::EnvFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
             _ => StatusCode::SERVICE_UNAVAILABLE,

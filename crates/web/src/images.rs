@@ -53,7 +53,8 @@ pub async fn attach_paths(
 ) -> Result<Json<EditResult>, HttpError> {
     let attach = move |api: &dyn Answering| {
         let mut record = read_open(api, &id)?;
-        let files = add_image_files(api, &id, &typed, &record.asker.folder);
+        let folder = record.local_folder().map(Into::into).or_else(std::env::home_dir);
+        let files = add_image_files(api, &id, &typed, &folder.unwrap_or_default());
         let attach =
             |it: &AddedImage| Edit::Attach { question: question.clone(), path: it.path.clone() };
         let edits: Vec<Edit> = files.added.iter().map(attach).collect();

@@ -20,14 +20,14 @@ pub async fn view(
     State(server): Shared,
     Path(id): Path<InterviewId>,
 ) -> Result<Json<InterviewView>, HttpError> {
-    let shared = server.clone();
+    let (shared, about) = (server.clone(), Some(id.clone()));
     let read = move |api: &dyn Answering| {
         let record = shared.records.reread(api, &id)?;
         let (content, progress) =
             (InterviewContent::of(&record.interview), InterviewProgress::of(&record, api));
         Ok(Json(InterviewView { content, progress }))
     };
-    server.with_api(read).await
+    server.with_api_for(about, read).await
 }
 
 /// Applies each edit that the rules accept. One stale edit must not cost the others.
@@ -38,14 +38,14 @@ pub async fn edits(
     Json(edits): Json<Vec<Edit>>,
 ) -> Result<Json<EditResult>, HttpError> {
     refuse_other_edits(&edits, &client)?;
-    let shared = server.clone();
+    let (shared, about) = (server.clone(), Some(id.clone()));
     let apply = move |api: &dyn Answering| {
         let mut record = shared.records.get(api, &id)?;
         shared.countdowns.restart_after_jump(api, &mut record);
         apply_each(api, &client, &mut record, &edits, Vec::new())
             .inspect(|_| shared.records.keep(&record))
     };
-    server.with_api(apply).await.inspect(|outcome| note_if_ended(&server, outcome))
+    server.with_api_for(about, apply).await.inspect(|outcome| note_if_ended(&server, outcome))
 }
 
 /// Applies what the form shows and submits it, all or nothing, naming every problem. In a live
@@ -57,6 +57,7 @@ pub async fn submit(
     Json(mut edits): Json<Vec<Edit>>,
 ) -> Result<Json<EditResult>, HttpError> {
     refuse_other_edits(&edits, &client)?;
+    let about = Some(id.clone());
     let submit = move |api: &dyn Answering| {
         let mut record = api.read(&id)?;
         edits.extend((!record.interview.is_live()).then_some(Edit::Submit));
@@ -72,7 +73,7 @@ pub async fn submit(
             remarks: Vec::new(),
         }))
     };
-    server.with_api(submit).await.inspect(|outcome| note_if_ended(&server, outcome))
+    server.with_api_for(about, submit).await.inspect(|outcome| note_if_ended(&server, outcome))
 }
 
 /// Replies with the id of the interview in which this one is changed.
@@ -80,7 +81,9 @@ pub async fn start_correction(
     State(server): Shared,
     Path(id): Path<InterviewId>,
 ) -> Result<Json<InterviewId>, HttpError> {
-    server.with_api(move |api| Ok(Json(open_again(api, &id, Via::Browser, now())?.id))).await
+    server
+        .with_own_connection(move |api| Ok(Json(open_again(api, &id, Via::Browser, now())?.id)))
+        .await
 }
 
 fn note_if_ended(server: &Arc<Server>, EditResult { progress, .. }: &EditResult) {

@@ -67,5 +67,5 @@ pub async fn give(
         let progress = InterviewProgress::of(&record, api);
         Ok(Json(EditResult { progress, problems: Vec::new(), remarks: Vec::new() }))
     };
-    server.with_api(give).await
+    server.with_own_connection(give).await
 }

@@ -33,7 +33,7 @@ pub struct Config {
 /// The server says when a copy of an interview is wanted. What is written is up to its caller.
 pub struct SnapshotHooks {
     /// Writes a snapshot and gives its path.
-    pub save: fn(&Record) -> anyhow::Result<PathBuf>,
+    pub save: fn(&dyn Answering, &Record) -> anyhow::Result<PathBuf>,
     /// A page has ended an interview. This may be called more than once.
     pub ended: fn(&Record),
     /// The last page that showed an open interview has gone.
@@ -87,6 +87,21 @@ impl Server {
         tokio::task::spawn_blocking(run).await.expect("the work does not panic")
     }
 
+    /// For work on one interview. Another machine may be slow to reply, and must hold up no other page.
+    pub async fn with_api_for<T: Send + 'static>(
+        self: &Arc<Self>,
+        id: Option<InterviewId>,
+        work: impl FnOnce(&dyn Answering) -> T + Send + 'static,
+    ) -> T {
+        if id.is_some_and(|id| id.machine().is_some())
+            && let Ok(api) = self.with_api(|api| api.connect()).await
+        {
+            let run = move || work(&*api);
+            return tokio::task::spawn_blocking(run).await.expect("the work does not panic");
+        }
+        self.with_api(work).await
+    }
+
     /// For slow work, such as scaling an image, which must not hold up other pages' drafts.
     pub async fn with_own_connection<T: Send + 'static>(
         self: &Arc<Self>,
@@ -97,7 +112,8 @@ impl Server {
     }
 }
 
-/// The settings as they stand now, in the project that asked. The asker has reported their problems.
+/// The settings as they stand now, in the project that asked if that is on this machine. The asker has
+/// reported their problems.
 pub fn settings_for(record: Option<&Record>) -> Settings {
-    querent_config::load(record.map(|record| record.asker.folder.as_path())).0
+    querent_config::load(record.and_then(Record::local_folder)).0
 }

@@ -27,7 +27,7 @@ pub async fn save(
     let save = move |api: &dyn Answering| {
         let mut record = api.read(&id)?;
         record.interview = record.interview.as_shown();
-        let page = write(&record)
+        let page = write(api, &record)
             .map_err(|why| HttpError(StatusCode::INSUFFICIENT_STORAGE, format!("{why:#}")))?;
         Ok(Json(page.to_string_lossy().into_owned()))
     };
@@ -75,6 +75,10 @@ async fn run_hook(
     hook: fn(&Record),
     is_due: fn(&Record) -> bool,
 ) {
+    // Another machine keeps its own copies.
+    if id.machine().is_some() {
+        return;
+    }
     let read = server.with_api(move |api| api.read(&id)).await;
     if let Some(record) = read.or_log("read an interview to save it").filter(is_due) {
         tokio::task::spawn_blocking(move || hook(&record));

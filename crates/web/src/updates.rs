@@ -30,6 +30,8 @@ struct UpdateStream {
     shown: Option<Record>,
     inbox: Vec<Summary>,
     damaged: Vec<String>,
+    notices: Vec<String>,
+    is_unreachable: bool,
     has_model: bool,
     listed_at: Instant,
     rest: Duration,
@@ -57,6 +59,8 @@ pub async fn stream(
         shown: None,
         inbox: Vec::new(),
         damaged: Vec::new(),
+        notices: Vec::new(),
+        is_unreachable: false,
         has_model: false,
         listed_at: Instant::now(),
         rest: Duration::ZERO,
@@ -68,7 +72,9 @@ pub async fn stream(
             async move {
                 // Woken or timed out, it is time for an update.
                 let _ = tokio::time::timeout(stream.poll_interval, changes.changed()).await;
-                let (update, stream) = server.with_api(move |api| (stream.next(api), stream)).await;
+                let (id, next) =
+                    (stream.id.clone(), move |api: &dyn Answering| (stream.next(api), stream));
+                let (update, stream) = server.with_api_for(id, next).await;
                 let update = update.or_log("update a page")?;
                 let line = serde_json::to_string(&update).expect("an update is plain data") + "\n";
                 Some((Ok::<_, Infallible>(line), (changes, stream)))
@@ -87,6 +93,7 @@ impl UpdateStream {
                 self.inbox = pending.items.into_iter().map(Summary::of).collect();
                 self.inbox.sort_by_key(Summary::rank);
                 self.damaged = pending.damaged.iter().map(ToString::to_string).collect();
+                self.notices = api.notices();
                 self.has_model = self.shown.as_ref().is_some_and(|record| {
                     querent_assist::is_offered(&settings_for(Some(record)).assist, api, &record.id)
                 });
@@ -97,7 +104,17 @@ impl UpdateStream {
         let progress = self.shown.as_ref().map(|record| InterviewProgress::of(record, api));
         let (build, inbox) = (self.server.config.build.clone(), self.inbox.clone());
         let (damaged, has_model) = (self.damaged.clone(), self.has_model);
-        Ok(Update { build, now: now(), inbox, damaged, progress, has_model })
+        let (notices, is_unreachable) = (self.notices.clone(), self.is_unreachable);
+        Ok(Update {
+            build,
+            now: now(),
+            inbox,
+            damaged,
+            notices,
+            is_unreachable,
+            progress,
+            has_model,
+        })
     }
 
     /// Reads the interview on show again, and says how old the inbox may be.
@@ -110,7 +127,10 @@ impl UpdateStream {
             }
             read => read,
         };
+        self.is_unreachable = id.machine().is_some()
+            && matches!(read, Err(Error::Offline { .. } | Error::Unavailable(_)));
         let mut now = match read {
+            _ if self.is_unreachable => None,
             Err(Error::NotFound(_) | Error::Damaged { .. }) => None,
             read => Some(read?),
         };

@@ -25,6 +25,10 @@ pub struct Update {
     pub inbox: Vec<Summary>,
     /// The ids of pending interviews that cannot be read.
     pub damaged: Vec<String>,
+    /// Sentences about other machines, such as that one is offline.
+    pub notices: Vec<String>,
+    /// Whether the interview that the page asked for is on a machine that cannot tell of it now.
+    pub is_unreachable: bool,
     /// The interview that the page is showing.
     pub progress: Option<InterviewProgress>,
     /// Whether there is a model to ask about it.
@@ -48,6 +52,8 @@ pub struct Summary {
     created_at: Millis,
     /// Whether its asker is still there.
     awaited: bool,
+    /// Whether its machine cannot be reached.
+    offline: bool,
     /// Whether it is live, with nothing for the person to do just now.
     resting: bool,
     /// Whether a page with nothing else to show may switch to it by itself.
@@ -150,6 +156,7 @@ impl Summary {
             timeout,
             is_awaited,
             is_resting,
+            is_offline,
             origin,
             ..
         } = summary;
@@ -165,8 +172,10 @@ impl Summary {
             questions,
             created_at,
             awaited: is_awaited,
+            offline: is_offline,
             resting: is_resting,
-            opens_unasked: InboxRank::new(is_awaited, is_resting) != InboxRank::Dormant,
+            opens_unasked: InboxRank::new(is_awaited, is_resting) != InboxRank::Dormant
+                && !is_offline,
             timeout,
             root: asker.project,
         }

@@ -2,6 +2,7 @@ mod home;
 mod model;
 mod pi;
 mod pty;
+mod remote;
 
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ pub use home::{BINARY, Home, Output};
 pub use model::{Model, Turn};
 pub use pi::Pi;
 pub use pty::{ARMING, Pty};
+pub use remote::Remote;
 use serde_json::{Value, json};
 
 pub const DOWN: &str = "\x1b[B";

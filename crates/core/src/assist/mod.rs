@@ -24,14 +24,14 @@ pub enum Task {
 }
 
 /// A reply that has been read, as a change to its question.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AssistReply {
     /// The version of the question that the model was shown.
     question_version: u32,
     change: ReplyChange,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 enum ReplyChange {
     More(Vec<Choice>),
     /// The options keep their positions, so that selections and notes still mean the same.

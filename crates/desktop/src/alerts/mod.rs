@@ -17,10 +17,10 @@ use serde_json::json;
 pub use self::notification::notify_by_terminal;
 use self::process::AlertProcess;
 pub use self::process::run as run_alert_process;
-use querent_config::Settings;
+use querent_config::{Alerts, Settings};
 
 pub struct Alert {
-    _terminal: terminal::TerminalAlert,
+    _terminal: Option<terminal::TerminalAlert>,
     _process: Option<AlertProcess>,
 }
 
@@ -30,9 +30,16 @@ impl Alert {
         let (label, alerts) = (label(&record.interview), &settings.alerts);
         let payload = || arguments.map_or_else(|| as_call(&record.interview), String::from);
         Self {
-            _terminal: terminal::TerminalAlert::show(&label, alerts),
+            _terminal: Some(terminal::TerminalAlert::show(&label, alerts)),
             _process: AlertProcess::start(record, label, payload, alerts),
         }
+    }
+
+    /// For an interview of another machine. The inbox sees to its own bell and title.
+    pub fn from_inbox(record: &Record, alerts: &Alerts) -> Self {
+        let (interview, alerts) = (&record.interview, &Alerts { herdr: false, ..alerts.clone() });
+        let process = AlertProcess::start(record, label(interview), || as_call(interview), alerts);
+        Self { _terminal: None, _process: process }
     }
 }
 

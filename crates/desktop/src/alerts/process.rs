@@ -55,10 +55,12 @@ impl AlertProcess {
         if !alerts.notify && !alerts.speak && alerts.command.is_none() && pane.is_none() {
             return None;
         }
+        let folder = record.local_folder().map(Into::into).or_else(std::env::home_dir);
+        let machine = record.id.machine().map(|name| format!(" on {name}"));
         let config = AlertConfig {
             id: record.id.clone(),
-            folder: record.asker.folder.clone().into(),
-            project_name: record.asker.project_name.clone(),
+            folder: folder.unwrap_or_else(std::env::temp_dir).into(),
+            project_name: record.asker.project_name.clone() + &machine.unwrap_or_default(),
             label,
             decided: decided(&record.interview),
             notify_after: alerts.notify.then(|| Duration::from_secs(alerts.notify_delay.into())),
@@ -151,6 +153,8 @@ impl AlertConfig {
 
     /// Someone who has begun to answer needs no notification.
     fn has_answer(&self, api: Option<&dyn Answering>) -> bool {
+        // For another machine's, the inbox ends the alert then.
+        let api = api.filter(|_| self.id.machine().is_none());
         let record = api.and_then(|api| api.read(&self.id).or_log("read an interview"));
         record.is_some_and(|it| !it.interview.is_open() || decided(&it.interview) > self.decided)
     }

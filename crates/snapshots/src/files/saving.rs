@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::origin::Origin;
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, ZonedDateTime};
-use querent_answering::Record;
+use querent_answering::{Answering, Error, Record};
 use querent_core::{image, limits};
 use querent_store::{Export, Store};
 use querent_system::{OrLog, files, paths};
@@ -18,11 +18,12 @@ use super::names;
 pub const PAGE: &str = "index.html";
 const IMAGES: &str = "images";
 
-/// Writes a new snapshot, which is the person's to keep, and returns the path of its page.
-pub fn save(record: &Record, parent: &Path) -> Result<PathBuf> {
+/// Writes a new snapshot, which is the person's to keep, and returns the path of its page. Images
+/// come through `api`, since they may be on another machine.
+pub fn save(api: &dyn Answering, record: &Record, parent: &Path) -> Result<PathBuf> {
     let now = ZonedDateTime::now();
     let folder = claim(record, parent, &now).with_context(|| cannot_save(parent))?;
-    fill(&folder, record, &now).with_context(|| cannot_save(parent))?;
+    fill(api, &folder, record, &now).with_context(|| cannot_save(parent))?;
     Ok(folder.join(PAGE))
 }
 
@@ -34,7 +35,7 @@ pub fn save_once(store: &Store, record: &Record, parent: &Path) -> Result<()> {
     let now = ZonedDateTime::now();
     let folder = claim(record, parent, &now).with_context(|| cannot_save(parent))?;
     // Registered only once it is whole, so that a failure leaves the next attempt free.
-    fill(&folder, record, &now).with_context(|| cannot_save(parent))?;
+    fill(store, &folder, record, &now).with_context(|| cannot_save(parent))?;
     let placed = store.place_export(&record.id, Export::Snapshot, &folder);
     if !placed.as_ref().is_ok_and(|placed| *placed == folder) {
         fs::remove_dir_all(&folder)?;
@@ -63,8 +64,13 @@ fn claim(record: &Record, parent: &Path, now: &ZonedDateTime) -> io::Result<Path
 }
 
 /// Fills a folder that was just claimed, or removes it again.
-fn fill(folder: &Path, record: &Record, now: &ZonedDateTime) -> io::Result<()> {
-    let written = copy_images(folder, record).and_then(|images| {
+fn fill(
+    api: &dyn Answering,
+    folder: &Path,
+    record: &Record,
+    now: &ZonedDateTime,
+) -> io::Result<()> {
+    let written = copy_images(api, folder, record).and_then(|images| {
         let origin = Origin { images, ..Origin::of(record, now.timestamp().as_millisecond()) };
         files::write_atomically(
             &folder.join(PAGE),
@@ -78,15 +84,23 @@ fn fill(folder: &Path, record: &Record, now: &ZonedDateTime) -> io::Result<()> {
 }
 
 /// Copies each file that is an image. The page names any other as not included.
-fn copy_images(folder: &Path, record: &Record) -> io::Result<HashMap<String, String>> {
+fn copy_images(
+    api: &dyn Answering,
+    folder: &Path,
+    record: &Record,
+) -> io::Result<HashMap<String, String>> {
     let images = folder.join(IMAGES);
     files::private_folder().create(&images)?;
     let (mut copies, mut taken) = (HashMap::new(), HashSet::new());
     for written in querent_core::image_paths(&record.interview) {
-        let Some(path) = paths::find(&written, &record.asker.folder) else { continue };
-        let bytes = files::read_up_to(&path, limits::UPLOAD_BYTES)
-            .or_log("read an image")
-            .unwrap_or_default();
+        let bytes = match api.image(&record.id, &written) {
+            Err(why @ (Error::Offline { .. } | Error::Unavailable(_))) => {
+                return Err(io::Error::other(why));
+            }
+            Err(Error::NoFile(_)) => continue,
+            read => read.or_log("read an image").unwrap_or_default(),
+        };
+        let path = PathBuf::from(&*paths::from_link(&written));
         let format = image::kind_of(&bytes).filter(|_| bytes.len() <= limits::UPLOAD_BYTES);
         let Some(image::ImageKind { extension, .. }) = format else { continue };
         let stem = names::safe(&path.file_stem().unwrap_or_default().to_string_lossy(), "image");

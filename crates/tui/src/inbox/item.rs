@@ -16,12 +16,15 @@ pub struct Item {
     pub id: String,
     pub title: String,
     pub agent: String,
+    /// Empty for this machine.
+    pub machine: String,
     pub project: String,
     /// Empty outside a repository.
     pub branch: String,
     pub asked_at: Millis,
     /// Whether the asker is there to take the answers now.
     pub is_awaited: bool,
+    pub is_offline: bool,
     pub has_input: bool,
     /// A live interview between questions.
     pub is_resting: bool,
@@ -43,10 +46,12 @@ impl Item {
                 .take(TITLE_LENGTH)
                 .collect(),
             agent: line(&asker.id.host),
+            machine: summary.id.machine().unwrap_or_default().to_owned(),
             project: asker.project_name.clone(),
             branch: line(asker.branch.as_deref().unwrap_or_default()),
             asked_at: if has_ended { summary.active_at } else { summary.created_at },
             is_awaited: summary.is_awaited,
+            is_offline: summary.is_offline,
             has_input: summary.has_input && !is_sent,
             is_sent,
             origin: summary.origin.clone().into(),
@@ -63,6 +68,7 @@ impl Item {
     pub(super) fn idle_reason(&self) -> Option<&'static str> {
         match self.rank() {
             _ if self.ending.is_some() => self.ending,
+            _ if self.is_offline => Some("offline"),
             InboxRank::Awaited => None,
             InboxRank::Resting => Some("up to date"),
             InboxRank::Unattended | InboxRank::Dormant => Some("not waiting"),

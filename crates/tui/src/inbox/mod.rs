@@ -278,7 +278,7 @@ impl Inbox {
     /// The one interview that outranks all others, unless the person has already seen it or is
     /// using the list.
     fn top_item(&self) -> Option<&Item> {
-        let top_item = self.items.first().filter(|first| !first.is_resting)?;
+        let top_item = self.items.first().filter(|first| !first.is_resting && !first.is_offline)?;
         if self.items.get(1).is_some_and(|second| second.rank() == top_item.rank()) {
             return None;
         }

@@ -104,7 +104,8 @@ pub fn introduce(item: &Item, now: Millis) -> String {
 }
 
 fn describe(item: &Item, now: Millis) -> String {
-    let Item { title, agent, project, branch, .. } = item;
+    let Item { title, agent, machine, project, branch, .. } = item;
+    let machine = if machine.is_empty() { String::new() } else { format!(" at {machine}") };
     let branch = if branch.is_empty() { String::new() } else { format!(" on {branch}") };
     let age = match item.age(now) {
         None => "just now".to_owned(),
@@ -114,5 +115,5 @@ fn describe(item: &Item, now: Millis) -> String {
     let started = if item.has_input { ", started" } else { "" };
     let idle_reason =
         item.idle_reason().map(|idle_reason| format!(", {idle_reason}")).unwrap_or_default();
-    format!("{title} ({agent} in {project}{branch}, {age}{started}{idle_reason})")
+    format!("{title} ({agent}{machine} in {project}{branch}, {age}{started}{idle_reason})")
 }

@@ -16,7 +16,7 @@ const NEW: &str = "new";
 
 /// The widths of a table's columns.
 struct Columns {
-    asker: [usize; 3],
+    asker: [usize; 4],
     title: usize,
 }
 
@@ -24,7 +24,8 @@ impl Columns {
     /// As wide as their contents, so that a wide screen does not pull a row apart.
     fn fitting(items: &[&Item], cells: usize) -> Self {
         let widest = |of: &dyn Fn(&Item) -> usize| items.iter().map(|it| of(it)).max().unwrap_or(0);
-        let asker = [0, 1, 2].map(|at| widest(&|it| width(asker(it)[at])).min(cells / 7));
+        let most = cells / if items.iter().all(|it| it.machine.is_empty()) { 7 } else { 9 };
+        let asker = [0, 1, 2, 3].map(|at| widest(&|it| width(asker(it)[at])).min(most));
         let taken: usize = asker.iter().filter(|it| **it > 0).map(|it| it + GAP.len()).sum();
         let state = widest(&|it| it.idle_reason().unwrap_or(NEW).len());
         let room = cells - taken - width(" ❯ ") - AGE_CELLS - GAP.len() - state - 2;
@@ -37,7 +38,10 @@ impl Inbox {
     pub fn draw(&mut self, size: Size, now: Millis) -> Vec<Line> {
         let inner = size.width.saturating_sub(2);
         let indented = |line: Line| Line::blank(1).join(line);
-        let mut footer = self.notice().map_or(Vec::new(), |notice| notice.wrap(inner));
+        let mut footer = self.notice().map_or(Vec::new(), |notice| {
+            let lines = notice.lines().map(|line| Line::new(line, Tone::Warning));
+            lines.flat_map(|line| line.wrap(inner)).collect()
+        });
         footer.truncate(size.height / 3);
         footer.push(self.hints(inner));
 
@@ -141,7 +145,8 @@ impl Inbox {
     fn card(&self, item: &Item, cells: usize, now: Millis) -> [Line; 2] {
         let ending =
             |start: Line, end: Line| start.fit(cells.saturating_sub(end.width() + 1)).join(end);
-        let asker = Line::new(format!("   {}", asker(item).join(GAP).trim_end()), Tone::Muted);
+        let parts: Vec<&str> = asker(item).into_iter().filter(|part| !part.is_empty()).collect();
+        let asker = Line::new(format!("   {}", parts.join(GAP)), Tone::Muted);
         [ending(self.heading(item), age(item, now)), ending(asker, self.state(item))]
     }
 
@@ -164,14 +169,13 @@ impl Inbox {
         }
     }
 
-    fn notice(&self) -> Option<Line> {
+    fn notice(&self) -> Option<String> {
         let dismissing = self.current().filter(|item| Some(&item.id) == self.dismissing.as_ref());
         let question = dismissing.map(|item| match item.is_awaited {
             true => format!("Dismiss this? {} is waiting, and will get no answers.", item.agent),
             false => "Dismiss this? What you entered is kept.".to_owned(),
         });
-        let notice = question.or(self.notice.clone()).or(self.stray_text_line());
-        Some(Line::new(notice.or(self.footnote.clone())?, Tone::Warning))
+        question.or(self.notice.clone()).or(self.stray_text_line()).or(self.footnote.clone())
     }
 
     fn hints(&self, cells: usize) -> Line {
@@ -207,8 +211,8 @@ impl Inbox {
     }
 }
 
-fn asker(item: &Item) -> [&str; 3] {
-    [&item.agent, &item.project, &item.branch]
+fn asker(item: &Item) -> [&str; 4] {
+    [&item.agent, &item.machine, &item.project, &item.branch]
 }
 
 /// A path that is too wide loses its start, since sibling folders and branches differ at the end.

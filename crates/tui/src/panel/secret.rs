@@ -82,6 +82,7 @@ impl Panel {
             }
         }
         if let Some(entry) = self.entry(handle.interview()).filter(|_| self.takes_secret()) {
+            self.secret.destination.take_if(|found| matches!(found, Err(EditError::Offline(_))));
             let look_up = || handle.secret_destination(&entry.question.id);
             self.secret.destination.get_or_insert_with(look_up);
         }

@@ -39,7 +39,9 @@ impl InboxAlerts {
         let Alerts { notify: true, notify_delay, notify_code, .. } = self.settings else { return };
         self.due.retain(|(id, _)| arrivals.iter().all(|item| item.id != *id));
         let due_at = now + Millis::from(notify_delay) * 1000;
-        self.due.extend(arrivals.iter().map(|item| (item.id.clone(), due_at)));
+        // Another machine's get a whole alert, with its notification.
+        let local = arrivals.iter().filter(|item| item.machine.is_empty());
+        self.due.extend(local.map(|item| (item.id.clone(), due_at)));
         for (id, _) in self.due.extract_if(.., |(_, at)| *at <= now) {
             if let Some(item) = inbox.waiting().find(|item| item.id == id && !item.has_input) {
                 let (project, label) = (item.project.clone(), alerts::shortened(&item.title));

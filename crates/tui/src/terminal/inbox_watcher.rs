@@ -6,14 +6,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
-use querent_answering::{
-    Answering, Error, Listing, Result, Role, SAFETY_POLL, Subscription, Summary,
-};
+use querent_answering::{Answering, Error, Result, Role, SAFETY_POLL, Subscription, Summary};
 use querent_config::Settings;
 use querent_system::events::Events;
 use querent_system::now;
 
 use super::inbox_alerts::InboxAlerts;
+use super::remote_alerts::RemoteAlerts;
 use crate::inbox::{Inbox, Item};
 
 /// The least time between readings, since every saved draft of every interview asks for one.
@@ -25,9 +24,15 @@ pub struct InboxWatcher {
     pub rings_bell: bool,
     alerts: InboxAlerts,
     /// Each with the moment at which it was begun.
-    listings: Receiver<(Instant, Result<Listing<Summary>>)>,
+    listings: Receiver<(Instant, Result<Listed>)>,
     list_again: SyncSender<()>,
     stale_before: Instant,
+}
+
+struct Listed {
+    summaries: Vec<Summary>,
+    /// What is missing from them, and why.
+    footnote: Option<String>,
 }
 
 /// The listing thread's connection.
@@ -42,16 +47,24 @@ impl InboxWatcher {
         let (list_again, asked) = sync_channel(1);
         let mut connection = Connection::watching(api, list_again.clone());
         let stale_before = Instant::now();
-        let first = connection.api.list()?;
-        let mut inbox =
-            Inbox::new(first.items.iter().map(Item::of).collect(), settings.keys.clone(), now());
-        inbox.footnote = first.damage_note();
+        let mut remote_alerts = RemoteAlerts::new(&settings.alerts, now());
+        let first = connection.list(&list_again)?;
+        let mut inbox = Inbox::new(
+            first.summaries.iter().map(Item::of).collect(),
+            settings.keys.clone(),
+            now(),
+        );
+        inbox.footnote = first.footnote;
         let ((sender, listings), wake, ask) = (channel(), events.waker(), list_again.clone());
         std::thread::spawn(move || {
             loop {
                 // Asked or timed out, it is time to list again.
                 let _ = asked.recv_timeout(SAFETY_POLL);
-                if sender.send((Instant::now(), connection.list(&ask))).is_err() {
+                let (begun, listed) = (Instant::now(), connection.list(&ask));
+                if let Ok(listed) = &listed {
+                    remote_alerts.update(&listed.summaries, &*connection.api);
+                }
+                if sender.send((begun, listed)).is_err() {
                     return;
                 }
                 wake();
@@ -76,8 +89,8 @@ impl InboxWatcher {
     fn take_listing(&mut self) -> Vec<Item> {
         match self.listings.try_iter().last().filter(|(begun, _)| *begun >= self.stale_before) {
             Some((_, Ok(listing))) => {
-                self.inbox.footnote = listing.damage_note();
-                return self.inbox.update(listing.items.iter().map(Item::of).collect());
+                self.inbox.footnote = listing.footnote;
+                return self.inbox.update(listing.summaries.iter().map(Item::of).collect());
             }
             Some((_, Err(error))) => self.inbox.tell(format!("The list may be behind: {error}.")),
             None => {}
@@ -99,14 +112,18 @@ impl Connection {
     }
 
     /// Moves to the new store if the old one has been deleted or replaced.
-    fn list(&mut self, list_again: &SyncSender<()>) -> Result<Listing<Summary>> {
-        match self.api.list() {
+    fn list(&mut self, list_again: &SyncSender<()>) -> Result<Listed> {
+        let listing = match self.api.list() {
             Err(Error::StoreReplaced) => {
                 *self = Self::watching(self.api.connect()?, list_again.clone());
                 self.api.list()
             }
             listing => listing,
-        }
+        }?;
+        let notes: Vec<String> =
+            listing.damage_note().into_iter().chain(self.api.notices()).collect();
+        let footnote = (!notes.is_empty()).then(|| notes.join("\n"));
+        Ok(Listed { summaries: listing.items, footnote })
     }
 }
 

@@ -12,6 +12,7 @@ mod line_terminal;
 mod lines;
 mod panel;
 mod plain;
+mod remote_alerts;
 mod screen;
 mod surface;
 

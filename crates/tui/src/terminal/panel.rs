@@ -28,6 +28,10 @@ use querent_system::now;
 const SIGHUP: i32 = 1;
 /// How long a tapped key is down.
 const KEY_DOWN: Millis = 150;
+/// A key that takes longer has waited for another machine.
+const SLOW: Millis = 50;
+/// How long keys that are already in the terminal take to reach this thread.
+const TYPED_AHEAD: Millis = 20;
 const NOT_SAVED: &str = "Your draft is not saved. Leave again to have it printed instead.";
 
 pub struct PanelSurface {
@@ -92,6 +96,18 @@ impl PanelSurface {
                 }
             }
             _ => {}
+        }
+        Ok(true)
+    }
+
+    /// Reads what was pressed during a wait, before the next frame is drawn. Afterwards it would count
+    /// as meant for a question that the person had not seen.
+    fn read_typed_ahead(&mut self, events: &Events) -> Result<bool> {
+        let deadline = now() + TYPED_AHEAD;
+        while now() < deadline {
+            if !self.read(events, deadline)? {
+                return Ok(false);
+            }
         }
         Ok(true)
     }
@@ -261,7 +277,12 @@ impl PanelSurface {
                     }
                     return Ok(ExitReason::Left);
                 }
-                match panel.handle(&input, handle, at) {
+                let (started, effect) = (now(), panel.handle(&input, handle, at));
+                let has_waited = handle.session.id().machine().is_some() && now() - started > SLOW;
+                if has_waited && effect.is_none() && !self.read_typed_ahead(events)? {
+                    return Ok(ExitReason::Interrupted);
+                }
+                match effect {
                     Some(Effect::Hide) => {
                         let leaves = inbox.is_some_and(|inbox| inbox.is_way_out(&input));
                         if leaves {

@@ -180,6 +180,7 @@ impl PlainSurface {
         let mut arrivals = Vec::new();
         let (mut warned, mut is_new_prompt) = (false, true);
         let shows_origin = handle.session.role() != SessionRole::Asker;
+        let mut was_offline = false;
         let mut told_origin = Origin::default();
         while handle.session.is_open()
             && self.list_command.is_none()
@@ -188,6 +189,10 @@ impl PlainSurface {
             if let Some(warning) = handle.session.warning().filter(|_| !warned) {
                 console::warn(warning);
                 warned = true;
+            }
+            let offline = handle.session.offline_notice();
+            if offline.is_some() != std::mem::replace(&mut was_offline, offline.is_some()) {
+                self.lines.tell(offline.unwrap_or("The machine that asked is online again."));
             }
             if !prompts.is_continued() {
                 self.announce(std::mem::take(&mut arrivals))?;
@@ -270,7 +275,7 @@ impl Surface for PlainSurface {
 
     fn choose(&mut self, watcher: &mut InboxWatcher, events: &Events) -> Result<InboxAction> {
         self.is_inbox = true;
-        let mut is_listed = false;
+        let (mut is_listed, mut told_footnote) = (false, None);
         loop {
             if let Some(line) = self.list_command.take() {
                 match self.numbers.read_command(&line, &mut watcher.inbox, now()) {
@@ -290,12 +295,18 @@ impl Surface for PlainSurface {
                 if self.list_command.is_none() {
                     let list = self.numbers.list(&watcher.inbox, now());
                     self.lines.prompt(&(text::clean(&list) + "\n"))?;
-                    is_listed = true;
+                    (is_listed, told_footnote) = (true, watcher.inbox.footnote.clone());
                 }
                 // The wait may have used up a wake.
                 continue;
             }
             self.announce(arrivals)?;
+            if told_footnote != watcher.inbox.footnote {
+                told_footnote.clone_from(&watcher.inbox.footnote);
+                told_footnote
+                    .iter()
+                    .try_for_each(|note| self.lines.print(&(text::clean(note) + "\n")))?;
+            }
             match self.lines.next(events, watcher.inbox.next_change(now()))? {
                 Some(Entered::Interrupt) => return Ok(InboxAction::Leave),
                 Some(Entered::Line(line)) => self.list_command = Some(line),

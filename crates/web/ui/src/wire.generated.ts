@@ -15,6 +15,14 @@ inbox: Array<Summary>,
  */
 damaged: Array<string>, 
 /**
+ * Sentences about other machines, such as that one is offline.
+ */
+notices: Array<string>, 
+/**
+ * Whether the interview that the page asked for is on a machine that cannot tell of it now.
+ */
+isUnreachable: boolean, 
+/**
  * The interview that the page is showing.
  */
 progress: InterviewProgress | null, 
@@ -32,6 +40,10 @@ window: string | null, questions: number, createdAt: number,
  * Whether its asker is still there.
  */
 awaited: boolean, 
+/**
+ * Whether its machine cannot be reached.
+ */
+offline: boolean, 
 /**
  * Whether it is live, with nothing for the person to do just now.
  */

@@ -18,6 +18,7 @@ import {
   damaged,
   endingOf,
   isInHistory,
+  notices,
   shownInterview,
   switchTo,
   toast,
@@ -61,6 +62,11 @@ export function App(): VNode {
         {appearance.value?.problems.map((problem) => (
           <p key={problem} class="banner">
             {problem}
+          </p>
+        ))}
+        {notices.value.map((notice) => (
+          <p key={notice} class="banner" role="status">
+            <span>{withCommands(notice)}</span>
           </p>
         ))}
         <Damaged ids={damaged.value} />

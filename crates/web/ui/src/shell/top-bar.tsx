@@ -98,10 +98,10 @@ function Switcher({ others }: { others: Summary[] }): VNode | null {
                     .filter(Boolean)
                     .join(" · ")}
                   {summary.resting && " · nothing open"}
-                  {!summary.awaited && <em> · not waiting</em>}
+                  {!summary.awaited && <em> · {summary.offline ? "offline" : "not waiting"}</em>}
                 </small>
               </button>
-              {!summary.awaited && (
+              {!summary.awaited && !summary.offline && (
                 <button type="button" class="quiet" onClick={() => dismiss(summary)}>
                   Dismiss
                 </button>

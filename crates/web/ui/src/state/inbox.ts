@@ -33,6 +33,8 @@ export const updateCount = signal(0);
 export const pending = signal<Summary[]>([]);
 /** The ids of pending interviews that cannot be read. */
 export const damaged = signal<string[]>([]);
+/** What there is to know of other machines, such as that one is offline. */
+export const notices = signal<string[]>([]);
 /** Those that have something for the person to do. */
 export const waiting = computed(() => pending.value.filter(({ resting }) => !resting));
 export const isInHistory = signal(false);
@@ -187,10 +189,10 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     shownInterview.value = new InterviewState(view);
     if (progress.status === "pending") shownInterview.value.edit({ edit: "touch" });
-  } else if (!progress) {
+  } else if (!progress && !(update.isUnreachable && shownInterview.value?.id === shownId)) {
     if (!build) await loadAppearance(undefined);
     if (signal.aborted) return;
-    if (shownId && !update.damaged.includes(shownId)) {
+    if (shownId && !update.damaged.includes(shownId) && !update.isUnreachable) {
       toast.value = { text: `There is no interview ${shownId}.` };
       void deleteLocalData(shownId);
     }
@@ -206,6 +208,7 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   updateCount.value++;
   if (!isEqual(pending.value, inbox)) pending.value = inbox;
   if (!isEqual(damaged.value, update.damaged)) damaged.value = update.damaged;
+  if (!isEqual(notices.value, update.notices)) notices.value = update.notices;
   if (shownInterview.value) shownInterview.value.assist.hasModel.value = update.hasModel;
   if (progress) await shownInterview.value?.receive(progress);
   if (signal.aborted) return;
@@ -213,8 +216,9 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
 
   const arrived = known && waiting.value.find(({ id }) => id !== shownId && !known?.has(id));
   known = new Set(waiting.value.map(({ id }) => id));
-  if (arrived && (progress?.status === "pending" || isInHistory.value))
+  if (arrived && (progress?.status === "pending" || isInHistory.value || update.isUnreachable))
     toast.value = { text: `${arrived.agent} asks: ${arrived.name}`, id: arrived.id };
+  if (update.isUnreachable) return;
   if (!progress) {
     const upcoming = isDevice ? undefined : next();
     if (upcoming || shownId) show(upcoming?.id);

@@ -122,7 +122,8 @@ export class Outbox {
 
 export function interviewsWithEdits(): string[] {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX));
-  return keys.flatMap((key) => key.slice(KEY_PREFIX.length).split(":", 1));
+  // The id of an interview on another machine holds a colon too.
+  return keys.map((key) => key.slice(KEY_PREFIX.length, key.lastIndexOf(":")));
 }
 
 export function deleteStoredEdits(id: string): void {

@@ -1,0 +1,56 @@
+// Another machine's questions in the form.
+
+import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { test } from "node:test";
+import { BINARY, COLOUR, eventually, home, png } from "./support.ts";
+
+/** A second store, which `here` reaches as `box` for as long as that is not down. */
+async function remoteOf(t, here) {
+  const far = await home(t);
+  const script = `cd '${far.root}' && [ ! -e down ] && echo $$ >link.pid &&
+    HOME=$PWD QUERENT_HOME=$PWD/querent PATH='${dirname(BINARY)}':$PATH exec "$@"`;
+  here.run("remote", "add", "box", "--", "sh", far.write("~/reach", script));
+  return far;
+}
+
+test("images go both ways, and words outlive the link and the server", async (t) => {
+  const here = await home(t);
+  const far = await remoteOf(t, here);
+  far.write("map.png", png(30, 20));
+  const { id } = far.leave([
+    { question: "Why?", context: "![The map](map.png)" },
+    { question: "A screenshot?", type: "image" },
+  ]);
+  const page = await here.open(`box:${id}`);
+  const map = page.getByRole("img", { name: "The map" });
+  await eventually(() => map.evaluate((image) => image.naturalWidth === 30));
+  assert.equal(await page.getByTitle("Machine").textContent(), "box");
+  const shot = { name: "shot.png", mimeType: "image/png", buffer: png(8, 8) };
+  await page.locator("input[type=file]").last().setInputFiles(shot);
+  await eventually(() => far.run("show", id).includes("shot.png"));
+
+  far.write("~/down", "");
+  process.kill(Number(readFileSync(far.path("~/link.pid"), "utf8")), "SIGKILL");
+  await page.sees("box is offline");
+  const why = page.getByRole("textbox", { name: "Why?", exact: true });
+  const isKept = (reply) => reply.ok() && reply.request().postData()?.includes("because");
+  await Promise.all([page.waitForResponse(isKept), why.fill("because")]);
+  process.kill(here.server().pid, "SIGKILL");
+  await page.sees("The server cannot be reached.");
+  here.link();
+  here.leave(COLOUR);
+  await page.getByRole("button", { name: "1 more" }).waitFor();
+  assert.equal(await why.inputValue(), "because");
+
+  rmSync(far.path("~/down"));
+  await eventually(() => far.run("show", id).includes("because"));
+  await page.getByText("box is offline").first().waitFor({ state: "hidden" });
+  await page.press("Submit");
+  await eventually(() => JSON.parse(far.run("show", id, "--json")).status === "submitted");
+  const [words, image] = JSON.parse(far.run("show", id, "--json")).answers;
+  assert.equal(words.text, "because");
+  assert.deepEqual(readFileSync(image.attachments[0]), shot.buffer);
+  assert.deepEqual(page.errors, []);
+});
