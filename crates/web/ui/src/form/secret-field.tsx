@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { notices } from "../state/inbox.ts";
 import type { SecretDestination } from "../wire.generated.ts";
 import type { ItemProps } from "./item-props.ts";
 import { advance, hasMod, isComposing } from "./keyboard.ts";
@@ -47,6 +48,10 @@ export function SecretField({ interview, item }: ItemProps): VNode {
       if (document.activeElement === element && !isLeft.current) discardTyping();
     };
   }, []);
+  // Its machine may have been offline.
+  useLayoutEffect(() => {
+    if (typeof destination.value === "string") void lookUp();
+  }, [notices.value]);
   useLayoutEffect(() => {
     if (field.stance !== "open") clear();
   }, [field.stance]);
