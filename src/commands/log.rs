@@ -86,5 +86,9 @@ fn written(group: &[PastDecision], options: &Options) -> String {
         true => format!("## {}\n", literal_markdown(&heading)),
         false => heading,
     };
-    decisions.fold(heading, |all, decision| all + &decision)
+    let notes = group[0].interview_notes.iter().map(|note| match options.markdown {
+        true => format!("\n- Note on the whole: {}", literal_markdown(&text::quote(note))),
+        false => format!("\n  Note on the whole: {}", text::quote(note)),
+    });
+    decisions.chain(notes).fold(heading, |all, line| all + &line)
 }

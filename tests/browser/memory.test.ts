@@ -4,6 +4,8 @@ import { test } from "node:test";
 import { COLOUR, eventually, faults, home } from "./support.ts";
 
 const QUESTIONS = { title: "Hull", questions: [COLOUR, { id: "why", question: "Why?" }] };
+/** In a GitHub token's shape. */
+const KEY = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 
 async function decide(here, colour, why) {
   const job = await here.ask(QUESTIONS);
@@ -106,4 +108,48 @@ test("forgetting an interview deletes its recovery file", async (t) => {
   assert.equal(files().length, 1);
   here.run("forget", job.id);
   assert.deepEqual(files(), []);
+});
+
+test("the history reads forwards, finds a note on the whole, and Back returns to the same place", async (t) => {
+  const here = await home(t, "ui = 'inbox'");
+  const live = here.leave({
+    wait: false,
+    questions: [{ question: "Port?", options: ["Oslo", "Hull"] }],
+  });
+  const page = await here.open(live.id);
+  await page.send("Oslo");
+  await page.getByLabel("Note on the whole").fill(`mind the Tide, ${KEY}`);
+  await page.press("Send note");
+  await eventually(() =>
+    here.attempt("log", "tide").includes('Note on the whole: "mind the Tide, [masked]"'),
+  );
+
+  assert.equal(here.run("log", "--json", KEY.slice(4, 20)).trim(), "[]");
+
+  const [sent, open] = [QUESTIONS, { questions: [..."ABCDEFGHIJKL"].map((it) => `${it}?`) }].map(
+    (request) => here.leave(request).id,
+  );
+  await page.goto(here.link(sent));
+  await page.getByRole("radio", { name: "Red" }).click();
+  await page.getByLabel("Why?").fill("rust");
+  await page.getByLabel("Note on the whole").fill("ask Dana");
+  await page.press("Submit");
+  await page.sees("Submitted");
+  await page.goto(here.link(open));
+  const field = page.getByLabel("J?", { exact: true });
+  await field.fill("half");
+  const place = await field.boundingBox();
+
+  // Playwright's own click would scroll the page first.
+  const { x, y } = await page.getByRole("button", { name: "History" }).boundingBox();
+  await page.mouse.click(x + 5, y + 5);
+  await page.getByRole("searchbox").fill("dana");
+  const listed = () => page.locator(".history :is(.label, .sent-note)").allTextContents();
+  await eventually(async () => `${await listed()}` === "Red,“rust”,Note on the wholeask Dana");
+  await page.goBack();
+  await page.focusIs("J?");
+  await page.keyboard.type("way");
+  assert.deepEqual([await field.inputValue(), await field.boundingBox()], ["halfway", place]);
+  await page.goForward();
+  assert.equal(await page.getByRole("searchbox").inputValue(), "dana");
 });

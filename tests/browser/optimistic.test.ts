@@ -61,7 +61,7 @@ test("the runs hold every edit that the form predicts", () => {
   const kinds = new Set(runs.flatMap(({ steps }) => steps.map(({ edit }) => edit.edit)));
   assert.equal(
     [...kinds].sort().join(),
-    "clarify,detach,endUpload,fill,note,select,startUpload,touch,type,typePath,typePrompt,undecide",
+    "clarify,comment,detach,endUpload,fill,note,select,startUpload,touch,type,typePath,typePrompt,undecide",
   );
 });
 

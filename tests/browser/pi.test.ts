@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
+import { PLAN } from "./documents.ts";
 import { scriptedModel } from "./model.ts";
 import { COLOUR, DATABASE, eventually, home } from "./support.ts";
 
@@ -157,4 +158,51 @@ test("the interview tool saves its submit, and asks again from that snapshot", a
   assert.equal(model.turns.length, 0);
   await page.press("Submit");
   assert.match((await model.turn()).newMessages, /- colour: Blue/);
+});
+
+test("a review is answered half in pi and half in the browser, through a kill, and comes round again", async (t) => {
+  const { model, here, terminal, open } = await startPi(t, "go");
+  const review = { type: "review", question: "Go ahead?", file: "plan.md" };
+  here.write("plan.md", PLAN);
+  (await model.turn()).call("ask_human", review);
+  const page = await open();
+  await terminal.armed("Add a table");
+  terminal.send("/with an index\r");
+  await terminal.sees("match 1 of 1");
+  terminal.send("On which column?\r");
+  await page.sees("On which column?");
+  process.kill(Number(readFileSync(here.pidFiles[0], "utf8")), "SIGKILL");
+  await terminal.ended;
+
+  await page.keyboard.type("/drop table\nKeep the logins\n");
+  await eventually(() => here.attempt("show", here.pending()[0].id).includes("Keep the logins"));
+  const resumed = here.inTerminal(`exec '${PI}' -c`);
+  await resumed.armed("On which column?");
+  await page.getByRole("radio", { name: "Request changes" }).click();
+  await page.press("Submit");
+  const turn = await model.turn();
+  const heard = [
+    "Go ahead?: Request changes, made 2 comments",
+    '  1. plan.md, line 9: "   - with an index"',
+    '     Comment: "On which column?"',
+    '  2. plan.md, line 19: "DROP TABLE logins;"',
+    '     Comment: "Keep the logins"',
+    "  Do not go ahead yet.",
+  ];
+  assert(turn.newMessages.includes(heard.join("\n")), turn.newMessages);
+
+  const revised = PLAN.replace("DROP TABLE logins;\n", "").replace("1. Add", "1. Back up\n1. Add");
+  here.write("plan.md", revised);
+  turn.call("ask_human", review);
+  await page.sees("Round 2: 2 changes, 2 earlier comments");
+  assert.match(await page.locator(".changed").innerText(), /Back up/);
+  assert.match(await page.locator("[data-line='10'] + .earlier").innerText(), /On which column/);
+  const gone = page.locator(".earlier", { hasText: "Its text is gone" });
+  assert.match(await gone.innerText(), /DROP TABLE logins;\s+Keep the logins/);
+  await resumed.armed("Round 2");
+  resumed.send("\t");
+  await resumed.sees("1. Approve");
+  resumed.send("\r");
+  await page.sees("Submitted in a terminal");
+  assert.match((await model.turn()).newMessages, /^Go ahead\?: Approve$/m);
 });

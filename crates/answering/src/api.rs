@@ -190,6 +190,9 @@ pub struct PastDecision {
     /// The answers that it replaced, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<SentAnswer>,
+    /// The notes on the whole that its interview sent.
+    #[serde(rename = "interviewNotes", skip_serializing_if = "Vec::is_empty")]
+    pub interview_notes: Vec<String>,
 }
 
 impl<T> Listing<T> {

@@ -43,6 +43,7 @@ mod unfinished;
 pub mod view;
 
 pub use answer::{Actor, Answer, Clarification, Decision, Draft, Verdict, Via, check_words};
+pub use credentials::masked_note;
 pub use edit::Edit;
 pub use event::{Event, EventDetails, EventNumber, LoggedEvent};
 pub use fence::Fence;

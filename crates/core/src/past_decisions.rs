@@ -75,6 +75,13 @@ impl Interview {
         sent.into_iter().filter(is_decision).collect()
     }
 
+    /// The notes on the whole that the person has sent.
+    pub fn sent_notes(&self) -> Vec<String> {
+        let submitted =
+            Some(&self.note).filter(|it| self.has_sent_notes() && !it.trim().is_empty());
+        self.live.iter().flat_map(|live| &live.notes).chain(submitted).cloned().collect()
+    }
+
     /// A correction has none, since it shows what its own interview sent. Nor has a review, whose
     /// earlier verdict was on another document.
     pub fn previous_answer(&self, question: &Question) -> Option<&PreviousAnswer> {

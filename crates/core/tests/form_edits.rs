@@ -31,7 +31,8 @@ impl Random {
 }
 
 fn question(id: &str, random: &mut Random) -> Value {
-    let kind = random.pick(&["single", "multi", "multi", "confirm", "text", "number", "image"]);
+    let kinds = ["single", "multi", "multi", "confirm", "text", "number", "image", "review"];
+    let kind = random.pick(&kinds);
     let mut question = json!({"id": id, "type": kind, "question": format!("Which {id}?")});
     match kind {
         "single" | "multi" => {
@@ -43,6 +44,7 @@ fn question(id: &str, random: &mut Random) -> Value {
             question["allowOther"] = random.one_in(2).into();
         }
         "text" | "number" if random.one_in(2) => question["default"] = "3".into(),
+        "review" => question["context"] = "One\nTwo\nThree".into(),
         _ => {}
     }
     question
@@ -72,17 +74,22 @@ fn form_edit(interview: &Interview, random: &mut Random) -> Value {
     let (id, text) = (&question.id, random.pick(&TEXTS));
     let selected = &field.draft.selected;
     let has_text_box = match question.kind {
-        Kind::Text | Kind::Number => true,
+        Kind::Text | Kind::Number | Kind::Review => true,
         Kind::Image => false,
         _ => question.allow_other,
     };
     match random.below(15) {
+        _ if question.kind == Kind::Review && random.one_in(2) => {
+            let (first, last) = random.pick(&[(1, 1), (1, 3), (2, 2), (2, 3)]);
+            let lines = json!({"first": first, "last": last});
+            json!({"edit": "comment", "question": id, "lines": lines, "text": text})
+        }
         0..=2 if has_text_box => json!({"edit": "type", "question": id, "text": text}),
         0..=4 if question.kind.has_choices() => {
             let selected = selection(question, field, random);
             json!({"edit": "select", "question": id, "selected": selected})
         }
-        5 if !selected.is_empty() => {
+        5 if !selected.is_empty() && question.kind != Kind::Review => {
             json!({"edit": "clarify", "question": id, "option": random.pick(selected), "text": text})
         }
         6 => json!({"edit": "note", "question": random.pick(&[Some(id), None]), "text": text}),

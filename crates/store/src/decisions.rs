@@ -13,7 +13,7 @@ use querent_system::{OrLog, clock, ids};
 use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
 
 use crate::error::{Error, Result};
-use crate::events;
+use crate::{events, whole_notes};
 
 /// The start of a long answer is enough to find it by.
 const MOST_WORDS: usize = 16_000;
@@ -125,7 +125,8 @@ fn find(
     let order = if scans { "it.number" } else { "decision_words.rowid" };
     let mut query = db.prepare(&format!(
         "SELECT interview, id, brief, project, host, live IS NOT NULL AS live, question,
-                response, found.at AS at
+                response, found.at AS at, note, submitted_via,
+                CASE WHEN json_valid(live) THEN live -> '$.notes' END AS notes
          FROM (SELECT it.* FROM {source}
                AND NOT EXISTS (SELECT 1 FROM json_each(:short) WHERE instr(it.words, value) = 0)
                ORDER BY {order} DESC LIMIT :most) AS found
@@ -172,6 +173,7 @@ fn past_decision(row: &Row<'_>, mut earlier: Vec<SentAnswer>) -> Result<PastDeci
         date: clock::date(sent.at),
         sent,
         earlier,
+        interview_notes: whole_notes::read(row)?,
     })
 }
 
@@ -183,6 +185,7 @@ pub fn index(
     after: &Interview,
     now: Millis,
 ) -> Result<()> {
+    whole_notes::index(db, number, &record.interview.sent_notes(), after)?;
     let mut gone: HashMap<_, _> = record.interview.decisions().into_iter().collect();
     let mut made = after.decisions();
     made.retain(|(position, answer)| {
@@ -267,15 +270,18 @@ fn words_of<'a>(
     parts.extend(
         [&interview.meta.title, &question.header, &question.section].into_iter().flatten().cloned(),
     );
-    for Content { selected, number, note, text, .. } in answers {
+    for Content { selected, number, note, text, comments, .. } in answers {
         for option in selected.iter().flatten() {
             parts.extend([&option.label, &option.value].into_iter().chain(&option.note).cloned());
         }
         parts.extend(number.iter().map(ToString::to_string));
         parts.extend(note.iter().chain(text).cloned());
+        parts.extend(comments.iter().flatten().map(|it| it.text.clone()));
     }
     // With two characters after it, the last one too starts a trigram.
-    parts.join("\n").chars().take(MOST_WORDS).collect::<String>().to_lowercase() + "\n\n"
+    parts.join("\n").chars().take(MOST_WORDS).collect::<String>().to_lowercase()
+        + "\n\n"
+        + &whole_notes::words(&interview.sent_notes())
 }
 
 fn question_digest(question: &Question) -> String {

@@ -25,6 +25,7 @@ mod script_questions;
 mod secrets;
 mod store;
 mod waiting;
+mod whole_notes;
 
 pub use crate::calls::{EarlierCall, ResultUse, Start};
 pub use crate::corrections::UnreadCorrection;

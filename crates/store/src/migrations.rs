@@ -13,7 +13,7 @@ use serde_json::to_string;
 use crate::database::{self, Durability, FORMAT};
 use crate::error::{Error, Result};
 use crate::presence::PresenceDir;
-use crate::{events, rows};
+use crate::{events, rows, whole_notes};
 
 struct Migration {
     sql: &'static str,
@@ -92,6 +92,7 @@ fn convert_to_format_2(db: &Connection) -> Result<()> {
 /// known of them. It goes from the last event to the first, and undoes in `then` what each is known to have changed.
 fn complete_events_of(db: &Connection, record: Record) -> Result<()> {
     let interview = rows::number(db, &record.id)?;
+    whole_notes::index(db, interview, &[], &record.interview)?;
     let log = events::all(db, interview)?;
     let (mut then, mut dated) = (record.interview.clone(), record.interview.clone());
     let mut replaced = Vec::new();

@@ -15,7 +15,10 @@ macro_rules! asset {
 
 const ASSETS: &[(&str, &str, &[u8])] = &[
     asset!("form.js", "text/javascript"),
+    asset!("chunk.js", "text/javascript"),
+    asset!("review.js", "text/javascript"),
     asset!("form.css", "text/css"),
+    asset!("review.css", "text/css"),
     asset!("languages.js", "text/javascript"),
     asset!("chart.js", "text/javascript"),
     asset!("mermaid.js", "text/javascript"),

@@ -39,6 +39,17 @@ pub struct Past {
     note: Option<String>,
     /// The answers that it replaced, oldest first.
     earlier: Vec<String>,
+    comments: Vec<PastComment>,
+    /// The interview's notes on the whole.
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PastComment {
+    place: String,
+    quote: String,
+    text: String,
 }
 
 pub async fn search(
@@ -57,11 +68,17 @@ pub async fn search(
 }
 
 impl From<PastDecision> for Past {
-    fn from(
-        PastDecision { interview, title, project, host, date, sent, earlier }: PastDecision,
-    ) -> Self {
+    fn from(decision: PastDecision) -> Self {
+        let PastDecision { interview, title, project, host, date, sent, earlier, .. } = decision;
         let answer = sent.answer;
+        let comments = answer.content.comments.iter().flatten().map(|it| PastComment {
+            place: it.place.in_words(),
+            quote: it.place.quote.clone(),
+            text: it.text.clone(),
+        });
         Self {
+            comments: comments.collect(),
+            notes: decision.interview_notes,
             interview: interview.to_string(),
             earlier: earlier.iter().map(|it| in_words(&it.answer)).collect(),
             title,

@@ -10,6 +10,7 @@ use querent_core::{Conviction, Entry, Interview, Kind, Weight};
 use serde::Serialize;
 
 use crate::image_index::image_id;
+use crate::review_document::ReviewDocument;
 use crate::script_question::ScriptQuestion;
 
 const EXCERPT_CHARS: usize = 200;
@@ -64,6 +65,8 @@ pub struct Card {
     allows: AllowedTasks,
     /// The asker's wording, while a model's rewording is shown.
     original: Option<String>,
+    /// Set for a review.
+    document: Option<ReviewDocument>,
 }
 
 #[derive(Serialize)]
@@ -209,6 +212,7 @@ impl Card {
             }),
             allows: AllowedTasks::of(interview, position),
             original: response.original.as_ref().map(|original| plain(&original.text)),
+            document: ReviewDocument::of(question),
         }
     }
 }

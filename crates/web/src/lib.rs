@@ -21,6 +21,7 @@ mod live_progress;
 mod ntfy;
 mod pages;
 mod record_cache;
+mod review_document;
 mod routes;
 mod script_question;
 mod secrets;

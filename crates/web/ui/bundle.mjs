@@ -6,13 +6,7 @@ import { buildSync } from "esbuild";
 const ui = process.argv[2];
 const fonts = "node_modules/@fontsource/instrument-serif/files/instrument-serif-latin-400";
 
-buildSync({
-  entryPoints: {
-    form: join(ui, "src/main.tsx"),
-    frame: join(ui, "src/content/inside-frame.ts"),
-    languages: join(ui, "src/content/grammars.ts"),
-    worker: join(ui, "src/device/worker.ts"),
-  },
+const options = {
   outdir: ".",
   nodePaths: [resolve("node_modules")],
   external: ["*.woff2"],
@@ -20,11 +14,31 @@ buildSync({
   bundle: true,
   minify: true,
   target: "es2022",
+};
+// This also writes review.js, which is loaded when needed, and chunk.js with what the two share.
+buildSync({
+  ...options,
+  entryPoints: { form: join(ui, "src/main.tsx") },
+  format: "esm",
+  splitting: true,
+  chunkNames: "[name]",
+});
+buildSync({
+  ...options,
+  entryPoints: {
+    frame: join(ui, "src/content/inside-frame.ts"),
+    review: join(ui, "src/review/styles.css"),
+    languages: join(ui, "src/content/grammars.ts"),
+    worker: join(ui, "src/device/worker.ts"),
+  },
 });
 
 const served = {
   "form.js": "form.js",
+  "chunk.js": "chunk.js",
+  "review.js": "review.js",
   "form.css": "form.css",
+  "review.css": "review.css",
   "languages.js": "languages.js",
   "chart.js": "node_modules/chart.js/dist/chart.umd.min.js",
   "mermaid.js": "node_modules/mermaid/dist/mermaid.min.js",

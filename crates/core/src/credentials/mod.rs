@@ -119,6 +119,11 @@ impl Interview {
     }
 }
 
+/// For a note on the whole, which belongs to no question.
+pub fn masked_note(note: &str) -> String {
+    Masker::default().text(note, Expected::Anything)
+}
+
 impl AnswerReport {
     /// `question` is the one that it answers.
     pub fn mask(&mut self, question: &Question) {

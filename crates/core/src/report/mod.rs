@@ -139,7 +139,6 @@ impl Report {
         unconfirmed_secrets
             .retain(|saved| answers.iter().all(|it| it.content.secret.as_ref() != Some(saved)));
         let (live, go_ahead) = (interview.live.as_ref(), interview.go_ahead());
-        let sent_notes = live.iter().flat_map(|live| live.notes.iter().cloned());
         Self {
             id: id.to_owned(),
             status,
@@ -147,7 +146,7 @@ impl Report {
             age: None,
             is_taken_over: interview.state == State::TakenOver,
             hint: None,
-            notes: sent_notes.chain(written(&interview.note).filter(|_| notes_sent)).collect(),
+            notes: interview.sent_notes(),
             unconfirmed_note: written(&interview.note).filter(|_| with_unconfirmed),
             repairs: interview.meta.repairs.clone(),
             unconfirmed_secrets,

@@ -26,7 +26,7 @@ const overdueReplies = signal(0);
 export const isStalled = computed(() => overdueReplies.value > 0);
 
 /** Takes in what the link says, and leaves its ticket out of the address bar and the history. */
-export function readLink(): { id: string | undefined; closes: boolean } {
+export function readLink(): { id: string | undefined; closes: boolean; isInHistory: boolean } {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const ticket = fragment.get("token");
   if (ticket) takeTicket(ticket);
@@ -37,12 +37,14 @@ export function readLink(): { id: string | undefined; closes: boolean } {
   }
   if (fragment.has("closes")) sessionStorage.setItem("closes", "");
   const id = fragment.get("id") ?? undefined;
-  showInAddress(id);
-  return { id, closes: sessionStorage.getItem("closes") !== null };
+  const isInHistory = fragment.has("history");
+  showInAddress(id, isInHistory);
+  return { id, closes: sessionStorage.getItem("closes") !== null, isInHistory };
 }
 
-export function showInAddress(id: string | undefined): void {
-  history.replaceState(history.state, "", id ? `/#id=${encodeURIComponent(id)}` : "/");
+export function showInAddress(id: string | undefined, isInHistory: boolean): void {
+  const parts = [id && `id=${encodeURIComponent(id)}`, isInHistory && "history"].filter(Boolean);
+  history.replaceState(history.state, "", parts.length > 0 ? `/#${parts.join("&")}` : "/");
 }
 
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {

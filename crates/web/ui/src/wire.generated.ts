@@ -2,6 +2,8 @@
 
 export const QUIET_AFTER_ANY_KEY_MS = 300;
 export const QUIET_AFTER_TYPING_MS = 1500;
+export const APPROVE = 0;
+export const REQUEST_CHANGES = 1;
 export const MOST_UPLOAD_BYTES = 33554432;
 export const MOST_BODY_BYTES = 8388608;
 
@@ -91,7 +93,11 @@ premises: Array<string>, earlier: EarlierAnswer | null, allows: AllowedTasks,
 /**
  * The asker's wording, while a model's rewording is shown.
  */
-original: string | null, };
+original: string | null, 
+/**
+ * Set for a review.
+ */
+document: ReviewDocument | null, };
 
 export type ChoiceContent = { label: string, styledLabel: Array<Inline>, 
 /**
@@ -189,6 +195,58 @@ export type AnswerStatus = "answered" | "skipped" | "discuss" | "unanswered" | "
 
 export type Comment = { lines: LineRange, text: string, };
 
+export type ReviewDocument = { format: DocumentFormat, name: string | null, lines: Array<DocumentLine>, 
+/**
+ * Empty unless it is Markdown.
+ */
+blocks: Array<Block>, outline: Array<Landmark>, files: Array<DiffFile>, round: Round | null, roundInWords: string | null, };
+
+export type DocumentLine = { 
+/**
+ * Without a diff's sign.
+ */
+text: string, diff?: DiffLineKind, old?: number, new?: number, partner?: number, 
+/**
+ * The start and end of each part that differs from the partner, in UTF-16 units.
+ */
+changed?: Array<[number, number]>, };
+
+export type DocumentFormat = "markdown" | "diff" | "code";
+
+export type Landmark = { line: number, kind: LandmarkKind, title: string, };
+
+export type LandmarkKind = "heading" | "file" | "hunk";
+
+export type DiffFile = { 
+/**
+ * The first line of its header.
+ */
+line: number, name: string, 
+/**
+ * Such as `renamed from src/old.rs` and `binary`.
+ */
+remarks: Array<string>, added: number, removed: number, };
+
+export type Round = { 
+/**
+ * 2 for the first document that has one before it.
+ */
+number: number, 
+/**
+ * The earlier comment on the whole.
+ */
+text: string | null, changes: Array<Change>, comments: Array<EarlierComment>, };
+
+export type Change = { line: number, added: number, removed: Array<string>, };
+
+export type EarlierComment = { 
+/**
+ * Where its text is now, or else what took its place.
+ */
+lines: LineRange, quote: string, text: string, isGone: boolean, };
+
+export type PastComment = { place: string, quote: string, text: string, };
+
 export type PlanConfirmation = "notYet" | "declined" | "confirmed";
 
 export type Found = { decisions: Array<Past>, 
@@ -201,7 +259,11 @@ export type Past = { interview: string, title: string | null, project: string, a
 /**
  * The answers that it replaced, oldest first.
  */
-earlier: Array<string>, };
+earlier: Array<string>, comments: Array<PastComment>, 
+/**
+ * The interview's notes on the whole.
+ */
+notes: Array<string>, };
 
 export type Challenge = { digest: string, nonce: string, };
 

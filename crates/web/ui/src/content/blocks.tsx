@@ -1,17 +1,18 @@
 import type { ComponentChild, VNode } from "preact";
-import type { Block, FenceBody, Inline, Table } from "../wire.generated.ts";
+import type { Block, FenceBody, Inline, LineRange, ListItem } from "../wire.generated.ts";
 import { Chart } from "./chart.tsx";
 import { CodeBlock, textOf } from "./code.tsx";
+import { inParts } from "./deferred.tsx";
 import { Diagram } from "./diagram.tsx";
 import { Frame } from "./frame.tsx";
 import { ContentImage } from "./image.tsx";
-import { ScrollingTable } from "./table.tsx";
+import { ContentTable } from "./table.tsx";
 
 /** The core's document tree as elements and text. Nothing in it is parsed as markup. */
 export function Blocks({ blocks }: { blocks: Block[] }): VNode | null {
   return blocks.length > 0 ? (
     <div class="content" dir="auto">
-      {blocks.map(renderBlock)}
+      {renderBlocks(blocks)}
     </div>
   ) : null;
 }
@@ -27,23 +28,36 @@ export function asSource(block: Block): Block {
   return { ...block, body: { ...block.body, kind: "code" } };
 }
 
+function renderBlocks(blocks: Block[]): ComponentChild[] {
+  return inParts(blocks, renderBlock, "div", { linesOf });
+}
+
+function linesOf({ lines }: { lines: LineRange }): number {
+  return lines.last - lines.first + 1;
+}
+
 function renderBlock(block: Block): ComponentChild {
   switch (block.kind) {
     case "paragraph":
-      return <p>{block.content.map(renderInline)}</p>;
+      return <p>{inParts(block.content, renderInline, "span", { linesOf: breaksOf })}</p>;
     case "itemText":
       return block.content.map(renderInline);
     case "heading":
       // A model's headings look like headings, but stay out of the form's own outline.
       return <p class="heading">{block.content.map(renderInline)}</p>;
     case "quote":
-      return <blockquote>{block.blocks.map(renderBlock)}</blockquote>;
+      return <blockquote>{renderBlocks(block.blocks)}</blockquote>;
     case "list": {
-      const items = block.items.map((item, at) => <li key={at}>{item.blocks.map(renderBlock)}</li>);
+      const renderItem = (item: ListItem, at: number): VNode => (
+        <li key={at} value={block.start === null ? undefined : block.start + at}>
+          {renderBlocks(item.blocks)}
+        </li>
+      );
+      const items = inParts(block.items, renderItem, "li", { linesOf });
       return block.start === null ? <ul>{items}</ul> : <ol start={block.start}>{items}</ol>;
     }
     case "table":
-      return renderTable(block);
+      return <ContentTable table={block} renderInline={renderInline} />;
     case "rule":
       return <hr />;
     case "rawHtml":
@@ -63,12 +77,16 @@ function renderBlock(block: Block): ComponentChild {
   }
 }
 
+function breaksOf({ kind }: Inline): number {
+  return kind === "lineBreak" ? 1 : 0;
+}
+
 function renderFenceBody(body: FenceBody): VNode {
   switch (body.kind) {
     case "code":
       return <CodeBlock code={body} />;
     case "markdown":
-      return <div class="markdown">{body.blocks.map(renderBlock)}</div>;
+      return <div class="markdown">{renderBlocks(body.blocks)}</div>;
     case "image":
       return <ContentImage source={body.source} alt={body.alt} />;
     case "diagram":
@@ -80,7 +98,7 @@ function renderFenceBody(body: FenceBody): VNode {
   }
 }
 
-function renderInline(inline: Inline): ComponentChild {
+export function renderInline(inline: Inline): ComponentChild {
   switch (inline.kind) {
     case "text":
       return inline.text;
@@ -107,31 +125,4 @@ function renderInline(inline: Inline): ComponentChild {
     case "checkbox":
       return inline.checked ? "☑ " : "☐ ";
   }
-}
-
-function renderTable({ alignments, head, rows }: Table): VNode {
-  const cells = (row: Inline[][], isHead: boolean): VNode[] =>
-    row.map((content, column) => {
-      // A screen reader would announce an empty `th` as a heading.
-      const Cell = isHead && content.length > 0 ? "th" : "td";
-      return (
-        <Cell key={column} style={{ textAlign: alignments[column] }}>
-          {content.map(renderInline)}
-        </Cell>
-      );
-    });
-  return (
-    <ScrollingTable>
-      <thead>
-        <tr>{cells(head.cells, true)}</tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.line} class={row.marked ? "marked" : undefined}>
-            {cells(row.cells, false)}
-          </tr>
-        ))}
-      </tbody>
-    </ScrollingTable>
-  );
 }

@@ -5,11 +5,15 @@ import { useEffect, useRef } from "preact/hooks";
 import { colour, mode } from "../theme.ts";
 import { DrawError } from "./code.tsx";
 import { loadLibrary } from "./library.ts";
+import { seriesColour } from "./series-colours.ts";
 import { ScrollingTable } from "./table.tsx";
+
+const SLICED = ["pie", "doughnut", "polarArea"];
 
 export function Chart({ source }: { source: string }): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const error = useSignal<unknown>(undefined);
+  const isRound = useSignal(false);
   const data = useSignal<ChartData | undefined>(undefined);
 
   useEffect(() => {
@@ -22,12 +26,13 @@ export function Chart({ source }: { source: string }): VNode {
       Chart.defaults.set("scale.grid", { color: colour("--border-muted") });
       Chart.defaults.set("elements.arc", { borderColor: colour("--bg-card") });
       Chart.defaults.font.family = getComputedStyle(canvas.current).fontFamily;
-      // Chart.js colours several series itself, and a lone one of these kinds would only be blue.
-      const [only, ...more] = config.data.datasets;
-      if (only && more.length === 0 && ["bar", "line"].includes(config.type)) {
-        only.backgroundColor ??= colour("--accent");
-        only.borderColor ??= colour("--accent");
-      }
+      Chart.defaults.set("scales.radialLinear", {
+        angleLines: { color: colour("--border-muted") },
+        pointLabels: { color: colour("--fg-muted") },
+        ticks: { showLabelBackdrop: false, maxTicksLimit: 6, z: 1 },
+      });
+      colourSeries(config);
+      isRound.value = [...SLICED, "radar"].includes(config.type);
       const options = { ...config.options, animation: false as const, maintainAspectRatio: false };
       const chart = new Chart(canvas.current, { type: config.type, data: config.data, options });
       data.value = config.data;
@@ -42,7 +47,7 @@ export function Chart({ source }: { source: string }): VNode {
   if (error.value) return <DrawError what="chart" error={error.value} source={source} />;
   return (
     <div class="drawing">
-      <div class="canvas">
+      <div class={isRound.value ? "canvas round-chart" : "canvas"}>
         <canvas ref={canvas} role="img" aria-label="A chart; its data follows" />
       </div>
       {data.value && (
@@ -53,6 +58,23 @@ export function Chart({ source }: { source: string }): VNode {
       )}
     </div>
   );
+}
+
+/** Chart.js has seven colours, and gives none once the model has named any. */
+function colourSeries({ type, data: { datasets } }: ChartConfiguration): void {
+  for (const [at, set] of datasets.entries()) {
+    if (SLICED.includes(type)) {
+      const own = Array.isArray(set.backgroundColor) ? set.backgroundColor : [];
+      const slices = Object.keys(Object(set.data));
+      if (new Set(own).size < slices.length)
+        set.backgroundColor = slices.map((_, at) => seriesColour(at));
+    } else {
+      const isFilled = type === "radar" || ("fill" in set && set.fill);
+      const own = datasets.length === 1 && !isFilled ? colour("--accent") : undefined;
+      set.borderColor ??= set.backgroundColor ?? own ?? seriesColour(at);
+      set.backgroundColor ??= own ?? seriesColour(at, isFilled ? 0.25 : 1);
+    }
+  }
 }
 
 function DataTable({ data: { labels = [], datasets } }: { data: ChartData }): VNode {

@@ -1,7 +1,8 @@
-import type { ComponentChild, VNode } from "preact";
+import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Code } from "../wire.generated.ts";
-import { highlight, prism } from "./languages.ts";
+import type { Code, CodeLine } from "../wire.generated.ts";
+import { inParts } from "./deferred.tsx";
+import { highlightByLine, prism } from "./languages.ts";
 
 export function textOf(code: Code): string {
   return code.codeLines.map((line) => line.text).join("\n");
@@ -13,42 +14,37 @@ export function CodeBlock({ code }: { code: Code }): VNode {
   // A diff is coloured by the kinds of its lines, and not by a grammar.
   const language = codeLines[0]?.diff ? "" : code.language;
   const highlighted = useMemo(
-    () => highlightLines(source, language),
+    () => highlightByLine(source, language),
     [source, language, prism.value],
+  );
+  const renderLine = ({ diff, marked }: CodeLine, at: number): VNode => (
+    <span
+      key={at}
+      class={["line", diff, marked && "marked"].filter(Boolean).join(" ")}
+      data-number={firstNumber === null ? undefined : firstNumber + at}
+    >
+      <span>
+        {highlighted[at]?.map(({ text, kind }, at) =>
+          kind ? (
+            <span key={at} data-token={kind}>
+              {text}
+            </span>
+          ) : (
+            text
+          ),
+        )}
+        {"\n"}
+      </span>
+    </span>
   );
   return useMemo(
     () => (
       <pre dir="ltr" class={isTextArt ? "art" : undefined} tabIndex={isTextArt ? 0 : undefined}>
-        <code>
-          {codeLines.map(({ diff, marked }, at) => (
-            <span
-              key={at}
-              class={["line", diff, marked && "marked"].filter(Boolean).join(" ")}
-              data-number={firstNumber === null ? undefined : firstNumber + at}
-            >
-              <span>
-                {highlighted[at]}
-                {"\n"}
-              </span>
-            </span>
-          ))}
-        </code>
+        <code>{inParts(codeLines, renderLine, "span")}</code>
       </pre>
     ),
     [codeLines, firstNumber, isTextArt, highlighted],
   );
-}
-
-/** A token can span lines, so the whole source is highlighted and then split. */
-function highlightLines(source: string, language: string): ComponentChild[][] {
-  const lines: ComponentChild[][] = [[]];
-  for (const { text, kind } of highlight(source, language)) {
-    for (const [at, part] of text.split("\n").entries()) {
-      if (at > 0) lines.push([]);
-      if (part) lines.at(-1)?.push(kind ? <span data-token={kind}>{part}</span> : part);
-    }
-  }
-  return lines;
 }
 
 export function PlainCode({ source }: { source: string }): VNode {

@@ -5,6 +5,7 @@ import { request } from "../api.ts";
 import { whenSignedIn } from "../sign-in.ts";
 import type { ImageSource } from "../wire.generated.ts";
 import { DrawError } from "./code.tsx";
+import { Enlarge } from "./enlarge.tsx";
 import { Frame } from "./frame.tsx";
 
 /** The id of the interview whose stored images are shown. */
@@ -20,6 +21,7 @@ interface Loaded {
 export function ContentImage({ source, alt }: { source: ImageSource; alt: string }): VNode {
   const isAllowed = useSignal(false);
   const failed = useSignal(false);
+  const isShrunk = useSignal(false);
   const stored = useStoredImage(source.from === "file" ? source.id : undefined);
   const fail = (): void => {
     failed.value = true;
@@ -37,7 +39,16 @@ export function ContentImage({ source, alt }: { source: ImageSource; alt: string
   }
   if (source.from !== "remote") {
     const url = source.from === "data" ? source.uri : stored.url;
-    return url ? <img src={url} alt={alt} onError={fail} /> : <span class="hint">{alt}</span>;
+    if (!url) return <span class="hint">{alt}</span>;
+    const measure = ({ naturalWidth, width }: HTMLImageElement): void => {
+      isShrunk.value = naturalWidth > width;
+    };
+    return (
+      <>
+        <img src={url} alt={alt} onError={fail} onLoad={(event) => measure(event.currentTarget)} />
+        {isShrunk.value && <Enlarge url={url} what={alt || "the image"} />}
+      </>
+    );
   }
   if (isAllowed.value) return <Frame image={{ url: source.url, alt }} onFailure={fail} />;
   // Loading it would tell another machine that the page is open, and whatever the address holds.

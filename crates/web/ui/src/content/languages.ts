@@ -13,6 +13,16 @@ const ALIASES: Record<string, string> = {
   jsonc: "json",
   terraform: "hcl",
   tf: "hcl",
+  mjs: "javascript",
+  cjs: "javascript",
+  mts: "typescript",
+  h: "c",
+  hpp: "cpp",
+  cc: "cpp",
+  ex: "elixir",
+  exs: "elixir",
+  proto: "protobuf",
+  ps1: "powershell",
 };
 
 /** Set once it has been loaded. */
@@ -24,7 +34,19 @@ export interface Token {
   kind?: string;
 }
 
-export function highlight(source: string, language: string): Token[] {
+/** A token can span lines, so the whole source is highlighted and then split. */
+export function highlightByLine(source: string, language: string): Token[][] {
+  const lines: Token[][] = [[]];
+  for (const { text, kind } of highlight(source, language)) {
+    for (const [at, part] of text.split("\n").entries()) {
+      if (at > 0) lines.push([]);
+      if (part) lines.at(-1)?.push({ text: part, kind });
+    }
+  }
+  return lines;
+}
+
+function highlight(source: string, language: string): Token[] {
   const library = prism.peek();
   if (!library && language) loadPrism();
   const grammar = library?.languages[ALIASES[language] ?? language];

@@ -7,6 +7,7 @@ import { AssistBar } from "./assist-bar.tsx";
 import { Choices, LONG_LIST } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
 import type { ItemProps } from "./item-props.ts";
+import { LazyReview } from "./lazy-review.tsx";
 import { SecretField } from "./secret-field.tsx";
 import { useSeenTracking } from "./seen-tracking.ts";
 import { SendButton } from "./send-button.tsx";
@@ -79,7 +80,16 @@ export function QuestionCard(props: CardProps): VNode {
         <div class="body">
           <div>
             <Blocks blocks={at("above")} />
-            {card.choices.length > 0 ? (
+            {card.document ? (
+              <LazyReview
+                key={field.optionsSince}
+                interview={interview}
+                item={item}
+                document={card.document}
+                labelledBy={titleId}
+                onNote={openNote}
+              />
+            ) : card.choices.length > 0 ? (
               <Choices interview={interview} item={item} labelledBy={titleId} onNote={openNote} />
             ) : (
               <Words {...props} />

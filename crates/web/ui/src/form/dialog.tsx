@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { isCharacter } from "./keyboard.ts";
 
@@ -40,11 +40,13 @@ function showModal(dialog: HTMLDialogElement): () => void {
   };
 }
 
-/** A modal choice. The way back comes first, so that is what a stray Enter takes. */
-export function Dialog({ title, stay, go, onClose, onStay, onGo, children }: Props): VNode {
+/** Shows `dialog` for as long as it is drawn, and keeps the form's keys off meanwhile. */
+export function useModal(onClose: () => void): {
+  dialog: RefObject<HTMLDialogElement | null>;
+  close(): void;
+} {
   const dialog = useRef<HTMLDialogElement>(null);
   const hide = useRef<() => void>(null);
-  const heading = useId();
   useLayoutEffect(() => {
     const element = dialog.current;
     if (!element) return;
@@ -60,6 +62,13 @@ export function Dialog({ title, stay, go, onClose, onStay, onGo, children }: Pro
     hide.current?.();
     onClose();
   };
+  return { dialog, close };
+}
+
+/** A modal choice. The way back comes first, so that is what a stray Enter takes. */
+export function Dialog({ title, stay, go, onClose, onStay, onGo, children }: Props): VNode {
+  const { dialog, close } = useModal(onClose);
+  const heading = useId();
   useLayoutEffect(() => {
     const typeOn = (event: KeyboardEvent): void => {
       if (isCharacter(event) && event.key !== " ") close();

@@ -29,7 +29,8 @@ export function Extras({
 
   const remark =
     interview.remarks.value.get(question) ??
-    (field.problem && { text: field.problem, isProblem: true });
+    // Comments come before the verdict, so lacking one is no fault until a submit.
+    (field.problem && { text: field.problem, isProblem: !card.document });
   const stanceButton = (stance: Stance, label: string): VNode => (
     <button
       type="button"
@@ -63,8 +64,14 @@ export function Extras({
       type="button"
       class="quiet"
       aria-expanded={opened.value === part}
-      onClick={() => {
+      onClick={({ currentTarget }) => {
         opened.value = opened.value === part ? undefined : part;
+        // In a live interview this button floats, and what it opens may be far below.
+        requestAnimationFrame(() => {
+          const selector = part === "image" ? ".dropzone" : ".note";
+          const own = currentTarget.closest(".card")?.querySelector(selector);
+          if (opened.value === part) own?.scrollIntoView({ block: "nearest" });
+        });
       }}
     >
       {label}
@@ -157,7 +164,11 @@ function Confirmation(props: ItemProps & { phrase: string; stance?: Stance }): V
 }
 
 function chatHint({ field: { draft, stance } }: Item): string {
-  const carried = [draft.text.trim() && "words", draft.attachments.length > 0 && "images"];
+  const carried = [
+    draft.text.trim() && "words",
+    draft.comments && "comments",
+    draft.attachments.length > 0 && "images",
+  ];
   const what = carried.filter(Boolean).join(" and ");
   return what && stance === "discuss"
     ? `Your ${what} go to the agent for the chat, and not as an answer.`

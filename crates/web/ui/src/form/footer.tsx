@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { isStalled } from "../api.ts";
 import { connectionError } from "../state/inbox.ts";
@@ -26,6 +27,9 @@ export function Warning({ interview }: { interview: InterviewState }): VNode {
   );
 }
 
+/** Set while the focus is in something that has keys of its own. */
+export const ownShortcuts = signal<string[][] | undefined>(undefined);
+
 export function Shortcuts({
   interview,
   shortcuts,
@@ -37,7 +41,7 @@ export function Shortcuts({
   const theme = [chordLabel(appearance.value?.toggleKey ?? ""), "theme"];
   return (
     <ul class="shortcuts" aria-label="Shortcuts">
-      {[...shortcuts, ask, theme].map(
+      {(ownShortcuts.value ?? [...shortcuts, ask, theme]).map(
         ([keys, meaning]) =>
           keys && (
             <li key={meaning}>

@@ -10,7 +10,7 @@ import { useFailureToasts } from "./assist-bar.tsx";
 import { QuestionCard } from "./card.tsx";
 import { Dialog, isCovered } from "./dialog.tsx";
 import { Shortcuts, Warning } from "./footer.tsx";
-import { focusCard, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
+import { focusAnswer, focusCard, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { restorePlace, useRememberedPlace } from "./last-place.ts";
 import { RuledOut } from "./not-sent.tsx";
 import { AgentSaid } from "./said.tsx";
@@ -212,5 +212,5 @@ function Group({ cards }: { cards: (VNode | undefined)[] }): VNode {
 }
 
 function showProblem(): void {
-  requestAnimationFrame(() => focusCard(document.querySelector(".card:has(.problem)")));
+  requestAnimationFrame(() => focusAnswer(document.querySelector(".card:has(.problem)")));
 }

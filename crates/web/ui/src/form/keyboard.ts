@@ -76,10 +76,11 @@ export function cardOf(question: string): HTMLElement | null {
   return document.querySelector(`.card[data-question="${CSS.escape(question)}"]`);
 }
 
-/** Focuses a card's required field, else its chosen option, else where it starts. */
+/** Focuses a card's required field, else its document, else its chosen option, else where it starts. */
 export function focusCard(card: Element | null | undefined, scrolls = true): void {
   const wanted = [
     "[data-required]",
+    ".document",
     "[data-stop][aria-checked=true]",
     "[data-start]",
     "[data-stop]",
@@ -89,6 +90,12 @@ export function focusCard(card: Element | null | undefined, scrolls = true): voi
     .find(Boolean);
   if (scrolls) card?.scrollIntoView({ block: "nearest" });
   target?.focus({ preventScroll: !scrolls });
+}
+
+/** Like `focusCard`, but it passes over a review's document. */
+export function focusAnswer(card: Element | null | undefined): void {
+  const isRequired = card?.querySelector(".confirmation [data-required]");
+  focusCard((!isRequired && card?.querySelector(".verdict")) || card);
 }
 
 /** Scrolls no further than it takes to show a stop, its preview, and the question if that is new. */

@@ -1,4 +1,4 @@
-/** Where the focus was before a reload, so that typing goes on in the same field. */
+/** Where the person was before a reload or a visit to History, so that they go on from there. */
 
 import { useLayoutEffect } from "preact/hooks";
 import { tabSignal } from "../state/tab-storage.ts";
@@ -13,22 +13,48 @@ interface Place {
   /** The field's label. Unset on a button. */
   field?: string;
   caret: number;
+  /** The first question that was on screen, and how far down. */
+  inSight?: { question: string; top: number };
 }
 
 const last = tabSignal<Place | null>("place", null);
 
+/** What notes the place, for the form that is on screen. */
+let remember: ((focused: Element | null) => void) | undefined;
+let lastFocused: Element | null = null;
+
 export function useRememberedPlace(interview: string): void {
   useLayoutEffect(() => {
-    const remember = (): void => {
-      const focused = document.activeElement;
+    const own = (focused: Element | null): void => {
       const box = focused instanceof HTMLTextAreaElement ? focused : undefined;
       const { question, optionsSince } = focused?.closest<HTMLElement>(".card")?.dataset ?? {};
       const [field, caret] = [box && (box.ariaLabel ?? box.id), box?.selectionEnd ?? 0];
-      last.value = question || box ? { interview, question, optionsSince, field, caret } : null;
+      last.value = { interview, question, optionsSince, field, caret, inSight: cardInSight() };
     };
-    addEventListener("pagehide", remember);
-    return () => removeEventListener("pagehide", remember);
+    remember = own;
+    const listening = new AbortController();
+    const onFocus = ({ target }: FocusEvent): void => {
+      if ((target as Element).closest?.("main")) lastFocused = target as Element;
+    };
+    addEventListener("focusin", onFocus, listening);
+    addEventListener("pagehide", () => own(document.activeElement), listening);
+    return () => {
+      listening.abort();
+      if (remember === own) remember = undefined;
+    };
   }, []);
+}
+
+/** For when a button of the top bar, which now has the focus, is about to take the form away. */
+export function rememberPlace(): void {
+  remember?.(lastFocused?.isConnected ? lastFocused : null);
+}
+
+function cardInSight(): Place["inSight"] {
+  const cards = [...document.querySelectorAll<HTMLElement>(".card")];
+  const card = cards.find((it) => it.getBoundingClientRect().bottom > 0);
+  const question = card?.dataset.question;
+  return card && question ? { question, top: card.getBoundingClientRect().top } : undefined;
 }
 
 export function questionBeforeReload(interview: string): string | undefined {
@@ -58,5 +84,7 @@ export function restorePlace(interview: string): boolean {
     focusCard(card);
   }
   if (place.field !== undefined && document.activeElement !== box) catchTyping();
-  return document.activeElement !== document.body;
+  const { question = "", top = 0 } = place.inSight ?? {};
+  scrollBy(0, (cardOf(question)?.getBoundingClientRect().top ?? top) - top);
+  return document.activeElement?.closest("main") != null;
 }

@@ -18,10 +18,13 @@ interface OptionProps {
   at: number;
   canAsk: boolean;
   /** Set if it is chosen: the details or the clarification that go with it. */
-  words?: string;
+  words?: string | undefined;
+  /** Whether the focus starts here. Otherwise it does on a recommendation. */
+  isStart?: boolean;
 }
 
-export function Option({ interview, card, choice, at, canAsk, words }: OptionProps): VNode {
+export function Option(props: OptionProps): VNode {
+  const { interview, card, choice, at, canAsk, words, isStart } = props;
   const question = card.id;
   const isMulti = card.kind === "multi";
   const isChosen = words !== undefined;
@@ -81,7 +84,7 @@ export function Option({ interview, card, choice, at, canAsk, words }: OptionPro
         dir="auto"
         aria-checked={isChosen}
         data-stop
-        data-start={(choice.recommended && !card.dangerous) || undefined}
+        data-start={isStart || (choice.recommended && !card.dangerous) || undefined}
         onClick={choose}
         onKeyDown={onKeyDown}
       >
@@ -117,7 +120,7 @@ export function Option({ interview, card, choice, at, canAsk, words }: OptionPro
           onDone={() => interview.commit(question)}
         />
       )}
-      {isChosen && !choice.requiresText && (
+      {isChosen && !choice.requiresText && !card.document && (
         <TextBox
           label={`Clarification of ${choice.label}`}
           placeholder="Optional clarification…"

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { InterviewState } from "../state/interview.ts";
 import { type Item, isUnanswered } from "../state/item.ts";
 import { Dialog } from "./dialog.tsx";
-import { cardOf, focusCard } from "./keyboard.ts";
+import { cardOf, focusAnswer } from "./keyboard.ts";
 import { revealUnseen } from "./seen-tracking.ts";
 
 const MOST_NAMED = 8;
@@ -29,7 +29,7 @@ export function SubmitDialog(props: {
   ];
   const goToFirst = (): void => {
     const card = items[0] ? cardOf(items[0].card.id) : null;
-    focusCard(card);
+    focusAnswer(card);
     revealUnseen(card);
   };
   return (

@@ -13,6 +13,13 @@ import { QuestionName } from "./question-name.tsx";
 
 const enterCard = (): void => focusCard(document.querySelector(".current-question .card"), false);
 
+/** Goes up to the question's start, and no further: the introduction has been read. */
+function scrollToQuestion(): void {
+  const top = document.querySelector(".live")?.getBoundingClientRect().top ?? 0;
+  const covered = document.querySelector(".top-bar")?.getBoundingClientRect().height ?? 0;
+  scrollBy(0, Math.min(0, top - covered - 8));
+}
+
 /** The question on screen, under a line about its status. */
 export function CurrentQuestion({
   interview,
@@ -21,7 +28,7 @@ export function CurrentQuestion({
 }: LiveProps & { item: Item }): VNode {
   useLayoutEffect(() => {
     if (!liveNavigator.wasOpenedByPerson) return;
-    scrollTo(0, 0);
+    scrollToQuestion();
     if (!isTypingStrayText()) enterCard();
   }, []);
   // A question that comes up by itself leaves the focus wherever the person has put it.

@@ -7,6 +7,7 @@ import { PairForm } from "../device/pair-form.tsx";
 import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
+import { rememberPlace } from "../form/last-place.ts";
 import { ScriptForm } from "../form/script-form.tsx";
 import { SecretsLeft } from "../form/secrets-left.tsx";
 import { StraySecret } from "../form/stray-secret.tsx";
@@ -42,6 +43,7 @@ export function App(): VNode {
     // Any change to the document ends an undo step in the field being typed in.
     if (document.title !== title) document.title = title;
   });
+  useEffect(() => isInHistory.subscribe((isShown) => isShown && rememberPlace()), []);
   useEffect(() => {
     addEventListener("keydown", (event) => {
       if (!matchesChord(event, appearance.value?.toggleKey ?? "")) return;
@@ -55,7 +57,7 @@ export function App(): VNode {
   return (
     <>
       <TopBar />
-      <main>
+      <main class={useComputed(widthClass).value}>
         <Toast />
         <StrayText />
         <StraySecret />
@@ -76,6 +78,16 @@ export function App(): VNode {
       </main>
     </>
   );
+}
+
+/** A document under review gets a wider page, and a diff the widest. */
+function widthClass(): string | undefined {
+  const current = shownInterview.value;
+  if (isInHistory.value || current?.progress.value.status !== "pending") return undefined;
+  const items = current.liveNavigator ? [current.liveNavigator.shown.value] : current.items.value;
+  const formats = items.flatMap((item) => item?.card.document?.format ?? []);
+  if (formats.length === 0) return undefined;
+  return formats.includes("diff") || current.liveNavigator ? "reading wide" : "reading";
 }
 
 function PageShield(): VNode | null {

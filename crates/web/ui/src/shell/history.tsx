@@ -1,26 +1,50 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { get, reasonOf } from "../api.ts";
 import { isEqual } from "../state/equality.ts";
-import { isInHistory, shownInterview, updateCount } from "../state/inbox.ts";
-import type { Found } from "../wire.generated.ts";
+import { isInHistory, showHistory, shownInterview, updateCount } from "../state/inbox.ts";
+import type { Found, Past } from "../wire.generated.ts";
 import { CorrectButton } from "./correct-button.tsx";
 import { Damaged } from "./damaged.tsx";
 
 const PAGE = 50;
 
+/** How History was left, to come back to from the same project. */
+let left = {
+  root: undefined as string | undefined,
+  words: "",
+  project: undefined as string | undefined,
+  isEverywhere: true,
+  most: PAGE,
+  scrollY: 0,
+};
+
 /** Past decisions, starting with those in the project of the interview on screen. */
 export function History(): VNode {
-  const words = useSignal("");
-  const project = useSignal(shownInterview.peek()?.progress.peek().summary.root);
-  const isEverywhere = useSignal(project.peek() === undefined);
-  const most = useSignal(PAGE);
+  const start = useMemo(() => {
+    const root = shownInterview.peek()?.progress.peek().summary.root;
+    const fresh = { root, words: "", project: root, isEverywhere: !root, most: PAGE, scrollY: 0 };
+    return left.root === root ? left : fresh;
+  }, []);
+  const words = useSignal(start.words);
+  const project = useSignal(start.project);
+  const isEverywhere = useSignal(start.isEverywhere);
+  const most = useSignal(start.most);
   const found = useSignal<Found | undefined>(undefined);
   const searchError = useSignal("");
   const box = useRef<HTMLInputElement>(null);
 
-  useLayoutEffect(() => box.current?.focus(), []);
+  useLayoutEffect(() => {
+    box.current?.select();
+    box.current?.focus();
+    return isInHistory.subscribe((isShown) => {
+      if (isShown) return;
+      const scope = { project: project.value, isEverywhere: isEverywhere.value };
+      left = { root: start.root, words: words.value, ...scope, most: most.value, scrollY };
+    });
+  }, []);
+  useLayoutEffect(() => scrollTo(0, found.value ? start.scrollY : 0), [found.value !== undefined]);
   // Answers are sent and forgotten while this is open. A search under way is left to finish.
   const refreshes = useSignal(0);
   const isSearching = useRef(true);
@@ -52,10 +76,10 @@ export function History(): VNode {
     isEverywhere.value = root === undefined;
   };
   const leaveOnEscape = (event: KeyboardEvent): void => {
-    if (event.key === "Escape" && !words.value) isInHistory.value = false;
+    if (event.key === "Escape" && !words.value) showHistory(false);
   };
   const { decisions, damaged = [] } = found.value ?? {};
-  const shown = decisions?.slice(0, most.value) ?? [];
+  const shown = inOrderOfDeciding(decisions?.slice(0, most.value) ?? []);
   return (
     <div class="history">
       <h1>History</h1>
@@ -103,7 +127,7 @@ export function History(): VNode {
       <ul>
         {shown.map((past, at) => (
           <li key={at} class={past.interview === shown[at - 1]?.interview ? undefined : "first"}>
-            {(past.interview !== shown[at - 1]?.interview || past.date !== shown[at - 1]?.date) && (
+            {!isSameGroup(past, shown[at - 1]) && (
               <p class="eyebrow">
                 <time>{past.date}</time>
                 <button
@@ -137,6 +161,14 @@ export function History(): VNode {
                 {past.note}
               </p>
             )}
+            {past.comments.length > 0 && <Comments past={past} isOpen={words.value !== ""} />}
+            {!isSameGroup(past, shown[at + 1]) &&
+              past.notes.map((note, at) => (
+                <p key={at} class="sent-note whole" dir="auto">
+                  <b>Note on the whole</b>
+                  {note}
+                </p>
+              ))}
           </li>
         ))}
       </ul>
@@ -153,6 +185,35 @@ export function History(): VNode {
       )}
     </div>
   );
+}
+
+function Comments({ past: { comments }, isOpen }: { past: Past; isOpen: boolean }): VNode {
+  return (
+    <details open={isOpen}>
+      <summary>The comments</summary>
+      {comments.map(({ place, quote, text }, at) => (
+        <div key={at} class="sent-note">
+          <b>{place}</b>
+          <code>{quote}</code>
+          <p dir="auto">{text}</p>
+        </div>
+      ))}
+    </details>
+  );
+}
+
+function isSameGroup(past: Past, other: Past | undefined): boolean {
+  return past.interview === other?.interview && past.date === other.date;
+}
+
+/** The newest interview stays first, and its own decisions are turned round. */
+function inOrderOfDeciding(newestFirst: Past[]): Past[] {
+  const groups: Past[][] = [];
+  for (const past of newestFirst) {
+    if (isSameGroup(past, groups.at(-1)?.[0])) groups.at(-1)?.unshift(past);
+    else groups.push([past]);
+  }
+  return groups.flat();
 }
 
 function nameOf(root: string): string {

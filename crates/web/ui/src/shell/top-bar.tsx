@@ -5,7 +5,14 @@ import { isDevice } from "../device/mode.ts";
 import { ClickShield } from "../form/click-shield.tsx";
 import { Countdown } from "../form/countdown.tsx";
 import { SaveButton } from "../form/save-button.tsx";
-import { dismiss, isInHistory, pending, shownInterview, switchTo } from "../state/inbox.ts";
+import {
+  dismiss,
+  isInHistory,
+  pending,
+  showHistory,
+  shownInterview,
+  switchTo,
+} from "../state/inbox.ts";
 import { mode, toggleMode } from "../theme.ts";
 import type { Summary } from "../wire.generated.ts";
 
@@ -35,9 +42,7 @@ export function TopBar(): VNode {
         type="button"
         class="quiet"
         aria-pressed={isInHistory.value}
-        onClick={() => {
-          isInHistory.value = !isInHistory.value;
-        }}
+        onClick={() => showHistory(!isInHistory.value)}
       >
         History
       </button>

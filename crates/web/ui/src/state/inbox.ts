@@ -1,15 +1,16 @@
 import { computed, signal } from "@preact/signals";
-import { about, get, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
+import { about, lines, post, readLink, reasonOf, showInAddress } from "../api.ts";
 import { isDevice } from "../device/mode.ts";
 import { watchWaking } from "../device/waking.ts";
 import { closeSession, openSession, UnknownServerError } from "../sign-in.ts";
 import { loadAppearance } from "../theme.ts";
-import type { InterviewView, Summary, Update } from "../wire.generated.ts";
+import type { Summary, Update } from "../wire.generated.ts";
 import { deleteForgotten, deleteLocalData } from "./cleanup.ts";
 import { isEqual } from "./equality.ts";
 import { InterviewState } from "./interview.ts";
 import { strayText } from "./stray-text.ts";
 import { watchStreamSlot } from "./stream-slots.ts";
+import { readView } from "./views.ts";
 
 const RETRY_MS = 500;
 /** The server sends a line every three seconds, and a phone's connection can die without a word. */
@@ -60,10 +61,13 @@ export function serverNow(): number {
 }
 
 export function start(): void {
+  // Each page restores its own place, once it is drawn.
+  history.scrollRestoration = "manual";
   const followLink = (): void => {
     const link = readLink();
     closesAfterLast = link.closes;
-    switchTo(link.id);
+    isInHistory.value = link.isInHistory;
+    show(link.id);
   };
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const isBookmark = load?.type === "navigate" && !location.hash.includes("token=");
@@ -89,8 +93,16 @@ function reconnect(isAwake: boolean): void {
 }
 
 export function switchTo(id: string | undefined): void {
-  isInHistory.value = false;
+  showHistory(false);
   show(id);
+}
+
+/** History is a page of its own to the browser, so that Back leads out of it, and into it again. */
+export function showHistory(isShown: boolean): void {
+  if (isShown === isInHistory.value) return;
+  history.pushState(null, "", location.href);
+  isInHistory.value = isShown;
+  showInAddress(shownId, isShown);
 }
 
 function show(id: string | undefined): void {
@@ -102,7 +114,7 @@ function show(id: string | undefined): void {
   if (toast.value?.id === id && !isInHistory.value) toast.value = undefined;
   // The list is there already, so going back to it needs no network.
   if (isDevice && !id) shownInterview.value = undefined;
-  showInAddress(id);
+  showInAddress(id, isInHistory.value);
   void listen();
 }
 
@@ -185,7 +197,7 @@ async function receive(update: Update, signal: AbortSignal): Promise<void> {
   isFromBookmark = false;
   if (progress && shownInterview.value?.id !== progress.summary.id) {
     const { id } = progress.summary;
-    const [view] = await Promise.all([get<InterviewView>(`interviews/${id}`), loadAppearance(id)]);
+    const [view] = await Promise.all([readView(id), loadAppearance(id)]);
     if (signal.aborted) return;
     shownInterview.value = new InterviewState(view);
     if (progress.status === "pending") shownInterview.value.edit({ edit: "touch" });

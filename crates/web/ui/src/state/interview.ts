@@ -1,5 +1,5 @@
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { get, HttpError, post, reasonOf } from "../api.ts";
+import { HttpError, post, reasonOf } from "../api.ts";
 import { afterPaint } from "../paint.ts";
 import type {
   Edit,
@@ -22,13 +22,14 @@ import { Secrets } from "./secrets.ts";
 import { SeenParts } from "./seen.ts";
 import { tabSignal } from "./tab-storage.ts";
 import { Uploads } from "./uploads.ts";
+import { readView } from "./views.ts";
 import { WholeNotes } from "./whole-notes.ts";
 
 /** HTTP statuses after which sending the same edits again cannot help. */
 const PERMANENT_STATUSES = [400, 404, 413, 422];
 
 /** These edits mean something only for the wording that was on screen. */
-const VERSIONED = ["type", "select", "clarify", "typePrompt"];
+const VERSIONED = ["type", "select", "clarify", "comment", "typePrompt"];
 
 const OUTCOME_UNKNOWN = "This page will show what happened when it is back.";
 
@@ -178,7 +179,8 @@ export class InterviewState {
       replacedBy(edit, this.progress.value, this.cards.value),
     );
     // Words typed after "Chat about this" are for that chat, and do not turn into an answer.
-    if (edit.edit === "type" && field?.stance === "discuss") this.commit(edit.question, "discuss");
+    const isWords = edit.edit === "type" || edit.edit === "comment";
+    if (isWords && field?.stance === "discuss") this.commit(edit.question, "discuss");
     // Sending wakes the server and the asker, which must not hold up the frame that shows the key.
     if (document.hidden) void this.flush();
     else afterPaint(() => this.flush());
@@ -332,7 +334,7 @@ export class InterviewState {
   }
 
   private async reread(): Promise<void> {
-    const view = await get<InterviewView>(`interviews/${this.id}`);
+    const view = await readView(this.id);
     if (view.progress.revision < this.stored.value.revision) return;
     batch(() => {
       this.content.value = {

@@ -1,11 +1,14 @@
 import type {
   Card,
   Clarification,
+  Comment,
   Draft,
   Edit,
   Field,
   InterviewProgress,
+  LineRange,
 } from "../wire.generated.ts";
+import { isEqual } from "./equality.ts";
 
 /** What predicting an edit needs to know of its question. */
 export type CardRules = Pick<Card, "id" | "kind" | "allowOther">;
@@ -42,6 +45,7 @@ function edited(field: Field, card: CardRules, edit: Edit): Field {
   const draft = storedDraft(field);
   const revised = (change: Partial<Draft>): Field => {
     const next = { ...draft, ...change };
+    if (next.comments?.length === 0) delete next.comments;
     return {
       ...field,
       stance: "open",
@@ -58,6 +62,12 @@ function edited(field: Field, card: CardRules, edit: Edit): Field {
     case "clarify": {
       const others = draft.clarifications.filter(({ option }) => option !== edit.option);
       return revised({ clarifications: [...others, { option: edit.option, text: edit.text }] });
+    }
+    case "comment": {
+      const { lines, text } = edit;
+      const others = (draft.comments ?? []).filter((it) => !isEqual(it.lines, lines));
+      const all = text.trim() ? [...others, { lines, text }] : others;
+      return revised({ comments: all.sort((a, b) => compareRanges(a.lines, b.lines)) });
     }
     case "detach":
       return revised({ attachments: draft.attachments.filter((path) => path !== edit.path) });
@@ -97,12 +107,13 @@ function storedDraft({ draft, preselected }: Field): Draft {
   return preselected ? { ...draft, selected: [], text: "" } : draft;
 }
 
-function isEmpty({ selected, attachments, text, secret }: Draft): boolean {
-  return !secret && selected.length + attachments.length === 0 && text.trim() === "";
+function isEmpty({ selected, attachments, comments = [], text, secret }: Draft): boolean {
+  const count = selected.length + attachments.length + comments.length;
+  return !secret && count === 0 && text.trim() === "";
 }
 
 function isAnswer(draft: Draft, { kind, allowOther }: CardRules): boolean {
-  const takesText = kind === "text" || kind === "number" || (allowOther && kind !== "image");
+  const takesText = ["text", "number", "review"].includes(kind) || (allowOther && kind !== "image");
   return !isEmpty(takesText ? draft : { ...draft, text: "" });
 }
 
@@ -116,6 +127,7 @@ export function isOutdated(
   // The edit that cleared the preselection may have been replaced by this one.
   if (field?.preselected && isEmpty(draft)) return false;
   const now = field?.draft;
+  if (!isEqual(now?.comments, draft.comments)) return true;
   return now?.text !== draft.text || now.selected.join() !== draft.selected.join();
 }
 
@@ -145,6 +157,8 @@ export function replacedBy(
       return field && storedDraft(field).selected.join();
     case "clarify":
       return textFor(edit.option, field?.draft.clarifications);
+    case "comment":
+      return commentOn(edit.lines, field?.draft.comments);
     case "typePrompt":
       return textFor(edit.option, field?.unfinished.prompts);
     case "typePath":
@@ -159,4 +173,12 @@ export function replacedBy(
 /** One option's entry among clarifications or prompts. */
 export function textFor(option: number, texts: Clarification[] = []): string {
   return texts.find((it) => it.option === option)?.text ?? "";
+}
+
+export function commentOn(lines: LineRange, comments: Comment[] = []): string {
+  return comments.find((it) => compareRanges(it.lines, lines) === 0)?.text ?? "";
+}
+
+export function compareRanges(a: LineRange, b: LineRange): number {
+  return a.first - b.first || a.last - b.last;
 }
