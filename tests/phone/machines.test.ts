@@ -43,7 +43,11 @@ describe("a phone answers the agents on three machines", { concurrency: true }, 
   for (const [name, open] of Object.entries(BROWSERS)) {
     test(name, async (t) => {
       const here = await homeBehindCaddy(t);
-      const homes = { here, box: await remoteOf(t, here, "box"), web: await remoteOf(t, here, "web") };
+      const homes = {
+        here,
+        box: await remoteOf(t, here, "box"),
+        web: await remoteOf(t, here, "web"),
+      };
       const phone = await open(t, here, here.pairingLink());
       await phone.find('//h2[.="No questions are waiting"]');
 
@@ -51,7 +55,10 @@ describe("a phone answers the agents on three machines", { concurrency: true }, 
       const askers = {};
       for (const [machine, h] of Object.entries(homes)) {
         await eventually(() => isAskerKeptWaiting(h));
-        const file = h.write("request.json", JSON.stringify({ title: `On ${machine}`, questions: [COLOUR] }));
+        const file = h.write(
+          "request.json",
+          JSON.stringify({ title: `On ${machine}`, questions: [COLOUR] }),
+        );
         askers[machine] = h.start(["ask", file]);
         await phone.find(row(`On ${machine}`));
       }

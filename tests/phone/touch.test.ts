@@ -113,7 +113,9 @@ describe("a phone", { concurrency: 2 }, () => {
       0,
     );
     await button(page, "Submit").tap();
-    const [, copy] = /^Which colour\?: Green\nPhoto\?: attached "(.*)"\nKey/.exec(await asker.result());
+    const [, copy] = /^Which colour\?: Green\nPhoto\?: attached "(.*)"\nKey/.exec(
+      await asker.result(),
+    );
     assert.match(readFileSync(h.path(".env"), "utf8"), /^KEY=.?zebraquartz/);
     assert.deepEqual(readFileSync(copy), photo.buffer);
     await page.shows("Inbox");
