@@ -1,12 +1,14 @@
 // A model on loopback that asks one question and then repeats what it was told. It registers itself
-// in the folder of pi's that is its argument.
+// in the folder of pi's that is its argument. A second argument is a request to ask instead.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
-const call = { questions: [{ question: "Which colour?", options: ["Red", "Green"] }] };
+const call = process.argv[3]
+  ? JSON.parse(readFileSync(process.argv[3], "utf8"))
+  : { questions: [{ question: "Which colour?", options: ["Red", "Green"] }] };
 
 const server = createServer(async (request, response) => {
   const { messages } = (await json(request)) as { messages: { role: string; content: string }[] };
