@@ -1,4 +1,4 @@
-/** Random people against random agents and a slow or dying server. See docs/faults.md. */
+/** Random people against random agents and a slow or dying server. See CONTRIBUTING.md. */
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

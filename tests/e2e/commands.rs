@@ -190,15 +190,3 @@ fn install_and_uninstall_touch_only_their_own_files() {
     assert_eq!([home.run(&["install", "pi"]).code, home.run(&["uninstall", "pi"]).code], [1, 1]);
     assert_eq!(std::fs::read_to_string(foreign).unwrap(), r#"{"name": "theirs"}"#);
 }
-
-#[test]
-fn the_docs_name_only_paths_that_exist() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let page = std::fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let quoted = page.split('`').skip(1).step_by(2);
-    let paths: Vec<&str> = quoted
-        .filter(|it| ["crates/", "src/", "pi/", "tests/"].iter().any(|top| it.starts_with(top)))
-        .collect();
-    assert!(paths.len() > 5);
-    paths.iter().for_each(|path| assert!(root.join(path).exists(), "{path}"));
-}

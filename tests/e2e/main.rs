@@ -20,6 +20,7 @@ mod install;
 mod keyboard;
 mod live;
 mod logging;
+mod manual;
 mod mcp;
 mod memory;
 mod origin;

@@ -186,14 +186,6 @@ fn setting_a_value_in_a_project_never_trusts_a_strangers_lines() {
 }
 
 #[test]
-fn the_manual_lists_every_setting() {
-    let rows = Home::new().run(&["config", "--json"]).json();
-    for name in rows.as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()) {
-        assert!(include_str!("../../docs/settings.md").contains(&format!("| `{name}`")), "{name}");
-    }
-}
-
-#[test]
 fn a_link_gives_a_project_neither_anothers_trust_nor_its_text() {
     let home = Home::new();
     let ours = "editor = './edit'";
