@@ -61,9 +61,10 @@ pub fn delivery_notice(api: &dyn Answering, record: &Record) -> Result<Option<De
         return notice("Nothing was changed, so nothing was sent.".into(), false);
     }
     let id = InterviewId::from(corrects.interview.as_str());
+    let own_id = id.unqualified();
     let collect = match asker.kind {
-        AskerKind::Mcp => format!("call wait_for_answers with the id {id}"),
-        _ => format!("run `querent wait {id}`"),
+        AskerKind::Mcp => format!("call wait_for_answers with the id {own_id}"),
+        _ => format!("run `querent wait {own_id}`"),
     };
     let tell = format!("Tell its agent to {collect}, which gives the corrected answers.");
     let text = match api.correction_delivery(&id)? {

@@ -1,13 +1,15 @@
 //! Words that more than one transport uses.
 
-use querent_answering::Record;
+use querent_answering::{InterviewId, Record};
 use querent_asking::Amended;
 use querent_compat::ResultFormat;
 use querent_core::Millis;
 use querent_core::live::{Update, amended_text};
 
 pub fn how_to_collect(id: &str) -> String {
-    format!("`querent wait {id}` collects the answers.")
+    let id = InterviewId::from(id);
+    let place = id.machine().map(|name| format!(" on {name}")).unwrap_or_default();
+    format!("`querent wait {}`{place} collects the answers.", id.unqualified())
 }
 
 /// What a call on a live interview returns. `follow_up` says how the answers will come.
