@@ -1,17 +1,18 @@
 //! `querent remote` and `querent link`
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use querent_asking::open_store;
 use querent_config::folders;
 use querent_core::text;
+use querent_desktop::browser::BookmarkServer;
 use querent_link::{Health, Links, Remote, RemoteError, StatusFiles};
-use querent_system::{console, paths};
+use querent_system::{console, now, paths};
 use serde_json::json;
 
 use crate::exit::bad_input;
-use crate::{machines, output};
+use crate::{args, machines, output};
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -42,6 +43,8 @@ pub fn run(action: Action) -> Result<()> {
         Action::Add { name, command } => {
             let remote = Remote::new(&name, command).map_err(blame)?;
             places.add(&remote).map_err(blame)?;
+            // Its askers learn of a paired phone only from the server.
+            BookmarkServer::default().keep_up(&args::settings(), false, now());
             match check(&machines::links()?, &remote) {
                 Ok(state) => console::tell(&format!("Added {name}: {state}.")),
                 Err(why) => console::tell(&format!("Added {name}, but it is offline: {why}.")),
@@ -66,7 +69,12 @@ pub fn run(action: Action) -> Result<()> {
                 console::tell(&format!("What you typed and {name} never got stays in {folder}."));
             }
         }
-        Action::Watch => StatusFiles(&places).watch()?,
+        Action::Watch => {
+            let (settings, mut server) = (args::settings(), BookmarkServer::default());
+            // The `status` that started this may have stopped listening.
+            let say_ready = || drop(writeln!(io::stdout()));
+            StatusFiles(&places).watch(say_ready, || server.keep_up(&settings, false, now()))?
+        }
     }
     Ok(())
 }

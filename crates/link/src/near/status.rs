@@ -17,6 +17,7 @@ const UNASKED_LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// After this it makes way, for a newer version or a newer SSH agent.
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
+const START_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct StatusFiles<'a>(pub &'a Places);
 
@@ -34,17 +35,23 @@ impl StatusFiles<'_> {
     }
 
     /// Keeps the counts fresh until they are no longer wanted, unless another process does.
-    pub fn watch(&self) -> io::Result<()> {
+    /// `on_ready` runs once each remote has its counts or is offline, and `on_check` now and then.
+    pub fn watch(&self, on_ready: impl FnOnce(), mut on_check: impl FnMut()) -> io::Result<()> {
         let (lock, path) = (self.watcher_file()?, self.0.shared_folder().join(WATCHER));
         if lock.try_lock().is_err() {
             return Ok(());
         }
         let (links, started) = (Links::new(self.0.clone()), Instant::now());
+        let mut on_ready = Some(on_ready);
         while started.elapsed() < LIFETIME
             && is_touched_within(&path, UNASKED_LIFETIME)
             && links.connect_all() > 0
         {
-            std::thread::sleep(CHECK_INTERVAL);
+            if let Some(on_ready) = on_ready.take_if(|_| links.connecting().is_empty()) {
+                on_ready();
+            }
+            on_check();
+            std::thread::sleep(if on_ready.is_some() { START_INTERVAL } else { CHECK_INTERVAL });
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use querent_answering::{Answering, Error, Result, Role, SAFETY_POLL, Subscription, Summary};
 use querent_config::Settings;
+use querent_desktop::browser::BookmarkServer;
 use querent_system::events::Events;
 use querent_system::now;
 
@@ -56,6 +57,7 @@ impl InboxWatcher {
         );
         inbox.footnote = first.footnote;
         let ((sender, listings), wake, ask) = (channel(), events.waker(), list_again.clone());
+        let (mut server, server_settings) = (BookmarkServer::default(), settings.clone());
         std::thread::spawn(move || {
             loop {
                 // Asked or timed out, it is time to list again.
@@ -63,6 +65,10 @@ impl InboxWatcher {
                 let (begun, listed) = (Instant::now(), connection.list(&ask));
                 if let Ok(listed) = &listed {
                     remote_alerts.update(&listed.summaries, &*connection.api);
+                    // An asker on another machine cannot start the server that a phone needs.
+                    if listed.summaries.iter().any(|it| it.id.machine().is_some()) {
+                        server.keep_up(&server_settings, false, now());
+                    }
                 }
                 if sender.send((begun, listed)).is_err() {
                     return;
