@@ -12,13 +12,15 @@ use querent_store::Store;
 use querent_system::now;
 use serde_json::json;
 
-use crate::measure::{self, RUNS, SIZE, median, percentile, print};
+use crate::measure::{self, SIZE, median, percentile, print};
 use crate::scale::Askers;
 use crate::support::{ARMING, ESC, Home, Pty, Remote, eventually, pause};
 
 /// The argument with which this program runs the rest of its arguments behind the delay.
 pub const RELAY: &str = "--relay";
 const DELAY: Duration = Duration::from_millis(150);
+/// Fewer than elsewhere, since each waits for the link.
+const RUNS: usize = 7;
 const MACHINES: usize = 20;
 const WAITING: usize = 200;
 
@@ -59,8 +61,16 @@ fn one_machine() {
     }
     print("  a new question, from its store to the panel", median(arrivals), "ms");
     print("  a submit, to the far side's confirmation", median(submits), "ms");
-    remote.home.leave_pending(&json!({"question": "Which?", "options": ["Red", "Green"]}));
-    let mut keys = measure::moving(inbox.armed("1. Red"), &["1. Red"]);
+    let step =
+        |at| json!({"question": format!("Step {at}?"), "options": [format!("Way {at}"), "None"]});
+    remote.home.leave_pending(&(0..=RUNS).map(step).collect());
+    let answer = |at: usize| {
+        inbox.armed(&format!("1. Way {at}"));
+        let (started, next) = (Instant::now(), format!("1. Way {}", at + 1));
+        measure::until(inbox.send("\r"), started, |screen| screen.contains(&next))
+    };
+    print("  an answer, to the next question", median((0..RUNS).map(answer)), "ms");
+    let mut keys = measure::moving(inbox.armed("1. Way"), &["1. Way"]);
     keys.extend(measure::typing(&inbox));
     print("  a key, 95th percentile", percentile(95, keys), "ms");
 }

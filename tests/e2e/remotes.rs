@@ -7,8 +7,10 @@ mod ssh;
 mod stranger;
 
 use std::fs;
+use std::net::TcpListener;
 use std::process::Child;
 
+use querent_answering::Role;
 use serde_json::{Value, json};
 
 use crate::person::{Person, fill};
@@ -71,7 +73,7 @@ fn agents_on_three_stores_are_answered_from_one_inbox_that_a_dead_machine_does_n
     let by = &alpha.home.run(&["log", "--json"]).json()[0]["by"];
     assert!(by.as_str().unwrap().starts_with("ada@"), "{by}");
 
-    inbox.armed("No questions").send("\t").sees("Recent").sees("❯ Who is beta?");
+    inbox.sees("─ Inbox ──").send("\t").sees("Recent").sees("❯ Who is beta?");
     inbox.send(CTRL_C);
     inbox.ends();
     alpha.home.awaits_inbox(false);
@@ -98,6 +100,7 @@ fn the_commands_take_another_machines_ids_and_count_as_nobody_there() {
     assert_eq!(home.run(&["status", "--json"]).json()["offline"], json!([]));
     assert_eq!(Output::of(asker(&far.home, &json!(["Anybody?"]))).code, 5);
 
+    assert!(home.run(&["show", &id]).out.contains(&format!("`querent wait {own}` on box")));
     home.write("notes.png", "not an image");
     assert!(home.run(&["answer", &id, "shot=notes.png"]).err.contains("is not a PNG"));
     // Bytes may follow an image's end, and these make it several parts long.
@@ -131,7 +134,7 @@ fn a_live_interview_goes_on_in_plain_prompts_and_a_sent_one_is_corrected() {
     far.home.leave_pending(
         &json!({"interview": own, "questions": [{"id": "how", "question": "How so?"}]}),
     );
-    prompts.sees("How so?");
+    prompts.sees("Press Enter to go on").send("\r").sees("How so?");
     drop(prompts);
 
     let own = far.home.leave_pending(&colour());
@@ -143,6 +146,9 @@ fn a_live_interview_goes_on_in_plain_prompts_and_a_sent_one_is_corrected() {
     assert!(far.home.run(&["show", &own]).out.contains("Blue"));
     let amending = home.shell(&format!("exec \"$0\" amend {}", far.id(&own)), (100, 40));
     amending.sees("Which colour?").sees("Blue");
+    // The agent knows only its own store's id.
+    let notice = person.progress(&copy)["correction"].to_string();
+    assert!(notice.contains(&format!("querent wait {own}")), "{notice}");
 }
 
 #[test]
@@ -163,6 +169,30 @@ fn a_reviews_comments_cross_the_link() {
     person.submits(&id, json!([fill("plan", draft)]));
     let comment = &far.home.run(&["show", &own, "--json"]).json()["answers"][0]["comments"][0];
     assert_eq!(json!([comment["quote"], comment["text"]]), json!(["Drop the table.", "Keep it"]));
+}
+
+#[test]
+fn a_paired_phone_counts_on_a_machine_that_is_added_later_until_it_is_revoked() {
+    let home = Home::new();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let settings = format!("[devices]\nurl = 'http://127.0.0.1:{port}'\nport = {port}");
+    home.write("~/querent/config.toml", settings);
+    let person = Person::at(&home);
+    let link = home.run(&["pair", "--print"]).out;
+    let (origin, secret) = link.trim().split_once("/#pair=").unwrap();
+    let pairing = ureq::post(format!("{origin}/pair")).content_type("application/json");
+    let offer = json!({"secret": secret, "name": "phone"}).to_string();
+    pairing.config().proxy(None).build().send(offer).unwrap();
+    home.awaits_role(Role::Device, true);
+
+    let far = Remote::of(&home, "box");
+    far.home.awaits_role(Role::Device, true);
+    far.home.awaits_inbox(false);
+    let (asker, id) = (asker(&far.home, &colour()), far.id(&far.home.pending_id()));
+    person.submits(&id, json!([fill("colour", json!({"selected": [2]}))]));
+    assert_eq!(answers(asker)[0]["selected"][0]["label"], "Blue");
+    assert_eq!(home.run(&["devices", "remove", "phone"]).code, 0);
+    far.home.awaits_role(Role::Device, false);
 }
 
 #[test]

@@ -206,7 +206,7 @@ fn a_secret_for_another_machine_is_written_there_and_never_waits_on_this_one() {
     let far = Remote::at(home(), &near, "box", "QUERENT_LOG=trace exec \"$@\"");
     let id = far.id(&far.home.leave_pending(&json!([key()])));
     let mut terminal = near.shell(&format!("exec \"$0\" inbox {id}"), (100, 24));
-    terminal.armed("as KEY in box:~/project/.env").send(&pasted(VALUE)).sees("24 characters");
+    terminal.armed("into box:~/project/.env as KEY").send(&pasted(VALUE)).sees("24 characters");
     far.goes_down();
     terminal.sees("box is offline").send("\r").sees("That has to wait until box is online");
     assert_eq!(holders(&near), [""; 0]);

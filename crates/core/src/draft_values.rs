@@ -4,6 +4,11 @@
 use crate::{Edit, Entry, Interview, TextField, text};
 
 impl Edit {
+    /// Whether this answers, skips or asks to chat about one question.
+    pub fn is_decision(&self) -> bool {
+        matches!(self, Edit::Answer { .. } | Edit::Skip { .. } | Edit::Discuss { .. })
+    }
+
     /// The words that this draft edit stores.
     pub fn text_mut(&mut self) -> Option<&mut String> {
         match self {
@@ -36,6 +41,10 @@ impl Interview {
         Some(match edit {
             Edit::Select { .. } => selection(&entry.response.draft.selected),
             Edit::Note { .. } => entry.response.note.clone(),
+            _ if edit.is_decision() => {
+                let verdict = entry.response.decision.as_ref().map(|it| &it.verdict);
+                serde_json::json!([verdict, entry.response.draft]).to_string()
+            }
             Edit::TypePath { .. } => entry.response.unfinished.path.clone(),
             _ => {
                 let (_, question_version, field) = edit.text_field()?;

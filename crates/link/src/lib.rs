@@ -3,8 +3,8 @@
 //! The *near* side, where the person is, runs a command that starts `querent link` on the *far*
 //! side, and the two speak JSON lines. The far store stays the authority. It sends every open
 //! interview and every change, so the near side reads from a replica and never waits to draw.
-//! Drafts go through an outbox on disk. A decision waits for the far side's reply, and is never kept
-//! for later.
+//! Drafts go through an outbox on disk. Whatever reaches the asker, such as a submit, waits for the
+//! far side's reply and is never kept for later.
 
 mod far;
 mod frames;

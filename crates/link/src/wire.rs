@@ -42,6 +42,8 @@ pub enum ToFar {
     Call(u64, Request),
     /// Ends the model request that this call made.
     Stop(u64),
+    /// The person has left. A link that ends without this has dropped, and may be back at once.
+    Goodbye,
 }
 
 /// Who is there on the near side.
@@ -54,12 +56,20 @@ pub struct Watch {
     pub followed: BTreeSet<InterviewId>,
 }
 
+impl Watch {
+    /// Whether the far side's askers wait because of it.
+    pub fn has_person(&self) -> bool {
+        self.has_inbox || self.has_device || !self.viewed.is_empty()
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     /// The record itself comes as an update, before the reply. So it does for the next two.
     Read(InterviewId),
-    /// Each of the `drafts` stands alone. The `edits` follow them, all or none.
+    /// Each of the `drafts` stands alone, and may have come before. The `edits` follow them, all or
+    /// none.
     Edit {
         id: InterviewId,
         drafts: Vec<SentDraft>,

@@ -1,6 +1,8 @@
 //! A link that drops, stalls or loses a reply.
 
-use nix::sys::signal::{SIGCONT, SIGSTOP};
+use nix::sys::signal::{SIGCONT, SIGKILL, SIGSTOP};
+use querent_answering::Answering;
+use querent_store::Store;
 use serde_json::json;
 
 use super::{answers, asker, inbox};
@@ -27,7 +29,8 @@ fn drafts_outlive_a_dropped_link_and_the_inbox_and_nothing_is_decided_meanwhile(
     far.home.stored("one");
     far.goes_down();
     first.sees("box is offline").send(" two").sees("one two");
-    first.send("\r").sees("Not sent, because box is offline").escapes_to("1 pending");
+    first.send("\r").sees("Not sent, because box is offline").escapes_from("new line");
+    first.escapes_to("1 pending");
     first.sees("* Why?").sees("now  offline").sees("No route to host");
     drop(first);
 
@@ -45,6 +48,57 @@ fn drafts_outlive_a_dropped_link_and_the_inbox_and_nothing_is_decided_meanwhile(
 }
 
 #[test]
+fn the_questions_before_a_review_are_answered_offline_and_only_the_submit_waits() {
+    let home = Home::new();
+    let far = Remote::of(&home, "box");
+    let own = far.home.leave_pending(&two_questions());
+    let first = inbox(&home);
+    first.armed("❯ 2. Green");
+    far.goes_down();
+    first.sees("box is offline").send("\r").sees("Type your answer").send("because\r");
+    first.armed("Ready to send").send("\r").sees("Not sent, because box is offline");
+    drop(first);
+
+    far.comes_back();
+    inbox(&home).armed("Ready to send").send("\r").sees("Sent: ");
+    let answers = far.home.run(&["show", &own, "--json"]).json()["answers"].take();
+    assert_eq!([&answers[0]["selected"][0]["label"], &answers[1]["text"]], ["Green", "because"]);
+}
+
+#[test]
+fn an_asker_waits_while_a_link_that_has_dropped_comes_back() {
+    let home = Home::new();
+    let far = Remote::of(&home, "box");
+    let first = inbox(&home);
+    far.awaits_inbox();
+    kill(first.pid(), SIGKILL);
+    let asker = asker(&far.home, &json!(["Why?"]));
+    far.home.pending_id();
+    inbox(&home).armed("Type your answer").send("because\r").sees("Sent: Why?");
+    assert_eq!(answers(asker)[0]["text"], "because");
+}
+
+#[test]
+fn a_note_that_is_sent_over_a_slow_link_does_not_come_back_as_a_draft() {
+    let home = Home::new();
+    let far = Remote::of(&home, "box");
+    let own = far.home.leave_pending(&json!({"wait": false, "questions": ["Why?"]}));
+    let inbox = inbox(&home);
+    inbox.armed("Type your answer").send("\x0e").sees("note on the whole").send("\x0e");
+    assert!(far.signal(SIGSTOP));
+    inbox.send("hur").sees("hur");
+    // The first words are on their way before the rest are typed.
+    pause(50);
+    inbox.send("ry\r").sees("Waiting for box…");
+    assert!(far.signal(SIGCONT));
+    inbox.armed("Note sent").send("later");
+    far.home.stored("later");
+    let store = Store::open(&far.home.path("~/querent")).unwrap();
+    let interview = store.read(&own.as_str().into()).unwrap().interview;
+    assert_eq!((&*interview.note, interview.live.unwrap().notes), ("", vec!["hurry".into()]));
+}
+
+#[test]
 fn words_for_an_interview_that_was_submitted_meanwhile_are_kept_in_a_file() {
     let home = Home::new();
     let far = Remote::of(&home, "box");
@@ -52,7 +106,8 @@ fn words_for_an_interview_that_was_submitted_meanwhile_are_kept_in_a_file() {
     let inbox = inbox(&home);
     inbox.armed("Type your answer");
     far.goes_down();
-    inbox.sees("box is offline").send("a long essay").sees("a long essay").escapes_to("1 pending");
+    inbox.sees("box is offline").send("a long essay").sees("a long essay").escapes_from("new line");
+    inbox.escapes_to("1 pending");
     far.home.run(&["answer", &own, "q1=short"]);
     far.comes_back();
     inbox.sees("came too late");
@@ -97,10 +152,8 @@ fn a_key_pressed_while_a_decision_waits_does_not_answer_the_next_question() {
     let inbox = inbox(&home);
     inbox.armed("❯ 2. Green");
     assert!(far.signal(SIGSTOP));
-    for _ in 0..2 {
-        inbox.send("\r");
-        pause(ARMING);
-    }
+    inbox.send("\r").armed("Waiting for box…").send("\r");
+    pause(ARMING);
     assert!(far.signal(SIGCONT));
     inbox.sees("Keep it").escapes_to("1 pending");
     let answers = far.home.run(&["show", &own, "--json"]).json()["answers"].take();

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use nix::sys::signal::{SIGKILL, Signal};
 use nix::unistd::Pid;
+use querent_answering::{Answering, Role};
 use serde_json::{Value, json};
 
 use super::{BINARY, Home, eventually};
@@ -81,9 +82,12 @@ impl Home {
 
     /// Waits until this store's askers would count on a person, or would not.
     pub fn awaits_inbox(&self, is_wanted: bool) {
-        use querent_answering::{Answering, Role};
+        self.awaits_role(Role::Inbox, is_wanted);
+    }
+
+    pub fn awaits_role(&self, role: Role<'_>, is_wanted: bool) {
         let store = querent_store::Store::open(&self.path("~/querent")).unwrap();
-        let is_as_wanted = || (store.is_present(Role::Inbox) == is_wanted).then_some(());
-        eventually(|| format!("an inbox to be {is_wanted}"), is_as_wanted);
+        let is_as_wanted = || (store.is_present(role) == is_wanted).then_some(());
+        eventually(|| format!("presence to be {is_wanted}"), is_as_wanted);
     }
 }

@@ -82,7 +82,7 @@ fn run(
         }
     });
     let _changes = api.watch(Role::Observer, wake);
-    let mut _presence = announce(api, &watch);
+    let mut presence = announce(api, &watch);
     let mut publisher = Publisher::new(api, output.clone(), watch.followed);
     let mut requests = Requests::new(api, output.clone());
     let [mut beat_at, mut poll_at, mut rested_at] = [Instant::now(); 3];
@@ -103,12 +103,17 @@ fn run(
         let timeout = beat_at.min(look_at).saturating_duration_since(Instant::now());
         let message = match events.recv_timeout(timeout) {
             Ok(Event::Message(message)) => *message,
-            Ok(Event::InputEnded) => break,
+            Ok(Event::InputEnded) if presence.is_empty() => break,
+            // Askers must not give up on the person while a link that has dropped reconnects.
+            Ok(Event::InputEnded) => {
+                thread::sleep(SILENCE.saturating_sub(heard.elapsed()));
+                break;
+            }
             Ok(Event::StoreChanged) | Err(_) => continue,
         };
         match message {
             ToFar::Watch(watch) => {
-                _presence = announce(api, &watch);
+                presence = announce(api, &watch);
                 publisher.follow(watch.followed);
                 is_stale.store(true, Ordering::SeqCst);
             }
@@ -117,6 +122,7 @@ fn run(
                 requests.handle(number, request, &mut publisher);
             }
             ToFar::Stop(number) => requests.stop(number),
+            ToFar::Goodbye => break,
             ToFar::Heartbeat | ToFar::Hello { .. } => {}
         }
     }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
-use std::thread;
+use std::{slice, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use querent_answering::{Answering, Error, InterviewId, RecentFilter, Result, Search, Summary};
 use querent_core::secret::{GivenSecret, SecretValue};
-use querent_core::{Actor, Edit, Origin, limits};
+use querent_core::{Actor, Edit, Origin, RuleError, limits};
 use querent_system::now;
 
 use super::output::Output;
@@ -21,6 +21,10 @@ const MOST_RECENT: u32 = 1000;
 pub struct Requests<'a> {
     api: &'a dyn Answering,
     output: Output,
+    /// The number of each interview's latest draft. One that comes again must not undo what has
+    /// followed it.
+    latest_drafts: HashMap<InterviewId, u64>,
+    refused_drafts: HashMap<u64, RuleError>,
     uploads: HashMap<u64, Vec<u8>>,
     /// The image that is being sent, so that it is not read again for each part.
     download: Option<((InterviewId, String), Vec<u8>)>,
@@ -33,6 +37,8 @@ impl<'a> Requests<'a> {
         Self {
             api,
             output,
+            latest_drafts: HashMap::new(),
+            refused_drafts: HashMap::new(),
             uploads: HashMap::new(),
             download: None,
             model_requests: HashMap::new(),
@@ -122,7 +128,7 @@ impl<'a> Requests<'a> {
     }
 
     fn edit(
-        &self,
+        &mut self,
         id: &InterviewId,
         drafts: Vec<SentDraft>,
         (edits, actor): (&[Edit], &Actor),
@@ -130,14 +136,25 @@ impl<'a> Requests<'a> {
     ) -> Result<()> {
         let mut record = publisher.known(id)?;
         let (through, mut refused) = (drafts.iter().map(|it| it.number).max(), Vec::new());
+        let (latest, mut refused_decision) =
+            (self.latest_drafts.entry(id.clone()).or_default(), None);
         for SentDraft { number, edit, actor } in drafts {
-            match self.api.edit(&mut record, &[edit], &actor, now()) {
-                Err(Error::Rule(_)) => refused.push(number),
-                saved => saved?,
+            if number > *latest {
+                match self.api.edit(&mut record, slice::from_ref(&edit), &actor, now()) {
+                    Err(Error::Rule(why)) => drop(self.refused_drafts.insert(number, why)),
+                    saved => saved?,
+                }
+                *latest = number;
+            }
+            if let Some(why) = self.refused_drafts.get(&number) {
+                refused.push(number);
+                refused_decision = refused_decision.or((!edit.is_draft()).then(|| why.clone()));
             }
         }
-        let outcome = match edits {
-            [] => Ok(()),
+        let outcome = match (edits, refused_decision) {
+            ([], _) => Ok(()),
+            // It would send something else than the person saw.
+            (_, Some(why)) if edits.contains(&Edit::Submit) => Err(why.into()),
             _ => self.api.edit(&mut record, edits, actor, now()),
         };
         publisher.publish_edited(record);

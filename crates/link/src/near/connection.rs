@@ -42,7 +42,7 @@ pub fn keep_up(link: &Link) {
         let (started, mut attempt) = (Instant::now(), Attempt::default());
         let ending = connect(link, (&client, number), &mut attempt);
         if link.is_closed() {
-            return;
+            return link.disconnect();
         }
         let diagnosis = attempt.diagnose(&ending, &link.remote);
         if attempt.was_online || number == 1 {

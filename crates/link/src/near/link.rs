@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use querent_answering::{Error, InterviewId, Record, Result, Summary};
 use querent_core::{Actor, Edit, Event, Interview, Millis, RuleError};
@@ -18,6 +18,8 @@ use crate::wire::{Request, SentEdit};
 
 /// How long a command may take to get to Querent's greeting.
 pub const START_TIMEOUT: Duration = Duration::from_secs(20);
+/// How long a command gets to pass a goodbye on, before it is ended.
+const GOODBYE_TIMEOUT: Duration = Duration::from_millis(100);
 
 static LOCAL_USER: LazyLock<String> = LazyLock::new(ids::user_name);
 
@@ -47,8 +49,21 @@ impl Link {
         }
     }
 
-    pub fn close(&self) {
-        self.is_closed.store(true, Ordering::SeqCst);
+    pub fn close_all(links: &[Arc<Self>]) {
+        let mut leaving = Vec::new();
+        for link in links {
+            link.is_closed.store(true, Ordering::SeqCst);
+            leaving.extend(link.state().say_goodbye().then_some(link));
+        }
+        let started = Instant::now();
+        for link in leaving {
+            let left = GOODBYE_TIMEOUT.saturating_sub(started.elapsed());
+            drop(link.wait_while(left, |state| state.connection.is_some()));
+        }
+        links.iter().for_each(|link| link.disconnect());
+    }
+
+    pub fn disconnect(&self) {
         self.update(|state| state.disconnect("its link has been closed".into()));
     }
 
@@ -160,7 +175,7 @@ impl Link {
         Ok(is_behind)
     }
 
-    /// Drafts are queued, and anything else waits for the far side.
+    /// What can wait is queued, and anything else is done only once the far side has replied.
     pub fn edit(
         &self,
         record: &mut Record,
@@ -170,8 +185,8 @@ impl Link {
     ) -> Result<()> {
         let (id, actor) = (record.id.clone(), named(actor));
         self.refresh(record)?;
-        let is_only_drafts = edits.iter().all(Edit::is_draft);
-        let is_queued = |edit: &Edit| is_only_drafts || matches!(edit, Edit::TypePath { .. });
+        let can_all_wait = edits.iter().all(|edit| can_wait(edit, &record.interview, &actor));
+        let is_queued = |edit: &Edit| can_all_wait || matches!(edit, Edit::TypePath { .. });
         let (drafts, edits): (Vec<Edit>, Vec<Edit>) = edits.iter().cloned().partition(is_queued);
         if !drafts.is_empty() {
             self.update(|state| self.queue(state, &id, &drafts, (&actor, now)))?;
@@ -227,6 +242,13 @@ impl Link {
         };
         outcome.map(drop)
     }
+}
+
+/// Where a submit follows a review of all answers, the asker gets nothing before it. So there a
+/// decision is queued as a draft is, and the person goes on to the next question at once.
+fn can_wait(edit: &Edit, interview: &Interview, actor: &Actor) -> bool {
+    let has_review = || !interview.is_live() && !interview.is_lone() && actor.via.shows_drafts();
+    edit.is_draft() || edit.is_decision() && has_review()
 }
 
 /// The far store would fill in the user that it runs as, who is not the one who answers.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -26,6 +27,7 @@ use crate::remotes::{Places, Remote};
 
 /// How long a process that is ending waits for its drafts to arrive. The rest stay on disk.
 const LAST_DRAFTS: Duration = Duration::from_secs(1);
+const LIST_POLL: Duration = Duration::from_millis(500);
 
 /// A process's links. Each starts when it is first needed, and all end when this is dropped.
 pub struct Links(Arc<LinkSet>);
@@ -96,14 +98,14 @@ impl Links {
 
 impl Drop for Links {
     fn drop(&mut self) {
-        let (links, started) = (lock(&self.0.started).take(), Instant::now());
-        for link in links.into_iter().flatten() {
+        let (links, started) = (lock(&self.0.started).take().unwrap_or_default(), Instant::now());
+        for link in &links {
             let left = LAST_DRAFTS.saturating_sub(started.elapsed());
             drop(
                 link.wait_while(left, |state| state.is_online() && state.outbox.has_any_to_send()),
             );
-            link.close();
         }
+        Link::close_all(&links);
     }
 }
 
@@ -118,7 +120,7 @@ impl LinkSet {
         let Ok(remotes) = self.places.remotes() else { return self.started() };
         let mut started = lock(&self.started);
         let Some(links) = started.as_mut() else { return Vec::new() };
-        links.extract_if(.., |link| !remotes.contains(&link.remote)).for_each(|link| link.close());
+        Link::close_all(&Vec::from_iter(links.extract_if(.., |it| !remotes.contains(&it.remote))));
         for remote in remotes.into_iter().filter(is_wanted) {
             if links.iter().all(|link| link.remote != remote) {
                 let link = Arc::new(Link::new(remote, &self.places, self.watchers.clone()));
@@ -132,6 +134,18 @@ impl LinkSet {
     fn get(&self, name: &str) -> Option<Arc<Link>> {
         let find = |links: Vec<Arc<Link>>| links.into_iter().find(|link| link.remote.name == name);
         find(self.started()).or_else(|| find(self.start(|remote| remote.name == name)))
+    }
+
+    /// Takes up added and removed remotes until the result is dropped. It is for a watcher that
+    /// never lists, since listing does the same.
+    fn follow_list(self: &Arc<Self>) -> Sender<()> {
+        let (links, (following, dropped)) = (self.clone(), channel());
+        thread::spawn(move || {
+            while dropped.recv_timeout(LIST_POLL) == Err(RecvTimeoutError::Timeout) {
+                links.start(|_| true);
+            }
+        });
+        following
     }
 
     fn announce(&self) {
@@ -209,7 +223,8 @@ impl Answering for Machines {
         let watching = Watching(self.links.clone(), self.links.watchers.add(interest, wake));
         self.links.start(|_| local.is_some());
         self.links.announce();
-        Box::new((local, watching))
+        let following = matches!(role, Role::Device).then(|| self.links.follow_list());
+        Box::new((local, watching, following))
     }
 
     fn is_present(&self, role: Role<'_>) -> bool {

@@ -1,4 +1,5 @@
-//! Drafts that the far store has not confirmed. They are shown on top of its records.
+//! Drafts that the far store has not confirmed. They are shown on top of its records. A decision
+//! that only a later submit sends counts as a draft here.
 
 use std::collections::BTreeSet;
 
@@ -48,7 +49,11 @@ impl Outbox {
         let replaced = shown.value_replaced_by(&edit);
         shown.apply(&edit, actor.clone(), now)?;
         let (mut bases, mut is_current) = (Vec::new(), true);
-        for earlier in self.drafts.extract_if(.., |it| it.id == *id && edit.replaces(&it.edit)) {
+        // A decision builds on the drafts before it, so those stay.
+        let decides = |it: &QueuedDraft| it.id == *id && it.edit.is_decision();
+        let from = self.drafts.iter().rposition(decides).unwrap_or(0);
+        let is_replaced = |it: &mut QueuedDraft| it.id == *id && edit.replaces(&it.edit);
+        for earlier in self.drafts.extract_if(from.., is_replaced) {
             bases
                 .extend(earlier.edit.value().filter(|_| !earlier.is_unsent).as_deref().map(digest));
             bases.extend(earlier.bases);
@@ -74,7 +79,7 @@ impl Outbox {
 
     /// Takes over what a process has left behind.
     pub fn adopt(&mut self, drafts: Vec<QueuedDraft>) {
-        for draft in drafts.into_iter().filter(|it| it.edit.is_draft()) {
+        for draft in drafts.into_iter().filter(|it| it.edit.is_draft() || it.edit.is_decision()) {
             self.last_number += 1;
             self.drafts.push(QueuedDraft { number: self.last_number, ..draft });
         }
@@ -142,7 +147,7 @@ impl Outbox {
         if self.drafts.iter().all(|it| it.id != *id || is_settled(it)) {
             return Vec::new();
         }
-        let (mut interview, mut lost) = (stored.clone(), Vec::new());
+        let (mut interview, mut lost, mut outdone) = (stored.clone(), Vec::new(), Vec::new());
         self.drafts.retain_mut(|draft| {
             if draft.id != *id {
                 return true;
@@ -158,10 +163,14 @@ impl Outbox {
             if is_kept {
                 // If it is refused here, it will be there too, and is put aside then.
                 let _ = interview.apply(&draft.edit, draft.actor.clone(), draft.at);
+            } else if draft.edit.is_decision() {
+                outdone.push(draft.clone());
             }
             draft.is_current = true;
             is_kept
         });
+        lost.extend(outdone.into_iter().filter_map(|it| it.text_missing_from(Some(&interview))));
+        lost.dedup();
         lost
     }
 
@@ -180,6 +189,10 @@ impl QueuedDraft {
 
     /// Says whether it still has anything to add.
     fn fit_to(&mut self, interview: &Interview) -> bool {
+        if self.edit.is_decision() {
+            let stored = interview.value_replaced_by(&self.edit);
+            return stored.is_some_and(|stored| self.bases.contains(&digest(&stored)));
+        }
         let Some(own) = self.edit.value() else { return false };
         let Some(stored) = interview.value_replaced_by(&self.edit) else { return true };
         let was_sent_as_note = matches!(self.edit, Edit::Note { question: None, .. })
@@ -201,6 +214,11 @@ impl QueuedDraft {
     }
 
     fn text_missing_from(mut self, interview: Option<&Interview>) -> Option<String> {
+        // Plain prompts send words only with their answer.
+        if let Edit::Answer { question, draft, .. } = self.edit {
+            let (text, question_version) = (draft.text, draft.question_version);
+            self.edit = Edit::Type { question, text, question_version };
+        }
         let stored = interview.and_then(|it| it.value_replaced_by(&self.edit)).unwrap_or_default();
         let is_words = !self.stays_here();
         let text = std::mem::take(self.edit.text_mut().filter(|_| is_words)?);
@@ -227,7 +245,7 @@ fn digest(value: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use querent_core::{Policy, Via};
+    use querent_core::{Draft, Policy, Via};
 
     use super::*;
 
@@ -244,6 +262,11 @@ mod tests {
 
     fn choice(option: usize) -> Edit {
         Edit::Select { question: "q".into(), selected: vec![option], question_version: 0 }
+    }
+
+    fn answer(text: &str) -> Edit {
+        let draft = Draft { text: text.into(), ..Draft::default() };
+        Edit::Answer { question: "q".into(), draft, phrase: None }
     }
 
     /// The first edit is sent and never confirmed. Returns what goes out once the link is back and
@@ -272,14 +295,26 @@ mod tests {
             (vec![words("mine"), words("")], vec![words("theirs")], vec![]),
             (vec![choice(0)], vec![words("theirs")], vec![choice(0)]),
             (vec![choice(0), Edit::Touch], vec![choice(1)], vec![]),
+            (vec![words("a"), answer("a")], vec![], vec![words("a"), answer("a")]),
+            (vec![words("a"), answer("a")], vec![words("a")], vec![answer("a")]),
+            (vec![words("a"), answer("a")], vec![answer("a")], vec![]),
+            (vec![words("a"), answer("a")], vec![answer("b")], vec![words("b\na")]),
         ] {
             assert_eq!(after_outage(&here, &there), (sent, vec![]), "{here:?} over {there:?}");
         }
     }
 
     #[test]
-    fn words_that_come_after_a_submit_are_put_aside() {
+    fn an_answer_that_is_changed_offline_arrives_as_it_was_left() {
+        let edits = vec![words("a"), answer("a"), words("b"), answer("b"), words("c")];
+        assert_eq!(after_outage(&edits, &[]), (edits, vec![]));
+    }
+
+    #[test]
+    fn words_that_come_after_a_submit_or_another_answer_are_put_aside() {
         let outcome = after_outage(&[words("late"), choice(0)], &[Edit::Submit]);
+        assert_eq!(outcome, (vec![], vec!["late".to_owned()]));
+        let outcome = after_outage(&[answer("late")], &[answer("other")]);
         assert_eq!(outcome, (vec![], vec!["late".to_owned()]));
     }
 }

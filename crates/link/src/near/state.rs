@@ -63,6 +63,8 @@ pub struct Connection {
     incoming: Option<Replica>,
     /// As the far side was last told. `None` before the hello.
     watch: Option<Watch>,
+    /// Whether it was ever told of a person.
+    has_had_person: bool,
     pub calls: HashMap<u64, Sender<CallEvent>>,
     /// The calls that save drafts. An interview has one at a time, so a slow link gets fewer.
     saving: HashMap<u64, InterviewId>,
@@ -97,6 +99,7 @@ impl State {
             _process: process,
             incoming: Some(Replica::new(&self.machine)),
             watch: None,
+            has_had_person: false,
             calls: HashMap::new(),
             saving: HashMap::new(),
         });
@@ -109,8 +112,15 @@ impl State {
         watch.followed.extend(self.shown.keys().map(InterviewId::unqualified));
         self.send(&ToFar::Hello { client: client.to_owned(), attempt, watch: watch.clone() });
         if let Some(connection) = &mut self.connection {
+            connection.has_had_person = watch.has_person();
             connection.watch = Some(watch);
         }
+    }
+
+    /// Returns whether the far side needed one.
+    pub fn say_goodbye(&self) -> bool {
+        self.connection.as_ref().is_some_and(|connection| connection.has_had_person)
+            && self.try_send(&ToFar::Goodbye).is_ok()
     }
 
     pub fn go_offline(&mut self, why: String) {
@@ -182,9 +192,10 @@ impl State {
     /// Tells the far side who is here, if that has changed.
     pub fn announce(&mut self) {
         let watch = self.watch();
-        let told = self.connection.as_mut().and_then(|connection| connection.watch.as_mut());
-        if let Some(told) = told.filter(|told| **told != watch) {
+        let Some(connection) = &mut self.connection else { return };
+        if let Some(told) = connection.watch.as_mut().filter(|told| **told != watch) {
             told.clone_from(&watch);
+            connection.has_had_person |= watch.has_person();
             self.send(&ToFar::Watch(watch));
         }
     }
@@ -235,6 +246,7 @@ impl State {
         ids.extend(self.replica.records().map(|record| record.id.clone()));
         ids.iter().for_each(|id| self.settle(id));
         self.changed.get_or_insert_default().extend(ids);
+        self.write_counts();
         self.announce();
     }
 

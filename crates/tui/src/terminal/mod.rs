@@ -14,6 +14,7 @@ mod panel;
 mod plain;
 mod remote_alerts;
 mod screen;
+mod slow_machine;
 mod surface;
 
 use std::io::{IsTerminal, stderr};

@@ -16,7 +16,7 @@ use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, unsent_or_unsaved_lines};
 use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
-use super::{editor, keyboard};
+use super::{editor, keyboard, slow_machine};
 use crate::origin;
 use crate::session::{SessionHandle, SessionTasks};
 use querent_answering::{Session, SessionRole};
@@ -277,8 +277,13 @@ impl PanelSurface {
                     }
                     return Ok(ExitReason::Left);
                 }
-                let (started, effect) = (now(), panel.handle(&input, handle, at));
-                let has_waited = handle.session.id().machine().is_some() && now() - started > SLOW;
+                let (started, id) = (now(), handle.session.id().clone());
+                let mut press = || panel.handle(&input, handle, at);
+                let effect = match id.machine() {
+                    Some(machine) => slow_machine::with_notice(&mut self.screen, machine, press),
+                    None => press(),
+                };
+                let has_waited = id.machine().is_some() && now() - started > SLOW;
                 if has_waited && effect.is_none() && !self.read_typed_ahead(events)? {
                     return Ok(ExitReason::Interrupted);
                 }

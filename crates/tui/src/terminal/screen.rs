@@ -96,6 +96,13 @@ impl Screen {
         self.send(&(out + "\x1b[?2026l"))
     }
 
+    pub fn replace_last_line(&mut self, line: Line) -> io::Result<()> {
+        let mut frame = self.shown.clone();
+        frame.pop();
+        frame.push(line.clip(self.size().width));
+        self.show(frame)
+    }
+
     /// Prints a line where the frame was; the next frame goes under it.
     pub fn say(&mut self, line: &Line) -> io::Result<()> {
         let erase = self.erase();
