@@ -5,6 +5,7 @@ mod args;
 mod cli;
 mod commands;
 mod exit;
+mod help;
 mod machines;
 mod output;
 

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use querent_config::{ResolvedSettings, SettingRow, SettingsFile, edit, folders, trust};
+use querent_config::{
+    ResolvedSettings, SettingRow, SettingsFile, edit, folders, suggest_setting, trust,
+};
 use querent_core::text;
 use querent_system::console;
 use serde_json::Value;
@@ -50,32 +52,35 @@ pub fn run(options: &Options) -> Result<()> {
     rows.retain(|row| name.is_none_or(|name| row.name == name));
     match (name, rows.first()) {
         (None, _) if options.json => output::print_json(&rows),
-        (None, _) => print_table(&rows),
+        (None, _) => output::print(&Vec::from_iter(rows.iter().map(describe)).join("\n")),
         (Some(_), None) if was_set || words[0] == "unset" => Ok(()),
         (Some(name), None) => Err(bad_input(format!(
-            "there is no setting {}; `querent config` lists them",
-            text::excerpt(name)
+            "there is no setting {}{}\n`querent config` lists them all.",
+            text::excerpt(name),
+            suggest_setting(name)
         ))),
         (Some(_), Some(row)) => {
             if was_set && row.source != file.path.display().to_string() {
                 console::warn(&format!("saved, but here {} comes from {}", row.name, row.source));
             }
-            if options.json { output::print_json(row) } else { print_table(&rows) }
+            if options.json { output::print_json(row) } else { output::print(&describe(row)) }
         }
     }
 }
 
-fn print_table(rows: &[SettingRow]) -> Result<()> {
-    const WIDEST_ALIGNED: usize = 44;
-    let assignment = |SettingRow { name, value, .. }: &SettingRow| match value {
+/// The value and where it comes from, and under that what the setting means.
+fn describe(SettingRow { name, value, source, meaning, choices, .. }: &SettingRow) -> String {
+    let assignment = match value {
         Value::Null => format!("{name} is not set"),
         value => format!("{name} = {value}"),
     };
-    let widest = rows.iter().map(|row| assignment(row).len()).max().unwrap_or(0);
-    let width = widest.min(WIDEST_ALIGNED);
-    let line =
-        |row: &SettingRow| text::clean(&format!("{:width$}  # {}", assignment(row), row.source));
-    output::print(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+    let choices =
+        if choices.is_empty() { String::new() } else { format!(" ({})", choices.join(", ")) };
+    format!(
+        "{}
+    {meaning}{choices}",
+        text::clean(&format!("{assignment}  # {source}"))
+    )
 }
 
 pub fn trust(named: Option<PathBuf>) -> Result<()> {

@@ -16,6 +16,7 @@ use querent_desktop::devices::{
 use querent_system::{clock, console};
 
 use crate::exit::bad_input;
+use crate::help::examples;
 use crate::{args, output};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -25,6 +26,7 @@ const LISTENER_WAIT: Duration = Duration::from_secs(5);
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Revoke a device, which ends its connections at once
+    #[command(after_help = examples(&["querent devices remove iphone"]))]
     Remove { name: String },
 }
 

@@ -14,6 +14,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The interview, as `querent list` names it
     #[arg(value_parser = crate::machines::local_id)]
     id: InterviewId,
     /// Start after the event with this number

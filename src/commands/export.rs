@@ -10,6 +10,7 @@ use crate::{args, machines, output};
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The interview, as `querent list --all` names it
     id: InterviewId,
     /// Put the snapshot in this folder, not in the one that the settings name
     #[arg(long, value_name = "FOLDER")]

@@ -4,8 +4,9 @@ use anyhow::Result;
 use querent_answering::{Answering, PastDecision, Search};
 use querent_asking::open_store;
 use querent_config::folders;
+use querent_core::Millis;
 use querent_core::text::{self, literal_markdown, one_line};
-use querent_system::{console, paths};
+use querent_system::{clock, console, paths};
 
 use crate::output;
 
@@ -13,6 +14,9 @@ use crate::output;
 pub struct Options {
     /// Keep the decisions whose question, answer, note or title holds all of these
     words: Vec<String>,
+    /// Keep those since a day, such as 2026-01-20, or of the last 30m, 12h, 2d or 3w
+    #[arg(long, value_name = "WHEN", value_parser = since)]
+    since: Option<Millis>,
     /// Search every project, not only this one
     #[arg(long)]
     all: bool,
@@ -34,13 +38,16 @@ pub fn run(options: &Options) -> Result<()> {
     let listing = open_store()?.search(&search)?;
     listing.damage_note().inspect(|note| console::warn(note));
     let mut found = listing.items;
+    // The newest come first, so the limit has cut off none that this would keep.
+    found.retain(|it| options.since.is_none_or(|since| it.sent.at >= since));
     let has_more = found.len() > options.limit as usize;
     found.truncate(options.limit as usize);
     if options.json {
         output::print_json(&found)?;
     } else if found.is_empty() && !has_more {
         let wider = if options.all { "" } else { " in this project; --all searches every project" };
-        console::tell(&format!("No decision was found{wider}."));
+        let recent = if options.since.is_some() { " since then" } else { "" };
+        console::tell(&format!("No decision was found{recent}{wider}."));
     } else {
         let groups = found.chunk_by(|a, b| (&a.interview, &a.date) == (&b.interview, &b.date));
         let groups: Vec<String> = groups.map(|group| written(group, options)).collect();
@@ -50,6 +57,12 @@ pub fn run(options: &Options) -> Result<()> {
         console::tell(&format!("These are the newest {}; --limit shows more.", options.limit));
     }
     Ok(())
+}
+
+fn since(written: &str) -> Result<Millis, &'static str> {
+    let ago = clock::duration(written).map(|duration| clock::now() - duration);
+    ago.or_else(|| clock::start_of(written))
+        .ok_or("expected a day such as 2026-01-20, or a duration such as 30m, 12h, 2d or 3w")
 }
 
 /// The decisions of one interview on one day, in the order in which they were made.

@@ -12,11 +12,16 @@ use querent_system::{console, now, paths};
 use serde_json::json;
 
 use crate::exit::bad_input;
+use crate::help::examples;
 use crate::{args, machines, output};
 
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Show a machine's questions here too
+    #[command(after_help = examples(&[
+        "querent remote add devbox",
+        "querent remote add web -- docker exec -i web",
+    ]))]
     Add {
         /// What to call it. Without a command, this is its host for SSH.
         name: String,
@@ -25,12 +30,14 @@ pub enum Action {
         command: Vec<String>,
     },
     /// List the remotes and their commands
+    #[command(after_help = examples(&["querent remote list --json"]))]
     List {
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
     /// Stop showing a machine's questions
+    #[command(after_help = examples(&["querent remote remove devbox"]))]
     Remove { name: String },
     /// Keeps the counts of `querent status` fresh
     #[command(hide = true)]

@@ -37,6 +37,15 @@ fn the_log_finds_what_people_decided_in_this_project() {
     assert_eq!(found(&home, &["zq"]), [""; 0]);
     assert_eq!(found(&home, &["名字", "\"main"]), ["数据库叫什么 *名字*?"]);
     assert_eq!(found(&home, &["green OR orders*"]), [""; 0]);
+    let day = home.run(&["log", "colour", "--json"]).json()[0]["date"].clone();
+    for since in ["1h", "2d", day.as_str().unwrap()] {
+        assert_eq!(found(&home, &["--since", since]).len(), 2, "{since}");
+    }
+    for since in ["0s", "2999-01-01"] {
+        let none = home.run(&["log", "--since", since, "-n", "1"]);
+        assert!(none.out.is_empty() && !none.err.contains("--limit"), "{none:?}");
+    }
+    assert_eq!(home.run(&["log", "--since", "2"]).code, 2);
     let text = home.run(&["log", "colour"]).out;
     assert!(text.ends_with(&format!(" · shell · {id}\n  Which colour?\n    Green\n")), "{text}");
     let newest = home.run(&["log", "--markdown", "-n", "1"]);

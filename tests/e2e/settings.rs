@@ -172,6 +172,28 @@ fn config_changes_one_value_and_keeps_the_rest_of_the_file() {
 }
 
 #[test]
+fn config_says_what_a_setting_means_and_which_one_a_wrong_name_is_close_to() {
+    let home = Home::new();
+    let theme = "web.theme = \"default\"  # default\n    The form's theme (default, tufte)\n";
+    assert_eq!(home.run(&["config", "web.theme"]).out, theme);
+    assert!(home.run(&["config"]).out.contains(theme));
+    for (words, meant) in [
+        ("timeot", Some("timeout")),
+        ("alert.bell false", Some("alerts.bell")),
+        ("unset theme", Some("web.theme")),
+        ("alerts_notify true", Some("alerts.notify")),
+        ("alerts.volume 3", None),
+    ] {
+        let refusal = home.run(&Vec::from_iter(["config"].into_iter().chain(words.split(' '))));
+        let suggested = refusal.err.split("did you mean \"").nth(1);
+        let suggested = suggested.and_then(|rest| rest.split('"').next());
+        assert_eq!((refusal.code, suggested), (2, meant), "{refusal:?}");
+    }
+    home.write("~/querent/config.toml", "[web]\nprot = 1");
+    assert!(home.run(&["config"]).err.contains("did you mean \"web.port\"?"));
+}
+
+#[test]
 fn setting_a_value_in_a_project_never_trusts_a_strangers_lines() {
     let home = Home::new();
     home.run(&["config", "--project", "editor", "nano"]);

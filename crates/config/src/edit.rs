@@ -45,7 +45,8 @@ pub fn unset(file: &SettingsFile, name: &str) -> Result<()> {
         let (section, key) = section_of(document, name)?;
         match section.remove(key) {
             None if table::find(name).is_none() => Err(anyhow::Error::from(BadInput(format!(
-                "{name} was not changed: there is no such setting"
+                "{name} was not changed: {}",
+                table::no_such_setting(name)
             )))),
             _ => Ok(()),
         }

@@ -20,8 +20,8 @@ pub enum FileError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SettingError {
-    #[error("there is no such setting")]
-    NoSuchSetting,
+    #[error("there is no such setting{suggestion}")]
+    NoSuchSetting { suggestion: String },
     #[error("there is no such field")]
     NoSuchThemeField,
     #[error("expected true or false")]

@@ -20,3 +20,4 @@ pub use crate::resolved::{ResolvedSettings, SettingRow, load, load_and_warn};
 pub use crate::settings::{
     Alerts, Assist, ColourMode, Devices, NotifyCode, OnSubmit, Settings, Snapshots, Theme, Ui, Web,
 };
+pub use crate::table::suggest_setting;

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use querent_compat::ResultFormat;
+use querent_core::text::{closest, did_you_mean};
 use querent_core::tool::Schema;
 use serde_json::Value;
 
@@ -161,8 +162,29 @@ pub fn set(
         let mut slot = (setting.slot)(settings);
         return slot.fill(value, base).map(|()| slot.value());
     }
-    let action = name.strip_prefix("keys.").ok_or(SettingError::NoSuchSetting)?;
+    let action = name.strip_prefix("keys.").ok_or_else(|| no_such_setting(name))?;
     slot::rebind(&mut settings.keys, action, value).map(|()| value.clone())
+}
+
+pub fn no_such_setting(name: &str) -> SettingError {
+    SettingError::NoSuchSetting { suggestion: suggest_setting(name) }
+}
+
+/// `; did you mean "…"?` if a setting is close to this name, which may lack its section.
+pub fn suggest_setting(name: &str) -> String {
+    fn key(name: &str) -> &str {
+        name.rsplit_once('.').map_or(name, |(_, key)| key)
+    }
+    let names = || TABLE.iter().map(|setting| setting.name);
+    // A long section in common would make any two of its settings seem close.
+    let has_close_key = |known: &&str| closest(key(name), [key(known)].into_iter()).is_some();
+    let found = closest(name, names().filter(has_close_key))
+        .or_else(|| {
+            let meant = closest(key(name), names().map(key))?;
+            names().find(|known| key(known) == meant)
+        })
+        .or_else(|| closest(name, names()).filter(|_| !name.contains('.')));
+    did_you_mean(found)
 }
 
 pub fn is_personal(name: &str) -> bool {

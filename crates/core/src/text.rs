@@ -123,6 +123,20 @@ pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
+/// The one of `known` that `given` is likely a slip for.
+pub fn closest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_COMPARED: usize = 64;
+    let comparable = known.filter(|name| name.len().max(given.len()) <= LONGEST_COMPARED);
+    let scored = comparable.map(|name| (strsim::jaro_winkler(given, name), name));
+    let best = scored.max_by(|left, right| left.0.total_cmp(&right.0));
+    best.filter(|(score, _)| *score > 0.85).map(|(_, name)| name)
+}
+
+/// The end of a sentence that refuses a name.
+pub fn did_you_mean(name: Option<&str>) -> String {
+    name.map(|name| format!("; did you mean {}?", quote(name))).unwrap_or_default()
+}
+
 /// The ASCII form of a full-width digit or sign, as input methods type them; else `c` itself.
 pub fn half_width(c: char) -> char {
     match c {

@@ -22,6 +22,16 @@ pub fn start_of(date: &str) -> Option<Millis> {
     Some(day.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().as_millisecond())
 }
 
+/// A length of time that is written as `45s`, `30m`, `12h`, `2d` or `3w`.
+pub fn duration(written: &str) -> Option<Millis> {
+    const SECONDS: [(char, Millis); 5] =
+        [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('w', 604_800)];
+    SECONDS.into_iter().find_map(|(unit, seconds)| {
+        let count: u32 = written.strip_suffix(unit)?.parse().ok()?;
+        Some(Millis::from(count) * seconds * 1000)
+    })
+}
+
 /// In RFC 3339.
 pub fn timestamp(at: Millis) -> String {
     format!("{:.3}", moment(at))

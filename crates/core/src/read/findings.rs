@@ -79,13 +79,7 @@ impl Findings {
 
 /// `; did you mean "…"?` when one of `known` is close to `given`.
 pub fn suggestion<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
-    const LONGEST_COMPARED: usize = 64;
-    let comparable = known.filter(|name| name.len().max(given.len()) <= LONGEST_COMPARED);
-    let scored = comparable.map(|name| (strsim::jaro_winkler(given, name), name));
-    match scored.max_by(|left, right| left.0.total_cmp(&right.0)) {
-        Some((score, name)) if score > 0.85 => format!("; did you mean {}?", text::quote(name)),
-        _ => String::new(),
-    }
+    text::did_you_mean(text::closest(given, known))
 }
 
 fn place(path: &str) -> &str {
