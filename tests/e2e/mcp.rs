@@ -67,6 +67,7 @@ fn bad_arguments_are_a_tool_error_in_the_readers_words() {
         (ASK, "7", "got 7"),
         (ASK, &deep, "nesting limit"),
         (ASK, &long, "2 MiB"),
+        (ASK, &format!("[{}]", [&long[..]; 4].join(",")), "2 MiB"),
         (WAIT, "{}", "id: missing"),
         (WAIT, r#"{"id":"nope"}"#, "there is no \"nope\""),
     ] {

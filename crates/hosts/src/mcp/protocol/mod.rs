@@ -1,6 +1,7 @@
 //! The protocol, in both its generations. Only this module knows rmcp.
 
 mod call;
+mod lines;
 mod stdio;
 
 use anyhow::Result;

@@ -14,8 +14,9 @@ use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream, Stdout};
+use tokio::io::{AsyncWriteExt, DuplexStream, Stdout};
 
+use super::lines::next_line;
 use crate::mcp::client::Client;
 use crate::mcp::mailbox::{Mailbox, Message};
 
@@ -30,8 +31,8 @@ impl Stdio {
     pub fn open(mailbox: Mailbox) -> Self {
         let (mut feed, input) = tokio::io::duplex(1 << 16);
         tokio::spawn(async move {
-            let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
-            while let Some(line) = lines.next_segment().await? {
+            let read = || next_line(&mut io::stdin().lock());
+            while let Some(line) = tokio::task::spawn_blocking(read).await?? {
                 if let Some(refusal) = refusal_of_discovery(&line) {
                     writeln!(io::stdout(), "{refusal}")?;
                     continue;
