@@ -187,6 +187,16 @@ fn two_agents_on_one_interview_lose_no_edit_and_the_mirrors_follow() {
 }
 
 #[test]
+fn the_mirrors_follow_a_panel_that_stays_open() {
+    let home = Home::new();
+    let id = start(&home, json!([storage(), backups(), "Why?"]));
+    let panel = home.shell(&format!("exec \"$0\" inbox {id}"), (80, 24));
+    panel.armed("2. Postgres").send("\r").sees("2. Daily").send("\r");
+    home.finds(&format!("~/querent/mirrors/{id}.json"), "\"answeredCount\": 2");
+    home.finds(&format!("~/querent/mirrors/{id}.html"), "2 of 3 answered");
+}
+
+#[test]
 fn a_script_that_reuses_an_id_is_told_and_what_the_person_typed_stays() {
     let home = Home::new();
     let id = start(&home, json!([storage()]));

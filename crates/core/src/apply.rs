@@ -263,26 +263,34 @@ impl Interview {
         Ok(Vec::new())
     }
 
-    /// One at a time, because an accepted answer can bring up a later question.
+    /// In passes, because an accepted answer can bring up another question.
     fn accept_recommendations(
         &mut self,
         question_versions: &[u32],
         stamp: Stamp<'_>,
     ) -> Vec<Event> {
         let mut events = Vec::new();
-        while let Some((position, answer)) = self
-            .asked()
-            .into_iter()
-            .filter(|at| {
-                question_versions
-                    .get(*at)
-                    .is_some_and(|known| self.entries[*at].is_not_replaced_since(*known))
-            })
-            .find_map(|position| Some((position, self.entries[position].open_recommendation()?)))
-        {
-            events.push(self.entries[position].decide(Verdict::Answered(answer), stamp));
+        loop {
+            let accepted = events.len();
+            let mut accept = |position: usize, entry: &mut Entry| {
+                let known = question_versions.get(position);
+                if known.is_some_and(|known| entry.is_not_replaced_since(*known))
+                    && let Some(answer) = entry.open_recommendation()
+                {
+                    events.push(entry.decide(Verdict::Answered(answer), stamp));
+                }
+            };
+            if self.is_live() {
+                self.visit_unanswered(accept);
+            } else {
+                for position in self.asked() {
+                    accept(position, &mut self.entries[position]);
+                }
+            }
+            if events.len() == accepted {
+                return events;
+            }
         }
-        events
     }
 
     fn undo_other_decisions(&mut self, via: Via) {

@@ -1,5 +1,7 @@
 //! What goes in an interview's log. An event holds all that it reports, and never changes.
 
+use std::cell::LazyCell;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -116,6 +118,21 @@ impl EventDetails {
     /// `interview` has this `id`, and is as the event left it.
     pub fn of(event: &Event, id: &str, interview: &Interview) -> Self {
         let position = event.question().and_then(|question| interview.position(question));
+        Self::at(position, event, id, interview)
+    }
+
+    /// Each event with its details.
+    pub fn of_all(events: Vec<Event>, id: &str, interview: &Interview) -> Vec<(Event, Self)> {
+        let positions = LazyCell::new(|| interview.positions());
+        let complete = |event: Event| {
+            let position = event.question().and_then(|question| positions.get(question)).copied();
+            let details = Self::at(position, &event, id, interview);
+            (event, details)
+        };
+        events.into_iter().map(complete).collect()
+    }
+
+    fn at(position: Option<usize>, event: &Event, id: &str, interview: &Interview) -> Self {
         let mut details = Self::default();
         match (event, position.map(|at| &interview.entries[at])) {
             (Event::Decided { .. }, Some(entry)) => {

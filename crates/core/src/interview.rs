@@ -219,6 +219,11 @@ impl Interview {
         self.entries.iter().position(|entry| entry.question.id == question)
     }
 
+    /// [`Interview::position`] for every id, for a caller that looks up many.
+    pub fn positions(&self) -> HashMap<&str, usize> {
+        self.entries.iter().enumerate().map(|(at, it)| (it.question.id.as_str(), at)).collect()
+    }
+
     /// Positions of the questions that can be answered now, in order: their `when` holds, and in a
     /// live interview they are not withdrawn and wait for nothing.
     pub fn asked(&self) -> Vec<usize> {

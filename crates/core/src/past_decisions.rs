@@ -1,10 +1,12 @@
 //! Which answers count as remembered decisions, and how one shows when its question comes again.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AnswerReport, AnswerStatus, Choice, Content, Event, Interview, Kind, LoggedEvent, Millis,
-    Question, Report, State, Via, text,
+    AnswerReport, AnswerStatus, Choice, Content, Entry, Event, Interview, Kind, LoggedEvent,
+    Millis, Question, Report, State, Via, text,
 };
 
 /// How a question was last answered in the same project. It is shown, and never chosen.
@@ -49,11 +51,32 @@ impl Interview {
     /// Corrections and a live interview's skips and chats are among them, since they may take an
     /// answer back.
     pub fn decisions(&self) -> Vec<(usize, AnswerReport)> {
+        self.decisions_among(|_| true)
+    }
+
+    /// The [`Interview::decisions`] that `other` may not have. One answer leaves thousands as they are.
+    pub fn decisions_unlike(&self, other: &Self) -> Vec<(usize, AnswerReport)> {
+        if !self.is_live() || !other.is_live() {
+            return self.decisions();
+        }
+        let (statuses, others) = (self.statuses(), other.statuses());
+        self.decisions_among(|at| {
+            other.entries.get(at).is_none_or(|Entry { question, response }| {
+                !Arc::ptr_eq(question, &self.entries[at].question)
+                    || *response != self.entries[at].response
+                    || others[at] != statuses[at]
+            })
+        })
+    }
+
+    /// `is_wanted` lets a live interview pass over positions.
+    fn decisions_among(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<(usize, AnswerReport)> {
         let sent: Vec<(usize, AnswerReport)> = match self.state {
             _ if self.corrects().is_some() => Vec::new(),
             _ if self.is_live() => {
                 let statuses = self.statuses().into_iter().enumerate();
-                let theirs = statuses.filter(|(at, _)| !self.entries[*at].response.flags.ours);
+                let theirs = statuses
+                    .filter(|(at, _)| !self.entries[*at].response.flags.ours && is_wanted(*at));
                 theirs.map(|(at, it)| (at, AnswerReport::sent(&self.entries[at], it))).collect()
             }
             State::Submitted(_) => {

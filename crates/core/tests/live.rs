@@ -95,6 +95,38 @@ fn a_question_waits_for_its_premises_and_goes_stale_when_one_changes() {
 }
 
 #[test]
+fn accepting_all_follows_premises_and_makes_none_of_its_own_answers_stale() {
+    let recommended = |id: &str, premises: &[&str]| {
+        let mut question = choice(id, premises);
+        question["recommended"] = "a".into();
+        question
+    };
+    let follow_up = |id: &str, is: &str| {
+        let mut question = recommended(id, &[]);
+        question["when"] = json!({"id": "b", "is": is});
+        question
+    };
+    let mut live = Logged::of(json!([
+        recommended("c", &["b"]),
+        recommended("a", &[]),
+        recommended("b", &["a"]),
+        follow_up("asked", "a"),
+        follow_up("not", "b"),
+        choice("open", &[]),
+        recommended("waits", &["open"]),
+    ]));
+    live.updates();
+    live.edit(Edit::AcceptRecommendations { question_versions: live.0.question_versions() })
+        .unwrap();
+    assert_eq!(
+        live.0.statuses(),
+        [Answered, Answered, Answered, Answered, NotAsked, Unanswered, Waiting]
+    );
+    let events = Vec::from_iter(live.1.iter().filter_map(|it| it.event.question()));
+    assert_eq!(events, ["a", "b", "asked", "c"]);
+}
+
+#[test]
 fn a_follow_up_waits_and_is_then_asked_or_ruled_out() {
     let mut live = Logged::of(json!([choice("a", &[])]));
     live.send(json!([{"question": "Why a?", "when": {"id": "a", "is": "a"}}])).unwrap();

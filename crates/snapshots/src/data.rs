@@ -61,7 +61,8 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
     let (mut questions, mut answers, mut analyses) = (Vec::new(), Vec::new(), Vec::new());
     let mut keys = Map::new();
     let gone = not_to_ask_again(interview);
-    for entry in interview.entries.iter().filter(|entry| !gone.contains(&entry.question.id)) {
+    let entries = interview.entries.iter().zip(QuestionState::of_all(interview, report));
+    for (entry, question_state) in entries.filter(|(it, _)| !gone.contains(&it.question.id)) {
         let Entry { question, response } = entry;
         let mut moved = Question::clone(question);
         moved.depends_on.retain(|premise| !gone.contains(premise));
@@ -81,7 +82,7 @@ pub fn of(interview: &Interview, report: &Report, origin: &Origin) -> Value {
             None => {}
         }
         questions.push(data);
-        let Some(mut question_state) = QuestionState::of(entry, report) else { continue };
+        let Some(mut question_state) = question_state else { continue };
         if question.kind.has_choices() {
             keys.insert(question.id.clone(), (0..question.choices().len()).map(key).collect());
         }

@@ -45,8 +45,7 @@ pub fn page(interview: &Interview, origin: &Origin) -> String {
 }
 
 fn main(interview: &Interview, report: &Report, origin: &Origin) -> Markup {
-    let question_states: Vec<Option<QuestionState>> =
-        interview.entries.iter().map(|entry| QuestionState::of(entry, report)).collect();
+    let question_states = QuestionState::of_all(interview, report);
     let sent_notes = interview.live.as_ref().map_or(&report.notes, |live| &live.notes);
     html! {
         main {

@@ -1,7 +1,7 @@
 //! A question's state in a snapshot: what the asker was sent, and what was only entered.
 
 use querent_core::{
-    Answer, AnswerReport, AnswerStatus, Content, Draft, Entry, Report, Status, Via,
+    Answer, AnswerReport, AnswerStatus, Content, Draft, Entry, Interview, Report, Status, Via,
 };
 
 pub struct QuestionState {
@@ -19,10 +19,17 @@ pub struct QuestionState {
 }
 
 impl QuestionState {
-    /// `None` for a question that takes no answer.
-    pub fn of(entry: &Entry, report: &Report) -> Option<Self> {
+    /// One for each entry, and `None` for a question that takes no answer.
+    pub fn of_all(interview: &Interview, report: &Report) -> Vec<Option<Self>> {
+        let mut answers = report.answers.iter().peekable();
+        let state = |entry: &Entry| {
+            Some(Self::of(entry, answers.next_if(|it| it.id == entry.question.id)?, report))
+        };
+        interview.entries.iter().map(state).collect()
+    }
+
+    fn of(entry: &Entry, reported: &AnswerReport, report: &Report) -> Self {
         let Entry { question, response } = entry;
-        let reported = report.answers.iter().find(|answer| answer.id == question.id)?;
         let drafted = entry
             .has_unconfirmed_draft()
             .then(|| Content::of_draft(question, &question.as_meant(response.draft.clone())));
@@ -41,7 +48,7 @@ impl QuestionState {
             restore(&mut draft, answer);
         }
         let sent_note = reported.content.note.clone();
-        Some(Self { status, via, content, is_confirmed, sent_note, left_over, draft })
+        Self { status, via, content, is_confirmed, sent_note, left_over, draft }
     }
 }
 

@@ -9,7 +9,7 @@ use querent_answering::{
     RecentFilter, Record, Result, Role, Search, Subscription, Summary,
 };
 use querent_core::secret::{Destination, GivenSecret};
-use querent_core::{Actor, Edit, Millis, Status};
+use querent_core::{Actor, Edit, EventDetails, Millis, Status};
 use querent_system::events::Waker;
 use querent_system::{Loggable, ids, now};
 
@@ -95,12 +95,12 @@ impl Answering for Store {
         let only_drafts = edits.iter().all(Edit::is_draft);
         let durability = if only_drafts { Durability::Crash } else { Durability::PowerCut };
         let mut corrected = None;
-        let edited = self.change(durability, |db| {
+        let edited = self.change_for_surface(durability, |db| {
             let before = rows::current(db, record)?;
             let (mut after, mut events) = (before.interview.clone(), Vec::new());
             for edit in edits {
                 let happened = after.apply(edit, actor.clone(), now)?;
-                events.extend(rows::with_details(happened, &record.id, &after));
+                events.extend(EventDetails::of_all(happened, &record.id, &after));
             }
             if before.interview.is_open() {
                 corrected = corrections::apply(db, &record.id, &mut after, now)?;

@@ -2,7 +2,7 @@
 //! is the caller's decision; it is taken here under the write lock.
 
 use querent_answering::{Asker, InterviewId, Record, Role};
-use querent_core::{Edit, Interview, Via};
+use querent_core::{Edit, EventDetails, Interview, Via};
 use querent_system::events::Waker;
 use rusqlite::{Connection, named_params};
 
@@ -99,7 +99,7 @@ impl Store {
                     interview.copy_drafts_from(&old.interview);
                     let mut after = old.interview.clone();
                     let events = after.apply(&Edit::TakeOver, Via::Terminal, now)?;
-                    let events = rows::with_details(events, &old.id, &after);
+                    let events = EventDetails::of_all(events, &old.id, &after);
                     closed = Some(rows::update(db, old, after, &events, now)?.id);
                     rows::insert(db, asker, fingerprint, interview)?
                 }

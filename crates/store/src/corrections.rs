@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use querent_answering::{AskerId, AskerKind, CorrectionDelivery, InterviewId, Record, Role};
-use querent_core::{CorrectionReport, Edit, EventNumber, Interview, Millis, RuleError, State, Via};
+use querent_core::{
+    CorrectionReport, Edit, EventDetails, EventNumber, Interview, Millis, RuleError, State, Via,
+};
 use querent_system::OrLog;
 use rusqlite::{Connection, named_params};
 
@@ -31,7 +33,7 @@ impl Store {
             if let Some(copy) = rows::list_where(db, unsent, key)?.items.pop() {
                 let mut after = copy.interview.clone();
                 let events = after.apply(&Edit::Reopen, Via::Terminal, now)?;
-                let events = rows::with_details(events, &copy.id, &after);
+                let events = EventDetails::of_all(events, &copy.id, &after);
                 return rows::update(db, copy, after, &events, now);
             }
             let copy = rows::insert(db, &original.asker, &fingerprint_of_copy(&original), fresh)?;
@@ -128,7 +130,7 @@ pub fn apply(
         return Err(RuleError::CorrectionOutdated.into());
     }
     let mut corrected = original.interview.clone();
-    let events = rows::with_details(corrected.correct(copy, now), &id, &corrected);
+    let events = EventDetails::of_all(corrected.correct(copy, now), &id, &corrected);
     rows::update(db, original, corrected, &events, now).map(Some)
 }
 

@@ -17,6 +17,7 @@ mod forget;
 mod health;
 mod migrations;
 mod model_requests;
+mod observer;
 mod presence;
 mod readers;
 mod reviews;

@@ -45,8 +45,11 @@ impl PresenceDir {
 
     /// Takes the first of the names `{group}-0`, `{group}-1` and so on that no living process has.
     pub fn take_slot(&self, group: &str) -> (String, Presence) {
+        let slot = |path: PathBuf| Some(announced_name(&path)?.to_owned());
+        let taken = self.starting_with(&[slot_prefix(group)]).into_iter().filter_map(slot);
+        let taken: HashSet<String> = taken.collect();
         let mut names = (0..).map(|number: u32| format!("{group}-{number}"));
-        let name = names.find(|name| !self.is_slot_taken(name)).expect("the names do not end");
+        let name = names.find(|name| !taken.contains(name)).expect("the names do not end");
         let presence = self.announce_as(&slot_prefix(&name), Arc::new(|| {}));
         (name, presence)
     }
@@ -74,10 +77,7 @@ impl PresenceDir {
 
     /// The ids of all the interviews that a living asker waits for, in one look.
     pub fn awaited(&self) -> HashSet<InterviewId> {
-        let id = |path: PathBuf| {
-            let name = path.file_name()?.to_str()?.strip_prefix(ASKER)?;
-            Some(name.rsplit_once('-')?.0.into())
-        };
+        let id = |path: PathBuf| Some(announced_name(&path)?.into());
         self.starting_with(&[ASKER.to_owned()]).into_iter().filter_map(id).collect()
     }
 
@@ -141,6 +141,11 @@ fn prefix(role: Role<'_>) -> String {
 
 fn slot_prefix(name: &str) -> String {
     format!("{ASKER}{name}-")
+}
+
+/// The interview or the slot that an asker's file names.
+fn announced_name(path: &Path) -> Option<&str> {
+    Some(path.file_name()?.to_str()?.strip_prefix(ASKER)?.rsplit_once('-')?.0)
 }
 
 fn is_locked(path: &Path) -> bool {

@@ -165,19 +165,6 @@ pub fn add_reader(
     Ok(())
 }
 
-/// Each event with what it reports of `interview`, which must be as the events left it.
-pub fn with_details(
-    events: Vec<Event>,
-    id: &InterviewId,
-    interview: &Interview,
-) -> Vec<(Event, EventDetails)> {
-    let complete = |event| {
-        let details = EventDetails::of(&event, id, interview);
-        (event, details)
-    };
-    events.into_iter().map(complete).collect()
-}
-
 /// Writes what differs between `record` and `after`, and logs the events that led there.
 pub fn update(
     db: &Connection,

@@ -1,7 +1,7 @@
 //! A script's question lasts only as long as the script, since nobody else could use its answer.
 
 use querent_answering::{Record, Role};
-use querent_core::{Edit, Millis, Via};
+use querent_core::{Edit, EventDetails, Millis, Via};
 use querent_system::{OrLog, ids, now};
 use rusqlite::Connection;
 
@@ -39,7 +39,7 @@ impl Store {
             let Ok(events) = after.apply(&Edit::Cancel, Via::Terminal, now()) else {
                 return Ok(before);
             };
-            let events = rows::with_details(events, &before.id, &after);
+            let events = EventDetails::of_all(events, &before.id, &after);
             rows::update(db, before, after, &events, now())
         };
         self.change(Durability::Crash, cancel).or_log("cancel a script's question");

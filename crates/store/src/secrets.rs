@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use querent_answering::{Error, InterviewId, Record, Result};
 use querent_core::secret::{Destination, GivenSecret, SavedSecret};
-use querent_core::{Actor, Interview, Millis, Question, RuleError, limits, text};
+use querent_core::{Actor, EventDetails, Interview, Millis, Question, RuleError, limits, text};
 use querent_system::env_file::EnvFile;
 use querent_system::{Loggable, OrLog, files, ids, paths};
 
@@ -42,7 +42,7 @@ impl Store {
             let before = rows::current(db, record)?;
             let mut after = before.interview.clone();
             let events = after.apply(&edit, actor.clone(), now)?;
-            let events = rows::with_details(events, &record.id, &after);
+            let events = EventDetails::of_all(events, &record.id, &after);
             let updated = rows::update(db, before, after, &events, now)?;
             write(&destination, env_file.as_ref(), given)?;
             is_written = true;

@@ -1,14 +1,16 @@
 //! Opening the store, and the transaction that every change goes through.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use querent_answering::{InterviewId, Record};
-use querent_core::{Event, Interview, Millis};
-use querent_system::files;
+use querent_core::{Event, EventDetails, Interview, Millis};
+use querent_system::{OrLog, files};
 use rusqlite::Connection;
 
 use crate::database::{self, Durability, FileId};
 use crate::error::{Error, Result};
+use crate::observer::ObserverThread;
 use crate::presence::PresenceDir;
 use crate::{migrations, rows};
 
@@ -24,6 +26,7 @@ pub struct Store {
     file: Option<FileId>,
     pub(crate) presence: PresenceDir,
     observer: Option<Observer>,
+    observer_thread: OnceCell<Option<ObserverThread>>,
 }
 
 impl Store {
@@ -40,7 +43,8 @@ impl Store {
         let db = open()
             .map_err(|cause| Error::Unusable { path: path.clone(), cause: Box::new(cause) })?;
         let (folder, file) = (Some(folder.to_owned()), FileId::of(&path));
-        let store = Self { db, folder, file, presence, observer: None };
+        let store =
+            Self { db, folder, file, presence, observer: None, observer_thread: OnceCell::new() };
         store.expire_secrets(querent_system::now());
         Ok(store)
     }
@@ -50,10 +54,18 @@ impl Store {
         let db = database::in_memory()?;
         let presence = PresenceDir::default();
         migrations::run(&db, &presence)?;
-        Ok(Self { db, folder: None, file: None, presence, observer: None })
+        Ok(Self {
+            db,
+            folder: None,
+            file: None,
+            presence,
+            observer: None,
+            observer_thread: OnceCell::new(),
+        })
     }
 
-    /// `observer` hears of every new interview, and of every change but a draft.
+    /// `observer` hears of every new interview, and of every change but a draft. Of the person's
+    /// answers to a live one it hears a moment later, and at the latest when the store is dropped.
     pub fn with_observer(self, observer: Observer) -> Self {
         Self { observer: Some(observer), ..self }
     }
@@ -103,7 +115,7 @@ impl Store {
         self.change(Durability::PowerCut, |db| {
             let record = rows::load(db, id)?;
             let mut after = record.interview.clone();
-            let events = rows::with_details(change(&record, &mut after)?, id, &after);
+            let events = EventDetails::of_all(change(&record, &mut after)?, id, &after);
             if after.idea().is_none() && !events.is_empty() {
                 // It is no longer what its first call asked, so an equal call must not find it.
                 let unmatch = "UPDATE interviews SET fingerprint = id WHERE id = ?";
@@ -134,6 +146,30 @@ impl Store {
         }
         self.presence.wake_watchers(&record.id);
         Ok(record)
+    }
+
+    /// [`Store::change`] for a surface, which has the next question to show.
+    pub(crate) fn change_for_surface(
+        &self,
+        durability: Durability,
+        change: impl FnOnce(&Connection) -> Result<Record>,
+    ) -> Result<Record> {
+        let record = database::write(self.db()?, durability, change)?;
+        let goes_on = record.interview.is_live() && record.interview.is_open();
+        if durability == Durability::PowerCut && !(goes_on && self.notify_observer_later(&record)) {
+            self.notify_observer(&record);
+        }
+        self.presence.wake_watchers(&record.id);
+        Ok(record)
+    }
+
+    fn notify_observer_later(&self, record: &Record) -> bool {
+        let thread = self.observer_thread.get_or_init(|| {
+            self.observer.and(self.folder.as_ref())?;
+            let store = self.reopen().or_log("open the store for its observer")?;
+            ObserverThread::start(store).or_log("start the observer's thread")
+        });
+        thread.as_ref().is_some_and(|thread| thread.notify(record))
     }
 
     pub(crate) fn notify_observer(&self, record: &Record) {

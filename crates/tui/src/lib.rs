@@ -22,6 +22,7 @@ mod panel;
 pub mod prompts;
 mod reader;
 mod session;
+mod short_names;
 pub mod terminal;
 mod unsent;
 mod view;

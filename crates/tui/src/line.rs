@@ -96,7 +96,9 @@ impl Line {
         match self.spans.last_mut() {
             _ if text.is_empty() => {}
             Some(last) if last.style == style => last.text.push_str(&text),
-            _ => self.spans.push(Span { text, style }),
+            // Most lines have one span, and a list would make room for four.
+            None => self.spans = vec![Span { text, style }],
+            Some(_) => self.spans.push(Span { text, style }),
         }
     }
 

@@ -78,8 +78,9 @@ pub fn accepted_entries(interview: &Interview, question_versions: &[u32]) -> Vec
     let mut trial = interview.clone();
     let accept = Edit::AcceptRecommendations { question_versions: question_versions.to_vec() };
     let events = trial.apply(&accept, Via::Terminal, interview.active_at).unwrap_or_default();
+    let positions = trial.positions();
     let accepted = events.iter().filter_map(|event| match event {
-        Event::Decided { question, .. } => trial.position(question),
+        Event::Decided { question, .. } => positions.get(question.as_str()).copied(),
         _ => None,
     });
     accepted.map(|position| (position, trial.entries[position].clone())).collect()

@@ -190,7 +190,10 @@ impl<'a> Parser<'a> {
         let (Event::Start(_), range) = self.events.next()? else { return None };
         let mut cells = Vec::new();
         while let Some((Event::Start(Tag::TableCell), _)) = self.events.next() {
-            cells.push(self.inlines_to_block_end());
+            // A table can have half a million cells, and most hold one piece of text.
+            let mut cell = self.inlines_to_block_end();
+            cell.shrink_to_fit();
+            cells.push(cell);
         }
         let marked = self.place.marked_rows.binary_search(&number).is_ok();
         Some(TableRow { line: self.lines(range).first, marked, cells })

@@ -11,6 +11,7 @@ mod prompt;
 mod transcript;
 mod updates;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -199,13 +200,22 @@ impl Interview {
     /// Appends the consequences of the decisions in `events`: stale answers and the plan's
     /// confirmation. `earlier` is the verdict that they replaced.
     pub(crate) fn follow_up(&mut self, events: &mut Vec<Event>, earlier: Option<Verdict>) {
-        for event in events.clone() {
-            let (question, decision) = match event {
-                Event::Decided { question, decision } => (question, Some(decision)),
-                Event::Undecided { question } => (question, None),
-                _ => continue,
+        if events.is_empty() {
+            return;
+        }
+        let (positions, dependents) = (self.positions(), self.dependents());
+        let decided = events.iter().filter_map(|event| {
+            let decision = match event {
+                Event::Decided { decision, .. } => Some(decision.clone()),
+                Event::Undecided { .. } => None,
+                _ => return None,
             };
-            let Some(position) = self.position(&question) else { continue };
+            Some((*positions.get(event.question()?)?, decision))
+        });
+        let decided = Vec::from_iter(decided);
+        let mut later: HashSet<usize> = decided.iter().map(|(position, _)| *position).collect();
+        for (position, decision) in decided {
+            later.remove(&position);
             let response = &mut self.entries[position].response;
             response.flags.stale = false;
             response.flags.changed_premises.clear();
@@ -214,7 +224,7 @@ impl Interview {
                 response.flags.sent_note.clone_from(&response.note);
             }
             if decision.map(|decision| decision.verdict) != earlier {
-                events.extend(self.mark_dependents_stale(position));
+                events.extend(self.mark_stale(position, &dependents, &later));
             }
             events.extend(self.follow_final_answer(position));
         }

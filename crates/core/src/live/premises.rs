@@ -1,31 +1,28 @@
 //! The status of each question of a live interview. A premise is a question that another depends on.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::AnswerStatus::{self, *};
-use crate::{Entry, Event, Interview, RuleError, Verdict};
+use crate::{Entry, Event, Interview, Question, RuleError, Verdict};
+
+type Positions<'a> = HashMap<&'a str, usize>;
+
+/// For each premise's position, those of the questions that depend on it directly.
+pub(super) struct Dependents(HashMap<usize, Vec<usize>>);
 
 impl Interview {
     /// The status of every entry, in order. An `info` counts as answered once it is read.
     pub fn statuses(&self) -> Vec<AnswerStatus> {
+        let positions = premise_positions(self.entries.iter().map(|it| &it.question));
         let mut statuses: Vec<AnswerStatus> = self.entries.iter().map(own_status).collect();
-        let positions = self.positions();
         // A `when` names an earlier question, so one pass settles chains of them.
-        for (position, entry) in self.entries.iter().enumerate() {
-            let Some(when) = entry.question.when.as_ref() else { continue };
-            let Some(&premise) = positions.get(when.id.as_str()) else { continue };
-            statuses[position] = match statuses[premise] {
-                _ if statuses[position] == Withdrawn => Withdrawn,
-                Unanswered | Discuss | Waiting => Waiting,
-                Answered | Stale if self.entries[premise].meets(when) => statuses[position],
-                _ => NotAsked,
-            };
+        for position in 0..statuses.len() {
+            statuses[position] = self.status_given_when(position, &statuses, &positions);
         }
-        let is_settled =
-            |id: &String| positions.get(&**id).is_none_or(|at| statuses[*at].settles_premise());
         let waiting: Vec<usize> = (0..self.entries.len())
             .filter(|at| statuses[*at] == Unanswered)
-            .filter(|at| !self.entries[*at].question.premises().all(is_settled))
+            .filter(|at| !self.has_settled_premises(*at, &statuses, &positions))
             .collect();
         for position in waiting {
             statuses[position] = Waiting;
@@ -36,6 +33,51 @@ impl Interview {
             statuses[last] = Waiting;
         }
         statuses
+    }
+
+    fn status_given_when(
+        &self,
+        position: usize,
+        statuses: &[AnswerStatus],
+        positions: &Positions<'_>,
+    ) -> AnswerStatus {
+        let entry = &self.entries[position];
+        let own = own_status(entry);
+        let Some(when) = &entry.question.when else { return own };
+        let Some(&premise) = positions.get(when.id.as_str()) else { return own };
+        match statuses[premise] {
+            _ if own == Withdrawn => Withdrawn,
+            Unanswered | Discuss | Waiting => Waiting,
+            Answered | Stale if self.entries[premise].meets(when) => own,
+            _ => NotAsked,
+        }
+    }
+
+    fn has_settled_premises(
+        &self,
+        position: usize,
+        statuses: &[AnswerStatus],
+        positions: &Positions<'_>,
+    ) -> bool {
+        let mut premises = self.entries[position].question.premises();
+        premises.all(|id| positions.get(&**id).is_none_or(|at| statuses[*at].settles_premise()))
+    }
+
+    /// Visits the agent's unanswered questions in order, with those that a visit's answer brings up
+    /// further on.
+    pub(crate) fn visit_unanswered(&mut self, mut visit: impl FnMut(usize, &mut Entry)) {
+        let questions = Vec::from_iter(self.entries.iter().map(|it| it.question.clone()));
+        let (positions, mut statuses) = (premise_positions(questions.iter()), self.statuses());
+        for position in 0..statuses.len() {
+            statuses[position] = self.status_given_when(position, &statuses, &positions);
+            if statuses[position] == Unanswered
+                && !self.entries[position].response.flags.ours
+                && self.has_settled_premises(position, &statuses, &positions)
+            {
+                visit(position, &mut self.entries[position]);
+                statuses[position] = own_status(&self.entries[position]);
+            }
+        }
     }
 
     /// Positions of the questions that the person can act on, and has yet to.
@@ -84,21 +126,35 @@ impl Interview {
 
     /// Marks as stale every answer that depends on this question, directly or not.
     pub(crate) fn mark_dependents_stale(&mut self, position: usize) -> Vec<Event> {
-        let premise = self.entries[position].question.id.clone();
-        let mut changed = HashSet::from([premise.clone()]);
-        let mut above: Vec<usize> = Vec::new();
-        loop {
-            let rests_on_changed = |(_, Entry { question, .. }): &(usize, &Entry)| {
-                !changed.contains(&question.id)
-                    && question.premises().any(|it| changed.contains(it))
-            };
-            let found = self.entries.iter().enumerate().filter(rests_on_changed);
-            let found: Vec<usize> = found.map(|(at, _)| at).collect();
-            if found.is_empty() {
-                break;
+        self.mark_stale(position, &self.dependents(), &HashSet::new())
+    }
+
+    pub(super) fn dependents(&self) -> Dependents {
+        let positions = premise_positions(self.entries.iter().map(|it| &it.question));
+        let mut dependents: HashMap<usize, Vec<usize>> = HashMap::new();
+        for (position, entry) in self.entries.iter().enumerate() {
+            for premise in entry.question.premises().filter_map(|id| positions.get(&**id)) {
+                dependents.entry(*premise).or_default().push(position);
             }
-            changed.extend(found.iter().map(|at| self.entries[*at].question.id.clone()));
-            above.extend(found);
+        }
+        Dependents(dependents)
+    }
+
+    /// `fresh` are the questions that were decided after this one, and so with its answer in mind.
+    pub(super) fn mark_stale(
+        &mut self,
+        position: usize,
+        Dependents(dependents): &Dependents,
+        fresh: &HashSet<usize>,
+    ) -> Vec<Event> {
+        let premise = self.entries[position].question.id.clone();
+        let (mut reached, mut above) = (HashSet::from([position]), Vec::new());
+        let mut level = vec![position];
+        while !level.is_empty() {
+            let next = level.iter().filter_map(|at| dependents.get(at)).flatten().copied();
+            level = next.filter(|at| !fresh.contains(at) && reached.insert(*at)).collect();
+            level.sort_unstable();
+            above.extend(&level);
         }
         // A "yes" to the plan depends on every answer. A "no" stays, so it is not asked again.
         above.extend(self.confirmation().filter(|at| *at != position && self.is_go_ahead(*at)));
@@ -114,10 +170,17 @@ impl Interview {
         };
         above.into_iter().filter_map(mark).collect()
     }
+}
 
-    fn positions(&self) -> HashMap<&str, usize> {
-        self.entries.iter().enumerate().map(|(at, it)| (it.question.id.as_str(), at)).collect()
+/// Enough to look up any premise by its id.
+fn premise_positions<'a>(
+    questions: impl Iterator<Item = &'a Arc<Question>> + Clone,
+) -> Positions<'a> {
+    // Every frame asks for the statuses, and many interviews have no premises.
+    if questions.clone().all(|question| question.premises().next().is_none()) {
+        return Positions::new();
     }
+    questions.enumerate().map(|(position, question)| (question.id.as_str(), position)).collect()
 }
 
 /// The status that an entry would have if it had no premises.

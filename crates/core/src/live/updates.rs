@@ -1,5 +1,7 @@
 //! What the agent is told while a live interview runs: only what changed, and what is still open.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::PlanConfirmation;
@@ -56,6 +58,7 @@ impl Update {
         let statuses = interview.statuses();
         let mut all: Vec<(EventNumber, Update)> = Vec::new();
         let names = interview.unique_names();
+        let (positions, mut reported) = (interview.positions(), HashSet::new());
         let mut is_correcting = false;
         for logged @ LoggedEvent { number, event, .. } in log {
             is_correcting = matches!(event, Event::Corrected { .. })
@@ -85,13 +88,16 @@ impl Update {
                 }
                 _ => continue,
             };
-            let Some(position) = interview.position(question) else { continue };
+            let Some(&position) = positions.get(question.as_str()) else { continue };
+            let is_again = !reported.insert(position);
             let sent = AnswerReport::sent(&interview.entries[position], statuses[position]);
             let report = AnswerReport { name: names[position].clone(), ..sent };
             match all.last_mut() {
                 Some((reach, Update::Answers(answers))) => {
                     *reach = *number;
-                    answers.retain(|earlier| earlier.id != report.id);
+                    if is_again {
+                        answers.retain(|earlier| earlier.id != report.id);
+                    }
                     answers.push(report);
                 }
                 _ => all.push((*number, Update::Answers(vec![report]))),

@@ -51,6 +51,7 @@ use crate::content::DocumentRenderer;
 use crate::editor::Editor;
 pub(crate) use crate::navigation::Page;
 use crate::reader::Reader;
+use crate::short_names::ShortNames;
 use crate::{Arming, Input, InterviewHandle, RepeatRule, Tone, navigation};
 
 /// How often to look whether a thread has finished something that is on screen.
@@ -69,6 +70,7 @@ pub struct Panel {
     pub(crate) notice: Option<(Tone, String)>,
     pub(crate) opened_at: Millis,
     pub(crate) viewport: Viewport,
+    pub(crate) short_names: ShortNames,
     pub(crate) seen: Seen,
     pub(crate) secret: SecretState,
     /// Whether an image is being read from the clipboard.
@@ -177,6 +179,7 @@ impl Panel {
             notice: None,
             opened_at: now,
             viewport: Viewport::default(),
+            short_names: ShortNames::default(),
             seen: Seen::default(),
             secret: SecretState::default(),
             is_pasting: false,

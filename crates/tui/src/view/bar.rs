@@ -7,15 +7,13 @@ use querent_core::document::unstyled;
 use querent_core::{AnswerStatus, Interview, Millis, text};
 
 use super::marks::mark;
-use super::names::without_shared_starts;
 use super::sidebar::Sidebar;
 use crate::Panel;
-use crate::layout::TAB_CELLS;
 use crate::line::{Line, Style, Tone, width};
 use crate::navigation::{self, Page};
 use crate::panel::Layer;
+use crate::short_names::ShortNames;
 
-const WIDEST_NAME: usize = 40;
 const NARROWEST_WITH_SIDEBAR: usize = 72;
 /// Stands in the clock's place on every page of a correction.
 const CORRECTING: &str = "correcting";
@@ -31,9 +29,6 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let mut pages = navigation::pages(interview);
     let is_live = interview.is_live();
     let statuses = navigation::live_statuses(interview);
-    // Live questions seldom have short headers, so their names grow with the screen.
-    let name_cells = if is_live { (cells / 4).saturating_sub(4) } else { 0 };
-    let name_cells = name_cells.clamp(TAB_CELLS, WIDEST_NAME);
     if !pages.contains(&panel.page) {
         pages.push(panel.page);
     }
@@ -42,13 +37,17 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let countdown = if interview.expires_at().is_some() { " · 10:00 left" } else { "" };
     let elapsed = if interview.corrects().is_some() { CORRECTING } else { "10:00" };
     let room = cells.saturating_sub(width("─ 2 of 3 ·  ─") + width(elapsed) + width(countdown));
+    let names = &panel.short_names;
+    let widest = pages.iter().filter_map(|page| Some(names.width(page.position()?))).max();
+    if is_live {
+        pages = within_sight(&pages, panel).to_vec();
+    }
     let is_bare = |page: &Page| match page {
         Page::Question(at) => pages.len() == 1 && interview.entries[*at].question.header.is_none(),
         Page::Review => false,
     };
     let named = pages.iter().filter(|page| !is_bare(page));
-    let names = short_names(interview, name_cells);
-    let tab = |page: &Page| (tab(*page, panel, interview, &statuses, &names), *page);
+    let tab = |page: &Page| (tab(*page, panel, interview, &statuses, names), *page);
     let mut tabs: Vec<(Line, Page)> = named.map(tab).collect();
 
     let mut sidebar = Sidebar::default();
@@ -62,7 +61,8 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
         is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::SwitchPane);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {
         if has_room && !panel.viewport.hides_sidebar {
-            sidebar = Sidebar::new(std::mem::take(&mut tabs), panel, interview);
+            sidebar =
+                Sidebar::new(std::mem::take(&mut tabs), widest.unwrap_or(0), panel, interview);
         }
         tabs.retain(|(_, page)| *page == panel.page);
     }
@@ -89,6 +89,13 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     Bar { line, tabs: columns, sidebar, shows_title: title.is_some() }
 }
 
+/// The pages that a sidebar around the current one could show, of what may be thousands.
+fn within_sight<'a>(pages: &'a [Page], panel: &Panel) -> &'a [Page] {
+    let reach = panel.viewport.size.map_or(pages.len(), |size| size.height);
+    let current = pages.iter().position(|page| *page == panel.page).unwrap_or(0);
+    &pages[current.saturating_sub(reach)..pages.len().min(current + reach + 1)]
+}
+
 /// Minutes and seconds, with hours once there are any.
 pub fn clock(span: Millis) -> String {
     let seconds = span.max(0) / 1000;
@@ -98,28 +105,12 @@ pub fn clock(span: Millis) -> String {
     }
 }
 
-/// The name of each question in `cells`, after any id that is shown.
-fn short_names(interview: &Interview, cells: usize) -> Vec<Line> {
-    let id = |entry| match interview.shown_id(entry) {
-        Some(id) => {
-            Line::new(text::one_line(id), Tone::Text).shorten(cells / 2).and(" ", Tone::Text)
-        }
-        None => Line::default(),
-    };
-    let ids: Vec<Line> = interview.entries.iter().map(id).collect();
-    let names = interview.entries.iter().zip(&ids);
-    let names: Vec<_> =
-        names.map(|(it, id)| (it.question.shown_name(), cells - id.width())).collect();
-    let names = ids.into_iter().zip(without_shared_starts(&names));
-    names.map(|(id, name)| id.and(name, Tone::Text).shorten(cells)).collect()
-}
-
 fn tab(
     page: Page,
     panel: &Panel,
     interview: &Interview,
     statuses: &[AnswerStatus],
-    names: &[Line],
+    names: &ShortNames,
 ) -> Line {
     let style: Style = if page == panel.page { Tone::Accent.bold() } else { Tone::Muted.into() };
     let Page::Question(position) = page else {
@@ -127,7 +118,7 @@ fn tab(
     };
     let entry = &interview.entries[position];
     let style = Style { struck: entry.response.flags.withdrawn, ..style };
-    let name = Line::new(names[position].text(), style);
+    let name = Line::new(names.get(position), style);
     mark(entry, statuses.get(position).copied()).unwrap_or_default().join(name)
 }
 

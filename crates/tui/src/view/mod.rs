@@ -8,7 +8,6 @@ mod fit;
 mod hints;
 mod keys;
 mod marks;
-mod names;
 mod options;
 mod origin;
 mod page_body;
@@ -120,6 +119,7 @@ impl Panel {
         now: Millis,
     ) -> (bar::Bar, PageBody) {
         self.viewport.hides_sidebar = false;
+        self.short_names.update(handle.interview(), width);
         let mut bar = bar::lay_out(self, handle.interview(), width, now);
         let mut body = self.write_body(handle, cells - bar.sidebar.width(), rows, &bar, Fit::WHOLE);
         let may_go =

@@ -9,8 +9,8 @@ use crate::line::{Line, Tone, width};
 use crate::navigation::{self, Page};
 
 const RULE: &str = " │ ";
-/// Room for a pointer, a mark and a name, so that marks do not change the width as they come.
-const NARROWEST: usize = TAB_CELLS + 4;
+/// Room for a pointer and a mark, so that marks do not change the width as they come.
+const BEFORE_NAME: usize = 4;
 
 /// Empty unless it is shown.
 #[derive(Default)]
@@ -21,9 +21,15 @@ pub struct Sidebar {
 }
 
 impl Sidebar {
-    pub fn new(tabs: Vec<(Line, Page)>, panel: &Panel, interview: &Interview) -> Self {
+    /// `widest` is the width of the longest name, which need not be among `tabs`.
+    pub fn new(
+        tabs: Vec<(Line, Page)>,
+        widest: usize,
+        panel: &Panel,
+        interview: &Interview,
+    ) -> Self {
         let sign = if panel.in_sidebar { "❯ " } else { "› " };
-        let mut sidebar = Self { rows: Vec::new(), cells: NARROWEST };
+        let mut sidebar = Self { rows: Vec::new(), cells: BEFORE_NAME + widest.max(TAB_CELLS) };
         let mut headings = navigation::headings(interview);
         for (tab, page) in tabs {
             let entry = page.position().map(|position| &interview.entries[position]);
