@@ -1,15 +1,16 @@
 //! `querent ask` in a terminal of its own, and two surfaces on one interview.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, Read};
 use std::time::Instant;
 
 use serde_json::json;
 
+use crate::form_server::FormServer;
 use crate::measure::{self, KEYS, RUNS, SIZE, median, percentile, print};
 use crate::support::{BINARY, Home, Output, Pi, Pty, colour, pause};
 
-const IDLE_SECONDS: u64 = 12;
+const IDLE_SECONDS: u64 = 6;
+const STATUS_RUNS: usize = 101;
 
 pub fn run() {
     let home = Home::new();
@@ -28,10 +29,12 @@ pub fn run() {
     print("node -e 0", median(nodes), "ms");
 
     let demo = Pty::start(home.command(BINARY, &["demo"]), SIZE);
-    at_rest("querent demo", demo.armed("SQLite").pid());
     let pi = Pi::new();
     let terminal = pi.asking(&[&colour()]);
-    at_rest("the bridge in pi", terminal.armed("2. Green").bridge());
+    at_rest([
+        ("querent demo", demo.armed("SQLite").pid()),
+        ("the bridge in pi", terminal.armed("2. Green").bridge()),
+    ]);
     drop((demo, terminal));
 
     print(
@@ -40,20 +43,34 @@ pub fn run() {
         "ms",
     );
     between_surfaces();
+    status();
 }
 
-fn at_rest(name: &str, pid: u32) {
-    pause(1000);
-    let before = measure::processor_time(pid);
+fn at_rest(panels: [(&str, u32); 2]) {
+    pause(500);
+    let before = panels.map(|(_, pid)| measure::processor_time(pid));
     pause(IDLE_SECONDS * 1000);
-    let used = measure::processor_time(pid) - before;
-    print(&format!("{name}: memory"), measure::memory(pid), "MiB");
-    print(&format!("{name}: memory that is not shared"), measure::own_memory(pid), "MiB");
-    print(
-        &format!("{name}: processor time while waiting"),
-        used / IDLE_SECONDS as f64,
-        "ms a second",
-    );
+    for ((name, pid), before) in panels.into_iter().zip(before) {
+        let used = (measure::processor_time(pid) - before) / IDLE_SECONDS as f64;
+        print(&format!("{name}: memory with a panel open"), measure::memory(pid), "MiB");
+        print(&format!("{name}: memory that is not shared"), measure::own_memory(pid), "MiB");
+        print(&format!("{name}: processor time while waiting"), used, "ms a second");
+    }
+}
+
+fn status() {
+    let home = Home::new();
+    for number in 0..3 {
+        home.leave_pending(&json!([format!("Ship part {number}?")]));
+    }
+    let time =
+        |argument, output| measure::time(|| assert!(home.run(&[argument]).out.starts_with(output)));
+    let run = |_| (time("--version", "querent"), time("status", "3 waiting"));
+    let (versions, statuses): (Vec<f64>, Vec<f64>) = (0..STATUS_RUNS).map(run).unzip();
+    let (version, status) = (median(versions), median(statuses));
+    print("querent --version", version, "ms");
+    print("querent status, with 3 waiting", status, "ms");
+    print("querent status, over --version", status - version, "ms");
 }
 
 /// The form's side is its HTTP traffic, without a browser's painting.
@@ -63,30 +80,15 @@ fn between_surfaces() {
     let id = home.pending_id();
     let viewer = home.shell(&format!("exec \"$0\" inbox {id}"), SIZE);
     viewer.armed("Why?");
-    let mut server = home.start(&["serve"]);
-    pause(500);
-    let link = home.run(&["open", "--print"]).out;
-    let address = link.split('/').nth(2).unwrap();
-    let token = std::fs::read_to_string(home.path("~/querent/web/token")).unwrap();
-    let request = |line: &str, body: &str| {
-        let mut stream = TcpStream::connect(address).unwrap();
-        let headers =
-            format!("host: {address}\r\nauthorization: Bearer {token}\r\nconnection: close");
-        let content = format!("content-type: application/json\r\ncontent-length: {}", body.len());
-        stream
-            .write_all(
-                format!("{line} HTTP/1.1\r\n{headers}\r\n{content}\r\n\r\n{body}").as_bytes(),
-            )
-            .unwrap();
-        stream
-    };
-    let mut updates = BufReader::new(request(&format!("GET /api/events?id={id}"), "")).lines();
+    let server = FormServer::start(&home);
+    let mut updates =
+        BufReader::new(server.request(&format!("GET /api/events?id={id}"), "")).lines();
 
     let (mut typed, mut to_terminal, mut to_form) = ("zq".to_owned(), Vec::new(), Vec::new());
     viewer.sees("Why?");
     asker.send(&typed).sees(&typed);
     for count in 0..KEYS {
-        pause(90);
+        pause(60);
         typed.push('x');
         let started = Instant::now();
         asker.send("x");
@@ -98,11 +100,11 @@ fn between_surfaces() {
         }
     }
     let from_form = |count| {
-        pause(90);
+        pause(60);
         let text = format!("form {count}.");
         let edits = json!([{"edit": "type", "question": "why", "text": text}]).to_string();
         let started = Instant::now();
-        let mut reply = request(&format!("POST /api/interviews/{id}/edits"), &edits);
+        let mut reply = server.request(&format!("POST /api/interviews/{id}/edits"), &edits);
         let shown = measure::until(&asker, started, |screen| screen.contains(&text));
         reply.read_to_end(&mut Vec::new()).unwrap();
         shown
@@ -118,6 +120,4 @@ fn between_surfaces() {
         percentile(95, (0..KEYS).map(from_form)),
         "ms",
     );
-    server.kill().unwrap();
-    server.wait().unwrap();
 }

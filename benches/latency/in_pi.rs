@@ -1,17 +1,20 @@
 //! Querent, bare pi and two other extensions, in turn.
 
+use std::array::from_fn;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use crate::measure::{self, SIZE, median, print};
-use crate::support::{Home, Output, Pi, Pty, pause};
+use crate::support::{ARMING, Home, Output, Pi, Pty, Turn, pause};
 
-const LOADS: usize = 21;
-/// One call in pi varies by a fifth.
-const CALLS: usize = 41;
+const LOADS: usize = 3;
+const ROUNDS: usize = 11;
 /// How long the model takes to reply. rpiv warms itself up 2 s after loading, and must be done.
-const THINKING_MS: u64 = 3500;
+const THINKING_MS: u64 = 3000;
+/// The first option of the first call and of the later one, and what bare pi is given to show.
+const FIRST: &str = "Scarlet";
+const LATER: &str = "Crimson";
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/node_modules");
 
 struct Contender {
@@ -34,11 +37,21 @@ const CONTENDERS: [Contender; 4] = [
     Contender { name: "rpiv", prompt: "go", tool: Some(("ask_user_question", Some(RPIV))) },
 ];
 
+const MEASURES: [&str; 6] = [
+    "first reply or call to screen",
+    "later reply or call to screen",
+    "letter to screen",
+    "arrow to screen",
+    "load, first run",
+    "load, warm",
+];
+
 #[derive(Default)]
 struct Samples {
     first_loads: Vec<f64>,
     warm_loads: Vec<f64>,
-    calls: Vec<f64>,
+    first_calls: Vec<f64>,
+    later_calls: Vec<f64>,
     arrows: Vec<f64>,
     letters: Vec<f64>,
 }
@@ -57,34 +70,79 @@ pub fn run() {
     for (contender, pi) in CONTENDERS.iter().zip(&installs) {
         contender.load(pi);
     }
-    for round in 0..=CALLS {
-        for ((contender, pi), samples) in CONTENDERS.iter().zip(&installs).zip(&mut all) {
-            let (terminal, shown) = contender.first_call(pi, round);
-            // The first round fills pi's caches.
-            samples.calls.extend((round > 0).then_some(shown));
-            if round % 4 == 1 {
-                pause(600);
-                if contender.tool.is_some() {
-                    // pi-grill starts in its list of questions.
-                    samples.arrows.extend(measure::moving(&terminal, &["Scarlet", "Q1 Looks"]));
-                }
-                // Only pi's editor and Querent take letters where they start.
-                if !matches!(contender.tool, Some((_, Some(_)))) {
-                    samples.letters.extend(measure::typing(&terminal));
-                }
+    // The first round fills pi's caches.
+    round(0, &installs, &mut Default::default());
+    for number in 1..=ROUNDS {
+        round(number, &installs, &mut all);
+    }
+    let medians = all.map(|samples| {
+        [
+            samples.first_calls,
+            samples.later_calls,
+            samples.letters,
+            samples.arrows,
+            samples.first_loads,
+            samples.warm_loads,
+        ]
+        .map(|samples| (!samples.is_empty()).then(|| median(samples)))
+    });
+    for (at, what) in MEASURES.iter().enumerate() {
+        for (Contender { name, .. }, medians) in CONTENDERS.iter().zip(medians) {
+            if let Some(figure) = medians[at] {
+                print(&format!("{what}: {name}"), figure, "ms");
             }
         }
+        if let (Some(bare), Some(own)) = (medians[0][at], medians[1][at]) {
+            print(&format!("{what}: Querent over bare pi"), own / bare, "times");
+        }
     }
-    for (Contender { name, .. }, samples) in CONTENDERS.iter().zip(all) {
-        let measures = [
-            ("first reply or call to screen", samples.calls),
-            ("letter to screen", samples.letters),
-            ("arrow to screen", samples.arrows),
-            ("load, first run", samples.first_loads),
-            ("load, warm", samples.warm_loads),
-        ];
-        for (what, samples) in measures.into_iter().filter(|(_, samples)| !samples.is_empty()) {
-            print(&format!("{name}: {what}"), median(samples), "ms");
+}
+
+/// All four wait for the model together, which saves minutes, and then are timed one at a time.
+fn round(number: usize, installs: &[Pi; 4], all: &mut [Samples; 4]) {
+    let terminals: [Pty; 4] = from_fn(|at| CONTENDERS[at].start(&installs[at], number));
+    let order: [usize; 4] = from_fn(|at| (at + number) % 4);
+    let turns = order.map(|at| (at, installs[at].model.turn()));
+    pause(THINKING_MS);
+    for (at, turn) in turns {
+        all[at].first_calls.push(CONTENDERS[at].call(&terminals[at], turn, FIRST));
+    }
+    pause(ARMING);
+    // Four answers, and a submit or pi-grill's step from its list to the options.
+    for _ in 0..5 {
+        terminals[1..].iter().for_each(|terminal| {
+            terminal
+                .write(
+                    "
+",
+                )
+                .unwrap()
+        });
+        pause(260);
+    }
+    terminals[0]
+        .write(
+            "again
+",
+        )
+        .unwrap();
+    let turns = order.map(|at| (at, installs[at].model.turn()));
+    pause(600);
+    for (at, turn) in turns {
+        all[at].later_calls.push(CONTENDERS[at].call(&terminals[at], turn, LATER));
+    }
+    if number % 4 != 1 {
+        return;
+    }
+    pause(ARMING);
+    for at in order {
+        let tool = CONTENDERS[at].tool;
+        if tool.is_some() {
+            all[at].arrows.extend(measure::moving(&terminals[at], &[LATER]));
+        }
+        // Only pi's editor and Querent take letters where they start.
+        if !matches!(tool, Some((_, Some(_)))) {
+            all[at].letters.extend(measure::typing(&terminals[at]));
         }
     }
 }
@@ -117,42 +175,41 @@ impl Contender {
             .sum()
     }
 
-    fn first_call(&self, pi: &Pi, round: usize) -> (Pty, f64) {
+    fn start(&self, pi: &Pi, round: usize) -> Pty {
         // Requests of the last round, and its questions, must not come back in this one.
         while !pi.model.is_left_alone() {}
         pi.home.run(&["forget", "--project"]);
         let mut command = pi.command(&[&format!("{} {round}", self.prompt)]);
         command.args(self.arguments());
-        let terminal = Pty::start(command, SIZE);
-        let turn = pi.model.turn();
-        pause(THINKING_MS);
+        Pty::start(command, SIZE)
+    }
+
+    /// From the model's reply until `label` is on screen, other than in the call's JSON.
+    fn call(&self, terminal: &Pty, turn: Turn, label: &str) -> f64 {
         let started = Instant::now();
-        let shows = match self.tool {
-            Some((tool, _)) => {
-                turn.call_after(None, tool, &[&questions(tool)]);
-                "Scarlet"
-            }
-            None => {
-                turn.finish();
-                "Understood."
-            }
-        };
-        let shown = measure::until(&terminal, started, |screen| {
-            screen.lines().any(|line| line.contains(shows) && !line.contains('"'))
+        match self.tool {
+            Some((tool, _)) => turn.call_after(None, tool, &[&questions(tool, label)]),
+            None => turn.say(label),
+        }
+        let shown = measure::until(terminal, started, |screen| {
+            screen.lines().any(|line| line.contains(label) && !line.contains('"'))
         });
-        (terminal, shown)
+        // What it does after that frame must not slow the next one down.
+        pause(120);
+        shown
     }
 }
 
 /// Four questions of three options, with what each tool requires.
-fn questions(tool: &str) -> Value {
+fn questions(tool: &str, first_label: &str) -> Value {
+    let numbers = if first_label == FIRST { 1..=4 } else { 5..=8 };
     let question = |number: u32| {
         let option = |label: &str| match tool {
             "grill_ask" => json!({"value": label, "label": label, "description": "A colour"}),
             _ => json!({"label": label, "description": "A colour"}),
         };
         let (name, text) = (format!("Q{number}"), format!("Which colour for part {number}?"));
-        let options = ["Scarlet", "Green", "Blue"].map(option);
+        let options = [first_label, "Green", "Blue"].map(option);
         match tool {
             "grill_ask" => {
                 json!({"id": name, "section": "Looks", "question": text, "options": options})
@@ -160,5 +217,5 @@ fn questions(tool: &str) -> Value {
             _ => json!({"header": name, "question": text, "options": options}),
         }
     };
-    json!({"questions": (1..=4).map(question).collect::<Value>()})
+    json!({"questions": numbers.map(question).collect::<Value>()})
 }

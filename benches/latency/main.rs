@@ -2,8 +2,11 @@
 //! from `/proc`, so it runs on Linux.
 
 mod alone;
+mod form_server;
+mod growth;
 mod in_pi;
 mod measure;
+mod refusals;
 mod remotes;
 mod review;
 mod scale;
@@ -11,10 +14,15 @@ mod scripts;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[allow(dead_code, unused_imports)]
 mod support;
+#[path = "../../tests/e2e/mcp/wire.rs"]
+#[allow(dead_code)]
+mod wire;
 
 fn main() {
-    if std::env::args().nth(1).is_some_and(|it| it == remotes::RELAY) {
-        return remotes::relay();
+    match std::env::args().nth(1).as_deref() {
+        Some(remotes::RELAY) => return remotes::relay(),
+        Some(measure::REPORT_COST) => return measure::report_cost(),
+        _ => {}
     }
     let named: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let parts: [(&str, fn()); _] = [
@@ -24,10 +32,13 @@ fn main() {
         ("scripts", scripts::run),
         ("scale", scale::run),
         ("review", review::run),
+        ("growth", growth::run),
+        ("refusals", refusals::run),
     ];
     for (name, run) in parts {
         if named.is_empty() || named.iter().any(|it| it == name) {
-            run();
+            let seconds = measure::time(run) / 1000.0;
+            println!("({name} took {seconds:.0} s)\n");
         }
     }
 }

@@ -1,13 +1,71 @@
 //! Stopwatches, and reading what a process uses.
 
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::support::{DOWN, Pty, pause};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::time::ClockId;
+use nix::unistd::Pid;
+
+use crate::support::{BINARY, DOWN, Home, Output, Pty, pause};
 
 pub const RUNS: usize = 11;
-pub const KEYS: usize = 60;
+pub const KEYS: usize = 40;
+/// Longer than the 16 ms that pi leaves between frames.
+pub const KEY_GAP: u64 = 30;
+/// The argument with which this program runs the rest of its arguments, and prints what that cost.
+pub const REPORT_COST: &str = "--report-cost";
 pub const SIZE: (u16, u16) = (100, 30);
 const UP: &str = "\x1b[A";
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    /// Processor time, in milliseconds.
+    pub time: f64,
+    /// The most resident memory, in MiB.
+    pub memory: f64,
+}
+
+impl Cost {
+    /// Of a living process, so far.
+    pub fn of(pid: u32) -> Self {
+        Self { time: processor_time(pid), memory: mebibytes(pid, "VmHWM:") }
+    }
+
+    /// Of a whole run of `querent`, with its exit code and its standard error.
+    pub fn of_command(home: &Home, arguments: &[&str]) -> (Self, Output) {
+        let this = std::env::current_exe().unwrap();
+        let mut command = home.command(this.to_str().unwrap(), &[REPORT_COST, BINARY]);
+        let output = Output::of(command.args(arguments).spawn().unwrap());
+        let (time, memory) = serde_json::from_str(&output.out).unwrap();
+        (Self { time, memory }, output)
+    }
+}
+
+/// The system only adds up a process's children, so this process has just the one.
+pub fn report_cost() {
+    let words: Vec<String> = std::env::args().skip(2).collect();
+    let status = Command::new(&words[0]).args(&words[1..]).stdout(Stdio::null()).status().unwrap();
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
+    let time = usage.user_time() + usage.system_time();
+    let time = time.tv_sec() as f64 * 1e3 + time.tv_usec() as f64 / 1e3;
+    println!("[{time}, {}]", usage.max_rss() as f64 / 1024.0);
+    std::process::exit(status.code().unwrap_or(-1));
+}
+
+/// Waits until a process has stopped working.
+pub fn settle(pid: u32) {
+    let is_running = |thread: std::fs::DirEntry| {
+        let status = std::fs::read_to_string(thread.path().join("status")).unwrap_or_default();
+        status.contains("State:\tR") || status.contains("State:\tD")
+    };
+    loop {
+        pause(30);
+        if !std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten().any(is_running) {
+            return;
+        }
+    }
+}
 
 /// Milliseconds from `started` until the screen is as wanted.
 pub fn until(terminal: &Pty, started: Instant, holds: impl Fn(&str) -> bool) -> f64 {
@@ -29,7 +87,7 @@ pub fn typing(terminal: &Pty) -> Vec<f64> {
     let typed = |screen: &str| screen.matches('z').count();
     terminal.send("zq").sees("zq");
     let press = |_| {
-        pause(40);
+        pause(KEY_GAP);
         let (before, started) = (typed(&terminal.screen()), Instant::now());
         until(terminal.send("z"), started, |screen| typed(screen) > before)
     };
@@ -45,7 +103,7 @@ pub fn moving(terminal: &Pty, labels: &[&str]) -> Vec<f64> {
             .collect::<String>()
     };
     let press = |count: usize| {
-        pause(40);
+        pause(KEY_GAP);
         let before = rows(&terminal.screen());
         let started = Instant::now();
         until(terminal.send([DOWN, UP][count % 2]), started, |screen| rows(screen) != before)
@@ -91,9 +149,8 @@ fn mebibytes(pid: u32, field: &str) -> f64 {
 
 /// The processor time of all its threads so far, in milliseconds.
 pub fn processor_time(pid: u32) -> f64 {
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
-    let stats = threads.filter_map(|it| std::fs::read_to_string(it.path().join("schedstat")).ok());
-    stats.map(|it| it.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6).sum()
+    let clock = ClockId::pid_cpu_clock_id(Pid::from_raw(pid as i32)).unwrap();
+    millis(clock.now().unwrap().into())
 }
 
 fn millis(duration: Duration) -> f64 {

@@ -9,7 +9,7 @@ use querent_store::Store;
 use querent_system::now;
 use serde_json::json;
 
-use crate::measure::{self, KEYS, RUNS, SIZE, median, percentile, print};
+use crate::measure::{self, KEY_GAP, KEYS, RUNS, SIZE, median, percentile, print};
 use crate::support::{DOWN, Home, PAGE_DOWN, Pty, pause};
 
 pub fn run() {
@@ -68,7 +68,7 @@ fn file(number: usize) -> String {
 fn presses(terminal: &Pty, key: &str) -> Vec<f64> {
     let place = |screen: &str| screen.lines().find(|it| it.contains("/10000")).map(String::from);
     let press = |_| {
-        pause(40);
+        pause(KEY_GAP);
         let (before, started) = (place(&terminal.screen()), Instant::now());
         measure::until(terminal.send(key), started, |screen| place(screen) != before)
     };

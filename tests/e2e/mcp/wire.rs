@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::support::{BINARY, Home};
 
 pub struct Wire {
-    server: Child,
+    pub server: Child,
     messages: Receiver<Value>,
     last_id: u64,
     pub meta: Value,

@@ -148,7 +148,8 @@ impl Pty {
         }
     }
 
-    fn write(&self, data: &str) -> std::io::Result<()> {
+    /// Sends keys at once, whatever came before them.
+    pub fn write(&self, data: &str) -> std::io::Result<()> {
         self.keyboard.lock().unwrap().write_all(data.as_bytes())
     }
 
