@@ -110,22 +110,10 @@ fn round(number: usize, installs: &[Pi; 4], all: &mut [Samples; 4]) {
     pause(ARMING);
     // Four answers, and a submit or pi-grill's step from its list to the options.
     for _ in 0..5 {
-        terminals[1..].iter().for_each(|terminal| {
-            terminal
-                .write(
-                    "
-",
-                )
-                .unwrap()
-        });
+        terminals[1..].iter().for_each(|terminal| terminal.write("\r").unwrap());
         pause(260);
     }
-    terminals[0]
-        .write(
-            "again
-",
-        )
-        .unwrap();
+    terminals[0].write("again\r").unwrap();
     let turns = order.map(|at| (at, installs[at].model.turn()));
     pause(600);
     for (at, turn) in turns {

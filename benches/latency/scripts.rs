@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use crate::measure::{self, KEY_GAP, KEYS, SIZE, median, percentile, print};
-use crate::support::{CTRL_C, Home, Output, Pty, pause};
+use crate::support::{CTRL_C, DOWN, Home, Output, Pty, pause};
 
 const CHOOSE: &str = "\"$0\" choose Which?";
 const LAUNCHES: usize = 21;
@@ -39,24 +39,32 @@ pub fn run() {
         terminal.armed("module_0");
         for (keys, samples) in [
             ("an arrow", measure::moving(&terminal, &["module_0/"])),
-            ("a filter key", pressing(&terminal, ["3", "\x7f"], ": 3")),
-            ("a tick", pressing(&terminal, [" ", " "], "1 ticked")),
+            ("a filter key", filtering(&terminal)),
+            ("a tick", ticking(&terminal)),
         ] {
             print(&format!("{name}: {keys}, 95th percentile"), percentile(95, samples), "ms");
         }
     }
 }
 
-/// The first key brings `text` on screen, and the second takes it away.
-fn pressing(terminal: &Pty, keys: [&str; 2], text: &str) -> Vec<f64> {
-    // A quicker second press of a key would count as its repeat.
-    let (gap, presses) = if keys[0] == keys[1] { (250, KEYS / 4) } else { (KEY_GAP, KEYS) };
+/// Types a digit, and takes it back.
+fn filtering(terminal: &Pty) -> Vec<f64> {
     let press = |count: usize| {
-        pause(gap);
-        let started = Instant::now();
-        let is_first = count.is_multiple_of(2);
-        let terminal = terminal.send(keys[count % 2]);
-        measure::until(terminal, started, |screen| screen.contains(text) == is_first)
+        pause(KEY_GAP);
+        let (is_typed, started) = (count.is_multiple_of(2), Instant::now());
+        let terminal = terminal.send(if is_typed { "3" } else { "\x7f" });
+        measure::until(terminal, started, |screen| screen.contains(": 3") == is_typed)
     };
-    (0..presses).map(press).collect()
+    (0..KEYS).map(press).collect()
+}
+
+/// An arrow comes between ticks. A second space in a row would wait, in case it is a held key.
+fn ticking(terminal: &Pty) -> Vec<f64> {
+    let tick = |count: usize| {
+        terminal.send(DOWN);
+        pause(KEY_GAP);
+        let (ticked, started) = (format!("{count} ticked"), Instant::now());
+        measure::until(terminal.send(" "), started, |screen| screen.contains(&ticked))
+    };
+    (1..10).map(tick).collect()
 }
