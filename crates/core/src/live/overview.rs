@@ -2,8 +2,8 @@
 
 use super::updates::word_for;
 use crate::document::unstyled;
+use crate::report::answer_in_words;
 use crate::text::{literal_markdown, one_line};
-use crate::view::answer_in_words;
 use crate::{AnswerReport, AnswerStatus, Interview, Via};
 
 pub fn overview(interview: &Interview) -> String {

@@ -3,6 +3,7 @@
 mod answer;
 mod comments;
 mod correction;
+mod for_people;
 mod lines;
 
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use self::answer::written;
 pub use self::answer::{AnswerReport, AnswerStatus, CommentReport, Content, Selected, Unconfirmed};
 pub use self::correction::{CorrectedAnswer, CorrectionReport};
+pub use self::for_people::answer_in_words;
 pub use self::lines::{age_remark, line_name};
 use crate::request::is_false;
 use crate::secret::SecretReport;

@@ -16,4 +16,5 @@ pub use inbox::InboxRank;
 pub use next::next_open_among;
 pub use sections::{DEFAULT_SECTION, Section, group_by_section, split_by_section};
 pub use unsent::{Unsent, UnsentKind};
-pub use words::answer_in_words;
+
+pub use crate::report::answer_in_words;
