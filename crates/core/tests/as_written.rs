@@ -212,6 +212,18 @@ fn a_diff_without_a_fence_keeps_its_signs() {
 }
 
 #[test]
+fn a_hunk_without_a_fence_keeps_its_signs_however_it_is_indented() {
+    for hunk in
+        ["@@ -1,2 +1,2 @@\n-        old()\n+        new()\n \n     end()", "@@ -1 +0,0 @@\n- x"]
+    {
+        let blocks = serde_json::to_value(parse(&format!("# Change\n\n{hunk}"))).unwrap();
+        let lines = blocks[1]["body"]["codeLines"].as_array().unwrap();
+        assert!(lines.iter().map(|it| it["text"].as_str().unwrap()).eq(hunk.lines()), "{blocks}");
+        assert_eq!(lines[1]["diff"], "removed");
+    }
+}
+
+#[test]
 fn a_table_too_large_to_lay_out_is_shown_as_its_source() {
     let table = ["|a".repeat(5000), "|-".repeat(5000), "|b".repeat(5000)].join("\n");
     assert_eq!(art(&table), [(1, table)]);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::document::{LineRange, changed_words};
-use querent_core::review::{APPROVE, Document, Format, REQUEST_CHANGES};
+use querent_core::review::{APPROVE, DiffFile, Document, Format, REQUEST_CHANGES};
 use querent_core::{Draft, Edit, Interview, Kind, Policy, Question, Report, RuleError, Via, read};
 use serde_json::{Value, json};
 
@@ -143,6 +143,30 @@ fn a_diff_has_its_files_and_its_comments_count_lines_in_them() {
 }
 
 #[test]
+fn gits_other_outputs_name_the_right_files_and_lines() {
+    let summary = |source: &str| {
+        let document = Document::parse(source, None);
+        let last = document.lines.iter().rposition(|it| it.text.contains("+b")).unwrap() + 1;
+        let DiffFile { added, removed, .. } = &document.files[0];
+        format!("+{added} -{removed} {}", document.place(LineRange::single(last)).in_words())
+    };
+    let change = "@@ -7 +7 @@\n-a\n+b\n";
+    let mail = format!(
+        "From {} Mon Sep 17 00:00:00 2001\n\n# Why\n```\n- so\n```\n---\n x | 2 +-\n\n\
+         diff --git a/x b/x\n--- a/x\n+++ b/x\n{change}-- \n2.47.3\n\n",
+        "0".repeat(40)
+    );
+    assert_eq!(summary(&mail), "+1 -1 x, line 7");
+    for header in ["diff --git a/x a/x\n--- a/x\n+++ a/x\n", "--- a/x\n+++ a/x\n"] {
+        assert_eq!(summary(&format!("{header}{change}")), "+1 -1 a/x, line 7");
+    }
+    let new = "diff --git b/x b/x\nnew file mode 100644\n--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+b";
+    assert_eq!(summary(new), "+1 -0 b/x, line 1");
+    let merge = "diff --cc x\n--- a/x\n+++ b/x\n@@@ -7,1 -9,1 +12,1 @@@\n- a\n -c\n++b\n";
+    assert!(summary(merge).ends_with("line 7 of the diff"));
+}
+
+#[test]
 fn the_format_goes_by_the_name_and_then_by_the_text() {
     let fenced = format!("```diff\n{DIFF}```");
     let plan_with_diff = format!("Do this:\n\n{fenced}");
@@ -167,6 +191,9 @@ fn a_file_keeps_its_lines_and_hides_nothing() {
     assert_eq!(shown("a\r\nb\u{2028}c\r\n"), "a\nb<U+2028>c\n");
     assert_eq!(shown("if admin \u{202e}{\x1b[8m x"), "if admin <U+202E>{<U+001B>[8m x\n");
     assert_eq!(shown("\x1b[1m--- a/x\x1b[m\n\x1b[31m-a\x1b[m\n"), "--- a/x\n-a\n");
+    let mail = "Subject: x\n\x1b[36m@@ -1 +1 @@\x1b[m\n\x1b[32m+a\u{202e}\x1b[2Jb\x1b[m\n";
+    assert_eq!(shown(mail), "Subject: x\n@@ -1 +1 @@\n+a<U+202E><U+001B>[2Jb\n");
+    assert_eq!(shown("\x1b[31m-a\r\x1b[m\n\x1b[32m+a\x1b[m\n"), "-a␍\n+a\n");
     assert_eq!(shown("@@\n-same\r\n+same\n+other\r\n"), "@@\n-same␍\n+same\n+other\n");
 }
 

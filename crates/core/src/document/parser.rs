@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, OffsetIter, Options, Tag, TagEnd};
 
 use super::tree::{
     Alignment, Block, BlockKind, FenceBody, FencedBlock, Image, ImageSource, Inline, LineRange,
@@ -243,7 +243,13 @@ impl<'a> Parser<'a> {
                 Event::Start(_) if depth >= limits::NESTING => left_out += 1,
                 Event::Start(tag) => match marks::literal_ends(self.source, &tag, &range) {
                     Some(ends) => self.push_literal(ends, depth + 1, &mut inlines),
-                    None => inlines.push(self.inline(tag, depth + 1)),
+                    None => {
+                        let title = written_title(&tag);
+                        inlines.push(self.inline(tag, depth + 1));
+                        if let Some(title) = title {
+                            push_text(&mut inlines, &title);
+                        }
+                    }
                 },
                 Event::Text(text) | Event::InlineHtml(text) => {
                     if self.follows_literal_backslash(range.start) {
@@ -357,6 +363,12 @@ impl<'a> Parser<'a> {
     fn line_at(&self, offset: usize) -> usize {
         self.place.first_line + self.line_feeds.partition_point(|line_feed| *line_feed < offset)
     }
+}
+
+/// A link's title goes after it as text, since a terminal has no tooltips.
+fn written_title(tag: &Tag<'_>) -> Option<String> {
+    let Tag::Link { link_type: LinkType::Inline, title, .. } = tag else { return None };
+    (!title.is_empty()).then(|| format!(" \"{}\"", shown(title).replace('\n', " ")))
 }
 
 fn shown(text: &str) -> String {

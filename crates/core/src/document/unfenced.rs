@@ -34,13 +34,22 @@ enum Shape {
 /// `markdown` is the text of `lines` as the Markdown parser gets it.
 pub fn find(lines: &[&str], markdown: &str, dialect: Options) -> Vec<Unfenced> {
     let mut shapes = shapes(lines);
-    if !is_drawing(&shapes) && !lines.iter().any(|line| line.starts_with('+')) {
+    if !is_drawing(&shapes) && !lines.iter().any(|line| line.starts_with(['+', '@'])) {
         return Vec::new();
     }
-    for taken in taken_lines(lines, markdown, dialect) {
-        shapes[taken].fill(Shape::Taken);
+    let mut is_fenced = vec![false; lines.len()];
+    for (taken, is_fence) in taken_lines(lines, markdown, dialect) {
+        shapes[taken.clone()].fill(Shape::Taken);
+        is_fenced[taken].fill(is_fence);
     }
     let mut found = Vec::new();
+    // After a hunk's header, what Markdown takes for indented code or a table is the hunk's.
+    for run in runs(lines.len(), |at| !is_fenced[at] && is_diff_line(lines[at])) {
+        if lines[run.clone()].iter().any(|line| line.starts_with("@@ -")) {
+            shapes[run.clone()].fill(Shape::Taken);
+            found.push(Unfenced { lines: run, is_diff: true });
+        }
+    }
     let may_be_diff =
         |at: usize| !matches!(shapes[at], Shape::Blank | Shape::Taken) && is_diff_line(lines[at]);
     for run in runs(lines.len(), may_be_diff) {
@@ -142,7 +151,7 @@ fn is_marked(line: &str) -> bool {
 }
 
 fn is_diff_line(line: &str) -> bool {
-    ["+", "-", " ", "@@", "diff -", "index "].iter().any(|start| line.starts_with(start))
+    ["+", "-", " ", "@@", "diff -", "index ", "\\ No "].iter().any(|start| line.starts_with(start))
 }
 
 /// As a list, `- old` and `+ new` would get the same bullet.
@@ -154,8 +163,8 @@ fn is_diff(lines: &[&str]) -> bool {
     has("+") && (has("-") || has("@@"))
 }
 
-/// The lines that Markdown has a better use for.
-fn taken_lines(lines: &[&str], markdown: &str, dialect: Options) -> Vec<Range<usize>> {
+/// The lines that Markdown has a better use for, and whether they are a fence.
+fn taken_lines(lines: &[&str], markdown: &str, dialect: Options) -> Vec<(Range<usize>, bool)> {
     let line_feeds: Vec<usize> = markdown.match_indices('\n').map(|(at, _)| at).collect();
     let line_at = |offset: usize| line_feeds.partition_point(|line_feed| *line_feed < offset);
     let mut taken = Vec::new();
@@ -168,8 +177,9 @@ fn taken_lines(lines: &[&str], markdown: &str, dialect: Options) -> Vec<Range<us
         let around = &lines[own.start.saturating_sub(1)..lines.len().min(own.end + 1)];
         let is_in_box = around.iter().any(|line| is_border(line))
             || own.start > 0 && lines[own.start - 1].trim_start().starts_with("|-");
-        if matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_))) || !is_in_box {
-            taken.push(own);
+        let is_fence = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_)));
+        if is_fence || !is_in_box {
+            taken.push((own, is_fence));
         }
     }
     taken

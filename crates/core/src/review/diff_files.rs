@@ -34,6 +34,10 @@ pub struct DiffFile {
 /// Whether text with no telling name is a diff. One inside a fence belongs to Markdown.
 pub fn is_diff(source: &str) -> bool {
     let lines = source.lines().skip_while(|line| line.trim().is_empty());
+    // A commit's message may have headings and fences of its own.
+    if lines.clone().next().is_some_and(is_commit) {
+        return source.lines().any(|line| line.starts_with("diff --"));
+    }
     let mut unfenced =
         lines.take_while(|line| !line.trim_start().starts_with(['`', '~'])).peekable();
     if unfenced.peek().is_some_and(|it| it.starts_with("@@ ") || *it == "*** Begin Patch") {
@@ -72,8 +76,12 @@ fn numbered(texts: Vec<String>) -> Vec<SourceLine> {
     let mut is_message = kinds.iter().any(|kind| matches!(kind, FileHeader | HunkHeader));
     let (mut old, mut new) = (None, None);
     let mut lines = Vec::with_capacity(texts.len());
-    for (text, kind) in texts.into_iter().zip(kinds) {
-        is_message = !matches!(kind, FileHeader | HunkHeader) && (is_message || is_commit(&text));
+    let is_mail = texts.first().is_some_and(|it| it.starts_with("From ") && is_commit(it));
+    let mut rest = texts.into_iter().zip(kinds).peekable();
+    while let Some((text, kind)) = rest.next() {
+        let is_signature = is_mail && rest.peek().is_some_and(|next| starts_signature(&text, next));
+        is_message = !matches!(kind, FileHeader | HunkHeader)
+            && (is_message || is_signature || is_commit(&text));
         let mut line = SourceLine { diff: (!is_message).then_some(kind), ..SourceLine::default() };
         let take = |next: &mut Option<usize>| std::mem::replace(next, next.map(|it| it + 1));
         match line.diff {
@@ -95,8 +103,15 @@ fn is_commit(line: &str) -> bool {
     rest.is_some_and(|rest| rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= 40)
 }
 
-/// The 3 of `-3,4`, where that is the `word` of a hunk's header.
+/// `git format-patch` ends with `-- ` and its version, which removes no line.
+fn starts_signature(line: &str, (next, kind): &(String, DiffLineKind)) -> bool {
+    line == "-- " && *kind == Context && !next.is_empty() && !next.starts_with(' ')
+}
+
+/// The 3 of `-3,4`, where that is the `word` of a hunk's header. A merge's hunk, which starts with
+/// `@@@`, has several old versions, so its lines get no numbers.
 fn start(header: &str, word: usize, sign: char) -> Option<usize> {
+    let header = Some(header).filter(|it| !it.starts_with("@@@"))?;
     let range = header.split_whitespace().nth(word)?.strip_prefix(sign)?;
     Some(range.split(',').next()?.parse::<u32>().ok()?.max(1) as usize)
 }
@@ -153,10 +168,13 @@ fn describe(header: &[&str]) -> Option<(String, Vec<String>)> {
         // The header is shown as it is, so its first line will do for a name.
         return (!header[0].starts_with("*** ")).then(|| (header[0].to_owned(), Vec::new()));
     };
+    let is_bare = header[0].strip_prefix(GIT_HEADER).is_some_and(names_one_path_twice);
+    let path: fn(&str) -> &str = if is_bare { |name| name } else { without_prefix };
     let (name, remark) = match patch.operation() {
-        FileOperation::Create(name) => (without_prefix(name), Some("new file".to_owned())),
-        FileOperation::Delete(name) => (without_prefix(name), Some("deleted".to_owned())),
-        FileOperation::Modify { modified, .. } => (without_prefix(modified), None),
+        FileOperation::Create(name) => (path(name), Some("new file".to_owned())),
+        FileOperation::Delete(name) => (path(name), Some("deleted".to_owned())),
+        FileOperation::Modify { original, modified } if original == modified => (&**modified, None),
+        FileOperation::Modify { modified, .. } => (path(modified), None),
         FileOperation::Rename { from, to } => (&**to, Some(format!("renamed from {from}"))),
         FileOperation::Copy { from, to } => (&**to, Some(format!("copied from {from}"))),
     };
@@ -174,6 +192,11 @@ fn describe(header: &[&str]) -> Option<(String, Vec<String>)> {
         name.to_owned(),
         remark.into_iter().chain(mode.into_iter().chain(binary).map(String::from)).collect(),
     ))
+}
+
+/// As under `--no-prefix`, where a leading `a/` is a folder.
+fn names_one_path_twice(names: &str) -> bool {
+    names.split_at_checked(names.len() / 2).is_some_and(|(old, new)| Some(old) == new.get(1..))
 }
 
 /// git puts `a/` and `b/` before a path, or other letters under `diff.mnemonicPrefix`.
