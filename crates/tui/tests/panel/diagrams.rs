@@ -159,6 +159,21 @@ fn samples() {
 }
 
 #[test]
+fn wide_graphs_and_common_mistakes_are_drawn_within_eighty_columns() {
+    let fan = String::from_iter((1..=12).map(|n| format!("\nRouter --> Handler{n}")));
+    assert_eq!(edges_in(&drawn(&format!("graph TD{fan}"), 80)).len(), 12);
+    let paths = String::from_iter(
+        (1..=3).map(|n| format!("\nA[src/components/settings/Panel.tsx] --> B{n}[src/hooks/useNotificationPreferences{n}.ts]")),
+    );
+    let drawing = drawn(&format!("graph TD{paths}"), 80);
+    assert!(!drawing.contains('›') && drawing.matches('▼').count() == 3, "{drawing}");
+    let drawing = drawn("graph TD\nA(Retry (max 3)) -- yes (200) --> B([Done])\nB --> end", 80);
+    for label in ["│ Retry (max 3) │", " yes (200)", "│ Done │", "│ end │"] {
+        assert!(drawing.contains(label), "{drawing}");
+    }
+}
+
+#[test]
 fn a_graph_too_large_to_follow_is_a_list_of_its_edges() {
     let source: String = (0..50).map(|n| format!("\nN{n} -->|step| N{}", (n + 1) % 50)).collect();
     let drawing = drawn(&format!("graph TD{source}\nAlone"), 40);

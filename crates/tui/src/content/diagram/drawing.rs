@@ -9,6 +9,13 @@ use super::placement::{self, Placement, Spacing};
 use super::routing;
 use crate::line::{Line, Tone, width};
 
+/// Where labels are wrapped. A name up to `longest_word` widens its box, and is not broken in two.
+#[derive(Clone, Copy)]
+pub struct Wrapping {
+    pub cells: usize,
+    pub longest_word: usize,
+}
+
 /// What an item shows, and the cells that it takes.
 struct Content {
     lines: Vec<(String, Tone)>,
@@ -25,7 +32,7 @@ struct Drawing<'a> {
     canvas: Canvas,
 }
 
-pub fn draw(graph: &Graph, direction: Direction, label_cells: usize) -> Vec<Line> {
+pub fn draw(graph: &Graph, direction: Direction, wrapping: Wrapping) -> Vec<Line> {
     // A cell is about twice as tall as it is wide.
     let spacing = match direction {
         Direction::Down => Spacing { between_items: 2, line_pitch: 2 },
@@ -34,7 +41,7 @@ pub fn draw(graph: &Graph, direction: Direction, label_cells: usize) -> Vec<Line
     let layers = Layers::of(graph);
     let (mut contents, mut breadths) = (Vec::new(), Vec::new());
     for item in &layers.items {
-        let mut content = content(graph, item.kind, label_cells);
+        let mut content = content(graph, item.kind, wrapping);
         let breadth = match direction {
             Direction::Down => &mut content.width,
             Direction::Right => &mut content.height,
@@ -59,15 +66,14 @@ pub fn draw(graph: &Graph, direction: Direction, label_cells: usize) -> Vec<Line
     drawing.canvas.into_lines()
 }
 
-fn content(graph: &Graph, kind: ItemKind, label_cells: usize) -> Content {
+fn content(graph: &Graph, kind: ItemKind, wrapping: Wrapping) -> Content {
     let mut lines = Vec::new();
     let mut add = |text: &str, tone: Tone| {
-        // A name is not broken in two.
         let cells = text
             .split_whitespace()
             .filter(|it| it.is_ascii())
-            .map(width)
-            .fold(label_cells, usize::max);
+            .map(|word| width(word).min(wrapping.longest_word))
+            .fold(wrapping.cells, usize::max);
         lines.extend(Line::new(text, tone).wrap(cells).iter().map(|line| (line.text(), tone)));
     };
     let (sides, ends) = match kind {

@@ -66,6 +66,12 @@ pub enum Marker {
     Cross,
 }
 
+impl Edge {
+    fn to_member(from: usize, to: usize) -> Self {
+        Self { from, to, label: String::new(), stroke: Stroke::Dotted, at_from: None, at_to: None }
+    }
+}
+
 impl Graph {
     /// `None` for any other kind of diagram, and for one with a mistake.
     pub fn read(source: &str) -> Option<Self> {
@@ -174,6 +180,19 @@ fn flowchart(model: &FlowchartModel) -> Graph {
             at_to: marker(&edge.end_marker),
         });
     }
+    // Without a frame, these lines tie a subgraph's own box to where its nodes begin.
+    for group in &model.subgraphs {
+        let Some(&from) = positions.get(&group.id) else { continue };
+        let members =
+            Vec::from_iter(group.nodes.iter().filter_map(|id| positions.get(id).copied()));
+        let is_first = |node: &usize| {
+            let mut incoming = graph.edges.iter().filter(|it| it.to == *node && it.from != *node);
+            incoming.all(|edge| !members.contains(&edge.from))
+        };
+        let firsts = Vec::from_iter(members.iter().copied().filter(is_first));
+        let firsts = if firsts.is_empty() { &members[..members.len().min(1)] } else { &firsts[..] };
+        graph.edges.extend(firsts.iter().map(|to| Edge::to_member(from, *to)));
+    }
     graph
 }
 
@@ -202,14 +221,7 @@ fn states(model: &StateDiagramRenderModel) -> Graph {
     // Without a frame, this line shows where a composite state begins.
     for start in model.nodes.iter().filter(|node| node.shape == "stateStart") {
         if let Some(group) = group_of(start) {
-            graph.edges.push(Edge {
-                from: positions[&group.id],
-                to: positions[&start.id],
-                label: String::new(),
-                stroke: Stroke::Dotted,
-                at_from: None,
-                at_to: None,
-            });
+            graph.edges.push(Edge::to_member(positions[&group.id], positions[&start.id]));
         }
     }
     for edge in &model.edges {

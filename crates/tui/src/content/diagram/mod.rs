@@ -15,6 +15,7 @@ use merman::ascii::{AsciiLayoutProfile, AsciiRenderOptions};
 use merman::{AsciiRequest, OperationControl, RenderError, RenderOutput, RenderRequest, Renderer};
 use querent_core::text;
 
+use self::drawing::Wrapping;
 use self::graph::{Direction, Graph};
 use super::error::DrawError;
 use super::worker::TIME_LIMIT;
@@ -25,8 +26,12 @@ const MAX_SOURCE_BYTES: usize = 50_000;
 /// A larger graph is easier to read as a list of its edges.
 const MAX_NODES: usize = 40;
 const MAX_EDGES: usize = 70;
-/// The widths at which labels are wrapped, for a wide screen and for a narrow one.
-const LABEL_CELLS: [usize; 2] = [26, 12];
+/// What 80 columns leave beside a sidebar.
+const USUAL_ROOM: usize = 54;
+/// How labels are wrapped: for a wide screen, for a narrow one, and where nothing else fits.
+const WIDE: Wrapping = Wrapping { cells: 26, longest_word: usize::MAX };
+const NARROW: Wrapping = Wrapping { cells: 12, longest_word: usize::MAX };
+const BROKEN: Wrapping = Wrapping { cells: 12, longest_word: 16 };
 
 /// Ways to draw the diagram, with the best first and narrower ones after it.
 pub fn draw(written: &str) -> Result<Vec<Vec<Line>>, DrawError> {
@@ -35,7 +40,7 @@ pub fn draw(written: &str) -> Result<Vec<Vec<Line>>, DrawError> {
     }
     let control = OperationControl::new().with_deadline(TIME_LIMIT);
     let source = source::hide_less_than(written);
-    let graph = Graph::read(&source).or_else(|| Graph::read(&source::quote_labels(&source)));
+    let graph = Graph::read(&source).or_else(|| Graph::read(&source::repaired(&source)));
     let Some(graph) = graph.filter(|graph| !graph.nodes.is_empty()) else {
         return Ok(vec![draw_with_merman(&source, control)?]);
     };
@@ -48,9 +53,14 @@ pub fn draw(written: &str) -> Result<Vec<Vec<Line>>, DrawError> {
             variants.extend(draw_with_merman(&source, control).ok());
         }
         if graph.direction == Direction::Right {
-            variants.push(drawing::draw(&graph, Direction::Right, LABEL_CELLS[0]));
+            variants.push(drawing::draw(&graph, Direction::Right, WIDE));
         }
-        variants.extend(LABEL_CELLS.map(|cells| drawing::draw(&graph, Direction::Down, cells)));
+        variants.extend([WIDE, NARROW].map(|it| drawing::draw(&graph, Direction::Down, it)));
+        // A node with many children is narrower on its side.
+        if variants.iter().all(|lines| lines.iter().any(|line| line.width() > USUAL_ROOM)) {
+            variants.extend([WIDE, NARROW].map(|it| drawing::draw(&graph, Direction::Right, it)));
+            variants.push(drawing::draw(&graph, Direction::Down, BROKEN));
+        }
     }
     if let Some(title) = &graph.title {
         for lines in &mut variants {

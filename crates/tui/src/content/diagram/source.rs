@@ -30,19 +30,45 @@ fn tag(text: &str) -> Option<(&'static str, &str)> {
     }
 }
 
-/// Quotes the labels of a flowchart. Models often write `A[Save (draft)]`, which Mermaid refuses.
-pub fn quote_labels(source: &str) -> String {
+/// A flowchart without the mistakes that models often make, and that Mermaid refuses.
+pub fn repaired(source: &str) -> String {
+    let lines = source.lines().map(|line| {
+        // As a node's name, `end` would close a subgraph.
+        let before = line.trim_end().strip_suffix("end");
+        match before.filter(|it| it.trim_end().ends_with(['>', '|'])) {
+            Some(before) => format!("{before}END_[end]"),
+            None => line.to_owned(),
+        }
+    });
+    quote_labels(&Vec::from_iter(lines).join("\n"))
+}
+
+/// The text up to the `closer` of a label. Round brackets may be nested.
+fn label_in(line: &str, closer: char) -> &str {
+    let mut depth = 0;
+    let end = line.find(|c| {
+        depth += isize::from(closer == ')' && c == '(') - isize::from(c == closer);
+        depth < 0
+    });
+    &line[..end.unwrap_or(0)]
+}
+
+/// For labels such as `A[Save (draft)]`.
+fn quote_labels(source: &str) -> String {
     let (mut quoted, mut rest) = (String::new(), source);
-    while let Some(at) = rest.find(['[', '{', '|']) {
+    while let Some(at) = rest.find(['[', '{', '(', '|']) {
         let (before, after) = rest.split_at(at + 1);
         let closer = match &before[at..] {
             "[" => ']',
             "{" => '}',
+            "(" => ')',
             _ => '|',
         };
         let line = after.split('\n').next().unwrap_or_default();
-        let (label, _) = line.split_once(closer).unwrap_or_default();
+        let label = label_in(line, closer);
         let has_own_shape = label.starts_with(['(', '[', '{', '"']) || label.ends_with(['/', '\\']);
+        // After a space, a bracket is part of an edge's text, as in `A -- yes (200) --> B`.
+        let has_own_shape = has_own_shape || closer == ')' && before[..at].ends_with(' ');
         let quote = if label.is_empty() || has_own_shape { "" } else { "\"" };
         let inner = if has_own_shape { label.to_owned() } else { label.replace('"', "#quot;") };
         quoted.extend([before, quote, &inner, quote]);
