@@ -1,7 +1,7 @@
 //! Agents that arrive, add, replace and withdraw questions, and die.
 //!
 //! Each wording has a number, which shows in all its parts: `Q7?` is its text, `H7` its header and
-//! `Q7a` an option. So the screen alone says what the person is looking at.
+//! `Q7a` an option. Line 3 of its document, if it is a review, is `L7 x3.`. So the screen alone says what the person is looking at.
 
 use fastrand::Rng;
 use querent_core::{Edit, Interview, Policy, Via};
@@ -77,11 +77,16 @@ impl Agents {
         let (number, random) = (self.interview_of.len(), &mut self.random);
         self.interview_of.push(interview);
         let kinds = ["single", "single", "single", "multi", "multi", "text", "number", "image"];
-        let kind = kinds[random.usize(..kinds.len())];
+        let kind = *kinds.get(random.usize(..kinds.len() + 2)).unwrap_or(&"review");
         let text = vec![format!("Q{number}?"); if random.u8(..6) == 0 { 40 } else { 1 }];
         let mut question = json!({
             "id": id, "type": kind, "header": format!("H{number}"), "question": text.join(" "),
         });
+        if kind == "review" {
+            let (start, sign) = [("", "- "), ("", ""), ("@@ -1 +1 @@\n", "+")][random.usize(..3)];
+            let lines = (1..random.usize(3..30)).map(|line| format!("{sign} L{number} x{line}.\n"));
+            question["context"] = (start.to_owned() + &String::from_iter(lines)).into();
+        }
         if matches!(kind, "single" | "multi") {
             let count = if random.u8(..6) == 0 { 14 } else { 3 };
             let (recommended, requires_text) = (random.usize(..2 * count), random.u8(..3) == 0);

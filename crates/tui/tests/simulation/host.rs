@@ -40,7 +40,9 @@ impl Screen {
     pub fn show(&mut self, lines: &[Line], now: Millis) {
         self.drawn_size = Some(self.size);
         self.text = lines.iter().map(|line| line.text().trim_end().to_owned() + "\n").collect();
-        for word in self.text.split([' ', '\n', ',']).filter(|word| word.starts_with(['Q', 'H'])) {
+        for word in
+            self.text.split([' ', '\n', ',']).filter(|word| word.starts_with(['Q', 'H', 'L']))
+        {
             self.first_shown.entry(word.to_owned()).or_insert(now);
         }
     }

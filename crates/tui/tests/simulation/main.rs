@@ -27,12 +27,13 @@ fn every_answer_was_seen_and_aimed_at_and_nothing_entered_is_lost() {
     let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let (first, count): (u64, u64) =
         (setting("QUERENT_SEED", 1), setting("QUERENT_SCENARIOS", 100));
-    let (mut answers, mut entered, mut failed) = (0, 0, Vec::new());
+    let (mut answers, mut comments, mut entered, mut failed) = (0, 0, 0, Vec::new());
     for seed in first..first + count {
         let mut world = World::new(seed);
         world.play();
         let judgement = oracle::judge(&world.store, &world.agents, &world.person, &world.screen);
         answers += judgement.answers;
+        comments += judgement.comments;
         entered += world.person.entered.len();
         if let Some(fault) = judgement.faults.first() {
             println!("Seed {seed}: {fault}");
@@ -42,9 +43,12 @@ fn every_answer_was_seen_and_aimed_at_and_nothing_entered_is_lost() {
             failed.push(seed);
         }
     }
-    println!("{count} scenarios, {answers} answers, {entered} characters and images");
+    println!(
+        "{count} scenarios, {answers} answers, {comments} comments, {entered} characters and images"
+    );
     assert_eq!(failed, [0; 0], "play one of these seeds alone to see its steps");
     assert!(count == 1 || answers as u64 > count, "the people have stopped answering");
+    assert!(count < 100 || comments > 0, "the people have stopped commenting");
 }
 
 struct World {

@@ -11,11 +11,13 @@ use crate::store::{Logged, Store};
 
 pub struct Judgement {
     pub answers: usize,
+    pub comments: usize,
     pub faults: Vec<String>,
 }
 
 pub fn judge(store: &Store, agents: &Agents, person: &Person, screen: &Screen) -> Judgement {
-    let mut oracle = Oracle { agents, person, screen, told: String::new(), faults: Vec::new() };
+    let mut oracle =
+        Oracle { agents, person, screen, told: String::new(), comments: 0, faults: Vec::new() };
     let mut answers = 0;
     for (at, stored) in store.interviews.iter().enumerate() {
         for logged in &stored.log {
@@ -24,7 +26,7 @@ pub fn judge(store: &Store, agents: &Agents, person: &Person, screen: &Screen) -
     }
     oracle.check_chat_stayed_out(store);
     oracle.check_nothing_is_lost(store);
-    Judgement { answers, faults: oracle.faults }
+    Judgement { answers, comments: oracle.comments, faults: oracle.faults }
 }
 
 struct Oracle<'a> {
@@ -33,6 +35,7 @@ struct Oracle<'a> {
     screen: &'a Screen,
     /// All that the agents were told.
     told: String,
+    comments: usize,
     faults: Vec<String>,
 }
 
@@ -46,7 +49,16 @@ impl Oracle<'_> {
             (Event::Decided { .. }, aim) => {
                 let answer = details.answer.as_ref().unwrap();
                 let is_aimed = match aim {
+                    Some(Aim::Question { option: Some(meant), .. })
+                        if answer.is_approval() && meant != "Approve" =>
+                    {
+                        false
+                    }
                     Some(Aim::Question { wording, .. }) => *wording == wording_of(answer),
+                    Some(Aim::Document { wording, .. }) => {
+                        *wording == wording_of(answer) && answer.status == AnswerStatus::Skipped
+                    }
+                    Some(Aim::AcceptAll(_)) if answer.is_review => false,
                     Some(Aim::AcceptAll(wording)) => is_here(wording),
                     _ => false,
                 };
@@ -74,12 +86,16 @@ impl Oracle<'_> {
         for answer in &sent {
             self.check_was_shown(answer, *press_at);
             self.check_words(answer);
+            self.check_comments(answer);
         }
         sent.len()
     }
 
     fn check_was_shown(&mut self, answer: &AnswerReport, sent_at: Millis) {
         let labels = answer.content.selected.iter().flatten().map(|it| it.label.clone());
+        // A verdict rests on its document.
+        let labels =
+            labels.map(|it| if answer.is_review { format!("L{}", wording_of(answer)) } else { it });
         for word in labels.chain([format!("Q{}?", wording_of(answer))]) {
             if self.screen.first_shown.get(&word).is_none_or(|at| *at > sent_at) {
                 self.faults.push(format!("{word} was sent at {sent_at}, and had not been shown"));
@@ -104,6 +120,26 @@ impl Oracle<'_> {
                 {
                     self.faults
                         .push(format!("{character} was for {meant}, and went with {choice:?}"));
+                }
+            }
+        }
+    }
+
+    /// A comment goes with the document and the line that it was typed on.
+    fn check_comments(&mut self, answer: &AnswerReport) {
+        for comment in answer.content.comments.iter().flatten() {
+            self.comments += 1;
+            for character in comment.text.chars() {
+                let is_in_place = match self.person.entered.get(&character) {
+                    Some(Aim::Document { wording, line }) => {
+                        *wording == wording_of(answer)
+                            && line.as_ref().is_none_or(|line| comment.place.quote.contains(line))
+                    }
+                    aim => aim.is_none(),
+                };
+                if !is_in_place {
+                    let aim = &self.person.entered[&character];
+                    self.faults.push(format!("{character} was for {aim:?}, and is in {comment:?}"));
                 }
             }
         }
@@ -144,7 +180,9 @@ fn read_all(mut interview: Interview) -> String {
     if interview.apply(&Edit::Reopen, Via::Terminal, 0).is_err() {
         return String::new();
     }
-    let pages = interview.entries.len();
+    // A review has a page for its verdict too.
+    let pages = interview.entries.len()
+        + interview.entries.iter().flat_map(|it| it.question.document()).count();
     let mut panel = Panel::new(&interview, Keymap::default(), PanelMode::Inbox, Arming::done(), 0);
     let mut store = Store::default();
     store.add(interview);

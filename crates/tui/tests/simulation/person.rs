@@ -12,12 +12,15 @@ use crate::host::Screen;
 /// The delay before a held key's first repeat, and the interval after it.
 const REPEAT_RATES: [(Millis, Millis); 5] =
     [(500, 33), (150, 15), (1000, 33), (500, 120), (250, 30)];
+/// What is meant on a verdict's page after typing there.
+const WORDS: &str = "words";
 const FIRST_CHARACTER: u32 = 0x4e00;
 const ENTER: &str = "\r";
 const ESC: &str = "\x1b";
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
 const BACKSPACE: &str = "\x7f";
+const DELETE: &str = "\x1b[3~";
 const CTRL_A: &str = "\x01";
 const CTRL_L: &str = "\x0c";
 const CTRL_N: &str = "\x0e";
@@ -53,6 +56,11 @@ pub enum Aim {
         wording: usize,
         option: Option<String>,
     },
+    /// The document of a review. `line` is the text at the cursor, such as `x3.`.
+    Document {
+        wording: usize,
+        line: Option<String>,
+    },
     /// A review, or all the questions, of the interview that has this wording.
     Overview(usize),
     /// The recommendations of the interview that has this wording.
@@ -71,7 +79,7 @@ pub struct Press {
 
 impl Press {
     pub fn is_backspace(&self) -> bool {
-        decode(BACKSPACE).contains(&self.input)
+        [BACKSPACE, DELETE].into_iter().flat_map(decode).any(|key| key == self.input)
     }
 }
 
@@ -116,6 +124,10 @@ impl Person {
             0 => return Gesture::Restart,
             1 => return Gesture::Resize(window_size(&mut self.random)),
             _ if self.aim == Aim::Chat => self.use_chat(dice),
+            _ if screen.text.contains("Search: ") => self.press(ESC),
+            _ if matches!(self.aim, Aim::Document { .. }) && self.random.bool() => {
+                self.use_reader(dice)
+            }
             _ => self.use_panel(dice, screen),
         }
         Gesture::Presses(std::mem::take(&mut self.planned))
@@ -129,7 +141,7 @@ impl Person {
         }
         // In the inbox's list, Esc clears what was typed.
         let is_in_list = press.aim == Some(Aim::Other);
-        let deletes = [BACKSPACE, CTRL_U].into_iter().chain(is_in_list.then_some(ESC));
+        let deletes = [BACKSPACE, DELETE, CTRL_U].into_iter().chain(is_in_list.then_some(ESC));
         if deletes.flat_map(decode).any(|key| key == press.input) {
             let images = before.split('"').filter(|it| it.starts_with("shot")).map(String::from);
             let items = before.chars().filter(|c| !c.is_ascii()).map(String::from).chain(images);
@@ -153,19 +165,45 @@ impl Person {
         }
     }
 
+    fn use_reader(&mut self, dice: u8) {
+        match dice {
+            ..35 => self.press("\t"),
+            35..40 => self.hold_one_of(&["\t", DELETE]),
+            40..65 => {
+                self.type_word();
+                self.press_one_of(&[ENTER, ENTER, ESC, "\t", DOWN]);
+            }
+            65..75 => self.press(DELETE),
+            75..82 => {
+                for key in ["/", "x", "2", ENTER] {
+                    self.press(key);
+                    self.clock += self.random.i64(40..400);
+                }
+            }
+            _ => self.press_one_of(&[DOWN, "\x1b[1;2B", "\x1b[F", "<", "\x10"]),
+        }
+    }
+
     fn use_panel(&mut self, dice: u8, screen: &Screen) {
         match dice {
             ..30 => self.press_enter(),
             30..45 => {
                 match self.random.u8(..4) {
                     _ if self.aim == Aim::Other => return self.press(DOWN),
-                    0 => self.press_one_of(&["1", "2", "3", "5"]),
-                    _ => self.type_word(),
+                    0 => {
+                        self.press_one_of(&["1", "2", "3", "5"]);
+                        self.mean_verdict(None);
+                    }
+                    _ => {
+                        self.type_word();
+                        self.mean_verdict(Some(WORDS));
+                    }
                 }
                 // A change of mind, which leaves the words on another row.
                 if matches!(self.aim, Aim::Question { option: Some(_), .. }) && self.random.bool() {
                     self.clock += self.random.i64(100..600);
                     self.press_one_of(&[DOWN, UP]);
+                    self.mean_verdict(None);
                 }
                 if self.random.bool() {
                     self.clock += self.pick(&[100, 400, 800, 1200, 4000]);
@@ -183,7 +221,10 @@ impl Person {
                 self.plan(Input::Paste(path), Some(self.aim.clone()));
             }
             88..91 => {
-                if let Aim::Question { wording, .. } | Aim::Overview(wording) = self.aim {
+                if let Aim::Question { wording, .. }
+                | Aim::Document { wording, .. }
+                | Aim::Overview(wording) = self.aim
+                {
                     self.aim = Aim::AcceptAll(wording);
                 }
                 self.press(CTRL_A);
@@ -193,6 +234,15 @@ impl Person {
                 self.press(CTRL_L);
             }
             _ => self.press_one_of(&[CTRL_N, CTRL_N, CTRL_S, CTRL_R, ESC, "\x1b[6~"]),
+        }
+    }
+
+    /// On a verdict's page, a key has changed what the next Enter is meant for.
+    fn mean_verdict(&mut self, meant: Option<&str>) {
+        if let Aim::Question { option, .. } = &mut self.aim
+            && option.as_ref().is_some_and(|it| !it.starts_with('Q'))
+        {
+            *option = meant.map(String::from);
         }
     }
 
@@ -210,8 +260,14 @@ impl Person {
             row.split(' ').filter(|it| it.starts_with('Q')).filter(is_part).find_map(number)
         });
         let is_overview = ["Submit", "Ready to", "unanswered", "All questions"];
+        let document = text.split(' ').filter(|it| it.starts_with('L')).find_map(number);
         match (asked, named) {
             _ if screen.chat.is_some() => Aim::Chat,
+            _ if let Some(wording) = document => {
+                let row = text.lines().find(|row| row.contains('❯')).unwrap_or_default();
+                let line = row.split(' ').find(|it| it.starts_with('x')).map(String::from);
+                Aim::Document { wording, line }
+            }
             _ if text.contains(" Inbox") => Aim::Other,
             (_, Some(wording)) if text.contains("recommendation") && text.contains("Send ") => {
                 Aim::AcceptAll(wording)
@@ -231,6 +287,7 @@ impl Person {
     fn remembered(&self) -> Aim {
         match self.aim {
             Aim::Question { wording, .. } => Aim::Question { wording, option: None },
+            Aim::Document { wording, .. } => Aim::Document { wording, line: None },
             Aim::Overview(wording) | Aim::AcceptAll(wording) => Aim::Overview(wording),
             Aim::Chat | Aim::Other => Aim::Other,
         }
@@ -311,5 +368,6 @@ impl Person {
 
 fn highlighted_option(screen: &str) -> Option<String> {
     let row = screen.lines().find(|row| row.contains('❯') && row.contains(". "))?;
-    row.split([' ', ':']).find(|word| word.starts_with('Q')).map(String::from)
+    let is_label = |word: &&str| word.starts_with('Q') || ["Approve", "Request"].contains(word);
+    row.split([' ', ':']).find(is_label).map(String::from)
 }
