@@ -156,6 +156,9 @@ pub fn pages(interview: &Interview) -> Vec<Page> {
     questions.chain((!interview.is_lone()).then_some(Page::Review)).collect()
 }
 
+/// The end of a note that holds only while no row is highlighted.
+pub const ENTER_CONFIRMS: &str = " Enter confirms that.";
+
 /// What has happened to a question that the person must know to answer it.
 pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
     let response = &interview.entries[position].response;
@@ -178,10 +181,10 @@ pub fn status_note(interview: &Interview, position: usize) -> Option<String> {
             Some("The agent has replaced this question.".into())
         }
         _ if response.draft_stance == Some(Stance::Skipped) => {
-            Some("You had skipped this. Enter confirms that.".into())
+            Some(format!("You had skipped this.{ENTER_CONFIRMS}"))
         }
         _ if response.draft_stance == Some(Stance::Discuss) => {
-            Some("You had asked to chat about this. Enter confirms that.".into())
+            Some(format!("You had asked to chat about this.{ENTER_CONFIRMS}"))
         }
         _ => None,
     }

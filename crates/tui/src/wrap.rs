@@ -29,11 +29,15 @@ fn breaks(paragraph: &str, cells: usize) -> Vec<usize> {
     }
     let mut allowed = unicode_linebreak::linebreaks(paragraph).map(|(at, _)| at).peekable();
     let (mut used, mut last_chance) = (0, None);
+    // Unicode allows a break after the start of `--force` or `~/.ssh`, which would then be misread.
+    let mut is_in_leading_signs = false;
     for (at, grapheme) in paragraph.grapheme_indices(true) {
         while allowed.next_if(|next| *next < at).is_some() {}
-        if allowed.peek() == Some(&at) && used > 0 {
+        if allowed.peek() == Some(&at) && used > 0 && !is_in_leading_signs {
             last_chance = Some((at, used));
         }
+        let is_sign = grapheme.bytes().all(|byte| byte.is_ascii_punctuation());
+        is_in_leading_signs = is_sign && (is_in_leading_signs || paragraph[..at].ends_with(' '));
         let needed = grapheme_width(grapheme);
         let hangs = grapheme == " " && used == cells;
         while used > 0 && used + needed > cells && !hangs {

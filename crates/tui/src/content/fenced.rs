@@ -25,7 +25,13 @@ pub fn diagram(source: &Code, cells: usize, context: &mut RenderContext<'_>) -> 
             let overhang = |lines: &&Vec<Line>| {
                 lines.iter().map(Line::width).max().unwrap_or(0).saturating_sub(cells)
             };
-            variants.iter().min_by_key(overhang).cloned().unwrap_or_default()
+            let mut lines = variants.iter().min_by_key(overhang).cloned().unwrap_or_default();
+            let written = source.lines.iter().map(|line| line.text.trim());
+            for comment in written.filter(|it| mode == LayoutMode::Reviewed && it.starts_with("%%"))
+            {
+                lines.extend(Line::new(comment, Tone::Muted).wrap(cells));
+            }
+            lines
         }
     }
 }

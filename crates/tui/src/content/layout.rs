@@ -18,6 +18,9 @@ pub struct Layout {
 pub enum LayoutMode {
     /// Wrapped to the width, except for drawings, which wrapping would ruin.
     Fitted,
+    /// As `Fitted`, for a document under review, where markup and a diagram's comments are text
+    /// that the person approves.
+    Reviewed,
     /// Code and tables keep their shape too, since the view scrolls sideways.
     Expanded,
     /// For a screen reader: words only.

@@ -153,8 +153,12 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
             self.source = LineRange::single(whole.first);
             self.write_wrapped(Line::new(heading, Tone::Muted.bold()));
         }
+        let is_reviewed = self.context.layout.mode == LayoutMode::Reviewed;
         let body = match &block.body {
-            FenceBody::Code(source) => {
+            FenceBody::Markup(source) if !is_reviewed => {
+                vec![(whole, fenced::markup(source, cells, self.context))]
+            }
+            FenceBody::Code(source) | FenceBody::Markup(source) => {
                 let sources = source.lines.iter().map(|line| LineRange::single(line.line));
                 sources.zip(code::rows_by_line(source, cells, self.context)).collect()
             }
@@ -179,7 +183,6 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
                 vec![(whole, fenced::diagram(source, cells, self.context))]
             }
             FenceBody::Chart(source) => vec![(whole, fenced::chart(source, cells, self.context))],
-            FenceBody::Markup(source) => vec![(whole, fenced::markup(source, cells, self.context))],
         };
         self.write_scrollable(body);
         if let Some(caption) = &block.caption {

@@ -32,7 +32,7 @@ impl TableLayout {
         let natural = self.widths(Line::width);
         let widths = match mode {
             LayoutMode::Spoken => None,
-            LayoutMode::Fitted => self.squeezed(natural, room),
+            LayoutMode::Fitted | LayoutMode::Reviewed => self.squeezed(natural, room),
             LayoutMode::Expanded if total(&natural) <= room => Some(natural),
             LayoutMode::Expanded => {
                 Some(natural.iter().map(|it| WIDEST_EXPANDED_COLUMN.min(*it)).collect())
@@ -121,9 +121,7 @@ impl TableLayout {
     fn gutter(&self, row: usize, mode: LayoutMode) -> Line {
         match mode {
             LayoutMode::Spoken if self.is_marked(row) => Line::new("Marked: ", Tone::Text),
-            LayoutMode::Fitted | LayoutMode::Expanded if !self.marked.is_empty() => {
-                mark(self.is_marked(row))
-            }
+            _ if mode != LayoutMode::Spoken && !self.marked.is_empty() => mark(self.is_marked(row)),
             _ => Line::default(),
         }
     }

@@ -1,6 +1,6 @@
 //! What stands between a document's lines: comments, and what the last round had.
 
-use querent_core::document::LineRange;
+use querent_core::document::{LineRange, changed_words};
 use querent_core::review::{Change, Comment, Document, Round};
 use querent_core::text;
 
@@ -35,7 +35,13 @@ impl Annotations<'_> {
     }
 
     /// What was removed right before the lines after `previous`, up to `last`.
-    pub fn before(&self, previous: usize, last: usize, cells: usize) -> Vec<Annotation> {
+    pub fn before(
+        &self,
+        previous: usize,
+        last: usize,
+        document: &Document,
+        cells: usize,
+    ) -> Vec<Annotation> {
         let Some(round) = self.round else { return Vec::new() };
         let mut rows = Vec::new();
         if previous == 0 {
@@ -46,7 +52,7 @@ impl Annotations<'_> {
             }
         }
         let changes = round.changes.iter().filter(|it| previous < it.line && it.line <= last);
-        rows.extend(changes.flat_map(|change| removed(change, cells)));
+        rows.extend(changes.flat_map(|change| removed(change, document, cells)));
         rows
     }
 
@@ -62,7 +68,7 @@ impl Annotations<'_> {
         if let Some(round) = self.round {
             if span.last == document.lines.len() {
                 let at_end = round.changes.iter().filter(|it| it.line > shown);
-                rows.extend(at_end.flat_map(|change| removed(change, cells)));
+                rows.extend(at_end.flat_map(|change| removed(change, document, cells)));
             }
             for it in round.comments.iter().filter(|it| span.contains(it.lines.last)) {
                 let gone = format!(", on text that is gone, {}", text::excerpt(it.quote.trim()));
@@ -97,11 +103,16 @@ fn earlier_label(round: &Round, detail: &str) -> Line {
     Line::new(format!("You in round {}{detail}: ", round.number - 1), Tone::Warning)
 }
 
-fn removed(change: &Change, cells: usize) -> Vec<Annotation> {
-    let lines = Vec::from_iter(change.removed.iter().filter(|it| !it.trim().is_empty()));
-    let shown = lines.iter().take(MOST_REMOVED_LINES);
-    let shown = shown
-        .map(|text| Line::new(*text, Tone::Muted).hang(Line::new("was ", Tone::Removed), cells));
+/// The words that a line has lost to the one in its place stand out.
+fn removed(change: &Change, document: &Document, cells: usize) -> Vec<Annotation> {
+    let lines = change.removed.iter().enumerate();
+    let lines = Vec::from_iter(lines.filter(|(_, text)| !text.trim().is_empty()));
+    let shown = lines.iter().take(MOST_REMOVED_LINES).map(|(nth, text)| {
+        let new = document.lines.get(change.line - 1 + nth).filter(|_| *nth < change.added);
+        let [lost, _] = new.map(|new| changed_words(text, &new.text)).unwrap_or_default();
+        let line = Line::new(*text, Tone::Muted).restyled(&lost, |_| Tone::Removed.bold());
+        line.hang(Line::new("was ", Tone::Removed), cells)
+    });
     let more = lines.len().checked_sub(MOST_REMOVED_LINES).filter(|more| *more > 0);
     let more = more.map(|more| Line::new(format!("and {more} more"), Tone::Muted));
     shown.flatten().chain(more).map(|row| (Line::new("┆", Tone::Removed), row)).collect()

@@ -87,7 +87,8 @@ impl Reader {
         while rows.len() < self.height && index <= self.units.last() {
             let (block, line) = (self.block(index, annotations), self.units.lines(index).first);
             for row in (skipped..block.height()).take(self.height - rows.len()) {
-                rows.push((self.row((index, row), &block, cells, annotations), line));
+                let is_first = row == skipped.max(block.before.len());
+                rows.push((self.row((index, row), is_first, &block, cells, annotations), line));
             }
             (index, skipped) = (index + 1, 0);
         }
@@ -115,7 +116,7 @@ impl Reader {
     pub fn scroll_pages(&mut self, pages: isize, annotations: &Annotations<'_>) {
         let before = self.settle(annotations);
         self.scroll_by(pages * self.height.saturating_sub(1).max(1) as isize, annotations);
-        if self.settle(annotations) == before {
+        if self.settle(annotations) == before && annotations.typing.is_none() {
             self.cursor = if pages < 0 { 1 } else { self.units.lines(self.units.last()).first };
         }
     }
@@ -129,8 +130,8 @@ impl Reader {
         let bottom = self.moved(top, self.height as isize - 1, annotations);
         let is_top_cut = top.1 > self.block(top.0, annotations).before.len();
         let is_bottom_cut = bottom.1 < self.block(bottom.0, annotations).before.len();
-        let first = (top.0 + usize::from(is_top_cut)).min(bottom.0);
-        let last = bottom.0.saturating_sub(usize::from(is_bottom_cut)).max(first);
+        let last = bottom.0.saturating_sub(usize::from(is_bottom_cut)).max(top.0);
+        let first = (top.0 + usize::from(is_top_cut)).min(last);
         let index = self.units.index_of(self.cursor);
         if !(first..=last).contains(&index) && annotations.typing.is_none() {
             self.cursor = self.units.lines(index.clamp(first, last)).first;
@@ -219,16 +220,19 @@ impl Reader {
         let previous = index.checked_sub(1).map_or(0, |previous| units.lines(previous).last);
         let (span, last) = (units.span(index), units.lines(index).last);
         let gap = units.follows_gap(index).then(|| (Line::new("│", Tone::Border), Line::default()));
+        let before = annotations.before(previous, last, &self.document, cells);
         Block {
-            before: gap.into_iter().chain(annotations.before(previous, last, cells)).collect(),
+            before: gap.into_iter().chain(before).collect(),
             after: annotations.after(span, last, &self.document, cells),
             text_rows: self.units.height(index),
         }
     }
 
+    /// `is_first` is whether this is the first of the unit's rows that is on screen.
     fn row(
         &mut self,
         (index, row): Position,
+        is_first: bool,
         block: &Block,
         cells: usize,
         annotations: &Annotations<'_>,
@@ -242,12 +246,14 @@ impl Reader {
         };
         let is_cursor = self.units.index_of(self.cursor) == index;
         let is_selected = self.is_selecting() && self.selection().overlaps(lines);
-        let pointer = match (is_cursor && nth == 0, is_selected) {
+        let pointer = match (is_cursor && is_first, is_selected) {
             (true, _) => "❯",
             (false, true) => "▌",
             (false, false) => " ",
         };
-        let number = if nth == 0 { self.number(lines.first, number_cells) } else { String::new() };
+        let is_numbered = nth == 0 || is_cursor && is_first;
+        let number =
+            if is_numbered { self.number(lines.first, number_cells) } else { String::new() };
         let style = if is_cursor || is_selected { Tone::Accent.bold() } else { Tone::Muted.into() };
         let text = self.units.row(index, nth, self.pan.min(self.units.overhang()));
         Line::new(format!("{pointer}{number:>number_cells$} "), style)

@@ -69,6 +69,9 @@ pub fn line(panel: &Panel, handle: &dyn InterviewHandle, more: Option<Line>, cel
             more.into_iter().chain(sideways).chain(hints.into_iter().filter_map(piece)).collect()
         }
     };
+    if panel.is_on_verdict && matches!(panel.layer, Layer::None) && !panel.keys.has_letters() {
+        pieces.insert(pieces.len().min(2), Line::new("type to comment on the whole", Tone::Muted));
+    }
     if matches!(panel.layer, Layer::Unsent(_)) {
         pieces.insert(pieces.len().saturating_sub(1), Line::new("backspace remove", Tone::Muted));
     }

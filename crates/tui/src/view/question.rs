@@ -80,6 +80,8 @@ pub fn write(
     secret::write_destination(panel, body);
     body.end_passage(Passage::question(position, entry), start, usize::MAX);
     if let Some(note) = navigation::status_note(interview, position) {
+        let plain = note.strip_suffix(navigation::ENTER_CONFIRMS);
+        let note = plain.filter(|_| panel.cursor.is_some()).unwrap_or(&note);
         body.paragraph(Line::new(note, Tone::Warning));
     }
     if let Some(original) = response.original.as_ref().filter(|it| it.text != question.text) {

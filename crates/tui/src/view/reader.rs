@@ -41,7 +41,7 @@ pub fn write(
     let Panel { readers, documents, layer, .. } = panel;
     let Some(reader) = readers.get_mut(&key) else { return };
     let mode =
-        if key.subject == Subject::Document { LayoutMode::Fitted } else { LayoutMode::Expanded };
+        if key.subject == Subject::Document { LayoutMode::Reviewed } else { LayoutMode::Expanded };
     reader.lay_out(cells, height, |source, cells| {
         documents.get(
             source,
@@ -145,9 +145,14 @@ pub fn hints(panel: &Panel, interview: &Interview) -> Option<Vec<(Option<String>
         let close = (panel.label(Action::Back), "close");
         return Some(vec![sideways, (next, "context"), next_match, search, section, close]);
     }
+    // A letter that is a command, such as `j`, would be missing from the comment.
+    let comment_key = match panel.keys.has_letters() {
+        true => panel.label(Action::Commit),
+        false => Some("type".into()),
+    };
     if reader.is_selecting() {
         return Some(vec![
-            (Some("type".into()), "to comment on these lines"),
+            (comment_key, "to comment on these lines"),
             (panel.label(Action::Back), "drop"),
         ]);
     }
@@ -159,7 +164,7 @@ pub fn hints(panel: &Panel, interview: &Interview) -> Option<Vec<(Option<String>
         (own(ReaderAction::Verdict), "verdict"),
         match has_comment {
             true => (panel.label(Action::Commit), "edit"),
-            false => (Some("type".into()), "to comment"),
+            false => (comment_key, "to comment"),
         },
         (own(ReaderAction::DeleteComment).filter(|_| has_comment), "remove"),
         next_match,

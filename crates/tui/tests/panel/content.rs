@@ -144,6 +144,9 @@ fn each_line_of_a_diff_has_the_colour_of_its_kind() {
         for (kind, text) in lines.iter().filter(|(_, text)| !text.is_empty()) {
             let row = rows.find(|row| row.text().trim() == text.trim()).unwrap();
             let expected = match kind.as_str() {
+                "file-header" if !text.starts_with(['-', '+']) && !text.contains("index ") => {
+                    "Text"
+                }
                 "file-header" | "no-newline" => "Muted",
                 "hunk-header" => "Accent",
                 "added" => "Success",

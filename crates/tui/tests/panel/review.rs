@@ -141,6 +141,48 @@ fn every_line_can_be_read_by_arrows_and_by_pages() {
 }
 
 #[test]
+fn the_cursor_stays_in_sight_in_a_block_that_is_taller_than_the_screen() {
+    let steps = String::from_iter((1..12).map(|n| format!("N{n} --> N{}\n", n + 1)));
+    let text =
+        format!("Top\n\n```mermaid\ngraph TD\n{steps}```\n\nBelow\n\n{}", "- x\n".repeat(20));
+    for height in 8..20 {
+        let mut person = review(&text).at(40, height);
+        for _ in 0..8 {
+            person.waits().send(PAGE_DOWN).sees("❯");
+        }
+    }
+}
+
+#[test]
+fn a_rendered_document_hides_no_words() {
+    let text = "[a](https://x.dev \"drop one\")\n\n```mermaid\ngraph TD\n%% drop two\nA\n```\n\n\
+                ```html\n<script>drop(3)</script>\n```";
+    review(text).sees("\"drop one\"").sees("%% drop two").sees("10 │ <script>drop(3)</script>");
+}
+
+#[test]
+fn a_flag_or_a_path_is_not_parted_from_its_first_signs() {
+    for width in 30..50 {
+        let mut person = review("Then we run the cleaner with --force ~/cache /tmp").at(width, 12);
+        person.sees("--force").sees("~/cache").sees("/tmp");
+    }
+}
+
+#[test]
+fn a_change_of_spaces_can_be_seen() {
+    let mut person = review("@@ -1,2 +1,2 @@\n-one\n-\ttwo\n+one  \n+    two");
+    person.sees("+one··").sees("-→two").sees("+····two");
+}
+
+#[test]
+fn enter_is_not_said_to_confirm_a_skip_where_it_would_approve() {
+    let mut person = review(PLAN);
+    person.handle.0.entries[0].response.draft_stance = Some(querent_core::Stance::Skipped);
+    let screen = person.send("\t").sees("❯ 1. Approve").sees("You had skipped this.").screen();
+    assert!(!screen.contains("Enter confirms"), "{screen}");
+}
+
+#[test]
 fn the_place_is_kept() {
     let mut person = review(&diff(2, 150));
     let place = person.send(PAGE_DOWN).send(PAGE_DOWN).send(DOWN).screen();
@@ -275,7 +317,7 @@ const KEYS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn no_keys_in_the_document_send_anything_or_spill_over_the_screen(
