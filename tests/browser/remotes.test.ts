@@ -2,22 +2,12 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
 import { test } from "node:test";
-import { BINARY, COLOUR, eventually, home, png } from "./support.ts";
-
-/** A second store, which `here` reaches as `box` for as long as that is not down. */
-async function remoteOf(t, here) {
-  const far = await home(t);
-  const script = `cd '${far.root}' && [ ! -e down ] && echo $$ >link.pid &&
-    HOME=$PWD QUERENT_HOME=$PWD/querent PATH='${dirname(BINARY)}':$PATH exec "$@"`;
-  here.run("remote", "add", "box", "--", "sh", far.write("~/reach", script));
-  return far;
-}
+import { COLOUR, eventually, home, png, remoteOf } from "./support.ts";
 
 test("images go both ways, and words outlive the link and the server", async (t) => {
   const here = await home(t);
-  const far = await remoteOf(t, here);
+  const far = await remoteOf(t, here, "box");
   far.write("map.png", png(30, 20));
   const { id } = far.leave([
     { question: "Why?", context: "![The map](map.png)" },

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { after } from "node:test";
 import { crc32, deflateSync } from "node:zlib";
-import { closeBrowser } from "./home.ts";
+import { BINARY, closeBrowser, home } from "./home.ts";
 
 export { setTimeout as pause } from "node:timers/promises";
 export { BINARY, eventually, home, listen } from "./home.ts";
@@ -50,6 +51,15 @@ export function keptInBrowser(page) {
     return (await done(database.transaction("uploads").objectStore("uploads").count())).target
       .result;
   });
+}
+
+/** Another store, which `here` reaches by this name for as long as it has no file `~/down`. */
+export async function remoteOf(test, here, name) {
+  const far = await home(test);
+  const script = `cd '${far.root}' && [ ! -e down ] && echo $$ >link.pid &&
+    HOME=$PWD QUERENT_HOME=$PWD/querent PATH='${dirname(BINARY)}':$PATH exec "$@"`;
+  here.run("remote", "add", name, "--", "sh", far.write("~/reach", script));
+  return far;
 }
 
 export function isUp(port) {

@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { describe, test } from "node:test";
 import { eventually, freePort, home } from "../browser/home.ts";
+import { isUp, remoteOf } from "../browser/support.ts";
 import { homeForDevices, startProgram } from "./support.ts";
 
 /** Returns a topic's URL, and a function that gives all that was ever published there. */
@@ -75,6 +76,27 @@ describe("ntfy", { concurrency: true }, () => {
     h.leave(["And now?"]);
     const next = (await ntfy.after(3))[2];
     assert(next.event === "message" && next.sequence_id !== sequence_id);
+  });
+
+  test("another machine's question rings once, though a new server cannot reach it at first", async (t) => {
+    const ntfy = await startNtfy(t);
+    const h = await home(t, `alerts.ntfy = "${ntfy.topic}"\nalerts.ntfy_delay = 0`);
+    const far = await remoteOf(t, h, "box");
+    const { id } = far.leave(["Why?"]);
+    h.link();
+    await eventually(() => rungFor(h) === `box:${id}`);
+
+    far.write("~/down", "");
+    process.kill(h.server().pid, "SIGKILL");
+    await eventually(async () => !(await isUp(h.port)));
+    const own = h.leave(["And here?"]).id;
+    await eventually(() => rungFor(h).includes(own));
+    assert.equal(rungFor(h), [`box:${id}`, own].sort().join());
+    h.run("answer", own, "q1=so");
+    far.run("answer", id, "q1=so");
+    rmSync(far.path("~/down"));
+    const events = (await ntfy.after(3)).map(({ event }) => event);
+    assert.deepEqual(events, ["message", "message", "message_delete"]);
   });
 
   test("a server that answers 429 is left alone for as long as it asks", async (t) => {

@@ -3,11 +3,12 @@
 
 mod schedule;
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use querent_answering::{SAFETY_POLL, Summary};
+use querent_answering::{Error, InterviewId, SAFETY_POLL, Summary};
 use querent_config::Settings;
 use querent_desktop::alerts::ntfy::{self, RingState};
 use querent_system::OrLog;
@@ -51,11 +52,12 @@ async fn follow(server: &Arc<Server>, mut ringer: Ringer, topic: String) -> Ring
         if is_stale || changes.has_changed().unwrap_or(true) {
             changes.mark_unchanged();
             let listing = server.with_api(|api| api.list()).await.or_log("list the interviews");
-            listed_at = listing.map(|listing| {
+            listed_at = listing.is_some().then(Instant::now);
+            if let Some(listing) = listing {
                 let waiting: Vec<Waiting> = listing.items.iter().filter_map(waiting).collect();
-                ringer.schedule.observe(&waiting, |_| false, Instant::now());
-                Instant::now()
-            });
+                let unknown = unknown_ids(server, &ringer.schedule.state, &waiting).await;
+                ringer.schedule.observe(&waiting, |id| unknown.contains(id), Instant::now());
+            }
         }
         if listed_at.is_some() {
             let topic = topic.clone();
@@ -64,6 +66,27 @@ async fn follow(server: &Arc<Server>, mut ringer: Ringer, topic: String) -> Ring
         }
         tokio::time::sleep(TICK).await;
     }
+}
+
+/// Those that were rung for, and may be unlisted only because their machine has not been heard from.
+async fn unknown_ids(
+    server: &Arc<Server>,
+    rung: &RingState,
+    listed: &[Waiting],
+) -> HashSet<String> {
+    let mut unknown = HashSet::new();
+    let unlisted = rung.interviews.keys().filter(|id| listed.iter().all(|it| it.id != **id));
+    for id in unlisted.map(|id| InterviewId::from(id.as_str())) {
+        let name = id.to_string();
+        let may_wait = match server.with_api_for(Some(id.clone()), move |api| api.read(&id)).await {
+            Ok(record) => record.interview.wants_person(),
+            Err(error) => matches!(error, Error::Offline { .. } | Error::Unavailable(_)),
+        };
+        if may_wait {
+            unknown.insert(name);
+        }
+    }
+    unknown
 }
 
 fn waiting(summary: &Summary) -> Option<Waiting> {
