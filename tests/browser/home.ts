@@ -203,7 +203,8 @@ class Home {
         ? ["-q", "/dev/null", "sh", "-c", line]
         : ["-qefc", line, "/dev/null"];
     const job = this.start(args, "script");
-    job.sees = (text) => eventually(() => job.out.includes(text));
+    job.sees = (text) =>
+      eventually(() => job.out.includes(text) || stripVTControlCharacters(job.out).includes(text));
     // The panel's top line is dashed until it takes keys, and then solid.
     job.armed = (text) =>
       eventually(() => {

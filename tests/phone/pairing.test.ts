@@ -15,7 +15,7 @@ const OPEN_TO_DEVICES = [
   "/appearance",
   "/history",
   ...["", "/edits", "/submit", "/correction", "/assist", "/models"].map(ofInterview),
-  ...["/secret", "/uploads/{upload}", "/images/{image}"].map(ofInterview),
+  ...["/document", "/secret", "/uploads/{upload}", "/images/{image}"].map(ofInterview),
 ];
 
 function ofInterview(rest) {
@@ -37,7 +37,8 @@ function apiRoutes(id) {
   return [...routes].map(([route, method]) => ({
     route,
     path: `/api${route.replace("{id}", id).replace(/\{\w+\}/g, "x")}?id=${id}&question=colour&words=&most=9`,
-    body: method === "get" ? undefined : [],
+    // With no body: a refusal leaves one unread and hangs up, which Caddy may report as a 502.
+    method: method === "get" ? "GET" : "POST",
   }));
 }
 
@@ -66,13 +67,13 @@ describe("pairing", { concurrency: 3 }, () => {
     const [goodId] = good.bearer.split(".");
     const refused = [undefined, expired.bearer, revoked.bearer, ownerToken, desktopBearer.slice(7)];
     refused.push(good.token, `${goodId}.${revoked.bearer.split(".")[1]}`);
-    for (const { route, path, body } of apiRoutes(id)) {
+    for (const { route, path, method } of apiRoutes(id)) {
       const expected = OPEN_TO_DEVICES.includes(route) ? 401 : 404;
-      const replies = await Promise.all(refused.map((bearer) => h.call(path, { bearer, body })));
+      const replies = await Promise.all(refused.map((bearer) => h.call(path, { bearer, method })));
       for (const { status, text } of replies)
         assert.deepEqual([status, text], [expected, ""], path);
       if (expected === 404) {
-        const { status, text } = await h.call(path, { ...good, body });
+        const { status, text } = await h.call(path, { ...good, method });
         assert.deepEqual([status, text], [404, ""], path);
       }
     }

@@ -110,7 +110,7 @@ async function setUp(test, url, port, settings) {
 }
 
 /** Sends to loopback under the address's name. A body makes it a POST. */
-async function send(address, path, { bearer, body, headers } = {}) {
+async function send(address, path, { bearer, body, headers, method = body ? "POST" : "GET" } = {}) {
   const { protocol, host, port } = new URL(address);
   const isSecure = protocol === "https:";
   const sent = (isSecure ? secureRequest : plainRequest)({
@@ -119,7 +119,7 @@ async function send(address, path, { bearer, body, headers } = {}) {
     port,
     path,
     agent: false,
-    method: body ? "POST" : "GET",
+    method,
     headers: {
       host,
       "content-type": "application/json",

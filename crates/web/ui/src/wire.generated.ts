@@ -73,11 +73,7 @@ export type Said = { excerpt: string, blocks: Array<Block>, };
 
 export type ScriptQuestion = { text: string, labels: Array<string>, defaultText: string | null, };
 
-export type Card = { id: string, kind: Kind, 
-/**
- * It starts with any `shown_id`.
- */
-name: string, shownId: string | null, header: string | null, 
+export type Card = { id: string, kind: Kind, name: string, shownId: string | null, header: string | null, 
 /**
  * Without Markdown's marks, as are an option's texts. Each has a styled twin if it had any.
  */
