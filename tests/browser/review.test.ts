@@ -35,7 +35,7 @@ test("comments on a rendered plan point at its source lines, and only a verdict 
   await page.keyboard.type("/today, in\nSince when?\n]");
   await cursorIs(page, "Steps");
   await page.keys("ArrowDown", "Shift+ArrowDown");
-  await page.keyboard.type("Which index?");
+  await page.keyboard.type("(Which index?)");
   await page.keys("Control+Enter");
   await line(page, "Redis").locator(".gutter").click();
   await page.keyboard.type("Too fast\n/drop t\nKeep");
@@ -47,6 +47,7 @@ test("comments on a rendered plan point at its source lines, and only a verdict 
   await page.press("Restore the comment on line 15");
   await page.press("Delete the comment on line 4");
   await page.press("Edit the comment on line 15");
+  await page.getByRole("button", { name: "Comment", exact: true }).dblclick();
   await page.keyboard.type("?");
   assert.deepEqual(await faults(page), []);
   await page.press("Source");
@@ -56,8 +57,9 @@ test("comments on a rendered plan point at its source lines, and only a verdict 
   await page.locator(".problem", { hasText: "Choose Approve or Request changes." }).waitFor();
   await page.focusIs("Request changes");
   await verdict(page, "Approve").click();
+  await page.locator(".form-end", { hasText: "Approve" }).waitFor();
   await page.press("Submit");
-  const sent = ["approve", "8 9: Which index?", "15: Too fast?", "19: Keep it"];
+  const sent = ["approve", "8 9: (Which index?)", "15: Too fast?", "19: Keep it"];
   assert.deepEqual(await commentsOf(asker), sent);
 
   await page.press("Correct an answer");
@@ -134,4 +136,32 @@ test("a long diff in a live interview keeps its place, and a request for changes
   await page.press("Send");
   await page.shows("Why?");
   assert.match(here.attempt("show", id), /Request changes, wrote "Split it up"/);
+});
+
+test("a long context or preview opens in the reader, which keeps its place and answers nothing", async (t) => {
+  const here = await home(t);
+  const part = (_, at) => `## Part ${at}\n\nIt is about <b>thing</b> ${at}.\n`;
+  const context = Array.from({ length: 40 }, part).join("\n");
+  const options = [{ label: "Patch", preview: `~~~diff\n${longDiff(2)}~~~` }, "Wait"];
+  const { id } = await here.ask({ question: "How?", context, options });
+  const page = await here.open(id);
+  await page.press("Open in the reader: The context of How?");
+  await cursorIs(page, "Part 0");
+  await page.keyboard.type("part 30\n");
+  await page.keys("Enter", "Control+Enter", "Escape");
+  const found = line(page, "Part 30");
+  await eventually(() => found.evaluate(isInWindow));
+  assert.deepEqual(await faults(page, "dialog"), []);
+  await page.keys("Escape");
+  await page.focusIs("The context of How?");
+
+  await page.press("Open in the reader: The preview of Patch");
+  await page.getByRole("list", { name: "Files" }).getByText("file1.rs").click();
+  await cursorIs(page, "src/file1.rs");
+  await page.press("Close");
+  await page.press("Open in the reader: The context of How?");
+  await eventually(() => found.evaluate(isInWindow));
+  assert.equal(await page.locator("[aria-checked=true], .stray-text:visible").count(), 0);
+  here.run("answer", id, "q1=Wait");
+  await page.locator("dialog").waitFor({ state: "detached" });
 });

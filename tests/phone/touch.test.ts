@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { PLAN } from "../browser/documents.ts";
 import { COLOUR, eventually, faults, isUp, png, proxy } from "../browser/support.ts";
 import { homeBehindCaddy, homeForDevices, PHONE } from "./support.ts";
 
@@ -105,7 +106,7 @@ describe("a phone", { concurrency: 2 }, () => {
     const photo = { name: "bay.png", mimeType: "image/png", buffer: png(64, 48) };
     await page.locator("input[type=file]").setInputFiles(photo);
     await button(page, "Remove bay.png").waitFor();
-    await page.sees("as KEY in ~/harbour/.env");
+    await page.sees("~/harbour/.env as KEY");
     await page.getByLabel("Key?", { exact: true }).fill("zebraquartz");
     await fitsOneThumb(page, "form");
     assert.equal(
@@ -183,6 +184,7 @@ describe("a phone", { concurrency: 2 }, () => {
       title: "Live",
       questions: [{ ...COLOUR, context: "So.\n\n".repeat(9) }],
     });
+    h.leave({ type: "review", question: "Go ahead?", context: PLAN });
     const page = await openOnPhone(h, h.pairingLink());
     await button(page, /Long/).tap();
     const [why, note] = [field(page, "Why?"), field(page, "Note on the whole")];
@@ -193,6 +195,15 @@ describe("a phone", { concurrency: 2 }, () => {
     await page.keyboard.insertText("a line\n".repeat(20));
     await areAboveKeyboard(note, button(page, "Submit"));
     await screenshot(page, "keyboard");
+
+    await page.goto(h.url);
+    await button(page, /Go ahead/).tap();
+    await page.getByText("Read from it").tap();
+    await button(page, /^Comment$/).tap();
+    await layKeyboardOver(page, KEYBOARD);
+    await page.keyboard.insertText("Which index?");
+    await areAboveKeyboard(field(page, "Comment on line 10"), button(page, "Done"));
+    await screenshot(page, "keyboard-review");
 
     await page.goto(h.url);
     await button(page, /Live/).tap();

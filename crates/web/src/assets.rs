@@ -16,9 +16,11 @@ macro_rules! asset {
 const ASSETS: &[(&str, &str, &[u8])] = &[
     asset!("form.js", "text/javascript"),
     asset!("chunk.js", "text/javascript"),
-    asset!("review.js", "text/javascript"),
+    asset!("on-demand.js", "text/javascript"),
     asset!("form.css", "text/css"),
     asset!("review.css", "text/css"),
+    asset!("device.js", "text/javascript"),
+    asset!("device.css", "text/css"),
     asset!("languages.js", "text/javascript"),
     asset!("chart.js", "text/javascript"),
     asset!("mermaid.js", "text/javascript"),

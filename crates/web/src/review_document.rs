@@ -1,14 +1,20 @@
-//! What the page is told of a document under review.
+//! What the page's reader is told of a document: one under review, a context or a preview.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use querent_core::Question;
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use querent_answering::{Answering, InterviewId};
 use querent_core::document::{self, Block, DiffLineKind, changed_words};
 use querent_core::review::{DiffFile, Document, Format, Landmark, Round};
-use serde::Serialize;
+use querent_core::{Interview, Question};
+use serde::{Deserialize, Serialize};
 
+use crate::error::HttpError;
 use crate::image_index::image_id;
+use crate::server::Shared;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -44,12 +50,48 @@ pub struct DocumentLine {
     changed: Option<Vec<(usize, usize)>>,
 }
 
+/// An option's preview, or else a question's context, or else the interview's.
+#[derive(Deserialize)]
+pub struct Subject {
+    question: Option<String>,
+    option: Option<usize>,
+}
+
+/// A context or a preview, which the page asks for when the person opens it in the reader.
+pub async fn of_subject(
+    State(server): Shared,
+    Path(id): Path<InterviewId>,
+    Query(subject): Query<Subject>,
+) -> Result<Json<ReviewDocument>, HttpError> {
+    let read = move |api: &dyn Answering| {
+        let record = api.read(&id)?;
+        let gone = || HttpError(StatusCode::NOT_FOUND, "That text is no longer there.".into());
+        let source = subject.source_in(&record.interview).ok_or_else(gone)?;
+        Ok(Json(ReviewDocument::new(&Document::parse(source, None), None)))
+    };
+    server.with_own_connection(read).await
+}
+
+impl Subject {
+    fn source_in<'a>(&self, interview: &'a Interview) -> Option<&'a String> {
+        let Some(id) = &self.question else { return interview.meta.context.as_ref() };
+        let question = &interview.entries[interview.position(id)?].question;
+        match self.option {
+            Some(at) => question.choices().get(at)?.preview.as_ref(),
+            None => question.introduction(),
+        }
+    }
+}
+
 impl ReviewDocument {
     /// `None` unless the question is a review.
     pub fn of(question: &Question) -> Option<Self> {
-        let (document, round) = (question.document()?, question.review.round.clone());
+        Some(Self::new(question.document()?, question.review.round.clone()))
+    }
+
+    fn new(document: &Document, round: Option<Arc<Round>>) -> Self {
         let markdown = if document.format == Format::Markdown { &document.source } else { "" };
-        Some(Self {
+        Self {
             format: document.format,
             name: document.name.clone(),
             lines: lines_of(document),
@@ -58,7 +100,7 @@ impl ReviewDocument {
             files: document.files.clone(),
             round_in_words: round.as_ref().map(|round| round.in_words()),
             round,
-        })
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use querent_system::OrLog;
 use crate::server::Server;
 use crate::{
     appearance, assets, assist, device_guard, device_sign_in, guard, history, images, interviews,
-    secrets, sign_in, snapshots, updates,
+    review_document, secrets, sign_in, snapshots, updates,
 };
 
 /// Room for several answers of the largest size.
@@ -29,6 +29,7 @@ pub fn for_desktop(server: Arc<Server>) -> Router {
         .route("/appearance", get(appearance::get))
         .route("/history", get(history::search))
         .route("/interviews/{id}", get(interviews::view))
+        .route("/interviews/{id}/document", get(review_document::of_subject))
         .route("/interviews/{id}/edits", post(interviews::edits))
         .route("/interviews/{id}/submit", post(interviews::submit))
         .route("/interviews/{id}/correction", post(interviews::start_correction))
@@ -61,6 +62,7 @@ pub fn for_devices(server: Arc<Server>) -> Router {
         .route("/appearance", get(appearance::get))
         .route("/history", get(history::search))
         .route("/interviews/{id}", get(interviews::view))
+        .route("/interviews/{id}/document", get(review_document::of_subject))
         .route("/interviews/{id}/edits", post(interviews::edits))
         .route("/interviews/{id}/submit", post(interviews::submit))
         .route("/interviews/{id}/correction", post(interviews::start_correction))

@@ -15,7 +15,7 @@ const options = {
   minify: true,
   target: "es2022",
 };
-// This also writes review.js, which is loaded when needed, and chunk.js with what the two share.
+// This also writes on-demand.js, which is loaded when needed, and chunk.js with what the two share.
 buildSync({
   ...options,
   entryPoints: { form: join(ui, "src/main.tsx") },
@@ -28,6 +28,7 @@ buildSync({
   entryPoints: {
     frame: join(ui, "src/content/inside-frame.ts"),
     review: join(ui, "src/review/styles.css"),
+    device: join(ui, "src/device/page.ts"),
     languages: join(ui, "src/content/grammars.ts"),
     worker: join(ui, "src/device/worker.ts"),
   },
@@ -36,9 +37,11 @@ buildSync({
 const served = {
   "form.js": "form.js",
   "chunk.js": "chunk.js",
-  "review.js": "review.js",
+  "on-demand.js": "on-demand.js",
   "form.css": "form.css",
   "review.css": "review.css",
+  "device.js": "device.js",
+  "device.css": "device.css",
   "languages.js": "languages.js",
   "chart.js": "node_modules/chart.js/dist/chart.umd.min.js",
   "mermaid.js": "node_modules/mermaid/dist/mermaid.min.js",

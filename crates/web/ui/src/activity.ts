@@ -28,6 +28,6 @@ export function reportActivity(): void {
     }
   };
   for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
-    addEventListener(type, report, { passive: true });
+    addEventListener(type, report, { capture: true, passive: true });
   }
 }

@@ -1,8 +1,8 @@
 import { render } from "preact";
 import { reportActivity } from "./activity.ts";
 import { isDevice } from "./device/mode.ts";
-import { startDevice } from "./device/start.ts";
-import { loadReviewFor } from "./form/lazy-review.tsx";
+import { colourStatusBar } from "./device/status-bar.ts";
+import { loadPartsFor } from "./form/on-demand-loader.tsx";
 import { ignoreRepeatedPresses } from "./form/presses.ts";
 import { App } from "./shell/app.tsx";
 import { start } from "./state/inbox.ts";
@@ -15,12 +15,11 @@ import "./styles/content.css";
 import "./styles/live.css";
 import "./styles/assist.css";
 import "./styles/history.css";
-import "./styles/device.css";
 import "./styles/touch.css";
 
 ignoreRepeatedPresses();
-prepareViewsWith(loadReviewFor);
+prepareViewsWith(loadPartsFor);
 start();
 reportActivity();
-if (isDevice) startDevice();
+if (isDevice) colourStatusBar();
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -17,7 +17,8 @@ const observer = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) if (isIntersecting) waiting.get(target)?.();
   },
-  { rootMargin: "100% 0px" },
+  // The second is for the reader's dialog, which scrolls by itself.
+  { rootMargin: "100% 0px", scrollMargin: "100% 0px" },
 );
 
 interface Props {

@@ -71,7 +71,8 @@ function Row({ summary }: { summary: Summary }): VNode {
     if (!history.state?.isOverList) history.pushState({ isOverList: true }, "");
     switchTo(id);
   };
-  const state = resting ? "nothing open" : !awaited && "agent not waiting";
+  const unawaited = summary.offline ? "offline" : "agent not waiting";
+  const state = resting ? "nothing open" : !awaited && unawaited;
   return (
     <li>
       <button type="button" class={state ? undefined : "awaited"} onClick={open}>

@@ -39,8 +39,8 @@ function revealField({ offsetTop, height }: VisualViewport): void {
     .map((it) => it.getBoundingClientRect().top);
   const floor = Math.min(offsetTop + height, ...tops) - MARGIN;
   const { top, bottom } = field.getBoundingClientRect();
-  // The button that goes with a short form, such as Pair, comes along.
-  const lowest = field.closest("form")?.getBoundingClientRect().bottom ?? bottom;
+  // The button that goes with the field, such as Pair or a comment's Done, comes along.
+  const lowest = field.closest("form, .remark")?.getBoundingClientRect().bottom ?? bottom;
   if (lowest > floor) scrollBy(0, lowest - floor);
   else if (top < offsetTop) scrollBy(0, top - offsetTop - MARGIN);
 }

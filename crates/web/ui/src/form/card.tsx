@@ -7,7 +7,8 @@ import { AssistBar } from "./assist-bar.tsx";
 import { Choices, LONG_LIST } from "./choices.tsx";
 import { Extras, type Part } from "./extras.tsx";
 import type { ItemProps } from "./item-props.ts";
-import { LazyReview } from "./lazy-review.tsx";
+import { ReaderButton } from "./long-text.tsx";
+import { OnDemand } from "./on-demand-loader.tsx";
 import { SecretField } from "./secret-field.tsx";
 import { useSeenTracking } from "./seen-tracking.ts";
 import { SendButton } from "./send-button.tsx";
@@ -20,6 +21,7 @@ type CardProps = ItemProps & { number: number; heading: string | null };
 export function QuestionCard(props: CardProps): VNode {
   const { interview, item, number } = props;
   const { card, field } = item;
+  const { document } = card;
   const titleId = useId();
   const element = useRef<HTMLDivElement>(null);
   useSeenTracking(element, interview.seen, item);
@@ -79,15 +81,24 @@ export function QuestionCard(props: CardProps): VNode {
         </h2>
         <div class="body">
           <div>
+            <ReaderButton
+              name={`The context of ${card.name}`}
+              blocks={card.context}
+              subject={{ question: card.id }}
+            />
             <Blocks blocks={at("above")} />
-            {card.document ? (
-              <LazyReview
+            {document ? (
+              <OnDemand
                 key={field.optionsSince}
-                interview={interview}
-                item={item}
-                document={card.document}
-                labelledBy={titleId}
-                onNote={openNote}
+                draw={({ Review }) => (
+                  <Review
+                    interview={interview}
+                    item={item}
+                    document={document}
+                    labelledBy={titleId}
+                    onNote={openNote}
+                  />
+                )}
               />
             ) : card.choices.length > 0 ? (
               <Choices interview={interview} item={item} labelledBy={titleId} onNote={openNote} />

@@ -12,6 +12,7 @@ import { Dialog, isCovered } from "./dialog.tsx";
 import { Shortcuts, Warning } from "./footer.tsx";
 import { focusAnswer, focusCard, hasMod, isComposing, MOD, navigate } from "./keyboard.ts";
 import { restorePlace, useRememberedPlace } from "./last-place.ts";
+import { ReaderButton } from "./long-text.tsx";
 import { RuledOut } from "./not-sent.tsx";
 import { AgentSaid } from "./said.tsx";
 import { SaveButton } from "./save-button.tsx";
@@ -104,6 +105,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
           {title ?? `${answerable.length === 1 ? "A question" : "Questions"} from ${summary.agent}`}
         </h1>
         <AgentSaid interview={interview} />
+        <ReaderButton name="The introduction" blocks={context} subject={{}} />
         <Blocks blocks={context} />
       </div>
       <div class={items.length < LONG_FORM ? undefined : "long"}>
@@ -158,9 +160,17 @@ function Tally({ interview }: { interview: InterviewState }): VNode {
   const unseen = interview.seen.withheld(interview.items.value).filter(isReady).length;
   const answered = answerable.filter(isReady).length - unseen;
   const changed = answerable.filter(({ field }) => field.changed).length;
+  // A verdict stands at the end of its document, and Submit can be pressed anywhere in that.
+  const verdicts = answerable.flatMap(({ card, field }) =>
+    card.document && field.stance === "open"
+      ? field.draft.selected.map((at) => card.choices[at]?.label)
+      : [],
+  );
   return (
     <p class="tally">
-      {answerable.length > 0 && `${answered} of ${answerable.length} answered`}
+      {answerable.length > verdicts.length && `${answered} of ${answerable.length} answered`}
+      {answerable.length > verdicts.length && verdicts.length > 0 && " · "}
+      {verdicts.length > 0 && <b>{verdicts.join(", ")}</b>}
       {changed > 0 && ` · ${changed} changed`}
       {unseen > 0 && " · "}
       {unseen > 0 && <span>{unseen} not seen</span>}

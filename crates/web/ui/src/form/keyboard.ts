@@ -80,6 +80,7 @@ export function cardOf(question: string): HTMLElement | null {
 export function focusCard(card: Element | null | undefined, scrolls = true): void {
   const wanted = [
     "[data-required]",
+    ".document .editing textarea",
     ".document",
     "[data-stop][aria-checked=true]",
     "[data-start]",

@@ -1,15 +1,24 @@
 import { signal } from "@preact/signals";
-import type { FunctionComponent, VNode } from "preact";
+import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type * as Parts from "../on-demand.ts";
+import { whenSignedIn } from "../sign-in.ts";
 import type { InterviewContent } from "../wire.generated.ts";
-import type { ReviewProps } from "./review-props.ts";
 
-const loaded = signal<FunctionComponent<ReviewProps> | undefined>(undefined);
+const parts = signal<typeof Parts | "failed" | undefined>(undefined);
+let loading: Promise<void> | undefined;
 
-/** Runs before an interview is shown, so that the focus never starts anywhere but in the document. */
-export async function loadReviewFor({ cards }: InterviewContent): Promise<void> {
-  if (loaded.value || !cards.some(({ document }) => document)) return;
-  const both = Promise.all([import("../review/review.tsx"), loadStyles()]);
-  loaded.value = (await both.catch(() => undefined))?.[0].Review;
+/** Runs before an interview is shown, so that the focus starts in the part that it needs. */
+export async function loadPartsFor({ cards, script }: InterviewContent): Promise<void> {
+  if (script || cards.some(({ document }) => document)) await load();
+}
+
+function load(): Promise<void> {
+  loading ??= whenSignedIn().then(async () => {
+    const both = Promise.all([import("../on-demand.ts"), loadStyles()]);
+    parts.value = (await both.catch(() => undefined))?.[0] ?? "failed";
+  });
+  return loading;
 }
 
 function loadStyles(): Promise<unknown> {
@@ -19,13 +28,14 @@ function loadStyles(): Promise<unknown> {
   });
 }
 
-export function LazyReview(props: ReviewProps): VNode {
-  const Review = loaded.value;
-  if (Review) return <Review {...props} />;
+export function OnDemand({ draw }: { draw(loaded: typeof Parts): VNode }): VNode {
+  useLayoutEffect(() => void load(), []);
+  if (typeof parts.value === "object") return draw(parts.value);
+  if (!parts.value) return <p class="hint">Loading…</p>;
   // A browser does not try again for a module that failed to load.
   return (
     <p class="problem">
-      The document could not be loaded.{" "}
+      This could not be loaded.{" "}
       <button type="button" class="link" data-stop onClick={() => location.reload()}>
         Reload the page
       </button>

@@ -5,6 +5,7 @@ import { textFor } from "../state/overlay.ts";
 import type { Card, ChoiceContent } from "../wire.generated.ts";
 import { Ask } from "./assist-conversation.tsx";
 import { hasMod, isComposing } from "./keyboard.ts";
+import { ReaderButton } from "./long-text.tsx";
 import { TextBox } from "./text-box.tsx";
 import { advanceWhen } from "./type-ahead.ts";
 import { isInView } from "./viewport.ts";
@@ -108,6 +109,11 @@ export function Option(props: OptionProps): VNode {
           )}
         </span>
       </button>
+      <ReaderButton
+        name={`The preview of ${choice.label}`}
+        blocks={choice.preview}
+        subject={{ question, option: `${at}` }}
+      />
       <Blocks blocks={choice.preview} />
       {isChosen && choice.requiresText && (
         <TextBox

@@ -30,8 +30,8 @@ export function ignoreRepeatedPresses(): void {
     if (event.button === 0) untilRelease ??= [];
     isRepeat = event.detail > 1 && Math.hypot(x - first.x, y - first.y) < SAME_SPOT;
     if (!isRepeat) first = { x, y, target };
-    // On the same element it selects a word.
-    else if (target !== first.target) ignore(event);
+    // On the same text it selects a word. A button would take the focus back from what it opened.
+    else if (target !== first.target || (target as Element).closest("button")) ignore(event);
   };
   const onRelease = (): void => {
     const due = untilRelease ?? [];

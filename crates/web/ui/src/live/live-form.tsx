@@ -8,6 +8,7 @@ import { Dialog, isCovered } from "../form/dialog.tsx";
 import { Shortcuts, Warning } from "../form/footer.tsx";
 import { hasMod, isComposing, MOD, navigate } from "../form/keyboard.ts";
 import { restorePlace, useRememberedPlace } from "../form/last-place.ts";
+import { ReaderButton } from "../form/long-text.tsx";
 import { AgentSaid } from "../form/said.tsx";
 import { TextBox } from "../form/text-box.tsx";
 import { AwaitedImages } from "../form/uploads.tsx";
@@ -61,6 +62,7 @@ export function LiveForm({ interview, liveNavigator }: LiveProps): VNode {
     <InterviewIdContext.Provider value={interview.id}>
       <div class="intro">
         <h1 dir="auto">{title ?? `An interview with ${summary.agent}`}</h1>
+        <ReaderButton name="The introduction" blocks={context} subject={{}} />
         <Blocks blocks={context} />
       </div>
       <div class="live">

@@ -179,6 +179,7 @@ function RowView(props: {
       ])}
       reader={reader}
       remark={remark}
+      isOnRight={"lines" in remark && remark.lines.last === row[1]?.last}
     />
   );
   return (

@@ -49,8 +49,9 @@ function act(reader: ReaderState, event: KeyboardEvent): boolean {
     case "Escape":
       return reader.dismiss();
     case "Tab":
-      if (!shiftKey) reader.goToVerdict();
-      return !shiftKey;
+      if (shiftKey || !reader.takesComments) return false;
+      reader.goToVerdict();
+      break;
     default:
       return false;
   }
@@ -58,12 +59,17 @@ function act(reader: ReaderState, event: KeyboardEvent): boolean {
 }
 
 function type(reader: ReaderState, key: string): boolean {
-  const jump = Object.entries(JUMP_KEYS).find(([, keys]) => keys.includes(key));
-  if (jump) reader.jump(jump[0] as Stop, jump[1].startsWith(key) ? -1 : 1);
-  else if (key === "/") openSearch(reader);
+  const [kind, keys] = Object.entries(JUMP_KEYS).find(([, keys]) => keys.includes(key)) ?? [];
+  // With nowhere to go, the key is the start of a comment such as "(minor) rename it".
+  if (keys && reader.stops(kind as Stop).length > 0) {
+    reader.jump(kind as Stop, keys.startsWith(key) ? -1 : 1);
+    return true;
+  }
+  if (key === " ") return false;
   // The field has the focus before the browser types the letter, which an input method relies on.
-  else if (key !== " ") reader.edit();
-  return jump !== undefined || key === "/";
+  if (key === "/" || !reader.takesComments) openSearch(reader);
+  else reader.edit();
+  return key === "/";
 }
 
 function lineAt(node: EventTarget | null | undefined): number | undefined {

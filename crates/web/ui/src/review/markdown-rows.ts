@@ -76,14 +76,16 @@ export function markdownRows({ blocks, lines }: ReviewDocument): Row[] {
           kind: "text",
           content: [{ kind: "emphasis", content: [{ kind: "text", text }] }],
         });
-        if (body.kind !== "markdown" && (body.kind !== "code" || body.isTextArt)) {
+        // HTML is shown as its source, since a drawn page hides its comments and scripts.
+        const isCode = body.kind === "markup" || (body.kind === "code" && !body.isTextArt);
+        if (body.kind !== "markdown" && !isCode) {
           add(block.lines, { kind: "block", block });
           break;
         }
         if (heading || caption)
           addLine(first, label([heading, caption].filter(Boolean).join(": ")));
-        if (body.kind === "code") addCode(body);
-        else body.blocks.forEach(addBlock);
+        if (body.kind === "markdown") body.blocks.forEach(addBlock);
+        else addCode(body);
       }
     }
     if (block.kind !== "quote" && block.kind !== "list") isDrawn.fill(1, first, last + 1);

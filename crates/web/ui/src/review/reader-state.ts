@@ -1,10 +1,11 @@
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { createRef } from "preact";
 import { focusAnswer } from "../form/keyboard.ts";
+import { isEqual } from "../state/equality.ts";
 import type { InterviewState } from "../state/interview.ts";
 import { commentOn, compareRanges } from "../state/overlay.ts";
 import { tabSignal } from "../state/tab-storage.ts";
-import type { Comment, LineRange, ReviewDocument } from "../wire.generated.ts";
+import type { Comment, Field, LineRange, ReviewDocument } from "../wire.generated.ts";
 import { Highlighter } from "./highlighter.ts";
 import { markdownRows } from "./markdown-rows.ts";
 import { Layout, sourceRows } from "./rows.ts";
@@ -23,9 +24,16 @@ interface Selection {
   cursor: LineRange;
 }
 
+/** The question that takes the comments. A context or a preview has none, and is only read. */
+export interface Reviewed {
+  interview: InterviewState;
+  question: string;
+}
+
 /** One reader's cursor, view and open comment. The comments themselves are the question's draft. */
 export class ReaderState {
   readonly document: ReviewDocument;
+  readonly takesComments: boolean;
   readonly highlighter: Highlighter;
   readonly element = createRef<HTMLDivElement>();
   /** Of the document, in pixels. */
@@ -55,14 +63,13 @@ export class ReaderState {
   readonly cursor = computed(() => this.layout.value.cellOf(this.selection.value.cursor.first));
   readonly range: ReadonlySignal<LineRange>;
   private readonly selection: Signal<Selection>;
-  private readonly interview: InterviewState;
-  private readonly question: string;
+  private readonly reviewed: Reviewed | undefined;
   /** The column that the cursor keeps to, side by side. */
   private side = 1;
 
-  constructor(interview: InterviewState, question: string, document: ReviewDocument) {
-    [this.interview, this.question, this.document] = [interview, question, document];
-    const key = `${interview.item(question)?.field.optionsSince}:${question}:${interview.id}`;
+  /** The place is kept under `key`, for as long as the tab lasts. */
+  constructor(document: ReviewDocument, key: string, reviewed?: Reviewed) {
+    [this.document, this.reviewed, this.takesComments] = [document, reviewed, !!reviewed];
     this.highlighter = new Highlighter(document);
     this.prefersPlain = tabSignal(`plain:${document.format}`, false);
     this.selection = tabSignal<Selection>(`cursor:${key}`, { cursor: FIRST_LINE });
@@ -85,7 +92,7 @@ export class ReaderState {
       const { first, last } = anchor ?? cursor;
       return { first: Math.min(first, cursor.first), last: Math.max(last, cursor.last) };
     });
-    this.comments = computed(() => interview.item(question)?.field.draft.comments ?? []);
+    this.comments = computed(() => this.field()?.draft.comments ?? []);
     this.matches = computed(() => matchingLines(document, this.search.value ?? ""));
   }
 
@@ -182,10 +189,12 @@ export class ReaderState {
 
   /** Opens the comment on these lines, or else on those that are selected. */
   edit(lines?: LineRange): void {
-    if (!this.interview.item(this.question)?.field.asked) return;
+    if (!this.field()?.asked) return;
     if (!lines && !this.selection.value.anchor) this.bringCursorIntoSight();
     const range = rangeOf(lines ?? this.range.value);
     this.wasOpenedByPerson = true;
+    if (isEqual(range, this.editing.value))
+      this.element.current?.querySelector<HTMLElement>(".editing textarea")?.focus();
     batch(() => {
       this.selectExactly(range);
       [this.editing.value, this.isExtending.value] = [range, false];
@@ -194,7 +203,9 @@ export class ReaderState {
   }
 
   write(lines: LineRange, text: string): void {
-    this.interview.edit({ edit: "comment", question: this.question, lines: rangeOf(lines), text });
+    if (!this.reviewed) return;
+    const { interview, question } = this.reviewed;
+    interview.edit({ edit: "comment", question, lines: rangeOf(lines), text });
   }
 
   /** Closes the text field. What it holds is a draft already. */
@@ -208,8 +219,8 @@ export class ReaderState {
 
   /** Lets a terminal show the review as answered again, if it has a verdict. */
   commit(): void {
-    if (this.interview.item(this.question)?.field.draft.selected.length)
-      this.interview.commit(this.question);
+    if (this.field()?.draft.selected.length)
+      this.reviewed?.interview.commit(this.reviewed.question);
   }
 
   delete(lines: LineRange): void {
@@ -250,6 +261,10 @@ export class ReaderState {
     const line = reader && !this.isCursorInSight() && topLine(reader);
     if (line) this.select(line);
     return !!line;
+  }
+
+  private field(): Field | undefined {
+    return this.reviewed?.interview.item(this.reviewed.question)?.field;
   }
 
   private selectExactly(lines: LineRange): void {

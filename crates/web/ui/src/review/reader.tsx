@@ -9,10 +9,10 @@ import { Outline } from "./outline.tsx";
 import type { ReaderState } from "./reader-state.ts";
 import { linesInWords } from "./rows.ts";
 import { Toolbar } from "./toolbar.tsx";
-import { scrollIntoSight, topLine } from "./viewport.ts";
+import { dialogOf, scrollIntoSight, topLine } from "./viewport.ts";
 
-/** The document under review, with its toolbar and its list of files or headings. */
-export function Reader({ reader }: { reader: ReaderState }): VNode {
+/** A document, with its toolbar and its list of files or headings. In a dialog it has `onClose`. */
+export function Reader({ reader, onClose }: { reader: ReaderState; onClose?(): void }): VNode {
   const { format, name, lines, round, roundInWords } = reader.document;
   const isListOpen = useSignal(false);
   useSizes(reader);
@@ -24,7 +24,7 @@ export function Reader({ reader }: { reader: ReaderState }): VNode {
     [],
   );
   const showShortcuts = (isShown: boolean) => (): void => {
-    ownShortcuts.value = isShown ? shortcutsOf(reader) : undefined;
+    ownShortcuts.value = isShown && reader.takesComments ? shortcutsOf(reader) : undefined;
   };
   useLayoutEffect(() => showShortcuts(false), []);
   const returnToCursor = ({ relatedTarget }: FocusEvent): void => {
@@ -48,7 +48,7 @@ export function Reader({ reader }: { reader: ReaderState }): VNode {
         onFocusIn={showShortcuts(true)}
         onFocusOut={showShortcuts(false)}
       >
-        <Toolbar reader={reader} isListOpen={isListOpen} />
+        <Toolbar reader={reader} isListOpen={isListOpen} onClose={onClose} />
         <Outline reader={reader} isOpen={isListOpen} />
         {/* biome-ignore lint/a11y/useSemanticElements: a fieldset cannot take the focus */}
         <div
@@ -108,7 +108,7 @@ function useSizes(reader: ReaderState): void {
     const topBar = document.querySelector(".top-bar");
     if (!element || !text || !toolbar || !topBar) return;
     const measure = (): void => {
-      const stays = getComputedStyle(topBar).position === "sticky";
+      const stays = !dialogOf(element) && getComputedStyle(topBar).position === "sticky";
       element.style.setProperty("--top", `${stays ? topBar.getBoundingClientRect().height : 0}px`);
       element.style.setProperty("--bar-height", `${toolbar.getBoundingClientRect().height}px`);
       reader.width.value = text.clientWidth;
@@ -126,6 +126,7 @@ function useScrolledPlace(reader: ReaderState): void {
   const view = reader.view.value;
   useLayoutEffect(() => {
     const line = reader.scrolledTo.peek();
+    const scroller = dialogOf(reader.element.current) ?? window;
     const follow = (): void => {
       const element = reader.element.current;
       const top = element && topLine(element);
@@ -136,11 +137,11 @@ function useScrolledPlace(reader: ReaderState): void {
     // The form puts the page and the focus in their places first.
     const frame = requestAnimationFrame(() => {
       if (line) reader.wanted.value = { line, alignment: "top" };
-      addEventListener("scroll", follow);
+      scroller.addEventListener("scroll", follow);
     });
     return () => {
       cancelAnimationFrame(frame);
-      removeEventListener("scroll", follow);
+      scroller.removeEventListener("scroll", follow);
     };
   }, [view]);
 }

@@ -15,10 +15,18 @@ export type Remark =
   | ({ kind: "earlier" } & EarlierComment)
   | ({ kind: "removed"; isAbove: boolean } & Change);
 
-export function RemarkView({ reader, remark }: { reader: ReaderState; remark: Remark }): VNode {
+interface Props {
+  reader: ReaderState;
+  remark: Remark;
+  /** Whether it is about the new side of a diff that has two. */
+  isOnRight: boolean;
+}
+
+export function RemarkView({ reader, remark, isOnRight }: Props): VNode {
   if (remark.kind === "removed") return <Removed lines={remark.removed} />;
   const { lines, text } = remark;
   const place = linesInWords(reader.document, lines);
+  const base = isOnRight ? "remark on-right" : "remark";
   // In the document, keys do what these buttons do, and Tab goes to the verdict.
   const button = (label: string, act: () => void): VNode => (
     <button
@@ -41,7 +49,7 @@ export function RemarkView({ reader, remark }: { reader: ReaderState; remark: Re
   switch (remark.kind) {
     case "earlier":
       return (
-        <div class="remark earlier">
+        <div class={`${base} earlier`}>
           <p class="about">
             Your earlier comment
             {remark.isGone && <span class="badge">Its text is gone</span>}
@@ -52,7 +60,7 @@ export function RemarkView({ reader, remark }: { reader: ReaderState; remark: Re
       );
     case "deleted":
       return (
-        <div class="remark earlier">
+        <div class={`${base} earlier`}>
           <p class="about">
             <span>Deleted the comment on {place}</span>
             {button("Restore", () => reader.undoDelete())}
@@ -61,7 +69,7 @@ export function RemarkView({ reader, remark }: { reader: ReaderState; remark: Re
       );
     case "comment":
       return (
-        <div class="remark">
+        <div class={base}>
           <p class="about">
             <span>On {place}</span>
             {button("Edit", () => reader.edit(lines))}
@@ -73,7 +81,7 @@ export function RemarkView({ reader, remark }: { reader: ReaderState; remark: Re
     case "editing":
       return (
         // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of its field
-        <div class="remark editing" onKeyDown={onKeyDown}>
+        <div class={`${base} editing`} onKeyDown={onKeyDown}>
           <TextBox
             label={`Comment on ${place}`}
             placeholder={`A comment on ${place}`}

@@ -1,22 +1,29 @@
-/** The body of a review's card. It is a script of its own, which only a form with a review loads. */
+/** The body of a review's card. */
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { ItemProps } from "../form/item-props.ts";
 import { advance, focusCard } from "../form/keyboard.ts";
 import { Option } from "../form/option.tsx";
 import { useOptionTyping } from "../form/option-typing.ts";
-import type { ReviewProps } from "../form/review-props.ts";
 import { TextBox } from "../form/text-box.tsx";
-import { APPROVE, REQUEST_CHANGES } from "../wire.generated.ts";
+import { APPROVE, REQUEST_CHANGES, type ReviewDocument } from "../wire.generated.ts";
 import { Reader } from "./reader.tsx";
 import { ReaderState } from "./reader-state.ts";
 
+interface ReviewProps extends ItemProps {
+  document: ReviewDocument;
+  labelledBy: string;
+  onNote(): void;
+}
+
 export function Review(props: ReviewProps): VNode {
   const { interview, item, document } = props;
-  const reader = useMemo(
-    () => <Reader reader={new ReaderState(interview, item.card.id, document)} />,
-    [],
-  );
+  const reader = useMemo(() => {
+    const question = item.card.id;
+    const key = `${item.field.optionsSince}:${question}:${interview.id}`;
+    return <Reader reader={new ReaderState(document, key, { interview, question })} />;
+  }, []);
   return (
     <>
       {reader}

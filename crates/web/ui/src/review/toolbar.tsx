@@ -10,10 +10,11 @@ interface Props {
   reader: ReaderState;
   /** Whether the list of files or headings is open, where it has no column of its own. */
   isListOpen: Signal<boolean>;
+  onClose: (() => void) | undefined;
 }
 
 /** Stays above the document. It names the current file or heading, and has a button for each key. */
-export function Toolbar({ reader, isListOpen }: Props): VNode {
+export function Toolbar({ reader, isListOpen, onClose }: Props): VNode {
   const { document } = reader;
   const { format, outline, round } = document;
   const isUnfolded = useSignal(false);
@@ -72,19 +73,29 @@ export function Toolbar({ reader, isListOpen }: Props): VNode {
         <button type="button" class="quiet" title="Search: /" onClick={() => openSearch(reader)}>
           Search
         </button>
-        {toggle("Range", reader.isExtending, "Select from this line to the next that you pick")}
-        <button
-          type="button"
-          class="quiet"
-          title="Verdict: Tab"
-          onClick={() => reader.goToVerdict()}
-        >
-          Verdict
-        </button>
+        {reader.takesComments && (
+          <>
+            {toggle("Range", reader.isExtending, "Select from this line to the next that you pick")}
+            <button
+              type="button"
+              class="quiet"
+              title="Verdict: Tab"
+              onClick={() => reader.goToVerdict()}
+            >
+              Verdict
+            </button>
+          </>
+        )}
       </div>
-      <button type="button" class="button" title="Comment: Enter" onClick={() => reader.edit()}>
-        Comment
-      </button>
+      {onClose ? (
+        <button type="button" class="button" title="Close: Esc" onClick={onClose}>
+          Close
+        </button>
+      ) : (
+        <button type="button" class="button" title="Comment: Enter" onClick={() => reader.edit()}>
+          Comment
+        </button>
+      )}
       <button
         type="button"
         class="quiet unfold"

@@ -1,4 +1,4 @@
-/** Where the reader's lines are on screen. The page scrolls, under a toolbar that stays. */
+/** Where the reader's lines are on screen. The page or a dialog scrolls, under a toolbar that stays. */
 
 /** In pixels: the room that the cursor keeps from the bars. */
 const MARGIN = 56;
@@ -6,15 +6,20 @@ const MARGIN = 56;
 /** Where the cursor goes on screen: to the top, or only as far as it takes to be seen. */
 export type Alignment = "top" | "nearest";
 
+export function dialogOf(reader: Element | null): HTMLDialogElement | null | undefined {
+  return reader?.closest("dialog");
+}
+
 /** The part of the window that no bar covers, once the toolbar has reached the top. */
 function openArea(reader: Element): { top: number; bottom: number } {
   const toolbar = reader.querySelector<HTMLElement>(".reader-bar");
   const stuckAt = toolbar ? Number.parseFloat(getComputedStyle(toolbar).top) || 0 : 0;
+  const dialog = dialogOf(reader)?.getBoundingClientRect();
   const footer = document.querySelector("main > .form-end")?.getBoundingClientRect().top;
   const { offsetTop = 0, height = innerHeight } = visualViewport ?? {};
   return {
-    top: stuckAt + (toolbar?.offsetHeight ?? 0),
-    bottom: Math.min(footer ?? innerHeight, offsetTop + height),
+    top: (dialog?.top ?? 0) + stuckAt + (toolbar?.offsetHeight ?? 0),
+    bottom: Math.min(dialog?.bottom ?? footer ?? innerHeight, offsetTop + height),
   };
 }
 
@@ -36,6 +41,7 @@ export function topLine(reader: Element): number | undefined {
 
 export function scrollIntoSight(reader: Element, element: Element, alignment: Alignment): void {
   const [area, box] = [openArea(reader), element.getBoundingClientRect()];
+  const scroller = dialogOf(reader) ?? window;
   const room = area.bottom - area.top;
   const margin = Math.min(MARGIN, room / 5);
   // A line's comments come into sight with it.
@@ -43,9 +49,9 @@ export function scrollIntoSight(reader: Element, element: Element, alignment: Al
   while (last.nextElementSibling?.matches(".remark")) last = last.nextElementSibling;
   const above = box.top - area.top - margin;
   const below = last.getBoundingClientRect().bottom - area.bottom + margin;
-  if (alignment === "top") scrollBy(0, box.top - area.top);
+  if (alignment === "top") scroller.scrollBy(0, box.top - area.top);
   // After a long jump, what is around the line matters as much.
-  else if (above < -room || below > room) scrollBy(0, box.top - area.top - room / 3);
-  else if (above < 0) scrollBy(0, above);
-  else if (below > 0) scrollBy(0, Math.min(below, above));
+  else if (above < -room || below > room) scroller.scrollBy(0, box.top - area.top - room / 3);
+  else if (above < 0) scroller.scrollBy(0, above);
+  else if (below > 0) scroller.scrollBy(0, Math.min(below, above));
 }

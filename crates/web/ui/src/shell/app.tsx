@@ -8,7 +8,8 @@ import { ClickShield } from "../form/click-shield.tsx";
 import { Form } from "../form/form.tsx";
 import { matchesChord } from "../form/keyboard.ts";
 import { rememberPlace } from "../form/last-place.ts";
-import { ScriptForm } from "../form/script-form.tsx";
+import { openedText } from "../form/long-text.tsx";
+import { OnDemand } from "../form/on-demand-loader.tsx";
 import { SecretsLeft } from "../form/secrets-left.tsx";
 import { StraySecret } from "../form/stray-secret.tsx";
 import { StrayText } from "../form/stray-text.tsx";
@@ -27,9 +28,9 @@ import {
 } from "../state/inbox.ts";
 import type { InterviewState } from "../state/interview.ts";
 import { appearance, toggleMode } from "../theme.ts";
+import type { ReviewDocument } from "../wire.generated.ts";
 import { CorrectButton } from "./correct-button.tsx";
 import { Damaged } from "./damaged.tsx";
-import { History } from "./history.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Unsent } from "./unsent.tsx";
 
@@ -76,6 +77,7 @@ export function App(): VNode {
         <Page />
         <PageShield />
       </main>
+      <OpenedReader />
     </>
   );
 }
@@ -85,9 +87,25 @@ function widthClass(): string | undefined {
   const current = shownInterview.value;
   if (isInHistory.value || current?.progress.value.status !== "pending") return undefined;
   const items = current.liveNavigator ? [current.liveNavigator.shown.value] : current.items.value;
-  const formats = items.flatMap((item) => item?.card.document?.format ?? []);
-  if (formats.length === 0) return undefined;
-  return formats.includes("diff") || current.liveNavigator ? "reading wide" : "reading";
+  const documents = items.flatMap((item) => item?.card.document ?? []);
+  if (documents.length === 0) return undefined;
+  const hasDiff = documents.some(({ format }) => format === "diff");
+  if (hasDiff || current.liveNavigator) return "reading wide";
+  return documents.some(isWrapped) ? "reading roomy" : "reading";
+}
+
+/** Lines that their writer has wrapped look ragged if they are wrapped again. */
+function isWrapped({ format, blocks }: ReviewDocument): boolean {
+  const long = blocks.filter(({ kind, lines }) => kind === "paragraph" && lines.last > lines.first);
+  return format === "code" || long.length > 1;
+}
+
+/** It is drawn outside the form, whose styles and keys are not meant for it. */
+function OpenedReader(): VNode | null {
+  const text = openedText.value;
+  return text ? (
+    <OnDemand key={text.place} draw={({ ReaderDialog }) => <ReaderDialog {...text} />} />
+  ) : null;
 }
 
 function PageShield(): VNode | null {
@@ -127,11 +145,17 @@ function Page(): VNode | null {
       </Notice>
     );
   }
-  if (isInHistory.value) return <History />;
+  if (isInHistory.value) return <OnDemand draw={({ History }) => <History />} />;
   if (current?.progress.value.status === "pending") {
     const { id, liveNavigator } = current;
     const { script } = current.content.value;
-    if (script) return <ScriptForm key={id} interview={current} script={script} />;
+    if (script)
+      return (
+        <OnDemand
+          key={id}
+          draw={({ ScriptForm }) => <ScriptForm interview={current} script={script} />}
+        />
+      );
     return liveNavigator ? (
       <LiveForm key={id} interview={current} liveNavigator={liveNavigator} />
     ) : (
