@@ -82,7 +82,9 @@ function Verdict(props: ReviewProps): VNode {
           }}
         />
       </div>
-      {comments.length > 0 && <p class="hint">{count} with either verdict.</p>}
+      {comments.length > 0 && field.stance === "open" && (
+        <p class="hint">{count} with either verdict.</p>
+      )}
     </div>
   );
 }
