@@ -130,9 +130,11 @@ test("a long diff in a live interview keeps its place, and a request for changes
   await page.focusIs("Approve");
   await page.keys("ArrowDown", "Space");
   await page.getByPlaceholder("What should change?").and(page.locator(":focus")).waitFor();
+  await page.sees("Say what should change.");
   await page.press("Send");
   await page.locator(".problem", { hasText: "Say what should change." }).waitFor();
   await page.getByLabel("Comment on the whole").fill("Split it up");
+  await page.getByText("Say what should change.").waitFor({ state: "detached" });
   await page.press("Send");
   await page.shows("Why?");
   assert.match(here.attempt("show", id), /Request changes, wrote "Split it up"/);

@@ -93,6 +93,7 @@ describe("a phone", { concurrency: 2 }, () => {
     const live = h.leave({ wait: false, title: "Tide tables", questions: [COLOUR, "When?"] });
     await button(page, /Tide tables/).waitFor();
     await fitsOneThumb(page, "list");
+    assert((await button(page, /new sign/).boundingBox()).y < 200, "the list starts at the top");
 
     await button(page, /Tide tables/).tap();
     await page.getByRole("radio", { name: "Blue" }).tap();

@@ -28,7 +28,7 @@ export function InboxList(): VNode {
     <div class="inbox">
       <header>
         <h1>Inbox</h1>
-        <p role="status" class={connection.value}>
+        <p role="status" class={connection.value === "away" ? "away" : undefined}>
           {STATUS[connection.value]}
         </p>
       </header>
