@@ -39,7 +39,7 @@ fn add(home: &Home, name: &str) -> Remote {
 fn arrival(inbox: &Pty, remote: &Remote, question: &str, shown: &str) -> f64 {
     let store = Store::open(&remote.home.path("~/querent")).unwrap();
     let call = querent_core::read(json!([question]).to_string().as_bytes()).unwrap();
-    let asker = Asker::at(AskerId::unique("pi", AskerKind::Extension), &remote.home.path(""));
+    let asker = Asker::at(AskerId::unique("shell", AskerKind::Script), &remote.home.path(""));
     store.insert(&asker, question, Interview::new(call, Policy::default(), now())).unwrap();
     measure::until(inbox, Instant::now(), |screen| screen.contains(shown))
 }
