@@ -77,10 +77,11 @@ pub fn run(action: Action) -> Result<()> {
             }
         }
         Action::Watch => {
-            let (settings, mut server) = (args::settings(), BookmarkServer::default());
+            let mut server = BookmarkServer::default();
             // The `status` that started this may have stopped listening.
             let say_ready = || drop(writeln!(io::stdout()));
-            StatusFiles(&places).watch(say_ready, || server.keep_up(&settings, false, now()))?
+            let serve_phone = || server.keep_up(&querent_config::load(None).0, false, now());
+            StatusFiles(&places).watch(say_ready, serve_phone)?
         }
     }
     Ok(())
