@@ -12,6 +12,7 @@ test("images go both ways, and words outlive the link and the server", async (t)
   const { id } = far.leave([
     { question: "Why?", context: "![The map](map.png)" },
     { question: "A screenshot?", type: "image" },
+    { question: "Which size?", options: ["Small", "Large"] },
   ]);
   const page = await here.open(`box:${id}`);
   const map = page.getByRole("img", { name: "The map" });
@@ -26,6 +27,9 @@ test("images go both ways, and words outlive the link and the server", async (t)
   await page.sees("box is offline");
   const why = page.getByRole("textbox", { name: "Why?", exact: true });
   const isKept = (reply) => reply.ok() && reply.request().postData()?.includes("because");
+  // A choice that the far side cannot take yet holds up no words behind it.
+  await page.getByRole("radio", { name: "Large" }).click();
+  await page.getByText("not waiting right now").waitFor({ state: "hidden" });
   await Promise.all([page.waitForResponse(isKept), why.fill("because")]);
   process.kill(here.server().pid, "SIGKILL");
   await page.sees("The server cannot be reached.");
@@ -39,8 +43,8 @@ test("images go both ways, and words outlive the link and the server", async (t)
   await page.getByText("box is offline").first().waitFor({ state: "hidden" });
   await page.press("Submit");
   await eventually(() => JSON.parse(far.run("show", id, "--json")).status === "submitted");
-  const [words, image] = JSON.parse(far.run("show", id, "--json")).answers;
-  assert.equal(words.text, "because");
+  const [words, image, size] = JSON.parse(far.run("show", id, "--json")).answers;
+  assert.deepEqual([words.text, size.selected[0].label], ["because", "Large"]);
   assert.deepEqual(readFileSync(image.attachments[0]), shot.buffer);
   assert.deepEqual(page.errors, []);
 });

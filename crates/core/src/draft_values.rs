@@ -4,9 +4,16 @@
 use crate::{Edit, Entry, Interview, TextField, text};
 
 impl Edit {
-    /// Whether this answers, skips or asks to chat about one question.
+    /// Whether this makes the decision on one question, or takes it back.
     pub fn is_decision(&self) -> bool {
-        matches!(self, Edit::Answer { .. } | Edit::Skip { .. } | Edit::Discuss { .. })
+        matches!(
+            self,
+            Edit::Answer { .. }
+                | Edit::Skip { .. }
+                | Edit::Discuss { .. }
+                | Edit::Fill { .. }
+                | Edit::Undecide { .. }
+        )
     }
 
     /// The words that this draft edit stores.

@@ -190,8 +190,10 @@ impl InterviewProgress {
     pub fn of(record: &Record, api: &dyn Answering) -> Self {
         let interview = &record.interview;
         let fields = interview.form();
+        let mut summary = record.summary(api.is_present(Role::Asker(&record.id)));
+        summary.is_offline = api.why_offline(&record.id).is_some();
         Self {
-            summary: Summary::of(record.summary(api.is_present(Role::Asker(&record.id)))),
+            summary: Summary::of(summary),
             revision: record.revision,
             content_hash: InterviewContent::hash(interview),
             status: interview.state.into(),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use querent_answering::{Error, InterviewId, Record, Result, Summary};
-use querent_core::{Actor, Edit, Event, Interview, Millis, RuleError};
+use querent_core::{Actor, Edit, Event, Interview, Millis, RuleError, Via};
 use querent_system::{OrLog, ids, paths};
 
 use super::state::{Health, State};
@@ -244,11 +244,15 @@ impl Link {
     }
 }
 
-/// Where a submit follows a review of all answers, the asker gets nothing before it. So there a
+/// Where the person submits in a step of its own, the asker gets nothing before that. So there a
 /// decision is queued as a draft is, and the person goes on to the next question at once.
 fn can_wait(edit: &Edit, interview: &Interview, actor: &Actor) -> bool {
-    let has_review = || !interview.is_live() && !interview.is_lone() && actor.via.shows_drafts();
-    edit.is_draft() || edit.is_decision() && has_review()
+    let has_submit_step = || match actor.via {
+        Via::Browser => !interview.is_live(),
+        Via::Terminal => !interview.is_live() && !interview.is_lone(),
+        _ => false,
+    };
+    edit.is_draft() || edit.is_decision() && has_submit_step()
 }
 
 /// The far store would fill in the user that it runs as, who is not the one who answers.

@@ -214,8 +214,9 @@ impl QueuedDraft {
     }
 
     fn text_missing_from(mut self, interview: Option<&Interview>) -> Option<String> {
-        // Plain prompts send words only with their answer.
-        if let Edit::Answer { question, draft, .. } = self.edit {
+        // A surface may send words only with their answer.
+        if let Edit::Answer { question, draft, .. } | Edit::Fill { question, draft, .. } = self.edit
+        {
             let (text, question_version) = (draft.text, draft.question_version);
             self.edit = Edit::Type { question, text, question_version };
         }

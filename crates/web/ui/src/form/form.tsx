@@ -91,7 +91,7 @@ export function Form({ interview }: { interview: InterviewState }): VNode {
   return (
     <InterviewIdContext.Provider value={interview.id}>
       {correction && <p class="banner">What you sent stands until you submit again.</p>}
-      {!summary.awaited && !correction && (
+      {!summary.awaited && !summary.offline && !correction && (
         <p class="banner">
           <span>The agent is not waiting right now. Your answers are kept for it.</span>
           <button type="button" class="button" onClick={askToCancel}>
