@@ -17,6 +17,7 @@ test("claude, upgraded from the last release", async (context) => {
   const querent = (...args: string[]) => home.run(program, args);
   home.env.PATH = `${home.root}:${home.env.PATH}`;
   await agent.configure();
+  let answered = "";
 
   await agent.play(context, "the last release sets it up, and keeps an answer", async () => {
     copyFileSync(RELEASED, program);
@@ -33,7 +34,8 @@ test("claude, upgraded from the last release", async (context) => {
       await eventually("a question or an end", () => asked() || agent.pane.shows(step.lastWords));
       return asked() && step;
     });
-    querent("answer", asked(), "q1=Redis");
+    answered = asked();
+    querent("answer", answered, "q1=Redis");
     assert.match(await agent.finish(step), /Redis/);
     querent("config", "unset", "ui");
   });
@@ -43,7 +45,7 @@ test("claude, upgraded from the last release", async (context) => {
     assert.match(querent("install"), /claude +out of date/);
     querent("install", "claude");
     assert.match(querent("install"), /claude +installed/);
-    assert.match(querent("log", "almanac"), /Redis/);
+    assert.match(querent("show", answered), /almanac\?: Redis/);
     await agent.pane.close();
     await agent.open();
     await play.seesTheTool(agent);
