@@ -10,6 +10,7 @@ mod attachments;
 mod consistency;
 mod correction;
 mod credentials;
+mod diff_steps;
 pub mod document;
 mod draft_values;
 mod edit;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+
+use crate::diff_steps;
 
 /// Minified code is not worth comparing.
 const LONGEST_LINE: usize = 2000;
@@ -18,7 +20,7 @@ pub fn changed_words(old: &str, new: &str) -> [Vec<Range<usize>>; 2] {
     let [old_words, new_words] = [(old, &sides[0]), (new, &sides[1])]
         .map(|(text, words)| Vec::from_iter(words.iter().map(|bytes| &text[bytes.clone()])));
     let mut shared = 0;
-    for step in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
+    for step in diff_steps::between_words(&old_words, &new_words) {
         if step.tag() == DiffTag::Equal {
             shared += old_words[step.old_range()].iter().map(|it| it.trim().len()).sum::<usize>();
             continue;

@@ -1,11 +1,11 @@
 //! A document that comes again: what has changed, and where the earlier comments now stand.
 
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::{DiffOp, DiffTag};
 
 use super::{Comment, Document, SourceLine};
 use crate::document::{DiffLineKind, LineRange};
-use crate::text;
+use crate::{diff_steps, text};
 
 /// How a document differs from the one that the person last reviewed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ impl Round {
             return None;
         }
         let [old_keys, new_keys] = [old, new].map(|it| Vec::from_iter(it.lines.iter().map(key)));
-        let steps = capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys);
+        let steps = diff_steps::between_lines(&old_keys, &new_keys);
         let mut moved_to = vec![None; old_keys.len()];
         for step in steps.iter().filter(|step| step.tag() == DiffTag::Equal) {
             for (old, new) in step.old_range().zip(step.new_range()) {
