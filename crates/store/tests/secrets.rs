@@ -98,6 +98,8 @@ fn a_file_that_is_tracked_or_outside_the_project_is_refused() {
     fs::write(project.path("api/notes.md"), "Some notes.\n").unwrap();
     project.git(&["add", "tracked.env"]);
     symlink("../tracked.env", project.path("api/link.env")).unwrap();
+    fs::write(project.path("api/settings.py"), "DEBUG = 1\n").unwrap();
+    symlink("settings.py", project.path("api/source.env")).unwrap();
     symlink("../..", project.path("api/out")).unwrap();
     symlink("../../nowhere", project.path("api/dangling")).unwrap();
     for (into, why) in [
@@ -111,10 +113,20 @@ fn a_file_that_is_tracked_or_outside_the_project_is_refused() {
         ("..", "because"),
         ("../.git/hooks/pre-commit", "git's own"),
         ("notes.md", "line 1 is not"),
+        ("settings.py", "not named as"),
+        ("source.env", "not named as"),
+        (".bashrc", "not named as"),
+        (".envrc", "not named as"),
+        (".env.example", "not named as"),
+        ("env.rs", "not named as"),
+        ("public/index.html", "not named as"),
     ] {
         let refusal =
             project.store.secret_destination(&project.ask(Some(into)).id, "k").unwrap_err();
         assert!(refusal.to_string().contains(why), "{into}: {refusal}");
+    }
+    for into in [".env.test.local", ".env-prod", "docker.env", ".dev.vars", ".flaskenv"] {
+        project.store.secret_destination(&project.ask(Some(into)).id, "k").unwrap();
     }
 
     let mut record = project.ask(Some("config/.env"));

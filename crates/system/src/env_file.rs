@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use querent_core::secret::dotenv::{Dotenv, NotDotenv};
+use querent_core::secret::dotenv::{self, Dotenv, NotDotenv};
 use querent_core::secret::{SecretError, SecretValue};
 use querent_core::text;
 
@@ -34,6 +34,8 @@ pub enum Unfit {
     Outside,
     #[error("it is one of git's own files")]
     GitsOwn,
+    #[error("it is not named as a private dotenv file is, such as .env, .env.local or app.env")]
+    OtherName,
     #[error("git tracks it")]
     Tracked,
     #[error("git did not say whether it tracks it")]
@@ -54,6 +56,9 @@ impl EnvFile {
         let file = Self { path, written: written.into() };
         file.require_untracked().map_err(|why| file.unfit(why))?;
         file.has_value_for("")?;
+        if !dotenv::is_file_name(&file.path) {
+            return Err(file.unfit(Unfit::OtherName));
+        }
         Ok(file)
     }
 

@@ -2,12 +2,21 @@
 //! `python-dotenv` all read it back exactly. They agree on no escape, so none is ever written.
 
 use std::ops::Range;
+use std::path::Path;
 
 use zeroize::Zeroizing;
 
 use super::{SecretError, SecretValue};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
+/// A dotenv file's name ends with one of these, or has one after a dot.
+const MARKS: [&str; 6] = ["env", "dotenv", "flaskenv", "renviron", "vars", "secrets"];
+/// Endings of templates that are meant to be shared, and of files in other languages.
+#[rustfmt::skip]
+const OTHER_ENDINGS: [&str; 20] = [
+    "example", "sample", "template", "dist", "js", "cjs", "mjs", "ts", "json", "yaml", "yml", "toml",
+    "py", "php", "rb", "sh", "fish", "ps1", "md", "html",
+];
 
 pub struct Dotenv<'a> {
     text: &'a str,
@@ -30,6 +39,17 @@ pub struct NotDotenv(usize);
 pub fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Whether a path is named as dotenv files are. Content cannot tell: an empty `.bashrc`, or a Python
+/// file of constants, reads as one too.
+pub fn is_file_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let ending = name.rsplit(['.', '-', '_']).next().unwrap_or_default();
+    let is_marked =
+        |part: &str| part.split(['-', '_']).next().is_some_and(|it| MARKS.contains(&it));
+    MARKS.contains(&ending)
+        || name.split('.').skip(1).any(is_marked) && !OTHER_ENDINGS.contains(&ending)
 }
 
 impl<'a> Dotenv<'a> {
