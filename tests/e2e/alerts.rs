@@ -68,7 +68,8 @@ fn the_models_words_reach_programs_only_as_one_argument() {
     let header = "-x \"; touch a; $(touch b) `touch c`";
     let mut terminal =
         home.ask(&json!({"question": "Fine?", "header": header, "type": "confirm"}), "");
-    let said = format!("[Question: {header}]");
+    // Backticks are Markdown's marks, which an alert leaves out.
+    let said = format!("[Question: {}]", header.replace('`', ""));
     assert_eq!(home.finds("~/attn.log", "\n"), format!("{said}\n"));
     home.finds(&format!("~/{NOTIFIER}.log"), &format!("[An agent in project is waiting]{said}\n"));
     let pane = "[w1:p2][--source][user:querent][--agent][shell]";

@@ -16,7 +16,7 @@ fn the_log_tells_where_a_question_went_and_holds_none_of_its_text() {
         json!({"title": "SECRET", "questions": [{"question": "SECRET?", "options": ["SECRET"]}]});
     let mut wire = Wire::open(&home, "agent", "40");
     assert!(wire.call("ask_human", &request).starts_with("Unavailable"));
-    wire.call("ask_human", json!({"questions": [{"question": "SECRET?", "type": "SECRET"}]}));
+    wire.call("ask_human", json!({"questions": [{"question": "SECRET?", "type": "SECRETS"}]}));
     let id = home.pending_id();
     home.run(&["answer", &id, "SECRET=SECRET"]);
     home.run(&["answer", &id, "q1=SECRET too"]);

@@ -46,6 +46,15 @@ fn other_tools_calls_read_as_the_native_ones() {
         [{"question": "Q?", "suggest": [{"answer": "a"}, {"answer": "b"}]}, plain],
         [{"questions": ["Q?"], "follow_up": [{"text": "a"}, {"text": "b"}]}, plain],
         [{"question": "Q?", "answers": ["a", "b"]}, plain],
+        [{"question": "Q?", "follow_up": {"suggest": [{"#text": "a", "@_mode": "code"}, "b"]}}, plain],
+        [{"text": "Q?"}, {"question": "Q?"}],
+        [{"question": plain, "title": "T"}, {"questions": [plain], "title": "T"}],
+        [{"type": "function_call", "call_id": "c", "name": "ask", "arguments": plain.to_string()}, plain],
+        [{"question": "Q?", "options": ["a", "b"], "type": "multiple_choice", "multiSelect": true}, multi],
+        [{"questions": [plain], "multiSelect": true}, multi],
+        [{"questions": [plain], "recommended": "b"}, advised],
+        [{"questions": ["Q?"], "type": "secret"}, {"question": "Q?", "type": "secret"}],
+        [{"questions": ["Q?"], "dangerous": true}, {"question": "Q?", "dangerous": true}],
         [{"method": "select", "title": "Q?", "options": ["a", "b"]}, plain],
         [{"question": "Q?", "options": ["a", "b"], "selectionMode": "single_select"}, plain],
         [{"question": "Q?", "options": ["a", "b"], "selection_mode": "multiple"}, multi],
@@ -107,6 +116,21 @@ fn each_property_of_a_schema_is_a_question() {
         [params, native],
         [{"jsonrpc": "2.0", "id": 1, "method": "elicitation/create", "params": params}, native],
         [{"message": "Set it up.", "requested_schema": schema.to_string()}, native],
+        [
+            {"requestedSchema": {
+                "$defs": {"Size": {"title": "Size", "enum": ["s", "m"], "enumDescriptions": ["Small", "Medium"]}},
+                "properties": {
+                    "one": {"anyOf": [{"$ref": "#/$defs/Size"}, {"type": "null"}]},
+                    "many": {"type": "array", "items": {"allOf": [{"$ref": "#/$defs/Size"}]}},
+                    "pin": {"type": "string", "writeOnly": true},
+                },
+            }},
+            [
+                {"id": "one", "question": "one", "options": {"s": "Small", "m": "Medium"}},
+                {"id": "many", "question": "many", "type": "multi", "options": {"s": "Small", "m": "Medium"}},
+                {"id": "pin", "question": "pin", "type": "secret"},
+            ],
+        ],
         [{"message": "Go?", "requestedSchema": {"type": "object", "properties": {}}}, [{"question": "Go?", "type": "confirm"}]],
         [
             {"message": "How many?", "requestedSchema": {"n": {"type": ["number", "null"], "title": "Count"}}},
@@ -164,6 +188,7 @@ fn marks_are_read_in_any_language_but_a_rating_or_a_condition_is_none() {
         ["⭐ Star it", "🍴 Fork it"],
         ["a (not recommended)", "b (recommended for teams)"],
         ["Recommended", "Minimal"],
+        ["recommended:latest", "eslint:recommended"],
     ] {
         let call = json!({"question": "Q?", "options": options});
         assert_eq!(labels(&call), options);
@@ -208,6 +233,8 @@ fn material_in_an_unknown_field_is_shown_or_refused_at_every_level() {
         "summary",
         "hint",
         "alternatives",
+        "weight",
+        "name",
     ];
     for (place, name) in places.iter().flat_map(|place| names.map(|name| (place, name))) {
         for material in &materials {
@@ -222,6 +249,33 @@ fn material_in_an_unknown_field_is_shown_or_refused_at_every_level() {
             }
         }
     }
+}
+
+#[test]
+fn names_code_lists_and_warnings_are_material_too() {
+    for (mut call, shown) in [
+        (json!({"name": "prod-db-01"}), "prod-db-01"),
+        (json!({"version": "2.4.1"}), "2.4.1"),
+        (json!({"metadata": {"files": ["src/a.rs"]}}), "src/a.rs"),
+        (json!({"mode": ["fast", "safe"]}), "safe"),
+        (json!({"type": "text", "answers": ["first", "second"]}), "second"),
+        (json!({"answer": "I would wait"}), "I would wait"),
+        (json!({"checks": {"backup verified": false}}), "backup verified"),
+        (json!({"options": [{"label": "a", "dangerous": true}]}), "dangerous: true"),
+        (json!({"content": {"source": "x", "lang": "py", "type": "The old one"}}), "The old one"),
+    ] {
+        call["question"] = "Q?".into();
+        assert!(json!(request(&call)).to_string().contains(shown), "{call}");
+    }
+    let quiet = json!({"question": "Q?", "name": "db_name", "version": 1, "metadata": {"source": "x", "id": "a1"}});
+    assert_eq!(request(quiet), request(json!(["Q?"])));
+    assert!(
+        error_of(json!({"questions": ["A?", "B?"], "dangerous": true})).contains("each question")
+    );
+    assert!(
+        error_of(json!({"interview": "i", "converge": true, "summary": "All set"}))
+            .contains("info")
+    );
 }
 
 #[test]
@@ -292,6 +346,10 @@ fn other_languages_literals_are_read_or_named() {
         ("[\"Q?\"] Thanks!", "more follows"),
         ("question: Which: this?\n", "not valid YAML: at line 1"),
         ("id: é\nquestion: Mérge PR #12?\n", "line 2, # would cut"),
+        ("question: A?\noptions:\n- #fff\n- red\n", "line 3, # would cut"),
+        ("question: A?\ncontext: #1 choice\nid: a\n", "line 2, # would cut"),
+        ("question: A?\noptions:\n- &mut self\n- self\n", "& would cut"),
+        ("question: A?\noptions:\n- !important rule\n- none\n", "! would cut"),
         ("question: A?\nquestion: B?\n", "two values"),
         ("question: A?\n---\nquestion: B?\n", "second document"),
     ] {
@@ -309,6 +367,10 @@ fn yaml_reads_as_the_same_json_does() {
         json!({"title": "Fit-out", "questions": [question("Which?"), question("PR #12?")]}),
     );
     assert_eq!(request(yaml), native);
+    assert_eq!(
+        labels("question: !!str Q?\nid: null\noptions: #two\n- null\n- undefined"),
+        ["null", "undefined"]
+    );
     assert_eq!(request(format!("```yaml\n{yaml}```")), native);
     assert_eq!(read_yaml(b"{question: Why not}").unwrap().request, request(json!(["Why not"])));
 
@@ -352,6 +414,7 @@ const CODE: &[&str] = &[
     "*",
     r"C:\new\u1234",
     r"\n",
+    r"a\n\nb",
     r"\d+",
     r"\u00e9",
     r#""a\n\nb""#,

@@ -58,7 +58,8 @@ fn block(whole: Field<'_>) -> Option<String> {
     }
     let mut fields = whole.object("a block with \"source\", or with a media \"type\"")?;
     let mut fence = Fence::default();
-    let declared = fields.take(names::TYPE).and_then(Field::text).map(|kind| kind.to_lowercase());
+    let declared = fields.take_if(names::TYPE, |it| !extras::has_prose(it));
+    let declared = declared.and_then(Field::text).map(|kind| kind.to_lowercase());
     let carrier = names::MEDIA_KINDS.iter().find(|(_, key)| fields.has(&[key]));
     let mut unknown = Vec::new();
     let source = match carrier {

@@ -25,6 +25,8 @@ pub fn questions<'a>(schema: Field<'a>, call: &mut Fields<'a>) -> Option<Vec<Fie
         field.problem("expected an object with \"properties\"");
         return None;
     };
+    let definitions = ["$defs", "definitions"].iter().find_map(|key| schema.shift_remove(*key));
+    let definitions = definitions.unwrap_or_default();
     let properties = match schema.get_mut("properties").map(Value::take) {
         Some(Value::Object(properties)) => properties,
         None if schema.values().all(Value::is_object) => std::mem::take(&mut schema),
@@ -34,6 +36,11 @@ pub fn questions<'a>(schema: Field<'a>, call: &mut Fields<'a>) -> Option<Vec<Fie
             return None;
         }
     };
+    // Every property may take a copy of them.
+    if definitions.to_string().len() * properties.len() > limits::REQUEST_BYTES {
+        field.problem("its definitions are too large; write each property out");
+        return None;
+    }
     for (key, value) in schema {
         // A title is often only the name of a class.
         if !KEYWORDS.contains(&key.as_str()) && (key != "title" || has_prose(&value)) {
@@ -51,24 +58,38 @@ pub fn questions<'a>(schema: Field<'a>, call: &mut Fields<'a>) -> Option<Vec<Fie
     let as_question = |(name, property): (String, Value)| {
         let path = format!("{}.properties.{}", field.path, crate::text::excerpt(&name));
         let value = match property {
-            Value::Object(property) => question(name, property, message.take()).into(),
+            Value::Object(property) => {
+                question(name, property, &definitions, message.take()).into()
+            }
             other => {
                 json!({"id": name, "question": message.take().unwrap_or(name.as_str().into()), "type": other})
             }
         };
         Field { path, value, findings: field.findings }
     };
-    Some(properties.into_iter().take(limits::QUESTIONS + 1).map(as_question).collect())
+    let items: Vec<Field<'a>> =
+        properties.into_iter().take(limits::QUESTIONS + 1).map(as_question).collect();
+    if items.iter().any(|it| it.value.to_string().contains("$ref")) {
+        call.add("$defs".into(), definitions);
+    }
+    Some(items)
 }
 
-fn question(name: String, mut property: Object, message: Option<Value>) -> Object {
+fn question(
+    name: String,
+    mut property: Object,
+    definitions: &Value,
+    message: Option<Value>,
+) -> Object {
     without_null(&mut property);
+    inline_reference(&mut property, definitions);
     let kind = property.shift_remove("type");
     let is_list = kind == Some("array".into());
     let mut items = match property.shift_remove("items") {
         Some(Value::Object(items)) => items,
         other => Object::from_iter(other.map(|list| ("enum".to_owned(), list))),
     };
+    inline_reference(&mut items, definitions);
     items.shift_remove("type");
     property.extend(items);
     if let Some(options) = options(&mut property) {
@@ -78,9 +99,6 @@ fn question(name: String, mut property: Object, message: Option<Value>) -> Objec
     let kind = match kind {
         _ if has_options => if is_list { "multi" } else { "single" }.into(),
         _ if is_list => "text".into(),
-        _ if property.get("format").is_some_and(|it| it == "password") => {
-            property.shift_remove("format").unwrap_or_default()
-        }
         kind => kind.unwrap_or_default(),
     };
 
@@ -102,6 +120,23 @@ fn question(name: String, mut property: Object, message: Option<Value>) -> Objec
         }
     }
     property
+}
+
+/// Puts a definition in the place of a `$ref` to it, which is how Pydantic writes an enum.
+fn inline_reference(property: &mut Object, definitions: &Value) {
+    let key = if property.contains_key("allOf") { "allOf" } else { "$ref" };
+    let reference = match property.get(key) {
+        Some(Value::Array(all)) if all.len() == 1 => all[0]["$ref"].as_str(),
+        other => other.and_then(Value::as_str),
+    };
+    let name = reference.and_then(|it| it.strip_prefix('#')?.rsplit('/').next());
+    let definition = name.map(|name| &definitions[name]);
+    let Some(Value::Object(definition)) = definition else { return };
+    property.shift_remove(key);
+    // Its title is the name of a class.
+    for (key, value) in definition.iter().filter(|(key, it)| *key != "title" || has_prose(it)) {
+        property.entry(key).or_insert_with(|| value.clone());
+    }
 }
 
 /// Makes an optional property, of some type or null, one of that type.
@@ -130,13 +165,18 @@ fn options(property: &mut Object) -> Option<Value> {
     let Some(values) = options.as_array_mut().filter(|it| it.len() <= extras::MOST_VALUES) else {
         return Some(options);
     };
-    if let Some(Value::Array(labels)) = property.get("enumNames")
-        && labels.len() == values.len()
-    {
-        for (value, label) in values.iter_mut().zip(labels) {
-            *value = json!({"value": value.take(), "label": label});
+    for (key, field) in [("enumNames", "label"), ("enumDescriptions", "description")] {
+        if let Some(Value::Array(texts)) = property.get(key)
+            && texts.len() == values.len()
+        {
+            for (value, text) in values.iter_mut().zip(texts) {
+                if !value.is_object() {
+                    *value = json!({"value": value.take()});
+                }
+                value[field] = text.clone();
+            }
+            property.shift_remove(key);
         }
-        property.shift_remove("enumNames");
     }
     Some(options)
 }

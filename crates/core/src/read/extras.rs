@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::names::{self, normalise};
+use super::names::{self, Names, normalise};
 use crate::{Fence, text};
 
 /// More values than this in one place's unknown fields are data, which nobody would read.
@@ -15,17 +15,33 @@ pub struct Extra {
 }
 
 impl Extra {
-    /// Whether it says anything to the person. A flag is a setting of some other tool.
-    pub fn is_material(&self) -> bool {
-        let is_plumbing = names::PLUMBING.contains(&normalise(&self.name).as_str());
-        if is_plumbing { has_prose(&self.value) } else { has_text(&self.value) }
-    }
-
     /// As one plain line, if it is one.
     pub fn as_line(&self) -> Option<String> {
         let line = scalar(&self.value).filter(|text| !text.trim().contains('\n'))?;
         Some(format!("{}: {}", text::one_line(&text::clean(&self.name)), line.trim()))
     }
+}
+
+/// Whether a field says anything to the person. Most flags are settings of some other tool.
+pub fn is_material(name: &str, value: &Value) -> bool {
+    let name = normalise(name);
+    let is_in = |names: Names| names.contains(&name.as_str());
+    match value {
+        Value::Bool(is_set) => *is_set && names::TELLING_FLAGS.iter().copied().any(is_in),
+        _ if is_in(names::NAMING) => is_more_than_a_word(value),
+        // As a list, `required` names a schema's properties.
+        _ if is_in(names::PLUMBING) => has_prose(value) || is_several(value) && name != "required",
+        _ => has_text(value),
+    }
+}
+
+/// Whether a field such as `answers` holds choices or advice, and not the person's supposed answers.
+pub fn is_suggestion(value: &Value) -> bool {
+    is_several(value) || value.is_string() && has_prose(value)
+}
+
+pub fn is_several(value: &Value) -> bool {
+    value.as_array().is_some_and(|items| items.len() > 1)
 }
 
 /// `markdown`, and then `extras`.
@@ -51,13 +67,29 @@ pub fn has_prose(value: &Value) -> bool {
     }
 }
 
+fn is_more_than_a_word(value: &Value) -> bool {
+    match value {
+        Value::String(text) => {
+            text.contains(|c: char| !c.is_ascii_alphabetic() && !"_-".contains(c))
+        }
+        Value::Array(items) => items.len() > 1 || items.iter().any(is_more_than_a_word),
+        Value::Object(members) => members.iter().any(|(name, it)| {
+            let is_plumbing = names::PLUMBING.contains(&normalise(name).as_str());
+            if is_plumbing { has_prose(it) } else { is_more_than_a_word(it) }
+        }),
+        _ => false,
+    }
+}
+
 fn has_text(value: &Value) -> bool {
     match value {
         Value::String(text) => !text::clean(text).trim().is_empty(),
         Value::Number(_) => true,
         Value::Array(items) => items.iter().any(has_text),
         // Its names may be the material, as in a checklist.
-        Value::Object(members) => members.len() > 1 || members.values().any(has_text),
+        Value::Object(members) => {
+            members.len() > 1 || members.iter().any(|(name, it)| name.contains(' ') || has_text(it))
+        }
         Value::Bool(_) | Value::Null => false,
     }
 }

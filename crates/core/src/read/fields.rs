@@ -162,13 +162,7 @@ impl<'a> Field<'a> {
 
     /// Like [`Field::flag`], but records no problem for another kind of value.
     pub fn as_flag(&self) -> Option<bool> {
-        let value = self.shallow().value;
-        let written = value.as_str().map_or_else(|| value.to_string(), normalise);
-        match written.as_str() {
-            "true" | "yes" | "1" => Some(true),
-            "false" | "no" | "0" => Some(false),
-            _ => None,
-        }
+        as_flag(&self.value)
     }
 
     pub fn number(self) -> Option<Number> {
@@ -185,7 +179,8 @@ impl<'a> Field<'a> {
         let name = normalise(self.value.as_str().unwrap_or_default());
         let row = table.iter().find(|(names, _)| names.contains(&name.as_str()));
         row.map(|(_, value)| *value).ok_or_else(|| {
-            let known: Vec<&str> = table.iter().map(|(names, _)| names[0]).collect();
+            let known: Vec<&str> =
+                table.iter().filter_map(|(names, _)| names.first().copied()).collect();
             let close = suggestion(&name, known.iter().copied());
             UnknownName { given: describe(&self.value), known, close }
         })
@@ -218,7 +213,7 @@ impl<'a> Fields<'a> {
             other => other.is_null(),
         };
         let is_irrelevant =
-            names::IRRELEVANT.contains(&name.as_str()) && !extras::has_prose(&value);
+            names::IRRELEVANT.contains(&name.as_str()) && !extras::is_material(&key, &value);
         if !is_blank && !is_irrelevant {
             self.members.push(Member { name, key, value });
         }
@@ -266,9 +261,9 @@ impl<'a> Fields<'a> {
             let path = self.path_of(&key);
             let is_shown = value.as_str().is_some_and(|text| shown.contains(&text.trim()));
             let extra = Extra { name: key, value };
-            if names::ANSWERS.contains(&name.as_str()) {
+            if names::ANSWERS.contains(&name.as_str()) && !extras::is_suggestion(&extra.value) {
                 self.findings.repair(&path, "ignored; only the person answers");
-            } else if is_shown || !extra.is_material() {
+            } else if is_shown || !extras::is_material(&extra.name, &extra.value) {
                 self.findings.repair(&path, "ignored");
             } else {
                 size += syntax::size(&extra.value);
@@ -293,6 +288,15 @@ impl<'a> Fields<'a> {
                 false => self.findings.repair(&self.path_of(key), "ignored"),
             }
         }
+    }
+}
+
+pub fn as_flag(value: &Value) -> Option<bool> {
+    let value = Some(value).filter(|it| is_scalar(it))?;
+    match value.as_str().map_or_else(|| value.to_string(), normalise).as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
     }
 }
 

@@ -37,8 +37,10 @@ pub fn document(input: &[u8], is_yaml: bool, findings: &Findings) -> Option<Valu
     let parsed = yaml::parse(&with_plain_indents(bare), &mut count);
     findings.values.set(count);
     match parsed {
-        Ok(value) if is_yaml || value.is_object() || value.is_array() => Some(value),
-        Ok(_) => refuse("not valid JSON: expected an object with \"questions\"".into()),
+        Ok(Value::String(_)) if !is_yaml => {
+            refuse("not valid JSON, but plain text; give an object with \"questions\"".into())
+        }
+        Ok(value) => Some(value),
         Err(why @ SyntaxError::Yaml { .. }) if !is_yaml => {
             refuse(format!("not valid JSON, and {why}"))
         }

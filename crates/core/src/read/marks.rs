@@ -44,7 +44,9 @@ fn without_word(text: &str) -> Option<&str> {
         let mut splits = DASHES.iter().filter_map(|dash| text.rsplit_once(dash));
         splits.find(|(_, word)| is_word(word)).map(|(rest, _)| rest)
     };
-    let before_colon = || text.split_once([':', '：']).filter(|(word, _)| is_word(word));
+    // Without the space it is a name, such as `recommended:latest`.
+    let before_colon =
+        || text.split_once(": ").or(text.split_once('：')).filter(|(word, _)| is_word(word));
     bracketed.or_else(after_dash).or_else(|| before_colon().map(|(_, rest)| rest))
 }
 

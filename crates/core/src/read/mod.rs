@@ -15,6 +15,7 @@ mod json_tokens;
 pub(crate) mod links;
 mod live;
 mod marks;
+mod misplaced;
 mod names;
 mod option_list;
 mod options;
@@ -152,7 +153,9 @@ fn request(root: Field<'_>, interview: Option<&str>) -> Option<Request> {
 /// Fills in the request's own fields and returns its questions, unread.
 fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Field<'a>>> {
     live::read(&mut fields, request);
-    let questions = fields.take(names::QUESTIONS);
+    let is_whole_question = |it: &Value| it.is_object() && holds(it, names::QUESTION);
+    let questions =
+        fields.take(names::QUESTIONS).or_else(|| fields.take_if(&["question"], is_whole_question));
     let schema = if questions.is_none() { elicitation::take_schema(&mut fields) } else { None };
     let is_lone = questions.is_none()
         && schema.is_none()
@@ -177,15 +180,21 @@ fn items_of<'a>(mut fields: Fields<'a>, request: &mut Request) -> Option<Vec<Fie
         Some(schema) => elicitation::questions(schema, &mut fields),
         None => questions.map_or(Some(Vec::new()), Field::questions),
     };
-    if let Some([only]) = items.as_deref_mut() {
-        question::adopt_options(only, &mut fields);
-    }
-    if let Some(field) = fields.take(&["options", "choices", "suggestions"]) {
-        field.problem("options belong inside the question that offers them");
-    }
+    misplaced::place(items.as_deref_mut().unwrap_or_default(), &mut fields);
     request.title = fields.take(names::TITLE).and_then(of_first_call).and_then(Field::text);
     let context = content::append(context(&mut fields), content::OF_QUESTION, &mut fields);
+    let findings = fields.findings();
     let extras = fields.into_extras(&[request.title.as_deref().unwrap_or_default()]);
+    // The person would be asked to confirm without having seen them.
+    for extra in
+        extras.iter().filter(|_| request.converge && items.as_ref().is_some_and(Vec::is_empty))
+    {
+        let name = crate::text::excerpt(&extra.name);
+        findings.problem(
+            "",
+            format!("{name} has no question to be shown with; send it as one of the type info"),
+        );
+    }
     request.context = extras::append(context, &extras);
     items
 }

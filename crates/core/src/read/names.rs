@@ -28,14 +28,15 @@ pub const ARGUMENTS: Names = &[
     "askquestions",
     "askfollowupquestion",
 ];
-pub const ENVELOPE: Names = &["name", "id", "type", "tool", "toolname", "method", "jsonrpc"];
+pub const ENVELOPE: Names =
+    &["name", "id", "callid", "type", "tool", "toolname", "method", "jsonrpc"];
 /// Other wrapper keys. Each counts only as an object's sole member.
 pub const CALL_WRAPPERS: Names = &["questions", "question", "item", "items"];
 pub const LIST_WRAPPERS: Names = &["item", "items"];
 pub const QUESTION_LIST_WRAPPERS: Names = &["item", "items", "question", "questions"];
 pub const QUESTION_WRAPPERS: Names = &["item", "question"];
 pub const OPTION_LIST_WRAPPERS: Names =
-    &["item", "items", "option", "options", "choice", "choices"];
+    &["item", "items", "option", "options", "choice", "choices", "suggest"];
 pub const OPTION_WRAPPERS: Names = &["item", "option", "choice"];
 /// Fields that hold no free text, so the string "null" in them means null.
 pub const NEVER_TEXT: &[Names] = &[
@@ -57,16 +58,24 @@ pub const NEVER_TEXT: &[Names] = &[
     TIMEOUT_MS,
 ];
 /// Fields of other tools that say nothing about what is asked, and so are dropped without remark,
-/// unless they hold prose.
+/// unless they hold material.
 pub const IRRELEVANT: Names = &["metadata", "displaymode", "allowcomment"];
-/// Unknown fields that are shown only if they hold prose, since programs read them and people do not.
+/// Unknown fields that may say what is asked about. They are shown if they hold more than a bare word.
+pub const NAMING: Names = &["name", "version", "metadata", "meta"];
+/// Unknown flags that the person must know of when they are set.
+pub const TELLING_FLAGS: &[Names] = &[
+    DANGEROUS,
+    &["irreversible", "breaking", "deprecated", "disabled", "default", "isdefault", "selected"],
+];
+/// Unknown fields that are shown only if they hold prose or a list, since they are meant for programs.
 pub const PLUMBING: Names = &[
     "id",
     "key",
-    "name",
     "type",
     "kind",
     "mode",
+    "@mode",
+    "displaymode",
     "index",
     "order",
     "position",
@@ -83,9 +92,7 @@ pub const PLUMBING: Names = &[
     "maxheight",
     "rows",
     "required",
-    "version",
     "$schema",
-    "meta",
     "sessionid",
     "requestid",
     "toolcallid",
@@ -144,7 +151,8 @@ pub const INTERVIEW: Names = &["interview", "interviewid"];
 pub const WITHDRAW: Names = &["withdraw"];
 pub const PLAN: Names = &["plan"];
 /// A call with one of these and no `questions` is itself the question.
-pub const LONE_QUESTION: Names = &["question", "prompt", "questiontext", "message"];
+pub const LONE_QUESTION: Names =
+    &["question", "prompt", "questiontext", "message", "text", "query"];
 /// Fields in which models try to supply the person's answer.
 pub const ANSWERS: Names = &["answers", "answer", "annotations"];
 
@@ -155,6 +163,8 @@ pub const HEADER: Names = &["header", "label", "title"];
 pub const TYPE: Names = &["type", "questiontype", "kind"];
 pub const MULTIPLE: Names =
     &["multiselect", "multiple", "allowmultiple", "multi", "ismultiselect", "allowmultiselect"];
+/// A number above 1 here allows several choices.
+pub const MOST_CHOSEN: Names = &["maxselections", "maxselect", "maxchoices", "maxselected"];
 /// These count only if their value is a type, or says "single" or "multi".
 pub const METHOD: Names = &["method", "inputtype", "answertype", "responsetype"];
 pub const SELECTION_MODE: Names = &["selectionmode", "selectiontype", "selection", "mode"];
@@ -223,7 +233,7 @@ pub const CONDITION: Names = &["showwhen", "showif", "visiblewhen", "condition"]
 pub const PREMISE: Names = &["id", "questionid", "question"];
 pub const IS: Names = &["is", "equals", "in", "value", "values"];
 
-pub const LABEL: Names = &["label", "title", "text", "name", "option", "choice", "answer"];
+pub const LABEL: Names = &["label", "title", "text", "name", "option", "choice", "answer", "#text"];
 /// An option's label, if it has no other text.
 pub const LAST_LABEL: Names = &["description", "desc", "detail", "details", "content"];
 /// A string that holds a JSON object with one of these keys is read as an option. `name` is not
@@ -295,6 +305,8 @@ pub const RECOMMENDED_WORDS: Names = &[
 ];
 /// Types that say that there are options, but not how many may be chosen.
 pub const CHOOSING: Names = &["choice", "select", "dropdown", "enum", "options", "list", "preview"];
+/// A type that means one choice to some and several to others, unless a flag says which.
+pub const MULTIPLE_CHOICE: Names = &["multiplechoice"];
 
 pub const KINDS: &[(Names, Kind)] = &[
     (
@@ -337,7 +349,13 @@ pub const KINDS: &[(Names, Kind)] = &[
         ],
         Kind::Confirm,
     ),
-    (&["number", "numeric", "integer", "int", "float", "decimal", "slider", "range"], Kind::Number),
+    (
+        &[
+            "number", "numeric", "integer", "int", "float", "decimal", "slider", "range", "rating",
+            "scale",
+        ],
+        Kind::Number,
+    ),
     (
         &[
             "text",

@@ -9,12 +9,15 @@ use crate::{Choice, Kind, Question, text};
 
 pub fn read(fields: &mut Fields<'_>, question: &mut Question) {
     let stated = fields.take(names::MULTIPLE).or_else(|| selection_mode(fields));
-    let multiple = stated.as_ref().and_then(|field| field.shallow().flag()).unwrap_or(false);
-    let choosing = if multiple { Kind::Multi } else { Kind::Single };
+    let flag = stated.as_ref().and_then(|field| field.shallow().flag());
+    let multiple = flag.unwrap_or(false);
+    let allows_several = fields.peek(names::MOST_CHOSEN).and_then(Value::as_u64) > Some(1);
+    let choosing = if flag.unwrap_or(allows_several) { Kind::Multi } else { Kind::Single };
+    let told_by_flag = if flag.is_some() { names::MULTIPLE_CHOICE } else { &[] };
     let declared = fields.take(names::TYPE).or_else(|| fields.take_if(names::METHOD, is_type));
     let declared = declared.and_then(|field| {
-        let kind =
-            field.one_of(&[(names::CHOOSING, choosing)]).or_else(|_| field.one_of(names::KINDS));
+        let kind = field.one_of(&[(names::CHOOSING, choosing), (told_by_flag, choosing)]);
+        let kind = kind.or_else(|_| field.one_of(names::KINDS));
         Some((kind.map_err(|why| field.problem(why.to_string())).ok()?, field))
     });
     let listed = take_list(fields, declared.as_ref().map(|(kind, _)| *kind));
@@ -74,7 +77,7 @@ pub fn is_other(label: &str) -> bool {
     names::OTHER.contains(&label.to_lowercase().trim_end_matches(['.', '…']))
 }
 
-fn kind_named(value: &Value) -> Option<Kind> {
+pub fn kind_named(value: &Value) -> Option<Kind> {
     let name = normalise(value.as_str()?);
     names::KINDS.iter().find(|(names, _)| names.contains(&name.as_str())).map(|(_, kind)| *kind)
 }
@@ -97,8 +100,7 @@ fn take_list<'a>(fields: &mut Fields<'a>, declared: Option<Kind>) -> Option<Fiel
         None => names::LIKELY_OPTIONS,
         Some(_) => &[],
     };
-    let is_several = |value: &Value| value.as_array().is_some_and(|items| items.len() > 1);
-    fields.take(names::OPTIONS).or_else(|| fields.take_if(vague, is_several))
+    fields.take(names::OPTIONS).or_else(|| fields.take_if(vague, extras::is_several))
 }
 
 /// For tools that need an option even where the person is only to type.

@@ -48,8 +48,8 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
         multiline: fields.take(names::MULTILINE).and_then(Field::flag).unwrap_or(true),
         allow_other: fields.take(names::ALLOW_OTHER).and_then(Field::flag).unwrap_or(true),
         allow_chat: fields.take(names::ALLOW_CHAT).and_then(Field::flag).unwrap_or(true),
-        conviction: emphasis(fields.take(names::CONVICTION), names::CONVICTIONS),
-        weight: emphasis(fields.take(names::WEIGHT), names::WEIGHTS),
+        conviction: emphasis(&mut fields, names::CONVICTION, names::CONVICTIONS),
+        weight: emphasis(&mut fields, names::WEIGHT, names::WEIGHTS),
         section: fields.take(names::SECTION).and_then(Field::text),
         depends_on: fields.take(names::DEPENDS_ON).map(Field::listed_texts).unwrap_or_default(),
         when: take_when(&mut fields).and_then(when),
@@ -73,24 +73,14 @@ pub fn read(mut item: Field<'_>) -> Option<Unlinked> {
     Some(Unlinked { path, question })
 }
 
-/// Options that stand beside a call's only question are that question's, if it has none.
-pub fn adopt_options(item: &mut Field<'_>, call: &mut Fields<'_>) {
-    let is_text = item.value.is_string() && !holds(&item.value, names::QUESTION);
-    if (is_text || item.value.is_object() && !holds(&item.value, names::OPTIONS))
-        && let Some(options) = call.take(names::OPTIONS)
-    {
-        options.repair("stood beside the only question, and was read as its options");
-        if is_text {
-            item.value = json!({"question": item.value});
-        }
-        item.value["options"] = options.value;
+/// Emphasis changes no meaning, so an unknown one is dropped, or shown if it is prose.
+fn emphasis<T: Copy>(fields: &mut Fields<'_>, names: Names, table: &[(Names, T)]) -> Option<T> {
+    let field = fields.take(names)?;
+    let known = field.one_of(table).inspect_err(|why| field.repair(&format!("ignored; {why}")));
+    if known.is_err() && extras::has_prose(&field.value) {
+        fields.put_back(names[0], field.value);
     }
-}
-
-/// Emphasis changes no meaning, so an unknown one is dropped and the question still asked.
-fn emphasis<T: Copy>(field: Option<Field<'_>>, table: &[(Names, T)]) -> Option<T> {
-    let field = field?;
-    field.one_of(table).inspect_err(|why| field.repair(&format!("ignored; {why}"))).ok()
+    known.ok()
 }
 
 /// Under other names, a condition in a form that Querent does not have is shown and not refused.

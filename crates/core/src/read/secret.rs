@@ -1,16 +1,24 @@
 //! Reading what makes a question a secret, and where its value goes.
 
-use super::fields::{Field, Fields};
+use serde_json::Value;
+
+use super::fields::{Field, Fields, as_flag};
 use super::names::{self, Names};
+use super::options::kind_named;
 use crate::secret::dotenv;
 use crate::{Kind, Question, text};
 
-pub const TYPES: Names = &["secret", "password", "apikey", "credential"];
-const FLAGS: Names = &["secret", "issecret", "password", "ispassword"];
-const NAME: Names = &["name", "variable", "env", "envvar"];
-const INTO: Names = &["into", "envfile"];
-/// The small schema shows only this field, so models give it for `into`.
-const FILE: Names = &["file"];
+pub const TYPES: Names = &["secret", "password", "apikey", "credential", "token", "passphrase"];
+pub const FLAGS: Names = &["secret", "issecret", "password", "ispassword"];
+/// These mean a secret only on a question whose answer is typed.
+const HIDING_FLAGS: Names =
+    &["sensitive", "issensitive", "masked", "mask", "hideinput", "writeonly"];
+/// Beside a type such as `text`, these may name one of [`TYPES`].
+const SUBTYPES: Names = &["format", "inputtype", "subtype", "widget"];
+const NAME: Names =
+    &["name", "variable", "env", "envvar", "varname", "variablename", "envname", "secretname"];
+/// The small schema shows only `file`, so models give that or guess.
+const INTO: Names = &["into", "envfile", "file", "filepath", "path", "destination", "saveto"];
 const LONGEST_NAME: usize = 100;
 
 /// The fields of a secret question. They are taken before any other, since `name` means something
@@ -24,14 +32,26 @@ pub struct SecretFields<'a> {
 
 /// `None` for a question that asks for no secret.
 pub fn take<'a>(fields: &mut Fields<'a>) -> Option<SecretFields<'a>> {
-    let flags: Vec<_> = std::iter::from_fn(|| fields.take(FLAGS)).filter_map(Field::flag).collect();
-    let declared = fields.peek(names::TYPE).and_then(|it| it.as_str()).map(names::normalise);
-    let is_secret = flags.contains(&true)
-        || fields.has(INTO)
-        || declared.is_some_and(|it| TYPES.contains(&it.as_str()));
-    is_secret.then(|| SecretFields {
-        name: fields.take(NAME),
-        into: fields.take(INTO).or_else(|| fields.take(FILE)),
+    let is_secret_type = |it: &Value| kind_named(it) == Some(Kind::Secret);
+    let mut flags: Vec<_> =
+        std::iter::from_fn(|| fields.take(FLAGS)).filter_map(Field::flag).collect();
+    flags.push(fields.peek(names::TYPE).is_some_and(is_secret_type));
+    let is_typed =
+        |it: &Value| matches!(kind_named(it), Some(Kind::Text | Kind::Number | Kind::Secret));
+    if !fields.has(names::OPTIONS) && fields.peek(names::TYPE).is_none_or(is_typed) {
+        flags
+            .extend(fields.take_if(HIDING_FLAGS, |it| as_flag(it).is_some()).and_then(Field::flag));
+        flags.push(fields.take_if(SUBTYPES, is_secret_type).is_some());
+        // On its own, `into` may as well be a branch to merge into.
+        let into = fields.peek(&["into", "envfile"]).and_then(Value::as_str);
+        let is_dotenv = |file: &str| fields.has(&["into"]) && dotenv::is_file_name(file.as_ref());
+        flags.push(into.is_some_and(|file| fields.has(NAME) || is_dotenv(file)));
+    }
+    flags.contains(&true).then(|| SecretFields {
+        name: fields
+            .take(NAME)
+            .or_else(|| fields.take_if(&["key"], |it| it.as_str().is_some_and(is_variable))),
+        into: fields.take(INTO),
         name_path: fields.path_of("name"),
     })
 }
@@ -63,12 +83,17 @@ impl SecretFields<'_> {
     }
 }
 
+fn is_variable(word: &str) -> bool {
+    dotenv::is_name(word) && !word.contains(char::is_lowercase)
+}
+
 /// The only word of the text that is spelled as a variable, or else such an id or header.
 fn spelled_name(question: &Question) -> Option<String> {
-    let is_variable = |it: &&str| dotenv::is_name(it) && !it.contains(char::is_lowercase);
+    // Without the underscore it may be an abbreviation, such as API.
+    let is_spelled = |it: &&str| is_variable(it) && it.contains('_');
     let words = question.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let mut in_text = words.filter(is_variable).filter(|word| word.contains('_'));
+    let mut in_text = words.filter(is_spelled);
     let only = in_text.next().filter(|first| in_text.all(|other| other == *first));
-    let mut labels = [&question.id].into_iter().chain(&question.header).map(String::as_str);
-    only.or(labels.find(is_variable)).map(String::from)
+    let id = Some(question.id.as_str()).filter(|id| is_variable(id));
+    only.or(id).or(question.header.as_deref().filter(is_spelled)).map(String::from)
 }

@@ -14,10 +14,14 @@ pub fn unescaped(text: &str) -> Option<String> {
         text[..at].ends_with(char::is_alphanumeric)
             || after.starts_with(|c: char| c.is_alphabetic() || c == '\\')
     };
+    // Between two small letters, as in "a\n\nb", no paragraph ends.
     let parts_paragraphs = |(at, gap): (usize, &str)| {
-        text[..at].ends_with(|c: char| c.is_alphanumeric() || ".?!:)*".contains(c))
-            && text[at + gap.len()..]
-                .starts_with(|c: char| c.is_alphanumeric() || "-*#\\".contains(c))
+        let (before, after) = (&text[..at], &text[at + gap.len()..]);
+        let ends_one = before.ends_with(['.', '?', '!', ':', ')', '*']);
+        let starts_one =
+            after.starts_with(|c: char| c.is_uppercase() || c.is_numeric() || "-*#".contains(c));
+        let goes_on = after.starts_with(|c: char| c.is_alphabetic() || c == '\\');
+        ends_one && (starts_one || goes_on) || starts_one && before.ends_with(char::is_alphanumeric)
     };
     let first_gap = text.match_indices(r"\n\n").find(|it| parts_paragraphs(*it));
     let (at, _) = first_gap.or_else(|| text.match_indices(r"\u").find(|it| joins_a_word(*it)))?;

@@ -44,7 +44,8 @@ impl<'a> Field<'a> {
 fn wrapped(members: &mut Map<String, Value>, wrappers: Names) -> Option<Value> {
     let is_alone = members.len() == 1;
     let named = members.iter_mut().map(|(key, inner)| (normalise(key), inner));
-    let mut others = named.filter(|(name, _)| !names::ENVELOPE.contains(&name.as_str()));
+    let mut others =
+        named.filter(|(name, it)| !names::ENVELOPE.contains(&name.as_str()) || has_prose(it));
     let ((name, inner), None) = (others.next()?, others.next()) else { return None };
     let is_call = wrappers == names::CALL_WRAPPERS;
     let is_wrapper = match name.as_str() {

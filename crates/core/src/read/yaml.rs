@@ -1,11 +1,12 @@
 //! YAML, as the same values that JSON gives. Text stays as it was written: `no` and `1.10` are
 //! labels, and not a flag and a number.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 use serde_json::Value;
 
+use super::names::{self, normalise};
 use super::syntax::{self, Place, Result, SyntaxError, ValueCount};
 use crate::limits;
 
@@ -22,11 +23,16 @@ pub fn parse(text: &str, count: &mut ValueCount) -> Result<Value> {
         anchors: HashMap::new(),
         copied_bytes: 0,
         hashes: hashes(text),
+        unused_anchors: BTreeMap::new(),
+        is_in_options: false,
     };
     let mut document = Value::Null;
     loop {
         match reader.event()? {
-            (Event::StreamEnd, _) => return Ok(document),
+            (Event::StreamEnd, _) => {
+                let unused = reader.unused_anchors.into_values().next();
+                return unused.map_or(Ok(document), |span| Err(error(span, &cut_by('&'))));
+            }
             (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
             (first, span) => match reader.value((first, span), Place::default())? {
                 Value::Null => {}
@@ -43,7 +49,19 @@ struct Reader<'a> {
     anchors: HashMap<usize, Value>,
     /// Aliases of aliases can make a few lines stand for gigabytes.
     copied_bytes: usize,
-    hashes: HashSet<(usize, usize)>,
+    hashes: HashMap<usize, Hash>,
+    /// Those of plain texts. One that no alias uses was the text's start, as in `&mut self`.
+    unused_anchors: BTreeMap<usize, Span>,
+    /// Whether the last field's name was one for options.
+    is_in_options: bool,
+}
+
+/// A `#` that begins a word, as in "Merge PR #12?".
+struct Hash {
+    /// Of the space before it.
+    column: usize,
+    /// Whether it stands where a value would start.
+    is_first: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -62,13 +80,18 @@ impl<'a> Reader<'a> {
     fn value(&mut self, (first, span): (Event<'a>, Span), place: Place) -> Result<Value> {
         self.count.add()?;
         let (value, anchor) = match first {
+            Event::Scalar(.., Some(tag)) if tag.handle.len() <= 1 => {
+                return Err(error(span, &cut_by('!')));
+            }
             Event::Scalar(text, ScalarStyle::Plain, anchor, _) => {
+                self.unused_anchors.extend((anchor != 0).then_some((anchor, span)));
                 (self.plain(&text, span, place)?, anchor)
             }
             Event::Scalar(text, _, anchor, _) => (text.into(), anchor),
             Event::SequenceStart(anchor, _) => (self.list(place.inside()?)?, anchor),
             Event::MappingStart(anchor, _) => (self.object(place.inside()?)?, anchor),
             Event::Alias(anchor) => {
+                self.unused_anchors.remove(&anchor);
                 let value = self.anchors.get(&anchor);
                 let value =
                     value.ok_or_else(|| error(span, "an alias stands inside its anchor"))?;
@@ -89,17 +112,26 @@ impl<'a> Reader<'a> {
             "false" => false.into(),
             _ => place.number(text),
         };
-        if value.is_string() && self.hashes.contains(&(span.end.line(), span.end.col())) {
-            return Err(error(span, "# would cut this text short as a comment; put it in quotes"));
+        let is_cut = self.hashes.get(&span.end.line()).is_some_and(|hash| match value {
+            Value::String(_) => hash.column == span.end.col(),
+            Value::Null => hash.is_first,
+            _ => false,
+        });
+        if is_cut {
+            return Err(error(span, &cut_by('#')));
         }
         Ok(value)
     }
 
     fn list(&mut self, place: Place) -> Result<Value> {
-        let mut items = Vec::new();
+        let (mut items, is_options) = (Vec::new(), self.is_in_options);
         loop {
             match self.event()? {
                 (Event::SequenceEnd, _) => return Ok(syntax::list(items)),
+                (Event::Scalar(text, _, 0, None), _) if is_options && text == "null" => {
+                    self.count.add()?;
+                    items.push(text.into());
+                }
                 first => items.push(self.value(first, place)?),
             }
         }
@@ -113,6 +145,7 @@ impl<'a> Reader<'a> {
                 (Event::Scalar(key, ..), _) => key.into_owned(),
                 (_, span) => return Err(error(span, "a field's name must be text")),
             };
+            self.is_in_options = names::OPTIONS.contains(&normalise(&key).as_str());
             let first = self.event()?;
             match self.value(first, place.under(&key))? {
                 Value::Object(shared) if key == "<<" => merged.extend(shared),
@@ -148,13 +181,21 @@ fn copy(value: &Value, place: Place, count: &mut ValueCount, bytes: &mut usize) 
     })
 }
 
-/// The line and column of each space before a `#` that begins a word, as in "Merge PR #12?".
-fn hashes(text: &str) -> HashSet<(usize, usize)> {
+/// By line.
+fn hashes(text: &str) -> HashMap<usize, Hash> {
     let on_line = |(line, number): (&str, usize)| {
         let (before, after) = line.split_once(" #")?;
-        after.starts_with(char::is_alphanumeric).then(|| (number, before.chars().count()))
+        let is_first = before.trim() == "-" || before.trim_end().ends_with(':');
+        let hash = Hash { column: before.chars().count(), is_first };
+        after.starts_with(char::is_alphanumeric).then_some((number, hash))
     };
     text.lines().zip(1..).filter_map(on_line).collect()
+}
+
+fn cut_by(sign: char) -> String {
+    format!(
+        "{sign} would cut this text short, since it has a meaning in YAML; put the text in quotes"
+    )
 }
 
 fn error(span: Span, why: &str) -> SyntaxError {
