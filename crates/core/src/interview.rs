@@ -189,7 +189,7 @@ impl Interview {
                 entry.mask();
             }
         }
-        self.note.clone_from(&earlier.note);
+        self.note = if has_sent { crate::masked_note(&earlier.note) } else { earlier.note.clone() };
     }
 
     /// When the answers that the asker can read were sent. In a live interview, the latest.

@@ -43,6 +43,13 @@ fn every_way_of_asking_for_a_secret_is_read_as_one() {
         (json!({"question": "Key?", "type": "password", "name": "db pass"}), "DB_PASS", None),
         (json!({"question": "PIN?", "type": "number", "secret": true}), "SECRET", None),
         (json!({"question": "Key?", "name": "k", "into": ".env"}), "k", Some(".env")),
+        (json!({"question": "Key?", "type": "text", "sensitive": true}), "SECRET", None),
+        (json!({"question": "Key?", "type": "text", "inputType": "password"}), "SECRET", None),
+        (
+            json!({"question": "Key?", "type": "token", "key": "A_B", "path": ".env"}),
+            "A_B",
+            Some(".env"),
+        ),
         (
             json!({"question": "Paste A_KEY.", "type": "secret", "file": ".env"}),
             "A_KEY",
@@ -56,12 +63,23 @@ fn every_way_of_asking_for_a_secret_is_read_as_one() {
     }
     let plain = interview(json!([{"question": "Name?", "isSecret": false}]));
     assert_eq!((plain.entries[0].question.kind, plain.meta.repairs.len()), (Kind::Text, 0));
+    for other in [
+        json!({"question": "Merge?", "type": "confirm", "into": "main", "sensitive": true}),
+        json!({"question": "Merge which branch?", "into": "main"}),
+        json!({"question": "What else goes there?", "envFile": ".env"}),
+    ] {
+        let question = interview(json!([other])).entries.remove(0).question;
+        assert!(!question.is_secret() && question.context.is_some(), "{other}");
+    }
     let preset = interview(json!([{"question": "Key?", "type": "secret", "default": "hunter2"}]));
     assert!(!format!("{preset:?}").contains("hunter2"));
 
     for (call, problem) in [
         (json!([{"question": "Key?", "isSecret": true, "options": ["a", "b"]}]), "no options"),
-        (json!([{"question": "Key?", "type": "secret", "into": ".env"}]), "questions[0].name"),
+        (
+            json!([{"question": "Key?", "header": "API", "type": "secret", "into": ".env"}]),
+            "questions[0].name",
+        ),
         (json!([{"question": "Key?", "into": ".env", "name": "A=1\nB"}]), "questions[0].name"),
         (json!([stripe(), {"question": "And?", "when": {"id": "key", "is": "x"}}]), ".when"),
     ] {
@@ -257,7 +275,34 @@ fn credentials_are_masked_and_ordinary_answers_are_not() {
         ),
         ("What is your Datadog API key?", hex, "[masked]"),
         ("Enter the password for staging", "swordfish", "[masked]"),
-        ("Which API key should I use?", &format!("take {hex}"), "take [masked]"),
+        ("Which API key should I use?", &format!("take {hex}."), "take [masked]."),
+        ("Which API key should I put in the config file?", &hex[..12], "[masked]"),
+        ("What value should I use for the password?", "swordfish", "[masked]"),
+        ("What is the DB password?", "correct horse battery staple", "[masked]"),
+        ("Can you give me your username and password?", "admin / swordfish", "[masked]"),
+        ("What is the PIN?", "4829", "[masked]"),
+        ("¿Cuál es la contraseña?", "swordfish", "[masked]"),
+        ("APIキーを入力してください", hex, "[masked]"),
+        ("Anything else?", &format!("whsec_{hex}"), "[masked]"),
+        ("Anything else?", "wKalrXUtnFQMI/K7MDPNG/bPxRfiCYZXBMPLWKQY", "[masked]"),
+        (
+            "Anything else?",
+            r#"{"user":"me","password":"two words"}"#,
+            r#"{"user":"me","password":"[masked]"}"#,
+        ),
+        ("Anything else?", "Server=db;Password=hunter22;", "Server=db;Password=[masked];"),
+        ("Anything else?", "DB_PASS=swordfish", "DB_PASS=[masked]"),
+        (
+            "Anything else?",
+            &format!("x.io/?a=1&accessToken={hex}"),
+            "x.io/?a=1&accessToken=[masked]",
+        ),
+        ("Anything else?", &format!("SECRET_KEY_BASE={hex}"), "SECRET_KEY_BASE=[masked]"),
+        (
+            "Anything else?",
+            "Authorization: Basic bWU6aHVudGVyMjI=",
+            "Authorization: Basic [masked]",
+        ),
     ] {
         assert_eq!(masked(question, answer), expected);
     }
@@ -271,6 +316,17 @@ fn credentials_are_masked_and_ordinary_answers_are_not() {
         ("What is the primary key?", "order_id2"),
         ("Who gets mail?", "me@example.com at 10.0.0.1, https://example.com/a?b=1"),
         ("Anything else?", "the key is simplicity; the password is optional"),
+        ("Anything else?", "PRIMARY_KEY=user_id2, key: created_at_2024, password: required"),
+        ("Anything else?", "API_KEY=process.env.OPENAI_API_KEY or password: $DB_PASSWORD"),
+        ("Which file?", "/tmp/build-Xk3J9aQ2/out/Release2/x64/App1.exe"),
+        ("Which model?", "Qwen3-235B-A22B-Instruct-2507-FP8"),
+        ("Should users be able to reset their password?", "Absolutely"),
+        ("Minimum length of the password?", "twelve"),
+        ("Which hash for the password?", "argon2id"),
+        ("Which env var holds the API key?", "OPENAI_API_KEY_PRODUCTION"),
+        ("Which commit brought the token bug?", "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"),
+        ("What are the key goals?", "see 123e4567-e89b-12d3-a456-426614174000"),
+        ("What is the password?", "skip it, use the one in .env"),
     ] {
         assert_eq!(masked(question, answer), answer);
     }
@@ -295,4 +351,21 @@ fn a_credential_is_masked_in_a_plan_and_does_not_come_back_as_a_draft() {
     let mut again = interview(call);
     again.copy_drafts_from(&live);
     assert_eq!(again.entries[0].response.draft.text, "");
+}
+
+#[test]
+fn a_key_in_a_note_or_a_chosen_option_is_masked() {
+    let key = ["sk_test", "_51Habc123def456"].concat();
+    let mut asked =
+        interview(json!([{"question": "Which?", "options": [format!("Use {key}"), "b"]}]));
+    let choose =
+        Edit::Answer { question: "q1".into(), draft: Draft::choosing(vec![0]), phrase: None };
+    apply(&mut asked, &[choose, Edit::Note { question: None, text: key.clone() }, Edit::Submit]);
+    let mut logged = Report::new("", &asked).answers.remove(0);
+    logged.mask(&asked.entries[0].question);
+    assert!(!json!(logged).to_string().contains(&key), "{logged:?}");
+
+    let mut again = interview(json!(["Which?"]));
+    again.copy_drafts_from(&asked);
+    assert_eq!(again.note, "[masked]");
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use querent_answering::{InterviewId, Listing, PastDecision, Record, Search};
 use querent_core::{
     AnswerReport, AnswerStatus, Content, Entry, Event, Interview, InterviewMeta, Millis,
-    PreviousAnswer, Question, SentAnswer, Via, sent_answers,
+    PreviousAnswer, Question, SentAnswer, Via, masked_note, sent_answers,
 };
 use querent_system::{OrLog, clock, ids};
 use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
@@ -167,7 +167,7 @@ fn past_decision(row: &Row<'_>, mut earlier: Vec<SentAnswer>) -> Result<PastDeci
     };
     Ok(PastDecision {
         interview,
-        title: meta.title,
+        title: meta.title.as_deref().map(masked_note),
         project: row.get("project")?,
         host: row.get("host")?,
         date: clock::date(sent.at),

@@ -3,14 +3,16 @@
 //! mirrors and plans.
 
 mod detect;
+mod expected;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use self::detect::Expected;
+use self::expected::Expected;
 use crate::{AnswerReport, Entry, Event, Interview, LoggedEvent, Question, Response};
 
 pub const MASK: &str = "[masked]";
@@ -90,8 +92,12 @@ impl Masker {
     }
 
     fn text(&mut self, text: &str, expected: Expected) -> String {
+        self.without(detect::find(text, expected), text)
+    }
+
+    fn without(&mut self, credentials: Vec<Range<usize>>, text: &str) -> String {
         let (mut masked, mut copied) = (String::new(), 0);
-        for range in detect::find(text, expected) {
+        for range in credentials {
             masked.extend([&text[copied..range.start], MASK]);
             copied = range.end;
             if range.len() >= SHORTEST_REPEATED && self.found.len() < MOST_REPEATED {
@@ -129,7 +135,11 @@ impl AnswerReport {
     pub fn mask(&mut self, question: &Question) {
         let mut masker = Masker::default();
         masker.written(&mut self.content, expected_by(question));
-        change_strings(&mut self.content, |_, text| masker.repeats(text));
+        // An agent may offer a key that it knows as an option.
+        change_strings(&mut self.content, |_, text| {
+            let text = masker.without(detect::known_formats(text), text);
+            masker.repeats(&text)
+        });
         self.question = masker.text(&self.question, Expected::Anything);
     }
 }
@@ -155,7 +165,7 @@ impl Response {
 /// Own words for a question with options are seldom the thing itself.
 fn expected_by(question: &Question) -> Expected {
     let names = [&question.text, &question.id].into_iter().chain(&question.header);
-    let expected = names.map(|it| Expected::by(it)).max().unwrap_or(Expected::Anything);
+    let expected = names.map(|it| Expected::by_question(it)).max().unwrap_or(Expected::Anything);
     if question.kind.has_choices() { expected.min(Expected::Key) } else { expected }
 }
 
