@@ -50,7 +50,7 @@ fn a_background_job_waits_for_the_inbox_and_leaves_no_decision() {
     job.sees("Waiting for an answer in `querent inbox");
     let id = home.pending_id();
     let inbox = home.shell("exec \"$0\" inbox", SIZE);
-    inbox.armed("y yes").send("\r");
+    inbox.armed("y yes").send("y").sees("❯ Yes").send("\r");
     job.sees("code 0");
     assert!(!home.run(&["log"]).out.contains("Deploy"));
     assert!(!home.run(&["list", "--all"]).out.contains("Deploy"));

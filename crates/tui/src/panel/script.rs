@@ -25,10 +25,12 @@ impl ScriptPage {
     pub fn of(interview: &Interview) -> Option<Self> {
         let Entry { question, response } =
             interview.entries.first().filter(|_| interview.is_from_script())?;
+        // An Enter that was meant for something else must not be a yes.
+        let first = (question.kind != Kind::Confirm).then_some(0);
         Some(Self {
             editor: Editor::new(&response.draft.text),
             found: (0..question.choices().len()).collect(),
-            highlight: Some(response.draft.selected.first().copied().unwrap_or(0)),
+            highlight: response.draft.selected.first().copied().or(first),
             shown: 1,
             filter: None,
         })
@@ -39,7 +41,8 @@ impl ScriptPage {
     }
 
     fn step(&mut self, step: isize) {
-        let next = self.highlight.map_or(0, |at| at.saturating_add_signed(step));
+        // From neither, down leads to No, as it does from Yes.
+        let next = self.highlight.unwrap_or(0).saturating_add_signed(step);
         self.highlight = Some(next.min(self.found.len().saturating_sub(1)));
     }
 

@@ -92,7 +92,10 @@ pub fn hints(panel: &Panel, entry: &Entry, more: Option<Line>, cells: usize) -> 
     let hint = |action, meaning: &str| Some(format!("{} {meaning}", panel.label(action)?));
     let has_default = entry.question.default_text().is_some_and(|it| !it.is_empty());
     let own = match entry.question.kind {
-        Kind::Confirm => [hint(Action::Commit, "answer"), Some("y yes · n no".to_owned())],
+        Kind::Confirm => match panel.script.as_ref().and_then(ScriptPage::option) {
+            Some(_) => [hint(Action::Commit, "answer"), Some("y yes · n no".to_owned())],
+            None => [Some("y yes · n no".to_owned()), None],
+        },
         Kind::Multi => [
             panel.keys.label(Action::Toggle).map(|key| format!("{key} tick")),
             hint(Action::Commit, "done"),
