@@ -58,7 +58,8 @@ test("a secret is only at its destination, and not in the browser's profile", as
   assert.doesNotMatch(await stored(page), /zebra/);
 
   await page.getByLabel("Why?").fill("because");
-  await field.fill(VALUE);
+  await field.focus();
+  await paste(page, `\r\n${VALUE}\r\n`);
   await page.getByRole("button", { name: "Submit" }).click();
   assert.match(
     await job.result(),

@@ -90,6 +90,25 @@ fn rpc_mode_asks_through_pis_dialogs() {
 }
 
 #[test]
+fn dialogs_have_no_field_for_a_secret_and_end_when_it_is_given_elsewhere() {
+    let (pi, value) = (Pi::new(), "zebraquartz");
+    let key = json!({"question": "Key?", "type": "secret", "name": "KEY", "into": ".env"});
+    let client = Client::asking(&pi, &key);
+    let dialog = client.dialog("querent inbox");
+    assert!(
+        dialog["method"] == "select" && !dialog["options"].to_string().contains("note"),
+        "{dialog}"
+    );
+    assert_eq!(pi.home.feed(&["answer", &pi.home.pending_id(), "q1=-"], value).code, 0);
+    let turn = pi.model.turn();
+    assert!(!turn.request.to_string().contains(value));
+    assert!(turn.finish()[0].contains("saved the secret KEY"));
+    pi.saves("Understood.");
+    let holders = pi.home.command("grep", &["-rlaF", "-D", "skip", value, ".."]).output();
+    assert_eq!(holders.unwrap().stdout, b"../project/.env\n");
+}
+
+#[test]
 fn dialogs_offer_model_help() {
     let pi = Pi::new();
     let mut client = Client::asking(&pi, &colour());

@@ -103,10 +103,13 @@ fn plain_prompts_echo_no_secret_and_say_that_it_stays_after_a_cancel() {
 
     let mut terminal = home.ask(&request, "--ui plain");
     terminal.sees(PROMPT).send(&format!("{VALUE}\r")).sees("Type your answer");
+    never_showed(&terminal);
+    terminal.send(&format!("{VALUE}\r")).sees("so it was not taken");
     terminal.send("/cancel\r").sees("stays there").sees("> /cancel");
     terminal.ends();
     assert!(home.result().contains("Not an answer, but the person saved the secret KEY"));
-    is_only_in_dotenv(&home, &terminal);
+    assert_eq!(holders(&home), ["../project/.env"]);
+    assert_eq!(home.finds(".env", "KEY"), LINE);
 }
 
 #[test]

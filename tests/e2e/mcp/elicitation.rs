@@ -47,6 +47,21 @@ impl Wire {
 }
 
 #[test]
+fn a_secret_goes_to_the_inbox_and_never_over_the_wire() {
+    let (home, value) = (Home::new().with("QUERENT_LOG", "trace"), "zebraquartz");
+    let inbox = home.shell("exec \"$0\" inbox", (80, 24));
+    inbox.sees("No questions are waiting");
+    let mut wire = codex(&home);
+    let key = json!({"question": "Key?", "type": "secret", "name": "KEY", "into": ".env"});
+    let call = wire.start(ASK, json!({"questions": [key]}));
+    inbox.armed("Type or paste it").send(value).sees("11 characters").send("\r");
+    let text = wire.text(call);
+    assert!(text.starts_with("Key?: saved the secret KEY") && !text.contains(value), "{text}");
+    let holders = home.command("grep", &["-rlaF", "-D", "skip", value, ".."]).output();
+    assert_eq!(holders.unwrap().stdout, b"../project/.env\n");
+}
+
+#[test]
 fn a_stray_enter_chooses_nothing_and_a_dangerous_answer_needs_its_phrase() {
     let home = Home::new();
     let mut wire = codex(&home);

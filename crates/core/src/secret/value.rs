@@ -48,6 +48,13 @@ impl SecretValue {
         self.0.trim_matches(['\r', '\n'])
     }
 
+    /// Whether `text` holds it. A short secret may well be part of innocent text, and is not looked for.
+    pub fn is_in(&self, text: &str) -> bool {
+        const SHORTEST: usize = 8;
+        let value = self.expose().trim();
+        value.len() >= SHORTEST && text.contains(value)
+    }
+
     /// Whether it is a key in PEM form whose last line has yet to come.
     pub fn is_unfinished(&self) -> bool {
         self.expose().starts_with("-----BEGIN ") && !self.expose().contains("-----END ")

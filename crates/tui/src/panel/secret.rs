@@ -10,8 +10,6 @@ use crate::editor::Editor;
 use crate::{EditError, Input, InterviewHandle, Tone};
 
 const GONE: &str = "The question for a secret has gone, so what you type is thrown away.";
-/// A shorter secret may well be part of an innocent paste.
-const SHORTEST_RECOGNISED: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct SecretState {
@@ -97,7 +95,7 @@ impl Panel {
     pub(super) fn discards_stray_secret(&mut self, input: &Input) -> bool {
         if let Input::Paste(pasted) = input
             && !self.takes_secret()
-            && self.secret.saved.iter().any(|saved| pasted.contains(saved.expose()))
+            && self.secret.saved.iter().any(|saved| saved.is_in(pasted))
         {
             self.show_error("That holds the secret that you saved, so it was not pasted here.");
             return true;
@@ -158,11 +156,16 @@ impl Panel {
                 self.secret.value = SecretValue::default();
                 return false;
             }
-            // An arrow would turn the page, and the rest would be typed into another question.
+            // These would turn the page, and the rest would be typed into another question.
             _ if is_begun && Editor::takes(*chord) => {
                 let notice =
                     format!("Only its end is edited. {} clears it.", self.key_for(Action::Back));
                 self.notice = Some((Tone::Muted, notice));
+            }
+            Some(Action::Next | Action::Previous) if is_begun => {
+                let (enter, esc) = (self.key_for(Action::Commit), self.key_for(Action::Back));
+                self.notice =
+                    Some((Tone::Muted, format!("{enter} saves it first, or {esc} clears it.")));
             }
             _ => return false,
         }
@@ -203,9 +206,7 @@ impl Panel {
             Some(Ok(notice)) => {
                 let value = std::mem::take(&mut self.secret.value);
                 self.notice = Some((Tone::Success, notice));
-                self.secret
-                    .saved
-                    .extend(Some(value).filter(|it| it.expose().len() >= SHORTEST_RECOGNISED));
+                self.secret.saved.push(value);
                 self.note_decision(handle);
                 self.advance(handle);
             }

@@ -41,6 +41,8 @@ pub struct Plain {
     note_before: Option<String>,
     /// Whether the last prompt said that nothing is open.
     is_resting: bool,
+    /// The secrets that were saved here. Nothing shows as one is typed, so people enter it again.
+    saved: Vec<SecretValue>,
     /// Where the secret goes that the prompt asks for.
     destination: Result<Destination, EditError>,
 }
@@ -54,6 +56,7 @@ impl Plain {
             continued: String::new(),
             note_before: None,
             is_resting: false,
+            saved: Vec::new(),
             destination: Err(EditError::NoSecrets),
         }
     }
@@ -153,6 +156,9 @@ impl Plain {
         if self.takes_as_secret(line) {
             return self.reply_with_secret(line, handle);
         }
+        if self.refuses_saved_secret(line) {
+            return;
+        }
         let line = text::clean(line);
         if let Some(script) = &mut self.script {
             return script.reply(&(std::mem::take(&mut self.continued) + &line), handle);
@@ -183,16 +189,31 @@ impl Plain {
             return self.continued.extend([value.expose(), "\n"]);
         }
         let destination = self.destination.clone();
-        if let Err(why) = destination.and_then(|to| self.flow.give_secret(&value, &to, handle)) {
-            if why == RuleError::Withdrawn.into() {
-                self.flow.step = navigation::after(self.flow.page(), handle.interview()).into();
+        match destination.and_then(|to| self.flow.give_secret(&value, &to, handle)) {
+            Ok(()) => self.saved.push(value),
+            Err(why) => {
+                if why == RuleError::Withdrawn.into() {
+                    self.flow.step = navigation::after(self.flow.page(), handle.interview()).into();
+                }
+                self.flow.remark = Some(why.to_string());
             }
-            self.flow.remark = Some(why.to_string());
         }
+    }
+
+    fn refuses_saved_secret(&mut self, text: &str) -> bool {
+        let holds_one = self.saved.iter().any(|saved| saved.is_in(text));
+        if holds_one {
+            self.flow.remark =
+                Some("That holds the secret that you saved, so it was not taken.".into());
+        }
+        holds_one
     }
 
     /// Takes the start of a reply that goes on in the next line.
     pub fn continue_after(&mut self, start: &str, handle: &mut dyn InterviewHandle) {
+        if self.refuses_saved_secret(start) {
+            return;
+        }
         self.note_before = Some(self.earlier_note(handle.interview()).to_owned());
         self.continued.extend([&text::clean(start), "\n"]);
         self.keep_continued("", handle);

@@ -41,6 +41,8 @@ fn a_secret_is_typed_masked_under_its_destination_and_no_key_opens_another_field
     person
         .send(&VALUE[..4])
         .send(LEFT)
+        .send("\t")
+        .sees("saves it first")
         .send(&VALUE[4..])
         .sees("••••")
         .sees("12 characters")

@@ -76,8 +76,16 @@ export function SecretField({ interview, item }: ItemProps): VNode {
   const onPaste = (event: ClipboardEvent): void => {
     const pasted = event.clipboardData?.getData("text/plain") ?? "";
     const count = pasted.trim().split("\n").length;
-    if (count < 2) return;
+    if (!/[\r\n]/.test(pasted)) return;
     event.preventDefault();
+    if (count < 2) {
+      // The browser would turn a line break before it into a space.
+      const element = event.currentTarget as HTMLInputElement;
+      const line = pasted.replace(/[\r\n]/g, "");
+      element.setRangeText(line, element.selectionStart ?? 0, element.selectionEnd ?? 0, "end");
+      element.dispatchEvent(new Event("input"));
+      return;
+    }
     clear();
     [lines.current, lineCount.value, isTyped.value] = [pasted, count, true];
   };
