@@ -138,27 +138,28 @@ fn write_fixtures(release: &Path) {
 }
 
 /// One interview of each kind, which between them use all that is stored.
-fn fill(store: &Store, home: &Home) -> [(&'static str, String); 6] {
-    let ask = |name: &str, request: Value, timeout| {
+fn fill(store: &Store, home: &Home) -> [(&'static str, String); 7] {
+    let ask_in = |folder: &Path, name: &str, request: Value, timeout| {
         let id = AskerId::new("pi", AskerKind::Extension, name.into());
         let asker = Asker {
             machine: "laptop".into(),
             branch: Some("main".into()),
-            ..Asker::at(id, "/src/shop".as_ref())
+            ..Asker::at(id, folder)
         };
         let call = querent_core::read(request.to_string().as_bytes()).unwrap();
         let interview = Interview::new(call, Policy { timeout, ..Policy::default() }, now());
         store.insert(&asker, name, interview).unwrap()
     };
-    let edit = |record: &mut Record, edits: &[Edit]| {
-        store
-            .edit(
-                record,
-                edits,
-                &Actor { via: Via::Browser, name: Some("user@laptop".into()) },
-                now(),
-            )
-            .unwrap()
+    let ask = |name, request, timeout| ask_in("/src/shop".as_ref(), name, request, timeout);
+    let [desk, phone] = ["user@laptop", "user (Pixel)"]
+        .map(|name| Actor { via: Via::Browser, name: Some(name.into()) });
+    let edit =
+        |record: &mut Record, edits: &[Edit]| store.edit(record, edits, &desk, now()).unwrap();
+    let give_secret = |record: &mut Record, actor: &Actor| {
+        let file = store.secret_destination(&record.id, "key").unwrap().file;
+        let value = &"not-a-real-key".to_owned().into();
+        let given = GivenSecret { question: "key", question_version: 0, file: &file, value };
+        store.give_secret(record, &given, actor, now()).unwrap();
     };
     let answer =
         |question: &str, draft| Edit::Answer { question: question.into(), draft, phrase: None };
@@ -216,7 +217,7 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 6] {
     let mut timed_out =
         ask("d", json!({"questions": [{"id": "why", "question": "Why?"}]}), Some(1));
     edit(&mut timed_out, &[typed]);
-    store.edit(&mut timed_out, &[Edit::Expire], &Via::Terminal.into(), now() + 1000).unwrap();
+    store.edit(&mut timed_out, &[Edit::Expire], &desk, now() + 1000).unwrap();
 
     let mut live =
         ask("e", json!({"wait": false, "questions": [storage(), backups(), colour()]}), None);
@@ -243,10 +244,7 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 6] {
         ]}),
         None,
     );
-    let file = store.secret_destination(&corrected.id, "key").unwrap().file;
-    let value = &"not-a-real-key".to_owned().into();
-    let given = GivenSecret { question: "key", question_version: 0, file: &file, value };
-    store.give_secret(&mut corrected, &given, &Via::Terminal.into(), now()).unwrap();
+    give_secret(&mut corrected, &desk);
     let comment = |first, last, text: &str| Edit::Comment {
         question: "patch".into(),
         lines: LineRange { first, last },
@@ -255,9 +253,24 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 6] {
     };
     let comments = [comment(4, 4, "Name the unit"), comment(5, 6, "Too long")];
     edit(&mut corrected, &comments);
-    edit(&mut corrected, &[choose("patch", 1), choose("colour", 0), Edit::Submit]);
+    let verdict =
+        Draft { selected: vec![1], ..corrected.interview.entries[0].response.draft.clone() };
+    edit(&mut corrected, &[answer("patch", verdict), choose("colour", 0), Edit::Submit]);
     let mut copy = store.start_correction(&corrected.id, now()).unwrap();
     edit(&mut copy, &[choose("colour", 2), note(Some("colour"), "I misread"), Edit::Submit]);
+
+    home.write("shop/.env.local", "PORT=8080\n");
+    let mut from_phone = ask_in(
+        &home.path("shop"),
+        "g",
+        json!({"questions": [
+            {"id": "key", "type": "secret", "question": "Map key", "name": "MAP_KEY", "into": ".env.local"},
+            colour(),
+        ]}),
+        None,
+    );
+    give_secret(&mut from_phone, &phone);
+    store.edit(&mut from_phone, &[choose("colour", 1), Edit::Submit], &phone, now()).unwrap();
     [
         ("submitted", submitted),
         ("pending", pending),
@@ -265,6 +278,7 @@ fn fill(store: &Store, home: &Home) -> [(&'static str, String); 6] {
         ("timed_out", timed_out),
         ("live", live),
         ("corrected", corrected),
+        ("from_phone", from_phone),
     ]
     .map(|(kind, record)| (kind, record.id.to_string()))
 }
