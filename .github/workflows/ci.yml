@@ -50,14 +50,18 @@ jobs:
     strategy:
       matrix:
         # One for each system in packaging/manifest.ts.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/toolchains
       - run: scripts/package
       - if: runner.os == 'Linux'
-        run: sudo apt-get install --yes tmux && scripts/check-installs
+        run: |
+          sudo apt-get install --yes tmux
+          # The chroot needs a user namespace.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          scripts/check-installs
       - if: runner.os == 'macOS'
         run: brew install tmux && scripts/check-installs archive npm
       - if: runner.os == 'Windows'
