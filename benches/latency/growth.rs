@@ -1,13 +1,11 @@
 //! How costs grow: each case at a tenth of its size, and in full.
 
-use std::io::Read;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::form_server::FormServer;
 use crate::measure::{self, Cost, SIZE, median};
-use crate::support::{Home, Pty, pause};
+use crate::support::{CTRL_A, Home, Pty, pause};
 use crate::wire::Wire;
 
 const TRIES: usize = 3;
@@ -59,10 +57,13 @@ fn log(bytes: usize) -> String {
     lines(bytes, |at| format!("12:00:{:02} INFO worker_{at} took `job` in {} ms", at % 60, at % 97))
 }
 
+/// The cells are long enough that there are not too many to be drawn as a table.
 fn table(columns: usize, bytes: usize) -> String {
     lines(bytes, |row| {
-        let cell =
-            |column| if row == 1 { "|-".to_owned() } else { format!("|{}", (row + column) % 100) };
+        let cell = |column| match row {
+            1 => "|-".to_owned(),
+            _ => format!("| the depth at berth {:04} in metres ", row + column),
+        };
         (0..columns).map(cell).collect::<String>() + "|"
     })
 }
@@ -95,13 +96,14 @@ fn mcp_servers(count: usize) -> Cost {
     }
 }
 
-/// Returns its id. A call holds at most 200 questions.
+/// Returns its id. The last question has no recommendation, so that a panel outlasts "accept all".
 fn live_interview(home: &Home, count: usize, is_chain: bool) -> String {
     let question = |number: usize| {
         let premise = number.checked_sub(1).filter(|_| is_chain).map(|it| format!("q{it}"));
         json!({
             "id": format!("q{number}"), "question": format!("Which database for part {number}?"),
-            "options": ["SQLite", "Postgres"], "recommended": "SQLite", "dependsOn": Vec::from_iter(premise),
+            "options": ["SQLite", "Postgres"], "dependsOn": Vec::from_iter(premise),
+            "recommended": (number + 1 < count).then_some("SQLite"),
         })
     };
     let batch = |first: usize| (first..first + 200).map(question).collect::<Value>();
@@ -118,19 +120,17 @@ fn mirrored(home: &Home, id: &str, answers: usize, pid: u32) {
     measure::settle(pid);
 }
 
-/// As the form sends it, with the rewriting of the mirrors.
+/// Both presses and the mirrors, on a screen so tall that the list needs no paging through.
 fn accept_all(count: usize, is_chain: bool) -> Cost {
     let home = Home::new();
     let id = live_interview(&home, count, is_chain);
-    let server = FormServer::start(&home);
-    let (pid, mut reply) = (server.process.id(), String::new());
+    let terminal = home.shell(&format!("exec \"$0\" inbox {id}"), (SIZE.0, count as u16 + SIZE.1));
+    let pid = terminal.armed("1. SQLite").pid();
     let before = measure::processor_time(pid);
-    let edits = json!([{"edit": "acceptRecommendations", "questionVersions": vec![0; count]}]);
-    let mut stream =
-        server.request(&format!("POST /api/interviews/{id}/edits"), &edits.to_string());
-    stream.read_to_string(&mut reply).unwrap();
-    assert!(reply.starts_with("HTTP/1.1 2"), "{reply}");
-    mirrored(&home, &id, count, pid);
+    terminal.send(CTRL_A).sees(&format!("Send {} recommendations?", count - 1));
+    pause(260);
+    terminal.send(CTRL_A);
+    mirrored(&home, &id, count - 1, pid);
     let after = Cost::of(pid);
     Cost { time: after.time - before, ..after }
 }

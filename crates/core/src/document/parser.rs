@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
         let (Event::Start(_), range) = self.events.next()? else { return None };
         let mut cells = Vec::new();
         while let Some((Event::Start(Tag::TableCell), _)) = self.events.next() {
-            // A table can have half a million cells, and most hold one piece of text.
+            // A table can have tens of thousands of cells, and most hold one piece of text.
             let mut cell = self.inlines_to_block_end();
             cell.shrink_to_fit();
             cells.push(cell);
