@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::measure::{self, Cost, SIZE, median};
-use crate::support::{CTRL_A, Home, Pty, pause};
+use crate::support::{CTRL_A, Home, Pty, eventually, pause};
 use crate::wire::Wire;
 
 const TRIES: usize = 3;
@@ -116,7 +116,10 @@ fn live_interview(home: &Home, count: usize, is_chain: bool) -> String {
 
 /// Waits until a process has written the mirrors with this many answers.
 fn mirrored(home: &Home, id: &str, answers: usize, pid: u32) {
-    home.finds(&format!("~/querent/mirrors/{id}.html"), &format!(" {answers} of "));
+    let (path, tally) =
+        (home.path(&format!("~/querent/mirrors/{id}.html")), format!(" {answers} of "));
+    let has_tally = || std::fs::read_to_string(&path).unwrap().contains(&tally).then_some(());
+    eventually(|| format!("a mirror with {answers} answers"), has_tally);
     measure::settle(pid);
 }
 
@@ -124,7 +127,8 @@ fn mirrored(home: &Home, id: &str, answers: usize, pid: u32) {
 fn accept_all(count: usize, is_chain: bool) -> Cost {
     let home = Home::new();
     let id = live_interview(&home, count, is_chain);
-    let terminal = home.shell(&format!("exec \"$0\" inbox {id}"), (SIZE.0, count as u16 + SIZE.1));
+    let terminal =
+        home.shell(&format!("exec \"$0\" inbox {id}"), (SIZE.0, 2 * count as u16 + SIZE.1));
     let pid = terminal.armed("1. SQLite").pid();
     let before = measure::processor_time(pid);
     terminal.send(CTRL_A).sees(&format!("Send {} recommendations?", count - 1));

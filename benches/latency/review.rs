@@ -64,9 +64,9 @@ fn file(number: usize) -> String {
     )
 }
 
-/// Each is timed until the cursor's place in the document changes.
+/// Each is timed until the screen changes below its top line, which has a clock.
 fn presses(terminal: &Pty, key: &str) -> Vec<f64> {
-    let place = |screen: &str| screen.lines().find(|it| it.contains("/10000")).map(String::from);
+    let place = |screen: &str| screen.lines().skip(1).collect::<String>();
     let press = |_| {
         pause(KEY_GAP);
         let (before, started) = (place(&terminal.screen()), Instant::now());

@@ -7,12 +7,14 @@ use querent_answering::{Answering, Asker, AskerId, AskerKind};
 use querent_core::{Draft, Edit, Interview, Policy, Via};
 use querent_store::Store;
 use querent_system::now;
+use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::measure::{self, RUNS, SIZE, median, percentile, print};
 use crate::support::{Home, colour, eventually};
 
 const PAST: usize = 100_000;
+const ANSWERED: usize = 1000;
 const WAITING: usize = 200;
 
 pub fn run() {
@@ -20,10 +22,11 @@ pub fn run() {
     let filling = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
     let home = Home::new();
     fill(&Store::open(filling.path()).unwrap(), &home);
-    for file in ["querent.db", "querent.db-wal"] {
-        home.write(&format!("~/querent/{file}"), std::fs::read(filling.path().join(file)).unwrap());
-    }
-    drop(filling);
+    let db = Connection::open(filling.path().join("querent.db")).unwrap();
+    multiply(&db);
+    let file = home.write("~/querent/querent.db", "");
+    db.execute("VACUUM INTO ?", [file.to_str().unwrap()]).unwrap();
+    drop((db, filling));
     let ask = |number: usize| {
         let request = json!({"question": format!("Ship part {number}?"), "options": ["Yes", "No"]});
         let file = home.write(&format!("{number}.json"), request.to_string());
@@ -95,7 +98,7 @@ fn panel(home: &Home, questions: usize, options: usize) {
 /// Answered interviews, half of them in the home's project.
 fn fill(store: &Store, home: &Home) {
     let project = home.path("").canonicalize().unwrap().to_string_lossy().into_owned();
-    for number in 0..PAST {
+    for number in 0..ANSWERED {
         let database = json!({"id": "db", "question": format!("Which database for part {number}?"), "options": ["SQLite", "Postgres"]});
         let call = querent_core::read(json!([database, colour()]).to_string().as_bytes()).unwrap();
         let folder =
@@ -117,5 +120,27 @@ fn fill(store: &Store, home: &Home) {
                 now(),
             )
             .unwrap();
+    }
+}
+
+/// Copies the interviews that were answered, since answering all of them would take minutes.
+fn multiply(db: &Connection) {
+    for table in ["interviews", "entries", "events", "readers", "decisions"] {
+        let key = if table == "interviews" { "number" } else { "interview" };
+        let value = |column: String| match column.as_str() {
+            _ if column == key => format!("{key} + copy * {ANSWERED}"),
+            "number" => "NULL".to_owned(),
+            "id" | "conversation" | "fingerprint" => format!("{column} || '-' || copy"),
+            _ => column,
+        };
+        let mut columns = db.prepare("SELECT name FROM pragma_table_info(?)").unwrap();
+        let columns = columns.query_map([table], |row| row.get(0)).unwrap();
+        let values = Vec::from_iter(columns.map(|column| value(column.unwrap()))).join(", ");
+        let copies = PAST / ANSWERED - 1;
+        db.execute_batch(&format!(
+            "WITH RECURSIVE counter (copy) AS (SELECT 1 UNION SELECT copy + 1 FROM counter LIMIT {copies})
+             INSERT INTO {table} SELECT {values} FROM counter CROSS JOIN {table}"
+        ))
+        .unwrap();
     }
 }

@@ -96,7 +96,7 @@ pub trait Answering: Send {
 
     /// Whether the person has a surface open where they would see this interview.
     fn is_attended(&self, id: &InterviewId) -> bool {
-        self.is_present(Role::Inbox) || self.is_present(Role::Viewer(id))
+        Role::attending(id).into_iter().any(|role| self.is_present(role))
     }
 }
 
@@ -121,6 +121,13 @@ pub enum Role<'a> {
     ModelHost(&'a InterviewId),
     /// Waits for the reply to one of them.
     ModelClient(&'a InterviewId),
+}
+
+impl<'a> Role<'a> {
+    /// Those in which a person would see this interview.
+    pub fn attending(id: &'a InterviewId) -> [Self; 2] {
+        [Self::Inbox, Self::Viewer(id)]
+    }
 }
 
 /// Ends the watch when it is dropped.

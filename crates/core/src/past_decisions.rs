@@ -54,19 +54,20 @@ impl Interview {
         self.decisions_among(|_| true)
     }
 
-    /// The [`Interview::decisions`] that `other` may not have. One answer leaves thousands as they are.
-    pub fn decisions_unlike(&self, other: &Self) -> Vec<(usize, AnswerReport)> {
-        if !self.is_live() || !other.is_live() {
-            return self.decisions();
+    /// The [`Interview::decisions`] of this and of `after`, less those that plainly have not changed.
+    /// One answer leaves thousands as they are.
+    pub fn decisions_to_compare(&self, after: &Self) -> [Vec<(usize, AnswerReport)>; 2] {
+        if !self.is_live() || !after.is_live() {
+            return [self.decisions(), after.decisions()];
         }
-        let (statuses, others) = (self.statuses(), other.statuses());
-        self.decisions_among(|at| {
-            other.entries.get(at).is_none_or(|Entry { question, response }| {
-                !Arc::ptr_eq(question, &self.entries[at].question)
-                    || *response != self.entries[at].response
-                    || others[at] != statuses[at]
-            })
-        })
+        let (old, new) = (self.statuses(), after.statuses());
+        let is_same = |(at, (before, after)): (usize, (&Entry, &Entry))| {
+            old[at] == new[at]
+                && Arc::ptr_eq(&before.question, &after.question)
+                && before.response == after.response
+        };
+        let same = Vec::from_iter(self.entries.iter().zip(&after.entries).enumerate().map(is_same));
+        [self, after].map(|it| it.decisions_among(|at| same.get(at) != Some(&true)))
     }
 
     /// `is_wanted` lets a live interview pass over positions.

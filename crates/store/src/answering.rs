@@ -76,6 +76,10 @@ impl Answering for Store {
         self.presence.is_present(role)
     }
 
+    fn is_attended(&self, id: &InterviewId) -> bool {
+        self.presence.is_any_present(&Role::attending(id))
+    }
+
     fn read(&self, id: &InterviewId) -> Result<Record> {
         Ok(self.get(id)?)
     }

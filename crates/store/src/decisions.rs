@@ -186,8 +186,8 @@ pub fn index(
     now: Millis,
 ) -> Result<()> {
     whole_notes::index(db, number, &record.interview.sent_notes(), after)?;
-    let mut gone: HashMap<_, _> = record.interview.decisions_unlike(after).into_iter().collect();
-    let mut made = after.decisions_unlike(&record.interview);
+    let [earlier, mut made] = record.interview.decisions_to_compare(after);
+    let mut gone: HashMap<_, _> = earlier.into_iter().collect();
     made.retain(|(position, answer)| {
         let is_same = gone.get(position) == Some(answer);
         !(is_same && gone.remove(position).is_some())

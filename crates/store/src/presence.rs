@@ -72,7 +72,12 @@ impl PresenceDir {
     }
 
     pub fn is_present(&self, role: Role<'_>) -> bool {
-        !self.starting_with(&[prefix(role)]).is_empty()
+        self.is_any_present(&[role])
+    }
+
+    /// In one look, since the folder grows with the number of agents.
+    pub fn is_any_present(&self, roles: &[Role<'_>]) -> bool {
+        !self.starting_with(&Vec::from_iter(roles.iter().copied().map(prefix))).is_empty()
     }
 
     /// The ids of all the interviews that a living asker waits for, in one look.
