@@ -35,8 +35,9 @@ pub struct DiffFile {
 pub fn is_diff(source: &str) -> bool {
     let lines = source.lines().skip_while(|line| line.trim().is_empty());
     // A commit's message may have headings and fences of its own.
-    if lines.clone().next().is_some_and(is_commit) {
-        return source.lines().any(|line| line.starts_with("diff --"));
+    let is_commits = lines.clone().next().is_some_and(is_commit);
+    if is_commits && source.lines().any(|line| line.starts_with("diff --")) {
+        return true;
     }
     let mut unfenced =
         lines.take_while(|line| !line.trim_start().starts_with(['`', '~'])).peekable();
