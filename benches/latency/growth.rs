@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::measure::{self, Cost, SIZE, median};
-use crate::support::{CTRL_A, Home, Pty, eventually, pause};
+use crate::support::{CTRL_A, DOWN, Home, Pty, eventually, pause};
 use crate::wire::Wire;
 
 const TRIES: usize = 3;
@@ -146,7 +146,7 @@ const ANSWER_MEASURES: [&str; 4] = [
     "processor time, `querent answer`",
 ];
 
-/// The processor times include the mirrors, which are rewritten less often in a quick run.
+/// The panel's processor times include an arrow, and the mirrors, which are rewritten less often in a quick run.
 fn answers(count: usize) -> [f64; 4] {
     let home = Home::new();
     let id = live_interview(&home, count, false);
@@ -171,7 +171,8 @@ fn answers(count: usize) -> [f64; 4] {
 }
 
 fn answer(terminal: &Pty, number: usize) -> f64 {
-    // A quicker second Enter would count as a repeat.
+    // An Enter straight after an Enter would wait, in case it is a held key.
+    terminal.write(DOWN).unwrap();
     pause(260);
     let (next, started) = (format!("Which database for part {number}?"), Instant::now());
     terminal.write("\r").unwrap();
