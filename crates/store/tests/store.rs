@@ -4,11 +4,9 @@ mod support;
 
 use std::io::Cursor;
 use std::sync::Arc;
-use std::sync::mpsc::channel;
-use std::time::Duration;
 
 use image::{ImageFormat, Rgb, RgbImage};
-use querent_answering::{Answering, Asker, Error, RecentFilter, Record, Role};
+use querent_answering::{Answering, Asker, Error, RecentFilter, Record};
 use querent_core::{Edit, RuleError, State, Via};
 use querent_store::{Presence, Start, Store};
 use serde_json::json;
@@ -86,6 +84,11 @@ fn a_logged_event_cannot_be_changed() {
 #[cfg(unix)]
 #[test]
 fn a_writer_wakes_its_readers() {
+    use std::sync::mpsc::channel;
+    use std::time::Duration;
+
+    use querent_answering::Role;
+
     let (folder, store) = fresh();
     let (mut record, _) = ask(&store, &asker("a", "/p"));
     let (ring, rung) = channel();
