@@ -1,8 +1,6 @@
 //! Whose answer it is, where only one transport can show it. `scenarios` has the rest.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
@@ -97,6 +95,9 @@ fn answers_can_be_collected_after_the_project_folder_is_deleted() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_plan_is_saved_in_a_folder_whose_name_is_not_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let home = Home::new();
     let folder = OsStr::from_bytes(b"caf\xe9");
     let ask = |request| run_as(&home, "a", folder, &["ask", &file_of(&home, request)]);
