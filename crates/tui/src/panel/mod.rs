@@ -262,6 +262,8 @@ impl Panel {
             (_, Layer::None) => return self.handle_page_input(input, repeated, handle, now),
             (_, Layer::Typing(..)) => return self.handle_field_input(input, repeated, handle),
             (_, Layer::Assist(page)) => return self.handle_assist_input(*page, input, handle),
+            // The digit would go to a row that this list hides, and Enter would then send that.
+            (_, Layer::AcceptAll(_)) if input.text().is_some_and(|it| is_digit(&it)) => {}
             // Text typed over a list was meant as an answer, such as one that begins with "?".
             _ if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
@@ -421,4 +423,8 @@ impl Panel {
     pub(crate) fn entry<'a>(&self, interview: &'a Interview) -> Option<&'a Entry> {
         interview.entries.get(self.position()?)
     }
+}
+
+fn is_digit(typed: &str) -> bool {
+    typed.parse::<char>().is_ok_and(|c| querent_core::text::half_width(c).is_ascii_digit())
 }

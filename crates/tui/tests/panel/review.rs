@@ -183,6 +183,15 @@ fn enter_is_not_said_to_confirm_a_skip_where_it_would_approve() {
 }
 
 #[test]
+fn a_digit_over_the_list_of_recommendations_reaches_no_verdict() {
+    let plan = json!({"type": "review", "question": "Go ahead?", "context": "x"});
+    let other = json!({"question": "Which?", "options": ["a (recommended)", "b"]});
+    let mut person = ask(json!({"wait": false, "questions": [plan, other]}));
+    person.send("\t").send(CTRL_A).send("1").sees("again to send").send("\r");
+    assert!(person.handle.0.entries[0].response.decision.is_none());
+}
+
+#[test]
 fn the_place_is_kept() {
     let mut person = review(&diff(2, 150));
     let place = person.send(PAGE_DOWN).send(PAGE_DOWN).send(DOWN).screen();
