@@ -80,6 +80,24 @@ fn agents_on_three_stores_are_answered_from_one_inbox_that_a_dead_machine_does_n
 }
 
 #[test]
+fn opening_an_interview_does_not_interrupt_the_inboxes_presence_on_its_machine() {
+    let home = Home::new();
+    let far = Remote::of(&home, "box");
+    let inbox = inbox(&home);
+    far.awaits_inbox();
+    let announced = || {
+        let files = fs::read_dir(far.home.path("~/querent/presence")).unwrap();
+        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        Vec::from_iter(names.filter(|name| name.starts_with("inbox-") && name.ends_with(".lock")))
+    };
+    let before = announced();
+    let id = far.home.leave_pending(&colour());
+    inbox.armed("2. Green");
+    far.home.awaits_role(Role::Viewer(&id.into()), true);
+    assert_eq!((before.len(), &before), (1, &announced()));
+}
+
+#[test]
 fn the_commands_take_another_machines_ids_and_count_as_nobody_there() {
     let home = Home::new();
     let far = Remote::of(&home, "box");

@@ -1,5 +1,6 @@
 //! `querent link`: serving this machine's store to one inbox on another.
 
+mod announcements;
 mod fence;
 mod output;
 mod publisher;
@@ -13,16 +14,17 @@ use std::sync::mpsc::channel;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use querent_answering::{Answering, Error, Result, Role, SAFETY_POLL, Subscription};
+use querent_answering::{Answering, Error, Result, Role, SAFETY_POLL};
 use querent_system::events::Waker;
 use querent_system::now;
 
+use self::announcements::Announcements;
 use self::fence::Fence;
 use self::output::Output;
 use self::publisher::Publisher;
 use self::requests::Requests;
 use crate::frames::{self, FrameReader};
-use crate::wire::{HEARTBEAT, SILENCE, ToFar, ToNear, Watch, is_valid_id};
+use crate::wire::{HEARTBEAT, SILENCE, ToFar, ToNear};
 
 /// Every saved draft asks for a look at the store, so each look is followed by a rest of this many
 /// times its length.
@@ -82,7 +84,8 @@ fn run(
         }
     });
     let _changes = api.watch(Role::Observer, wake);
-    let mut presence = announce(api, &watch);
+    let mut announcements = Announcements::default();
+    announcements.update(api, &watch);
     let mut publisher = Publisher::new(api, output.clone(), watch.followed);
     let mut requests = Requests::new(api, output.clone());
     let [mut beat_at, mut poll_at, mut rested_at] = [Instant::now(); 3];
@@ -103,7 +106,7 @@ fn run(
         let timeout = beat_at.min(look_at).saturating_duration_since(Instant::now());
         let message = match events.recv_timeout(timeout) {
             Ok(Event::Message(message)) => *message,
-            Ok(Event::InputEnded) if presence.is_empty() => break,
+            Ok(Event::InputEnded) if announcements.is_empty() => break,
             // Askers must not give up on the person while a link that has dropped reconnects.
             Ok(Event::InputEnded) => {
                 thread::sleep(SILENCE.saturating_sub(heard.elapsed()));
@@ -113,7 +116,7 @@ fn run(
         };
         match message {
             ToFar::Watch(watch) => {
-                presence = announce(api, &watch);
+                announcements.update(api, &watch);
                 publisher.follow(watch.followed);
                 is_stale.store(true, Ordering::SeqCst);
             }
@@ -128,12 +131,4 @@ fn run(
     }
     tracing::info!(is_silent = heard.elapsed() >= SILENCE, "link ended");
     Ok(())
-}
-
-/// Makes the near side's surfaces count here, for as long as the result is kept.
-fn announce(api: &dyn Answering, watch: &Watch) -> Vec<Subscription> {
-    let viewers = watch.viewed.iter().filter(|id| is_valid_id(id)).map(Role::Viewer);
-    let roles = viewers.chain(watch.has_inbox.then_some(Role::Inbox));
-    let roles = roles.chain(watch.has_device.then_some(Role::Device));
-    roles.map(|role| api.watch(role, Arc::new(|| {}))).collect()
 }
