@@ -37,7 +37,9 @@ fn a_call_past_any_limit_is_refused_by_name() {
         (format!(r#"{{"question": "Q", "options": [{labelled}]}}"#), "500"),
         (format!(r#"{{"question": "Q", "timeout": [{chains}]}}"#), "expected a number"),
         (format!("questions: {zeros}"), "200"),
-        (format!("questions:\n- [{}]", "&a !t 0,".repeat(99_000)), "200"),
+        (format!("questions:\n- [{}]", "&a !!str 0,".repeat(99_000)), "200"),
+        (format!("questions:\n- [{}]", "&a !!str 0,".repeat(24_900)), "& would cut"),
+        (format!("questions:\n- [{}]", "a: b,".repeat(49_900)), "200"),
         (format!("questions:\n{}", "- 0\n".repeat(500_000)), "200"),
         (nested, "32"),
     ] {

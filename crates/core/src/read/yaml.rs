@@ -14,7 +14,7 @@ use crate::limits;
 const MOST_SIGNS: usize = 100_000;
 
 pub fn parse(text: &str, count: &mut ValueCount) -> Result<Value> {
-    if text.matches([',', ':', '?', '[', '{']).count() > MOST_SIGNS {
+    if text.matches([',', ':', '?', '[', '{', '&', '!']).count() > MOST_SIGNS {
         return Err(SyntaxError::TooManyValues);
     }
     let mut reader = Reader {
