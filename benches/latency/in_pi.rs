@@ -140,10 +140,10 @@ impl Contender {
     fn install(&self) -> Pi {
         let home = Home::new();
         let caches = home.write("~/tmp/.keep", "").with_file_name("");
-        let pi = Pi::within(home.with("TMPDIR", caches).with("JITI_FS_CACHE", "true"));
+        let pi = Pi::without_querent(home.with("TMPDIR", caches).with("JITI_FS_CACHE", "true"));
         pi.home.run(&["list"]);
-        if !matches!(self.tool, Some((_, None))) {
-            pi.home.run(&["uninstall", "pi"]);
+        if matches!(self.tool, Some((_, None))) {
+            pi.home.run(&["install", "pi"]);
         }
         pi
     }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { PLAN } from "./documents.ts";
@@ -7,13 +8,12 @@ import { scriptedModel } from "./model.ts";
 import { COLOUR, DATABASE, eventually, home } from "./support.ts";
 
 const PI = resolve("node_modules/.bin/pi");
-const SCRATCH = resolve(process.env.CARGO_TARGET_DIR ?? "target", "tmp");
 
 /** pi takes a second to transpile an extension, and caches the result by the file's real path. */
 function shareExtension(here) {
   const installed = here.path("~/.pi/agent/extensions/querent/querent.mjs");
-  const shared = `${SCRATCH}/querent-browser.mjs`;
-  mkdirSync(SCRATCH, { recursive: true });
+  // Inside the checkout it would import a second copy of pi's packages, as no user's does.
+  const shared = resolve(tmpdir(), `querent-browser-${process.getuid()}.mjs`);
   writeFileSync(shared, readFileSync(installed));
   rmSync(installed);
   symlinkSync(shared, installed);

@@ -1,7 +1,6 @@
 //! Real pi, with Querent installed and the scripted model configured.
 
 use std::io::Write;
-use std::path::Path;
 use std::process::Command;
 
 use nix::sys::signal::SIGKILL;
@@ -71,9 +70,10 @@ impl Pi {
 fn share_extension(home: &Home) {
     let installed = home.path("~/.pi/agent/extensions/querent/querent.mjs");
     let text = std::fs::read(&installed).unwrap();
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    // Inside the checkout it would import a second copy of pi's packages, as no user's does.
+    let folder = std::env::temp_dir();
     let shared = folder.join(format!("querent-{}.mjs", &querent_system::ids::digest(&text)[..16]));
-    let mut copy = tempfile::NamedTempFile::new_in(folder).unwrap();
+    let mut copy = tempfile::NamedTempFile::new_in(&folder).unwrap();
     copy.write_all(&text).unwrap();
     copy.persist(&shared).unwrap();
     std::fs::remove_file(&installed).unwrap();

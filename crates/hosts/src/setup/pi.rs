@@ -13,7 +13,7 @@ use super::part::{Part, PartContent};
 use crate::pi;
 
 const PACKAGE: &str = "querent-pi";
-/// pi loads `.mjs` without transpiling, but finds it only through a manifest.
+/// pi finds a file of this name only through a manifest.
 const ENTRY: &str = "querent.mjs";
 
 pub fn parts(InstallTarget { folder, launch, settings }: &InstallTarget<'_>) -> Result<Vec<Part>> {
