@@ -41,7 +41,7 @@ interface PendingCall {
 
 export type GetConversation = (ctx: ExtensionContext) => Conversation;
 
-/** Connects one pi session to a bridge, which runs only while there is work for it. */
+/** Connects one pi session to a bridge, which runs while it has work or the run that asked goes on. */
 export class Conversation {
   isClosed = false;
   readonly deliveries: Deliveries;
@@ -58,6 +58,9 @@ export class Conversation {
   private watcher: FSWatcher | undefined;
   /** Whether late answers were announced since this bridge started. */
   private hasLateAnswers = false;
+  /** A run that has asked often asks again, and starting a process takes longer than drawing. */
+  private hasRunAsked = false;
+  private isBridgeIdle = false;
   private crashTimes: number[] = [];
   private callCount = 0;
   /** Whether a chat message is waiting for this turn's calls to return. */
@@ -101,6 +104,7 @@ export class Conversation {
     onUpdate: PendingCall["onUpdate"],
   ): Promise<CallResult> {
     const number = ++this.callCount;
+    this.hasRunAsked ||= tool !== null;
     const interrupted = this.hasQueuedChat && tool !== null;
     const call = { number, tool, arguments: args, interrupted, ...(tool ? this.origin() : {}) };
     const abort = (): void => {
@@ -153,6 +157,12 @@ export class Conversation {
     this.hasQueuedChat = false;
   }
 
+  onRunEnd(): void {
+    this.hasRunAsked = false;
+    this.deliveries.onRunEnd();
+    this.stopIdleBridge();
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     this.watcher?.close();
@@ -173,6 +183,7 @@ export class Conversation {
 
   private startBridge(unstarted: ToolCall[] = []): void {
     this.hasLateAnswers = false;
+    this.isBridgeIdle = false;
     try {
       this.bridge = new Bridge({
         onMessage: (message) => this.onMessage(message),
@@ -204,6 +215,7 @@ export class Conversation {
   }
 
   private onMessage(message: FromBridge): void {
+    this.isBridgeIdle = message.type === "idle";
     switch (message.type) {
       case "asking":
         this.pendingCalls.get(message.call)?.onUpdate(message.details);
@@ -253,15 +265,16 @@ export class Conversation {
         this.modelRelay.cancel(message.request);
         break;
       case "idle":
-        this.onIdle();
+        this.stopIdleBridge();
         break;
       default:
         this.surface.show(message);
     }
   }
 
-  /** The bridge may have said that it is idle before it read our latest message. */
-  private onIdle(): void {
+  private stopIdleBridge(): void {
+    if (!this.bridge || !this.isBridgeIdle || this.hasRunAsked) return;
+    // It may have said that it is idle before it read our latest message.
     if (this.pendingCalls.size > 0 || this.resolveGrill || this.resolveReopen) return;
     void this.stopBridge();
     if (this.hasLateAnswers) this.startBridge();

@@ -59,7 +59,7 @@ export default function querent(pi: ExtensionAPI): void {
     const ack = querentDetails(message, tools)?.ack;
     if (ack) conversation?.deliveries.acknowledge(ack);
   });
-  onRunEnd(pi, () => conversation?.deliveries.onRunEnd());
+  onRunEnd(pi, () => conversation?.onRunEnd());
 }
 
 /** The details of a tool result or a custom message, if it is one of Querent's. */

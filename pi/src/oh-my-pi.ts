@@ -32,8 +32,8 @@ export function renderFakeCursor(text: string): string {
 }
 
 /**
- * Draws at once where the host can. pi has just drawn for the key that this frame answers, so it
- * would hold a `requestRender` for 16 ms, and typing would lag.
+ * Draws at once where the host can. pi holds a `requestRender` until 16 ms after its last frame, so
+ * typing would lag.
  */
 export function renderNow(screen: tui.TUI): void {
   if (typeof screen.renderNow === "function") screen.renderNow();

@@ -141,6 +141,9 @@ export class PanelSurface implements Surface {
       this.giveKeyToChat();
     } else if (isForPanel) {
       this.lastBridgeKey = data;
+      // If pi passed the key on, it would draw the old frame again while the new one waits.
+      this.panel?.handleInput(data);
+      return { consume: true };
     } else if (this.isForBridge(data)) {
       this.reportChat();
       this.send({ type: "input", data });

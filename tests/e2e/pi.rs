@@ -48,6 +48,26 @@ fn the_person_answers_under_the_conversation_in_both_screen_modes() {
 }
 
 #[test]
+fn one_bridge_serves_a_run_and_follows_its_branch() {
+    let pi = Pi::new();
+    pi.home.write(".git/HEAD", "ref: refs/heads/main\n");
+    let terminal = pi.asking(&[&colour()]);
+    let first = terminal.armed("❯ 2. Green").bridge();
+    terminal.send("\r");
+    let turn = pi.model.turn();
+    terminal.sees("✓ Green");
+    pi.home.write(".git/HEAD", "ref: refs/heads/paint\n");
+    turn.ask(&[&json!({"questions": ["Why?"]})]);
+    assert_eq!(terminal.armed("Type your answer").bridges(), [first]);
+    let store = querent_store::Store::open(&pi.home.path("~/querent")).unwrap();
+    let asker = store.get(&pi.home.pending_id().into()).unwrap().asker;
+    assert_eq!(asker.branch.as_deref(), Some("paint"));
+    terminal.send("calm\r");
+    pi.model.turn().finish();
+    terminal.has_no_bridge();
+}
+
+#[test]
 fn the_tool_adds_little_to_a_request_and_four_recommendations_take_two_keys() {
     let pi = Pi::new();
     let bare = pi.start(&["--no-extensions", "go"], (100, 30));
@@ -400,6 +420,8 @@ fn the_link_to_the_form_is_shown_to_the_person_and_never_to_the_model() {
     terminal.armed("Which colour?").send("\x0f").sees("/#token=").sees("ssh -L");
     let token = terminal.screen().split_once("/#token=").unwrap().1[..16].to_owned();
     pi.home.run(&["answer", &pi.home.pending_id(), "colour=Red"]);
-    assert!(!pi.model.turn().request.to_string().contains(&token));
+    let turn = pi.model.turn();
+    assert!(!turn.request.to_string().contains(&token));
+    turn.finish();
     terminal.sees("Submitted by a script").has_no_bridge();
 }

@@ -135,7 +135,12 @@ impl Bridge {
         let Self { queue, presenter, .. } = self;
         match message {
             ToBridge::Hello { .. } => {}
-            ToBridge::Ask { call } => self.ask(&call),
+            ToBridge::Ask { call } => {
+                // Since the last call the branch may have changed, or the store been replaced.
+                queue.asker = Asker::at(queue.asker.id.clone(), &queue.asker.folder);
+                queue.watch_late_answers();
+                self.ask(&call);
+            }
             ToBridge::Abort { call } => queue.abort(call),
             ToBridge::Delivered { ack } => queue.acknowledge(&ack),
             ToBridge::Grill { idea, restarts } => {
