@@ -274,8 +274,6 @@ impl Engine {
         let place = self.choose_place(position, tool_prefers_form, &settings);
         let held = &mut self.held[position];
         let (id, web) = (held.session.id().clone(), &settings.web);
-        let is_attended = held.session.api().is_attended(&id);
-        tracing::info!(%id, ?place, is_attended, "place chosen");
         held.reach.place = place;
         match place {
             _ if !held.session.interview().wants_person() => {}
@@ -301,7 +299,9 @@ impl Engine {
             has_dialog: reach.ways.has_dialog,
             ..self.situation(settings, tool_prefers_form, has_store, has_inbox)
         };
-        choose_place(self.host, situation)
+        let place = choose_place(self.host, situation);
+        tracing::info!(id = %session.id(), ?place, is_attended = has_inbox, "place chosen");
+        place
     }
 
     fn can_do_without_store(&self, settings: &Settings) -> bool {

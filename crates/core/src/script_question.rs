@@ -34,7 +34,8 @@ pub fn choose(text: &str, options: &[&[u8]], is_multi: bool) -> Result<Call, Scr
         return Err(ScriptQuestionError::TooManyOptions);
     }
     call(text, if is_multi { Kind::Multi } else { Kind::Single }, |question| {
-        question.options = labels(options).iter().map(|label| Choice::new(label, label)).collect();
+        let choice = |label: String| Choice { value: label.clone(), label, ..Choice::default() };
+        question.options = labels(options).into_iter().map(choice).collect();
     })
 }
 
@@ -69,6 +70,12 @@ fn labels(options: &[&[u8]]) -> Vec<String> {
         Err(_) => option.escape_ascii().to_string(),
     };
     let plain: Vec<String> = options.iter().map(as_text).collect();
+    let shows_as_given = |(label, option): (&String, &&[u8])| {
+        !label.is_empty() && label.trim().as_bytes() == *option
+    };
+    if plain.iter().zip(options).all(shows_as_given) {
+        return plain;
+    }
     // What each look stands for, or `None` if it stands for more than one thing.
     let mut meanings: HashMap<&str, Option<&[u8]>> = HashMap::with_capacity(options.len());
     for (label, option) in plain.iter().zip(options) {

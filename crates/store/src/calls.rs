@@ -6,7 +6,7 @@ use querent_core::{Edit, EventDetails, Interview, Via};
 use querent_system::events::Waker;
 use rusqlite::{Connection, named_params};
 
-use crate::database::Durability;
+use crate::database::{self, Durability};
 use crate::error::Result;
 use crate::presence::Presence;
 use crate::readers::IS_UNCOLLECTED;
@@ -67,7 +67,7 @@ impl Store {
     ) -> Result<(Record, Presence, Start)> {
         let (mut presence, mut start, mut closed) = (Presence::default(), Start::New, None);
         let now = interview.active_at;
-        let record = self.change(Durability::Crash, |db| -> Result<Record> {
+        let write = |db: &Connection| -> Result<Record> {
             let mut earlier = match interview.is_from_script() {
                 true => script_questions::delete_old(db, now).map(|()| Vec::new())?,
                 false => self.earlier_calls(db, asker, fingerprint)?,
@@ -107,22 +107,13 @@ impl Store {
             // Announced under the write lock, so that no equal call can find it abandoned.
             presence = self.presence.announce(Role::Asker(&record.id), wake);
             Ok(record)
-        })?;
+        };
+        let record =
+            database::without_checkpoint(self.db()?, || self.change(Durability::Crash, write))?;
         if let Some(id) = closed {
             self.presence.wake_watchers(&id);
         }
         Ok((record, presence, start))
-    }
-
-    /// Takes a numbered name in this group that no living process has, the lowest first.
-    pub fn take_slot(&self, group: &str) -> Result<(String, Presence)> {
-        // Under the write lock, so that two processes cannot take the same one.
-        self.write(|_| Ok(self.presence.take_slot(group)))
-    }
-
-    /// Whether a living process has this name from [`Store::take_slot`].
-    pub fn is_slot_taken(&self, name: &str) -> bool {
-        self.presence.is_slot_taken(name)
     }
 
     /// Starts an interview that no call will join.
@@ -143,8 +134,7 @@ impl Store {
         interview: Interview,
     ) -> Result<Record> {
         let insert = |db: &Connection| rows::insert_as(db, id, asker, fingerprint, interview);
-        let record = self.change(Durability::PowerCut, insert)?;
-        Ok(record)
+        self.change(Durability::PowerCut, insert)
     }
 
     /// The latest interview with this fingerprint in the asker's folder.

@@ -72,7 +72,7 @@ impl Store {
         let asker = rows::load_asker(self.db()?, id)?.id;
         let is_gone = asker.kind == AskerKind::Script
             || asker.is_demo()
-            || asker.kind == AskerKind::Mcp && self.presence.is_slot_left(&asker.conversation);
+            || asker.kind == AskerKind::Mcp && self.is_slot_left(&asker.conversation);
         // Only pi is sent a result that it did not call for.
         let is_due = self.unread_corrections(&asker)?.iter().any(|it| it.record.id == *id)
             || asker.kind == AskerKind::Extension

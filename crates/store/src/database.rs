@@ -14,6 +14,8 @@ use crate::file_system::FileSystem;
 /// The newest format that this version knows.
 pub const FORMAT: u32 = 2;
 pub const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+/// Each start reads the whole log, so it is kept short.
+const CHECKPOINT_PAGES: u32 = 128;
 
 /// Tells a file from another that has taken its name.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,12 +56,11 @@ pub fn open(path: &Path) -> Result<Connection> {
     }
     let db = Connection::open(path)?;
     db.busy_timeout(LOCK_TIMEOUT)?;
-    // PlanConfirmation would checkpoint: a write to a store that may be too new, and a wait on every exit.
+    // Closing would checkpoint: a write to a store that may be too new, and a wait on every exit.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     check_format(&db)?;
     set_journal(&db, journal)?;
-    // Each start reads the whole log, so it is kept short.
-    db.pragma_update(None, "wal_autocheckpoint", 128)?;
+    db.pragma_update(None, "wal_autocheckpoint", CHECKPOINT_PAGES)?;
     db.pragma_update(None, "foreign_keys", true)?;
     Ok(db)
 }
@@ -80,6 +81,15 @@ pub fn write<T, E: From<Error>>(
     let result = change(&transaction)?;
     transaction.commit().map_err(Error::from)?;
     Ok(result)
+}
+
+/// A checkpoint waits for the disk twice. This leaves it to the next write, for one that a first
+/// frame waits for.
+pub fn without_checkpoint<T>(db: &Connection, write: impl FnOnce() -> Result<T>) -> Result<T> {
+    db.pragma_update(None, "wal_autocheckpoint", 0)?;
+    let written = write();
+    db.pragma_update(None, "wal_autocheckpoint", CHECKPOINT_PAGES)?;
+    written
 }
 
 fn begin(db: &Connection, durability: Durability) -> Result<Transaction<'_>> {

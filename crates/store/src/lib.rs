@@ -24,6 +24,7 @@ mod reviews;
 mod rows;
 mod script_questions;
 mod secrets;
+mod slots;
 mod store;
 mod waiting;
 mod whole_notes;

@@ -9,8 +9,6 @@ use std::time::{Duration, Instant};
 
 use querent_answering::Record;
 
-use crate::store::Store;
-
 /// After a round, the thread rests this many times as long, so that a run of answers to a large
 /// interview does not keep a core busy.
 const REST_FACTOR: u32 = 20;
@@ -20,11 +18,10 @@ const LONGEST_REST: Duration = Duration::from_secs(2);
 pub struct ObserverThread(Option<(Sender<Record>, JoinHandle<()>)>);
 
 impl ObserverThread {
-    /// `store` is a connection for the thread alone.
-    pub fn start(store: Store) -> io::Result<Self> {
+    pub fn start(observe: impl Fn(Record) + Send + 'static) -> io::Result<Self> {
         let (sender, changes) = channel();
         let thread = thread::Builder::new().name("observer".into());
-        Ok(Self(Some((sender, thread.spawn(move || run(&store, &changes))?))))
+        Ok(Self(Some((sender, thread.spawn(move || run(observe, &changes))?))))
     }
 
     /// Returns whether the thread is there to hear it.
@@ -43,7 +40,7 @@ impl Drop for ObserverThread {
     }
 }
 
-fn run(store: &Store, changes: &Receiver<Record>) {
+fn run(observe: impl Fn(Record), changes: &Receiver<Record>) {
     let mut rests_until = Instant::now();
     while let Ok(first) = changes.recv() {
         let mut latest = HashMap::from([(first.id.clone(), first)]);
@@ -53,12 +50,7 @@ fn run(store: &Store, changes: &Receiver<Record>) {
             latest.insert(record.id.clone(), record);
         }
         let started = Instant::now();
-        for record in latest.into_values() {
-            // Meanwhile another process may have changed the interview, or forgotten it.
-            if let Ok(newer) = store.newer_than(&record) {
-                store.notify_observer(&newer.unwrap_or(record));
-            }
-        }
+        latest.into_values().for_each(&observe);
         rests_until = Instant::now() + LONGEST_REST.min(started.elapsed() * REST_FACTOR);
     }
 }

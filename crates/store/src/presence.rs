@@ -8,7 +8,6 @@ use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use querent_answering::{InterviewId, Role};
 use querent_system::events::Waker;
@@ -40,31 +39,11 @@ impl PresenceDir {
     }
 
     pub fn announce(&self, role: Role<'_>, wake: Waker) -> Presence {
-        self.announce_as(&prefix(role), wake)
+        self.announce_as(&prefix(role), Some(wake))
     }
 
-    /// Takes the first of the names `{group}-0`, `{group}-1` and so on that no living process has.
-    pub fn take_slot(&self, group: &str) -> (String, Presence) {
-        let slot = |path: PathBuf| Some(announced_name(&path)?.to_owned());
-        let taken = self.starting_with(&[slot_prefix(group)]).into_iter().filter_map(slot);
-        let taken: HashSet<String> = taken.collect();
-        let mut names = (0..).map(|number: u32| format!("{group}-{number}"));
-        let name = names.find(|name| !taken.contains(name)).expect("the names do not end");
-        let presence = self.announce_as(&slot_prefix(&name), Arc::new(|| {}));
-        (name, presence)
-    }
-
-    pub fn is_slot_taken(&self, name: &str) -> bool {
-        !self.starting_with(&[slot_prefix(name)]).is_empty()
-    }
-
-    /// Whether this is a name from [`Self::take_slot`] whose process has ended.
-    pub fn is_slot_left(&self, name: &str) -> bool {
-        let is_slot = name.rsplit_once('-').is_some_and(|(_, end)| end.parse::<u16>().is_ok());
-        is_slot && !self.is_slot_taken(name)
-    }
-
-    fn announce_as(&self, prefix: &str, wake: Waker) -> Presence {
+    /// The file's name is `prefix`, which ends with a hyphen, and a random part.
+    pub fn announce_as(&self, prefix: &str, wake: Option<Waker>) -> Presence {
         let create = |folder: &PathBuf| {
             LockFile::create(folder, prefix, wake).or_log("announce this process")
         };
@@ -82,8 +61,14 @@ impl PresenceDir {
 
     /// The ids of all the interviews that a living asker waits for, in one look.
     pub fn awaited(&self) -> HashSet<InterviewId> {
-        let id = |path: PathBuf| Some(announced_name(&path)?.into());
-        self.starting_with(&[ASKER.to_owned()]).into_iter().filter_map(id).collect()
+        let id = |name: String| Some(name.strip_prefix(ASKER)?.into());
+        self.names_starting_with(ASKER).filter_map(id).collect()
+    }
+
+    /// The names of such announcements, without their random part.
+    pub fn names_starting_with(&self, prefix: &str) -> impl Iterator<Item = String> + use<> {
+        let name = |path: PathBuf| Some(path.file_name()?.to_str()?.rsplit_once('-')?.0.to_owned());
+        self.starting_with(&[prefix.to_owned()]).into_iter().filter_map(name)
     }
 
     /// Wakes everyone who cares about this interview.
@@ -111,13 +96,13 @@ impl PresenceDir {
 }
 
 impl LockFile {
-    fn create(folder: &Path, prefix: &str, wake: Waker) -> io::Result<Self> {
+    fn create(folder: &Path, prefix: &str, wake: Option<Waker>) -> io::Result<Self> {
         files::create_private_folders(folder)?;
         let unlocked = folder.join(format!("{prefix}{}", ids::random_id(8)));
         let lock = File::create_new(&unlocked)?;
         lock.lock()?;
-        let listener =
-            fifo::Listener::start(&unlocked.with_extension(FIFO), wake).or_log("make a FIFO");
+        let listen = |wake| fifo::Listener::start(&unlocked.with_extension(FIFO), wake);
+        let listener = wake.and_then(|wake| listen(wake).or_log("make a FIFO"));
         // Named only once it is locked, or another process would clear it away.
         let path = unlocked.with_extension(LOCK);
         fs::rename(&unlocked, &path)?;
@@ -142,15 +127,6 @@ fn prefix(role: Role<'_>) -> String {
         Role::ModelHost(id) => format!("model-host-{id}-"),
         Role::ModelClient(id) => format!("model-client-{id}-"),
     }
-}
-
-fn slot_prefix(name: &str) -> String {
-    format!("{ASKER}{name}-")
-}
-
-/// The interview or the slot that an asker's file names.
-fn announced_name(path: &Path) -> Option<&str> {
-    Some(path.file_name()?.to_str()?.strip_prefix(ASKER)?.rsplit_once('-')?.0)
 }
 
 fn is_locked(path: &Path) -> bool {

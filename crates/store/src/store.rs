@@ -167,7 +167,13 @@ impl Store {
         let thread = self.observer_thread.get_or_init(|| {
             self.observer.and(self.folder.as_ref())?;
             let store = self.reopen().or_log("open the store for its observer")?;
-            ObserverThread::start(store).or_log("start the observer's thread")
+            let observe = move |record: Record| {
+                // Meanwhile another process may have changed the interview, or forgotten it.
+                if let Ok(newer) = store.newer_than(&record) {
+                    store.notify_observer(&newer.unwrap_or(record));
+                }
+            };
+            ObserverThread::start(observe).or_log("start the observer's thread")
         });
         thread.as_ref().is_some_and(|thread| thread.notify(record))
     }

@@ -15,7 +15,7 @@ use crate::line::{Line, Tone};
 /// How much source is rendered within a frame: a few screens, in about a millisecond.
 pub const EXCERPT_BYTES: usize = 8 << 10;
 const MAX_ENTRIES: usize = 48;
-/// RenderProgress starts only for what is on screen, so running down a list leaves no queue behind.
+/// Rendering starts only for what is on screen, so running down a list leaves no queue behind.
 const MAX_THREADS: usize = 3;
 /// The host opens a file for each of a document's images, within one frame.
 const MAX_MEASURED_IMAGES: usize = 32;
