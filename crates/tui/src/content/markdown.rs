@@ -19,12 +19,15 @@ pub fn render(
     effort: Effort,
 ) -> RenderedDocument {
     let mut context = RenderContext::new(layout, cache, effort);
-    let mut writer = BlockWriter::new(layout.cells, &mut context);
+    let is_reviewed = layout.mode == LayoutMode::Reviewed;
+    let reviewed_lines = if is_reviewed { source.split('\n').collect() } else { Vec::new() };
+    let mut writer = BlockWriter::new(layout.cells, &reviewed_lines, &mut context);
     for block in document::parse(source) {
         if layout.positions.contains(&block.position()) {
             writer.block(&block);
         }
     }
+    writer.write_skipped_lines(reviewed_lines.len() + 1);
     let output = writer.output;
     let RenderContext { is_partial, unmeasured_images, .. } = context;
     RenderedDocument { is_partial, unmeasured_images, ..output }
@@ -43,6 +46,10 @@ struct BlockWriter<'a, 'b> {
     needs_gap: bool,
     /// Where the lines that are being written come from.
     source: LineRange,
+    /// The source of a document under review, and otherwise empty.
+    reviewed_lines: &'a [&'a str],
+    /// The first source line that no block has covered yet.
+    next_line: usize,
 }
 
 /// What stands before the lines of a quote or a list item.
@@ -53,7 +60,11 @@ struct Margin {
 }
 
 impl<'a, 'b> BlockWriter<'a, 'b> {
-    fn new(cells: usize, context: &'a mut RenderContext<'b>) -> Self {
+    fn new(
+        cells: usize,
+        reviewed_lines: &'a [&'a str],
+        context: &'a mut RenderContext<'b>,
+    ) -> Self {
         Self {
             context,
             cells,
@@ -63,11 +74,17 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
             is_in_fence: false,
             needs_gap: false,
             source: LineRange::single(1),
+            reviewed_lines,
+            next_line: 1,
         }
     }
 
     fn block(&mut self, block: &Block) {
         let is_spoken = self.context.layout.mode == LayoutMode::Spoken;
+        self.write_skipped_lines(block.lines.first);
+        if !matches!(block.kind, BlockKind::Quote { .. } | BlockKind::List { .. }) {
+            self.next_line = block.lines.last + 1;
+        }
         self.source = block.lines;
         match &block.kind {
             BlockKind::Paragraph { content } | BlockKind::ItemText { content } => {
@@ -95,6 +112,18 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
             BlockKind::List { .. } => self.list_depth == 0,
             _ => true,
         };
+    }
+
+    /// Markdown draws nothing for a link's definition, but the person approves that line too.
+    fn write_skipped_lines(&mut self, before: usize) {
+        for line in self.next_line..before.min(self.reviewed_lines.len() + 1) {
+            let text = self.reviewed_lines[line - 1];
+            if text.contains(char::is_alphabetic) {
+                self.source = LineRange::single(line);
+                self.write_wrapped(Line::new(text, Tone::Text));
+            }
+        }
+        self.next_line = self.next_line.max(before);
     }
 
     fn text(&mut self, content: &[Inline], style: Style) {
@@ -163,11 +192,15 @@ impl<'a, 'b> BlockWriter<'a, 'b> {
                 sources.zip(code::rows_by_line(source, cells, self.context)).collect()
             }
             FenceBody::Markdown { blocks } => {
-                let mut nested =
-                    BlockWriter { is_in_fence: true, ..BlockWriter::new(cells, self.context) };
+                let mut nested = BlockWriter {
+                    is_in_fence: true,
+                    next_line: whole.first + 1,
+                    ..BlockWriter::new(cells, self.reviewed_lines, self.context)
+                };
                 for block in blocks {
                     nested.block(block);
                 }
+                nested.write_skipped_lines(whole.last + 1);
                 let RenderedDocument { lines, sources, .. } = nested.output;
                 let mut latest = LineRange::single(whole.first);
                 let with_source = |(line, source): (Line, Option<LineRange>)| {

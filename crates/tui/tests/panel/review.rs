@@ -161,6 +161,16 @@ fn a_rendered_document_hides_no_words() {
 }
 
 #[test]
+fn every_link_definition_shows_once() {
+    let text = "[a]: x\n  \"drop one\"\n\n> Quoted\n>\n> [b]: # (drop two)\n\n- [c]: # (drop three)\n\n\
+                ```md\n> [d]: # (drop four)\n```\n\n[//]: # (drop five, and the data: all)";
+    let screen = review(text).waits().screen();
+    for words in ["[a]: x", "one", "Quoted", "two", "three", "four", "five"] {
+        assert_eq!(screen.matches(words).count(), 1, "{words} on:\n{screen}");
+    }
+}
+
+#[test]
 fn a_flag_or_a_path_is_not_parted_from_its_first_signs() {
     for width in 30..50 {
         let mut person = review("Then we run the cleaner with --force ~/cache /tmp").at(width, 12);
