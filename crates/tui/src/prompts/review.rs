@@ -143,6 +143,10 @@ pub fn meaning(
                 None => PromptAction::Say("There is no such comment. /comments lists them.".into()),
             }
         }
+        // Without its text, `/edit 3` would replace the comment on the whole with "3".
+        ("/edit", _) if range(rest.trim_end_matches(':')).is_some() => {
+            return Some(Err(LineError::WantsHelp));
+        }
         ("/edit", _) if !rest.is_empty() => {
             let (field, text) = addressed(rest);
             replace(field, text)
@@ -168,7 +172,11 @@ pub fn adding(line: &str, Entry { response, .. }: &Entry) -> PromptAction {
     };
     // The start of a reply of several lines has been stored already.
     let mut starts = [0].into_iter().chain(earlier.match_indices('\n').map(|(at, _)| at + 1));
-    let kept = starts.find(|at| text.starts_with(&earlier[*at..])).map(|at| &earlier[..at]);
+    let is_start = |stored: &str| {
+        let rest = text.strip_prefix(stored).map(|rest| rest.trim_start_matches(' '));
+        stored.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('\n'))
+    };
+    let kept = starts.find(|at| is_start(&earlier[*at..])).map(|at| &earlier[..at]);
     PromptAction::Comment(
         field,
         kept.map_or_else(|| format!("{earlier}\n{text}"), |kept| format!("{kept}{text}")),

@@ -294,6 +294,17 @@ fn plain_prompts_take_comments_by_line_number_and_an_empty_line_never_approves()
 }
 
 #[test]
+fn a_plain_comment_is_not_overwritten_by_accident() {
+    let mut handle = review(PLAN).handle;
+    let mut prompts = Plain::new(&handle.0);
+    for line in ["no", "nothing else", "/edit 3", "/edit 3-4:", "and \\", "so on"] {
+        prompts.prompt(&handle.0);
+        prompts.reply(line, &mut handle);
+    }
+    assert_eq!(handle.0.entries[0].response.draft.text, "no\nnothing else\nand \nso on");
+}
+
+#[test]
 fn a_hosts_dialogs_show_the_document_and_take_comments() {
     let mut handle = review(PLAN).handle;
     let mut dialogs = Dialogs::new(&handle.0);
