@@ -113,6 +113,22 @@ fn plain_prompts_echo_no_secret_and_say_that_it_stays_after_a_cancel() {
 }
 
 #[test]
+fn a_plain_inbox_keeps_a_late_secret_from_the_next_question() {
+    let home = home().with("TERM", "dumb");
+    let first = home.leave_pending(&json!([key()]));
+    let inbox = home.shell("exec \"$0\" inbox", (120, 40));
+    inbox.sees(PROMPT);
+    let second = home.leave_pending(&json!(["Why?"]));
+    assert_eq!(home.run(&["forget", &first]).code, 0);
+    inbox.sees("thrown away").send(&format!("{VALUE}\r"));
+    inbox.until("the prompt", |screen| screen.matches("Type your answer").count() == 2);
+    inbox.send("Because\r").sees("Sent");
+    assert!(home.run(&["show", &second]).out.contains("Because"));
+    never_showed(&inbox);
+    assert_eq!(holders(&home), [""; 0]);
+}
+
+#[test]
 fn in_pi_a_secret_reaches_neither_the_model_nor_the_chat_even_if_the_bridge_dies() {
     let pi = Pi::within(home());
     let terminal = pi.asking(&[&json!({"questions": [key()]})]);

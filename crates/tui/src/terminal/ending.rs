@@ -10,6 +10,15 @@ pub(super) const SECRET_CUT_SHORT: &str =
 /// How long a pause shows that no more of that secret is coming.
 pub(super) const SECRET_PAUSE: Millis = 5000;
 
+/// Whether it ended unanswered by none of this person's doing, so that they may not have noticed.
+pub(super) fn has_closed_by_itself(session: &Session) -> bool {
+    match session.interview().state {
+        State::TimedOut => true,
+        State::Submitted(_) => false,
+        _ => session.ended_elsewhere(),
+    }
+}
+
 /// How it ended, in one line. `elsewhere` is whether another process ended it.
 pub fn ending_line(interview: &Interview, elsewhere: bool) -> String {
     if interview.corrects().is_some() && !matches!(interview.state, State::Submitted(_)) {

@@ -11,7 +11,7 @@ use anyhow::Result;
 use querent_config::{Assist, Settings};
 use querent_core::{Origin, text};
 
-use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, unsent_lines};
+use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, has_closed_by_itself, unsent_lines};
 use super::inbox_watcher::InboxWatcher;
 use super::line_editor::Entered;
 use super::lines::{Lines, PASTE_GAP};
@@ -23,6 +23,8 @@ use querent_system::{OrLog, console, now};
 
 const BAD_LINE: &str =
     "That text is not UTF-8, so it was not taken. Check the terminal's encoding.";
+const SECRET_GONE: &str =
+    "The question for a secret has gone, so what you type is thrown away. Press Enter to go on.";
 
 pub struct PlainSurface {
     lines: Lines,
@@ -31,6 +33,8 @@ pub struct PlainSurface {
     /// A line for the inbox's list, which it has yet to act on.
     list_command: Option<String>,
     assist: Assist,
+    /// Whether a secret's question has closed while the person may be away fetching the value.
+    expects_secret: bool,
 }
 
 impl PlainSurface {
@@ -41,6 +45,7 @@ impl PlainSurface {
             is_inbox: false,
             list_command: None,
             assist: settings.assist.clone(),
+            expects_secret: false,
         })
     }
 
@@ -139,6 +144,10 @@ impl PlainSurface {
         let handle = &mut SessionHandle { session, tasks };
         let reason = self.run_prompts(&mut prompts, handle, from_inbox, events);
         if matches!(reason, Ok(ExitReason::Left)) {
+            self.expects_secret = self.lines.is_terminal()
+                && self.lines.is_hidden()
+                && self.lines.begun().is_empty()
+                && has_closed_by_itself(handle.session);
             self.discard_rest_of_secret(events)?;
         }
         if prompts.is_continued() && !prompts.asks_secret() && self.list_command.is_none() {
@@ -204,8 +213,12 @@ impl PlainSurface {
             if self.lines.can_hide() {
                 prompts.find_destination(handle);
             }
-            let prompt = prompts.prompt(handle.session.interview());
-            self.lines.set_hidden(prompts.asks_secret());
+            let mut prompt = prompts.prompt(handle.session.interview());
+            self.expects_secret &= !prompts.asks_secret();
+            if self.expects_secret {
+                prompt = format!("{}{SECRET_GONE}\n> ", prompt.trim_end_matches("> "));
+            }
+            self.lines.set_hidden(prompts.asks_secret() || self.expects_secret);
             if is_new_prompt {
                 self.lines.prompt(&prompt)?;
             } else if !prompts.is_continued() || self.lines.begun().is_empty() {
@@ -220,6 +233,7 @@ impl PlainSurface {
                 Entered::Line(line) if self.is_list_command(&line) => {
                     self.list_command = Some(line);
                 }
+                Entered::Line(_) if self.expects_secret => self.expects_secret = false,
                 Entered::Line(line)
                     if shows_origin
                         && !prompts.is_continued()
@@ -309,7 +323,9 @@ impl Surface for PlainSurface {
             }
             match self.lines.next(events, watcher.inbox.next_change(now()))? {
                 Some(Entered::Interrupt) => return Ok(InboxAction::Leave),
-                Some(Entered::Line(line)) => self.list_command = Some(line),
+                Some(Entered::Line(line)) => {
+                    (self.list_command, self.expects_secret) = (Some(line), false)
+                }
                 Some(Entered::EarlyLine(line)) => self.refuse(line),
                 _ => {}
             }
