@@ -129,6 +129,17 @@ fn a_plain_inbox_keeps_a_late_secret_from_the_next_question() {
 }
 
 #[test]
+fn the_name_of_a_secrets_folder_reaches_plain_prompts_as_text() {
+    let home = home();
+    let target = home.write("red\u{9b}31m/.env", "");
+    std::os::unix::fs::symlink(target, home.path(".env")).unwrap();
+    let request = home.write("request.json", json!([key(), "Why?"]).to_string());
+    let lines = format!("{VALUE}\nBecause\n/cancel\n");
+    let printed = home.feed(&["ask", request.to_str().unwrap(), "--ui", "plain"], &lines).err;
+    assert!(printed.contains("saved the secret KEY") && !printed.contains('\u{9b}'), "{printed}");
+}
+
+#[test]
 fn in_pi_a_secret_reaches_neither_the_model_nor_the_chat_even_if_the_bridge_dies() {
     let pi = Pi::within(home());
     let terminal = pi.asking(&[&json!({"questions": [key()]})]);

@@ -64,7 +64,7 @@ pub fn amended(delivery: &Delivery, amended: &Amended) -> Details {
     let plan = plan.map(|path| {
         let within = std::path::Path::new(path).strip_prefix(&delivery.record.asker.folder);
         let path = within.map_or(path.into(), |it| it.to_string_lossy());
-        Row { mark: Mark::Answered, label: "Plan".into(), text: text::clean(&path) }
+        row(Mark::Answered, "Plan", &path)
     });
     let wording = |id: &String| {
         interview
@@ -73,11 +73,7 @@ pub fn amended(delivery: &Delivery, amended: &Amended) -> Details {
     };
     let details = delivering(delivery);
     let withdrawn = amended.withdrawn.iter().filter(|id| !amended.asked.contains(id));
-    let withdrawn = withdrawn.filter_map(wording).map(|text| Row {
-        mark: Mark::Other,
-        label: "Withdrawn".into(),
-        text,
-    });
+    let withdrawn = withdrawn.filter_map(wording).map(|text| row(Mark::Other, "Withdrawn", &text));
     let asked = amended.asked.iter().filter_map(wording).filter(|text| *text != details.title);
     let rows = withdrawn.chain(asked.map(|text| remark(Mark::Asked, text))).chain(plan).collect();
     Details { rows, ..details }
@@ -100,7 +96,7 @@ pub fn correction(UnreadCorrection { record, report }: &UnreadCorrection, ack: &
 }
 
 fn corrected(report: &CorrectionReport, interview: &Interview) -> Vec<Row> {
-    let row = |CorrectedAnswer { answer, was }: &CorrectedAnswer| {
+    let changed = |CorrectedAnswer { answer, was }: &CorrectedAnswer| {
         let [now, was] = [answer, was].map(|it| it.clone().unstyled().summary_without_mark());
         let position = interview.position(&answer.id).filter(|_| interview.entries.len() > 1);
         let label = position.map_or("Corrected".into(), |at| {
@@ -108,9 +104,9 @@ fn corrected(report: &CorrectionReport, interview: &Interview) -> Vec<Row> {
             let start: String = name.chars().take(NAME_LENGTH).collect();
             format!("Corrected “{start}{}”", if start.len() < name.len() { "…" } else { "" })
         });
-        Row { mark: mark_of(answer), label, text: format!("{now} (was {was})") }
+        row(mark_of(answer), &label, &format!("{now} (was {was})"))
     };
-    report.answers.iter().map(row).chain(report.note.as_deref().map(note)).collect()
+    report.answers.iter().map(changed).chain(report.note.as_deref().map(note)).collect()
 }
 
 pub fn stopped(record: &Record) -> Details {
@@ -135,13 +131,9 @@ pub fn failure(error: &anyhow::Error) -> Details {
         Some(Error::Call(refusal)) => refusal
             .problems
             .iter()
-            .map(|problem| Row {
-                mark: Mark::Problem,
-                label: problem.path.clone(),
-                text: problem.message.clone(),
-            })
+            .map(|problem| row(Mark::Problem, &problem.path, &problem.message))
             .collect(),
-        _ => vec![remark(Mark::Problem, text::clean(&format!("{error:#}")))],
+        _ => vec![remark(Mark::Problem, format!("{error:#}"))],
     };
     Details { ack: None, title: "not asked".into(), rows }
 }
@@ -154,11 +146,7 @@ fn answers(report: &Report, title: &str) -> Vec<Row> {
 
 fn answer(answer: &AnswerReport, title: &str) -> Row {
     let answer = &answer.clone().unstyled();
-    Row {
-        mark: mark_of(answer),
-        label: if answer.name == title { String::new() } else { answer.name.clone() },
-        text: answer.summary(),
-    }
+    row(mark_of(answer), if answer.name == title { "" } else { &answer.name }, &answer.summary())
 }
 
 fn mark_of(answer: &AnswerReport) -> Mark {
@@ -166,9 +154,14 @@ fn mark_of(answer: &AnswerReport) -> Mark {
 }
 
 fn note(text: &str) -> Row {
-    Row { mark: Mark::Other, label: "Note".into(), text: text::quote(text) }
+    row(Mark::Other, "Note", &text::quote(text))
 }
 
 fn remark(mark: Mark, text: String) -> Row {
-    Row { mark, label: String::new(), text }
+    row(mark, "", &text)
+}
+
+/// pi writes a row to the terminal as it is, and it may quote a file's name.
+fn row(mark: Mark, label: &str, text: &str) -> Row {
+    Row { mark, label: text::clean(label), text: text::clean(text) }
 }

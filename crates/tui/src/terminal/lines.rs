@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use querent_config::keys::Chord;
-use querent_core::Millis;
+use querent_core::{Millis, text};
 use querent_system::events::{Event, Events};
 use querent_system::{console, now};
 use termina::event::{KeyCode, Modifiers};
@@ -119,10 +119,10 @@ impl Lines {
         self.print(text)
     }
 
-    /// Prints `text`, and after it the line that is begun, so that it can still be edited.
+    /// Prints `text`, cleaned, and after it the line that is begun, so that it can still be edited.
     pub fn print(&mut self, text: &str) -> io::Result<()> {
         let new_row = if std::mem::take(&mut self.is_after_echo) { "\n" } else { "" };
-        write!(io::stderr(), "{new_row}{text}")?;
+        write!(io::stderr(), "{new_row}{}", text::clean(text))?;
         self.echo(&self.editor.echo());
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::prompts::origin;
 use crate::prompts::plain::Plain;
 use anyhow::Result;
 use querent_config::{Assist, Settings};
-use querent_core::{Origin, text};
+use querent_core::Origin;
 
 use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, has_closed_by_itself, unsent_lines};
 use super::inbox_watcher::InboxWatcher;
@@ -95,9 +95,9 @@ impl PlainSurface {
     }
 
     fn announce(&mut self, arrivals: Vec<Item>) -> io::Result<()> {
-        arrivals.iter().try_for_each(|item| {
-            self.lines.print(&(text::clean(&self.numbers.arrival(item, now())) + "\n"))
-        })
+        arrivals
+            .iter()
+            .try_for_each(|item| self.lines.print(&(self.numbers.arrival(item, now()) + "\n")))
     }
 
     /// Replies with `line`. If it is the person's own words, the rest of a paste belongs to it, and
@@ -308,7 +308,7 @@ impl Surface for PlainSurface {
                 }
                 if self.list_command.is_none() {
                     let list = self.numbers.list(&watcher.inbox, now());
-                    self.lines.prompt(&(text::clean(&list) + "\n"))?;
+                    self.lines.prompt(&(list + "\n"))?;
                     (is_listed, told_footnote) = (true, watcher.inbox.footnote.clone());
                 }
                 // The wait may have used up a wake.
@@ -317,9 +317,7 @@ impl Surface for PlainSurface {
             self.announce(arrivals)?;
             if told_footnote != watcher.inbox.footnote {
                 told_footnote.clone_from(&watcher.inbox.footnote);
-                told_footnote
-                    .iter()
-                    .try_for_each(|note| self.lines.print(&(text::clean(note) + "\n")))?;
+                told_footnote.iter().try_for_each(|note| self.lines.print(&format!("{note}\n")))?;
             }
             match self.lines.next(events, watcher.inbox.next_change(now()))? {
                 Some(Entered::Interrupt) => return Ok(InboxAction::Leave),
