@@ -175,3 +175,16 @@ test("an image that comes too late outlives a reload, and goes after a reopening
   await page.shows("Submitted");
   assert.match(h.run("show", asker.id), /hull\.png/);
 });
+
+test("a comment that is begun while Submit waits for an image holds the submit back", async (t) => {
+  const h = await home(t);
+  const asker = await h.ask([SHOT, { type: "review", question: "Go ahead?", context: "A plan" }]);
+  const [page] = await openSlowly(t, h, asker.id);
+  await page.getByRole("radio", { name: "Approve" }).click();
+  await pick(page, file("photo.png", PHOTO));
+  await page.press("Submit");
+  await page.sees("Sending as soon as");
+  await page.locator(".document .gutter").click();
+  await page.getByLabel("Comment on line 1", { exact: true }).fill("Wait, not");
+  await page.sees("Not sent, because something was changed meanwhile.");
+});

@@ -110,7 +110,7 @@ function keptStance({ field }: Item): "discuss" | undefined {
 }
 
 function withoutImages({ card, field }: Item): unknown {
-  const { text, selected, clarifications, questionVersion } = field.draft;
+  const { text, selected, clarifications, comments, questionVersion } = field.draft;
   const texts = clarifications.map((it) => `${it.option} ${it.text}`).sort();
-  return [card.id, field.stance, field.note, text, selected, texts, questionVersion];
+  return [card.id, field.stance, field.note, text, selected, texts, comments, questionVersion];
 }
