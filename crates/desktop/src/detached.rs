@@ -1,36 +1,16 @@
-//! Querent's background processes, and the folder that they work in.
+//! Running programs apart from the terminal.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use querent_config::folders;
 
-/// Where the token and the locks are.
-pub fn location() -> Result<PathBuf> {
-    Ok(folders::data()?.join("web"))
-}
-
-/// That folder, created so that only this user can enter it.
-pub fn folder() -> Result<PathBuf> {
-    let folder = location()?;
-    querent_system::files::create_private_folders(&folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
-    Ok(folder)
-}
-
-pub fn lock_file(name: &str) -> Result<std::fs::File> {
-    Ok(querent_system::files::private_file()
-        .create(true)
-        .append(true)
-        .read(true)
-        .open(folder()?.join(name))?)
-}
+use crate::web_folder;
 
 /// A command that runs this program detached, so that it survives the asker's process group.
 pub fn command(args: &[&str]) -> Result<Command> {
     let mut command = Command::new(folders::binary()?);
-    command.args(args).current_dir(folder()?);
+    command.args(args).current_dir(web_folder::create()?);
     command.envs(folders::home()?.map(|home| ("QUERENT_HOME", home)));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     #[cfg(unix)]

@@ -7,3 +7,4 @@ pub mod detached;
 pub mod devices;
 mod display;
 pub mod tmux;
+mod web_folder;

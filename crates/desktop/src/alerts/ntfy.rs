@@ -2,16 +2,15 @@
 //! that something waits.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::time::Duration;
 
-use querent_system::{files, http};
+use querent_system::http;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ureq::Body;
 use ureq::http::{Response, StatusCode};
 
-use crate::detached::{folder, location};
+use crate::web_folder;
 
 const FILE_NAME: &str = "ntfy.json";
 /// A server that is asked to make way first waits for its request.
@@ -43,13 +42,11 @@ pub struct RingState {
 impl RingState {
     /// A file that is missing or damaged costs at most one more ring.
     pub fn read() -> Self {
-        let bytes = location().ok().and_then(|web| fs::read(web.join(FILE_NAME)).ok());
-        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        web_folder::read_json(FILE_NAME).unwrap_or_default()
     }
 
     pub fn write(&self) -> anyhow::Result<()> {
-        let path = folder()?.join(FILE_NAME);
-        Ok(files::write_atomically(&path, serde_json::to_string(self)?, None)?)
+        web_folder::write_json(FILE_NAME, self)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The life of the one server. It holds a lock while it runs, and serves for as long as its
 //! info file names it, so removing that file is how it is asked to make way.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Command, Stdio};
@@ -15,7 +15,7 @@ use querent_system::files;
 use serde::{Deserialize, Serialize};
 
 use super::tokens::Tokens;
-use crate::detached::{self, folder, location, lock_file};
+use crate::{detached, web_folder};
 use querent_config::Web;
 
 pub const USUAL_PORT: u16 = 7413;
@@ -89,13 +89,12 @@ pub fn claim(web: &Web, on_demand: bool) -> Result<Result<Claim, u16>> {
         Ok(lock) => lock,
         Err(other) => return Ok(Err(other.port)),
     };
-    let path = folder()?.join(INFO_FILE);
-    files::remove(&path)?;
+    files::remove(&web_folder::create()?.join(INFO_FILE))?;
     let listener = bind(web.port)?;
     let port = listener.local_addr()?.port();
     let tokens = Tokens::of(port)?;
     let info = ServerInfo { pid: std::process::id(), port, on_demand, build: Build::own() };
-    files::write_atomically(&path, serde_json::to_string(&info)?, None)?;
+    web_folder::write_json(INFO_FILE, &info)?;
     Ok(Ok(Claim { listener, tokens, build: format!("{:?}", info.build), lock }))
 }
 
@@ -152,11 +151,11 @@ fn start(web: &Web) -> Result<u16> {
 
 /// Takes the lock, or returns the server that keeps it.
 fn take_lock(web: &Web, on_demand: bool) -> Result<Result<File, ServerInfo>> {
-    let (lock, started) = (lock_file(LOCK)?, Instant::now());
+    let (lock, started) = (web_folder::lock_file(LOCK)?, Instant::now());
     while lock.try_lock().is_err() {
         match running()? {
             Some(other) if other.should_be_replaced(web) || (other.on_demand && !on_demand) => {
-                files::remove(&folder()?.join(INFO_FILE))?;
+                files::remove(&web_folder::create()?.join(INFO_FILE))?;
             }
             Some(other) => return Ok(Err(other)),
             None if started.elapsed() > Duration::from_secs(10) => {
@@ -170,7 +169,7 @@ fn take_lock(web: &Web, on_demand: bool) -> Result<Result<File, ServerInfo>> {
 }
 
 fn running() -> Result<Option<ServerInfo>> {
-    let is_held = lock_file(LOCK)?.try_lock_shared().is_err();
+    let is_held = web_folder::lock_file(LOCK)?.try_lock_shared().is_err();
     Ok(if is_held { ServerInfo::read() } else { None })
 }
 
@@ -190,7 +189,7 @@ fn bind(fixed: Option<u16>) -> Result<TcpListener> {
 impl ServerInfo {
     /// `None` is no failure: the file is missing while a server starts or makes way.
     fn read() -> Option<Self> {
-        serde_json::from_slice(&fs::read(location().ok()?.join(INFO_FILE)).ok()?).ok()
+        web_folder::read_json(INFO_FILE)
     }
 
     /// A server that the person started by hand is never replaced.

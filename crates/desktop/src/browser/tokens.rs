@@ -13,7 +13,7 @@ use querent_core::Millis;
 use querent_system::{OrLog, files, ids, now};
 use serde::{Deserialize, Serialize};
 
-use crate::detached::{folder, location, lock_file};
+use crate::web_folder;
 
 const TOKENS_FOLDER: &str = "tokens";
 const MINUTE: Millis = 60_000;
@@ -45,7 +45,7 @@ struct Grant {
 impl Tokens {
     pub fn of(port: u16) -> Result<Self> {
         let owner_token = owner_token()?;
-        let folder = folder()?.join(TOKENS_FOLDER);
+        let folder = web_folder::create()?.join(TOKENS_FOLDER);
         files::create_private_folders(&folder)?;
         Ok(Self { folder, port, owner_token })
     }
@@ -116,14 +116,15 @@ impl Grant {
 
 /// Whether some browser holds a token for this port, or without one, for any. It creates nothing.
 pub(super) fn is_any_page_signed_in(port: Option<u16>) -> bool {
-    let files = location().into_iter().flat_map(|web| fs::read_dir(web.join(TOKENS_FOLDER)));
+    let files =
+        web_folder::location().into_iter().flat_map(|web| fs::read_dir(web.join(TOKENS_FOLDER)));
     let mut grants = files.flatten().flatten().filter_map(|file| Grant::read(&file.path()));
     grants.any(|it| !it.is_ticket && now() < it.expires_at && port.is_none_or(|p| p == it.port))
 }
 
 /// A token that is missing, damaged or from version 0.1.0 is replaced.
 fn owner_token() -> Result<String> {
-    let (path, lock) = (folder()?.join("token"), lock_file("token.lock")?);
+    let (path, lock) = (web_folder::create()?.join("token"), web_folder::lock_file("token.lock")?);
     lock.lock()?;
     let is_sound = |token: &String| {
         let secret = token.strip_prefix(OWNER_PREFIX).unwrap_or_default();

@@ -15,8 +15,8 @@ use querent_core::Millis;
 use querent_system::{OrLog, now, paths};
 use serde_json::json;
 
-use crate::detached::{self, lock_file};
 use crate::display::has_desktop;
+use crate::{detached, web_folder};
 
 /// How long to wait for a window to connect, before assuming that nobody sees it.
 pub const OPENING_TIMEOUT: Millis = 20_000;
@@ -51,7 +51,7 @@ pub fn run(
         }
     }
     // Held until the page connects, so that agents asking together open one window between them.
-    let opening = lock_file("window.lock")?;
+    let opening = web_folder::lock_file("window.lock")?;
     if (opening.try_lock().is_err() || is_attended()) && if_unseen.is_some() {
         return Ok(());
     }

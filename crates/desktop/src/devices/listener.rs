@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use anyhow::{Context, Result};
 
 use super::Address;
-use crate::detached::{location, lock_file};
+use crate::web_folder;
 
 pub struct Listener {
     pub socket: TcpListener,
@@ -18,7 +18,7 @@ impl Listener {
     pub fn bind(address: &Address) -> Result<Self> {
         let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, address.port))
             .with_context(|| format!("cannot listen for devices on port {}", address.port))?;
-        let lock = lock_file(&address.lock_name())?;
+        let lock = web_folder::lock_file(&address.lock_name())?;
         lock.lock()?;
         Ok(Self { socket, lock })
     }
@@ -26,6 +26,7 @@ impl Listener {
 
 /// Whether this store's server serves devices at this address. It creates nothing.
 pub fn is_listening(address: &Address) -> bool {
-    let lock = location().ok().and_then(|web| File::open(web.join(address.lock_name())).ok());
+    let lock =
+        web_folder::location().ok().and_then(|web| File::open(web.join(address.lock_name())).ok());
     lock.is_some_and(|lock| lock.try_lock_shared().is_err())
 }

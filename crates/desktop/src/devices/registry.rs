@@ -1,14 +1,12 @@
 //! The paired devices and the open offer, in one file that only this user can read.
 
-use std::fs;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use querent_core::Millis;
-use querent_system::{files, ids, now};
+use querent_system::{ids, now};
 use serde::{Deserialize, Serialize};
 
 use super::offer::{Invitation, Offer};
-use crate::detached::{folder, location, lock_file};
+use crate::web_folder;
 
 const FILE_NAME: &str = "devices.json";
 const MINUTE: Millis = 60_000;
@@ -59,8 +57,7 @@ impl Device {
 impl Registry {
     /// A file that is missing or damaged pairs nobody.
     pub fn read() -> Self {
-        let bytes = location().ok().and_then(|web| fs::read(web.join(FILE_NAME)).ok());
-        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        web_folder::read_json(FILE_NAME).unwrap_or_default()
     }
 
     /// The devices whose tokens hold at this address.
@@ -127,12 +124,11 @@ impl Registry {
 
     /// The outcome is given only once it is written, so a full disk buys no further tries.
     fn change<T>(edit: impl FnOnce(&mut Self) -> T) -> Result<T> {
-        let (path, lock) = (folder()?.join(FILE_NAME), lock_file("devices.lock")?);
+        let lock = web_folder::lock_file("devices.lock")?;
         lock.lock()?;
         let mut registry = Self::read();
         let outcome = edit(&mut registry);
-        files::write_atomically(&path, serde_json::to_string(&registry)?, None)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        web_folder::write_json(FILE_NAME, &registry)?;
         Ok(outcome)
     }
 
