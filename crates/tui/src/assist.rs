@@ -10,7 +10,7 @@ use crate::{EditError, InterviewHandle};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AssistAction {
     More,
-    Review,
+    Reword,
     Ask,
     Undo,
     RemoveGenerated,
@@ -21,7 +21,7 @@ impl AssistAction {
     pub fn label(self) -> &'static str {
         match self {
             AssistAction::More => "More options",
-            AssistAction::Review => "Review the wording",
+            AssistAction::Reword => "Review the wording",
             AssistAction::Ask => "Ask about an option",
             AssistAction::Undo => "Undo the review",
             AssistAction::RemoveGenerated => "Remove the generated options",
@@ -42,7 +42,7 @@ impl AssistAction {
                 return Err(EditError::NothingGenerated);
             }
             AssistAction::More => Task::More,
-            AssistAction::Review | AssistAction::Undo | AssistAction::RemoveGenerated => {
+            AssistAction::Reword | AssistAction::Undo | AssistAction::RemoveGenerated => {
                 Task::Review
             }
             AssistAction::Ask | AssistAction::Model => {
@@ -60,7 +60,7 @@ impl AssistAction {
     pub fn available(position: usize, handle: &dyn InterviewHandle) -> Vec<AssistAction> {
         let all = [
             AssistAction::More,
-            AssistAction::Review,
+            AssistAction::Reword,
             AssistAction::Ask,
             AssistAction::Undo,
             AssistAction::RemoveGenerated,

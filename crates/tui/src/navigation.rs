@@ -12,8 +12,9 @@ use crate::{EditError, InterviewHandle};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
     Question(usize),
-    /// In a live interview nothing is left to submit, and this only lists the questions.
-    Review,
+    /// The answers before the submit, which the screen calls "Review". In a live interview nothing
+    /// is left to submit, and this only lists the questions.
+    Summary,
 }
 
 impl Page {
@@ -21,7 +22,7 @@ impl Page {
     pub fn position(self) -> Option<usize> {
         match self {
             Page::Question(position) => Some(position),
-            Page::Review => None,
+            Page::Summary => None,
         }
     }
 }
@@ -31,15 +32,15 @@ pub fn first(interview: &Interview) -> Page {
     let answered =
         |at: &usize| interview.corrects().is_some() && interview.entries[*at].takes_answer();
     let start = interview.asked().into_iter().find(answered).or_else(|| interview.next_open(None));
-    start.map_or(Page::Review, Page::Question)
+    start.map_or(Page::Summary, Page::Question)
 }
 
 /// The next page that needs the person.
 pub fn after(page: Page, interview: &Interview) -> Page {
     match page {
-        Page::Question(at) => interview.next_open(Some(at)).map_or(Page::Review, Page::Question),
-        Page::Review if interview.is_live() => first(interview),
-        Page::Review => Page::Review,
+        Page::Question(at) => interview.next_open(Some(at)).map_or(Page::Summary, Page::Question),
+        Page::Summary if interview.is_live() => first(interview),
+        Page::Summary => Page::Summary,
     }
 }
 
@@ -48,7 +49,7 @@ pub fn is_open_page(page: Page, interview: &Interview) -> bool {
     interview.is_live()
         && match page {
             Page::Question(position) => interview.open_questions().contains(&position),
-            Page::Review => interview.open_questions().is_empty(),
+            Page::Summary => interview.open_questions().is_empty(),
         }
 }
 
@@ -65,7 +66,7 @@ pub fn leave_question(
     Ok(after(Page::Question(position), handle.interview()))
 }
 
-/// Moves on after an answer. An interview's only question is submitted without a review.
+/// Moves on after an answer. An interview's only question is submitted without a summary.
 pub fn advance(position: usize, handle: &mut dyn InterviewHandle) -> Result<Page, EditError> {
     if handle.interview().is_lone() {
         return handle.edit(Edit::Submit).map(|()| Page::Question(position));
@@ -149,11 +150,11 @@ fn sections<'a>(interview: &'a Interview, statuses: &[AnswerStatus]) -> Vec<Sect
     group_by_section(interview, (0..statuses.len()).filter(is_listed))
 }
 
-/// Every page that can be opened. A lone question has no review among them.
+/// Every page that can be opened. A lone question has no summary among them.
 pub fn pages(interview: &Interview) -> Vec<Page> {
     let questions =
         listed_questions(interview).into_iter().map(|(position, _)| Page::Question(position));
-    questions.chain((!interview.is_lone()).then_some(Page::Review)).collect()
+    questions.chain((!interview.is_lone()).then_some(Page::Summary)).collect()
 }
 
 /// The end of a note that holds only while no row is highlighted.

@@ -1,4 +1,4 @@
-//! "Accept all". The review shows what it took. A live interview has no review, so there the first
+//! "Accept all". The summary shows what it took. A live interview has no summary, so there the first
 //! press lists what the second would send.
 
 use querent_core::{Edit, Entry};
@@ -20,7 +20,7 @@ impl Panel {
         if !interview.has_open_recommendation() {
             self.notice = Some((Tone::Muted, "No recommendation is open to accept.".into()));
             if !interview.is_live() {
-                self.open(Page::Review, interview);
+                self.open(Page::Summary, interview);
             }
         } else if interview.is_live() {
             let entries = navigation::accepted_entries(interview, &question_versions);
@@ -49,7 +49,7 @@ impl Panel {
         handle: &mut dyn InterviewHandle,
     ) {
         if self.apply(Edit::AcceptRecommendations { question_versions }, handle) {
-            let next = navigation::after(Page::Review, handle.interview());
+            let next = navigation::after(Page::Summary, handle.interview());
             self.open_after_answer(next, handle.interview());
         }
     }

@@ -33,7 +33,7 @@ impl Panel {
             Action::Skip => self.skip(handle),
             Action::Preview => self.expand(handle.interview()),
             Action::Choose if self.cursor != Some(PageRow::Submit) => self.commit(handle),
-            Action::Review => self.open(Page::Review, handle.interview()),
+            Action::Review => self.open(Page::Summary, handle.interview()),
             Action::Tenth => self.jump(10, handle.interview()),
             Action::SwitchPane => {
                 self.set_layer(Layer::None);
@@ -78,7 +78,7 @@ impl Panel {
 
     /// Whether there are other questions to go to, and this page does not already list them.
     pub(crate) fn has_sidebar(&self, interview: &Interview) -> bool {
-        if interview.is_live() { self.page != Page::Review } else { !interview.is_lone() }
+        if interview.is_live() { self.page != Page::Summary } else { !interview.is_lone() }
     }
 
     fn back(&mut self, is_repeat: bool, handle: &mut dyn InterviewHandle) -> Option<Effect> {

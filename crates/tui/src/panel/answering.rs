@@ -10,7 +10,7 @@ impl Panel {
     /// Handles Enter, the only key that sends an answer.
     pub(super) fn commit(&mut self, handle: &mut dyn InterviewHandle) {
         let Some(entry) = self.entry(handle.interview()).cloned() else {
-            return self.commit_review(handle);
+            return self.commit_summary(handle);
         };
         let Entry { question, response } = &entry;
         let draft = response.draft.clone();
@@ -69,7 +69,7 @@ impl Panel {
         }
     }
 
-    fn commit_review(&mut self, handle: &mut dyn InterviewHandle) {
+    fn commit_summary(&mut self, handle: &mut dyn InterviewHandle) {
         let interview = handle.interview();
         match self.cursor {
             Some(PageRow::Summary(position)) => self.open(Page::Question(position), interview),

@@ -151,7 +151,7 @@ impl Panel {
             AssistAction::More => {
                 self.start_assist(Task::More, position, handle);
             }
-            AssistAction::Review => {
+            AssistAction::Reword => {
                 self.start_assist(Task::Review, position, handle);
             }
             AssistAction::Ask => {

@@ -171,7 +171,7 @@ impl Panel {
         let mut panel = Self {
             keys,
             mode,
-            page: Page::Review,
+            page: Page::Summary,
             cursor: None,
             layer: Layer::None,
             filter: String::new(),

@@ -14,7 +14,7 @@ pub(crate) enum PageRow {
     Chat,
     /// "None of these", in a `multi`.
     NoOption,
-    /// A question's line in the review.
+    /// A question's line in the summary.
     Summary(usize),
     Submit,
     /// A line of a menu or list that covers the page, and has a highlight of its own.

@@ -32,8 +32,8 @@ pub(crate) enum Passage {
         position: usize,
         digest: u64,
     },
-    /// The review's first line, which says how many questions are unanswered.
-    ReviewHeadline,
+    /// The summary's first line, which says how many questions are unanswered.
+    SummaryHeadline,
 }
 
 impl Passage {
@@ -132,7 +132,7 @@ impl Panel {
         self.seen.first_unseen(others.chain(selected.iter().copied()).map(choice))
     }
 
-    /// What has yet to show before the review can be submitted.
+    /// What has yet to show before the summary can be submitted.
     pub(crate) fn unseen_for_submit(&self, interview: &Interview) -> Option<Passage> {
         let entries = interview.asked().into_iter().map(|at| (at, &interview.entries[at]));
         let passages =
@@ -141,7 +141,7 @@ impl Panel {
                 .decision
             {
                 Some(_) => Passage::decision(position, entry),
-                None => Passage::ReviewHeadline,
+                None => Passage::SummaryHeadline,
             });
         self.seen.first_unseen(passages)
     }

@@ -25,7 +25,7 @@ pub(super) struct SyncState {
     pub auto_advances: bool,
     /// When the last key came, unless that key finished an answer or a note.
     pub key_at: Option<Millis>,
-    /// The drafts that the review has shown as not confirmed.
+    /// The drafts that the summary has shown as not confirmed.
     shown_drafts: Vec<usize>,
 }
 
@@ -47,7 +47,7 @@ impl Panel {
         }
         self.adopt_stored_text(interview);
         self.adopt_script_text(interview);
-        if self.page == Page::Review && !interview.is_live() {
+        if self.page == Page::Summary && !interview.is_live() {
             self.stop_at_new_drafts(interview);
         }
         self.sync.question_count = interview.entries.len();
@@ -67,7 +67,7 @@ impl Panel {
         let left = self.position();
         self.open(page, interview);
         // After declining the plan, put the cursor on the confirmation, to change it easily.
-        if page == Page::Review
+        if page == Page::Summary
             && interview.plan_confirmation() == PlanConfirmation::Declined
             && let Some(position) = left
         {
@@ -105,7 +105,7 @@ impl Panel {
                     Some((Tone::Muted, format!("“{}” · {why}", entry.question.shown_name())));
             }
             self.open(navigation::after(self.page, interview), interview);
-            if self.page != Page::Review {
+            if self.page != Page::Summary {
                 self.rearm(false);
             }
         }

@@ -55,7 +55,7 @@ impl Dialogs {
     pub fn catch_up(&mut self, handle: &dyn InterviewHandle) -> bool {
         let (interview, flow) = (handle.interview(), &mut self.flow);
         let has_reply = flow.poll_assist(handle);
-        let is_list = matches!(flow.step, Step::Question(_) | Step::Review);
+        let is_list = matches!(flow.step, Step::Question(_) | Step::Summary);
         let is_no_longer_open =
             is_list && self.was_on_open_page && !navigation::is_open_page(flow.page(), interview);
         if is_no_longer_open {
@@ -151,7 +151,7 @@ impl Dialogs {
                     "Review".into()
                 });
                 title.extend(left_behind(interview));
-                self.rows = review_rows(interview);
+                self.rows = summary_rows(interview);
             }
         }
         if let Some(uploads) = uploads(interview) {
@@ -318,7 +318,7 @@ fn question_rows(
             PromptAction::Go(Step::Note(None)),
             interview.is_live() && !question.is_secret(),
         ),
-        ("All questions", PromptAction::Go(Step::Review), interview.is_live()),
+        ("All questions", PromptAction::Go(Step::Summary), interview.is_live()),
         ("Back", PromptAction::Previous, position > 0 && !interview.is_live()),
     ];
     let others =
@@ -361,7 +361,7 @@ fn assist_rows(
         let next = match action {
             AssistAction::Ask => return choices.iter().enumerate().map(ask).collect(),
             AssistAction::More => PromptAction::Assist(Task::More),
-            AssistAction::Review => PromptAction::Assist(Task::Review),
+            AssistAction::Reword => PromptAction::Assist(Task::Review),
             AssistAction::Undo | AssistAction::RemoveGenerated => PromptAction::UndoAssist(action),
             AssistAction::Model => PromptAction::Go(Step::Model(position)),
         };
@@ -371,7 +371,7 @@ fn assist_rows(
     assist_actions.iter().copied().flat_map(rows).chain([back]).collect()
 }
 
-fn review_rows(interview: &Interview) -> Vec<(String, PromptAction)> {
+fn summary_rows(interview: &Interview) -> Vec<(String, PromptAction)> {
     let change = |(number, (position, summary))| {
         (format!("{number}. {summary}"), PromptAction::Go(Step::Question(position)))
     };

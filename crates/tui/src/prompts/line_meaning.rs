@@ -50,7 +50,7 @@ pub(super) fn assist_command(line: &str, question: Option<&Question>) -> Option<
     })
 }
 
-pub(super) fn in_review(line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
+pub(super) fn in_summary(line: &str, interview: &Interview) -> Result<PromptAction, LineError> {
     if interview.is_live() && line.is_empty() {
         return Ok(PromptAction::Next);
     }

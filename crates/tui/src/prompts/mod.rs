@@ -46,7 +46,7 @@ enum Step {
     Comment(usize),
     /// A note on a question, or on the whole.
     Note(Option<usize>),
-    Review,
+    Summary,
     /// In a live interview, what "accept all" would send, before it does.
     AcceptAll(AcceptOffer),
     /// The choice of what to ask a model to do.
@@ -71,7 +71,7 @@ impl From<Page> for Step {
     fn from(page: Page) -> Self {
         match page {
             Page::Question(position) => Step::Question(position),
-            Page::Review => Step::Review,
+            Page::Summary => Step::Summary,
         }
     }
 }
@@ -129,12 +129,12 @@ impl PromptFlow {
             | Step::Waiting(at) => Some(at),
             Step::OptionText(at, ..) | Step::Comment(at) => Some(at),
             Step::Note(at) => at,
-            Step::Review | Step::AcceptAll(_) => None,
+            Step::Summary | Step::AcceptAll(_) => None,
         }
     }
 
     fn page(&self) -> Page {
-        self.position().map_or(Page::Review, Page::Question)
+        self.position().map_or(Page::Summary, Page::Question)
     }
 
     /// The step that a sub-step, such as a note, returns to.
@@ -300,7 +300,7 @@ impl PromptFlow {
         Ok(())
     }
 
-    /// Names what it takes: before the review, or in a live interview before it is sent.
+    /// Names what it takes: before the summary, or in a live interview before it is sent.
     fn accept_all(&mut self, handle: &mut dyn InterviewHandle) -> Result<(), EditError> {
         let (from, question_versions, offered) = match &self.step {
             Step::AcceptAll(offer) => {
@@ -322,7 +322,7 @@ impl PromptFlow {
             true => Some("No recommendation is open to accept.".into()),
             false => (!is_live).then(|| format!("Accepted:\n{}", lines.join("\n"))),
         };
-        self.step = navigation::after(Page::Review, handle.interview()).into();
+        self.step = navigation::after(Page::Summary, handle.interview()).into();
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use querent_core::document::unstyled;
 use querent_core::secret::{Destination, SecretValue};
 use querent_core::{Entry, Interview, Kind, RuleError, text};
 
-use super::line_meaning::{LineError, assist_command, in_review, on_question};
+use super::line_meaning::{LineError, assist_command, in_summary, on_question};
 use super::script::ScriptPrompt;
 use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step, note, review, secret};
@@ -92,7 +92,7 @@ impl Plain {
         if self.flow.record_shown(interview) {
             self.printed = None;
         }
-        self.is_resting = self.flow.step == Step::Review && !interview.wants_person();
+        self.is_resting = self.flow.step == Step::Summary && !interview.wants_person();
         let is_new = match &self.flow.step {
             // Unless it has changed, the question is not printed again after the model's reply.
             Step::Waiting(at) => {
@@ -106,7 +106,7 @@ impl Plain {
                 lines.extend(question(interview, *position));
                 self.flow.next_line = 1 + review::PAGE_LINES;
             }
-            Step::Review if is_new => lines.extend(summary(interview)),
+            Step::Summary if is_new => lines.extend(summary(interview)),
             Step::AcceptAll(offer) => lines.extend(offer.listed.iter().map(|(_, it)| it.clone())),
             _ => {}
         }
@@ -329,10 +329,10 @@ impl Plain {
             ("/skip", _) if position.is_some() => PromptAction::Skip,
             ("/chat", _) if position.is_some() => PromptAction::Discuss,
             ("/accept", _) => PromptAction::AcceptAll,
-            ("/back", Step::Question(_) | Step::Review) => PromptAction::Previous,
+            ("/back", Step::Question(_) | Step::Summary) => PromptAction::Previous,
             ("/back", _) => PromptAction::Go(self.flow.page_step()),
             ("/next", _) => PromptAction::Next,
-            ("/review", _) => PromptAction::Go(Step::Review),
+            ("/review", _) => PromptAction::Go(Step::Summary),
             ("/cancel", _) => PromptAction::Cancel,
             (_, Step::AcceptAll(_)) => PromptAction::Go(self.flow.page_step()),
             ("", Step::OptionText(at, option, _))
@@ -341,7 +341,7 @@ impl Plain {
             {
                 PromptAction::Write(kept.to_owned())
             }
-            (_, Step::Review) => in_review(line.trim(), interview)?,
+            (_, Step::Summary) => in_summary(line.trim(), interview)?,
             ("", Step::Question(at)) if interview.obstacle(*at).is_some() => PromptAction::Next,
             (_, Step::Question(at))
                 if let Some(meaning) =

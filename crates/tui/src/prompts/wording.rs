@@ -82,7 +82,7 @@ pub fn uploads(interview: &Interview) -> Option<String> {
     (!names.is_empty()).then(|| format!("Still arriving: {}.", names.join(", ")))
 }
 
-/// All that the review would leave behind.
+/// All that the summary would leave behind.
 pub fn left_behind(interview: &Interview) -> Vec<String> {
     [unsent::sentences(&interview.unsent_if_submitted(), interview), interview.secrets_left()]
         .concat()

@@ -49,7 +49,7 @@ fn menu(
         let tone = if action == current { Tone::Accent } else { Tone::Muted };
         row(at, Line::new(format!("{}. ", at + 1), tone), &label, action == current, body);
     }
-    if let Err(why) = AssistAction::Review.check(position, handle) {
+    if let Err(why) = AssistAction::Reword.check(position, handle) {
         body.gap();
         body.paragraph(Line::new(why.to_string(), Tone::Muted));
     }

@@ -44,7 +44,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     }
     let is_bare = |page: &Page| match page {
         Page::Question(at) => pages.len() == 1 && interview.entries[*at].question.header.is_none(),
-        Page::Review => false,
+        Page::Summary => false,
     };
     let named = pages.iter().filter(|page| !is_bare(page));
     let tab = |page: &Page| (tab(*page, panel, interview, &statuses, names), *page);
@@ -56,7 +56,7 @@ pub fn lay_out(panel: &Panel, interview: &Interview, cells: usize, now: Millis) 
     let has_room = cells >= NARROWEST_WITH_SIDEBAR
         && !needs_width
         // That page already lists every question.
-        && !(is_live && panel.page == Page::Review);
+        && !(is_live && panel.page == Page::Summary);
     let is_wanted =
         is_live || has_room && pages.len() > 1 && panel.keys.is_bound(Action::SwitchPane);
     if is_wanted || tabs.iter().map(|(tab, _)| tab.width() + 3).sum::<usize>() > room {

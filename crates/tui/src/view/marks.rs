@@ -1,4 +1,4 @@
-//! The signs beside questions' names, in the bar, the sidebar and the review.
+//! The signs beside questions' names, in the bar, the sidebar and the summary.
 
 use querent_core::{AnswerStatus, Entry, Verdict};
 

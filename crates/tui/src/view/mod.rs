@@ -13,10 +13,10 @@ mod origin;
 mod page_body;
 mod question;
 mod reader;
-mod review;
 mod script;
 mod secret;
 mod sidebar;
+mod summary;
 mod unsent;
 mod window;
 
@@ -160,7 +160,7 @@ impl Panel {
                 assist::write(self, *page, entry, handle, &mut body)
             }
             (Layer::Unsent(at), _) => unsent::write_list(self, *at, interview, &mut body),
-            (Layer::AcceptAll(list), _) => review::write_accept_list(list, interview, &mut body),
+            (Layer::AcceptAll(list), _) => summary::write_accept_list(list, interview, &mut body),
             (Layer::Message(message), ..) => body.paragraph(Line::new(message, Tone::Text)),
             (Layer::Expanded(ExpandedContent::Origin), _) => {
                 origin::write_expanded(self, interview, &mut body)
@@ -173,7 +173,7 @@ impl Panel {
                 question::introduce(self, interview, bar, &mut body);
                 question::write(self, interview, entry, rows, &mut body);
             }
-            (.., None) => review::write(self, interview, &mut body),
+            (.., None) => summary::write(self, interview, &mut body),
         }
         body
     }

@@ -142,7 +142,7 @@ pub fn write(
         shows_as_withdrawn && response.note.trim() != response.flags.sent_note.trim();
     let label = if is_note_left { "Note, not sent" } else { "Note" };
     body.labelled(label, &response.note, panel.editor_for(&FieldPurpose::Note));
-    // A lone question has no review to show it, and on some pages it takes all that is typed.
+    // A lone question has no summary to show it, and on some pages it takes all that is typed.
     let is_shown =
         interview.is_lone() || FieldPurpose::for_free_text(Some(entry)) == FieldPurpose::WholeNote;
     let note = if is_shown { interview.note.as_str() } else { "" };

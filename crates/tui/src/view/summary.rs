@@ -1,4 +1,4 @@
-//! The review: what a submit would send, and what it would leave out. In a live interview it
+//! The summary: what a submit would send, and what it would leave out. In a live interview it
 //! lists every question.
 
 use std::collections::HashMap;
@@ -20,7 +20,7 @@ const ANSWER_LINES: usize = 4;
 
 /// What a question's lines in a list hold, besides its name and its answer.
 #[derive(Default)]
-struct Summary {
+struct QuestionSummary {
     /// Only in a live interview.
     status: Option<AnswerStatus>,
     highlighted: bool,
@@ -48,7 +48,7 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
             Tone::Warning.bold(),
         ),
     });
-    body.end_passage(Passage::ReviewHeadline, 0, 1);
+    body.end_passage(Passage::SummaryHeadline, 0, 1);
     let column = name_column(interview, entries.into_iter(), body.cells);
     let mut unsent = unsent_by_question(interview);
 
@@ -63,7 +63,7 @@ pub fn write(panel: &mut Panel, interview: &Interview, body: &mut PageBody) {
             let unsent = unsent.remove(&entry.question.id).unwrap_or_default();
             let changed_from = interview.changed_from(position);
             let summary =
-                Summary { status: None, highlighted, shows_question, changed_from, unsent };
+                QuestionSummary { status: None, highlighted, shows_question, changed_from, unsent };
             body.row(row, summary.lines(interview, entry, column, body.cells), highlighted);
             let most = if shows_question { usize::MAX } else { ANSWER_LINES };
             body.end_passage(Passage::decision(position, entry), start, most);
@@ -89,8 +89,10 @@ pub fn write_accept_list(list: &AcceptList, interview: &Interview, body: &mut Pa
     body.headline(Line::new(format!("Send {count}?"), Tone::Text.bold()));
     let column = name_column(interview, list.entries.iter().map(|(_, entry)| entry), body.cells);
     for (position, entry) in &list.entries {
-        let (summary, start) =
-            (Summary { shows_question: true, ..Summary::default() }, body.lines.len());
+        let (summary, start) = (
+            QuestionSummary { shows_question: true, ..QuestionSummary::default() },
+            body.lines.len(),
+        );
         body.extend(summary.lines(interview, entry, column, body.cells));
         body.end_passage(Passage::decision(*position, entry), start, usize::MAX);
     }
@@ -138,7 +140,7 @@ fn write_all_questions(panel: &mut Panel, interview: &Interview, body: &mut Page
         }
         let highlighted = panel.cursor == Some(row);
         let unsent = unsent.remove(&entry.question.id).unwrap_or_default();
-        let summary = Summary { status, highlighted, unsent, ..Summary::default() };
+        let summary = QuestionSummary { status, highlighted, unsent, ..QuestionSummary::default() };
         body.row(row, summary.lines(interview, entry, column, body.cells), highlighted);
     }
     write_unlisted(&mut unsent, interview, body);
@@ -157,7 +159,7 @@ fn name_column<'a>(
     widest.filter(|widest| *widest <= cells * 2 / 5)
 }
 
-impl Summary {
+impl QuestionSummary {
     /// The name and the answer: side by side when all names fit a `column`.
     fn lines(
         self,
