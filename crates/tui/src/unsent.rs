@@ -24,6 +24,11 @@ pub fn shown_text(item: &Unsent) -> &str {
     if item.kind == UnsentKind::Image { file_name(&item.text) } else { item.text.trim() }
 }
 
+/// All that a submit would leave behind.
+pub fn left_behind(interview: &Interview) -> Vec<String> {
+    [sentences(&interview.unsent_if_submitted(), interview), interview.secrets_left()].concat()
+}
+
 /// One for each item, with its question's name. An image is named by its path.
 pub fn sentences(items: &[Unsent], interview: &Interview) -> Vec<String> {
     let sentence = |item: &Unsent| {

@@ -7,11 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use querent_asking::{Delivery, read_document};
 use querent_core::review::APPROVE;
-use querent_core::{AnswerStatus, Call, Draft, Question, Report, State, limits};
+use querent_core::{AnswerStatus, Call, Draft, Question, Report, limits};
 use querent_system::now;
 use serde_json::{Map, Value, json};
 
 use super::question::HostQuestion;
+use super::replies::is_by_person;
 
 pub const TOOL: &str = "ExitPlanMode";
 
@@ -37,10 +38,9 @@ impl Plan {
 
     /// The `decision` of the `PermissionRequest` hook. `input` is the tool's.
     pub fn decision(&self, mut input: Map<String, Value>, delivery: &Delivery) -> Result<Value> {
-        let (report, state) = (delivery.report(), delivery.record.interview.state);
+        let report = delivery.report();
         let answer = report.answers.first().context("the review has no question")?;
-        let is_persons = matches!(state, State::Submitted(via) if via.shows_drafts())
-            && answer.via.is_some_and(|via| via.shows_drafts());
+        let is_persons = is_by_person(&delivery.record.interview, &report) && answer.via.is_some();
         ensure!(is_persons && answer.status != AnswerStatus::Skipped, "the person gave no verdict");
         if !answer.is_approval() {
             return Ok(json!({"behavior": "deny", "message": report.to_text("")}));

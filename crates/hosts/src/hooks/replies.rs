@@ -37,9 +37,10 @@ pub fn delivered_replies(asked: &[Asked], delivery: &Delivery) -> Result<Vec<Rep
 
 /// One for each question, if the person gave answers in Querent.
 pub fn replies(asked: &[Asked], interview: &Interview, report: &Report) -> Result<Vec<Reply>> {
-    let by_person = matches!(interview.state, State::Submitted(via) if via.shows_drafts())
-        && report.answers.iter().all(|it| it.via.is_none_or(|via| via.shows_drafts()));
-    ensure!(by_person && report.answers.len() == asked.len(), "the person did not submit");
+    ensure!(
+        is_by_person(interview, report) && report.answers.len() == asked.len(),
+        "the person did not submit"
+    );
     let says_something =
         |it: &AnswerReport| it.status == AnswerStatus::Discuss || it.content != Content::default();
     ensure!(report.answers.iter().any(says_something) || !report.notes.is_empty(), "all skipped");
@@ -62,6 +63,12 @@ pub fn replies(asked: &[Asked], interview: &Interview, report: &Report) -> Resul
         });
     }
     Ok(replies)
+}
+
+/// Whether the person answered and submitted in Querent, and not a script or the host's dialog.
+pub fn is_by_person(interview: &Interview, report: &Report) -> bool {
+    matches!(interview.state, State::Submitted(via) if via.shows_drafts())
+        && report.answers.iter().all(|it| it.via.is_none_or(|via| via.shows_drafts()))
 }
 
 impl Asked {

@@ -4,10 +4,11 @@ use querent_core::assist::{CHIPS, Task};
 use querent_core::document::unstyled;
 use querent_core::{Choice, Draft, Entry, Interview, Kind, Question, TextField, text};
 
-use super::wording::{describe, describe_choice, left_behind, summaries, uploads};
+use super::wording::{describe, describe_choice, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step, review, secret};
 use crate::assist::AssistAction;
 use crate::content::spoken;
+use crate::unsent::left_behind;
 use crate::{Effect, InterviewHandle, navigation};
 
 #[derive(Debug, Clone, PartialEq)]

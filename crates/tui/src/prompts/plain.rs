@@ -6,10 +6,11 @@ use querent_core::{Entry, Interview, Kind, RuleError, text};
 
 use super::line_meaning::{LineError, assist_command, in_summary, on_question};
 use super::script::ScriptPrompt;
-use super::wording::{describe, describe_choice, indented, left_behind, summaries, uploads};
+use super::wording::{describe, describe_choice, indented, summaries, uploads};
 use super::{PromptAction, PromptFlow, Step, note, review, secret};
 use crate::assist::has_model;
 use crate::content::spoken;
+use crate::unsent::left_behind;
 use crate::{EditError, InterviewHandle, navigation};
 
 pub(super) const HELP: &str = "\

@@ -82,12 +82,6 @@ pub fn uploads(interview: &Interview) -> Option<String> {
     (!names.is_empty()).then(|| format!("Still arriving: {}.", names.join(", ")))
 }
 
-/// All that the summary would leave behind.
-pub fn left_behind(interview: &Interview) -> Vec<String> {
-    [unsent::sentences(&interview.unsent_if_submitted(), interview), interview.secrets_left()]
-        .concat()
-}
-
 /// A question that "accept all" answers, with its options.
 pub fn accepted(entry: &Entry) -> String {
     let answer = answer_in_words(&AnswerReport::decided(entry).content);

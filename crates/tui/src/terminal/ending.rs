@@ -54,8 +54,7 @@ pub fn unsent_lines(interview: &Interview) -> Vec<String> {
     if !is_resting && !matches!(interview.state, State::Submitted(_)) {
         return if interview.is_open() { Vec::new() } else { interview.secrets_left() };
     }
-    [unsent::sentences(&interview.unsent_if_submitted(), interview), interview.secrets_left()]
-        .concat()
+    unsent::left_behind(interview)
 }
 
 /// [`unsent_lines`], or all that was entered if the store does not have it.
