@@ -6,7 +6,7 @@ use querent_desktop::tmux;
 use crate::line::{Line, Tone};
 
 /// The heading and three lines of what the agent said.
-pub const MOST_ROWS: usize = 4;
+const MOST_ROWS: usize = 4;
 const RULE: &str = "│ ";
 
 /// An origin as it is drawn now.

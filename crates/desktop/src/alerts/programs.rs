@@ -29,7 +29,7 @@ impl Running {
     }
 
     /// Lets it finish, if it does so in time.
-    pub fn wait_up_to(&mut self, timeout: Duration) {
+    fn wait_up_to(&mut self, timeout: Duration) {
         let started = Instant::now();
         while matches!(self.0.try_wait(), Ok(None)) && started.elapsed() < timeout {
             std::thread::sleep(Duration::from_millis(5));

@@ -93,12 +93,12 @@ export async function upload<T>(
  * Counts the server as stalled while `reply` is overdue. A request is never given up, since the
  * server might still carry it out after a later one.
  */
-export function expectSoon<T>(reply: Promise<T>, milliseconds = STALL_MS): Promise<T> {
+function expectSoon<T>(reply: Promise<T>): Promise<T> {
   let isOverdue = false;
   const timer = setTimeout(() => {
     isOverdue = true;
     overdueReplies.value++;
-  }, milliseconds);
+  }, STALL_MS);
   return reply.finally(() => {
     clearTimeout(timer);
     if (isOverdue) overdueReplies.value--;
