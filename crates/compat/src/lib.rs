@@ -75,9 +75,10 @@ impl ResultFormat {
 
     pub fn update_style(self) -> UpdateStyle {
         match self {
-            Self::Grill => {
-                UpdateStyle { names_interview: false, answer_line: grill_state::answer_line }
-            }
+            Self::Grill => UpdateStyle {
+                names_interview: false,
+                answer_line: |it| grill_state::answer_line(it) + &it.review_lines(),
+            },
             _ => UpdateStyle::default(),
         }
     }

@@ -3,6 +3,7 @@
 use querent_answering::{Asker, AskerId, AskerKind, Record};
 use querent_compat::{ResultFormat, ResultSource, grill_import, grill_state};
 use querent_core::assist::Task;
+use querent_core::document::LineRange;
 use querent_core::{Draft, Edit, EventNumber, Interview, Policy, Report, Via, read, read_within};
 use serde_json::{Value, json};
 
@@ -109,6 +110,32 @@ fn every_format_says_what_a_model_changed() {
             assert!(is_told, "{name}: {text}");
         }
     }
+}
+
+#[track_caller]
+fn assert_every_format_tells(call: Value, edits: &[Edit], words: &str) {
+    let call = read(call.to_string().as_bytes()).unwrap();
+    let mut interview = Interview::new(call, Policy::default(), 0);
+    for edit in edits.iter().chain([&Edit::Submit]) {
+        interview.apply(edit, Via::Terminal, 0).unwrap();
+    }
+    let report = Report::new("id", &interview);
+    let source = ResultSource { report: &report, interview: &interview, follow_up: "", url: "" };
+    for (name, format) in ResultFormat::NAMES {
+        let update = (format.update_style().answer_line)(&report.answers[0]);
+        for text in [format.text(source), format.details(source).to_string(), update] {
+            assert!(text.contains(words), "{name}: {text}");
+        }
+    }
+}
+
+#[test]
+fn every_format_passes_on_a_reviews_comments() {
+    let call = json!({"type": "review", "question": "Go?", "context": "Drop the table."});
+    let mut draft = Draft::choosing(vec![querent_core::review::REQUEST_CHANGES]);
+    draft.set_comment(LineRange::single(1), "Keep it".into());
+    let verdict = Edit::Answer { question: "q1".into(), draft, phrase: None };
+    assert_every_format_tells(call, &[verdict], "Keep it");
 }
 
 /// The result of choosing `label`, under a question that has `name` as its id and header.
