@@ -8,6 +8,7 @@ use querent_core::text::{one_line, quote};
 use querent_core::{AnswerStatus, Choice, Kind, Question, line_name};
 
 pub const CANCELLED: &str = "User cancelled the questionnaire";
+const DISCUSS: &str = "user wants to discuss this question";
 
 pub fn lines(source: ResultSource<'_>) -> Vec<String> {
     let lines = |item: ReportedQuestion<'_>| {
@@ -38,7 +39,8 @@ fn summary(item: ReportedQuestion<'_>) -> String {
     let chosen: Vec<String> =
         item.selected().iter().map(|it| format!("{}. {}", it.index, label(&it.label))).collect();
     match (item.answer.status, chosen.join(", "), item.words().map(|words| quote(&words))) {
-        (AnswerStatus::Discuss, ..) => "user wants to discuss this question".to_owned(),
+        (AnswerStatus::Discuss, _, None) => DISCUSS.to_owned(),
+        (AnswerStatus::Discuss, _, Some(words)) => format!("{DISCUSS}; user wrote: {words}"),
         _ if !item.is_answered() => item.absence(),
         (_, chosen, None) if chosen.is_empty() => "user selected: (no input)".to_owned(),
         (_, chosen, None) => format!("user selected: {chosen}"),
@@ -51,7 +53,7 @@ fn selection(item: ReportedQuestion<'_>) -> Option<Value> {
     let selected: Value =
         item.selected().iter().map(|it| json!({"value": it.value, "label": it.label})).collect();
     Some(match (item.answer.status, item.words(), item.selected()) {
-        (AnswerStatus::Discuss, ..) => json!({"kind": "chat"}),
+        (AnswerStatus::Discuss, words, _) => with(json!({"kind": "chat"}), json!({"text": words})),
         _ if !item.is_answered() => return None,
         (_, None, _) if item.question.kind == Kind::Multi => {
             json!({"kind": "options", "selected": selected})

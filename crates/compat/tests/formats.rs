@@ -138,6 +138,14 @@ fn every_format_passes_on_a_reviews_comments() {
     assert_every_format_tells(call, &[verdict], "Keep it");
 }
 
+#[test]
+fn every_format_passes_on_the_words_that_go_with_a_chat() {
+    let call = json!({"question": "Which?", "options": ["a", "b"]});
+    let words = Edit::Type { question: "q1".into(), text: "Why not c".into(), question_version: 0 };
+    let chat = Edit::Discuss { question: "q1".into(), question_version: 0 };
+    assert_every_format_tells(call, &[words, chat], "Why not c");
+}
+
 /// The result of choosing `label`, under a question that has `name` as its id and header.
 fn chosen(format: ResultFormat, name: &str, label: &str) -> String {
     let call = json!({"id": name, "header": name, "question": "Q?", "options": [label, "No"]});
