@@ -170,6 +170,20 @@ fn a_live_interview_goes_on_in_plain_prompts_and_a_sent_one_is_corrected() {
 }
 
 #[test]
+fn a_scripts_long_list_crosses_the_link() {
+    let home = Home::new();
+    let far = Remote::of(&home, "box");
+    let options =
+        Vec::from_iter((0..querent_core::limits::SCRIPT_OPTIONS).map(|it| format!("v{it}")));
+    let mut arguments = vec!["choose", "--ui", "inbox", "Which tag?"];
+    arguments.extend(options.iter().map(String::as_str));
+    let script = far.home.start(&arguments);
+    let answered = home.run(&["answer", &far.id(&far.home.pending_id()), "q1=v777"]);
+    assert_eq!(answered.code, 0, "{}", answered.err);
+    assert_eq!(Output::of(script).out, "v777\n");
+}
+
+#[test]
 fn a_reviews_comments_cross_the_link() {
     let home = Home::new();
     let far = Remote::of(&home, "box");

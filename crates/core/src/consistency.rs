@@ -12,17 +12,20 @@ const HIGHEST_VERSION: u32 = u32::MAX / 2;
 impl Interview {
     /// Whether it is within the limits, and every position and line in it names something.
     pub fn is_consistent(&self) -> bool {
-        let counts = if self.is_live() || self.corrects().is_some() {
-            usize::from(!self.is_live())..=limits::LIVE_QUESTIONS
+        let (counts, most_options) = if self.is_from_script() {
+            (1..=1, limits::SCRIPT_OPTIONS)
+        } else if self.is_live() || self.corrects().is_some() {
+            (usize::from(!self.is_live())..=limits::LIVE_QUESTIONS, limits::OPTIONS)
         } else {
-            1..=limits::QUESTIONS
+            (1..=limits::QUESTIONS, limits::OPTIONS)
         };
+        let fits = |it: &Entry| it.question.options.len() <= most_options && it.is_consistent();
         let mut ids = HashSet::new();
         let sent = self.meta.corrects.as_ref().map(|corrects| &corrects.sent);
         let is_same_question = |(a, b): (&Entry, &Entry)| a.question.id == b.question.id;
         counts.contains(&self.entries.len())
             && self.entries.iter().all(|entry| ids.insert(&entry.question.id))
-            && self.entries.iter().chain(sent.into_iter().flatten()).all(Entry::is_consistent)
+            && self.entries.iter().chain(sent.into_iter().flatten()).all(fits)
             && sent.is_none_or(|sent| sent.iter().zip(&self.entries).all(is_same_question))
     }
 }
@@ -58,8 +61,7 @@ impl Question {
         // A default for an image would be a path that the person never typed.
         let takes_default =
             !matches!(self.kind, Kind::Image | Kind::Info | Kind::Review | Kind::Secret);
-        self.options.len() <= limits::OPTIONS
-            && self.kind.has_choices() != self.choices().is_empty()
+        self.kind.has_choices() != self.choices().is_empty()
             && (takes_default || self.default.is_none())
             && (self.kind == Kind::Review) == self.document().is_some()
             && self.is_secret() == self.secret_name.is_some()
