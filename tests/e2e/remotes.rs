@@ -1,5 +1,6 @@
 //! Other machines' questions, in the inbox, the form and the commands.
 
+mod edits;
 mod kills;
 mod outages;
 mod setup;

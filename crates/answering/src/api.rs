@@ -43,6 +43,8 @@ pub trait Answering: Send {
 
     /// Applies `edits` to the interview as it now is, all or none, and updates `record`. `now`
     /// is by the caller's clock, for which a store on another machine would use its own.
+    ///
+    /// After an error `record` is as it was, so [`Answering::refresh`] still reports what it missed.
     fn edit(&self, record: &mut Record, edits: &[Edit], actor: &Actor, now: Millis) -> Result<()>;
 
     /// Where this question's secret would go now, on the asker's machine.

@@ -184,8 +184,8 @@ impl Link {
         now: Millis,
     ) -> Result<()> {
         let (id, actor) = (record.id.clone(), named(actor));
-        self.refresh(record)?;
-        let can_all_wait = edits.iter().all(|edit| can_wait(edit, &record.interview, &actor));
+        let current = self.read(&id)?.interview;
+        let can_all_wait = edits.iter().all(|edit| can_wait(edit, &current, &actor));
         let is_queued = |edit: &Edit| can_all_wait || matches!(edit, Edit::TypePath { .. });
         let (drafts, edits): (Vec<Edit>, Vec<Edit>) = edits.iter().cloned().partition(is_queued);
         if !drafts.is_empty() {

@@ -1,0 +1,41 @@
+//! Edits through a link in this process, where a test decides what comes between two of them.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use querent_answering::{Answering, InterviewId, Session, SessionRole};
+use querent_core::{Draft, Edit};
+use querent_link::{Links, Places};
+use querent_store::Store;
+use querent_system::now;
+use serde_json::json;
+
+use crate::support::*;
+
+fn links(home: &Home) -> Links {
+    let folder = home.path("~/querent");
+    Links::new(Places { config: folder.clone(), data: folder, binary: BINARY.into() })
+}
+
+fn answer(question: &str, draft: Draft) -> Edit {
+    Edit::Answer { question: question.into(), draft, phrase: None }
+}
+
+#[test]
+fn the_new_wording_shows_after_an_answer_to_the_old_one_is_declined() {
+    let home = Home::new();
+    let far = Remote::of(&home, "box");
+    let asking = |text: &str| json!([{"id": "q", "question": text}]);
+    let own = far.home.leave_pending(&json!({"wait": false, "questions": asking("Keep?")}));
+    let (links, id) = (links(&home), InterviewId::from(far.id(&own)));
+    let api = Rc::new(links.with(Store::in_memory().unwrap()));
+    let record = api.read(&id).unwrap();
+    let mut session = Session::open(api.clone(), record, SessionRole::Viewer, 0, Arc::new(|| {}));
+
+    far.home.leave_pending(&json!({"interview": own, "questions": asking("Delete?")}));
+    let has_arrived = || api.read(&id).unwrap().interview.name() == "Delete?";
+    eventually(|| "the new wording".into(), || has_arrived().then_some(()));
+    assert!(session.edit(answer("q", Draft::saying("yes"))).is_err());
+    session.tick(now());
+    assert_eq!(session.interview().name(), "Delete?");
+}
