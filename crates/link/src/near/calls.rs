@@ -163,6 +163,8 @@ impl Link {
         given: &GivenSecret<'_>,
         actor: &Actor,
     ) -> Result<()> {
+        // A queued answer may be what brings this question up, and a queued skip would undo it.
+        self.flush(&record.id, actor)?;
         let secret = SentSecret {
             question: given.question.to_owned(),
             question_version: given.question_version,

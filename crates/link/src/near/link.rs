@@ -197,6 +197,18 @@ impl Link {
         self.refresh(record).map(drop)
     }
 
+    /// Waits until the far store has what is queued for this interview.
+    pub fn flush(&self, id: &InterviewId, actor: &Actor) -> Result<()> {
+        let mut state = self.online()?;
+        let drafts = state.outbox.send(id);
+        if drafts.is_empty() {
+            return Ok(());
+        }
+        let (edits, actor) = (Vec::new(), actor.clone());
+        let request = Request::Edit { id: id.unqualified(), drafts, edits, actor };
+        self.call_to_change(state, id, request).map(drop)
+    }
+
     fn shown(&self, id: &InterviewId) -> Option<Record> {
         self.state().shown.get(id).map(|(record, _)| record.clone())
     }
