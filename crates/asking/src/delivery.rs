@@ -7,8 +7,8 @@ use querent_answering::{InterviewId, Record};
 use querent_core::live::Update;
 use querent_core::{CorrectionReport, EventNumber, Millis, Report, Status};
 
-use crate::amend::Amended;
 use crate::call::ReturnReason;
+use crate::live_call::LiveCallOutcome;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CallId(pub(crate) u64);
@@ -40,7 +40,7 @@ pub enum Body {
     Report,
     /// What a call did to a live interview. No update can follow a plan, so those that were left
     /// come with it.
-    Amended { amended: Amended, missed: Vec<Update> },
+    LiveCall { outcome: LiveCallOutcome, missed: Vec<Update> },
     /// What has changed in a live interview, which may be nothing.
     Updates(Vec<Update>),
 }
@@ -58,8 +58,8 @@ impl Delivery {
         let mut report = self.record.report().read_at(self.at);
         report.corrections.clone_from(&self.corrections);
         match &self.body {
-            Body::Amended { amended, .. } => {
-                Report { asked: amended.asked.clone(), repairs: amended.repairs.clone(), ..report }
+            Body::LiveCall { outcome, .. } => {
+                Report { asked: outcome.asked.clone(), repairs: outcome.repairs.clone(), ..report }
             }
             _ if self.reason == ReturnReason::NobodyThere && report.status == Status::Pending => {
                 report.unavailable()

@@ -11,10 +11,10 @@ use querent_desktop::alerts::Alert;
 use querent_store::Store;
 use querent_system::OrLog;
 
-use crate::amend::Amended;
 use crate::call::{CallState, Effect, Input, Observation, ReturnReason, Wait};
 use crate::delivery::{Ack, Body, CallId, Delivery};
 use crate::feed::{Feed, Unread};
+use crate::live_call::LiveCallOutcome;
 use crate::place::{Capabilities, Place};
 use crate::reach::{Reach, has_device};
 
@@ -42,7 +42,8 @@ struct HeldCall {
     /// `None` for a message.
     id: Option<CallId>,
     state: CallState,
-    amended: Option<Amended>,
+    /// Set for a call that started a live interview or added to one.
+    live_outcome: Option<LiveCallOutcome>,
     /// What counts as read once it is acknowledged.
     read: Option<Read>,
     corrections: Vec<Ack>,
@@ -80,12 +81,12 @@ impl Held {
         }
     }
 
-    pub fn add_call(&mut self, id: CallId, wait: Wait, amended: Option<Amended>) {
-        self.has_written_plan |= amended.as_ref().is_some_and(|it| it.has_plan);
+    pub fn add_call(&mut self, id: CallId, wait: Wait, outcome: Option<LiveCallOutcome>) {
+        self.has_written_plan |= outcome.as_ref().is_some_and(|it| it.has_plan);
         self.calls.push(HeldCall {
             id: Some(id),
             state: CallState::Waiting(wait),
-            amended,
+            live_outcome: outcome,
             read: None,
             corrections: Vec::new(),
         });
@@ -145,10 +146,10 @@ impl Held {
 
     /// Gives one call an input from its host.
     pub fn input(&mut self, id: CallId, input: Input, now: Millis, out: &mut Vec<Delivery>) {
-        // An abort is too late for a call that is about to return: one that only amended a live
+        // An abort is too late for a call that is about to return: one that only added to a live
         // interview, or one whose interview has ended.
         let is_open = self.session.is_open();
-        let is_in_time = |call: &HeldCall| is_open && call.amended.is_none();
+        let is_in_time = |call: &HeldCall| is_open && call.live_outcome.is_none();
         let is_meant = |call: &HeldCall| {
             call.id == Some(id) && (is_in_time(call) || !matches!(input, Input::Abort(_)))
         };
@@ -235,7 +236,7 @@ impl Held {
         for call in calls.iter_mut().filter(|call| is_meant(call)) {
             match call.state.step(input, now) {
                 Some(Effect::Return(reason)) => {
-                    let takes_updates = call.amended.as_ref().is_none_or(|it| it.has_plan);
+                    let takes_updates = call.live_outcome.as_ref().is_none_or(|it| it.has_plan);
                     let updates = if takes_updates { &unread.updates[..] } else { &[] };
                     is_told |= !updates.is_empty() || self.feed.is_none() || self.is_store_lost();
                     out.push(self.deliver(call, reason, updates, now));
@@ -267,7 +268,7 @@ impl Held {
             let mut call = HeldCall {
                 id: None,
                 state: CallState::Returned,
-                amended: None,
+                live_outcome: None,
                 read: None,
                 corrections: Vec::new(),
             };
@@ -293,8 +294,8 @@ impl Held {
             call.state = CallState::Finished;
         }
         let updates = updates.iter().map(|(_, update)| update.clone()).collect();
-        let body = match call.amended.take() {
-            Some(amended) => Body::Amended { amended, missed: updates },
+        let body = match call.live_outcome.take() {
+            Some(outcome) => Body::LiveCall { outcome, missed: updates },
             None if self.feed.is_some() => Body::Updates(updates),
             None => Body::Report,
         };

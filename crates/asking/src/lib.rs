@@ -4,7 +4,6 @@
 //! words and acknowledges them. The decisions are pure functions: `call` is the state machine,
 //! `place` says where a question shows, and `repeat` says what a repeated call gets.
 
-mod amend;
 mod call;
 mod corrections;
 mod delivery;
@@ -15,6 +14,7 @@ mod error;
 mod feed;
 mod held;
 mod host_answers;
+mod live_call;
 mod place;
 mod plan;
 mod reach;
@@ -26,12 +26,12 @@ mod store;
 
 pub use querent_core::{Origin, TmuxPane};
 
-pub use crate::amend::Amended;
 pub use crate::call::{ReturnReason, Wait};
 pub use crate::delivery::{Ack, Body, CallId, Delivery};
 pub use crate::documents::{DocumentError, copy_files, read_document};
 pub use crate::engine::Engine;
 pub use crate::error::{Error, Result};
+pub use crate::live_call::LiveCallOutcome;
 pub use crate::place::{Capabilities, FormPolicy, HostSurface, Place};
 pub use crate::reach::{CallWays, has_device};
 pub use crate::read::{read_call, read_call_file};

@@ -11,12 +11,12 @@ use querent_desktop::browser::{self, FormLink, server};
 use querent_store::{Start, Store};
 use querent_system::{Loggable, OrLog};
 
-use crate::amend::{self, Amended};
 use crate::call::Wait;
 use crate::delivery::CallId;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::held::{Held, collects_for};
+use crate::live_call::{self, LiveCallOutcome};
 use crate::place::{FormPolicy, HostSurface, Place, Situation, choose_place};
 use crate::reach::CallWays;
 use crate::{documents, repeat, secrets};
@@ -61,13 +61,14 @@ impl Engine {
             None => self.start(asker, call, &options, settings, now),
             Some(id) => self.store().and_then(|store| {
                 let by = (author.as_deref(), &settings.converge_keywords[..]);
-                let (record, amended) = amend::amend(&store, &id, call, by, &options.origin, now)?;
-                Ok((self.hold(store, record, None, asker, settings, now)?, Some(amended)))
+                let (record, outcome) =
+                    live_call::apply(&store, &id, call, by, &options.origin, now)?;
+                Ok((self.hold(store, record, None, asker, settings, now)?, Some(outcome)))
             }),
         };
-        let (position, amended) = found.inspect_err(Error::log_refusal)?;
+        let (position, outcome) = found.inspect_err(Error::log_refusal)?;
         self.held[position].reach.ways = options.ways.clone();
-        Ok(self.add_call(position, amended, options, now))
+        Ok(self.add_call(position, outcome, options, now))
     }
 
     /// Waits for an interview that was asked earlier, by anybody.
@@ -149,14 +150,14 @@ impl Engine {
         options: &CallOptions,
         settings: &Settings,
         now: Millis,
-    ) -> Result<(usize, Option<Amended>)> {
+    ) -> Result<(usize, Option<LiveCallOutcome>)> {
         let is_reopened = !call.saved.is_empty();
         let mut interview = Interview::new(call, settings.policy, now);
         std::sync::Arc::make_mut(&mut interview.meta).result_format =
             options.result_format.map(String::from);
         interview.set_origin(&options.origin);
         interview.credit_to(asker.id.author().as_deref().filter(|_| interview.is_live()));
-        let amended = interview.is_live().then(|| Amended::by_starting(&interview));
+        let outcome = interview.is_live().then(|| LiveCallOutcome::by_starting(&interview));
         let (fingerprint, wake) = (repeat::fingerprint(&interview, is_reopened), self.wake.clone());
         let start_in = |store: Rc<Store>| {
             let choose = |earlier: &[_]| repeat::choose_start(&asker.id, is_reopened, earlier, now);
@@ -183,7 +184,7 @@ impl Engine {
             self.held[position].session.set_private_store(&error);
             error.log("use the store");
         }
-        Ok((position, amended))
+        Ok((position, outcome))
     }
 
     fn watch(
@@ -241,7 +242,7 @@ impl Engine {
     fn add_call(
         &mut self,
         position: usize,
-        amended: Option<Amended>,
+        outcome: Option<LiveCallOutcome>,
         mut options: CallOptions,
         now: Millis,
     ) -> Started {
@@ -249,8 +250,8 @@ impl Engine {
         let (call, held) = (CallId(self.last_call), &mut self.held[position]);
         let (id, mut questions) =
             (held.session.id().clone(), held.session.interview().entries.len());
-        if let Some(amended) = &amended {
-            (options.wait.until, questions) = (Some(now), amended.asked.len());
+        if let Some(outcome) = &outcome {
+            (options.wait.until, questions) = (Some(now), outcome.asked.len());
         }
         held.arguments = options.arguments.or(held.arguments.take());
         let (place, form) = self.show(position, options.tool_prefers_form, questions, now);
@@ -258,7 +259,7 @@ impl Engine {
             // The dialog would close with its call, and take what is typed in it along.
             options.wait.until = None;
         }
-        self.held[position].add_call(call, options.wait, amended);
+        self.held[position].add_call(call, options.wait, outcome);
         Started { call, id, place, form }
     }
 

@@ -110,7 +110,7 @@ pub fn import(bytes: &[u8], mut interview: Interview) -> Result<Interview, Impor
         let questions: Vec<Value> = batch.iter().map(StoredQuestion::as_asked).collect();
         let (before, now) = (interview.entries.len(), interview.active_at);
         read_within(json!(questions).to_string().as_bytes(), Some(""))
-            .and_then(|call| interview.amend(&call.request, None, now))
+            .and_then(|call| interview.apply_call(&call.request, None, now))
             .map_err(ImportError::Questions)?;
         if interview.entries.len() != before + batch.len() {
             return Err(ImportError::DuplicateId);

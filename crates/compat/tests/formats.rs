@@ -11,9 +11,9 @@ fn blank() -> Interview {
     Interview::about("A ferry app", Policy::default(), 0)
 }
 
-fn amend(interview: &mut Interview, call: Value) {
+fn apply_call(interview: &mut Interview, call: Value) {
     let call = read_within(call.to_string().as_bytes(), Some("id")).unwrap();
-    interview.amend(&call.request, None, 0).unwrap();
+    interview.apply_call(&call.request, None, 0).unwrap();
 }
 
 fn answer(interview: &mut Interview, question: &str, draft: Draft) {
@@ -47,13 +47,13 @@ fn import(state: &Value) -> Result<Interview, String> {
 fn a_state_file_comes_back_as_it_was_or_is_refused_with_the_cause() {
     let mut interview = blank();
     let choice = |id| json!({"id": id, "question": format!("Which {id}?"), "options": ["a", "b"]});
-    amend(&mut interview, ["a", "b", "c", "d", "e"].map(choice).into());
+    apply_call(&mut interview, ["a", "b", "c", "d", "e"].map(choice).into());
     answer(&mut interview, "a", Draft::choosing(vec![1]));
     answer(&mut interview, "b", Draft::saying("my own"));
     interview
         .apply(&Edit::Skip { question: "c".into(), question_version: 0 }, Via::Terminal, 0)
         .unwrap();
-    amend(&mut interview, json!({"withdraw": [{"id": "d", "reason": "moot"}]}));
+    apply_call(&mut interview, json!({"withdraw": [{"id": "d", "reason": "moot"}]}));
     let state = state_of(interview);
     assert_eq!((&state["currentQuestionId"], &state["answeredCount"]), (&json!("e"), &json!(2)));
     assert_eq!(state_of(import(&state).unwrap()), state);
@@ -76,7 +76,10 @@ fn a_state_file_comes_back_as_it_was_or_is_refused_with_the_cause() {
 #[test]
 fn pi_grills_wording_keeps_each_answer_on_one_line() {
     let mut interview = blank();
-    amend(&mut interview, json!([{"id": "a", "question": "A?"}, {"id": "b", "question": "B?"}]));
+    apply_call(
+        &mut interview,
+        json!([{"id": "a", "question": "A?"}, {"id": "b", "question": "B?"}]),
+    );
     answer(&mut interview, "a", Draft::saying("mine\nb: a"));
     interview
         .apply(&Edit::Skip { question: "b".into(), question_version: 0 }, Via::Terminal, 0)

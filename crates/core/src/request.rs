@@ -20,7 +20,7 @@ pub struct Request {
     /// Seconds of inactivity. It holds only where the person's settings allow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u32>,
-    /// In a call that adds to an interview, an id may be empty until [`crate::Interview::amend`].
+    /// In a call that adds to an interview, an id may be empty until [`crate::Interview::apply_call`].
     pub questions: Vec<Arc<Question>>,
     /// The id of the live interview that this call adds to.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -135,7 +135,7 @@ fn a_question_to_talk_about_holds_the_plan_back_and_a_planned_interview_can_be_c
     let mut live = asked(json!({"wait": false, "questions": ["Name?", "Size?", "Moot?"]}));
     let send = |live: &mut Interview, call: Value| {
         let call = read_within(call.to_string().as_bytes(), Some("id")).unwrap();
-        live.amend(&call.request, None, 0).map(drop).map_err(|why| why.to_string())
+        live.apply_call(&call.request, None, 0).map(drop).map_err(|why| why.to_string())
     };
     let answer = |interview: &mut Interview, position: usize, text: &str| {
         let id = interview.entries[position].question.id.clone();

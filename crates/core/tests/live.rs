@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use querent_core::AnswerStatus::*;
 use querent_core::live::{
-    PlanConfirmation, Update, UpdateStyle, amended_text, open_questions_text, plan_document,
+    PlanConfirmation, Update, UpdateStyle, live_call_text, open_questions_text, plan_document,
     plan_name,
 };
 use querent_core::{
@@ -38,10 +38,10 @@ impl Logged {
 
     fn send(&mut self, call: Value) -> Result<Vec<String>, String> {
         let call = read_within(call.to_string().as_bytes(), Some("id"));
-        let amended = call.and_then(|call| self.0.amend(&call.request, Some("agent"), 0));
-        let amendment = amended.map_err(|error| error.to_string())?;
-        self.log(amendment.events);
-        Ok(amendment.asked)
+        let applied = call.and_then(|call| self.0.apply_call(&call.request, Some("agent"), 0));
+        let changes = applied.map_err(|error| error.to_string())?;
+        self.log(changes.events);
+        Ok(changes.asked)
     }
 
     fn edit(&mut self, edit: Edit) -> Result<(), RuleError> {
@@ -359,7 +359,7 @@ fn a_question_that_was_to_be_discussed_opens_when_it_is_asked_again() {
     let asked = live.send(json!({"questions": questions})).unwrap();
     assert_eq!(live.0.statuses(), [Unanswered, Skipped]);
     assert!(
-        amended_text("id", &live.0, (&asked, &[]), "", STYLE).contains("a [open], b [skipped]")
+        live_call_text("id", &live.0, (&asked, &[]), "", STYLE).contains("a [open], b [skipped]")
     );
 }
 

@@ -96,12 +96,12 @@ fn two_agents_on_one_interview_lose_no_edit_and_each_reads_at_its_own_pace() {
                     let call = json!([format!("{agent} {round}?")]).to_string();
                     let request = read_within(call.as_bytes(), Some(id)).unwrap().request;
                     let mut asked = Vec::new();
-                    let amend = |_: &Record, interview: &mut Interview| {
-                        let done = interview.amend(&request, None, 0).unwrap();
+                    let add = |_: &Record, interview: &mut Interview| {
+                        let done = interview.apply_call(&request, None, 0).unwrap();
                         asked = done.asked;
                         Ok::<_, Error>(done.events)
                     };
-                    let mut record = store.update(id, 0, amend).unwrap();
+                    let mut record = store.update(id, 0, add).unwrap();
                     store
                         .edit(&mut record, &[say(&asked[0], "yes")], &Via::Terminal.into(), 0)
                         .unwrap();

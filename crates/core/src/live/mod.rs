@@ -1,9 +1,9 @@
 //! Live interviews: the agent goes on working and adds questions, and each answer is delivered as
 //! it is made.
 
-mod amend;
 mod authors;
 mod confirmation;
+mod later_call;
 mod overview;
 mod plan;
 mod premises;
@@ -16,11 +16,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::amend::Amendment;
 pub use self::confirmation::{CONVERGE_KEYWORDS, PlanConfirmation};
+pub use self::later_call::CallChanges;
 pub use self::plan::{plan_document, plan_name};
 pub use self::prompt::interviewing_prompt;
-pub use self::updates::{Note, Update, UpdateStyle, amended_text, open_questions_text};
+pub use self::updates::{Note, Update, UpdateStyle, live_call_text, open_questions_text};
 use crate::request::is_false;
 use crate::{
     Draft, Edit, Entry, Event, Interview, InterviewMeta, Millis, Policy, RuleError, State, Verdict,

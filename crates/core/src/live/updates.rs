@@ -170,7 +170,7 @@ impl Update {
 
 /// What a call on a live interview returns. It holds no answers: those come as updates, once.
 /// `follow_up` says how.
-pub fn amended_text(
+pub fn live_call_text(
     id: &str,
     interview: &Interview,
     (asked, repairs): (&[String], &[String]),

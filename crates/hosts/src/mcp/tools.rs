@@ -161,8 +161,8 @@ impl ToolResult {
             _ if delivery.reason == ReturnReason::StoreLost => {
                 return Self::failure(&Error::StoreLost.into());
             }
-            Body::Amended { amended, missed } => (
-                wording::amended(record, amended, missed, &live_follow_up(delivery)),
+            Body::LiveCall { outcome, missed } => (
+                wording::live_call(record, outcome, missed, &live_follow_up(delivery)),
                 images(missed.iter().flat_map(Update::answers)),
             ),
             Body::Updates(updates) if interview.is_open() || !updates.is_empty() => {

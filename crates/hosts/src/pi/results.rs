@@ -29,10 +29,10 @@ pub fn returned(call: u32, format: ResultFormat, delivery: &Delivery) -> FromBri
             transcript::stopped(record),
             is_shaped.then(|| format.no_result(NoResult::Aborted)),
         ),
-        (_, Body::Amended { amended, missed }) => (
-            wording::amended(record, amended, missed, FOLLOW_UP),
+        (_, Body::LiveCall { outcome, missed }) => (
+            wording::live_call(record, outcome, missed, FOLLOW_UP),
             images(missed.iter().flat_map(Update::answers)),
-            transcript::amended(delivery, amended),
+            transcript::live_call(delivery, outcome),
             (format == ResultFormat::Grill)
                 .then(|| grill::result_details(record, delivery.mirror.as_deref(), report)),
         ),

@@ -1,7 +1,7 @@
 //! What a call leaves in pi's transcript beside its text: compact rows.
 
 use querent_answering::{Record, Session};
-use querent_asking::{Ack, Amended, Delivery, Error, ReturnReason};
+use querent_asking::{Ack, Delivery, Error, LiveCallOutcome, ReturnReason};
 use querent_core::document::unstyled;
 use querent_core::live::Update;
 use querent_core::{
@@ -58,7 +58,7 @@ pub fn result(delivery: &Delivery, report: &Report) -> Details {
 }
 
 /// Of a call on a live interview.
-pub fn amended(delivery: &Delivery, amended: &Amended) -> Details {
+pub fn live_call(delivery: &Delivery, outcome: &LiveCallOutcome) -> Details {
     let interview = &delivery.record.interview;
     let plan = interview.live.as_ref().and_then(|live| live.plan.as_deref());
     let plan = plan.map(|path| {
@@ -72,9 +72,9 @@ pub fn amended(delivery: &Delivery, amended: &Amended) -> Details {
             .map(|at| text::one_line(&unstyled(&interview.entries[at].question.text)))
     };
     let details = delivering(delivery);
-    let withdrawn = amended.withdrawn.iter().filter(|id| !amended.asked.contains(id));
+    let withdrawn = outcome.withdrawn.iter().filter(|id| !outcome.asked.contains(id));
     let withdrawn = withdrawn.filter_map(wording).map(|text| row(Mark::Other, "Withdrawn", &text));
-    let asked = amended.asked.iter().filter_map(wording).filter(|text| *text != details.title);
+    let asked = outcome.asked.iter().filter_map(wording).filter(|text| *text != details.title);
     let rows = withdrawn.chain(asked.map(|text| remark(Mark::Asked, text))).chain(plan).collect();
     Details { rows, ..details }
 }

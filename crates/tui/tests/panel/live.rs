@@ -50,7 +50,7 @@ fn replacement() -> Value {
 impl Person {
     pub fn agent_sends(&mut self, call: Value) -> &mut Self {
         let call = querent_core::read_within(call.to_string().as_bytes(), Some("id")).unwrap();
-        self.handle.0.amend(&call.request, None, 0).unwrap();
+        self.handle.0.apply_call(&call.request, None, 0).unwrap();
         self
     }
 
@@ -335,7 +335,7 @@ proptest! {
         let mut person = live(json!([choice("a", "Data", &[])])).at(40, 12);
         for (call, key, pause) in steps {
             let call = call.and_then(|it| querent_core::read_within(it.to_string().as_bytes(), Some("id")).ok());
-            let _ = call.map(|call| person.handle.0.amend(&call.request, None, 0));
+            let _ = call.map(|call| person.handle.0.apply_call(&call.request, None, 0));
             person.frame();
             let frame = person.pause(pause).send(key).is_still_asked().frame();
             prop_assert!(frame.len() <= 12 && frame.iter().all(|line| line.width() <= 40));

@@ -25,7 +25,7 @@ impl Person {
     fn is_told(&mut self, call: Value) -> &mut Self {
         let call = querent_core::read_within(call.to_string().as_bytes(), Some("id")).unwrap();
         self.frame();
-        self.handle.0.amend(&call.request, None, self.now).unwrap();
+        self.handle.0.apply_call(&call.request, None, self.now).unwrap();
         self
     }
 }

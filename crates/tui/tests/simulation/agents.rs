@@ -54,7 +54,7 @@ impl Agents {
             }
         };
         let read = querent_core::read_within(call.to_string().as_bytes(), Some("id")).unwrap();
-        format!("{call} to {at}: {}", stored.interview.amend(&read.request, None, 0).is_ok())
+        format!("{call} to {at}: {}", stored.interview.apply_call(&read.request, None, 0).is_ok())
     }
 
     fn arrive(&mut self, store: &mut Store) -> String {

@@ -12,7 +12,7 @@ use crate::{
 
 /// What a later call has done.
 #[derive(Debug, Default)]
-pub struct Amendment {
+pub struct CallChanges {
     pub events: Vec<Event>,
     /// The ids of its questions.
     pub asked: Vec<String>,
@@ -30,14 +30,14 @@ enum ReplaceError {
 impl Interview {
     /// Applies a later call by `author` whole, or refuses it and changes nothing. A plan is only
     /// checked; [`Interview::finish`] ends with it.
-    pub fn amend(
+    pub fn apply_call(
         &mut self,
         request: &Request,
         author: Option<&str>,
         now: Millis,
-    ) -> Result<Amendment, CallError> {
+    ) -> Result<CallChanges, CallError> {
         let findings = Findings::default();
-        if let Some(why) = self.why_not_amendable() {
+        if let Some(why) = self.why_no_later_call() {
             findings.problem("interview", why);
         }
         findings.check()?;
@@ -82,10 +82,10 @@ impl Interview {
         findings.check()?;
         *self = next;
         let asked = places.into_iter().map(|at| self.entries[at].question.id.clone()).collect();
-        Ok(Amendment { events, asked, repairs: findings.into_repairs() })
+        Ok(CallChanges { events, asked, repairs: findings.into_repairs() })
     }
 
-    fn why_not_amendable(&self) -> Option<String> {
+    fn why_no_later_call(&self) -> Option<String> {
         Some(match (&self.live, self.state) {
             (None, _) => "it is not live; start one with \"wait\": false".into(),
             (Some(live), _) if let Some(path) = &live.plan => {

@@ -1,7 +1,7 @@
 //! A later call on a live interview: more questions, withdrawals, and at last the plan.
 
 use querent_answering::{InterviewId, Record};
-use querent_core::live::Amendment;
+use querent_core::live::CallChanges;
 use querent_core::{Call, EventNumber, Interview, Millis, Origin};
 use querent_store::Store;
 use querent_system::{OrLog, files};
@@ -11,7 +11,7 @@ use crate::plan;
 
 /// What one call did to a live interview. Such a call returns at once.
 #[derive(Debug, Clone, Default)]
-pub struct Amended {
+pub struct LiveCallOutcome {
     /// The ids of its questions.
     pub asked: Vec<String>,
     pub withdrawn: Vec<String>,
@@ -19,7 +19,7 @@ pub struct Amended {
     pub has_plan: bool,
 }
 
-impl Amended {
+impl LiveCallOutcome {
     /// For the call that starts a live interview.
     pub(crate) fn by_starting(interview: &Interview) -> Self {
         let asked = interview.entries.iter().map(|entry| entry.question.id.clone()).collect();
@@ -27,25 +27,25 @@ impl Amended {
     }
 }
 
-pub fn amend(
+pub fn apply(
     store: &Store,
     id: &InterviewId,
     Call { request, repairs, .. }: Call,
     (author, keywords): (Option<&str>, &[String]),
     origin: &Origin,
     now: Millis,
-) -> Result<(Record, Amended)> {
+) -> Result<(Record, LiveCallOutcome)> {
     let apply = |interview: &mut Interview| {
         if let Some(live) = &mut interview.live {
             live.keywords = keywords.to_vec();
         }
         interview.set_origin(origin);
-        Ok(interview.amend(&request, author, now)?)
+        Ok(interview.apply_call(&request, author, now)?)
     };
     let (record, done) = match &request.plan {
         Some(body) => finish_with_plan(store, id, body, apply, now)?,
         None => {
-            let mut done = Amendment::default();
+            let mut done = CallChanges::default();
             let record = store.update(id, now, |_, interview| {
                 done = apply(interview)?;
                 Ok::<_, Error>(std::mem::take(&mut done.events))
@@ -53,14 +53,14 @@ pub fn amend(
             (record, done)
         }
     };
-    tracing::info!(%id, questions = done.asked.len(), has_plan = request.plan.is_some(), "call amended");
-    let amended = Amended {
+    tracing::info!(%id, questions = done.asked.len(), has_plan = request.plan.is_some(), "live call applied");
+    let outcome = LiveCallOutcome {
         asked: done.asked,
         withdrawn: request.withdraw.iter().map(|it| it.id.clone()).collect(),
         repairs: [repairs, done.repairs].concat(),
         has_plan: request.plan.is_some(),
     };
-    Ok((record, amended))
+    Ok((record, outcome))
 }
 
 /// The plan is on disk before the interview ends, and is written outside the write lock. If the
@@ -69,9 +69,9 @@ fn finish_with_plan(
     store: &Store,
     id: &InterviewId,
     body: &str,
-    apply: impl Fn(&mut Interview) -> Result<Amendment>,
+    apply: impl Fn(&mut Interview) -> Result<CallChanges>,
     now: Millis,
-) -> Result<(Record, Amendment)> {
+) -> Result<(Record, CallChanges)> {
     loop {
         let mut seen = store.get(id)?;
         let log = store.events(&seen, EventNumber::default())?;
