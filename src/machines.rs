@@ -3,15 +3,15 @@
 use anyhow::Result;
 use querent_answering::InterviewId;
 use querent_config::folders;
-use querent_link::{Links, Places};
+use querent_link::{LinkPaths, Links};
 
-pub fn places() -> Result<Places> {
-    Ok(Places { config: folders::config()?, data: folders::data()?, binary: folders::binary()? })
+pub fn link_paths() -> Result<LinkPaths> {
+    Ok(LinkPaths { config: folders::config()?, data: folders::data()?, binary: folders::binary()? })
 }
 
 /// No link starts before it is needed, and all end when this is dropped.
 pub fn links() -> Result<Links> {
-    Ok(Links::new(places()?))
+    Ok(Links::new(link_paths()?))
 }
 
 /// For a command that works only where the interview is stored.

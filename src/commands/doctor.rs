@@ -91,7 +91,7 @@ fn store() -> Finding {
 }
 
 fn remotes() -> Result<Vec<(String, Finding)>> {
-    let remotes = match machines::places()?.remotes() {
+    let remotes = match machines::link_paths()?.remotes() {
         Ok(remotes) => remotes,
         Err(why) => return Ok(vec![("remotes".to_owned(), Broken(why.to_string()))]),
     };

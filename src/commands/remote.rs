@@ -45,11 +45,11 @@ pub enum Action {
 }
 
 pub fn run(action: Action) -> Result<()> {
-    let places = machines::places()?;
+    let link_paths = machines::link_paths()?;
     match action {
         Action::Add { name, command } => {
             let remote = Remote::new(&name, command).map_err(blame)?;
-            places.add(&remote).map_err(blame)?;
+            link_paths.add(&remote).map_err(blame)?;
             // Its askers learn of a paired phone only from the server.
             BookmarkServer::default().keep_up(&args::settings(), false, now());
             match check(&machines::links()?, &remote) {
@@ -59,10 +59,10 @@ pub fn run(action: Action) -> Result<()> {
         }
         Action::List { json: true } => {
             let row = |it: Remote| json!({"name": it.name, "command": it.command});
-            output::print_json(&Vec::from_iter(places.remotes()?.into_iter().map(row)))?;
+            output::print_json(&Vec::from_iter(link_paths.remotes()?.into_iter().map(row)))?;
         }
         Action::List { json: false } => {
-            let remotes = places.remotes()?;
+            let remotes = link_paths.remotes()?;
             if remotes.is_empty() {
                 console::tell("There are no remotes; `querent remote add NAME` adds one.");
             }
@@ -70,7 +70,7 @@ pub fn run(action: Action) -> Result<()> {
             remotes.iter().try_for_each(|remote| output::print(&line(remote)))?;
         }
         Action::Remove { name } => {
-            let remote = places.remove(&name).map_err(blame)?;
+            let remote = link_paths.remove(&name).map_err(blame)?;
             if let Some(folder) = machines::links()?.clear_files(&remote) {
                 let folder = paths::abbreviate(&folder);
                 console::tell(&format!("What you typed and {name} never got stays in {folder}."));
@@ -81,7 +81,7 @@ pub fn run(action: Action) -> Result<()> {
             // The `status` that started this may have stopped listening.
             let say_ready = || drop(writeln!(io::stdout()));
             let serve_phone = || server.keep_up(&querent_config::load(None).0, false, now());
-            StatusFiles(&places).watch(say_ready, serve_phone)?
+            StatusFiles(&link_paths).watch(say_ready, serve_phone)?
         }
     }
     Ok(())

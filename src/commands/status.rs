@@ -18,12 +18,12 @@ use crate::{machines, output};
 const FIRST_COUNTS: Duration = Duration::from_millis(500);
 
 pub fn run(json: bool) -> Result<()> {
-    let places = machines::places()?;
-    let here = Store::waiting_in(&places.data)?;
+    let link_paths = machines::link_paths()?;
+    let here = Store::waiting_in(&link_paths.data)?;
     let here = here.iter().map(|it| Counts::of_one(it.created_at, it.is_awaited));
     let remotes =
-        places.remotes().inspect_err(|why| console::warn(&why.to_string())).unwrap_or_default();
-    let files = StatusFiles(&places);
+        link_paths.remotes().inspect_err(|why| console::warn(&why.to_string())).unwrap_or_default();
+    let files = StatusFiles(&link_paths);
     if !remotes.is_empty() && files.ask().or_log("ask for the remotes' counts") == Some(false) {
         start_watcher()?;
     }

@@ -191,7 +191,7 @@ impl Interview {
             Edit::TakeOver => self.enter(State::TakenOver, Event::TakenOver),
         };
         if self.is_live() {
-            self.follow_up(&mut events, earlier);
+            self.add_consequences(&mut events, earlier);
         }
         self.active_at = now;
         Ok(events)

@@ -19,4 +19,4 @@ pub use crate::frames::{FrameError, FrameReader};
 pub use crate::near::{
     Counts, Health, Links, Machines, Replica, StatusFiles, exec_without_terminal,
 };
-pub use crate::remotes::{Places, Remote, RemoteError};
+pub use crate::remotes::{LinkPaths, Remote, RemoteError};

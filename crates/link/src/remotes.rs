@@ -20,7 +20,7 @@ pub struct Remote {
 
 /// What links use on this machine.
 #[derive(Debug, Clone)]
-pub struct Places {
+pub struct LinkPaths {
     pub config: PathBuf,
     pub data: PathBuf,
     /// This program.
@@ -74,7 +74,7 @@ impl Remote {
     }
 }
 
-impl Places {
+impl LinkPaths {
     /// In the order of their names.
     pub fn remotes(&self) -> Result<Vec<Remote>, RemoteError> {
         let read = files::read_text(&self.config.join(FILE_NAME), 1 << 20);

@@ -15,11 +15,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, PartialEq)]
 pub struct Published {
     pub record: Record,
-    pub presence: Presence,
+    pub presence: FarPresence,
 }
 
+/// Who is there for an interview on the far side.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Presence {
+pub struct FarPresence {
     pub has_asker: bool,
     pub has_model_host: bool,
 }
@@ -31,7 +32,7 @@ pub struct RecordUpdate {
     pub asker: Asker,
     pub created_at: Millis,
     pub active_at: Millis,
-    presence: Presence,
+    presence: FarPresence,
     last_event: EventNumber,
     read_through: EventNumber,
     state: State,

@@ -58,7 +58,7 @@ impl Store {
         let (mut forgotten, paths, shown) =
             database::write(self.db()?, Durability::PowerCut, |db| -> Result<_> {
                 let (found, mut files) = (self.to_forget(scope)?, Vec::new());
-                let mut copies = Vec::new();
+                let mut corrections = Vec::new();
                 if found.ids.is_empty() {
                     return Ok((found, files, Vec::new()));
                 }
@@ -68,13 +68,13 @@ impl Store {
                 for id in &found.ids {
                     for own in with_corrections(db, id)? {
                         files.extend(self.files_of(db, &own)?);
-                        copies.extend((own != *id).then_some(own));
+                        corrections.extend((own != *id).then_some(own));
                     }
                     db.prepare_cached("DELETE FROM interviews WHERE id = ?")?
                         .execute([id.as_str()])?;
                 }
                 db.execute("INSERT INTO decision_words (decision_words) VALUES ('optimize')", ())?;
-                Ok((found, files, [outdate_open_interviews(db)?, copies].concat()))
+                Ok((found, files, [outdate_open_interviews(db)?, corrections].concat()))
             })?;
         shown
             .iter()
@@ -127,9 +127,9 @@ impl Store {
         let mut query = db.prepare_cached(
             "SELECT path FROM copies JOIN interviews ON number = interview WHERE id = ?",
         )?;
-        let copies = query
+        let exports = query
             .query_map([id.as_str()], |row| row.get(0).map(|path: String| PathBuf::from(path)))?;
-        let mut files = copies.collect::<Result<Vec<_>, _>>()?;
+        let mut files = exports.collect::<Result<Vec<_>, _>>()?;
         files.extend(self.attachments_folder().map(|all| all.join(id.as_str())));
         files.extend(self.secrets_folder(id));
         files.extend(

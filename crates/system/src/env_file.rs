@@ -55,6 +55,7 @@ impl EnvFile {
         let path = path.map_err(|why| EnvFileError::Unfit { file: written.into(), why })?;
         let file = Self { path, written: written.into() };
         file.require_untracked().map_err(|why| file.unfit(why))?;
+        // Fails unless it can be read as a dotenv file.
         file.has_value_for("")?;
         if !dotenv::is_file_name(&file.path) {
             return Err(file.unfit(Unfit::OtherName));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use querent_answering::{Answering, InterviewId, Session, SessionRole};
 use querent_core::secret::{GivenSecret, SecretValue};
 use querent_core::{Draft, Edit, Via};
-use querent_link::{Links, Places};
+use querent_link::{LinkPaths, Links};
 use querent_store::Store;
 use querent_system::now;
 use serde_json::json;
@@ -15,7 +15,7 @@ use crate::support::*;
 
 fn links(home: &Home) -> Links {
     let folder = home.path("~/querent");
-    Links::new(Places { config: folder.clone(), data: folder, binary: BINARY.into() })
+    Links::new(LinkPaths { config: folder.clone(), data: folder, binary: BINARY.into() })
 }
 
 fn answer(question: &str, draft: Draft) -> Edit {

@@ -199,7 +199,7 @@ impl Interview {
 
     /// Appends the consequences of the decisions in `events`: stale answers and the plan's
     /// confirmation. `earlier` is the verdict that they replaced.
-    pub(crate) fn follow_up(&mut self, events: &mut Vec<Event>, earlier: Option<Verdict>) {
+    pub(crate) fn add_consequences(&mut self, events: &mut Vec<Event>, earlier: Option<Verdict>) {
         if events.is_empty() {
             return;
         }

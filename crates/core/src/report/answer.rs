@@ -5,7 +5,7 @@ use serde_json::Number;
 
 use crate::live::LiveFlags;
 use crate::request::is_false;
-use crate::review::{Comment, Place};
+use crate::review::{Comment, CommentPlace};
 use crate::secret::SecretReport;
 use crate::{Answer, Draft, Entry, Kind, Millis, Question, Response, Stance, Verdict, Via};
 
@@ -116,7 +116,7 @@ pub struct Selected {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CommentReport {
     #[serde(flatten)]
-    pub place: Place,
+    pub place: CommentPlace,
     pub text: String,
 }
 

@@ -37,7 +37,7 @@ pub enum Format {
 /// Without one, they are the document's own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Place {
+pub struct CommentPlace {
     pub line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end_line: Option<usize>,
@@ -129,7 +129,7 @@ impl Document {
         self.lines.get(lines.first.saturating_sub(1)..lines.last).unwrap_or_default()
     }
 
-    pub fn place(&self, range: LineRange) -> Place {
+    pub fn place(&self, range: LineRange) -> CommentPlace {
         let lines = self.lines_in(range);
         let file = self.file_of(range.first).filter(|it| self.file_of(range.last) == Some(it));
         let numbers = |side: Side| {
@@ -148,7 +148,7 @@ impl Document {
         // Where both versions are quoted, only the signs tell them apart.
         let keeps_signs = side.is_none() || removes && adds;
         let quoted = lines.iter().map(|it| if keeps_signs { &it.text } else { it.without_sign() });
-        Place {
+        CommentPlace {
             line,
             end_line: (last > line).then_some(last),
             file: match self.format {
@@ -162,7 +162,7 @@ impl Document {
     }
 }
 
-impl Place {
+impl CommentPlace {
     /// For example `line 12` or `old lines 3-5`.
     pub fn lines_in_words(&self) -> String {
         let side = if self.side == Some(Side::Old) { "old " } else { "" };

@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub use self::diff_files::DiffFile;
-pub use self::document::{Document, Format, Place, Side};
+pub use self::document::{CommentPlace, Document, Format, Side};
 pub use self::lines::{Landmark, LandmarkKind, SourceLine};
 pub use self::rounds::{Change, EarlierComment, Round};
 use crate::document::LineRange;

@@ -8,7 +8,7 @@ use querent_system::OrLog;
 
 use super::output::Output;
 use crate::frames::FrameError;
-use crate::update::{Presence, Published, RecordUpdate};
+use crate::update::{FarPresence, Published, RecordUpdate};
 use crate::wire::{ToNear, is_valid_id};
 
 /// How long an interview stays in the replica once it is neither open, followed nor asked for.
@@ -134,8 +134,10 @@ impl<'a> Publisher<'a> {
         let id = record.id.clone();
         let has_model_host = record.asker.id.kind == AskerKind::Extension
             && self.api.is_present(Role::ModelHost(&id));
-        let new =
-            Published { record: record.clone(), presence: Presence { has_asker, has_model_host } };
+        let new = Published {
+            record: record.clone(),
+            presence: FarPresence { has_asker, has_model_host },
+        };
         let old = self.sent.get(&id).map(|it| &it.0);
         let stamp = |it: &Published| (it.record.revision, it.record.read_through, it.presence);
         let is_same = old.is_some_and(|old| {

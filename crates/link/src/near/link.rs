@@ -12,8 +12,8 @@ use querent_system::{OrLog, ids, paths};
 use super::state::{Health, State};
 use super::watchers::Watchers;
 use crate::mutex::lock;
-use crate::remotes::{Places, Remote};
-use crate::update::Presence;
+use crate::remotes::{LinkPaths, Remote};
+use crate::update::FarPresence;
 use crate::wire::{Request, SentEdit};
 
 /// How long a command may take to get to Querent's greeting.
@@ -36,11 +36,11 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn new(remote: Remote, places: &Places, watchers: Arc<Watchers>) -> Self {
-        let state = State::new(&remote.name, places.folder_of(&remote), watchers.clone());
+    pub fn new(remote: Remote, link_paths: &LinkPaths, watchers: Arc<Watchers>) -> Self {
+        let state = State::new(&remote.name, link_paths.folder_of(&remote), watchers.clone());
         Self {
             remote,
-            binary: places.binary.clone(),
+            binary: link_paths.binary.clone(),
             watchers,
             state: Mutex::new(state),
             has_changed: Condvar::new(),
@@ -150,7 +150,7 @@ impl Link {
         state.listed().map(as_known).collect()
     }
 
-    pub fn presence(&self, id: &InterviewId) -> Option<Presence> {
+    pub fn presence(&self, id: &InterviewId) -> Option<FarPresence> {
         let state = self.state();
         Some(state.replica.get(id).filter(|_| state.is_online())?.presence)
     }

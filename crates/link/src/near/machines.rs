@@ -23,7 +23,7 @@ use super::outbox_file::OutboxFile;
 use super::state::Health;
 use super::watchers::{Interest, Watchers};
 use crate::mutex::lock;
-use crate::remotes::{Places, Remote};
+use crate::remotes::{LinkPaths, Remote};
 
 /// How long a process that is ending waits for its drafts to arrive. The rest stay on disk.
 const LAST_DRAFTS: Duration = Duration::from_secs(1);
@@ -39,7 +39,7 @@ pub struct Machines {
 }
 
 struct LinkSet {
-    places: Places,
+    link_paths: LinkPaths,
     watchers: Arc<Watchers>,
     /// `None` once they have been ended.
     started: Mutex<Option<Vec<Arc<Link>>>>,
@@ -48,9 +48,9 @@ struct LinkSet {
 struct Watching(Arc<LinkSet>, u64);
 
 impl Links {
-    pub fn new(places: Places) -> Self {
+    pub fn new(link_paths: LinkPaths) -> Self {
         Self(Arc::new(LinkSet {
-            places,
+            link_paths,
             watchers: Arc::default(),
             started: Mutex::new(Some(Vec::new())),
         }))
@@ -86,7 +86,7 @@ impl Links {
     /// Deletes what is kept of a remote that has been removed, but for anything that the person typed.
     /// Returns the folder if it holds some of that.
     pub fn clear_files(&self, remote: &Remote) -> Option<PathBuf> {
-        let folder = self.0.places.folder_of(remote);
+        let folder = self.0.link_paths.folder_of(remote);
         CountsFile::new(&folder).remove();
         if OutboxFile::new(folder.clone()).holds_any_words() {
             return Some(folder);
@@ -117,13 +117,13 @@ impl LinkSet {
     /// Reads the list of remotes again, ends the links that it no longer has, and starts the wanted.
     fn start(&self, is_wanted: impl Fn(&Remote) -> bool) -> Vec<Arc<Link>> {
         // The notices say why a list cannot be read.
-        let Ok(remotes) = self.places.remotes() else { return self.started() };
+        let Ok(remotes) = self.link_paths.remotes() else { return self.started() };
         let mut started = lock(&self.started);
         let Some(links) = started.as_mut() else { return Vec::new() };
         Link::close_all(&Vec::from_iter(links.extract_if(.., |it| !remotes.contains(&it.remote))));
         for remote in remotes.into_iter().filter(is_wanted) {
             if links.iter().all(|link| link.remote != remote) {
-                let link = Arc::new(Link::new(remote, &self.places, self.watchers.clone()));
+                let link = Arc::new(Link::new(remote, &self.link_paths, self.watchers.clone()));
                 links.push(link.clone());
                 thread::spawn(move || connection::keep_up(&link));
             }
@@ -166,7 +166,7 @@ impl Machines {
         let Some(name) = id.machine() else { return Ok(None) };
         match self.links.get(name) {
             Some(link) => Ok(Some(link)),
-            None => Err(match self.links.places.remotes() {
+            None => Err(match self.links.link_paths.remotes() {
                 Ok(_) => Error::NotFound(id.clone()),
                 Err(cause) => Error::Unavailable(cause.into()),
             }),
@@ -336,7 +336,7 @@ impl Answering for Machines {
     }
 
     fn notices(&self) -> Vec<String> {
-        let unread = self.links.places.remotes().err();
+        let unread = self.links.link_paths.remotes().err();
         let unread = unread.map(|why| format!("The remotes are not shown: {why}."));
         let links = self.links.started();
         unread.into_iter().chain(links.iter().flat_map(|link| link.notices())).collect()

@@ -9,7 +9,7 @@ use querent_system::files;
 
 use super::counts::{Counts, CountsFile, is_touched_within};
 use super::machines::Links;
-use crate::remotes::{Places, Remote};
+use crate::remotes::{LinkPaths, Remote};
 
 /// The background process holds its lock, and each `status` touches it.
 const WATCHER: &str = "status.lock";
@@ -19,7 +19,7 @@ const LIFETIME: Duration = Duration::from_secs(60 * 60);
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const START_INTERVAL: Duration = Duration::from_millis(10);
 
-pub struct StatusFiles<'a>(pub &'a Places);
+pub struct StatusFiles<'a>(pub &'a LinkPaths);
 
 impl StatusFiles<'_> {
     /// `None` if no process has a link to it now.
