@@ -114,8 +114,7 @@ impl Held {
             return self.session.next_tick(now);
         }
         let calls = self.calls.iter().filter_map(|call| call.state.next_change(now));
-        let has_reader = self.host.takes_messages || self.is_awaited_by_call();
-        let updates = self.feed.iter().filter_map(|feed| feed.due_at).filter(|_| has_reader);
+        let updates = self.feed.iter().filter_map(|feed| feed.due_at).filter(|_| self.has_reader());
         calls.chain(updates).fold(self.session.next_tick(now), Millis::min)
     }
 
@@ -201,8 +200,10 @@ impl Held {
         self.is_pinned && !self.session.is_open()
     }
 
-    fn is_awaited_by_call(&self) -> bool {
-        self.calls.iter().any(|call| matches!(call.state, CallState::Waiting(_)))
+    /// Whether an update could go to the agent now.
+    fn has_reader(&self) -> bool {
+        self.host.takes_messages
+            || self.calls.iter().any(|call| matches!(call.state, CallState::Waiting(_)))
     }
 
     /// A surface of the host's own can still ask, and hand a blocking interview's answers over
@@ -214,7 +215,7 @@ impl Held {
     }
 
     fn unread(&mut self, now: Millis) -> Unread {
-        let has_reader = self.host.takes_messages || self.is_awaited_by_call();
+        let has_reader = self.has_reader();
         let Some(feed) = self.feed.as_mut().filter(|_| has_reader) else {
             return Unread::default();
         };

@@ -5,7 +5,7 @@ use std::path::Path;
 use querent_answering::Record;
 use querent_core::Report;
 use querent_core::live::Update;
-use querent_core::schema::{list, object, one_of, typed};
+use querent_core::schema::{list, object, question_type, typed};
 use querent_core::tool::Tool;
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ pub fn tool() -> Tool {
         "id": string, "section": string, "question": string, "context": string,
         "options": list(object(&["label"], option)), "recommended": string,
         "dependsOn": list(typed("string")), "header": string, "dangerous": boolean,
-        "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review", "secret"]),
+        "type": question_type(),
         "min": number, "max": number,
     });
     let properties = json!({

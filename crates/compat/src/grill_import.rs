@@ -7,7 +7,7 @@ use querent_core::text::{self, DecodeError};
 use querent_core::{
     CallError, Decision, Draft, Entry, Interview, RuleError, Verdict, Via, limits, read_within,
 };
-use querent_system::files;
+use querent_system::{files, ids};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
@@ -74,9 +74,7 @@ enum GrillStatus {
 
 /// Where pi-grill keeps its state about this idea.
 pub fn state_path(idea: &str, folder: &Path) -> PathBuf {
-    let sha1 = |text: &str| -> String {
-        Sha1::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
-    };
+    let sha1 = |text: &str| ids::hex(&Sha1::digest(text));
     let name = folder.file_name().map_or("root".into(), |it| it.to_string_lossy());
     let project = format!("{name}-{}", &sha1(&folder.to_string_lossy())[..8]);
     std::env::temp_dir().join("grill").join(project).join(format!("{}.json", sha1(idea.trim())))

@@ -356,11 +356,10 @@ impl Entry {
                 Edit::Answer { question, draft, phrase: phrase.clone() },
             ),
         };
-        let decided = self.response.decision.as_ref().map(|decision| &decision.verdict);
         let is_unchanged = !self.response.flags.stale
             && verdict.is_some_and(|verdict| match &verdict {
                 Verdict::Answered(answer) => self.is_answered_with(answer),
-                other => Some(other) == decided,
+                other => Some(other) == self.verdict(),
             });
         if is_unchanged
             && (!self.response.edited || self.answer().is_some() && stance == Stance::Open)

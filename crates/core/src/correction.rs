@@ -5,9 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::{
-    Corrects, Entry, Event, Interview, InterviewMeta, Millis, Report, RuleError, State, Verdict,
-};
+use crate::{Corrects, Entry, Event, Interview, InterviewMeta, Millis, Report, RuleError, State};
 
 impl Interview {
     /// The id of the interview that this one corrects.
@@ -119,11 +117,5 @@ impl Interview {
             corrects.has_changed = !events.is_empty();
         }
         events
-    }
-}
-
-impl Entry {
-    pub(crate) fn verdict(&self) -> Option<&Verdict> {
-        Some(&self.response.decision.as_ref()?.verdict)
     }
 }

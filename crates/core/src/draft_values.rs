@@ -4,18 +4,6 @@
 use crate::{Edit, Entry, Interview, TextField, text};
 
 impl Edit {
-    /// Whether this makes the decision on one question, or takes it back.
-    pub fn is_decision(&self) -> bool {
-        matches!(
-            self,
-            Edit::Answer { .. }
-                | Edit::Skip { .. }
-                | Edit::Discuss { .. }
-                | Edit::Fill { .. }
-                | Edit::Undecide { .. }
-        )
-    }
-
     /// The words that this draft edit stores.
     pub fn text_mut(&mut self) -> Option<&mut String> {
         match self {
@@ -49,8 +37,7 @@ impl Interview {
             Edit::Select { .. } => selection(&entry.response.draft.selected),
             Edit::Note { .. } => entry.response.note.clone(),
             _ if edit.is_decision() => {
-                let verdict = entry.response.decision.as_ref().map(|it| &it.verdict);
-                serde_json::json!([verdict, entry.response.draft]).to_string()
+                serde_json::json!([entry.verdict(), entry.response.draft]).to_string()
             }
             Edit::TypePath { .. } => entry.response.unfinished.path.clone(),
             _ => {

@@ -192,6 +192,18 @@ impl Edit {
         )
     }
 
+    /// Whether this makes the decision on one question, or takes it back.
+    pub fn is_decision(&self) -> bool {
+        matches!(
+            self,
+            Edit::Answer { .. }
+                | Edit::Skip { .. }
+                | Edit::Discuss { .. }
+                | Edit::Fill { .. }
+                | Edit::Undecide { .. }
+        )
+    }
+
     pub fn question(&self) -> Option<&str> {
         match self {
             Edit::Type { question, .. }

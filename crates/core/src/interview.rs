@@ -311,8 +311,12 @@ impl Entry {
         Self { question: self.question.clone(), response }
     }
 
+    pub(crate) fn verdict(&self) -> Option<&Verdict> {
+        Some(&self.response.decision.as_ref()?.verdict)
+    }
+
     pub fn answer(&self) -> Option<&Answer> {
-        match &self.response.decision.as_ref()?.verdict {
+        match self.verdict()? {
             Verdict::Answered(answer) => Some(answer),
             Verdict::Skipped | Verdict::Discuss => None,
         }

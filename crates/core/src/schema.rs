@@ -14,6 +14,10 @@ pub fn one_of(names: &[&str]) -> Value {
     json!({"type": "string", "enum": names})
 }
 
+pub fn question_type() -> Value {
+    one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review", "secret"])
+}
+
 pub fn typed(kind: &str) -> Value {
     json!({"type": kind})
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::schema::{list, object, one_of, typed};
+use crate::schema::{list, object, one_of, question_type, typed};
 
 pub const NAME: &str = "ask_human";
 
@@ -74,7 +74,7 @@ fn parameters(schema: Schema) -> Value {
         &["question"],
         json!({
             "question": string, "header": string, "context": string,
-            "type": one_of(&["single", "multi", "confirm", "number", "text", "image", "info", "review", "secret"]),
+            "type": question_type(),
             "file": string, "dangerous": boolean, "options": list(option),
         }),
         json!({

@@ -12,7 +12,6 @@ mod transcript;
 mod updates;
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +22,8 @@ pub use self::prompt::interviewing_prompt;
 pub use self::updates::{Note, Update, UpdateStyle, live_call_text, open_questions_text};
 use crate::request::is_false;
 use crate::{
-    Draft, Edit, Entry, Event, Interview, InterviewMeta, Millis, Policy, RuleError, State, Verdict,
-    Via, text,
+    Draft, Edit, Entry, Event, Interview, Millis, Policy, Request, RuleError, State, Verdict, Via,
+    text,
 };
 
 /// What a live interview holds beyond its questions.
@@ -91,27 +90,9 @@ impl Interview {
     /// A design interview about an idea, with no questions yet.
     pub fn about(idea: &str, policy: Policy, now: Millis) -> Self {
         let idea = text::clean_typed(idea.trim());
-        let meta = InterviewMeta {
-            title: Some(text::one_line(&idea)),
-            context: None,
-            timeout: None,
-            danger_check: policy.danger_check,
-            repairs: Vec::new(),
-            result_format: None,
-            theme_overrides: Default::default(),
-            corrects: None,
-            origin: Default::default(),
-            is_from_script: false,
-        };
-        Self {
-            meta: Arc::new(meta),
-            entries: Vec::new(),
-            note: String::new(),
-            state: State::Open,
-            active_at: now,
-            live: Some(Live { idea: Some(idea), ..Live::default() }),
-            previous_answers: Arc::default(),
-        }
+        let request = Request { title: Some(text::one_line(&idea)), ..Request::default() };
+        let blank = Self::new(request.into(), Policy { timeout: None, ..policy }, now);
+        Self { live: Some(Live { idea: Some(idea), ..Live::default() }), ..blank }
     }
 
     pub fn is_live(&self) -> bool {
@@ -193,8 +174,7 @@ impl Interview {
     /// The current verdict on the question that this edit is about.
     pub(crate) fn verdict_about(&self, edit: &Edit) -> Option<Verdict> {
         let question = edit.question().filter(|_| self.is_live() && !edit.is_draft())?;
-        let decision = self.entries[self.position(question)?].response.decision.as_ref();
-        decision.map(|decision| decision.verdict.clone())
+        self.entries[self.position(question)?].verdict().cloned()
     }
 
     /// Appends the consequences of the decisions in `events`: stale answers and the plan's

@@ -186,7 +186,7 @@ fn premise_positions<'a>(
 /// The status that an entry would have if it had no premises.
 fn own_status(entry: &Entry) -> AnswerStatus {
     let flags = &entry.response.flags;
-    match entry.response.decision.as_ref().map(|decision| &decision.verdict) {
+    match entry.verdict() {
         _ if flags.withdrawn => Withdrawn,
         None if flags.read && !entry.takes_answer() => Answered,
         None => Unanswered,
