@@ -34,9 +34,11 @@ fn the_new_wording_shows_after_an_answer_to_the_old_one_is_declined() {
     let mut session = Session::open(api.clone(), record, SessionRole::Viewer, 0, Arc::new(|| {}));
 
     far.home.leave_pending(&json!({"interview": own, "questions": asking("Delete?")}));
-    let has_arrived = || api.read(&id).unwrap().interview.name() == "Delete?";
-    eventually(|| "the new wording".into(), || has_arrived().then_some(()));
-    assert!(session.edit(answer("q", Draft::saying("yes"))).is_err());
+    let outdated = answer("q", Draft::saying("yes"));
+    // This round trip brings all that has changed, so no later update makes the session look again.
+    let mut other = api.read(&id).unwrap();
+    api.edit(&mut other, std::slice::from_ref(&outdated), &Via::Browser.into(), now()).unwrap_err();
+    session.edit(outdated).unwrap_err();
     session.tick(now());
     assert_eq!(session.interview().name(), "Delete?");
 }
