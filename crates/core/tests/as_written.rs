@@ -71,6 +71,16 @@ fn paths_globs_and_backslashes_are_shown_as_written() {
 }
 
 #[test]
+fn a_line_that_looks_like_a_links_definition_shows_in_a_list_and_in_a_quote() {
+    let markdown =
+        "- [WARN]: slow\n- fine\n\n  [INFO]: late\n- [DEBUG]: last\n\n> [ERROR]: timeout\n";
+    let tree = serde_json::to_string(&querent_core::document::parse(markdown)).unwrap();
+    for line in ["[WARN]: slow", "[INFO]: late", "[DEBUG]: last", "[ERROR]: timeout"] {
+        assert_eq!(tree.matches(&format!("\"{line}\"")).count(), 1, "{line} in {tree}");
+    }
+}
+
+#[test]
 fn real_emphasis_works_in_a_context_and_in_a_label() {
     for (written, shown) in [
         ("a *b* _c_ **d** ~~e~~ `*f*`", "a <i>b</i> <i>c</i> <b>d</b> <s>e</s> <c>*f*</c>"),
