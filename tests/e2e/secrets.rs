@@ -91,6 +91,19 @@ fn the_inbox_saves_a_secret_and_keeps_the_rest_of_one_from_the_next_question() {
 }
 
 #[test]
+fn the_inboxes_list_does_not_show_a_secret_that_is_pasted_too_late() {
+    let home = home();
+    let id = home.leave_pending(&json!([key()]));
+    let inbox = home.shell("exec \"$0\" inbox", (80, 24));
+    inbox.armed("Type or paste it");
+    assert_eq!(home.run(&["forget", &id]).code, 0);
+    inbox.sees("No questions are waiting").send(&pasted(VALUE)).sees("your paste is thrown away");
+    home.leave_pending(&json!(["Why?"]));
+    inbox.armed("Type your answer").send("Because\r").sees("Its agent is not waiting");
+    never_showed(&inbox);
+}
+
+#[test]
 fn plain_prompts_echo_no_secret_and_say_that_it_stays_after_a_cancel() {
     let (home, request) = (home(), json!([key(), "Why?"]));
     let mut killed = home.ask(&request, "--ui plain");

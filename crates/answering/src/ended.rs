@@ -51,11 +51,20 @@ pub fn delivery_notice(api: &dyn Answering, record: &Record) -> Result<Option<De
         return Ok(None);
     }
     let Some(corrects) = &record.interview.meta.corrects else {
-        // In this order, since pi marks the answers as read before it stops waiting.
-        let is_unheard = is_pi
+        let is_script = matches!(asker.kind, AskerKind::Script | AskerKind::NamedScript);
+        // In this order, since an asker marks the answers as read before it stops waiting.
+        let is_unheard = (is_pi || is_script && !record.interview.is_from_script())
             && !api.is_present(Role::Asker(&record.id))
             && !api.read(&record.id)?.is_delivered();
-        return if is_unheard { notice(later, true) } else { Ok(None) };
+        let id = record.id.unqualified();
+        return match (is_unheard, is_pi) {
+            (false, _) => Ok(None),
+            (true, true) => notice(later, true),
+            (true, false) => notice(
+                format!("Its agent is not waiting. `querent wait {id}` gives it the answers."),
+                false,
+            ),
+        };
     };
     if !corrects.has_changed {
         return notice("Nothing was changed, so nothing was sent.".into(), false);

@@ -296,6 +296,9 @@ impl Session {
         let outcome = self.api.edit(&mut self.saved, &edits, &Via::Terminal.into(), now());
         match &outcome {
             Ok(()) => {
+                // Drafts end nothing, so an ending that they find is another surface's.
+                self.ended_elsewhere |=
+                    edit.is_none() && self.shown.is_open() && !self.saved.interview.is_open();
                 self.shown = self.saved.interview.clone();
                 self.unsaved.clear();
                 (self.save_at, self.save_warning) = (None, None);

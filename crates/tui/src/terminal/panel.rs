@@ -7,12 +7,14 @@ use crate::{
     Arming, Effect, Filtered, Input, Line, Panel, PanelMode, RepeatFilter, RepeatRule, Size, Tone,
 };
 use anyhow::{Context, Result};
-use querent_core::{Millis, State};
+use querent_core::Millis;
 
 use termina::escape::csi::{Csi, Cursor};
 use termina::event::KeyCode;
 
-use super::ending::{SECRET_CUT_SHORT, SECRET_PAUSE, unsent_or_unsaved_lines};
+use super::ending::{
+    SECRET_CUT_SHORT, SECRET_PAUSE, has_closed_by_itself, unsent_or_unsaved_lines,
+};
 use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
@@ -32,6 +34,10 @@ const KEY_DOWN: Millis = 150;
 const SLOW: Millis = 50;
 /// How long keys that are already in the terminal take to reach this thread.
 const TYPED_AHEAD: Millis = 20;
+/// How long a person may be away, to fetch a secret, without seeing that its question has gone.
+const SECRET_FETCHING: Millis = 10 * 60 * 1000;
+const SECRET_THROWN_AWAY: &str =
+    "The question for a secret has gone, so your paste is thrown away.";
 const NOT_SAVED: &str = "Your draft is not saved. Leave again to have it printed instead.";
 
 pub struct PanelSurface {
@@ -44,8 +50,8 @@ pub struct PanelSurface {
     /// A click that waits to learn where on the screen the panel is.
     click: Option<(usize, usize)>,
     repeats: RepeatFilter,
-    /// Whether the last panel closed by itself while it asked for a secret.
-    expects_secret: bool,
+    /// Set when a panel has closed by itself while it asked for a secret.
+    expects_secret_until: Option<Millis>,
 }
 
 impl PanelSurface {
@@ -70,7 +76,7 @@ impl PanelSurface {
             reader_is_paused: false,
             click: None,
             repeats: RepeatFilter::after_unknown_key(now()),
-            expects_secret: false,
+            expects_secret_until: None,
         })
     }
 
@@ -153,6 +159,10 @@ impl PanelSurface {
         }
     }
 
+    fn take_secret_expected(&mut self) -> bool {
+        self.expects_secret_until.take().is_some_and(|until| now() < until)
+    }
+
     fn input_of(&mut self, event: termina::Event) -> Result<Option<Input>> {
         if let termina::Event::Csi(Csi::Cursor(Cursor::ActivePositionReport { line, .. })) = event {
             let top = usize::from(line.get_zero_based()).saturating_sub(self.screen.cursor_row());
@@ -190,6 +200,9 @@ impl PanelSurface {
             while let Some(filtered) = self.repeats.next(|input| inbox.repeat_rule(input)) {
                 match filtered {
                     Filtered::Ignored(key) => inbox.note_ignored(key),
+                    Filtered::Press(Input::Paste(_), _) if self.take_secret_expected() => {
+                        inbox.tell(SECRET_THROWN_AWAY.into())
+                    }
                     Filtered::Press(input, at) => match inbox.handle(&input, at) {
                         Some(InboxAction::Leave) => {
                             return self.await_release(events).map(|()| InboxAction::Leave);
@@ -234,7 +247,7 @@ impl PanelSurface {
         let mut panel = Panel::new(session.interview(), keys, self.mode, arming, now());
         panel.most_options = self.settings.options_shown;
         panel.shows_origin = session.role() != SessionRole::Asker;
-        if std::mem::take(&mut self.expects_secret) && !panel.takes_secret() {
+        if self.take_secret_expected() && !panel.takes_secret() {
             panel.expect_stray_secret();
         }
         let tasks = &mut SessionTasks::new(&self.settings.assist, events.waker());
@@ -326,10 +339,8 @@ impl PanelSurface {
         if panel.is_mid_secret() {
             self.discard_rest_of_secret(events)?;
         } else if panel.takes_secret() {
-            let state = handle.session.interview().state;
-            let is_submitted = matches!(state, State::Submitted(_));
-            self.expects_secret =
-                state == State::TimedOut || handle.session.ended_elsewhere() && !is_submitted;
+            self.expects_secret_until =
+                has_closed_by_itself(handle.session).then(|| now() + SECRET_FETCHING);
         }
         if let Some(FromInbox { watcher, .. }) = from_inbox {
             watcher.inbox.note_typing(self.repeats.typed_at());
