@@ -47,6 +47,33 @@ fn a_real_git_diff_is_reviewed_through_a_pipe_in_two_rounds() {
 }
 
 #[test]
+fn a_later_round_places_earlier_comments_until_their_review_is_forgotten() {
+    let home = Home::new();
+    let file = |name, body| format!("--- a/{name}\n+++ b/{name}\n@@ -1,3 +1,3 @@\n{body}");
+    let first = file("a.sql", " one\n-audit\n+three\n") + &file("b.sql", "+drop it\n");
+    let ask =
+        |diff| home.leave_pending(&json!({"type": "review", "question": "Go?", "context": diff}));
+    let (first, mut draft) = (ask(first), Draft::choosing(vec![1]));
+    draft.set_comment(LineRange::single(5), "Keep this".into());
+    draft.set_comment(LineRange::single(10), "Never".into());
+    edit(
+        &home,
+        &first,
+        &[Edit::Answer { question: "q1".into(), draft, phrase: None }, Edit::Submit],
+    );
+
+    let second = ask(file("a.sql", " one\n audit\n+three\n"));
+    let terminal = home.shell(&format!("exec \"$0\" inbox {second}"), (100, 30));
+    terminal
+        .sees("You in round 1: Keep this")
+        .sees("You in round 1, in b.sql, on text that is gone");
+    assert_eq!(home.run(&["forget", &first]).code, 0);
+    terminal.until("no earlier comment", |it| it.contains("three") && !it.contains("Keep this"));
+    let holders = home.command("grep", &["-rq", "Keep this", "../querent"]).status().unwrap();
+    assert_eq!(holders.code(), Some(1));
+}
+
+#[test]
 fn only_an_approval_exits_with_zero() {
     let home = Home::new();
     home.write("plan.md", PLAN);

@@ -10,6 +10,7 @@ use rusqlite::{Connection, named_params};
 
 use crate::database::{self, Durability};
 use crate::error::Result;
+use crate::reviews;
 use crate::store::Store;
 
 /// How the names begin of the files that mark a `forget` as unfinished. They are empty, since even
@@ -70,6 +71,7 @@ impl Store {
                         files.extend(self.files_of(db, &own)?);
                         corrections.extend((own != *id).then_some(own));
                     }
+                    reviews::forget_later_rounds(db, id)?;
                     db.prepare_cached("DELETE FROM interviews WHERE id = ?")?
                         .execute([id.as_str()])?;
                 }

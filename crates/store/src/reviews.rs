@@ -1,8 +1,8 @@
 //! Finding the reviews that a new one may be the next round of.
 
-use querent_answering::{Asker, AskerKind};
+use querent_answering::{Asker, AskerKind, InterviewId};
 use querent_core::Interview;
-use rusqlite::named_params;
+use rusqlite::{Connection, named_params};
 
 use crate::error::Result;
 use crate::rows;
@@ -35,4 +35,19 @@ impl Store {
         let records = rows::list_where(&snapshot, condition, values)?.items;
         Ok(records.into_iter().rev().map(|record| record.interview).collect())
     }
+}
+
+/// A later round quotes the comments and the text of the one before it, and does not say which
+/// that was. So when a review is forgotten, all that may have followed it lose their round.
+pub fn forget_later_rounds(db: &Connection, id: &InterviewId) -> Result<()> {
+    let mut update = db.prepare_cached(
+        "UPDATE entries SET question = json_remove(question, '$.round')
+         WHERE interview IN (
+             SELECT later.number FROM interviews AS gone CROSS JOIN interviews AS later USING (machine, folder, host)
+             WHERE gone.id = ? AND later.number > gone.number
+                 AND EXISTS (SELECT 1 FROM entries WHERE interview = gone.number
+                     AND CASE WHEN json_valid(question) THEN question ->> '$.type' = 'review' END))
+             AND CASE WHEN json_valid(question) THEN question -> '$.round' IS NOT NULL END",
+    )?;
+    Ok(update.execute([id.as_str()]).map(drop)?)
 }

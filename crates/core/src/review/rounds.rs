@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use similar::{DiffOp, DiffTag};
 
-use super::{Comment, Document, SourceLine};
+use super::{Comment, CommentPlace, Document, SourceLine};
 use crate::document::{DiffLineKind, LineRange};
 use crate::{diff_steps, text};
 
@@ -39,6 +39,8 @@ pub struct EarlierComment {
     pub quote: String,
     pub text: String,
     pub is_gone: bool,
+    /// The file of a diff that it was on, if it now stands in another.
+    pub other_file: Option<String>,
 }
 
 impl Round {
@@ -123,19 +125,25 @@ fn carried(
         });
         LineRange::single(line.clamp(1, new.lines.len()))
     };
-    let quote = old.place(*lines).quote;
+    let (CommentPlace { quote, file, .. }, lines) =
+        (old.place(*lines), found.unwrap_or_else(replacement));
     EarlierComment {
-        lines: found.unwrap_or_else(replacement),
+        lines,
+        other_file: file.filter(|file| new.place(lines).file.is_some_and(|now| now != *file)),
         is_gone: found.is_none() && !quote.trim().is_empty(),
         quote,
         text: text.clone(),
     }
 }
 
-/// For text that was moved, which a diff takes for removed.
+/// For text that was moved, which a diff takes for removed, or whose sign in a diff has changed.
 fn only_place_of(wanted: &[SourceLine], document: &Document) -> Option<LineRange> {
     let windows = document.lines.windows(wanted.len().max(1)).enumerate();
-    let mut found = windows.filter(|(_, lines)| lines.iter().map(key).eq(wanted.iter().map(key)));
-    let (start, _) = found.next().filter(|_| found.next().is_none())?;
+    let only_by = |key: fn(&SourceLine) -> &str| {
+        let is_same = |lines: &[SourceLine]| lines.iter().map(key).eq(wanted.iter().map(key));
+        let mut found = windows.clone().filter(|(_, lines)| is_same(lines));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let (start, _) = only_by(key).or_else(|| only_by(|line| line.without_sign().trim_end()))?;
     Some(LineRange { first: start + 1, last: start + wanted.len() })
 }

@@ -72,7 +72,11 @@ impl Annotations<'_> {
             }
             for it in round.comments.iter().filter(|it| span.contains(it.lines.last)) {
                 let gone = format!(", on text that is gone, {}", text::excerpt(it.quote.trim()));
-                let label = earlier_label(round, if it.is_gone { &gone } else { "" });
+                let file = it.other_file.iter().map(|file| format!(", in {file}"));
+                let label = earlier_label(
+                    round,
+                    &String::from_iter(file.chain(it.is_gone.then_some(gone))),
+                );
                 rows.extend(beside(
                     "╰",
                     Tone::Warning,

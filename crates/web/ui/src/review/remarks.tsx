@@ -51,7 +51,7 @@ export function RemarkView({ reader, remark, isOnRight }: Props): VNode {
       return (
         <div class={`${base} earlier`}>
           <p class="about">
-            Your earlier comment
+            Your earlier comment{remark.otherFile && ` in ${remark.otherFile}`}
             {remark.isGone && <span class="badge">Its text is gone</span>}
           </p>
           {remark.isGone && <blockquote dir="auto">{remark.quote}</blockquote>}
