@@ -72,6 +72,20 @@ test("comments on a rendered plan point at its source lines, and only a verdict 
   assert.equal(await page.locator("details .sent-note").count(), 2);
 });
 
+test("a comment may begin with a sign that jumps", async (t) => {
+  const here = await home(t);
+  const asker = await here.ask({ ...REVIEW, context: PLAN }, "--json");
+  const page = await here.open(asker.id);
+  await page.sees("https://example.com/hidden");
+  await line(page, "Redis").click();
+  await page.keyboard.type("[nit] Too fast\n");
+  await line(page, "They live").click();
+  await page.keyboard.type("> Why?\n");
+  await verdict(page, "Approve").click();
+  await page.press("Submit");
+  assert.deepEqual(await commentsOf(asker), ["approve", "3: > Why?", "15: [nit] Too fast"]);
+});
+
 test("a diff is side by side or unified, and its comments outlast an outage", async (t) => {
   const here = await home(t);
   const asker = await here.ask({ ...REVIEW, context: DIFF }, "--json");

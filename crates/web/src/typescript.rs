@@ -4,7 +4,7 @@ use querent_core::assist::Task;
 use querent_core::document;
 use querent_core::limits::UPLOAD_BYTES;
 use querent_core::live::PlanConfirmation;
-use querent_core::review::{APPROVE, REQUEST_CHANGES};
+use querent_core::review::{APPROVE, COMMENT_SIGN_GAP, COMMENT_SIGNS, REQUEST_CHANGES};
 use querent_core::view::quiet::{AFTER_ANY_KEY, AFTER_TYPING};
 use querent_core::{AnswerStatus, Clarification, Conviction, Draft, Edit, Kind, Stance, Weight};
 use ts_rs::{Config, TS};
@@ -113,6 +113,8 @@ fn the_typescript_types_are_current() {
         "// Generated from the wire types by crates/web/src/typescript.rs.\n\n\
              export const QUIET_AFTER_ANY_KEY_MS = {AFTER_ANY_KEY};\n\
              export const QUIET_AFTER_TYPING_MS = {AFTER_TYPING};\n\
+             export const COMMENT_SIGNS = {COMMENT_SIGNS:?};\n\
+             export const COMMENT_SIGN_GAP_MS = {COMMENT_SIGN_GAP};\n\
              export const APPROVE = {APPROVE};\n\
              export const REQUEST_CHANGES = {REQUEST_CHANGES};\n\
              export const MOST_UPLOAD_BYTES = {UPLOAD_BYTES};\n\

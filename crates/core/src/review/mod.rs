@@ -3,6 +3,7 @@
 
 mod diff_files;
 mod document;
+mod jump_signs;
 mod lines;
 mod rounds;
 mod visible;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::diff_files::DiffFile;
 pub use self::document::{CommentPlace, Document, Format, Side};
+pub use self::jump_signs::{COMMENT_SIGN_GAP, COMMENT_SIGNS};
 pub use self::lines::{Landmark, LandmarkKind, SourceLine};
 pub use self::rounds::{Change, EarlierComment, Round};
 use crate::document::LineRange;

@@ -82,6 +82,8 @@ pub struct Panel {
     pub(crate) is_on_verdict: bool,
     /// Whether the last key asked to have a comment deleted.
     is_about_to_delete: bool,
+    /// Set if the last key jumped in a review's document.
+    last_jump: Option<reading::Jump>,
     pub(crate) assist: AssistUi,
     /// Whether the page, as last drawn, was too narrow for a block of its context.
     pub(crate) context_is_cut: bool,
@@ -188,6 +190,7 @@ impl Panel {
             readers: HashMap::new(),
             is_on_verdict: false,
             is_about_to_delete: false,
+            last_jump: None,
             assist: AssistUi::default(),
             context_is_cut: false,
             shows_origin: false,
@@ -253,7 +256,7 @@ impl Panel {
         }
         // Nobody presses such a key on the page without looking at it.
         self.arming.follows_chat &= self.is_typing() || input.text().is_some();
-        if let ControlFlow::Break(effect) = self.handle_reader_input(input, handle) {
+        if let ControlFlow::Break(effect) = self.handle_reader_input(input, handle, now) {
             return effect;
         }
         match (input, &self.layer) {

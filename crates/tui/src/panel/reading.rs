@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use querent_config::keys::{Action, Chord, ReaderAction, Target};
-use querent_core::review::{Document, Format};
-use querent_core::{Entry, Interview, TextField, text};
+use querent_core::review::{COMMENT_SIGN_GAP, COMMENT_SIGNS, Document, Format};
+use querent_core::{Entry, Interview, Millis, TextField, text};
 use termina::event::KeyCode;
 
 use super::{ClickTarget, Effect, ExpandedContent, FieldPurpose, Layer, PageRow, Panel};
@@ -26,6 +26,13 @@ pub(crate) enum Subject {
     Document,
     Context,
     Preview(usize),
+}
+
+pub(super) struct Jump {
+    /// Its key, if that may have begun a comment.
+    sign: Option<char>,
+    from_line: usize,
+    at: Millis,
 }
 
 impl Panel {
@@ -96,7 +103,9 @@ impl Panel {
         &mut self,
         input: &Input,
         handle: &mut dyn InterviewHandle,
+        now: Millis,
     ) -> ControlFlow<Option<Effect>> {
+        let last_jump = self.last_jump.take().filter(|jump| now - jump.at <= COMMENT_SIGN_GAP);
         let Some(key) = self.reader_key(handle.interview()) else { return Continue(()) };
         let entry = handle.interview().entries[key.position].clone();
         let mut annotations = annotations(key, &entry);
@@ -128,6 +137,11 @@ impl Panel {
                 return self.handle_comment_input(key, input, handle);
             }
             (Input::Key(chord), ..) => {
+                if key.subject == Subject::Document
+                    && self.takes_back_jump(key, *chord, (last_jump, now), handle)
+                {
+                    return Break(None);
+                }
                 let own = self.keys.reader_action(*chord);
                 return match own
                     .filter(|it| key.subject == Subject::Document || !is_for_review(*it))
@@ -151,6 +165,33 @@ impl Panel {
         Break(None)
     }
 
+    /// Notes a jump, or begins a comment with the last one's sign. Returns whether it began one.
+    fn takes_back_jump(
+        &mut self,
+        key: ReaderKey,
+        chord: Chord,
+        (last_jump, now): (Option<Jump>, Millis),
+        handle: &mut dyn InterviewHandle,
+    ) -> bool {
+        let Some(typed) = chord.typed() else { return false };
+        if let Some(ReaderAction::Go(..)) = self.keys.reader_action(chord) {
+            let sign = Some(typed).filter(|it| COMMENT_SIGNS.contains(*it) && last_jump.is_none());
+            let from_line = self.reader(key, handle.interview()).cursor();
+            self.last_jump = Some(Jump { sign, from_line, at: now });
+        } else if let Some(Jump { sign: Some(sign), from_line, .. }) = last_jump
+            && self.action_in_reader(chord).is_none()
+        {
+            self.reader(key, handle.interview()).go_to(from_line);
+            self.start_comment(key, &format!("{sign}{typed}"), handle);
+            return true;
+        }
+        false
+    }
+
+    fn action_in_reader(&self, chord: Chord) -> Option<Action> {
+        self.keys.action(chord).filter(|it| !matches!(it, Action::Toggle | Action::Filter))
+    }
+
     fn handle_reader_key(
         &mut self,
         key: ReaderKey,
@@ -158,8 +199,7 @@ impl Panel {
         annotations: &Annotations<'_>,
         handle: &mut dyn InterviewHandle,
     ) -> ControlFlow<Option<Effect>> {
-        let action =
-            self.keys.action(chord).filter(|it| !matches!(it, Action::Toggle | Action::Filter));
+        let action = self.action_in_reader(chord);
         let reader = self.reader(key, handle.interview());
         let pans = reader.can_pan() || key.subject != Subject::Document;
         match (chord.code, action) {

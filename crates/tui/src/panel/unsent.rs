@@ -14,6 +14,14 @@ impl Panel {
     pub(crate) fn unsent_items(&self, interview: &Interview) -> Vec<Unsent> {
         let mut items = interview.unsent_if_submitted();
         let Some(Entry { question, response }) = self.entry(interview) else { return items };
+        // Comments on this page wait only for the verdict.
+        let left = self.position().map(|at| interview.unsent_of(at)).unwrap_or_default();
+        items.retain(|it| {
+            it.kind != UnsentKind::Comment
+                || it.question.as_ref() != Some(&question.id)
+                || response.decision.is_some()
+                || left.contains(it)
+        });
         for path in &response.draft.attachments {
             let (question, label) = (Some(question.id.clone()), "Image".to_owned());
             let image = Unsent { question, kind: UnsentKind::Image, label, text: path.clone() };

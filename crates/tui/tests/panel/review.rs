@@ -55,6 +55,23 @@ fn a_search_a_comment_and_the_verdict() {
 }
 
 #[test]
+fn a_comment_may_begin_with_a_sign_that_jumps() {
+    for comment in ["[nit] shorter", "(minor) why", "> why?", "<div> here", "{name} is unset"] {
+        let mut person = review(&diff(2, 6));
+        person.send("/limit1\rfirst\r/keep(2, 2)\r").send(comment).send("\r");
+        assert_eq!(comments(&person), [(6, 6, "first"), (18, 18, comment)]);
+    }
+    let mut person = review(&diff(2, 6));
+    person.send("/keep(2, 2)\r[").pause(1500).send("read\r").send(END).send("[[quick\r");
+    assert_eq!(comments(&person), [(4, 4, "quick"), (14, 14, "read")]);
+}
+
+#[test]
+fn comments_that_go_with_the_verdict_are_not_listed_as_unsent() {
+    review(PLAN).send("Name it\r\x0c").sees("There is no image, and no unsent text.");
+}
+
+#[test]
 fn nothing_in_the_document_approves_and_comments_go_with_an_approval() {
     let mut person = review(PLAN);
     person.send("\r\r\r\r1\r\r\r").send(CTRL_A).is_still_asked();

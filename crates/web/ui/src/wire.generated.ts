@@ -2,6 +2,8 @@
 
 export const QUIET_AFTER_ANY_KEY_MS = 300;
 export const QUIET_AFTER_TYPING_MS = 1500;
+export const COMMENT_SIGNS = "([{<>";
+export const COMMENT_SIGN_GAP_MS = 1000;
 export const APPROVE = 0;
 export const REQUEST_CHANGES = 1;
 export const MOST_UPLOAD_BYTES = 33554432;
@@ -239,7 +241,11 @@ export type EarlierComment = {
 /**
  * Where its text is now, or else what took its place.
  */
-lines: LineRange, quote: string, text: string, isGone: boolean, };
+lines: LineRange, quote: string, text: string, isGone: boolean, 
+/**
+ * The file of a diff that it was on, if it now stands in another.
+ */
+otherFile: string | null, };
 
 export type PastComment = { place: string, quote: string, text: string, };
 

@@ -1,7 +1,7 @@
 /** What keys and the mouse do in the document. */
 
 import { hasMod, isCharacter } from "../form/keyboard.ts";
-import type { ReaderState, Stop } from "./reader-state.ts";
+import type { Jump, ReaderState, Stop } from "./reader-state.ts";
 import { openSearch } from "./search.tsx";
 
 /** The keys for the previous and the next of each. */
@@ -19,7 +19,10 @@ export function onDocumentKey(reader: ReaderState, event: KeyboardEvent): void {
 /** Says whether the key is used up. */
 function act(reader: ReaderState, event: KeyboardEvent): boolean {
   const { key, shiftKey } = event;
-  if (isCharacter(event) || key === "Dead" || key === "Process") return type(reader, key);
+  if (key === "Shift" || key === "AltGraph") return false;
+  const lastJump = reader.takeLastJump(event.timeStamp);
+  if (isCharacter(event) || key === "Dead" || key === "Process")
+    return type(reader, event, lastJump);
   if (hasMod(event) && key === "z" && reader.deleted.value) {
     reader.undoDelete();
     return true;
@@ -58,12 +61,17 @@ function act(reader: ReaderState, event: KeyboardEvent): boolean {
   return true;
 }
 
-function type(reader: ReaderState, key: string): boolean {
+function type(reader: ReaderState, { key, timeStamp }: KeyboardEvent, lastJump?: Jump): boolean {
   const [kind, keys] = Object.entries(JUMP_KEYS).find(([, keys]) => keys.includes(key)) ?? [];
   // With nowhere to go, the key is the start of a comment such as "(minor) rename it".
   if (keys && reader.stops(kind as Stop).length > 0) {
+    reader.noteJump(key, timeStamp, lastJump);
     reader.jump(kind as Stop, keys.startsWith(key) ? -1 : 1);
     return true;
+  }
+  if (lastJump?.sign) {
+    reader.takeBack(lastJump);
+    return false;
   }
   if (key === " ") return false;
   // The field has the focus before the browser types the letter, which an input method relies on.

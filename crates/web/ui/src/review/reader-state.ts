@@ -5,7 +5,14 @@ import { isEqual } from "../state/equality.ts";
 import type { InterviewState } from "../state/interview.ts";
 import { commentOn, compareRanges } from "../state/overlay.ts";
 import { tabSignal } from "../state/tab-storage.ts";
-import type { Comment, Field, LineRange, ReviewDocument } from "../wire.generated.ts";
+import {
+  COMMENT_SIGN_GAP_MS,
+  COMMENT_SIGNS,
+  type Comment,
+  type Field,
+  type LineRange,
+  type ReviewDocument,
+} from "../wire.generated.ts";
 import { Highlighter } from "./highlighter.ts";
 import { markdownRows } from "./markdown-rows.ts";
 import { Layout, sourceRows } from "./rows.ts";
@@ -22,6 +29,13 @@ export type Stop = "section" | "file" | "comment" | "change" | "match";
 interface Selection {
   anchor?: LineRange;
   cursor: LineRange;
+}
+
+/** A jump by a key. It has a `sign` if that key may have begun a comment instead. */
+export interface Jump {
+  sign: string | undefined;
+  from: Selection;
+  at: number;
 }
 
 /** The question that takes the comments. A context or a preview has none, and is only read. */
@@ -66,6 +80,7 @@ export class ReaderState {
   private readonly reviewed: Reviewed | undefined;
   /** The column that the cursor keeps to, side by side. */
   private side = 1;
+  private lastJump: Jump | undefined;
 
   /** The place is kept under `key`, for as long as the tab lasts. */
   constructor(document: ReviewDocument, key: string, reviewed?: Reviewed) {
@@ -174,6 +189,29 @@ export class ReaderState {
       this.goTo(stop.last, kind === "section" || kind === "file" ? "top" : "nearest");
       if (kind === "comment") this.selectExactly(stop);
     });
+  }
+
+  /** The jump that the last key made, if that was a moment ago. Every key takes it. */
+  takeLastJump(now: number): Jump | undefined {
+    const jump = this.lastJump;
+    this.lastJump = undefined;
+    return jump && now - jump.at <= COMMENT_SIGN_GAP_MS ? jump : undefined;
+  }
+
+  /** To be called before the jump that `key` makes. */
+  noteJump(key: string, at: number, previous: Jump | undefined): void {
+    this.bringCursorIntoSight();
+    const mayBeginComment = this.takesComments && COMMENT_SIGNS.includes(key) && !previous;
+    this.lastJump = { sign: mayBeginComment ? key : undefined, from: this.selection.value, at };
+  }
+
+  /** Goes back to where the jump started, and begins a comment there with its sign. */
+  takeBack({ sign, from }: Jump): void {
+    this.selection.value = from;
+    const lines = rangeOf(this.range.value);
+    const written = commentOn(lines, this.comments.value);
+    this.write(lines, written ? `${written} ${sign}` : `${sign}`);
+    this.edit(lines);
   }
 
   /** Ends a range or a search, and says whether there was one. */
