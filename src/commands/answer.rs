@@ -7,7 +7,7 @@ use querent_answering::{AddedImage, Answering, InterviewId, add_image_files};
 use querent_asking::open_store;
 use querent_config::folders;
 use querent_core::secret::{Destination, GivenSecret, SecretValue};
-use querent_core::{Draft, Edit, Entry, Interview, Kind, Via, script, text};
+use querent_core::{Draft, Edit, Entry, Interview, Kind, Via, answer_values, text};
 use querent_system::{console, now};
 
 use super::answer_secrets::SecretInput;
@@ -47,7 +47,9 @@ pub fn run(id: &InterviewId, pairs: &[String], output: OutputArgs) -> Result<()>
             continue;
         }
         let own = match record.interview.is_live() && !entry.takes_answer() {
-            true => script::acknowledgement(entry, &values).map(|it| vec![it]).map_err(Into::into),
+            true => answer_values::acknowledgement(entry, &values)
+                .map(|it| vec![it])
+                .map_err(Into::into),
             false => edits_for(entry, &values, id, &store),
         };
         let tried = own.and_then(|own| {
@@ -135,7 +137,7 @@ fn edits_for(
             }
         }
     } else {
-        draft = script::draft(question, values)?;
+        draft = answer_values::draft(question, values)?;
         if question.allow_other
             && question.kind.has_choices()
             && draft.selected.is_empty()

@@ -17,7 +17,7 @@ use crate::exit::{Exit, bad_input};
 pub const HELP: &str = "\
 Examples:
   querent review docs/plan.md
-  git diff | querent review - && git commit -a
+  git diff HEAD | querent review - && git commit -a
 
 Exit codes: 0 approved, 1 changes requested or failure, 2 bad input, 3 cancelled or skipped, \
 4 timed out, 5 unavailable.";

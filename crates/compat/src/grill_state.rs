@@ -83,6 +83,8 @@ fn answer_text(answer: &AnswerReport) -> String {
         && answer.content.attachments.is_empty()
         && answer.content.secret.is_none()
         && answer.asked_as.is_none()
+        && !answer.preselected
+        && !answer.options_reworded
         && answer.via != Some(Via::Cli);
     if !fits {
         return answer.summary();

@@ -4,6 +4,7 @@
 //! through [`Interview::apply`], and the asker reads a [`Report`] of it.
 
 mod answer;
+pub mod answer_values;
 mod apply;
 pub mod assist;
 mod attachments;
@@ -33,7 +34,6 @@ pub mod review;
 mod review_rules;
 mod rule_error;
 pub mod schema;
-pub mod script;
 pub mod script_question;
 pub mod secret;
 mod secret_rules;

@@ -85,7 +85,8 @@ pub fn uploads(interview: &Interview) -> Option<String> {
 /// A question that "accept all" answers, with its options.
 pub fn accepted(entry: &Entry) -> String {
     let answer = answer_in_words(&AnswerReport::decided(entry).content);
-    let others = navigation::other_options(entry).map(|others| format!(" (instead of {others})"));
+    let others =
+        navigation::other_options(entry).map(|others| format!(" (also offered: {others})"));
     format!(
         "  {}",
         text::one_line(&format!(

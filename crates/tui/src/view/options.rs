@@ -16,7 +16,7 @@ use crate::panel::{FieldPurpose, Layer, PageRow, Passage, Viewport, row_number};
 
 const RULE: &str = "│ ";
 /// How many lines of a label must have shown before it can be chosen.
-const LABEL_LINES: usize = 3;
+pub(super) const LABEL_LINES: usize = 3;
 /// With fewer cells left after a label, the start of its description would say nothing.
 const NARROWEST_BESIDE_LABEL: usize = 12;
 const OWN_WORDS: &str = "Something else…";

@@ -3,6 +3,7 @@
 use querent_config::keys::Action;
 use querent_core::{Entry, Kind, text};
 
+use super::options::LABEL_LINES;
 use super::page_body::{PageBody, field, pointer};
 use crate::Panel;
 use crate::line::{Line, Style, Tone};
@@ -13,8 +14,6 @@ const MOST_OPTIONS: usize = 15;
 /// Under a long question the page scrolls, and the list keeps this many rows.
 const FEWEST_OPTIONS: usize = 3;
 const MOST_TICKS_NAMED: usize = 20;
-/// How many lines of a label must have shown before it can be chosen.
-const LABEL_LINES: usize = 3;
 
 pub fn write(panel: &mut Panel, entry: &Entry, rows: usize, body: &mut PageBody) {
     let Entry { question, response } = entry;

@@ -202,7 +202,7 @@ impl QuestionSummary {
             let room =
                 cells.saturating_sub(lead.width() + column.map_or(0, |it| it + 2) + answer.width());
             if let Some(others) = navigation::other_options(entry) {
-                let others = Line::new(format!("  instead of {others}"), Tone::Muted);
+                let others = Line::new(format!("  also offered: {others}"), Tone::Muted);
                 answer = answer.join(others.shorten(room.max(cells / 2)));
             }
             if entry.question.header.is_some() {

@@ -65,7 +65,7 @@ fn accept_all_names_the_questions_before_they_are_sent() {
     let second = json!({"header": "DB", "question": "Which store?", "options": ["a", "b"], "recommended": "b"});
     for wait in [true, false] {
         let mut person = ask(json!({"wait": wait, "questions": [colour(), second]}));
-        assert!(lines(&mut person, &["/accept"]).contains("Which store? b (instead of a)"));
+        assert!(lines(&mut person, &["/accept"]).contains("Which store? b (also offered: a)"));
         assert_eq!(person.is_still_asked().handle.0.entries[1].answer().is_some(), wait);
     }
 }

@@ -107,7 +107,7 @@ fn keys_typed_ahead_decide_nothing_past_the_page_that_showed() {
 #[test]
 fn the_review_gives_the_questions_and_options_that_accept_all_passed_over() {
     let mut person = ask(json!(advised(4))).at(80, 18);
-    person.send(CTRL_A).sees("Drop 4.  instead of Keep 4.").sees("What happens to table 4");
+    person.send(CTRL_A).sees("Drop 4.  also offered: Keep 4.").sees("What happens to table 4");
     assert!(!person.send("\r").handle.0.is_open());
 
     let mut person = ask(json!(advised(12))).at(40, 12);
