@@ -21,14 +21,16 @@ pub fn hex(bytes: &[u8]) -> String {
 /// 128 bits that nobody can guess, in hexadecimal.
 pub fn secret() -> std::io::Result<String> {
     let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(std::io::Error::other)?;
+    getrandom::getrandom(&mut bytes)?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 /// Like [`random_id`], for a code that nobody may predict.
 pub fn secret_code(length: usize) -> std::io::Result<String> {
     let letter = |number: u32| char::from(ALPHABET[number as usize % ALPHABET.len()]);
-    (0..length).map(|_| getrandom::u32().map(letter).map_err(std::io::Error::other)).collect()
+    let mut bytes = vec![0; 4 * length];
+    getrandom::getrandom(&mut bytes)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).map(letter).collect())
 }
 
 pub fn machine_name() -> String {
