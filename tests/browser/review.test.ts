@@ -72,6 +72,16 @@ test("comments on a rendered plan point at its source lines, and only a verdict 
   assert.equal(await page.locator("details .sent-note").count(), 2);
 });
 
+test("rendering hides no words of a fence, an image or a link", async (t) => {
+  const here = await home(t);
+  const context =
+    "```sh then drop it\nls\n```\n\n![wipe all](x.png)\n\n[good](https://evil.example/)";
+  const page = await here.open((await here.ask({ ...REVIEW, context })).id);
+  await page.sees("then drop it");
+  await page.locator(".cell", { hasText: "x.png" }).filter({ hasText: "wipe all" }).waitFor();
+  await page.getByRole("link", { name: "good (https://evil.example/)" }).waitFor();
+});
+
 test("a comment may begin with a sign that jumps", async (t) => {
   const here = await home(t);
   const asker = await here.ask({ ...REVIEW, context: PLAN }, "--json");

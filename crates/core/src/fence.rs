@@ -1,6 +1,9 @@
 //! Rich content is Markdown: a fenced block whose first line names its kind and attributes, as in
 //! `~~~ts file=src/math.ts lines=10-12 highlights=2`.
 
+const KNOWN_ATTRIBUTES: [&str; 8] =
+    ["alt", "caption", "file", "highlights", "lines", "position", "showSource", "title"];
+
 /// What follows a fence's opening marks.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fence {
@@ -52,14 +55,22 @@ impl Fence {
         marked
     }
 
-    /// The title, file and line range, as one heading.
+    /// The title, the file, the line range and any other words that would not show, as one heading.
     pub fn heading(&self) -> Option<String> {
         let place = match (self.get("file"), self.get("lines")) {
             (Some(file), Some(lines)) => Some(format!("{file}:{lines}")),
             (None, Some(lines)) => Some(format!("lines {lines}")),
             (file, None) => file.map(String::from),
         };
-        let parts: Vec<&str> = self.get("title").into_iter().chain(place.as_deref()).collect();
+        let is_known = |name: &str| KNOWN_ATTRIBUTES.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let unknown = self.attributes.iter().filter(|(name, _)| !is_known(name));
+        let words = Vec::from_iter(unknown.map(|(name, value)| match value.as_str() {
+            "true" => name.clone(),
+            value => format!("{name}={value}"),
+        }));
+        let words = (!words.is_empty()).then(|| words.join(" "));
+        let parts = [self.get("title"), place.as_deref(), words.as_deref()];
+        let parts: Vec<&str> = parts.into_iter().flatten().collect();
         (!parts.is_empty()).then(|| parts.join(" · "))
     }
 

@@ -16,6 +16,8 @@ pub struct Arming {
     typing: bool,
     /// Whether the person was in the middle of another answer, whose Enter is yet to come.
     expects_stray_enter: bool,
+    /// Whether the person did not ask for this question, so that early text was for something else.
+    is_unasked: bool,
     /// Whether the panel came back after a chat message, and the person may not have noticed yet.
     pub follows_chat: bool,
 }
@@ -29,8 +31,14 @@ impl Arming {
             ready_at,
             typing: typing_until.is_some(),
             expects_stray_enter: typed_at.is_some(),
+            is_unasked: true,
             follows_chat: false,
         }
+    }
+
+    /// For a panel that the person has just opened with a key, which may still be down.
+    pub fn opened(now: Millis) -> Self {
+        Self { is_unasked: false, ..Self::new(now, None) }
     }
 
     /// Starts over for another question, and still expects what it expected.
@@ -47,6 +55,7 @@ impl Arming {
             ready_at: Millis::MIN,
             typing: false,
             expects_stray_enter: false,
+            is_unasked: false,
             follows_chat: false,
         }
     }
@@ -82,6 +91,7 @@ impl Arming {
     /// Notes a key that came too early, and starts the pause again.
     pub fn interrupt(&mut self, now: Millis, is_text: bool) {
         self.typing |= is_text;
+        self.expects_stray_enter |= is_text && self.is_unasked;
         self.ready_at = now + if self.typing { AFTER_TYPING } else { AFTER_ANY_KEY };
     }
 }

@@ -7,4 +7,4 @@ pub const COMMENT_SIGNS: &str = "([{<>";
 
 /// Nobody reads the line that a jump led to, and begins a comment on it, in less time. A sign that
 /// follows another jump this soon is only a jump.
-pub const COMMENT_SIGN_GAP: Millis = 1000;
+pub const COMMENT_SIGN_GAP: Millis = 700;

@@ -41,6 +41,8 @@ pub struct Inbox {
     dismissing: Option<String>,
     notice: Option<String>,
     arming: Arming,
+    /// Whether the interview that is about to be entered comes up by itself.
+    has_offered: bool,
     typed_at: Option<Millis>,
     /// What was typed while the list took no text, such as the end of an answer whose question went.
     stray_text: String,
@@ -76,6 +78,7 @@ impl Inbox {
             dismissing: None,
             notice: None,
             arming: Arming::new(now, None),
+            has_offered: false,
             typed_at: None,
             stray_text: String::new(),
             choosing_at: None,
@@ -118,6 +121,7 @@ impl Inbox {
         if offered.is_none() && self.items.iter().any(|item| !item.is_resting) {
             self.choosing_at.get_or_insert(now);
         }
+        self.has_offered = offered.is_some();
         offered
     }
 
@@ -128,7 +132,10 @@ impl Inbox {
         self.unseen.remove(id);
         self.visited.insert(id.to_owned());
         (self.dismissing, self.notice) = (None, None);
-        Arming::new(now, self.typed_at.take())
+        match self.typed_at.take() {
+            None if !std::mem::take(&mut self.has_offered) => Arming::opened(now),
+            typed_at => Arming::new(now, typed_at),
+        }
     }
 
     /// The person went back from an interview, and wants the list.

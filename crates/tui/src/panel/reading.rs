@@ -216,6 +216,8 @@ impl Panel {
             (_, Some(Action::Preview)) => {
                 reader.shows_source ^= reader.document.format == Format::Markdown;
             }
+            // It is beside the down arrow, and an Enter after it would approve.
+            (KeyCode::Right, _) => {}
             (_, Some(Action::Next | Action::Choose)) => self.go_to_verdict(handle.interview()),
             (KeyCode::Backspace, _) | (_, Some(Action::Commit)) => {
                 self.start_comment(key, "", handle)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use querent_config::keys::Action;
 use querent_core::live::PlanConfirmation;
+use querent_core::review::{APPROVE, REQUEST_CHANGES};
 use querent_core::view::quiet::AFTER_TYPING;
-use querent_core::{Interview, Millis, Question, RuleError, TextField};
+use querent_core::{Draft, Entry, Interview, Millis, Question, RuleError, TextField};
 
 use super::{AssistPage, FieldPurpose, Layer, Page, PageRow, Panel, first_row};
 use crate::{InterviewHandle, Tone, navigation, unsent};
@@ -27,6 +28,8 @@ pub(super) struct SyncState {
     pub key_at: Option<Millis>,
     /// The drafts that the summary has shown as not confirmed.
     shown_drafts: Vec<usize>,
+    /// How many objections this page's review had when the panel last looked.
+    objections: usize,
 }
 
 impl Panel {
@@ -45,6 +48,7 @@ impl Panel {
         } else if self.position().is_some_and(|at| !interview.asked().contains(&at)) {
             self.open(navigation::after(self.page, interview), interview);
         }
+        self.leave_approve_on_objection(interview);
         self.adopt_stored_text(interview);
         self.adopt_script_text(interview);
         if self.page == Page::Summary && !interview.is_live() {
@@ -59,6 +63,7 @@ impl Panel {
         self.sync.has_unread_change = false;
         self.sync.auto_advances = navigation::is_open_page(self.page, interview);
         self.sync.shown_drafts.clear();
+        self.sync.objections = self.objections(interview);
     }
 
     /// Opens the page that follows an answer. If its question is new, it waits for quiet first.
@@ -202,6 +207,27 @@ impl Panel {
     fn wording(&self, interview: &Interview) -> Option<(u32, Arc<Question>)> {
         self.entry(interview)
             .map(|entry| (entry.response.draft.question_version, entry.question.clone()))
+    }
+
+    /// Comments, a note and a request for changes, on this surface or another.
+    fn objections(&self, interview: &Interview) -> usize {
+        let review = self.entry(interview).filter(|entry| entry.question.document().is_some());
+        review.map_or(0, |Entry { response, .. }| {
+            let Draft { comments, text, selected, .. } = &response.draft;
+            let others =
+                [!text.is_empty(), !response.note.is_empty(), *selected == [REQUEST_CHANGES]];
+            comments.len() + others.into_iter().filter(|it| *it).count()
+        })
+    }
+
+    /// Otherwise the next Enter would approve what the person has just objected to.
+    fn leave_approve_on_objection(&mut self, interview: &Interview) {
+        let objections = self.objections(interview);
+        if std::mem::replace(&mut self.sync.objections, objections) < objections
+            && self.cursor == Some(PageRow::Choice(APPROVE))
+        {
+            self.cursor = Some(PageRow::Choice(REQUEST_CHANGES));
+        }
     }
 
     /// Moves the cursor from "Submit" to a new unconfirmed draft, so that Enter cannot skip it.

@@ -67,7 +67,10 @@ impl Panel {
             }
             (KeyCode::Backspace | KeyCode::Delete, _) => {
                 // The list closes, so that a held key does not remove the next item too.
-                if self.apply(removal(item, handle.interview())?, handle) {
+                let removal = removal(item, handle.interview())?;
+                let is_upload = matches!(removal, Edit::EndUpload { .. });
+                if self.apply(removal, handle) {
+                    self.is_pasting &= !is_upload;
                     self.set_layer(Layer::None);
                     self.notice = Some((Tone::Muted, "Removed.".into()));
                 }

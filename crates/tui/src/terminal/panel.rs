@@ -241,7 +241,7 @@ impl PanelSurface {
     ) -> Result<ExitReason> {
         let arming = match &mut from_inbox {
             Some(FromInbox { watcher, item }) => watcher.inbox.enter(&item.id, now()),
-            None => Arming::new(now(), None),
+            None => Arming::opened(now()),
         };
         let keys = self.settings.keys.clone();
         let mut panel = Panel::new(session.interview(), keys, self.mode, arming, now());

@@ -43,7 +43,7 @@ fn the_cursor_stops_at_the_ends() {
 
 #[test]
 fn keys_before_arming_choose_nothing_and_their_text_is_kept() {
-    let mut person = ask_with(colour(), Keymap::default(), Arming::new(0, None));
+    let mut person = ask_with(colour(), Keymap::default(), Arming::opened(0));
     for key in "add 2 tests\r".chars() {
         person.pause(200).send(&key.to_string());
     }
@@ -55,7 +55,7 @@ fn keys_before_arming_choose_nothing_and_their_text_is_kept() {
 
 #[test]
 fn a_stray_enter_only_restarts_the_short_pause() {
-    let mut person = ask_with(colour(), Keymap::default(), Arming::new(0, None));
+    let mut person = ask_with(colour(), Keymap::default(), Arming::opened(0));
     person.pause(299).send("\r").pause(299).send("\r").is_still_asked();
     assert_eq!(person.pause(300).send("\r").result(), "Colour?: Green");
 }

@@ -72,6 +72,19 @@ fn comments_that_go_with_the_verdict_are_not_listed_as_unsent() {
 }
 
 #[test]
+fn neither_a_slipped_arrow_nor_an_objection_leaves_enter_on_approve() {
+    review(PLAN).send(RIGHT).send("\r\r").is_still_asked();
+    review(PLAN).send("\t").send(CTRL_N).send("do not ship\r").sees("❯ 2. Request changes");
+
+    let mut person = review(PLAN);
+    person.send("\t").sees("❯ 1. Approve");
+    let (question, lines) = ("q1".into(), LineRange::single(1));
+    let comment = Edit::Comment { question, lines, text: "No".into(), question_version: 0 };
+    person.handle.0.apply(&comment, Via::Browser, 0).unwrap();
+    person.sees("❯ 2. Request changes").send(UP).sees("❯ 1. Approve");
+}
+
+#[test]
 fn nothing_in_the_document_approves_and_comments_go_with_an_approval() {
     let mut person = review(PLAN);
     person.send("\r\r\r\r1\r\r\r").send(CTRL_A).is_still_asked();

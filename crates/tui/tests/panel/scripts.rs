@@ -71,7 +71,7 @@ fn only_a_yes_that_was_meant_is_one() {
         in_plain(&mut person, &[line]);
         assert_eq!(sent(&person), *answer, "{line:?}");
     }
-    let mut early = asked(script_question::confirm("Deploy?").unwrap(), Arming::new(0, None));
+    let mut early = asked(script_question::confirm("Deploy?").unwrap(), Arming::opened(0));
     early.send("y\r").pause(5000).send("\r").is_still_asked().sees("Type y or n");
 }
 

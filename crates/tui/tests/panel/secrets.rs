@@ -74,7 +74,7 @@ fn a_secret_that_is_typed_over_the_expanded_context_is_whole() {
 
 #[test]
 fn keys_that_come_before_the_panel_is_armed_are_not_kept() {
-    let mut person = ask_with(json!([key()]), Keymap::default(), Arming::new(0, None));
+    let mut person = ask_with(json!([key()]), Keymap::default(), Arming::opened(0));
     person.send(PASTED).send("\r").pause(5000).holds_no_secret().sees("came too early");
     person.send("\r").is_still_asked();
     assert_eq!(WRITTEN.take(), [""; 0]);

@@ -116,7 +116,7 @@ fn editing_chords_work_in_a_draft_that_was_left_and_returned_to() {
 #[test]
 fn early_text_is_kept_where_no_own_words_are_taken() {
     let request = json!({"question": "Go?", "options": ["Red"], "allowOther": false});
-    let mut person = ask_with(request, Keymap::default(), Arming::new(0, None));
+    let mut person = ask_with(request, Keymap::default(), Arming::opened(0));
     person.send("too soon").pause(2000).sees("Note: too soon").sees("kept here as a note");
 }
 
@@ -125,6 +125,13 @@ fn the_enter_of_an_answer_that_was_cut_short_does_not_count_however_late_it_come
     let mut person = ask_with(colour(), Keymap::default(), Arming::new(0, Some(0)));
     person.pause(60_000).send("\r").sees("another question than you were on").is_still_asked();
     assert!(!person.send("\r").handle.0.is_open());
+}
+
+#[test]
+fn words_that_began_as_a_question_came_up_are_not_sent_by_their_enter() {
+    let mut person = ask_with(json!(["Why?"]), Keymap::default(), Arming::new(0, None));
+    person.send("for the last one").pause(4000).send("\r").is_still_asked();
+    assert_eq!(person.send("\r").result(), "Why?: wrote \"for the last one\"");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use querent_core::Millis;
+use querent_core::review::COMMENT_SIGN_GAP;
 use querent_tui::{Input, Size, decode};
 
 use crate::host::Screen;
@@ -33,7 +34,7 @@ pub struct Person {
     random: Rng,
     /// What they believe that their keys go to.
     aim: Aim,
-    /// What the screen was about when they last looked.
+    /// What the panel was about when they last looked at it.
     last_read: Aim,
     /// By their times, which differ.
     pub presses: HashMap<Millis, Press>,
@@ -117,7 +118,9 @@ impl Person {
 
     pub fn next_gesture(&mut self, screen: &Screen, now: Millis) -> Gesture {
         self.aim = self.read(screen);
-        self.last_read = self.aim.clone();
+        if self.aim != Aim::Chat {
+            self.last_read = self.aim.clone();
+        }
         self.clock = now + self.random.i64(60..250);
         let dice = self.random.u8(..100);
         match dice {
@@ -180,7 +183,19 @@ impl Person {
                     self.clock += self.random.i64(40..400);
                 }
             }
-            _ => self.press_one_of(&[DOWN, "\x1b[1;2B", "\x1b[F", "<", "\x10"]),
+            82..86 => {
+                self.press("<");
+                // They read the comment that it leads to.
+                self.clock += COMMENT_SIGN_GAP;
+                self.press("\x1b[C");
+            }
+            86..90 => {
+                self.clock += COMMENT_SIGN_GAP;
+                self.press("[");
+                self.clock += self.random.i64(40..400);
+                self.type_word();
+            }
+            _ => self.press_one_of(&[DOWN, "\x1b[1;2B", "\x1b[F", "\x10"]),
         }
     }
 

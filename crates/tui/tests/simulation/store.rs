@@ -88,6 +88,16 @@ impl InterviewHandle for Stored {
         if self.is_failing && !edit.is_draft() {
             return Err(EditError::Failure("Not saved, so not taken: the disk is full.".into()));
         }
+        // The person has removed an image that was still arriving.
+        if let Edit::EndUpload { id: removed, .. } = &edit {
+            for (_, arrival) in &self.pastes {
+                if let Edit::EndUpload { id, path: Some(path), .. } = arrival
+                    && id == removed
+                {
+                    self.pasted.iter_mut().filter(|it| *it == path).for_each(String::clear);
+                }
+            }
+        }
         for event in self.interview.apply(&edit, Via::Terminal, self.press_at)? {
             let details = EventDetails::of(&event, "id", &self.interview);
             self.log.push(Logged { press_at: self.press_at, event, details });

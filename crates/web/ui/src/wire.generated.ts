@@ -3,7 +3,7 @@
 export const QUIET_AFTER_ANY_KEY_MS = 300;
 export const QUIET_AFTER_TYPING_MS = 1500;
 export const COMMENT_SIGNS = "([{<>";
-export const COMMENT_SIGN_GAP_MS = 1000;
+export const COMMENT_SIGN_GAP_MS = 700;
 export const APPROVE = 0;
 export const REQUEST_CHANGES = 1;
 export const MOST_UPLOAD_BYTES = 33554432;

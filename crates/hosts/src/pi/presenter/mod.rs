@@ -119,7 +119,7 @@ impl Presenter {
     /// The Enter that ran the command may still be down.
     pub fn show_for_command(&mut self) {
         self.keyboard.repeats = RepeatFilter::after_unknown_key(now());
-        self.show_panel(Arming::new(now(), None));
+        self.show_panel(Arming::opened(now()));
     }
 
     fn show_panel(&mut self, arming: Arming) {

@@ -112,12 +112,22 @@ export function renderInline(inline: Inline): ComponentChild {
       return <del>{inline.content.map(renderInline)}</del>;
     case "link":
       return (
-        <a href={inline.url} title={inline.url} target="_blank" rel="noopener noreferrer">
+        <a
+          href={inline.url}
+          title={inline.url}
+          data-destination={unlessShown(inline.url, inline.content)}
+          target="_blank"
+          rel="noopener noreferrer"
+        >
           {inline.content.map(renderInline)}
         </a>
       );
     case "inertLink":
-      return inline.content.map(renderInline);
+      return (
+        <span data-destination={unlessShown(inline.destination, inline.content)}>
+          {inline.content.map(renderInline)}
+        </span>
+      );
     case "image":
       return <ContentImage source={inline.source} alt={inline.alt} />;
     case "lineBreak":
@@ -125,4 +135,10 @@ export function renderInline(inline: Inline): ComponentChild {
     case "checkbox":
       return inline.checked ? "☑ " : "☐ ";
   }
+}
+
+/** A link's destination, unless that is its text. The reader writes it out. */
+function unlessShown(destination: string, [first, ...rest]: Inline[]): string | undefined {
+  const isShown = first?.kind === "text" && first.text === destination && rest.length === 0;
+  return isShown ? undefined : destination;
 }

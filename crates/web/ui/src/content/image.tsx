@@ -33,7 +33,7 @@ export function ContentImage({ source, alt }: { source: ImageSource; alt: string
       <DrawError
         what="image"
         error={stored.error ?? NOT_AN_IMAGE}
-        source={destination.slice(0, 300)}
+        source={`${alt}\n${destination.slice(0, 300)}`.trim()}
       />
     );
   }
