@@ -190,7 +190,6 @@ impl Person {
                 self.press("\x1b[C");
             }
             86..90 => {
-                self.clock += COMMENT_SIGN_GAP;
                 self.press("[");
                 self.clock += self.random.i64(40..400);
                 self.type_word();

@@ -6,7 +6,7 @@ import { advance, hasMod, isComposing } from "./keyboard.ts";
 import { afterRelease } from "./presses.ts";
 import { catchTyping } from "./stray-text.tsx";
 
-/** For this long after a key, typing here wins over another surface's edit to the same field. */
+/** For this long after a key, typing here wins over another surface's edit that would remove it. */
 const TYPING_MS = 1000;
 
 interface Props {
@@ -43,7 +43,7 @@ export function TextBox(props: Props): VNode {
     const { value: own, selectionStart } = element;
     // After an outage, the words here come back joined to those of another surface.
     const keptAt = own ? findLines(own, value) : -1;
-    if (own !== value && keptAt < 0 && Date.now() - typedAt.current < TYPING_MS) {
+    if (!value.startsWith(own) && keptAt < 0 && Date.now() - typedAt.current < TYPING_MS) {
       typedAt.current = 0;
       onText(own);
     } else if (own !== value) {
