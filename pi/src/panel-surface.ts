@@ -104,6 +104,7 @@ export class PanelSurface implements Surface {
       if (!live) this.ui.setWorkingVisible?.(false);
       this.panel = new Panel(this.ui, live ? undefined : title, this.send);
     }
+    this.panel.takesSecret = frame.takesSecret;
     this.panel.setLines(lines);
   }
 

@@ -22,6 +22,7 @@ const ENDS_WITH_HIGH_SURROGATE = /[\ud800-\udbff]$/;
 /** A pi component that shows the bridge's lines and forwards input. It mounts itself. */
 export class Panel implements Component, Focusable {
   focused = false;
+  takesSecret = false;
   /** Without this, pi takes PgUp and PgDn to scroll its transcript. */
   readonly capturesViewportInput = true;
   /** The bridge tells a held key from two presses by its release, where terminals send one. */
@@ -38,6 +39,7 @@ export class Panel implements Component, Focusable {
   private lines: string[] = [];
   private sentViewJson = "";
   private partialInput = "";
+  private keysOfThisRead: string[] = [];
   private isInExternalEditor = false;
 
   /** `blockedOn` is the title of the question, if the agent is waiting for its answer. */
@@ -105,7 +107,9 @@ export class Panel implements Component, Focusable {
     // pi passes a character beyond U+FFFF, such as an emoji, as two separate surrogates.
     const input = this.partialInput + data;
     this.partialInput = ENDS_WITH_HIGH_SURROGATE.test(data) ? input : "";
-    if (!this.partialInput) this.send({ type: "input", data: input });
+    if (this.partialInput) return;
+    if (!this.takesSecret) this.send({ type: "input", data: input });
+    else if (this.keysOfThisRead.push(input) === 1) queueMicrotask(() => this.sendKeysOfRead());
   }
 
   handleMouse(event: TuiMouseEvent): TuiMouseEventResult | undefined {
@@ -132,6 +136,18 @@ export class Panel implements Component, Focusable {
       this.tui?.start();
       this.tui?.requestRender(true);
     }
+  }
+
+  /**
+   * pi splits a paste that the terminal did not mark into keys. The first line of a secret would be
+   * saved, and the rest typed into the next question.
+   */
+  private sendKeysOfRead(): void {
+    const keys = this.keysOfThisRead.splice(0);
+    const text = keys.join("");
+    const isPaste = !text.includes("\x1b") && /[\r\n]/.test(text.trim());
+    for (const data of isPaste ? [`\x1b[200~${text}\x1b[201~`] : keys)
+      this.send({ type: "input", data });
   }
 
   /** pi's keys for the start and the end of the conversation, which it leaves to the panel. */

@@ -91,6 +91,19 @@ fn the_inbox_saves_a_secret_and_keeps_the_rest_of_one_from_the_next_question() {
 }
 
 #[test]
+fn several_lines_that_are_pasted_without_marks_stay_one_secret() {
+    let request = json!({"questions": [key(), "Why?"]});
+    let (alone, pi) = (home(), Pi::within(home()));
+    for (home, terminal) in [(&alone, alone.ask(&request, "")), (&pi.home, pi.asking(&[&request]))]
+    {
+        terminal.armed("Type or paste it").send(&format!("{VALUE}\r{VALUE}\r")).sees("2 lines");
+        terminal.send("\r").sees("It has several lines");
+        never_showed(&terminal);
+        assert_eq!(holders(home), [""; 0]);
+    }
+}
+
+#[test]
 fn the_inboxes_list_does_not_show_a_secret_that_is_pasted_too_late() {
     let home = home();
     let id = home.leave_pending(&json!([key()]));

@@ -3,7 +3,7 @@
 use querent_config::keys::{Action, Chord, Keymap};
 use querent_core::text;
 use termina::Event;
-use termina::event::{KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEventKind};
+use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
 
 use crate::decoder::Decoder;
 
@@ -27,6 +27,19 @@ pub enum Input {
 /// Decodes whole sequences, as a host that owns the terminal forwards them.
 pub fn decode(data: &str) -> Vec<Input> {
     Decoder::default().read(data.as_bytes()).into_iter().filter_map(Input::from_event).collect()
+}
+
+/// Keys that were read together, as one paste if they are several lines of text. Not every
+/// terminal marks a paste, and nobody types on after an Enter within one read.
+pub(crate) fn as_unmarked_paste(keys: &[Input]) -> Option<Input> {
+    let character = |input: &Input| match input {
+        Input::Key(Chord { code: KeyCode::Enter, .. }) => Some('\n'),
+        Input::Key(key) if *key == Chord::new(KeyCode::Char('j'), Modifiers::CONTROL) => Some('\n'),
+        Input::Key(key) => key.typed(),
+        _ => None,
+    };
+    let text: String = keys.iter().map(character).collect::<Option<_>>()?;
+    text.trim().contains('\n').then_some(Input::Paste(text))
 }
 
 impl Input {

@@ -19,6 +19,7 @@ use super::inbox_watcher::InboxWatcher;
 use super::screen::Screen;
 use super::surface::{ExitReason, FromInbox, Surface};
 use super::{editor, keyboard, slow_machine};
+use crate::input::as_unmarked_paste;
 use crate::origin;
 use crate::session::{SessionHandle, SessionTasks};
 use querent_answering::{Session, SessionRole};
@@ -82,6 +83,10 @@ impl PanelSurface {
 
     /// Waits for input, and leaves it in the filter. Returns false if the person interrupted.
     fn read(&mut self, events: &Events, deadline: Millis) -> Result<bool> {
+        self.read_for(false, events, deadline)
+    }
+
+    fn read_for(&mut self, takes_secret: bool, events: &Events, deadline: Millis) -> Result<bool> {
         if std::mem::take(&mut self.reader_is_paused) {
             // If the reader has ended, it has said so with an event.
             let _ = self.read_on.send(());
@@ -95,11 +100,15 @@ impl PanelSurface {
             }
             Some(Event::Terminal(batch)) => {
                 self.reader_is_paused = true;
+                let mut inputs = Vec::new();
                 for event in batch {
-                    if let Some(input) = self.input_of(event)? {
-                        self.repeats.push(input, now());
-                    }
+                    inputs.extend(self.input_of(event)?);
                 }
+                // Otherwise its first line would be saved, and the rest typed into the next question.
+                if takes_secret && let Some(paste) = as_unmarked_paste(&inputs) {
+                    inputs = vec![paste];
+                }
+                inputs.into_iter().for_each(|input| self.repeats.push(input, now()));
             }
             _ => {}
         }
@@ -267,7 +276,7 @@ impl PanelSurface {
             frame.extend(panel.draw(handle, Size { width, height: height - above }, now()));
             self.screen.show(frame)?;
             let deadline = handle.session.next_tick(now()).min(panel.next_change(now()));
-            if !self.read(events, deadline)? {
+            if !self.read_for(panel.takes_secret(), events, deadline)? {
                 return Ok(ExitReason::Interrupted);
             }
             let inbox = from_inbox.as_ref().map(|from_inbox| &from_inbox.watcher.inbox);
