@@ -146,6 +146,11 @@ pub fn half_width(c: char) -> char {
     }
 }
 
+/// Also in full width, as an input method types it.
+pub fn is_digit(c: char) -> bool {
+    half_width(c).is_ascii_digit()
+}
+
 /// The ASCII character that an invisible tag character stands for.
 fn as_tag(c: char) -> Option<char> {
     char::from_u32((c as u32).checked_sub(FIRST_TAG)?).filter(char::is_ascii)

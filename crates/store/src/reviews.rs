@@ -1,4 +1,4 @@
-//! Finding the reviews that a new one may be the next round of.
+//! The rounds of a review: finding the earlier ones, and forgetting what later ones quote.
 
 use querent_answering::{Asker, AskerKind, InterviewId};
 use querent_core::Interview;
@@ -10,19 +10,23 @@ use crate::store::Store;
 
 /// An asker may have a few documents under review at once.
 const MOST_SEARCHED: u32 = 8;
+/// Of a row of `entries`, which may be damaged.
+const IS_REVIEW: &str = "CASE WHEN json_valid(question) THEN question ->> '$.type' = 'review' END";
 
 impl Store {
     /// This asker's latest interviews with a review, latest first. Each run of a script without a
     /// name is an asker of its own, so all such runs in one folder count as one here.
     pub fn earlier_reviews(&self, asker: &Asker) -> Result<Vec<Interview>> {
-        let condition = "number IN (
+        let condition = format!(
+            "number IN (
             SELECT number FROM interviews AS earlier
             WHERE machine = :machine AND folder = :folder AND host = :host AND corrects IS NULL
                 AND (conversation = :conversation OR :is_script AND asker_kind = 'script')
                 AND (state = 'submitted' OR live IS NOT NULL)
                 AND EXISTS (SELECT 1 FROM entries WHERE interview = earlier.number
-                    AND CASE WHEN json_valid(question) THEN question ->> '$.type' = 'review' END)
-            ORDER BY number DESC LIMIT :most)";
+                    AND {IS_REVIEW})
+            ORDER BY number DESC LIMIT :most)"
+        );
         let values = named_params![
             ":machine": asker.machine,
             ":folder": asker.folder.to_string_lossy(),
@@ -32,7 +36,7 @@ impl Store {
             ":most": MOST_SEARCHED,
         ];
         let snapshot = self.db()?.unchecked_transaction()?;
-        let records = rows::list_where(&snapshot, condition, values)?.items;
+        let records = rows::list_where(&snapshot, &condition, values)?.items;
         Ok(records.into_iter().rev().map(|record| record.interview).collect())
     }
 }
@@ -40,14 +44,14 @@ impl Store {
 /// A later round quotes the comments and the text of the one before it, and does not say which
 /// that was. So when a review is forgotten, all that may have followed it lose their round.
 pub fn forget_later_rounds(db: &Connection, id: &InterviewId) -> Result<()> {
-    let mut update = db.prepare_cached(
+    let mut update = db.prepare_cached(&format!(
         "UPDATE entries SET question = json_remove(question, '$.round')
          WHERE interview IN (
              SELECT later.number FROM interviews AS gone CROSS JOIN interviews AS later USING (machine, folder, host)
              WHERE gone.id = ? AND later.number > gone.number
                  AND EXISTS (SELECT 1 FROM entries WHERE interview = gone.number
-                     AND CASE WHEN json_valid(question) THEN question ->> '$.type' = 'review' END))
-             AND CASE WHEN json_valid(question) THEN question -> '$.round' IS NOT NULL END",
-    )?;
+                     AND {IS_REVIEW}))
+             AND CASE WHEN json_valid(question) THEN question -> '$.round' IS NOT NULL END"
+    ))?;
     Ok(update.execute([id.as_str()]).map(drop)?)
 }

@@ -266,7 +266,10 @@ impl Panel {
             (_, Layer::Typing(..)) => return self.handle_field_input(input, repeated, handle),
             (_, Layer::Assist(page)) => return self.handle_assist_input(*page, input, handle),
             // The digit would go to a row that this list hides, and Enter would then send that.
-            (_, Layer::AcceptAll(_)) if input.text().is_some_and(|it| is_digit(&it)) => {}
+            (_, Layer::AcceptAll(_))
+                if input
+                    .text()
+                    .is_some_and(|it| it.parse().is_ok_and(querent_core::text::is_digit)) => {}
             // Text typed over a list was meant as an answer, such as one that begins with "?".
             _ if input.text().is_some() && input.action(&self.keys).is_none() => {
                 self.set_layer(Layer::None);
@@ -426,8 +429,4 @@ impl Panel {
     pub(crate) fn entry<'a>(&self, interview: &'a Interview) -> Option<&'a Entry> {
         interview.entries.get(self.position()?)
     }
-}
-
-fn is_digit(typed: &str) -> bool {
-    typed.parse::<char>().is_ok_and(|c| querent_core::text::half_width(c).is_ascii_digit())
 }

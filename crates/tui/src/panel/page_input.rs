@@ -120,7 +120,7 @@ impl Panel {
         now: Millis,
     ) {
         let key = if let Input::Key(chord) = input { chord.typed() } else { None };
-        let digit = key.filter(|c| text::half_width(*c).is_ascii_digit());
+        let digit = key.filter(|c| text::is_digit(*c));
         if self.digits.ticked && key.is_some_and(char::is_alphabetic) {
             self.toggle(handle);
         } else if self.digits.ticked {

@@ -26,7 +26,7 @@ impl Panel {
         let is_on_page = matches!(self.layer, Layer::None);
         let is_command =
             |it: &Action| typed.as_ref().is_none_or(|c| self.is_command(*it, c, handle));
-        let is_digit = chord.typed().is_some_and(|c| text::half_width(c).is_ascii_digit());
+        let is_digit = chord.typed().is_some_and(text::is_digit);
         let is_in_empty_path =
             self.field_at_cursor(handle.interview()) == Some((FieldPurpose::Path, ""));
         match input.action(self.current_keys()).filter(is_command) {

@@ -154,9 +154,7 @@ pub fn meaning(
         _ if command.starts_with('/') && rest.is_empty() && !command[1..].contains('/') => {
             return Some(Err(LineError::WantsHelp));
         }
-        _ if line.chars().all(|c| text::half_width(c).is_ascii_digit())
-            || !entry.question.choices_named(line).is_empty() =>
-        {
+        _ if line.chars().all(text::is_digit) || !entry.question.choices_named(line).is_empty() => {
             return None;
         }
         _ => adding(line, entry),
