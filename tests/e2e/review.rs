@@ -67,6 +67,15 @@ fn a_later_round_places_earlier_comments_until_their_review_is_forgotten() {
     terminal
         .sees("You in round 1: Keep this")
         .sees("You in round 1, in b.sql, on text that is gone");
+    let (third, draft) = (ask(file("a.sql", " one\n audit\n+three\n")), Draft::choosing(vec![0]));
+    edit(
+        &home,
+        &third,
+        &[Edit::Answer { question: "q1".into(), draft, phrase: None }, Edit::Submit],
+    );
+    let store = Store::open(&home.path("~/querent")).unwrap();
+    let correction = store.start_correction(&third.into(), now()).unwrap();
+    assert!(correction.interview.entries[0].question.review.round.is_some());
     assert_eq!(home.run(&["forget", &first]).code, 0);
     terminal.until("no earlier comment", |it| it.contains("three") && !it.contains("Keep this"));
     let holders = home.command("grep", &["-rq", "Keep this", "../querent"]).status().unwrap();

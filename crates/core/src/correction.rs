@@ -35,10 +35,15 @@ impl Interview {
         if !is_submitted || self.corrects().is_some() || !entries.iter().any(Entry::takes_answer) {
             return Err(RuleError::NothingToCorrect);
         }
+        // A round quotes an earlier review, and `forget` does not look for one here.
+        let as_sent = |entry: &Entry| Entry {
+            question: Arc::new(entry.question.without_round().into_owned()),
+            ..entry.as_sent(self.is_live())
+        };
         let corrects = Corrects {
             interview: id.to_owned(),
             has_changed: false,
-            sent: entries.iter().map(|entry| entry.as_sent(self.is_live())).collect(),
+            sent: entries.iter().map(as_sent).collect(),
             sent_note: if self.is_live() { String::new() } else { self.note.clone() },
         };
         let meta = InterviewMeta {

@@ -37,7 +37,11 @@ impl Interview {
         let Some(corrects) = &self.meta.corrects else { return };
         for (entry, sent) in self.entries.iter_mut().zip(&corrects.sent) {
             let (entered, kept) = (entry.entered_texts(), sent.entered_texts());
-            let left = std::mem::replace(entry, sent.clone()).response;
+            let Entry { question, response: left } = std::mem::replace(entry, sent.clone());
+            // What was sent is stored without its round.
+            if let Some(round) = &question.review.round {
+                std::sync::Arc::make_mut(&mut entry.question).review.round = Some(round.clone());
+            }
             let options = entry.question.choices().len();
             let response = &mut entry.response;
             (response.unfinished, response.analyses) = (left.unfinished, left.analyses);

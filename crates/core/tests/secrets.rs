@@ -260,6 +260,10 @@ fn credentials_are_masked_and_ordinary_answers_are_not() {
     for (question, answer, expected) in [
         ("Anything else?", &*format!("use {stripe}, or “{github}”"), "use [masked], or “[masked]”"),
         ("Anything else?", &pem, "[masked]"),
+        ("How?", "curl -u ada:swordfish db/", "curl -u ada:[masked] db/"),
+        ("How?", "curl --user 'ada:sword fish'", "curl --user 'ada:[masked]'"),
+        ("How?", "curl -u ada:$PASS db/", "curl -u ada:$PASS db/"),
+        ("How?", "docker run -u 1000:1000 db", "docker run -u 1000:1000 db"),
         ("Database?", "postgres://me:pw@db/shop", "postgres://[masked]@db/shop"),
         ("Anything else?", "try hf_q7RzT2mXv9LkB4nWc8YdJ3sFg6 first", "try [masked] first"),
         (

@@ -48,6 +48,7 @@ pub fn find(text: &str, expected: Expected) -> Vec<Range<usize>> {
     let is_token = |c: char| c.is_ascii_alphanumeric() || "_-+/".contains(c);
     found.extend(runs(text, is_token).flat_map(|token| random_parts(text, token)));
     found.extend(named_values(text));
+    found.extend(curl_passwords(text));
     found.extend(asked_for(text, expected));
     found.retain(|range| text[range.clone()] != *super::MASK);
     in_order(found)
@@ -104,6 +105,22 @@ fn named_values(text: &str) -> Vec<Range<usize>> {
         if fits(expected, written) && !is_code(written) {
             found.push(value);
         }
+    }
+    found
+}
+
+/// As in `curl -u NAME:PASSWORD`. Other programs give that flag a user and a group.
+fn curl_passwords(text: &str) -> Vec<Range<usize>> {
+    let words = runs(text, |c| !c.is_whitespace());
+    let (mut found, mut before) = (Vec::new(), "");
+    for word in words.skip_while(|word| !text[word.clone()].ends_with("curl")) {
+        if matches!(before, "-u" | "--user") {
+            let login = value_at(text, word.start);
+            let password = text[login.clone()].split_once(':').map(|(_, password)| password);
+            let password = password.filter(|it| !it.is_empty() && !is_code(it));
+            found.extend(password.map(|it| login.end - it.len()..login.end));
+        }
+        before = &text[word];
     }
     found
 }
